@@ -1,0 +1,97 @@
+//! Times each stage beside its peer, and prints the table of ratios in Markdown.
+//!
+//! ```text
+//! cargo bench --bench ratios -- [drawing] [tick] [hand-off] [sleepers] [maps] [scale] [--plot FILE]
+//! ```
+//!
+//! The two sides of a ratio take turns within one run, so a machine that drifts affects both.
+
+mod hand_off;
+mod maps;
+mod plan;
+mod plot;
+mod redraw;
+mod scale;
+mod sleepers;
+mod stages;
+mod table;
+mod tick;
+
+#[path = "../support/drawing.rs"]
+mod drawing;
+#[path = "../../tests/support/heap.rs"]
+mod heap;
+#[path = "../../src/bin/tickframe/scenes/pile.rs"]
+mod pile;
+
+/// The engine's own source, for the stages that its public API cannot time apart.
+#[allow(unused, clippy::enum_variant_names, clippy::wrong_self_convention)]
+#[path = "../../src"]
+mod engine {
+    pub mod error;
+    pub mod id;
+    pub mod link;
+    pub mod math;
+    pub mod scene;
+}
+
+use std::process::ExitCode;
+
+use engine::{error, id, link, math, scene};
+use table::Row;
+
+type Section = fn() -> tickframe::Result<Vec<Row>>;
+
+const SECTIONS: [(&str, Section); 6] = [
+    ("drawing", redraw::rows),
+    ("tick", tick::rows),
+    ("hand-off", hand_off::rows),
+    ("sleepers", sleepers::rows),
+    ("maps", maps::rows),
+    ("scale", scale::rows),
+];
+
+fn main() -> ExitCode {
+    // `cargo test --all-targets` runs this too, unoptimised and without the flag.
+    if !std::env::args().any(|argument| argument == "--bench") {
+        return ExitCode::SUCCESS;
+    }
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<(), Box<dyn std::error::Error>> {
+    let names = SECTIONS.map(|(name, _)| name);
+    let (mut chosen, mut plot_path) = (Vec::new(), None);
+    let mut arguments = std::env::args().skip(1).filter(|word| word != "--bench");
+    while let Some(word) = arguments.next() {
+        if word == "--plot" {
+            plot_path = Some(arguments.next().ok_or("--plot needs a file name")?);
+        } else if names.contains(&word.as_str()) {
+            chosen.push(word);
+        } else {
+            // `cargo bench NAME` passes the name to every benchmark, so this is no failure.
+            eprintln!("no section is called {word}; there are {names:?}");
+            return Ok(());
+        }
+    }
+
+    let mut rows = Vec::new();
+    for (name, section) in SECTIONS {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            eprintln!("measuring {name}");
+            rows.extend(section()?);
+        }
+    }
+    print!("{}", table::markdown(&rows));
+    if let Some(path) = plot_path {
+        std::fs::write(&path, plot::svg(&rows))
+            .map_err(|cause| format!("cannot write {path}: {cause}"))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! A scene as plain numbers, from which the engine's world and a bare rapier one are both built.
+
+use rapier2d::prelude as rp;
+use tickframe::Figure;
+use tickframe::prelude::*;
+
+use crate::pile;
+
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub fixed: bool,
+    pub pose: Pose,
+    pub gravity_scale: f32,
+    /// Its first part is also the collider.
+    pub look: Look,
+}
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub pieces: Vec<Piece>,
+    pub camera: Camera,
+    tick_hz: f64,
+}
+
+impl Plan {
+    /// The built-in scene.
+    pub fn pile(bodies: u32) -> tickframe::Result<Self> {
+        let world = pile::world(bodies, 1)?;
+        let (camera, tick_hz) = (world.camera(), world.tick_hz());
+        let mut simulation = Simulation::new(world, ());
+        let sample = simulation.sample();
+        let pieces = sample.bodies().map(|body| Piece {
+            // Before the first tick, only the container is at rest.
+            fixed: body.asleep,
+            pose: body.pose,
+            gravity_scale: 1.0,
+            look: body.look.clone(),
+        });
+        Ok(Self {
+            pieces: pieces.collect(),
+            camera,
+            tick_hz,
+        })
+    }
+
+    /// Copies side by side, so that the work for each body does not change with their number.
+    pub fn tiled(&self, columns: u32, rows: u32) -> Self {
+        let (cell, counts) = (self.camera.size, vec2(columns as f32, rows as f32));
+        let cells = (0..rows).flat_map(|y| (0..columns).map(move |x| vec2(x as f32, y as f32)));
+        let pieces = cells.flat_map(|at| {
+            let shift = cell * (at - (counts - 1.0) / 2.0);
+            self.pieces.iter().map(move |piece| Piece {
+                pose: Pose::new(piece.pose.position + shift, piece.pose.angle),
+                ..piece.clone()
+            })
+        });
+        Self {
+            pieces: pieces.collect(),
+            camera: Camera::fit(Rect::centered(self.camera.center, cell * counts)),
+            tick_hz: self.tick_hz,
+        }
+    }
+
+    pub fn world(&self) -> tickframe::Result<World> {
+        let mut world = World::new();
+        world.set_tick_hz(self.tick_hz)?;
+        world.set_camera(self.camera)?;
+        for piece in &self.pieces {
+            let body = match piece.fixed {
+                true => Body::fixed(piece.shape().clone()),
+                false => Body::dynamic(piece.shape().clone()),
+            };
+            let body = body
+                .at(piece.pose.position.x, piece.pose.position.y)
+                .angle(piece.pose.angle)
+                .gravity_scale(piece.gravity_scale)
+                .linear_damping(pile::LINEAR_DAMPING)
+                .angular_damping(pile::ANGULAR_DAMPING)
+                .look(piece.look.clone());
+            world.spawn(body)?;
+        }
+        Ok(world)
+    }
+
+    /// rapier alone, with no events and no hooks.
+    pub fn bare(&self) -> rp::PhysicsWorld {
+        let mut world = rp::PhysicsWorld::new();
+        self.fill(&mut world, rp::ActiveEvents::empty());
+        world
+    }
+
+    /// Lifts rapier's limits on speed and spin, as the engine does, so that both move alike.
+    pub fn fill(&self, world: &mut rp::PhysicsWorld, events: rp::ActiveEvents) {
+        let parameters = &mut world.integration_parameters;
+        parameters.dt = self.period().as_secs_f32();
+        parameters.normalized_max_linear_velocity = crate::math::check::MAX_MAGNITUDE;
+        for piece in &self.pieces {
+            let body = match piece.fixed {
+                true => rp::RigidBodyBuilder::fixed(),
+                false => rp::RigidBodyBuilder::dynamic(),
+            };
+            let body = body
+                .pose(rp::Pose::new(piece.pose.position, piece.pose.angle))
+                .gravity_scale(piece.gravity_scale)
+                .linear_damping(pile::LINEAR_DAMPING)
+                .angular_damping(pile::ANGULAR_DAMPING)
+                .allow_fast_rotation(true);
+            let collider = match piece.shape() {
+                Shape::Circle { radius, .. } => rp::ColliderBuilder::ball(*radius),
+                Shape::Rect { size, .. } => rp::ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0),
+                other => unreachable!("no plan has a {other:?}"),
+            };
+            let handle = world.insert_body(body);
+            world.insert_collider(collider.active_events(events), Some(handle));
+        }
+    }
+
+    pub fn period(&self) -> std::time::Duration {
+        std::time::Duration::from_secs_f64(1.0 / self.tick_hz)
+    }
+}
+
+impl Piece {
+    fn shape(&self) -> &Shape {
+        match &self.look.parts()[0].figure {
+            Figure::Shape(shape, _) => shape,
+            other => unreachable!("no plan has a {other:?}"),
+        }
+    }
+}

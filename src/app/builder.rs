@@ -1,0 +1,233 @@
+//! A game in a window: how it is set up and started.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event_loop::EventLoopProxy;
+
+use super::display;
+use super::handler::Handler;
+use crate::error::Result;
+use crate::files::{Recorder, Recording};
+use crate::runner::{Report, RunOptions};
+use crate::scene::Image;
+use crate::sim::{Game, Simulation, Tick, World};
+use crate::view::Frame;
+
+/// A game in a window.
+///
+/// The game's tick runs on the physics thread, and its drawing on this one. It keeps every key for
+/// itself. A process can run one app, on its main thread.
+///
+/// ```no_run
+/// use tickframe::prelude::*;
+///
+/// let mut world = World::new();
+/// world.spawn(Body::dynamic(Shape::circle(0.5)))?;
+/// App::new(world).title("Drop").run_fn(|tick| {
+///     if tick.input.pressed(Key::Escape) {
+///         tick.quit();
+///     }
+///     Ok(())
+/// })?;
+/// # Ok::<(), tickframe::Error>(())
+/// ```
+#[must_use]
+pub struct App {
+    world: World,
+    config: Config,
+    recorder: Option<Recorder>,
+    recording: Option<Recording>,
+}
+
+type OnExit = Box<dyn FnOnce(&Report)>;
+
+/// What the window needs to know once the simulation has been made.
+pub(super) struct Config {
+    pub title: String,
+    pub size: Size,
+    pub options: RunOptions,
+    pub close_after: Option<Duration>,
+    pub pause_when_hidden: bool,
+    pub hud_note: String,
+    pub on_exit: Option<OnExit>,
+    pub closer: Closer,
+}
+
+impl App {
+    /// An app that shows `world` in a window of 800 by 600.
+    pub fn new(world: World) -> Self {
+        Self {
+            world,
+            config: Config {
+                title: "Tickframe".to_owned(),
+                size: LogicalSize::new(800, 600).into(),
+                options: RunOptions::new(),
+                close_after: None,
+                pause_when_hidden: false,
+                hud_note: String::new(),
+                on_exit: None,
+                closer: Closer(Arc::default()),
+            },
+            recorder: None,
+            recording: None,
+        }
+    }
+
+    /// The window's title.
+    pub fn title(mut self, title: impl Into<String>) -> Self {
+        self.config.title = title.into();
+        self
+    }
+
+    /// The window's first size, in logical pixels, which a HiDPI screen magnifies.
+    pub fn size(mut self, width: u32, height: u32) -> Self {
+        self.config.size = LogicalSize::new(width, height).into();
+        self
+    }
+
+    /// The window's first size, in the screen's own pixels.
+    pub fn physical_size(mut self, width: u32, height: u32) -> Self {
+        self.config.size = PhysicalSize::new(width, height).into();
+        self
+    }
+
+    /// The loop, the link, idling and the first settings.
+    pub fn options(mut self, options: RunOptions) -> Self {
+        self.config.options = options;
+        self
+    }
+
+    /// Records the run. Without this, [`Recorder::on_failure`] does.
+    pub fn record(mut self, recorder: Recorder) -> Self {
+        self.recorder = Some(recorder);
+        self
+    }
+
+    /// Plays `recording` in place of the user's input, and closes at its end. The world and the
+    /// game must start as they did when it was made.
+    pub fn replay(mut self, recording: Recording) -> Self {
+        self.recording = Some(recording);
+        self
+    }
+
+    /// Closes the window this long after its first frame.
+    pub fn close_after(mut self, time: Duration) -> Self {
+        self.config.close_after = Some(time);
+        self
+    }
+
+    /// Whether the game pauses while its window is minimised or covered. By default it runs on.
+    pub fn pause_when_hidden(mut self, pause: bool) -> Self {
+        self.config.pause_when_hidden = pause;
+        self
+    }
+
+    /// Lines of your own at the foot of the [HUD](crate::Control::Hud), such as the keys.
+    pub fn hud_note(mut self, note: impl Into<String>) -> Self {
+        self.config.hud_note = note.into();
+        self
+    }
+
+    /// Is given the report when the run has ended, even if it failed.
+    pub fn on_exit(mut self, on_exit: impl FnOnce(&Report) + 'static) -> Self {
+        self.config.on_exit = Some(Box::new(on_exit));
+        self
+    }
+
+    /// A handle with which any thread can close the window.
+    pub fn closer(&self) -> Closer {
+        self.config.closer.clone()
+    }
+
+    /// Runs `game` until it quits or the window is closed. `draw` adds to each [`Frame`].
+    ///
+    /// # Errors
+    /// There is no display, a setting is out of range, or a tick or `draw` fails.
+    pub fn run<G: Game>(
+        self,
+        game: G,
+        draw: impl FnMut(&Frame<'_, G>) -> Result<()>,
+    ) -> Result<()> {
+        self.launch(|world| Simulation::new(world, game), draw)
+    }
+
+    /// Runs a game that is one closure, and draws only the bodies.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_fn(
+        self,
+        tick: impl FnMut(&mut Tick<'_>) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        self.launch(|world| Simulation::from_fn(world, tick), |_| Ok(()))
+    }
+
+    fn launch<G: Game>(
+        self,
+        simulate: impl FnOnce(World) -> Simulation<G>,
+        mut draw: impl FnMut(&Frame<'_, G>) -> Result<()>,
+    ) -> Result<()> {
+        let mut config = self.config;
+        let size = config.size.to_physical::<u32>(1.0);
+        Image::check_size(size.width, size.height)?;
+        config.options.validate()?;
+        let mut simulation = simulate(self.world);
+        let replaying = self.recording.is_some();
+        if let Some(recording) = self.recording {
+            simulation.replay(recording)?;
+        }
+        let event_loop = display::connect()?;
+        match self.recorder {
+            Some(recorder) => simulation.record(recorder)?,
+            None if replaying => {}
+            None => simulation.record(Recorder::on_failure())?,
+        }
+
+        let proxy = event_loop.create_proxy();
+        config.closer.0.proxy.get_or_init(|| proxy.clone());
+        config.options = config.options.on_publish(move || {
+            // It fails only once the window has closed.
+            proxy.send_event(()).ok();
+        });
+        let mut handler = Handler::new(config, simulation, &mut draw);
+        let ran = event_loop.run_app(&mut handler).map_err(display::lost);
+        handler.finish().and(ran)
+    }
+}
+
+impl fmt::Debug for App {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("App")
+            .field("title", &self.config.title)
+            .field("options", &self.config.options)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Closes an [`App`]'s window from any thread, such as one that handles Ctrl-C.
+#[derive(Clone, Debug)]
+pub struct Closer(Arc<CloseSignal>);
+
+#[derive(Debug, Default)]
+struct CloseSignal {
+    asked: AtomicBool,
+    proxy: OnceLock<EventLoopProxy<()>>,
+}
+
+impl Closer {
+    /// Ends the run as if the user had closed the window. It does not wait for that.
+    pub fn close(&self) {
+        self.0.asked.store(true, Ordering::SeqCst);
+        if let Some(proxy) = self.0.proxy.get() {
+            proxy.send_event(()).ok();
+        }
+    }
+
+    pub(super) fn is_closing(&self) -> bool {
+        self.0.asked.load(Ordering::SeqCst)
+    }
+}

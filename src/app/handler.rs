@@ -1,0 +1,111 @@
+//! winit's callbacks, passed on to a session.
+
+use std::time::Instant;
+
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::WindowId;
+
+use super::builder::Config;
+use super::painter::Draw;
+use super::session::Session;
+use super::window::Window;
+use crate::error::Result;
+use crate::sim::{Game, Simulation};
+
+pub(super) struct Handler<'a, G: Game> {
+    config: Config,
+    /// Until winit lets a window be opened.
+    waiting: Option<(Simulation<G>, Draw<'a, G>)>,
+    session: Option<Session<'a, G>>,
+    outcome: Result<()>,
+}
+
+impl<'a, G: Game> Handler<'a, G> {
+    pub(super) fn new(config: Config, simulation: Simulation<G>, draw: Draw<'a, G>) -> Self {
+        Self {
+            config,
+            waiting: Some((simulation, draw)),
+            session: None,
+            outcome: Ok(()),
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Result<()> {
+        self.end_session();
+        self.outcome
+    }
+
+    fn end_session(&mut self) {
+        let Some(session) = self.session.take() else {
+            return;
+        };
+        let (report, outcome) = session.finish();
+        if self.outcome.is_ok() {
+            self.outcome = outcome;
+        }
+        if let Some(on_exit) = self.config.on_exit.take() {
+            on_exit(&report);
+        }
+    }
+
+    fn exit_on_error<T>(&mut self, event_loop: &ActiveEventLoop, result: Result<T>) -> Option<T> {
+        result
+            .map_err(|error| {
+                self.outcome = Err(error);
+                event_loop.exit();
+            })
+            .ok()
+    }
+}
+
+impl<G: Game> ApplicationHandler for Handler<'_, G> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some((simulation, draw)) = self.waiting.take() {
+            let session = Window::open(event_loop, &self.config)
+                .and_then(|window| Session::start(window, simulation, draw, &self.config));
+            self.session = self.exit_on_error(event_loop, session);
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        if let Some(session) = &mut self.session {
+            session.wake();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed) {
+            event_loop.exit();
+        } else if let Some(session) = self.session.as_mut().filter(|_| !event_loop.exiting()) {
+            let handled = session.handle(&event);
+            self.exit_on_error(event_loop, handled);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(session) = self.session.as_mut().filter(|_| !event_loop.exiting()) else {
+            return;
+        };
+        let started = session.started();
+        let close_after = self.config.close_after;
+        let time_is_up = close_after.is_some_and(|after| started.elapsed() >= after);
+        if time_is_up || session.is_finished() || self.config.closer.is_closing() {
+            return event_loop.exit();
+        }
+        let polled = session.poll();
+        let next = self.exit_on_error(event_loop, polled).flatten();
+        let wake: Option<Instant> = next
+            .into_iter()
+            .chain(close_after)
+            .min()
+            .and_then(|after| started.checked_add(after));
+        event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    /// Quitting from the menu on macOS ends the process without returning from the event loop.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.end_session();
+    }
+}

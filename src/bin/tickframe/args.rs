@@ -1,0 +1,240 @@
+//! The command line. Scripts depend on these names.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand};
+use tickframe::{Delay, Link, Loop, Smoothing};
+
+use crate::load::Load;
+use crate::scenes::MOST_BODIES;
+
+const LONGEST_SIDE: u32 = 16_384;
+const MOST_PIXELS: u32 = 1 << 26;
+
+const EXAMPLES: &str = "\
+Examples:
+  tickframe                                  watch 150 bodies fall
+  tickframe pile --bodies 2000 --size 1280x720
+  tickframe my-scene.json --record run.tfr   play a scene file, and record it
+  tickframe level.tmx                        open a Tiled map
+  tickframe --tick-load 3..20 --delay tick   see what late ticks do to a fixed delay
+  tickframe sim pile --ticks 600 --png pile.png
+  tickframe replay run.tfr
+
+Keys: Space pauses, . steps, R restarts, H toggles the HUD, Esc quits. The HUD lists the rest.";
+
+/// A 2D engine with fixed-rate physics on its own thread. With no command, it opens a window.
+#[derive(Debug, Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    /// The window's size in physical pixels
+    #[arg(long, value_name = "WxH", default_value = "640x480")]
+    pub size: Size,
+    #[command(flatten)]
+    pub window: WindowArgs,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Run as fast as possible with no window, and print the bodies as JSON
+    Sim(SimArgs),
+    /// Rerun a recording, check it, and print the bodies as JSON
+    Replay(ReplayArgs),
+    /// Name the built-in scenes
+    List,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct SceneArgs {
+    /// A built-in scene, a scene file (.json) or a Tiled map (.tmx)
+    #[arg(default_value = "pile")]
+    pub scene: PathBuf,
+    /// Ticks a second [default: the scene's, else 60]
+    #[arg(long, value_name = "N", value_parser = rate, allow_negative_numbers = true)]
+    pub tick_hz: Option<f64>,
+    /// How many bodies a generated scene has [default: 150]
+    #[arg(long, value_name = "N", allow_negative_numbers = true,
+          value_parser = |text: &str| within(text, 0..=MOST_BODIES))]
+    pub bodies: Option<u32>,
+    /// The seed of a generated scene [default: 1]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+    /// Write a recording, for `tickframe replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct SimArgs {
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    /// How many ticks to run
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub ticks: u64,
+    /// Write a picture of the last tick
+    #[arg(long, value_name = "FILE")]
+    pub png: Option<PathBuf>,
+    /// The picture's size [default: a map's own, else 640x480]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct ReplayArgs {
+    /// A file that --record wrote
+    pub file: PathBuf,
+    /// Show it in a window, at its own speed
+    #[arg(long)]
+    pub window: bool,
+    /// The window's size in physical pixels
+    #[arg(
+        long,
+        value_name = "WxH",
+        default_value = "640x480",
+        requires = "window"
+    )]
+    pub size: Size,
+    #[command(flatten)]
+    pub window_args: WindowArgs,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "In a window")]
+pub struct WindowArgs {
+    /// Frames a second [default: the monitor's rate, else 60]
+    #[arg(long, value_name = "N", value_parser = rate, allow_negative_numbers = true)]
+    pub fps: Option<f64>,
+    /// How ticks and frames take turns
+    #[arg(long = "loop", value_name = "LOOP", default_value = "threaded", value_parser = one_of(LOOPS))]
+    pub run_loop: Loop,
+    /// How a frame is made from the snapshots
+    #[arg(long, default_value = "interpolate", value_parser = one_of(SMOOTHINGS))]
+    pub smoothing: Smoothing,
+    /// How far behind the physics the picture is
+    #[arg(long, default_value = "adaptive", value_parser = one_of(DELAYS))]
+    pub delay: Delay,
+    /// How snapshots reach the picture
+    #[arg(long, default_value = "channel", value_parser = one_of(LINKS))]
+    pub link: Link,
+    /// Publish every Nth tick, and always the last before a rest
+    #[arg(long, value_name = "N", default_value_t = 1,
+          value_parser = |text: &str| within(text, 1..=10_000_u32))]
+    pub publish_every: u32,
+    /// Close after this many seconds
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    pub seconds: Option<Duration>,
+    /// Draw the scene alone
+    #[arg(long)]
+    pub no_hud: bool,
+    /// Draw every frame, even if nothing changed
+    #[arg(long)]
+    pub always_draw: bool,
+    /// Redraw all of a frame, not only what changed
+    #[arg(long)]
+    pub full_redraw: bool,
+    /// On exit, write statistics as JSON
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// On exit, write a Chrome trace, which Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Burn this much CPU in each tick
+    #[arg(long, value_name = "MS[..MS]", allow_negative_numbers = true)]
+    pub tick_load: Option<Load>,
+    /// Burn this much CPU in each frame
+    #[arg(long, value_name = "MS[..MS]", allow_negative_numbers = true)]
+    pub frame_load: Option<Load>,
+}
+
+pub type Choices<T> = &'static [(&'static str, T)];
+
+pub const LOOPS: Choices<Loop> = &[
+    ("threaded", Loop::Threaded),
+    ("fixed", Loop::Fixed),
+    ("variable", Loop::Variable),
+    ("simple", Loop::Simple),
+];
+pub const SMOOTHINGS: Choices<Smoothing> = &[
+    ("interpolate", Smoothing::Interpolate),
+    ("extrapolate", Smoothing::Extrapolate),
+    ("none", Smoothing::None),
+];
+pub const DELAYS: Choices<Delay> = &[("adaptive", Delay::Adaptive), ("tick", Delay::Tick)];
+const LINKS: Choices<Link> = &[("channel", Link::Channel), ("triple", Link::Triple)];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Size {
+    pub const DEFAULT: Self = Self {
+        width: 640,
+        height: 480,
+    };
+
+    pub fn new(width: u32, height: u32) -> Result<Self, String> {
+        let sides = 1..=LONGEST_SIDE;
+        if sides.contains(&width) && sides.contains(&height) && width * height <= MOST_PIXELS {
+            return Ok(Self { width, height });
+        }
+        Err(format!(
+            "each side must be from 1 to {LONGEST_SIDE}, with at most {MOST_PIXELS} pixels in all"
+        ))
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (width, height) = text
+            .split_once(['x', 'X'])
+            .ok_or("expected a width and a height, such as 640x480")?;
+        let side = |text: &str| within(text, 1..=LONGEST_SIDE);
+        Self::new(side(width)?, side(height)?)
+    }
+}
+
+pub fn within<T: FromStr + PartialOrd + Display>(
+    text: &str,
+    range: RangeInclusive<T>,
+) -> Result<T, String> {
+    let value = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|value| range.contains(value));
+    value.ok_or_else(|| {
+        format!(
+            "expected a number from {} to {}",
+            range.start(),
+            range.end()
+        )
+    })
+}
+
+fn rate(text: &str) -> Result<f64, String> {
+    within(text, 0.1..=10_000.0)
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    within(text, 0.0..=1e9).map(Duration::from_secs_f64)
+}
+
+fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| name)).try_map(move |chosen| {
+        let choice = choices.iter().find(|(name, _)| *name == chosen);
+        choice.map(|(_, value)| *value).ok_or("no such choice")
+    })
+}

@@ -1,0 +1,66 @@
+//! How the program ends: its status, and what it says.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+pub type Outcome<T> = Result<T, Exit>;
+
+#[derive(Debug)]
+pub struct Exit {
+    status: u8,
+    message: String,
+}
+
+impl Exit {
+    /// A wrong call, or a bad input file.
+    pub fn refused(message: impl Display) -> Self {
+        Self::new(2, message)
+    }
+
+    /// A failure at run time.
+    pub fn failed(message: impl Display) -> Self {
+        Self::new(1, message)
+    }
+
+    /// Ctrl-C cut a run short that had a set length. 130 is what a shell gives for that.
+    pub fn interrupted(tick: u64) -> Self {
+        Self::new(130, format_args!("interrupted after tick {tick}"))
+    }
+
+    pub fn report(self) -> ExitCode {
+        say(format_args!("error: {}", self.message));
+        ExitCode::from(self.status)
+    }
+
+    fn new(status: u8, message: impl Display) -> Self {
+        let message = message.to_string();
+        Self { status, message }
+    }
+}
+
+pub fn warn(message: impl Display) {
+    say(format_args!("warning: {message}"));
+}
+
+/// Calls `on_interrupt` at the first Ctrl-C or SIGTERM. A second ends the program at once.
+pub fn on_interrupt(mut on_interrupt: impl FnMut() + Send + 'static) {
+    let mut interrupted = false;
+    let handler = move || {
+        if std::mem::replace(&mut interrupted, true) {
+            std::process::exit(130);
+        }
+        on_interrupt();
+    };
+    if let Err(cause) = ctrlc::set_handler(handler) {
+        // A replay in a window is followed by one without, and the first handler stays.
+        if !matches!(cause, ctrlc::Error::MultipleHandlers) {
+            warn(format_args!("Ctrl-C cannot be handled: {cause}"));
+        }
+    }
+}
+
+fn say(message: impl Display) {
+    // With stderr closed there is nobody to tell.
+    writeln!(io::stderr(), "{message}").ok();
+}

@@ -1,0 +1,35 @@
+//! The wheel zooms and a drag pans, so that a large scene or map can be looked at closely.
+
+use tickframe::prelude::*;
+
+const ZOOM_A_NOTCH: f32 = 1.25;
+/// The least and the most metres from the top of the view to its bottom.
+const HEIGHTS: (f32, f32) = (0.01, 100_000.0);
+
+#[derive(Debug, Default)]
+pub struct LookAround {
+    /// Where the pointer last was during a drag. Its place in the world moves with the camera, so
+    /// this is on the screen.
+    dragged_from: Option<Vec2>,
+}
+
+impl LookAround {
+    pub fn tick(&mut self, tick: &mut Tick) {
+        let (input, before) = (tick.input, tick.world.camera());
+        let mut camera = before;
+        if let Some(from) = self.dragged_from {
+            let metres_a_pixel = (camera.size / input.screen_size()).max_element();
+            camera = camera.pan((input.screen_pointer() - from) * vec2(-1.0, 1.0) * metres_a_pixel);
+        }
+        self.dragged_from = (input.button_held(Button::Left)).then(|| input.screen_pointer());
+        if input.wheel().y != 0.0 {
+            let height = camera.size.y / ZOOM_A_NOTCH.powf(input.wheel().y);
+            let factor = camera.size.y / height.clamp(HEIGHTS.0, HEIGHTS.1);
+            camera = camera.zoom(factor, input.pointer());
+        }
+        if camera != before {
+            // At the edge of the world's range the view just stays where it is.
+            tick.world.set_camera(camera).ok();
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The game that plays any scene. Only what it does in a tick is part of a recording.
+
+use tickframe::prelude::*;
+
+use crate::load::Load;
+use crate::look_around::LookAround;
+use crate::scenes::Lesson;
+use crate::source::Source;
+
+#[derive(Debug)]
+pub struct Player {
+    lesson: Lesson,
+    /// What R goes back to. A run without input needs no copy.
+    start: Option<(World, Lesson)>,
+    load: Option<Load>,
+    look_around: LookAround,
+}
+
+impl Player {
+    pub fn new(source: &Source, load: Option<Load>) -> Self {
+        Self {
+            start: Some((source.world.clone(), source.lesson.clone())),
+            load,
+            ..Self::without_input(source.lesson.clone())
+        }
+    }
+
+    pub fn without_input(lesson: Lesson) -> Self {
+        Self {
+            lesson,
+            start: None,
+            load: None,
+            look_around: LookAround::default(),
+        }
+    }
+}
+
+impl Game for Player {
+    type Status = Lesson;
+    type Cue = ();
+
+    fn tick(&mut self, tick: &mut Tick) -> tickframe::Result<()> {
+        if let Some(load) = &mut self.load {
+            load.burn();
+        }
+        if let Some((world, lesson)) = &self.start
+            && tick.input.pressed(Key::R)
+        {
+            let tick_hz = tick.world.tick_hz();
+            *tick.world = world.clone();
+            tick.world.set_tick_hz(tick_hz)?;
+            self.lesson = lesson.clone();
+        }
+        if self.lesson == Lesson::None {
+            self.look_around.tick(tick);
+        }
+        self.lesson.tick(tick);
+        Ok(())
+    }
+
+    fn status(&self) -> Lesson {
+        self.lesson.clone()
+    }
+}

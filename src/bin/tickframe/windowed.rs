@@ -1,0 +1,79 @@
+//! A scene or a recording in a window.
+
+use std::path::Path;
+use std::sync::mpsc;
+
+use tickframe::prelude::*;
+use tickframe::{Recording, Report};
+
+use crate::args::{Size, WindowArgs};
+use crate::exit::{self, Exit, Outcome};
+use crate::player::Player;
+use crate::scenes::Painter;
+use crate::source::Source;
+use crate::{keys, output};
+
+pub fn play(source: &Source, record: Option<&Path>, size: Size, args: &WindowArgs) -> Outcome<()> {
+    let outputs = [record, args.report.as_deref(), args.trace.as_deref()];
+    output::check_paths(source, &outputs)?;
+    let app = App::new(source.world.clone()).record(source.recorder(record)?);
+    run(app, source, size, args).map(drop)
+}
+
+/// Returns the tick that the replay reached.
+pub fn replay(
+    source: &Source,
+    recording: &Recording,
+    size: Size,
+    args: &WindowArgs,
+) -> Outcome<u64> {
+    output::check_paths(source, &[args.report.as_deref(), args.trace.as_deref()])?;
+    let app = App::new(source.world.clone()).replay(recording.clone());
+    run(app, source, size, args)
+}
+
+/// Returns the number of the last tick.
+fn run(app: App, source: &Source, size: Size, args: &WindowArgs) -> Outcome<u64> {
+    let (sender, report) = mpsc::channel::<Report>();
+    let mut app = app
+        .title(format!("Tickframe: {}", source.name()))
+        .physical_size(size.width, size.height)
+        .options(options(args))
+        .hud_note(keys::HELP)
+        .on_exit(move |report| drop(sender.send(report.clone())));
+    if let Some(seconds) = args.seconds {
+        app = app.close_after(seconds);
+    }
+    let closer = app.closer();
+    exit::on_interrupt(move || closer.close());
+
+    let (mut painter, mut load) = (Painter::default(), args.frame_load.clone());
+    let ran = app.run(Player::new(source, args.tick_load.clone()), |frame| {
+        if let Some(load) = &mut load {
+            load.burn();
+        }
+        keys::handle(frame)?;
+        painter.draw(frame)
+    });
+    let report = report.try_recv().ok();
+    let written = report.iter().try_for_each(|report| {
+        output::write_report(report, args.report.as_deref(), args.trace.as_deref())
+    });
+    ran.map_err(Exit::failed).and(written)?;
+    Ok(report.map_or(0, |report| report.ticks))
+}
+
+fn options(args: &WindowArgs) -> RunOptions {
+    RunOptions::new()
+        .link(args.link)
+        .publish_every(args.publish_every)
+        .idle(true)
+        .trace(args.trace.is_some())
+        .control(Control::Loop(args.run_loop))
+        .control(Control::Smoothing(args.smoothing))
+        .control(Control::Delay(args.delay))
+        .control(Control::Fps(args.fps))
+        .control(Control::Hud(!args.no_hud))
+        .control(Control::DrawOnChange(!args.always_draw))
+        .control(Control::PartialRedraw(!args.full_redraw))
+}

@@ -1,0 +1,115 @@
+//! Finds the pairs among boxes that overlap, in time that follows their number.
+
+use std::ops::Range;
+
+use crate::math::Rect;
+
+const LEAF_SIZE: usize = 8;
+
+/// Is given the indices of two boxes. An error ends the search.
+type Visit<'a, E> = dyn FnMut(usize, usize) -> Result<(), E> + 'a;
+
+pub(super) struct Tree {
+    /// Each with its index, reordered so that neighbours lie together.
+    boxes: Vec<(Rect, u32)>,
+    root: Node,
+}
+
+struct Node {
+    bounds: Rect,
+    run: Range<usize>,
+    halves: Option<Box<[Node; 2]>>,
+}
+
+impl Tree {
+    pub(super) fn new(boxes: impl IntoIterator<Item = Rect>) -> Self {
+        let mut boxes: Vec<(Rect, u32)> = boxes.into_iter().zip(0..).collect();
+        let root = Node::new(&mut boxes, 0);
+        Self { boxes, root }
+    }
+
+    /// Visits each overlapping pair of its own boxes once.
+    pub(super) fn pairs<E>(&self, visit: &mut Visit<'_, E>) -> Result<(), E> {
+        self.within(&self.root, visit)
+    }
+
+    /// Visits each overlapping pair of one of its boxes and one of `other`'s.
+    pub(super) fn pairs_with<E>(&self, other: &Self, visit: &mut Visit<'_, E>) -> Result<(), E> {
+        self.between(&self.root, other, &other.root, visit)
+    }
+
+    fn within<E>(&self, node: &Node, visit: &mut Visit<'_, E>) -> Result<(), E> {
+        if let Some([low, high]) = node.halves.as_deref() {
+            self.within(low, visit)?;
+            self.within(high, visit)?;
+            return self.between(low, self, high, visit);
+        }
+        let leaf = &self.boxes[node.run.clone()];
+        (1..leaf.len()).try_for_each(|next| cross(&leaf[next - 1..next], &leaf[next..], visit))
+    }
+
+    fn between<E>(
+        &self,
+        ours: &Node,
+        other: &Self,
+        theirs: &Node,
+        visit: &mut Visit<'_, E>,
+    ) -> Result<(), E> {
+        if !meet(ours.bounds, theirs.bounds) {
+            return Ok(());
+        }
+        let ours_is_larger = ours.run.len() >= theirs.run.len();
+        if let Some([low, high]) = ours.halves.as_deref().filter(|_| ours_is_larger) {
+            self.between(low, other, theirs, visit)?;
+            return self.between(high, other, theirs, visit);
+        }
+        if let Some([low, high]) = theirs.halves.as_deref() {
+            self.between(ours, other, low, visit)?;
+            return self.between(ours, other, high, visit);
+        }
+        let leaf = &self.boxes[ours.run.clone()];
+        cross(leaf, &other.boxes[theirs.run.clone()], visit)
+    }
+}
+
+impl Node {
+    /// `boxes` begin at index `start` of the whole list.
+    fn new(boxes: &mut [(Rect, u32)], start: usize) -> Self {
+        let areas = boxes.iter().map(|(area, _)| *area);
+        let bounds = areas.clone().reduce(Rect::union).unwrap_or_default();
+        let centers = areas.map(|area| Rect::new(area.center(), area.center()));
+        let spread = centers.reduce(Rect::union).unwrap_or_default().size();
+        let side = usize::from(spread.y > spread.x);
+        let count = boxes.len();
+        let halves = (count > LEAF_SIZE).then(|| {
+            let middle = count / 2;
+            boxes.select_nth_unstable_by(middle, |(a, _), (b, _)| {
+                a.center()[side].total_cmp(&b.center()[side])
+            });
+            let (low, high) = boxes.split_at_mut(middle);
+            Box::new([Self::new(low, start), Self::new(high, start + middle)])
+        });
+        Self {
+            bounds,
+            run: start..start + count,
+            halves,
+        }
+    }
+}
+
+fn cross<E>(
+    first: &[(Rect, u32)],
+    second: &[(Rect, u32)],
+    visit: &mut Visit<'_, E>,
+) -> Result<(), E> {
+    for (a, a_index) in first {
+        for (_, b_index) in second.iter().filter(|(b, _)| meet(*a, *b)) {
+            visit(*a_index as usize, *b_index as usize)?;
+        }
+    }
+    Ok(())
+}
+
+fn meet(a: Rect, b: Rect) -> bool {
+    a.min.cmple(b.max).all() && b.min.cmple(a.max).all()
+}

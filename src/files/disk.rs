@@ -1,0 +1,102 @@
+//! Reading and writing whole files. A read is bounded and never blocks on a pipe; a failed write
+//! leaves the old file whole.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::error::{Error, Result};
+
+pub(crate) const MEGABYTE: u64 = 1 << 20;
+
+/// Reads an ordinary file of at most `limit` bytes.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let (file, length) = open(path)?;
+    let too_large = || {
+        let megabytes = limit / MEGABYTE;
+        Error::file(path, format!("is larger than the limit of {megabytes} MB"))
+    };
+    if length > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    // The file may grow, or its stated length may be wrong.
+    file.take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| unreadable(path, &cause))?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+/// Opens an ordinary file, and gives its length.
+pub(crate) fn open(path: &Path) -> Result<(File, u64)> {
+    // Opening a pipe waits for a writer, so look first.
+    let metadata = fs::metadata(path).map_err(|cause| unreadable(path, &cause))?;
+    if metadata.is_dir() {
+        return Err(Error::file(path, "is a folder, not a file"));
+    }
+    if !metadata.is_file() {
+        return Err(Error::file(path, "is a device or a pipe, not a file"));
+    }
+    let file = File::open(path).map_err(|cause| unreadable(path, &cause))?;
+    Ok((file, metadata.len()))
+}
+
+pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::NotFound => Error::file(path, "no such file"),
+        _ => Error::file(path, format!("cannot be read: {cause}")),
+    }
+}
+
+/// Writes `bytes` beside `path`, and then moves them over it in one step.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace(path, bytes).map_err(|cause| Error::write(path, cause))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A rename would replace the device or the pipe itself. A folder fails here.
+        return fs::write(path, bytes);
+    }
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
+    // A link keeps pointing at the file.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().unwrap_or(Path::new(""));
+    let (mut file, draft) = create_unique(folder, ".tickframe", "tmp")?;
+    let written = file.write_all(bytes).and_then(|()| file.sync_all());
+    drop(file);
+    let moved = written
+        .and_then(|()| old.map_or(Ok(()), |old| fs::set_permissions(&draft, old.permissions())))
+        .and_then(|()| fs::rename(&draft, &target));
+    if moved.is_err() {
+        // The first failure is the one to report.
+        let _ = fs::remove_file(&draft);
+    }
+    moved
+}
+
+/// Creates a file in `folder` under a name that nothing has yet.
+pub(crate) fn create_unique(
+    folder: &Path,
+    stem: &str,
+    extension: &str,
+) -> io::Result<(File, PathBuf)> {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    loop {
+        // Only uniqueness matters, so no ordering is needed.
+        let number = NEXT.fetch_add(1, Ordering::Relaxed);
+        let process = std::process::id();
+        let path = folder.join(format!("{stem}-{process}-{number}.{extension}"));
+        match File::create_new(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
+            other => return other.map(|file| (file, path)),
+        }
+    }
+}

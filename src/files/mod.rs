@@ -1,0 +1,16 @@
+//! Files: scenes, Tiled maps, images and recordings.
+//!
+//! A file is never trusted. Its size is checked before anything is allocated for it, and a refusal
+//! names the file, the place and the cause.
+
+mod crowding;
+mod disk;
+mod json;
+mod png;
+mod recording;
+mod scene;
+mod text;
+mod tiled;
+
+pub use self::tiled::{Map, MapObject};
+pub use recording::{Recorder, Recording};

@@ -1,0 +1,172 @@
+//! Opens a recording. Every line is checked here, so a replay meets no fault of form.
+
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::entry::Entry;
+use super::header::{Cursor, Header, MAGIC};
+use super::{MAX_FILE_BYTES, MAX_UNCHECKED_TICKS};
+use crate::error::{Error, Result};
+use crate::files::disk;
+
+/// A run that a [`Recorder`](crate::Recorder) wrote. Clones share its bytes.
+///
+/// Build the same first world and game, from the attachments if need be, and give it to
+/// [`Simulation::replay`](crate::Simulation::replay).
+#[derive(Clone)]
+pub struct Recording(Arc<Content>);
+
+struct Content {
+    bytes: Vec<u8>,
+    header: Header,
+    first_entry: Cursor,
+    summary: Summary,
+}
+
+impl Recording {
+    /// Reads a recording. One that is cut off holds the ticks before the cut.
+    ///
+    /// # Errors
+    /// The file cannot be read, is not a recording, is damaged, or is in a newer format.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        check_magic(path)?;
+        let bytes = disk::read(path, MAX_FILE_BYTES)?;
+        let refusal = |at: Cursor, problem: String| Error::file(path, at.blame(&bytes, &problem));
+        let mut cursor = Cursor::default();
+        let header = Header::read(&bytes, &mut cursor).map_err(|why| refusal(cursor, why))?;
+        let first_entry = cursor;
+        let mut summary = Summary::default();
+        while let Some(line) = cursor.line(&bytes) {
+            summary.add(line).map_err(|why| refusal(cursor, why))?;
+        }
+        Ok(Self(Arc::new(Content {
+            bytes,
+            header,
+            first_entry,
+            summary,
+        })))
+    }
+
+    /// The number of its last tick.
+    pub fn ticks(&self) -> u64 {
+        self.0.summary.ticks
+    }
+
+    /// Whether it reaches the end of its run. That of a killed run, or a cut-off file, does not.
+    pub fn is_complete(&self) -> bool {
+        self.0.summary.ended
+    }
+
+    /// The version of this crate that wrote it.
+    pub fn engine_version(&self) -> &str {
+        &self.0.header.engine
+    }
+
+    /// The physics library that ran it, with its version.
+    pub fn physics_version(&self) -> &str {
+        &self.0.header.physics
+    }
+
+    /// What was given to [`Recorder::attach`](crate::Recorder::attach) under `name`.
+    pub fn attachment(&self, name: &str) -> Option<&[u8]> {
+        let range = self.0.header.attachments.get(name)?;
+        Some(&self.0.bytes[range.clone()])
+    }
+
+    /// Every attachment with its name, in the order of the names.
+    pub fn attachments(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let ranges = self.0.header.attachments.iter();
+        ranges.map(|(name, range)| (name.as_str(), &self.0.bytes[range.clone()]))
+    }
+
+    pub(super) fn first_entry(&self) -> Cursor {
+        self.0.first_entry
+    }
+
+    pub(super) fn entry(&self, cursor: &mut Cursor) -> Option<Entry> {
+        Entry::parse(cursor.line(&self.0.bytes)?)
+    }
+}
+
+impl fmt::Debug for Recording {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recording")
+            .field("ticks", &self.ticks())
+            .field("engine_version", &self.engine_version())
+            .field("physics_version", &self.physics_version())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Spares reading all of a large file that is something else.
+fn check_magic(path: &Path) -> Result<()> {
+    let mut start = Vec::new();
+    let mut file = disk::open(path)?.0.take(MAGIC.len() as u64);
+    file.read_to_end(&mut start)
+        .map_err(|cause| disk::unreadable(path, &cause))?;
+    if start.is_empty() {
+        return Err(Error::file(path, "the file is empty"));
+    }
+    if !MAGIC.as_bytes().starts_with(&start) {
+        return Err(Error::file(path, "is not a Tickframe recording"));
+    }
+    Ok(())
+}
+
+/// What the entries so far amount to.
+#[derive(Default)]
+struct Summary {
+    ticks: u64,
+    checked: u64,
+    has_rate: bool,
+    has_dt: bool,
+    /// Whether the next tick's lines have begun.
+    tick_is_open: bool,
+    ended: bool,
+}
+
+impl Summary {
+    fn add(&mut self, line: &str) -> Result<(), String> {
+        if self.ended {
+            let more = "there is more after the end of the recording";
+            return line.is_empty().then_some(()).ok_or(more.to_owned());
+        }
+        let entry = Entry::parse(line).ok_or_else(|| {
+            let start = &line[..line.floor_char_boundary(60)];
+            format!("{start:?} is damaged, out of range, or from a newer release")
+        })?;
+        match entry {
+            Entry::Rate(_) => self.has_rate = true,
+            Entry::Dt(_) => self.has_dt = true,
+            Entry::Event(_) => {}
+            Entry::Tick(number) => self.advance(number)?,
+            Entry::Hash(_) if self.tick_is_open => {
+                return Err("a hash must follow its tick".to_owned());
+            }
+            Entry::Hash(_) => self.checked = self.ticks,
+            Entry::End | Entry::Failed => self.ended = true,
+        }
+        self.tick_is_open = matches!(entry, Entry::Rate(_) | Entry::Dt(_) | Entry::Event(_));
+        Ok(())
+    }
+
+    fn advance(&mut self, number: u64) -> Result<(), String> {
+        if !(self.has_rate && self.has_dt) {
+            return Err("`rate` and `dt` must come before the first tick".to_owned());
+        }
+        if number <= self.ticks {
+            return Err(format!("tick {number} cannot follow tick {}", self.ticks));
+        }
+        if number - self.checked > MAX_UNCHECKED_TICKS {
+            return Err(format!(
+                "tick {number} is more than the limit of {MAX_UNCHECKED_TICKS} ticks after the \
+                 last hash"
+            ));
+        }
+        self.ticks = number;
+        Ok(())
+    }
+}

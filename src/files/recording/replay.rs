@@ -1,0 +1,124 @@
+//! Feeds a recording to a simulation, and compares the hashes.
+
+use std::time::Duration;
+
+use super::Recording;
+use super::entry::Entry;
+use super::header::{Cursor, ENGINE_VERSION};
+use crate::error::{Error, Result};
+use crate::input::InputEvent;
+use crate::sim::journal::{Script, TickTiming};
+use crate::sim::{Game, Simulation, World, physics_version};
+
+impl<G: Game> Simulation<G> {
+    /// Makes every tick from now on take its input and `dt` from `recording`. Step until
+    /// [`is_finished`](Self::is_finished); [`Recorder`](crate::Recorder) has an example.
+    ///
+    /// A step fails with [`Error::Diverged`] at the first checked tick whose state is not the
+    /// recorded one.
+    ///
+    /// # Errors
+    /// A tick has already run, or the world is not the one that the recording began with.
+    pub fn replay(&mut self, recording: Recording) -> Result<()> {
+        if self.ticks() > 0 {
+            return Err(Error::invalid("a replay", "must begin before tick 1"));
+        }
+        let mut replay = Replay {
+            cursor: recording.first_entry(),
+            recording,
+            timing: TickTiming {
+                dt: Duration::ZERO,
+                rate: self.world().rate(),
+            },
+            tick: 0,
+            run_until: 0,
+            agreed: 0,
+        };
+        replay.check(0, self.world())?;
+        self.script = Some(Box::new(replay));
+        Ok(())
+    }
+}
+
+struct Replay {
+    recording: Recording,
+    cursor: Cursor,
+    timing: TickTiming,
+    /// The last tick handed out.
+    tick: u64,
+    /// The number on the last `tick` line read.
+    run_until: u64,
+    /// The last tick whose hash was right.
+    agreed: u64,
+}
+
+impl Script for Replay {
+    fn next(&mut self, events: &mut Vec<InputEvent>) -> Option<TickTiming> {
+        if self.is_over() {
+            return None;
+        }
+        while self.tick == self.run_until {
+            match self.recording.entry(&mut self.cursor)? {
+                Entry::Rate(rate) => self.timing.rate = rate,
+                Entry::Dt(dt) => self.timing.dt = dt,
+                Entry::Event(event) => events.push(event),
+                Entry::Tick(number) => self.run_until = number,
+                Entry::Hash(_) | Entry::End | Entry::Failed => {}
+            }
+        }
+        self.tick += 1;
+        Some(self.timing)
+    }
+
+    fn is_over(&self) -> bool {
+        self.tick == self.recording.ticks()
+    }
+
+    fn check(&mut self, tick: u64, world: &World) -> Result<()> {
+        if tick < self.run_until {
+            return Ok(());
+        }
+        let mut ahead = self.cursor;
+        let Some(Entry::Hash(recorded)) = self.recording.entry(&mut ahead) else {
+            return Ok(());
+        };
+        let actual = world.state_hash();
+        if actual != recorded {
+            let hashes = format!("the hash is {actual:016x}, and was {recorded:016x}");
+            let detail = format!("{hashes}; {}", self.explain(tick));
+            return Err(Error::Diverged { tick, detail });
+        }
+        self.agreed = tick;
+        Ok(())
+    }
+}
+
+impl Replay {
+    fn explain(&self, tick: u64) -> String {
+        let since = match tick {
+            0 => "the first world is not the one that was recorded".to_owned(),
+            _ => format!("they last agreed at tick {}", self.agreed),
+        };
+        let physics = self.recording.physics_version();
+        let engine = self.recording.engine_version();
+        let ours = physics_version();
+        if physics != ours {
+            format!(
+                "{since}. It was recorded with a different physics version: {physics:.60}, \
+                 where this is {ours}"
+            )
+        } else if engine != ENGINE_VERSION {
+            format!(
+                "{since}. It was recorded with Tickframe {engine:.60}, \
+                 and this is {ENGINE_VERSION}"
+            )
+        } else if tick > 0 {
+            format!(
+                "{since}. The game or the recording has changed, or a tick depends on something \
+                 besides its input, such as a clock, a file or the order of a HashMap"
+            )
+        } else {
+            since
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Scene files: a world as JSON that a person can type. `docs/file-formats.md` is the reference.
+//!
+//! Every later release reads version 1, so a key's meaning and default never change.
+
+mod body;
+mod joint;
+mod names;
+mod read;
+#[cfg(test)]
+mod round_trip;
+mod write;
+
+use std::io;
+use std::path::Path;
+
+use super::disk::{self, MEGABYTE};
+use super::{json, text};
+use crate::error::{Error, Result};
+use crate::id::{BodyId, Lineage};
+use crate::math::Vec2;
+use crate::scene::{BodyType, JointKind};
+use crate::sim::World;
+use read::Plan;
+
+const VERSION: u32 = 1;
+
+const MAX_FILE_BYTES: u64 = 64 * MEGABYTE;
+const MAX_BODIES: usize = 250_000;
+const MAX_JOINTS: usize = 250_000;
+/// A step costs the square of the joints on one dynamic body.
+const MAX_JOINTS_ON_A_BODY: u32 = 1000;
+/// Of all colliders and looks together.
+const MAX_SHAPES: usize = 500_000;
+/// Of all polygons and chains together.
+const MAX_POINTS: usize = 1_000_000;
+
+/// The first word for a type is the one that is written.
+const BODY_TYPES: &[(&str, BodyType)] = &[
+    ("dynamic", BodyType::Dynamic),
+    ("fixed", BodyType::Fixed),
+    ("static", BodyType::Fixed),
+    ("kinematic", BodyType::Kinematic),
+];
+
+/// Each with its defaults.
+const JOINT_TYPES: &[(&str, JointKind)] = &[
+    ("revolute", JointKind::Revolute),
+    ("prismatic", JointKind::Prismatic { axis: Vec2::X }),
+    ("weld", JointKind::Weld),
+    ("rope", JointKind::Rope),
+    (
+        "spring",
+        JointKind::Spring {
+            stiffness: 100.0,
+            damping: 1.0,
+        },
+    ),
+];
+
+impl World {
+    /// Reads a scene file, in UTF-8 or UTF-16. Comments and trailing commas are allowed.
+    ///
+    /// # Errors
+    /// The file cannot be read, or is refused. The error gives the line and column, the body and
+    /// the cause.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let text = decode(&disk::read(path, MAX_FILE_BYTES)?);
+        text.and_then(build)
+            .map_err(|problem| Error::file(path, problem))
+    }
+
+    /// Reads a scene from text, or from the bytes of a scene file.
+    ///
+    /// ```
+    /// use tickframe::World;
+    ///
+    /// let world = World::from_json(r#"{"bodies": [{"name": "ball", "shape": {"circle": 0.5}}]}"#)?;
+    /// assert!(world.find("ball").is_some());
+    /// # Ok::<(), tickframe::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The scene is refused, as by [`Self::open`].
+    pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self> {
+        decode(json.as_ref())
+            .and_then(build)
+            .map_err(|problem| Error::invalid("the scene", format!("is refused: {problem}")))
+    }
+
+    /// Writes [`Self::to_json`] to a file.
+    ///
+    /// # Errors
+    /// The file cannot be written, or the scene is past a limit and so would not open again. An
+    /// older file at `path` is then left as it was.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let json = self.to_json();
+        decode(json.as_bytes())
+            .and_then(|text| json::read(text, |root| Plan::read(root).map(drop)))
+            .map_err(|problem| {
+                let problem = format!("the scene would not open again: {problem}");
+                Error::write(path, io::Error::new(io::ErrorKind::InvalidData, problem))
+            })?;
+        disk::write_atomically(path, json.as_bytes())
+    }
+
+    /// The settings, camera, bodies and joints as they stand now, as a scene file.
+    ///
+    /// A scene file does not hold sprites, a map's tiles, the random generator, the time, contacts
+    /// or sleep. A body that was drawn by sprites alone is drawn as its colliders when it is opened.
+    /// To continue a run bit for bit, clone the world instead.
+    pub fn to_json(&self) -> String {
+        write::scene(self)
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<String, String> {
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        let megabytes = MAX_FILE_BYTES / MEGABYTE;
+        return Err(format!("it is larger than the limit of {megabytes} MB"));
+    }
+    Ok(text::decode(bytes)?.into_owned())
+}
+
+fn build(text: String) -> Result<World, String> {
+    json::read(text, |root| Plan::read(root)?.build())
+}
+
+/// Stands for the body at `index` in the file, until that is spawned.
+fn placeholder(index: usize) -> BodyId {
+    BodyId {
+        slot: index as u32,
+        generation: 0,
+        lineage: Lineage::UNBOUND,
+    }
+}

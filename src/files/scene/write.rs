@@ -1,0 +1,259 @@
+//! Writes a world as a scene file: one body a line, without the values that are defaults.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::mem::discriminant;
+
+use super::joint::spans_a_gap;
+use super::names::Names;
+use super::{BODY_TYPES, JOINT_TYPES, VERSION};
+use crate::id::BodyId;
+use crate::math::{Pose, Vec2};
+use crate::scene::{Body, Camera, Collider, Color, Figure, Joint, JointKind, Layers, Look, Shape};
+use crate::sim::World;
+
+pub(super) fn scene(world: &World) -> String {
+    let (bodies, joints) = world.definitions();
+    let (ids, bodies): (Vec<BodyId>, Vec<Body>) = bodies.into_iter().unzip();
+    let indices: HashMap<BodyId, usize> = ids.into_iter().zip(0..).collect();
+    let names = Names::new(&bodies);
+    let refer = |id: BodyId| {
+        let index = indices[&id];
+        names.unique(index).map_or_else(|| index.to_string(), text)
+    };
+
+    let mut scene = Entries::default();
+    scene.put("version", VERSION);
+    scene.put("tick_hz", world.tick_hz());
+    scene.put("gravity", vector(world.gravity()));
+    scene.put("background", color(world.background()));
+    scene.put("fall_limit", number(world.fall_limit()));
+    if let Some(chosen) = world.chosen_camera() {
+        scene.put("camera", camera(chosen, refer));
+    }
+    scene.put("bodies", lines(bodies.iter().map(body)));
+    if !joints.is_empty() {
+        scene.put("joints", lines(joints.iter().map(|j| joint(j, refer))));
+    }
+    format!("{{\n  {}\n}}\n", scene.0.join(",\n  "))
+}
+
+/// The keys and values of one object.
+#[derive(Default)]
+struct Entries(Vec<String>);
+
+impl Entries {
+    fn put(&mut self, key: &str, value: impl Display) {
+        self.0.push(format!("\"{key}\": {value}"));
+    }
+
+    fn unless<T: PartialEq>(&mut self, default: T, key: &str, value: T, spell: fn(T) -> String) {
+        if value != default {
+            self.put(key, spell(value));
+        }
+    }
+
+    fn number(&mut self, key: &str, value: f32, default: f32) {
+        self.unless(default, key, value, number);
+    }
+
+    fn flag(&mut self, key: &str, value: bool) {
+        if value {
+            self.put(key, value);
+        }
+    }
+
+    fn pose(&mut self, pose: Pose) {
+        self.unless(Vec2::ZERO, "position", pose.position, vector);
+        self.number("angle", pose.angle, 0.0);
+    }
+
+    fn material(&mut self, collider: &Collider) {
+        let default = Collider::new(Shape::circle(1.0));
+        self.number("density", collider.density, default.density);
+        self.number("friction", collider.friction, default.friction);
+        self.number("restitution", collider.restitution, default.restitution);
+        self.flag("sensor", collider.sensor);
+        self.flag("one_way", collider.one_way);
+        self.unless(default.layers, "layers", collider.layers, layers);
+        let meets = collider.collides_with;
+        self.unless(default.collides_with, "collides_with", meets, layers);
+    }
+
+    fn finish(self) -> String {
+        format!("{{{}}}", self.0.join(", "))
+    }
+}
+
+fn body(body: &Body) -> String {
+    let mut entries = Entries::default();
+    if let Some(name) = &body.name {
+        entries.put("name", text(name));
+    }
+    let mut types = BODY_TYPES.iter();
+    if let Some((word, _)) = types.find(|(_, kind)| *kind == body.body_type) {
+        entries.unless("dynamic", "type", word, text);
+    }
+    match body.colliders.as_slice() {
+        [only] if only.offset == Pose::default() => {
+            entries.put("shape", shape(&only.shape));
+            entries.material(only);
+        }
+        all => entries.put("colliders", list(all.iter().map(collider))),
+    }
+    entries.pose(body.pose);
+    entries.unless(Vec2::ZERO, "velocity", body.velocity, vector);
+    entries.number("spin", body.spin, 0.0);
+    entries.number("linear_damping", body.linear_damping, 0.0);
+    entries.number("angular_damping", body.angular_damping, 0.0);
+    entries.number("gravity_scale", body.gravity_scale, 1.0);
+    entries.flag("bullet", body.bullet);
+    entries.flag("lock_rotation", body.lock_rotation);
+    entries.unless(0, "tag", body.tag, |tag| tag.to_string());
+    if let Some(plain) = body.color {
+        entries.put("color", color(plain));
+    }
+    if let Some(look) = body.look.as_ref().and_then(look) {
+        entries.put("look", look);
+    }
+    entries.finish()
+}
+
+fn collider(collider: &Collider) -> String {
+    let mut entries = Entries::default();
+    entries.put("shape", shape(&collider.shape));
+    entries.pose(collider.offset);
+    entries.material(collider);
+    entries.finish()
+}
+
+/// A look of sprites alone is left out, so that its body is drawn as its colliders.
+fn look(look: &Look) -> Option<String> {
+    let parts = look.parts().iter().filter_map(|part| {
+        let Figure::Shape(outline, fill) = &part.figure else {
+            return None;
+        };
+        let mut entries = Entries::default();
+        entries.put("shape", shape(outline));
+        entries.pose(part.offset);
+        entries.put("color", color(*fill));
+        Some(entries.finish())
+    });
+    let parts: Vec<String> = parts.collect();
+    if parts.is_empty() && !look.parts().is_empty() {
+        return None;
+    }
+    let mut entries = Entries::default();
+    entries.put("parts", list(parts));
+    entries.unless(0, "z", look.z, |z| z.to_string());
+    Some(entries.finish())
+}
+
+fn joint(joint: &Joint, refer: impl Fn(BodyId) -> String) -> String {
+    let mut entries = Entries::default();
+    let mut types = JOINT_TYPES.iter();
+    if let Some((word, _)) = types.find(|(_, kind)| discriminant(kind) == discriminant(&joint.kind))
+    {
+        entries.put("type", text(word));
+    }
+    entries.put("a", refer(joint.a));
+    entries.put("b", refer(joint.b));
+    entries.put("anchor", vector(joint.anchor_a));
+    if spans_a_gap(joint.kind) || joint.anchor_b != joint.anchor_a {
+        entries.put("anchor_b", vector(joint.anchor_b));
+    }
+    match joint.kind {
+        JointKind::Prismatic { axis } => entries.put("axis", vector(axis)),
+        JointKind::Spring { stiffness, damping } => {
+            entries.put("stiffness", number(stiffness));
+            entries.put("damping", number(damping));
+        }
+        JointKind::Revolute | JointKind::Weld | JointKind::Rope => {}
+    }
+    if let Some(length) = joint.length {
+        entries.put("length", number(length));
+    }
+    if let Some(limits) = joint.limits {
+        entries.put("limits", vector(limits.into()));
+    }
+    if let Some(motor) = joint.motor {
+        let mut drive = Entries::default();
+        drive.put("speed", number(motor.speed));
+        drive.put("max_force", number(motor.max_force));
+        entries.put("motor", drive.finish());
+    }
+    if joint.collide != spans_a_gap(joint.kind) {
+        entries.put("collide", joint.collide);
+    }
+    entries.finish()
+}
+
+fn camera(camera: Camera, refer: impl Fn(BodyId) -> String) -> String {
+    let mut entries = Entries::default();
+    if let Some(body) = camera.follow {
+        entries.put("follow", refer(body));
+        entries.unless(Vec2::ZERO, "offset", camera.center, vector);
+    } else {
+        entries.put("center", vector(camera.center));
+    }
+    entries.number("width", camera.size.x, 0.0);
+    entries.put("height", number(camera.size.y));
+    if let Some(bounds) = camera.bounds {
+        entries.put("bounds", list([bounds.min, bounds.max].map(vector)));
+    }
+    entries.flag("pixel_snap", camera.pixel_snap);
+    entries.flag("letterbox", camera.letterbox);
+    entries.finish()
+}
+
+fn shape(shape: &Shape) -> String {
+    let (kind, size) = match shape {
+        Shape::Circle { radius } => ("circle", number(*radius)),
+        Shape::Rect { size } => ("rect", vector(*size)),
+        Shape::Capsule { height, radius } => ("capsule", list([*height, *radius].map(number))),
+        Shape::Polygon { points } => ("polygon", list(points.iter().copied().map(vector))),
+        Shape::Chain { points } => ("chain", list(points.iter().copied().map(vector))),
+    };
+    format!("{{\"{kind}\": {size}}}")
+}
+
+fn layers(layers: Layers) -> String {
+    if layers == Layers::ALL {
+        return text("all");
+    }
+    let set = (0..u32::BITS).filter(|layer| layers.0 >> layer & 1 == 1);
+    list(set.map(|layer| layer.to_string()))
+}
+
+/// The fewest digits that read back as the same `f32`.
+fn number(value: f32) -> String {
+    if value == 0.0 {
+        // Without its sign.
+        "0".to_owned()
+    } else if (1e-5..1e9).contains(&value.abs()) {
+        value.to_string()
+    } else {
+        format!("{value:e}")
+    }
+}
+
+fn vector(value: Vec2) -> String {
+    format!("[{}, {}]", number(value.x), number(value.y))
+}
+
+fn color(color: Color) -> String {
+    format!("\"{color}\"")
+}
+
+fn text(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    format!("[{}]", Vec::from_iter(items).join(", "))
+}
+
+fn lines(items: impl Iterator<Item = String>) -> String {
+    let indented: Vec<String> = items.map(|item| format!("\n    {item}")).collect();
+    format!("[{}\n  ]", indented.join(","))
+}

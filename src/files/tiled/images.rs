@@ -1,0 +1,80 @@
+//! A map's images. Each is measured when it is named, so that the limits hold before any pixel is
+//! allocated, and decoded only if a layer or an object shows it.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::limits::Budget;
+use super::sources::Sources;
+use super::{documents, formats};
+use crate::error::{Error, Result};
+use crate::files::png::MAX_FILE_BYTES;
+use crate::scene::{Color, Image};
+
+#[derive(Debug, Default)]
+pub(super) struct Images {
+    files: Vec<(PathBuf, Arc<[u8]>)>,
+    indices: HashMap<String, usize>,
+    /// By file and transparent colour.
+    decoded: HashMap<(usize, Option<Color>), Image>,
+    /// Whether each file has been decoded, and so has spent what was set aside for it.
+    spent: Vec<bool>,
+}
+
+impl Images {
+    pub(super) fn add_file(
+        &mut self,
+        name: &str,
+        sources: &mut Sources,
+        budget: &mut Budget,
+    ) -> Result<usize> {
+        if let Some(index) = self.indices.get(name) {
+            return Ok(*index);
+        }
+        let bytes = sources.read(name, MAX_FILE_BYTES, budget)?;
+        let index = self.add(sources.path(name), bytes, budget)?;
+        self.indices.insert(name.to_owned(), index);
+        Ok(index)
+    }
+
+    /// The index that stands for the image in a checked copy.
+    pub(super) fn add(
+        &mut self,
+        path: PathBuf,
+        bytes: Arc<[u8]>,
+        budget: &mut Budget,
+    ) -> Result<usize> {
+        charge(&bytes, budget).map_err(|problem| Error::file(&path, problem))?;
+        self.files.push((path, bytes));
+        self.spent.push(false);
+        Ok(self.files.len() - 1)
+    }
+
+    pub(super) fn get(
+        &mut self,
+        image: &tiled::Image,
+        budget: &mut Budget,
+    ) -> Result<Image, String> {
+        let index = documents::index_in(&image.source).ok_or("the image has no source")?;
+        let key = image.transparent_colour.map(super::properties::color);
+        if let Some(image) = self.decoded.get(&(index, key)) {
+            return Ok(image.clone());
+        }
+        let (path, bytes) = &self.files[index];
+        if std::mem::replace(&mut self.spent[index], true) {
+            charge(bytes, budget)?;
+        }
+        let image = formats::decode(bytes, key);
+        let image = image.map_err(|cause| format!("{}: {cause}", path.display()))?;
+        self.decoded.insert((index, key), image.clone());
+        Ok(image)
+    }
+}
+
+fn charge(bytes: &[u8], budget: &mut Budget) -> Result<(), String> {
+    let (width, height) = formats::size(bytes).map_err(|cause| cause.to_string())?;
+    budget
+        .image_pixels
+        .add(u64::from(width) * u64::from(height))
+}

@@ -1,0 +1,284 @@
+//! Walks a parsed map's layers from the bottom up, with what their groups pass down, and builds the
+//! world from them.
+
+use std::sync::Arc;
+
+use glam::Vec4;
+use tiled::LayerType;
+
+use super::MapObject;
+use super::cells::Cells;
+use super::documents::Documents;
+use super::limits::{Budget, Warnings};
+use super::properties::{self, Known, Properties};
+use super::solids::Solids;
+use super::tiles::Tiles;
+use crate::files::crowding;
+use crate::math::{Affine2, Rect, Vec2, vec2};
+use crate::scene::scenery::{Content, Plane, Scenery, Stamp};
+use crate::scene::{Body, Camera, Color, Image, Sampling, Sprite};
+use crate::sim::World;
+
+/// The `z` of the lowest layer. The limits on layers and objects keep the highest below 0.
+const BOTTOM: i32 = -1_000_000;
+
+/// A repeating image is first repeated up to this many pixels, so that a frame needs few copies.
+const LEAST_PERIOD: u32 = 64;
+
+/// What a map becomes.
+#[derive(Clone)]
+pub(super) struct Level {
+    pub world: World,
+    /// In the map's pixels.
+    pub area: Rect,
+    pub pixels_per_meter: f32,
+    pub properties: Properties,
+    pub objects: Vec<MapObject>,
+    /// Each layer's name and highest `z`.
+    pub depths: Vec<(Arc<str>, i32)>,
+}
+
+/// A layer's settings, combined with those of the groups around it.
+#[derive(Clone)]
+pub(super) struct Layer {
+    pub name: Arc<str>,
+    pub plane: Plane,
+    pub visible: bool,
+    pub properties: Properties,
+    /// Red, green, blue and opacity, from 0 to 1.
+    tint: Vec4,
+    sampling: Option<Sampling>,
+}
+
+impl Layer {
+    fn child(&self, layer: &tiled::LayerData) -> Result<Self, String> {
+        let own = Properties::new(&layer.properties);
+        let Color { r, g, b, a } = layer.tint_color.map_or(Color::WHITE, properties::color);
+        let tint = Vec4::from([r, g, b, a].map(f32::from)) / 255.0;
+        Ok(Self {
+            name: layer.name.as_str().into(),
+            plane: Plane {
+                offset: self.plane.offset + vec2(layer.offset_x, layer.offset_y),
+                parallax: self.plane.parallax * vec2(layer.parallax_x, layer.parallax_y),
+                ..self.plane
+            },
+            visible: self.visible && layer.visible,
+            tint: self.tint * tint * Vec4::ONE.with_w(layer.opacity),
+            sampling: sampling(&own)?.or(self.sampling),
+            properties: own.over(&self.properties),
+        })
+    }
+
+    pub(super) fn has_parallax(&self) -> bool {
+        self.plane.parallax != Vec2::ONE
+    }
+
+    /// `sprite` in this layer's colours. `place` takes its `size` in pixels to the layer's pixels.
+    pub(super) fn stamp(&self, sprite: &Sprite, size: Vec2, place: Affine2, opacity: f32) -> Stamp {
+        let tint = (self.tint * Vec4::ONE.with_w(opacity) * 255.0).round();
+        let [r, g, b, a] = tint.to_array().map(|channel| channel as u8);
+        // Pixel art stays hard. Tiled smooths only what the map itself scales or turns.
+        let is_unit = |axis: Vec2| axis.abs() == Vec2::X || axis.abs() == Vec2::Y;
+        let natural = match is_unit(place.x_axis) && is_unit(place.y_axis) {
+            true => Sampling::Nearest,
+            false => Sampling::Bilinear,
+        };
+        let sprite = sprite.clone().tint(Color::rgba(r, g, b, a));
+        Stamp {
+            sprite: sprite.sampling(self.sampling.unwrap_or(natural)),
+            place: place * Affine2::from_scale(size),
+        }
+    }
+}
+
+/// A body, and the index of the object that it is for.
+pub(super) type Planned = (Body, Option<usize>);
+
+pub(super) struct Builder<'a> {
+    pub map: &'a tiled::Map,
+    pub first_gids: &'a [u32],
+    pub budget: &'a mut Budget,
+    pub warnings: &'a mut Warnings,
+    pub tiles: Tiles,
+    pub solids: Solids,
+    /// In draw order.
+    pub bodies: Vec<Planned>,
+    pub objects: Vec<MapObject>,
+    /// What the tile layers cover, in the map's pixels.
+    pub tiled_area: Option<Rect>,
+    pub z: i32,
+    pub scenery: Vec<Scenery>,
+    cells: std::vec::IntoIter<Cells>,
+    depths: Vec<(Arc<str>, i32)>,
+}
+
+pub(super) fn build(map: &tiled::Map, documents: &mut Documents) -> Result<Level, String> {
+    let properties = Properties::new(&map.properties);
+    let pixels_per_meter = properties.pixels_per_meter()?;
+    let pixels_per_meter = pixels_per_meter.unwrap_or(map.tile_width as f32);
+    let root = Layer {
+        name: "".into(),
+        plane: Plane {
+            pixels_per_meter,
+            offset: Vec2::ZERO,
+            parallax: Vec2::ONE,
+            parallax_origin: vec2(map.parallax_origin_x, map.parallax_origin_y),
+        },
+        visible: true,
+        properties: Properties::default(),
+        tint: Vec4::ONE,
+        sampling: sampling(&properties)?,
+    };
+    let mut builder = Builder {
+        map,
+        first_gids: &documents.copies[0].first_gids,
+        budget: &mut documents.budget,
+        warnings: &mut documents.warnings,
+        tiles: Tiles::new(std::mem::take(&mut documents.images)),
+        solids: Solids::new(pixels_per_meter),
+        bodies: Vec::new(),
+        objects: Vec::new(),
+        tiled_area: None,
+        z: BOTTOM,
+        scenery: Vec::new(),
+        cells: std::mem::take(&mut documents.cells).into_iter(),
+        depths: Vec::new(),
+    };
+    for layer in map.layers() {
+        builder.layer(layer, &root)?;
+    }
+    builder.finish(root.plane, properties)
+}
+
+impl Builder<'_> {
+    pub(super) fn cell_size(&self) -> Vec2 {
+        vec2(self.map.tile_width as f32, self.map.tile_height as f32)
+    }
+
+    pub(super) fn warn(&mut self, layer: &Layer, warning: impl std::fmt::Display) {
+        let name = &layer.name;
+        self.warnings
+            .add(format!("layer \"{name:.60}\": {warning}"));
+    }
+
+    pub(super) fn show(&mut self, layer: &Layer, content: Content) {
+        self.scenery
+            .push(Scenery::new(self.z, layer.plane, content));
+    }
+
+    fn layer(&mut self, source: tiled::Layer<'_>, parent: &Layer) -> Result<(), String> {
+        let placed = |problem: String| format!("layer \"{:.60}\": {problem}", source.name);
+        let layer = parent.child(&source).map_err(placed)?;
+        if source.blend_mode != "normal" {
+            let mode = &source.blend_mode;
+            let warning = format!("the blend mode \"{mode:.40}\" is drawn as \"normal\"");
+            self.warn(&layer, warning);
+        }
+        self.z += 1;
+        let index = self.depths.len();
+        self.depths.push((Arc::clone(&layer.name), self.z));
+        match source.layer_type() {
+            LayerType::Tiles(_) => {
+                let cells = self.cells.next().unwrap_or_default();
+                self.tile_layer(&layer, cells).map_err(placed)?;
+            }
+            LayerType::Objects(objects) => self.object_layer(&layer, objects).map_err(placed)?,
+            LayerType::Image(image) => self.image_layer(&layer, &image).map_err(placed)?,
+            LayerType::Group(group) => {
+                for child in group.layers() {
+                    self.layer(child, &layer)?;
+                }
+            }
+        }
+        self.depths[index].1 = self.z;
+        Ok(())
+    }
+
+    fn image_layer(&mut self, layer: &Layer, source: &tiled::ImageLayerData) -> Result<(), String> {
+        let Some(image) = source.image.as_ref().filter(|_| layer.visible) else {
+            return Ok(());
+        };
+        let mut image = self.tiles.images.get(image, self.budget)?;
+        let repeats = [source.repeat_x, source.repeat_y];
+        let period = |side: u32, repeats| match repeats {
+            true => LEAST_PERIOD.next_multiple_of(side),
+            false => side,
+        };
+        let width = period(image.width(), repeats[0]);
+        let height = period(image.height(), repeats[1]);
+        if (width, height) != (image.width(), image.height()) {
+            let pixels = u64::from(width) * u64::from(height);
+            self.budget.image_pixels.add(pixels)?;
+            image = repeated(&image, width, height);
+        }
+        let size = vec2(width as f32, height as f32);
+        let stamp = layer.stamp(&Sprite::new(&image), size, Affine2::IDENTITY, 1.0);
+        self.show(layer, Content::Backdrop { stamp, repeats });
+        Ok(())
+    }
+
+    fn finish(mut self, plane: Plane, properties: Properties) -> Result<Level, String> {
+        let cells = vec2(self.map.width as f32, self.map.height as f32).max(Vec2::ONE);
+        let stated = Rect::new(Vec2::ZERO, cells * self.cell_size());
+        let area = self.tiled_area.filter(|_| self.map.infinite());
+        let area = area.unwrap_or(stated);
+
+        let tiles = self.solids.into_bodies(self.budget)?;
+        let mut bodies = self.bodies;
+        bodies.splice(0..0, tiles.into_iter().map(|body| (body, None)));
+        let placed = |object: Option<&MapObject>, problem: String| match object {
+            Some(object) => {
+                let label = super::object_layer::label(object.id, &object.name);
+                format!("layer \"{:.60}\": {label}: {problem}", object.layer)
+            }
+            None => format!("the solid tiles: {problem}"),
+        };
+        crowding::check(bodies.iter().map(|(body, _)| body)).map_err(|crowd| {
+            let object = bodies[crowd.body].1.map(|index| &self.objects[index]);
+            placed(object, crowd.to_string())
+        })?;
+
+        let mut world = World::new();
+        for (body, index) in bodies {
+            let object = index.map(|index| &mut self.objects[index]);
+            match (world.spawn(body), object) {
+                (Ok(id), Some(object)) => object.body = Some(id),
+                (Ok(_), None) => {}
+                (Err(cause), object) => return Err(placed(object.as_deref(), cause.to_string())),
+            }
+        }
+        let corner = |pixel| plane.to_world().transform_point2(pixel);
+        let camera = Camera::fit(Rect::new(corner(area.min), corner(area.max)));
+        let fitted = world.cut_camera(camera);
+        fitted.map_err(|cause| format!("the map's size in metres is out of range: {cause}"))?;
+        if let Some(color) = self.map.background_color.map(properties::color) {
+            let share = f32::from(color.a) / 255.0;
+            world.set_background(Color::WHITE.lerp(color.with_alpha(255), share));
+        }
+        self.scenery.sort_by_key(|scenery| scenery.z);
+        world.set_scenery(self.scenery.into());
+        Ok(Level {
+            world,
+            area,
+            pixels_per_meter: plane.pixels_per_meter,
+            properties,
+            objects: self.objects,
+            depths: self.depths,
+        })
+    }
+}
+
+fn sampling(properties: &Properties) -> Result<Option<Sampling>, String> {
+    let choices = [
+        ("nearest", Sampling::Nearest),
+        ("bilinear", Sampling::Bilinear),
+    ];
+    properties.choice(Known::Sampling, &choices)
+}
+
+fn repeated(image: &Image, width: u32, height: u32) -> Image {
+    let rows = image.pixels().chunks(image.width() as usize).cycle();
+    let rows = rows.take(height as usize);
+    let pixels = rows.flat_map(|row| row.iter().cycle().take(width as usize));
+    Image::from_premultiplied(width, height, pixels.copied().collect())
+}

@@ -1,0 +1,95 @@
+//! What a map may cost. The limits hold for a map and all the files that it names, together.
+
+pub(super) const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
+pub(super) const MAX_NESTING: usize = 64;
+/// A map, a template, its tileset and a template among that tileset's collision shapes.
+pub(super) const MAX_FILE_DEPTH: usize = 4;
+/// Tiles along one side of a layer or a chunk.
+pub(super) const MAX_SIDE: i64 = 1 << 16;
+/// An `f32` holds every whole pixel up to here.
+pub(super) const MAX_PIXEL: f32 = 16_000_000.0;
+pub(super) const MAX_FRAMES: usize = 4096;
+const MAX_WARNINGS: usize = 100;
+
+/// Something that is counted, and refused past its limit.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tally {
+    what: &'static str,
+    limit: u64,
+    count: u64,
+}
+
+impl Tally {
+    const fn new(what: &'static str, limit: u64) -> Self {
+        let count = 0;
+        Self { what, limit, count }
+    }
+
+    pub(super) fn add(&mut self, amount: u64) -> Result<(), String> {
+        self.count = self.count.saturating_add(amount);
+        if self.count <= self.limit {
+            return Ok(());
+        }
+        let Self { what, limit, .. } = self;
+        Err(format!("the map is past the limit of {limit} {what}"))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Budget {
+    pub files: Tally,
+    pub file_bytes: Tally,
+    /// A template counts once for each of its instances, since each gets a copy.
+    pub elements: Tally,
+    /// Counted as `elements` is.
+    pub text_bytes: Tally,
+    pub tilesets: Tally,
+    pub layers: Tally,
+    pub objects: Tally,
+    pub cells: Tally,
+    pub blocks: Tally,
+    pub stamps: Tally,
+    pub image_pixels: Tally,
+    pub pieces: Tally,
+    pub merge_steps: Tally,
+    pub colliders: Tally,
+    pub points: Tally,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self {
+            files: Tally::new("files", 20_000),
+            file_bytes: Tally::new("bytes in all its files", 128 << 20),
+            elements: Tally::new("elements, with templates expanded", 500_000),
+            text_bytes: Tally::new("bytes of attributes, with templates expanded", 32 << 20),
+            tilesets: Tally::new("tilesets", 1024),
+            layers: Tally::new("layers", 4096),
+            objects: Tally::new("objects", 100_000),
+            cells: Tally::new("cells in all its tile layers", 1 << 26),
+            blocks: Tally::new("blocks of 16 by 16 cells that hold a tile", 1 << 16),
+            stamps: Tally::new("different tiles, counted in each layer", 1 << 18),
+            image_pixels: Tally::new("pixels in all its images", 1 << 27),
+            pieces: Tally::new("collision shapes before merging", 2_000_000),
+            merge_steps: Tally::new("steps to merge its solid tiles", 50_000_000),
+            colliders: Tally::new("colliders", 500_000),
+            points: Tally::new("corners in its colliders", 1_000_000),
+        }
+    }
+}
+
+/// The first warnings, each once.
+#[derive(Debug, Default)]
+pub(super) struct Warnings(pub Vec<String>);
+
+impl Warnings {
+    pub(super) fn add(&mut self, warning: String) {
+        if self.0.len() > MAX_WARNINGS || self.0.contains(&warning) {
+            return;
+        }
+        self.0.push(match self.0.len() {
+            MAX_WARNINGS => "further warnings are left out".to_owned(),
+            _ => warning,
+        });
+    }
+}

@@ -1,0 +1,77 @@
+//! An object of a map, as a game looks it up.
+
+use std::sync::Arc;
+
+use super::properties::Properties;
+use crate::id::BodyId;
+use crate::math::{Pose, Vec2};
+
+/// An object of a [`Map`](super::Map) as it was placed in Tiled, in the world's units.
+#[derive(Clone, Debug)]
+pub struct MapObject {
+    pub(super) id: u32,
+    pub(super) name: String,
+    pub(super) class: Arc<str>,
+    pub(super) layer: Arc<str>,
+    pub(super) pose: Pose,
+    pub(super) size: Vec2,
+    pub(super) points: Vec<Vec2>,
+    pub(super) properties: Properties,
+    pub(super) body: Option<BodyId>,
+}
+
+impl MapObject {
+    /// Its ID in Tiled, by which another object's property refers to it.
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// Its name, which may be empty. Its body has the same.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its class, or else its template's or its tile's. Some versions of Tiled call it the type.
+    pub fn class(&self) -> &str {
+        &self.class
+    }
+
+    /// The name of its layer.
+    pub fn layer(&self) -> &str {
+        &self.layer
+    }
+
+    /// Its centre, where its body starts.
+    pub fn position(&self) -> Vec2 {
+        self.pose.position
+    }
+
+    /// Its angle, in radians counter-clockwise.
+    pub fn angle(&self) -> f32 {
+        self.pose.angle
+    }
+
+    /// Its width and height in metres, before it is turned. A point has none.
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    /// The corners of a polygon or a polyline, in the world. Other shapes have none.
+    pub fn points(&self) -> &[Vec2] {
+        &self.points
+    }
+
+    /// A property of its own, or else of its template, its tile, its layer or a group around that.
+    ///
+    /// The value is text, whatever its type in Tiled: `parse` it into a number, a `bool` or a
+    /// [`Color`](crate::Color). A member of a class is called `name.member`, and an item of a list
+    /// `name.0`.
+    pub fn property(&self, name: &str) -> Option<&str> {
+        self.properties.get(name)
+    }
+
+    /// Its body in [`Map::world`](super::Map::world), if it has one.
+    pub fn body(&self) -> Option<BodyId> {
+        self.body
+    }
+}

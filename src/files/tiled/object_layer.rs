@@ -1,0 +1,294 @@
+//! An object layer's objects: what a game looks up, what is drawn, and what becomes a body.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use tiled::{DrawOrder, ObjectShape};
+
+use super::MapObject;
+use super::layers::{Builder, Layer};
+use super::outline::{self, Outline};
+use super::properties::{Properties, Solidity};
+use super::tiles::{Flips, Tile};
+use crate::math::{Affine2, Pose, Vec2};
+use crate::scene::scenery::{Content, Scenery, Stamp};
+use crate::scene::{Body, BodyType, Collider, Look, Shape};
+
+/// Outlines are drawn over the whole map.
+const OUTLINE_Z: i32 = -1;
+
+/// What an object adds to the world.
+enum Presence {
+    Body(Box<Body>),
+    Picture(Stamp),
+    /// A line for the debug view.
+    Guide(Vec<Vec2>),
+    Hidden,
+}
+
+/// An object's geometry.
+struct Form {
+    outline: Outline,
+    /// From the outline's pixels to the layer's.
+    place: Affine2,
+    /// With the transform from its pixels to the outline's.
+    tile: Option<(Rc<Tile>, Affine2)>,
+}
+
+impl Form {
+    /// From the outline's pixels to the metres of a body at its centre.
+    fn to_body(&self, layer: &Layer) -> Affine2 {
+        let scale = Affine2::from_mat2(layer.plane.to_world().matrix2);
+        scale * Affine2::from_translation(-self.outline.bounds().center())
+    }
+
+    /// Its tile, if it has one that is shown.
+    fn stamp(&self, source: &tiled::ObjectData, layer: &Layer) -> Option<Stamp> {
+        let shown = layer.visible && source.visible;
+        let (tile, in_box) = self.tile.as_ref().filter(|_| shown)?;
+        Some(layer.stamp(
+            &tile.sprite,
+            tile.size,
+            self.place * *in_box,
+            source.opacity,
+        ))
+    }
+}
+
+/// Names an object in a message.
+pub(super) fn label(id: u32, name: &str) -> String {
+    match name {
+        "" => format!("object {id}"),
+        _ => format!("object {id} \"{name:.60}\""),
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn object_layer(
+        &mut self,
+        layer: &Layer,
+        source: tiled::ObjectLayer<'_>,
+    ) -> Result<(), String> {
+        let mut placed = Vec::new();
+        for object in source.objects() {
+            let label = label(object.id(), &object.name);
+            let presence = self.object(object, layer, &label);
+            let presence = presence.map_err(|problem| format!("{label}: {problem}"))?;
+            placed.push((object.y, self.objects.len() - 1, presence));
+        }
+        if source.draw_order == DrawOrder::TopDown {
+            placed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+
+        let (mut stamps, mut guides) = (Vec::new(), Vec::new());
+        let mut is_over_body = false;
+        for (_, index, presence) in placed {
+            match presence {
+                Presence::Picture(stamp) => {
+                    // Scenery lies under the bodies of its own z.
+                    if std::mem::take(&mut is_over_body) {
+                        self.show_stamps(layer, &mut stamps);
+                        self.z += 1;
+                    }
+                    stamps.push(stamp);
+                }
+                Presence::Body(mut body) => {
+                    body.look = body.look.take().map(|look| look.z(self.z));
+                    is_over_body |= body.look.iter().any(|look| !look.parts().is_empty());
+                    self.bodies.push((*body, Some(index)));
+                }
+                Presence::Guide(path) => guides.push(path),
+                Presence::Hidden => {}
+            }
+        }
+        self.show_stamps(layer, &mut stamps);
+        if !guides.is_empty() {
+            let guides = Scenery::new(OUTLINE_Z, layer.plane, Content::Outlines(guides));
+            self.scenery.push(guides);
+        }
+        Ok(())
+    }
+
+    fn show_stamps(&mut self, layer: &Layer, stamps: &mut Vec<Stamp>) {
+        if !stamps.is_empty() {
+            self.show(layer, Content::Stamps(std::mem::take(stamps)));
+        }
+    }
+
+    /// Adds `source` to the objects.
+    fn object(
+        &mut self,
+        source: tiled::Object<'_>,
+        layer: &Layer,
+        label: &str,
+    ) -> Result<Presence, String> {
+        let is_text = matches!(source.shape, ObjectShape::Text { .. });
+        if is_text {
+            self.warn(layer, "text objects are not drawn");
+        }
+        let form = self.form(source)?;
+        let tile = form.tile.as_ref().map(|(tile, _)| tile);
+        let own = Properties::new(&source.properties);
+        let inherited = match tile {
+            Some(tile) => tile.properties.over(&layer.properties),
+            None => layer.properties.clone(),
+        };
+        let to_world = layer.plane.to_world() * form.place;
+        let bounds = form.outline.bounds();
+        let points = form.outline.drawn_points().iter();
+        let object = MapObject {
+            id: source.id(),
+            name: source.name.clone(),
+            class: match tile {
+                Some(tile) if source.user_type.is_empty() => Arc::clone(&tile.class),
+                _ => source.user_type.as_str().into(),
+            },
+            layer: Arc::clone(&layer.name),
+            pose: Pose::new(
+                to_world.transform_point2(bounds.center()),
+                0.0 - (source.rotation % 360.0).to_radians(),
+            ),
+            size: bounds.size() / layer.plane.pixels_per_meter,
+            points: points
+                .map(|point| to_world.transform_point2(*point))
+                .collect(),
+            properties: own.over(&inherited),
+            body: None,
+        };
+
+        let has_shapes = tile.is_some_and(|tile| !tile.shapes.is_empty());
+        // A note or a marker in a solid layer is not meant to be solid itself.
+        let is_mark = is_text || form.outline.is_point();
+        let body_type = match if is_mark { &own } else { &object.properties }.solidity()? {
+            Solidity::Body(body_type) => Some(body_type),
+            Solidity::Unstated if has_shapes && !layer.has_parallax() => Some(BodyType::Fixed),
+            Solidity::Unstated | Solidity::None => None,
+        };
+        let presence = match body_type {
+            Some(body_type) => {
+                if layer.has_parallax() {
+                    self.warn(layer, "its bodies do not move with its parallax");
+                }
+                let mut body = Body::empty(body_type).look(look(&form, &source, layer));
+                body.pose = object.pose;
+                body.name = Some(object.name.clone()).filter(|name| !name.is_empty());
+                self.add_colliders(&mut body, &form, [&own, &inherited], layer, label)?;
+                body.colliders.shrink_to_fit();
+                Presence::Body(Box::new(body))
+            }
+            None if tile.is_none() => Presence::Guide(form.outline.path(form.place)),
+            None => match form.stamp(&source, layer) {
+                Some(stamp) => Presence::Picture(stamp),
+                None => Presence::Hidden,
+            },
+        };
+        self.objects.push(object);
+        Ok(presence)
+    }
+
+    fn form(&mut self, source: tiled::Object<'_>) -> Result<Form, String> {
+        let outline = Outline::of(&source.shape);
+        let place = outline::placement(&source);
+        let Some(used) = source.get_tile() else {
+            return Ok(Form {
+                outline,
+                place,
+                tile: None,
+            });
+        };
+        let tile = self.tiles.get(used.get_tileset(), used.id(), self.budget)?;
+        let stated = outline.bounds().size();
+        let size = Vec2::select(stated.cmpeq(Vec2::ZERO), tile.size, stated);
+        let flips = Flips {
+            horizontal: used.flip_h,
+            vertical: used.flip_v,
+            diagonal: used.flip_d,
+        };
+        let in_box = tile.in_box(size, flips);
+        Ok(Form {
+            outline: Outline::Rect(size),
+            place: place * Affine2::from_translation(-tile.anchor * size),
+            tile: Some((tile, in_box)),
+        })
+    }
+
+    /// A collision shape's properties rank between the object's own and those that it inherits.
+    fn add_colliders(
+        &mut self,
+        body: &mut Body,
+        form: &Form,
+        [own, inherited]: [&Properties; 2],
+        layer: &Layer,
+        label: &str,
+    ) -> Result<(), String> {
+        let mut add = |outline: &Outline, to_body: Affine2, between: &Properties| {
+            let material = own.over(between).over(inherited).material(body.body_type)?;
+            if let Some(collider) = self.collider(outline, to_body, body.body_type, layer, label)? {
+                self.budget.colliders.add(1)?;
+                body.colliders.push(material.apply(collider));
+            }
+            Ok(())
+        };
+        let to_body = form.to_body(layer);
+        match &form.tile {
+            None => add(&form.outline, to_body, &Properties::default()),
+            Some((tile, in_box)) if tile.shapes.is_empty() => {
+                let whole = Outline::Rect(tile.size);
+                add(&whole, to_body * *in_box, &Properties::default())
+            }
+            Some((tile, in_box)) => tile.shapes.iter().try_for_each(|shape| {
+                let to_body = to_body * *in_box * shape.placement;
+                add(&shape.outline, to_body, &shape.properties)
+            }),
+        }
+    }
+
+    /// The collider for `outline`, if it has one. Tiled lets any shape be drawn, so what does not
+    /// move makes do with the nearest thing that is valid, and a warning.
+    pub(super) fn collider(
+        &mut self,
+        outline: &Outline,
+        to_body: Affine2,
+        body_type: BodyType,
+        layer: &Layer,
+        label: &str,
+    ) -> Result<Option<Collider>, String> {
+        self.budget.pieces.add(1)?;
+        self.budget
+            .points
+            .add(outline.drawn_points().len() as u64)?;
+        let collider = outline.collider(to_body);
+        let cause = match collider.shape.validate() {
+            Ok(()) => return Ok(Some(collider)),
+            _ if outline.is_point() => "a point has no area".to_owned(),
+            Err(cause) => cause.to_string(),
+        };
+        if body_type == BodyType::Dynamic {
+            return Err(format!("a dynamic body needs a valid shape: {cause}"));
+        }
+        let line = Shape::chain(outline.path(to_body));
+        let line = line.validate().ok().map(|()| Collider::new(line));
+        let outcome = match line {
+            Some(_) => "is solid only along its outline",
+            None => "has no collider",
+        };
+        self.warn(layer, format!("a shape of {label} {outcome}: {cause}"));
+        Ok(line)
+    }
+}
+
+/// How the body of an object is drawn: as its tile, or not at all.
+fn look(form: &Form, source: &tiled::ObjectData, layer: &Layer) -> Look {
+    let (Some(stamp), Some((tile, in_box))) = (form.stamp(source, layer), &form.tile) else {
+        return Look::default();
+    };
+    let place = form.to_body(layer) * *in_box * Affine2::from_scale(tile.size);
+    // A sprite's right and up, in the body's metres.
+    let (right, up) = (place.x_axis, -place.y_axis);
+    let axis = if right.y == 0.0 { Vec2::X } else { Vec2::Y };
+    let sprite = stamp.sprite.size(right.length(), up.length());
+    let sprite = sprite.flip_x(right.dot(axis) < 0.0);
+    let sprite = sprite.flip_y(up.dot(axis.perp()) < 0.0);
+    let center = place.transform_point2(Vec2::splat(0.5));
+    Look::sprite(sprite).at(Pose::new(center, axis.to_angle()))
+}

@@ -1,0 +1,253 @@
+//! Custom properties as text, and the physics that they ask for.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tiled::PropertyValue;
+
+use crate::math::check;
+use crate::scene::{BodyType, Collider, Color};
+
+/// The longest name of a member, with the names of the classes around it.
+const MAX_MEMBER_NAME: usize = 256;
+
+/// A property that the engine reads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Known {
+    BodyType,
+    Density,
+    Friction,
+    Restitution,
+    Sensor,
+    OneWay,
+    PixelsPerMeter,
+    Sampling,
+}
+
+impl Known {
+    const NAMES: [(Self, &str); 8] = [
+        (Self::BodyType, "bodyType"),
+        (Self::Density, "density"),
+        (Self::Friction, "friction"),
+        (Self::Restitution, "restitution"),
+        (Self::Sensor, "sensor"),
+        (Self::OneWay, "one_way"),
+        (Self::PixelsPerMeter, "pixelsPerMeter"),
+        (Self::Sampling, "sampling"),
+    ];
+
+    /// Letter case and separators do not count, so `oneWay` is `one_way`.
+    fn called(name: &str) -> Option<Self> {
+        fn letters(name: &str) -> impl Iterator<Item = char> {
+            let kept = name.chars().filter(|letter| !"_- ".contains(*letter));
+            kept.map(|letter| letter.to_ascii_lowercase())
+        }
+        let mut names = Self::NAMES.into_iter();
+        let found = names.find(|(_, own)| letters(own).eq(letters(name)));
+        found.map(|(known, _)| known)
+    }
+
+    fn name(self) -> &'static str {
+        Self::NAMES[self as usize].1
+    }
+}
+
+/// One element's own properties.
+#[derive(Debug)]
+struct Table {
+    /// Sorted by name.
+    entries: Box<[(String, String)]>,
+    /// The known properties, with their index in `entries`. Each is there in at most two spellings,
+    /// and in two only if their values differ.
+    known: Vec<(Known, usize)>,
+}
+
+/// Properties with those that they inherit, nearest first. Clones share the text.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Properties(Vec<Arc<Table>>);
+
+impl Properties {
+    pub(super) fn new(properties: &tiled::Properties) -> Self {
+        if properties.is_empty() {
+            return Self::default();
+        }
+        let mut flat = BTreeMap::new();
+        flatten_members("", properties, &mut flat);
+        let entries: Box<[_]> = flat.into_iter().collect();
+        let mut known: Vec<(Known, usize)> = Vec::new();
+        for (index, (name, value)) in entries.iter().enumerate() {
+            let Some(which) = Known::called(name).filter(|_| !value.trim().is_empty()) else {
+                continue;
+            };
+            let mut earlier = known.iter().filter(|(other, _)| *other == which);
+            let differs =
+                |(_, first): &(Known, usize)| !entries[*first].1.eq_ignore_ascii_case(value);
+            if earlier.next().is_none_or(differs) && earlier.next().is_none() {
+                known.push((which, index));
+            }
+        }
+        Self(vec![Arc::new(Table { entries, known })])
+    }
+
+    /// These, and those of `farther` where these have none of the name.
+    pub(super) fn over(&self, farther: &Self) -> Self {
+        Self(self.0.iter().chain(&farther.0).cloned().collect())
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().find_map(|table| {
+            let entries = &table.entries;
+            let index = entries.binary_search_by(|(key, _)| key.as_str().cmp(name));
+            Some(entries[index.ok()?].1.as_str())
+        })
+    }
+
+    /// The value of a property that is one of `choices`, in any letter case.
+    pub(super) fn choice<T: Copy>(
+        &self,
+        which: Known,
+        choices: &[(&str, T)],
+    ) -> Result<Option<T>, String> {
+        let Some(text) = self.known(which)? else {
+            return Ok(None);
+        };
+        let found = choices
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(text));
+        found.map(|(_, value)| Some(*value)).ok_or_else(|| {
+            let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
+            wrong(which, &format!("one of {}", names.join(", ")), text)
+        })
+    }
+
+    pub(super) fn number(&self, which: Known) -> Result<Option<f32>, String> {
+        let parse = |text: &str| match text.parse::<f32>() {
+            Ok(number) if number.is_finite() => Ok(number),
+            _ => Err(wrong(which, "a finite number such as 0.5", text)),
+        };
+        self.known(which)?.map(parse).transpose()
+    }
+
+    pub(super) fn solidity(&self) -> Result<Solidity, String> {
+        let choices = [
+            ("static", Solidity::Body(BodyType::Fixed)),
+            ("fixed", Solidity::Body(BodyType::Fixed)),
+            ("dynamic", Solidity::Body(BodyType::Dynamic)),
+            ("kinematic", Solidity::Body(BodyType::Kinematic)),
+            ("none", Solidity::None),
+        ];
+        let chosen = self.choice(Known::BodyType, &choices)?;
+        Ok(chosen.unwrap_or(Solidity::Unstated))
+    }
+
+    pub(super) fn material(&self, body_type: BodyType) -> Result<Material, String> {
+        let flags = [("true", true), ("false", false), ("1", true), ("0", false)];
+        // Other engines' maps give what never moves a density of 0.
+        let density = match body_type {
+            BodyType::Dynamic => self.number(Known::Density)?,
+            _ => None,
+        };
+        let material = Material {
+            density: density.unwrap_or(1.0),
+            friction: self.number(Known::Friction)?.unwrap_or(0.5),
+            restitution: self.number(Known::Restitution)?.unwrap_or(0.0),
+            sensor: self.choice(Known::Sensor, &flags)?.unwrap_or(false),
+            one_way: self.choice(Known::OneWay, &flags)?.unwrap_or(false),
+        };
+        let sample = material.apply(crate::scene::Shape::circle(1.0).into());
+        sample.validate().map_err(|cause| cause.to_string())?;
+        Ok(material)
+    }
+
+    pub(super) fn pixels_per_meter(&self) -> Result<Option<f32>, String> {
+        let positive = |number| check::positive(Known::PixelsPerMeter.name(), number);
+        let checked = self
+            .number(Known::PixelsPerMeter)?
+            .map(positive)
+            .transpose();
+        checked.map_err(|cause| cause.to_string())
+    }
+
+    /// Tiled keeps two spellings as two properties, even those of an object and its template, and
+    /// by now nothing tells which was whose.
+    fn known(&self, which: Known) -> Result<Option<&str>, String> {
+        for table in &self.0 {
+            let found = table.known.iter().filter(|(known, _)| *known == which);
+            let mut found = found.map(|(_, index)| &table.entries[*index]);
+            match (found.next(), found.next()) {
+                (None, _) => {}
+                (Some((_, value)), None) => return Ok(Some(value.trim())),
+                (Some((first, _)), Some((second, _))) => {
+                    return Err(format!(
+                        "\"{first:.40}\" and \"{second:.40}\" have different values; spell them alike"
+                    ));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// What `bodyType` says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Solidity {
+    /// Only shapes from the tile collision editor are solid.
+    Unstated,
+    None,
+    Body(BodyType),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Material {
+    pub density: f32,
+    pub friction: f32,
+    pub restitution: f32,
+    pub sensor: bool,
+    pub one_way: bool,
+}
+
+impl Material {
+    pub(super) fn apply(self, collider: Collider) -> Collider {
+        collider
+            .density(self.density)
+            .friction(self.friction)
+            .restitution(self.restitution)
+            .sensor(self.sensor)
+            .one_way(self.one_way)
+    }
+}
+
+pub(super) fn color(color: tiled::Color) -> Color {
+    Color::rgba(color.red, color.green, color.blue, color.alpha)
+}
+
+fn wrong(which: Known, wanted: &str, text: &str) -> String {
+    format!("{} must be {wanted}, but is \"{text:.40}\"", which.name())
+}
+
+fn flatten_members(prefix: &str, members: &tiled::Properties, flat: &mut BTreeMap<String, String>) {
+    // Two members can flatten to one name, and the same one must win in every run.
+    let sorted: BTreeMap<_, _> = members.iter().collect();
+    for (name, value) in sorted {
+        flatten(format!("{prefix}{name}"), value, flat);
+    }
+}
+
+fn flatten(name: String, value: &PropertyValue, flat: &mut BTreeMap<String, String>) {
+    // Each member repeats the prefix, so a long one would multiply.
+    let prefix = || format!("{name:.MAX_MEMBER_NAME$}.");
+    match value {
+        PropertyValue::ClassValue { properties, .. } => {
+            flatten_members(&prefix(), properties, flat)
+        }
+        PropertyValue::ListValue(items) => {
+            for (index, item) in items.iter().enumerate() {
+                flatten(format!("{}{index}", prefix()), item, flat);
+            }
+        }
+        PropertyValue::ColorValue(value) => drop(flat.insert(name, color(*value).to_string())),
+        PropertyValue::StringValue(text) => drop(flat.insert(name, text.clone())),
+        // The checked copy turns every other type into a string.
+        _ => {}
+    }
+}

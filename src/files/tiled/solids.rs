@@ -1,0 +1,211 @@
+//! Gathers the solid parts of all tile layers, and makes fixed bodies of them.
+//!
+//! Rectangles of one material are merged, across layers too, and slopes get a skin. At the seams
+//! that are left, in walls and between materials, the world lets a body slide past a flush corner.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{IVec2, ivec2};
+
+use super::limits::{Budget, MAX_PIXEL};
+use super::merge::{self, Slab};
+use super::properties::Material;
+use super::slopes::{self, Edge};
+use crate::math::{Rect, Vec2, check, vec2};
+use crate::scene::{Body, BodyType, Collider, Look, Shape, polygon};
+
+/// The name of the body of the solid tiles.
+const NAME: &str = "tiles";
+
+/// Merging works in eighths of a pixel.
+const UNITS_PER_PIXEL: f32 = 8.0;
+
+/// One solid part of a tile, placed from the top left of its cell.
+#[derive(Debug)]
+pub(super) struct Piece {
+    group: usize,
+    form: Form,
+}
+
+#[derive(Debug)]
+enum Form {
+    Rect(IVec2, IVec2),
+    /// With the edges of a polygon.
+    Other(Collider, Vec<Edge>),
+}
+
+impl Piece {
+    /// `frame` is the edge of the tile, in the same pixels.
+    pub(super) fn rect(group: usize, rect: Rect, frame: Rect) -> Self {
+        let snapped = [rect.min, rect.max].map(|corner| units(snap(corner, frame)));
+        let [min, max] = match snapped[0].cmplt(snapped[1]).all() {
+            true => snapped,
+            false => [rect.min, rect.max].map(units),
+        };
+        let form = Form::Rect(min, max.max(min + 1));
+        Self { group, form }
+    }
+
+    /// `corners` are those of a polygon, in pixels. A round shape or a line has none.
+    pub(super) fn other(group: usize, collider: Collider, corners: &[Vec2], frame: Rect) -> Self {
+        let is_reversed = polygon::signed_area(corners) < 0.0;
+        let edges = polygon::edges(corners).map(|(a, b)| {
+            let [a, b] = [a, b].map(|corner| units(snap(corner, frame)));
+            if is_reversed { [b, a] } else { [a, b] }
+        });
+        let form = Form::Other(collider, edges.collect());
+        Self { group, form }
+    }
+}
+
+/// Pieces that may merge: those of one material, and for sensors those of one layer too.
+struct Group {
+    material: Material,
+    sensor_layer: Option<Arc<str>>,
+    rects: Vec<Slab>,
+    others: Vec<Collider>,
+    edges: Vec<Edge>,
+}
+
+/// The bits of a friction and a restitution, whether it is one-way, and a sensor's layer.
+type GroupKey = ([u32; 2], bool, Option<Arc<str>>);
+
+pub(super) struct Solids {
+    pixels_per_meter: f32,
+    groups: Vec<Group>,
+    indices: HashMap<GroupKey, usize>,
+}
+
+impl Solids {
+    pub(super) fn new(pixels_per_meter: f32) -> Self {
+        Self {
+            pixels_per_meter,
+            groups: Vec::new(),
+            indices: HashMap::new(),
+        }
+    }
+
+    /// What takes pixels to metres.
+    pub(super) fn to_meters(&self) -> Vec2 {
+        vec2(1.0, -1.0) / self.pixels_per_meter
+    }
+
+    pub(super) fn group(&mut self, material: Material, layer: &Arc<str>) -> usize {
+        let sensor_layer = material.sensor.then(|| Arc::clone(layer));
+        let surface = [material.friction, material.restitution].map(f32::to_bits);
+        let key = (surface, material.one_way, sensor_layer.clone());
+        *self.indices.entry(key).or_insert_with(|| {
+            self.groups.push(Group {
+                material,
+                sensor_layer,
+                rects: Vec::new(),
+                others: Vec::new(),
+                edges: Vec::new(),
+            });
+            self.groups.len() - 1
+        })
+    }
+
+    /// Adds `pieces` in the cell whose top left is `corner`, in the map's pixels.
+    pub(super) fn place(
+        &mut self,
+        pieces: &[Piece],
+        corner: Vec2,
+        budget: &mut Budget,
+    ) -> Result<(), String> {
+        let (shift, meters) = (units(corner), corner * self.to_meters());
+        budget.merge_steps.add(pieces.len() as u64)?;
+        for piece in pieces {
+            let group = &mut self.groups[piece.group];
+            match &piece.form {
+                Form::Rect(min, max) => {
+                    let (min, max) = (*min + shift, *max + shift);
+                    let rect = Slab {
+                        top: min.y,
+                        bottom: max.y,
+                        left: min.x,
+                        right: max.x,
+                    };
+                    let last = group.rects.last_mut();
+                    if !last.is_some_and(|last| merge::absorb(last, rect)) {
+                        budget.pieces.add(1)?;
+                        group.rects.push(rect);
+                    }
+                }
+                Form::Other(collider, edges) => {
+                    budget.colliders.add(1)?;
+                    if let Shape::Polygon { points } | Shape::Chain { points } = &collider.shape {
+                        budget.points.add(points.len() as u64)?;
+                    }
+                    let mut collider = group.material.apply(collider.clone());
+                    collider.offset.position += meters;
+                    group.others.push(collider);
+                    let moved = edges.iter().map(|edge| edge.map(|end| end + shift));
+                    group.edges.extend(moved);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// One body for what is solid, and one for each layer's sensors, which has that layer's name.
+    pub(super) fn into_bodies(self, budget: &mut Budget) -> Result<Vec<Body>, String> {
+        let to_meters = self.to_meters() / UNITS_PER_PIXEL;
+        let mut bodies = vec![body(NAME)];
+        let mut sensor_bodies = HashMap::new();
+        for mut group in self.groups {
+            let material = group.material;
+            let slabs = match material.one_way {
+                true => merge::rows(group.rects, budget)?,
+                false => merge::union(group.rects, budget)?,
+            };
+            let skins = match material.sensor {
+                true => Vec::new(),
+                false => slopes::skins(&group.edges, to_meters),
+            };
+            budget.colliders.add(skins.len() as u64)?;
+            let index = group.sensor_layer.map_or(0, |layer| {
+                *sensor_bodies.entry(layer).or_insert_with_key(|layer| {
+                    bodies.push(body(layer));
+                    bodies.len() - 1
+                })
+            });
+            let colliders = &mut bodies[index].colliders;
+            let rects = slabs.into_iter().map(|slab| collider(slab, to_meters));
+            colliders.extend(rects.chain(skins).map(|collider| material.apply(collider)));
+            colliders.append(&mut group.others);
+        }
+        bodies.retain(|body| !body.colliders.is_empty());
+        Ok(bodies)
+    }
+}
+
+fn body(name: &str) -> Body {
+    let body = Body::empty(BodyType::Fixed);
+    body.name(name).look(Look::default())
+}
+
+fn collider(slab: Slab, to_meters: Vec2) -> Collider {
+    let (min, max) = (ivec2(slab.left, slab.top), ivec2(slab.right, slab.bottom));
+    let center = (min + max).as_vec2() / 2.0 * to_meters;
+    let size = ((max - min).as_vec2() * to_meters).abs();
+    let size = size.max(Vec2::splat(check::MIN_POSITIVE));
+    Collider::new(Shape::rect(size.x, size.y)).at(center.x, center.y)
+}
+
+/// The sum of four such values cannot overflow.
+fn units(pixels: Vec2) -> IVec2 {
+    let limit = Vec2::splat(2.0 * MAX_PIXEL);
+    (pixels.clamp(-limit, limit) * UNITS_PER_PIXEL)
+        .round()
+        .as_ivec2()
+}
+
+/// A shape drawn by hand is seldom exactly on its tile's edge, and would not meet its neighbour.
+fn snap(point: Vec2, frame: Rect) -> Vec2 {
+    let toward = |point: Vec2, edge: Vec2| {
+        Vec2::select((point - edge).abs().cmple(Vec2::splat(0.5)), edge, point)
+    };
+    toward(toward(point, frame.min), frame.max)
+}

@@ -1,0 +1,45 @@
+//! One thing that the user did.
+
+use super::{Button, Key};
+use crate::id::BodyId;
+use crate::math::Vec2;
+
+/// One thing that the user did. A tick's result depends only on these and its `dt`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum InputEvent {
+    /// A key went down. A repeat of a held key is ignored.
+    KeyDown(Key),
+    /// A key came up.
+    KeyUp(Key),
+    /// A mouse button went down.
+    ButtonDown(Button),
+    /// A mouse button came up.
+    ButtonUp(Button),
+    /// A character was typed, by the user's layout.
+    Text(char),
+    /// The pointer is at this point of the world, in metres.
+    Pointer(Vec2),
+    /// The pointer is at this point of the screen, in logical pixels from the top left.
+    ScreenPointer(Vec2),
+    /// The screen has this width and height, in logical pixels.
+    ScreenSize(Vec2),
+    /// The body drawn under the pointer. A window sends it just before a `ButtonDown`; a host of
+    /// your own gets it from [`Sample::pick`](crate::Sample::pick).
+    Picked(Option<BodyId>),
+    /// The wheel turned by this many notches; positive y is away from the user.
+    Wheel(Vec2),
+    /// The window lost the focus, which releases every key and button.
+    FocusLost,
+}
+
+impl InputEvent {
+    pub(crate) fn is_finite(self) -> bool {
+        match self {
+            Self::Pointer(v) | Self::ScreenPointer(v) | Self::ScreenSize(v) | Self::Wheel(v) => {
+                v.is_finite()
+            }
+            _ => true,
+        }
+    }
+}

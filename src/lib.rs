@@ -1,0 +1,101 @@
+//! A 2D engine whose physics runs on its own thread at a fixed rate, and whose picture stays even
+//! whatever that thread does.
+//!
+//! Build a [`World`] of [`Body`]s, write the rules as a [`Game`] or a closure, and run them in one
+//! of three layers:
+//!
+//! | Layer | Has | For |
+//! | --- | --- | --- |
+//! | [`Simulation`] | a world, a game and `step`; no thread and no clock | tests, servers, replays |
+//! | [`Runner`] | the physics thread and `sample(now)`; no window | your own renderer |
+//! | `App` (feature `app`) | a window, input, drawing and a HUD | a game in one file |
+//!
+//! ```
+//! use tickframe::prelude::*;
+//!
+//! let mut world = World::new();
+//! world.spawn(Body::fixed(Shape::rect(20.0, 1.0)).at(0.0, -4.0))?;
+//! let ball = world.spawn(Body::dynamic(Shape::circle(0.5)))?;
+//!
+//! let mut simulation = Simulation::new(world, ());
+//! while !simulation.world().body(ball)?.is_asleep() {
+//!     simulation.step(&[])?;
+//! }
+//! assert!((simulation.world().body(ball)?.position().y + 3.0).abs() < 0.01);
+//! # Ok::<(), tickframe::Error>(())
+//! ```
+//!
+//! Units are metres, seconds, kilograms and radians, and y points up. `docs/guide.md` in the
+//! source builds a whole game.
+
+// Each module imports only from the groups above it.
+mod error;
+mod id;
+mod math;
+
+mod input;
+mod scene;
+
+mod time;
+
+mod link;
+
+mod sim;
+
+mod view;
+
+mod raster;
+
+mod render;
+
+mod runner;
+
+mod files;
+
+#[cfg(feature = "app")]
+mod app;
+
+#[cfg(feature = "app")]
+pub use app::{App, Closer};
+pub use error::{Error, Result};
+pub use files::{Map, MapObject, Recorder, Recording};
+pub use id::{BodyId, JointId};
+pub use input::{Button, Input, InputEvent, Key};
+pub use link::Link;
+pub use math::{Pose, Rect, Rng, Vec2, vec2};
+pub use raster::InstructionSet;
+pub use render::{Renderer, Surface};
+pub use runner::{Harness, Percentiles, Report, RunOptions, Runner, UnevenFrames};
+pub use scene::{
+    Body, BodyType, Camera, Collider, Color, Figure, Image, Joint, Layers, Look, Part, Sampling,
+    Shape, Sheet, Sprite, SpriteView,
+};
+pub use sim::{BodyMut, BodyRef, Character, Contact, Filter, Hit, Stride, World};
+pub use sim::{Checkpoint, Control, FnGame, Game, Settings, Simulation, Tick};
+pub use time::{Delay, Loop, Smoothing};
+pub use view::{Align, BodyView, Canvas, Font, Frame, Sample, Stats, TextStyle, Viewport};
+
+/// What a game needs: `use tickframe::prelude::*;`.
+pub mod prelude {
+    #[cfg(feature = "app")]
+    pub use crate::App;
+    pub use crate::{
+        Align, Body, BodyId, BodyType, Button, Camera, Character, Collider, Color, Contact,
+        Control, Filter, Frame, Game, Image, InputEvent, Joint, JointId, Key, Layers, Look, Map,
+        Pose, Recorder, Recording, Rect, RunOptions, Runner, Sampling, Shape, Sheet, Simulation,
+        Sprite, TextStyle, Tick, Vec2, World, vec2,
+    };
+}
+
+/// The manual's code is compiled and run with the doc tests.
+#[cfg(all(doctest, feature = "app"))]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/guide.md")]
+    struct Guide;
+    #[doc = include_str!("../docs/loops.md")]
+    struct Loops;
+    #[doc = include_str!("../docs/tiled.md")]
+    struct Tiled;
+}

@@ -1,0 +1,12 @@
+//! Vectors, poses, rectangles and random numbers. Metres and radians; y points up.
+
+pub(crate) mod check;
+mod pose;
+mod rect;
+mod rng;
+
+pub(crate) use glam::Affine2;
+pub use glam::{Vec2, vec2};
+pub use pose::Pose;
+pub use rect::Rect;
+pub use rng::Rng;

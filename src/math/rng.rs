@@ -1,0 +1,41 @@
+//! The seeded random generator. Recordings rely on its sequence, which must never change.
+
+use std::ops::Range;
+
+/// A seeded generator (PCG32). A seed gives the same numbers on every platform and release.
+///
+/// ```
+/// use tickframe::Rng;
+///
+/// let (mut a, mut b) = (Rng::new(7), Rng::new(7));
+/// assert_eq!(a.range(0.0..1.0), b.range(0.0..1.0));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rng(oorandom::Rand32);
+
+impl Rng {
+    /// A generator that starts from `seed`.
+    pub fn new(seed: u64) -> Self {
+        Self(oorandom::Rand32::new(seed))
+    }
+
+    /// A number drawn uniformly from `range`.
+    pub fn range(&mut self, range: Range<f32>) -> f32 {
+        range.start + (range.end - range.start) * self.0.rand_float()
+    }
+
+    /// A whole number drawn uniformly from `0..count`, or 0 if `count` is 0.
+    pub fn below(&mut self, count: u32) -> u32 {
+        self.0.rand_range(0..count.max(1))
+    }
+
+    /// True with the given probability, from 0 to 1.
+    pub fn chance(&mut self, probability: f32) -> bool {
+        self.0.rand_float() < probability
+    }
+
+    /// Changes with every number drawn.
+    pub(crate) fn state(&self) -> u64 {
+        self.0.state().0
+    }
+}

@@ -1,0 +1,239 @@
+//! Which items of one list reach each tile, in draw order.
+//!
+//! All tiles share one array, so a moving scene allocates nothing. That array cannot be edited in
+//! place: an item that a patch takes to other tiles becomes a stray, and only the strays are
+//! sorted again, into a second array.
+
+use super::damage::Damage;
+use super::grid::Grid;
+use super::reach::Reach;
+use crate::scene::draw_list::{Changes, DrawList, Item};
+
+/// Item indices grouped by tile.
+#[derive(Debug, Default)]
+struct Table {
+    /// Tile `t` has `entries[starts[t]..starts[t + 1]]`.
+    starts: Vec<usize>,
+    entries: Vec<u32>,
+}
+
+impl Table {
+    /// A counting sort, which keeps the order of `items` within each tile.
+    fn fill(&mut self, grid: Grid, items: impl Iterator<Item = (u32, Reach)> + Clone) {
+        // Counts go two places on. Summing and then filling each bring them back by one.
+        self.starts.clear();
+        self.starts.resize(grid.tiles() + 2, 0);
+        let starts = self.starts.as_mut_slice();
+        for (_, reach) in items.clone() {
+            reach.for_each_tile(grid, |tile| starts[tile + 2] += 1);
+        }
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            total += *start;
+            *start = total;
+        }
+        self.entries.resize(total, 0);
+        let entries = self.entries.as_mut_slice();
+        for (index, reach) in items {
+            reach.for_each_tile(grid, |tile| {
+                entries[starts[tile + 1]] = index;
+                starts[tile + 1] += 1;
+            });
+        }
+    }
+
+    fn reserve(&mut self, grid: Grid, entries: usize) {
+        reserve_total(&mut self.starts, grid.tiles() + 2);
+        reserve_total(&mut self.entries, entries);
+    }
+
+    #[inline]
+    fn get(&self, tile: usize) -> &[u32] {
+        &self.entries[self.starts[tile]..self.starts[tile + 1]]
+    }
+}
+
+fn reserve_total<T>(vec: &mut Vec<T>, total: usize) {
+    vec.reserve(total.saturating_sub(vec.len()));
+}
+
+/// Every item of a list, by tile.
+#[derive(Debug, Default)]
+struct Sorted {
+    /// As they were at the last full sort. Its entries for strays are stale.
+    settled: Table,
+    strays: Table,
+    /// One bit an item.
+    is_stray: Vec<u64>,
+    stray_count: usize,
+}
+
+impl Sorted {
+    fn sort_all(&mut self, grid: Grid, reaches: &[Reach]) {
+        self.settled.fill(grid, (0..).zip(reaches.iter().copied()));
+        self.is_stray.clear();
+        self.is_stray.resize(reaches.len().div_ceil(64), 0);
+        self.stray_count = 0;
+    }
+
+    fn sort_strays(&mut self, grid: Grid, reaches: &[Reach]) {
+        let words = self.is_stray.iter().enumerate();
+        let indices = words.flat_map(|(word, bits)| Bits(*bits).map(move |bit| word * 64 + bit));
+        let strays = indices.map(|index| (index as u32, reaches[index]));
+        self.strays.fill(grid, strays);
+    }
+
+    fn mark_stray(&mut self, index: usize) {
+        let (word, bit) = (&mut self.is_stray[index / 64], 1 << (index % 64));
+        self.stray_count += usize::from(*word & bit == 0);
+        *word |= bit;
+    }
+
+    fn reserve(&mut self, grid: Grid, items: usize, entries: usize) {
+        self.settled.reserve(grid, entries);
+        self.strays.reserve(grid, entries);
+        reserve_total(&mut self.is_stray, items.div_ceil(64));
+    }
+
+    /// The items that reach `tile`. They are merged into `scratch` if need be.
+    #[inline]
+    fn members<'a>(&'a self, tile: usize, scratch: &'a mut Vec<u32>) -> &'a [u32] {
+        let settled = self.settled.get(tile);
+        if self.stray_count == 0 {
+            return settled;
+        }
+        let mut strays = self.strays.get(tile).iter().copied().peekable();
+        scratch.clear();
+        for &index in settled {
+            if self.is_stray[index as usize / 64] >> (index % 64) & 1 == 0 {
+                while let Some(stray) = strays.next_if(|stray| *stray < index) {
+                    scratch.push(stray);
+                }
+                scratch.push(index);
+            }
+        }
+        scratch.extend(strays);
+        scratch
+    }
+}
+
+/// The positions of the ones in a word, lowest first.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bits(pub u64);
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.0 == 0 {
+            return None;
+        }
+        let position = self.0.trailing_zeros() as usize;
+        self.0 &= self.0 - 1;
+        Some(position)
+    }
+}
+
+/// Follows one draw list.
+#[derive(Debug, Default)]
+pub(super) struct Bins {
+    reaches: Vec<Reach>,
+    now: Sorted,
+    /// What `now` was before the last rebuild.
+    before: Sorted,
+    /// Strays sorted again although they had not moved, since the last full sort.
+    wasted: usize,
+    scratch: Vec<u32>,
+}
+
+impl Bins {
+    /// Forgets everything and sorts `items`.
+    pub(super) fn reset(&mut self, items: &[Item], grid: Grid) {
+        self.reaches.clear();
+        let reaches = items.iter().map(|item| Reach::of(item, grid));
+        self.reaches.extend(reaches);
+        self.now.sort_all(grid, &self.reaches);
+        self.wasted = 0;
+
+        // Wherever they move, small items reach four tiles at most, and large ones about as many
+        // as now. The rest is for large ones that come into sight.
+        let entries = 4 * items.len() + 2 * self.now.settled.entries.len() + 16 * grid.tiles();
+        if self.before.settled.entries.capacity() < entries {
+            self.now.reserve(grid, 2 * items.len(), 2 * entries);
+            self.before.reserve(grid, 2 * items.len(), 2 * entries);
+        }
+        reserve_total(&mut self.scratch, items.len());
+    }
+
+    /// Takes in the changes of `list`, and marks the tiles whose items now differ.
+    pub(super) fn update(&mut self, list: &DrawList, grid: Grid, damage: &mut Damage) {
+        match list.changes() {
+            Changes::Rebuilt { before } if before.len() == self.reaches.len() => {
+                self.rebuild(before, list.items(), grid, damage);
+            }
+            Changes::Patched { replaced } if list.items().len() == self.reaches.len() => {
+                self.patch(replaced, list.items(), grid, damage);
+            }
+            // Another list has taken the place of the one that was followed.
+            _ => {
+                self.reset(list.items(), grid);
+                damage.mark_all();
+            }
+        }
+    }
+
+    /// The indices of the items that reach `tile`, and the reach of every item.
+    #[inline]
+    pub(super) fn members(&mut self, tile: usize) -> (&[u32], &[Reach]) {
+        (self.now.members(tile, &mut self.scratch), &self.reaches)
+    }
+
+    /// Compares tile by tile, not index by index. An insertion then damages only its own tiles,
+    /// and where everything moves the first item of each tile settles the matter.
+    fn rebuild(&mut self, before: &[Item], items: &[Item], grid: Grid, damage: &mut Damage) {
+        std::mem::swap(&mut self.now, &mut self.before);
+        self.reset(items, grid);
+        for tile in 0..grid.tiles() {
+            if damage.is_marked(tile) {
+                continue;
+            }
+            let old = self.before.members(tile, &mut self.scratch);
+            let new = self.now.settled.get(tile);
+            let same = |(old, new): (&u32, &u32)| before[*old as usize] == items[*new as usize];
+            if old.len() != new.len() || !old.iter().zip(new).all(same) {
+                damage.mark(tile);
+            }
+        }
+    }
+
+    fn patch(&mut self, replaced: &[(u32, Item)], items: &[Item], grid: Grid, damage: &mut Damage) {
+        let mut changed_tiles = false;
+        for (index, old_item) in replaced {
+            let index = *index as usize;
+            if items[index] == *old_item {
+                continue;
+            }
+            let reach = Reach::of(&items[index], grid);
+            let old_reach = std::mem::replace(&mut self.reaches[index], reach);
+            reach.for_each_tile(grid, |tile| damage.mark(tile));
+            if !reach.has_same_tiles(old_reach) {
+                old_reach.for_each_tile(grid, |tile| damage.mark(tile));
+                self.now.mark_stray(index);
+                changed_tiles = true;
+            }
+        }
+        if !changed_tiles {
+            return;
+        }
+        // Strays that came to rest cost something in every frame. A full sort ends that, and is
+        // made once they have cost as much as it does.
+        self.wasted += self.now.stray_count.saturating_sub(replaced.len());
+        if self.wasted + 2 * self.now.stray_count > items.len() {
+            self.now.sort_all(grid, &self.reaches);
+            self.wasted = 0;
+        } else {
+            self.now.sort_strays(grid, &self.reaches);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Which tiles a buffer of a given age lacks.
+//!
+//! Each tile remembers the draw in which it last changed, so any age is served exactly.
+
+use std::ops::Range;
+
+use super::grid::{Grid, TILE};
+
+/// A rectangle of whole pixels, from the top left of the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PixelRect {
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Damage {
+    /// The number of the coming draw.
+    draw: u64,
+    changed_in: Vec<u64>,
+    pending: bool,
+}
+
+impl Damage {
+    pub(super) fn resize(&mut self, grid: Grid) {
+        self.changed_in.resize(grid.tiles(), 0);
+        self.mark_all();
+    }
+
+    #[inline]
+    pub(super) fn mark(&mut self, tile: usize) {
+        self.changed_in[tile] = self.draw;
+        self.pending = true;
+    }
+
+    pub(super) fn mark_all(&mut self) {
+        self.changed_in.fill(self.draw);
+        self.pending = !self.changed_in.is_empty();
+    }
+
+    /// Whether `tile` has changed since the last draw.
+    pub(super) fn is_marked(&self, tile: usize) -> bool {
+        self.changed_in[tile] == self.draw
+    }
+
+    /// Whether any tile has.
+    pub(super) fn is_pending(&self) -> bool {
+        self.pending
+    }
+
+    /// Whether `tile` is out of date in a buffer of this age.
+    #[inline]
+    pub(super) fn is_stale(&self, tile: usize, age: u8) -> bool {
+        age == 0 || self.draw - self.changed_in[tile] < u64::from(age)
+    }
+
+    pub(super) fn finish_draw(&mut self) {
+        self.draw += 1;
+        self.pending = false;
+    }
+}
+
+/// Gathers runs of tiles into rectangles that do not overlap.
+#[derive(Debug, Default)]
+pub(super) struct Redrawn(Vec<PixelRect>);
+
+impl Redrawn {
+    pub(super) fn clear(&mut self, grid: Grid) {
+        self.0.clear();
+        self.0.reserve(grid.columns().div_ceil(2) * grid.rows());
+    }
+
+    /// Runs come from the top down. One that lies exactly under a rectangle extends it.
+    pub(super) fn add(&mut self, grid: Grid, row: usize, columns: Range<usize>) {
+        let (x, y) = (columns.start * TILE, row * TILE);
+        let run = PixelRect {
+            x: x as u32,
+            y: y as u32,
+            width: ((columns.end * TILE).min(grid.width) - x) as u32,
+            height: TILE.min(grid.height - y) as u32,
+        };
+        let is_above = |rect: &&mut PixelRect| {
+            (rect.x, rect.width, rect.y + rect.height) == (run.x, run.width, run.y)
+        };
+        match self.0.iter_mut().rev().find(is_above) {
+            Some(above) => above.height += run.height,
+            None => self.0.push(run),
+        }
+    }
+
+    pub(super) fn rects(&self) -> &[PixelRect] {
+        &self.0
+    }
+}

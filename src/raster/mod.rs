@@ -1,0 +1,31 @@
+//! Turns draw lists into pixels, one tile at a time, and only the tiles that changed.
+//!
+//! A tile is 64 pixels square and is painted in the first-level cache. It is made of blocks of 4
+//! by 4 pixels, each one vector: a block is skipped, filled, or, on an edge, given its coverage.
+//!
+//! A tile's pixels depend only on the items that reach it. No kernel fuses a multiplication with
+//! an addition, so every instruction set gives the same pixels.
+
+mod bins;
+mod blend;
+mod blit;
+mod canvas;
+mod coverage;
+mod damage;
+mod grid;
+mod image;
+mod instruction_set;
+mod polygon;
+mod prefetch;
+mod rasteriser;
+mod reach;
+mod sampling;
+mod solid;
+#[cfg(test)]
+mod tests;
+mod walk;
+mod weight;
+
+pub(crate) use damage::PixelRect;
+pub use instruction_set::InstructionSet;
+pub(crate) use rasteriser::{Rasteriser, Target};

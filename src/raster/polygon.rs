@@ -1,0 +1,197 @@
+//! Polygons, convex or not, by exact area.
+//!
+//! Each side adds the area below it if it runs to the right, and takes it away if it runs to the
+//! left. What remains is the inside, with no triangles and so no seams.
+
+use fearless_simd::{Simd, f32x16, prelude::*};
+use glam::DVec2;
+
+use super::blend::Brush;
+use super::canvas::{Canvas, lane_columns, lane_rows};
+use super::coverage::unit;
+use super::grid::{BLOCK, TILE_BLOCKS};
+use super::reach::Window;
+use crate::math::{Affine2, Vec2};
+use crate::scene::Color;
+
+/// Coverage this close to none or all rounds to it.
+const INVISIBLE: f32 = 1.0 / 1024.0;
+/// A length in pixels that is safe to divide by, and too short to see.
+const TINY: f32 = 1e-6;
+
+/// For each column of a window's blocks, how each block's signed coverage differs from that of the
+/// block above. All zero between polygons.
+#[repr(align(64))]
+pub(super) struct Deltas([[[f32; 16]; TILE_BLOCKS + 1]; TILE_BLOCKS]);
+
+impl Default for Deltas {
+    fn default() -> Self {
+        Self([[[0.0; 16]; TILE_BLOCKS + 1]; TILE_BLOCKS])
+    }
+}
+
+#[inline(never)]
+pub(super) fn fill<S: Simd>(
+    simd: S,
+    canvas: &mut Canvas,
+    deltas: &mut Deltas,
+    window: Window,
+    color: Color,
+    points: &[Vec2],
+    to_screen: Affine2,
+) {
+    let Some(last) = points.last() else { return };
+    let mut to_window = to_screen.as_daffine2();
+    to_window.translation -= window.origin;
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let mut from = to_window.transform_point2(last.as_dvec2());
+            for point in points {
+                let to = to_window.transform_point2(point.as_dvec2());
+                deltas.add_side(simd, window, from, to);
+                from = to;
+            }
+            deltas.drain(simd, canvas, window, Brush::new(simd, color));
+        },
+    );
+}
+
+impl Deltas {
+    /// Clips a side to the window. What lies above still covers all that is below it, so that part
+    /// is pressed flat against the top.
+    #[inline(always)]
+    fn add_side<S: Simd>(&mut self, simd: S, window: Window, from: DVec2, to: DVec2) {
+        let pixels = |blocks: usize| f64::from((blocks * BLOCK) as i32);
+        let size = DVec2::new(pixels(window.columns), pixels(window.rows));
+        let (min, max) = (from.min(to), from.max(to));
+        if max.x <= 0.0 || min.x >= size.x || min.y >= size.y || min.x == max.x {
+            return;
+        }
+        let (mut left, mut right, sign) = if from.x < to.x {
+            (from, to, 1.0)
+        } else {
+            (to, from, -1.0)
+        };
+        if min.x < 0.0 || min.y < 0.0 || max.x > size.x || max.y > size.y {
+            // The nearer end gives the more exact line.
+            let anchor = if left.length_squared() < right.length_squared() {
+                left
+            } else {
+                right
+            };
+            let slope = (right.y - left.y) / (right.x - left.x);
+            let at = |x: f64| DVec2::new(x, anchor.y + (x - anchor.x) * slope);
+            (left, right) = (at(left.x.max(0.0)), at(right.x.min(size.x)));
+            let (start, end) = (left.x, right.x);
+            let onto_window = |end_point: DVec2| {
+                let y = end_point.y.max(0.0).min(size.y);
+                if y == end_point.y || slope == 0.0 {
+                    return DVec2::new(end_point.x, y);
+                }
+                let x = anchor.x + (y - anchor.y) / slope;
+                DVec2::new(x.max(start).min(end), y)
+            };
+            let (inner_left, inner_right) = (onto_window(left), onto_window(right));
+            if left.y < 0.0 {
+                self.add_top(simd, start as f32, inner_left.x as f32, sign);
+            }
+            if right.y < 0.0 {
+                self.add_top(simd, inner_right.x as f32, end as f32, sign);
+            }
+            (left, right) = (inner_left, inner_right);
+        }
+        self.add_segment(simd, window.rows, left.as_vec2(), right.as_vec2(), sign);
+    }
+
+    /// The columns of blocks from `left` to `right`, in pixels.
+    #[inline(always)]
+    fn columns(left: f32, right: f32) -> std::ops::Range<usize> {
+        let column = |x: f32| usize::from(x as u8) / BLOCK;
+        column(left)..column(right.ceil() + (BLOCK - 1) as f32)
+    }
+
+    #[inline(always)]
+    fn add_top<S: Simd>(&mut self, simd: S, left: f32, right: f32, sign: f32) {
+        for column in Self::columns(left, right) {
+            let x = lane_columns(simd) + f32::from((column * BLOCK) as u8);
+            let width = (x + 1.0).max(left).min(right) - x.max(left).min(right);
+            add(&mut self.0[column][0], width * sign);
+        }
+    }
+
+    /// Both ends are in the window.
+    #[inline(always)]
+    fn add_segment<S: Simd>(&mut self, simd: S, rows: usize, left: Vec2, right: Vec2, sign: f32) {
+        if right.x - left.x < TINY {
+            return;
+        }
+        let slope = (right.y - left.y) / (right.x - left.x);
+        let row_at = |x: f32| {
+            let y = left.y + (x.max(left.x).min(right.x) - left.x) * slope;
+            (usize::from(y as u8) / BLOCK).min(rows - 1)
+        };
+        for column in Self::columns(left.x, right.x) {
+            // The piece of the segment in each column of pixels.
+            let block_x = f32::from((column * BLOCK) as u8);
+            let x = lane_columns(simd) + block_x;
+            let start = x.max(left.x).min(right.x) - left.x;
+            let end = (x + 1.0).max(left.x).min(right.x) - left.x;
+            let width = (end - start) * sign;
+            let top = (start * slope).min(end * slope) + left.y;
+            let height = ((end - start) * slope.abs()).max(TINY);
+            let per_height = height.recip();
+
+            let (one, other) = (row_at(block_x), row_at(block_x + BLOCK as f32));
+            let (first, last) = (one.min(other), one.max(other));
+            let mut top = top - (lane_rows(simd) + f32::from((first * BLOCK) as u8));
+            let mut above = f32x16::splat(simd, 0.0);
+            for delta in &mut self.0[column][first..last + 1] {
+                // The shares of the piece that are above the pixel's top and above its bottom.
+                let over = unit(-top * per_height);
+                let reached = unit((-top + 1.0) * per_height);
+                let mean_y = (unit(top) + unit(top + height)) * 0.5;
+                let area = (reached - (reached - over) * mean_y) * width;
+                add(delta, area - above);
+                above = area;
+                top -= BLOCK as f32;
+            }
+            add(&mut self.0[column][last + 1], width - above);
+        }
+    }
+
+    /// Paints the sums, and leaves zeros.
+    #[inline(always)]
+    fn drain<S: Simd>(&mut self, simd: S, canvas: &mut Canvas, window: Window, brush: Brush<S>) {
+        let zero = f32x16::splat(simd, 0.0);
+        // In a small window, a wrongly guessed branch costs more than the blending it saves.
+        let is_large = window.columns * window.rows > 64;
+        for (column, deltas) in self.0[..window.columns].iter_mut().enumerate() {
+            let mut sum = zero;
+            for (row, delta) in deltas[..window.rows].iter_mut().enumerate() {
+                sum += f32x16::load_array_ref(simd, delta);
+                zero.store_array(delta);
+                let coverage = sum.abs().min(1.0);
+                let block = window.first + row * TILE_BLOCKS + column;
+                if is_large {
+                    if coverage.simd_lt(INVISIBLE).all_true() {
+                        continue;
+                    }
+                    if let Some(pixels) = brush.opaque()
+                        && coverage.simd_gt(1.0 - INVISIBLE).all_true()
+                    {
+                        canvas.set(block, pixels);
+                        continue;
+                    }
+                }
+                canvas.set(block, brush.lay(canvas.get(simd, block), coverage));
+            }
+            zero.store_array(&mut deltas[window.rows]);
+        }
+    }
+}
+
+#[inline(always)]
+fn add<S: Simd>(to: &mut [f32; 16], values: f32x16<S>) {
+    (f32x16::load_array_ref(values.simd, to) + values).store_array(to);
+}

@@ -1,0 +1,246 @@
+//! Follows the draw lists from frame to frame, and paints the tiles that a buffer lacks.
+
+use std::fmt;
+use std::hint::black_box;
+use std::mem::discriminant;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::bins::Bins;
+use super::canvas::{self, Canvas};
+use super::damage::{Damage, PixelRect, Redrawn};
+use super::grid::{Grid, TILE};
+use super::polygon::{self, Deltas};
+use super::reach::{Reach, Window};
+use super::sampling::{Samples, Texels};
+use super::{InstructionSet, image, prefetch, solid};
+use crate::scene::Color;
+use crate::scene::draw_list::{DrawList, Item, Primitive};
+
+/// A buffer to draw in.
+pub(crate) struct Target<'a> {
+    /// `0x00RRGGBB`, row by row from the top.
+    pub pixels: &'a mut [u32],
+    pub width: u32,
+    pub height: u32,
+    /// It holds the frame drawn this many draws ago. 0 if its contents are unknown.
+    pub age: u8,
+}
+
+pub(crate) struct Rasteriser {
+    level: Level,
+    grid: Grid,
+    /// `0x00RRGGBB`
+    background: u32,
+    /// One for each list.
+    bins: Vec<Bins>,
+    damage: Damage,
+    redrawn: Redrawn,
+    scratch: Box<Scratch>,
+}
+
+/// Working memory of the kernels.
+#[derive(Default)]
+struct Scratch {
+    canvas: Canvas,
+    deltas: Deltas,
+    samples: Samples,
+}
+
+impl Rasteriser {
+    /// Uses the widest instruction set that the processor has.
+    pub(crate) fn new() -> Self {
+        Self::with_level(Level::new())
+    }
+
+    /// `None` if the processor does not have it.
+    pub(crate) fn with_instruction_set(set: InstructionSet) -> Option<Self> {
+        set.level().map(Self::with_level)
+    }
+
+    fn with_level(level: Level) -> Self {
+        Self {
+            level,
+            grid: Grid::default(),
+            background: 0,
+            bins: Vec::new(),
+            damage: Damage::default(),
+            redrawn: Redrawn::default(),
+            scratch: Box::default(),
+        }
+    }
+
+    /// Takes in the changes of the lists, bottom list first, and settles them. Says whether the
+    /// picture may differ from the last one drawn: changes add up until [`Self::draw`].
+    ///
+    /// The background's alpha is ignored.
+    pub(crate) fn update(
+        &mut self,
+        lists: &mut [&mut DrawList],
+        background: Color,
+        width: u32,
+        height: u32,
+    ) -> bool {
+        let grid = Grid::new(width, height);
+        let start_over = grid != self.grid || lists.len() != self.bins.len();
+        if start_over {
+            self.grid = grid;
+            self.bins.resize_with(lists.len(), Bins::default);
+            self.damage.resize(grid);
+        }
+        let background = u32::from_be_bytes([0, background.r, background.g, background.b]);
+        if background != self.background {
+            self.background = background;
+            self.damage.mark_all();
+        }
+        for (list, bins) in lists.iter_mut().zip(&mut self.bins) {
+            if grid.tiles() > 0 && start_over {
+                bins.reset(list.items(), grid);
+            } else if grid.tiles() > 0 {
+                bins.update(list, grid, &mut self.damage);
+            }
+            list.settle();
+        }
+        self.damage.is_pending()
+    }
+
+    /// Brings `target` up to date, and returns the area that was redrawn. The lists and the size
+    /// must be those of the last [`Self::update`].
+    pub(crate) fn draw(&mut self, lists: &[&DrawList], target: Target<'_>) -> &[PixelRect] {
+        let grid = self.grid;
+        debug_assert_eq!(grid, Grid::new(target.width, target.height));
+        debug_assert_eq!(lists.len(), self.bins.len());
+        self.redrawn.clear(grid);
+        for row in 0..grid.rows() {
+            let mut column = 0;
+            while column < grid.columns() {
+                let start = column;
+                while column < grid.columns()
+                    && (self.damage).is_stale(row * grid.columns() + column, target.age)
+                {
+                    column += 1;
+                }
+                for each in start..column {
+                    let next_follows = each + 1 < column;
+                    dispatch!(self.level, simd => {
+                        self.draw_tile(simd, lists, (each, row), target.pixels, next_follows);
+                    });
+                }
+                if column > start {
+                    self.redrawn.add(grid, row, start..column);
+                }
+                column += 1;
+            }
+        }
+        self.damage.finish_draw();
+        self.redrawn.rects()
+    }
+
+    #[inline(always)]
+    fn draw_tile<S: Simd>(
+        &mut self,
+        simd: S,
+        lists: &[&DrawList],
+        (column, row): (usize, usize),
+        pixels: &mut [u32],
+        next_follows: bool,
+    ) {
+        let grid = self.grid;
+        let mut is_empty = true;
+        for (list, bins) in lists.iter().zip(&mut self.bins) {
+            let (members, reaches) = bins.members(row * grid.columns() + column);
+            if is_empty && !members.is_empty() {
+                is_empty = false;
+                self.scratch.canvas.clear(simd, self.background);
+            }
+            warm_up(members, list.items(), reaches);
+            for &index in members {
+                let window = reaches[index as usize].window(column, row);
+                (self.scratch).paint(simd, &list.items()[index as usize], window);
+            }
+        }
+        let (x, y) = (column * TILE, row * TILE);
+        let (width, height) = (TILE.min(grid.width - x), TILE.min(grid.height - y));
+        let corner = &mut pixels[y * grid.width + x..];
+        if is_empty {
+            for line in corner.chunks_mut(grid.width).take(height) {
+                if next_follows {
+                    prefetch::next_tile(simd, line);
+                }
+                canvas::fill(simd, &mut line[..width], self.background);
+            }
+        } else {
+            (self.scratch.canvas).copy_to(simd, corner, grid.width, (width, height), next_follows);
+        }
+    }
+}
+
+/// Reads a little of each item. A tile's items are scattered in memory, and here their cache misses
+/// overlap, where painting would wait for each in turn.
+#[inline(always)]
+fn warm_up(members: &[u32], items: &[Item], reaches: &[Reach]) {
+    for &index in members {
+        let item = &items[index as usize];
+        black_box(discriminant(&item.primitive));
+        black_box(item.color);
+        black_box(reaches[index as usize]);
+    }
+}
+
+impl Scratch {
+    #[inline(always)]
+    fn paint<S: Simd>(&mut self, simd: S, item: &Item, window: Window) {
+        let (canvas, color) = (&mut self.canvas, item.color);
+        match item.primitive {
+            Primitive::Nothing => {}
+            Primitive::Circle { center, radius } => {
+                solid::circle(simd, canvas, window, color, center, radius);
+            }
+            Primitive::Rect {
+                center,
+                half_size,
+                axis,
+            } => solid::rect(simd, canvas, window, color, center, half_size, axis),
+            Primitive::Capsule { a, b, radius } => {
+                solid::capsule(simd, canvas, window, color, [a, b], radius);
+            }
+            Primitive::Polygon {
+                ref points,
+                to_screen,
+            } => polygon::fill(
+                simd,
+                canvas,
+                &mut self.deltas,
+                window,
+                color,
+                points,
+                to_screen,
+            ),
+            Primitive::Image {
+                ref image,
+                region,
+                to_screen,
+                sampling,
+                smooth_edges,
+            } => {
+                let placed = image::Placed {
+                    texels: Texels::new(image, region),
+                    to_screen,
+                    sampling,
+                    smooth_edges,
+                    tint: color,
+                };
+                image::draw(simd, canvas, &mut self.samples, window, &placed);
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Rasteriser {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rasteriser")
+            .field("level", &self.level)
+            .field("grid", &self.grid)
+            .finish_non_exhaustive()
+    }
+}

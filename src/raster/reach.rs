@@ -1,0 +1,177 @@
+//! The blocks that an item may touch.
+//!
+//! This is where bad numbers stop: an item that is invisible, off the picture or not finite
+//! reaches nothing, so no kernel sees it.
+
+use glam::{DVec2, Vec4};
+
+use super::grid::{BLOCK, Grid, TILE, TILE_BLOCKS};
+use crate::math::{Affine2, Vec2, vec2};
+use crate::scene::draw_list::{Item, Primitive};
+
+/// Covers the rounding of a few `f32` operations, as a share of their operands.
+const ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// A rectangle of the picture's blocks, with its last row and column included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Reach {
+    left: u16,
+    top: u16,
+    right: u16,
+    bottom: u16,
+}
+
+/// The part of a [`Reach`] that lies in one tile. Kernels work relative to its corner, which keeps
+/// `f32` exact enough however large the shape is.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    /// Its top left corner in the picture, in pixels.
+    pub origin: DVec2,
+    /// The number of its first block in the tile.
+    pub first: usize,
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl Reach {
+    const NOTHING: Self = Self {
+        left: u16::MAX,
+        top: u16::MAX,
+        right: 0,
+        bottom: 0,
+    };
+
+    #[inline]
+    pub(super) fn of(item: &Item, grid: Grid) -> Self {
+        let Some((min, max)) = bounds(&item.primitive) else {
+            return Self::NOTHING;
+        };
+        let size = vec2(grid.width as f32, grid.height as f32);
+        let seen = (min.x < size.x) & (min.y < size.y) & (max.x > 0.0) & (max.y > 0.0);
+        if !seen || item.color.a == 0 {
+            return Self::NOTHING;
+        }
+        let last = size - 1.0;
+        let pixels = Vec4::from((min, max)).min(Vec4::from((last, last)));
+        let blocks = pixels / BLOCK as f32;
+        Self {
+            left: blocks.x as u16,
+            top: blocks.y as u16,
+            right: blocks.z as u16,
+            bottom: blocks.w as u16,
+        }
+    }
+
+    /// Its first and last column, then its first and last row, of tiles.
+    #[inline]
+    fn tiles(self) -> [usize; 4] {
+        let tile = |block: u16| usize::from(block) / TILE_BLOCKS;
+        [
+            tile(self.left),
+            tile(self.right),
+            tile(self.top),
+            tile(self.bottom),
+        ]
+    }
+
+    pub(super) fn has_same_tiles(self, other: Self) -> bool {
+        self.tiles() == other.tiles()
+    }
+
+    #[inline]
+    pub(super) fn for_each_tile(self, grid: Grid, mut visit: impl FnMut(usize)) {
+        let [left, right, top, bottom] = self.tiles();
+        let columns = grid.columns();
+        if (left == right) & (top == bottom) {
+            return visit(top * columns + left);
+        }
+        for row in top..bottom + 1 {
+            for column in left..right + 1 {
+                visit(row * columns + column);
+            }
+        }
+    }
+
+    /// The tile must be one that it reaches.
+    #[inline(always)]
+    pub(super) fn window(self, column: usize, row: usize) -> Window {
+        let clip = |first: u16, last: u16, tile: usize| {
+            let start = usize::from(first).saturating_sub(tile * TILE_BLOCKS);
+            let end = (usize::from(last) + 1 - tile * TILE_BLOCKS).min(TILE_BLOCKS);
+            (start, end - start)
+        };
+        let (left, columns) = clip(self.left, self.right, column);
+        let (top, rows) = clip(self.top, self.bottom, row);
+        let pixel = |tile: usize, block: usize| f64::from((tile * TILE + block * BLOCK) as i32);
+        Window {
+            origin: DVec2::new(pixel(column, left), pixel(row, top)),
+            first: top * TILE_BLOCKS + left,
+            columns,
+            rows,
+        }
+    }
+}
+
+/// The least and greatest corner of a box around it, which may be infinite.
+#[inline]
+fn bounds(primitive: &Primitive) -> Option<(Vec2, Vec2)> {
+    match *primitive {
+        Primitive::Nothing => None,
+        Primitive::Circle { center, radius } => {
+            let valid = center.is_finite() & radius.is_finite() & (radius > 0.0);
+            valid.then_some((center - radius, center + radius))
+        }
+        Primitive::Rect {
+            center,
+            half_size,
+            axis,
+        } => {
+            let valid = center.is_finite()
+                & half_size.is_finite()
+                & (half_size.x != 0.0)
+                & (half_size.y != 0.0)
+                & ((axis.length_squared() - 1.0).abs() < 0.1);
+            let extent = (axis * half_size.x).abs() + (axis.perp() * half_size.y).abs();
+            let extent = extent * (1.0 + ROUNDING);
+            valid.then_some((center - extent, center + extent))
+        }
+        Primitive::Capsule { a, b, radius } => {
+            let valid = a.is_finite() & b.is_finite() & radius.is_finite() & (radius > 0.0);
+            // A thin one is drawn with square ends, whose corners stick out.
+            let extent = radius + 0.3 * radius.min(1.0);
+            valid.then_some((a.min(b) - extent, a.max(b) + extent))
+        }
+        Primitive::Polygon {
+            ref points,
+            to_screen,
+        } => outline_bounds(points, to_screen),
+        Primitive::Image {
+            region, to_screen, ..
+        } => {
+            let (width, height) = (f32::from(region.width), f32::from(region.height));
+            let corners = [
+                Vec2::ZERO,
+                vec2(width, 0.0),
+                vec2(0.0, height),
+                vec2(width, height),
+            ];
+            let has_area =
+                width * height > 0.0 && to_screen.matrix2.as_dmat2().determinant() != 0.0;
+            outline_bounds(&corners, to_screen).filter(|_| has_area)
+        }
+    }
+}
+
+#[inline]
+fn outline_bounds(points: &[Vec2], to_screen: Affine2) -> Option<(Vec2, Vec2)> {
+    let to_screen = to_screen.as_daffine2();
+    let (mut min, mut max) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+    let mut sum = DVec2::ZERO;
+    for point in points {
+        let point = to_screen.transform_point2(point.as_dvec2());
+        (min, max) = (min.min(point), max.max(point));
+        sum += point;
+    }
+    // Finite `f32` numbers cannot overflow here, so the sum is finite exactly when they all are.
+    (points.len() >= 3 && sum.is_finite()).then(|| (min.as_vec2(), max.as_vec2()))
+}

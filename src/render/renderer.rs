@@ -1,0 +1,178 @@
+//! Drawing in three steps, each of which can find that the next is not needed.
+
+use std::fmt;
+
+use super::Surface;
+use crate::error::{Error, Result};
+use crate::input::Input;
+use crate::math::check;
+use crate::raster::{InstructionSet, PixelRect, Rasteriser, Target};
+use crate::scene::{Color, Image};
+use crate::sim::Game;
+use crate::view::{Composer, Frame, Options, Overlay, Sample, Viewport};
+
+/// Draws samples on the CPU, with no window: for screenshots, tests and hosts that own the pixels.
+///
+/// It remembers the last picture, so keep one for each surface. A steady frame allocates nothing.
+///
+/// ```
+/// use tickframe::prelude::*;
+/// use tickframe::Renderer;
+///
+/// let mut world = World::new();
+/// world.spawn(Body::fixed(Shape::circle(1.0)).color(Color::RED))?;
+/// let mut simulation = Simulation::new(world, ());
+/// let picture = Renderer::new().screenshot(&simulation.sample(), 64, 64, |_| Ok(()))?;
+/// assert_eq!(picture.pixels()[32 * 64 + 32], 0xffff0000);
+/// # Ok::<(), tickframe::Error>(())
+/// ```
+pub struct Renderer {
+    composer: Composer,
+    pub(crate) overlay: Overlay,
+    rasteriser: Rasteriser,
+    parallax: bool,
+    pub(crate) scale_factor: f32,
+}
+
+impl Renderer {
+    /// A renderer that uses the widest instruction set of this machine.
+    pub fn new() -> Self {
+        Self {
+            composer: Composer::default(),
+            overlay: Overlay::default(),
+            rasteriser: Rasteriser::new(),
+            parallax: true,
+            scale_factor: 1.0,
+        }
+    }
+
+    /// Uses one of [`InstructionSet::available`], to compare them.
+    ///
+    /// # Errors
+    /// This machine lacks it.
+    pub fn instruction_set(mut self, set: InstructionSet) -> Result<Self> {
+        self.rasteriser = Rasteriser::with_instruction_set(set)
+            .ok_or_else(|| Error::invalid(set.to_string(), "is not available on this machine"))?;
+        self.composer = Composer::default();
+        Ok(self)
+    }
+
+    /// Physical pixels for each logical one of [`Frame::screen`]. The default is 1.
+    ///
+    /// # Errors
+    /// It is not positive.
+    pub fn scale_factor(mut self, factor: f32) -> Result<Self> {
+        self.scale_factor = check::positive("scale factor", factor)?;
+        Ok(self)
+    }
+
+    /// Whether a map's layers scroll by their parallax factors. The default is on.
+    #[must_use]
+    pub fn parallax(mut self, parallax: bool) -> Self {
+        self.parallax = parallax;
+        self
+    }
+
+    /// Draws `sample`, and what `draw` adds to it. That sees no input, and its controls go nowhere.
+    ///
+    /// # Errors
+    /// What `draw` returns.
+    pub fn draw<G: Game>(
+        &mut self,
+        sample: &Sample<'_, G>,
+        surface: Surface<'_>,
+        draw: impl FnOnce(&Frame<'_, G>) -> Result<()>,
+    ) -> Result<()> {
+        let viewport = sample.viewport(surface.width, surface.height);
+        self.compose(sample, viewport);
+        draw(&self.begin_frame(sample, &Input::default(), viewport))?;
+        self.differs(sample.background(), surface.width, surface.height);
+        self.rasterise(surface);
+        Ok(())
+    }
+
+    /// Like [`draw`](Self::draw), into a new image.
+    ///
+    /// # Errors
+    /// The size is too large for an image, or `draw` fails.
+    pub fn screenshot<G: Game>(
+        &mut self,
+        sample: &Sample<'_, G>,
+        width: u32,
+        height: u32,
+        draw: impl FnOnce(&Frame<'_, G>) -> Result<()>,
+    ) -> Result<Image> {
+        Image::check_size(width, height)?;
+        let mut pixels = vec![0; width as usize * height as usize];
+        self.draw(sample, Surface::new(&mut pixels, width, height)?, draw)?;
+        for pixel in &mut pixels {
+            *pixel |= 0xff00_0000;
+        }
+        Ok(Image::from_premultiplied(width, height, pixels))
+    }
+
+    /// Lists the bodies and the scenery, and says whether they may have changed.
+    pub(crate) fn compose<G: Game>(&mut self, sample: &Sample<'_, G>, viewport: Viewport) -> bool {
+        let options = Options {
+            debug: sample.settings().debug_view,
+            parallax: self.parallax,
+        };
+        self.composer.update(sample.blend, viewport, options)
+    }
+
+    pub(crate) fn begin_frame<'a, G: Game>(
+        &'a mut self,
+        sample: &'a Sample<'a, G>,
+        input: &'a Input,
+        viewport: Viewport,
+    ) -> Frame<'a, G> {
+        Frame::begin(
+            sample,
+            &mut self.overlay,
+            input,
+            viewport,
+            self.scale_factor,
+        )
+    }
+
+    /// Whether the lists now give another picture than was last drawn.
+    pub(crate) fn differs(&mut self, background: Color, width: u32, height: u32) -> bool {
+        let mut lists = [
+            self.overlay.behind.get_mut(),
+            &mut self.composer.list,
+            self.overlay.front.get_mut(),
+            self.overlay.screen.get_mut(),
+        ];
+        self.rasteriser
+            .update(&mut lists, background, width, height)
+    }
+
+    /// Follows [`Self::differs`], for the same size. Returns the area that was drawn.
+    pub(crate) fn rasterise(&mut self, surface: Surface<'_>) -> &[PixelRect] {
+        let lists = [
+            &*self.overlay.behind.get_mut(),
+            &self.composer.list,
+            self.overlay.front.get_mut(),
+            self.overlay.screen.get_mut(),
+        ];
+        let target = Target {
+            pixels: surface.pixels,
+            width: surface.width,
+            height: surface.height,
+            age: surface.age,
+        };
+        self.rasteriser.draw(&lists, target)
+    }
+}
+
+impl Default for Renderer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,43 @@
+//! Pixels that the caller owns.
+
+use crate::error::{Error, Result};
+use crate::scene::Image;
+
+/// Pixels to draw into, row by row from the top, each `0x00RRGGBB`.
+#[derive(Debug)]
+pub struct Surface<'a> {
+    pub(super) pixels: &'a mut [u32],
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) age: u8,
+}
+
+impl<'a> Surface<'a> {
+    /// A surface whose contents are unknown, so that all of it is drawn.
+    ///
+    /// # Errors
+    /// A side is 0 or above 16,384, or `pixels` does not hold `width * height`.
+    pub fn new(pixels: &'a mut [u32], width: u32, height: u32) -> Result<Self> {
+        Image::check_size(width, height)?;
+        if pixels.len() != width as usize * height as usize {
+            return Err(Error::invalid(
+                format!("a {width}x{height} surface"),
+                format!("cannot be {} pixels long", pixels.len()),
+            ));
+        }
+        Ok(Self {
+            pixels,
+            width,
+            height,
+            age: 0,
+        })
+    }
+
+    /// Says that the pixels still hold what the same renderer drew `age` draws ago, so that only
+    /// what has changed since is drawn. That is 1 for a buffer used every time; 0 is unknown.
+    #[must_use]
+    pub fn age(mut self, age: u8) -> Self {
+        self.age = age;
+        self
+    }
+}

@@ -1,0 +1,254 @@
+//! A run in real time, for a host that has its own loop and renderer.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use super::RunOptions;
+use super::report::Report;
+use super::thread::PhysicsThread;
+use super::ticker::{self, Burst, Ticker};
+use super::viewer::Viewer;
+use crate::error::{Error, Result};
+use crate::input::InputEvent;
+use crate::sim::{Control, Game, Settings, Simulation};
+use crate::time::Loop;
+use crate::view::Sample;
+
+/// How long a stop waits for the tick in progress before it calls that tick hung.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// A simulation running in real time on its own thread, with no window.
+///
+/// Call [`sample`](Self::sample) once a frame and draw what it gives. Dropping the runner stops
+/// the thread and joins it. `examples/own_renderer.rs` has a whole host loop, which sends input and
+/// sleeps while the picture is still.
+///
+/// ```
+/// use std::time::Instant;
+/// use tickframe::prelude::*;
+///
+/// let mut world = World::new();
+/// world.spawn(Body::dynamic(Shape::circle(0.5)))?;
+/// let mut runner = Runner::start(Simulation::new(world, ()), RunOptions::new())?;
+/// for body in runner.sample(Instant::now()).bodies() {
+///     println!("draw {:?} at {}", body.look, body.pose.position);
+/// }
+/// let (simulation, report) = runner.stop()?;
+/// assert_eq!(simulation.ticks(), report.ticks);
+/// # Ok::<(), tickframe::Error>(())
+/// ```
+pub struct Runner<G: Game> {
+    viewer: Viewer<G>,
+    driver: Driver<G>,
+    start: Instant,
+    wake_at: Option<Duration>,
+}
+
+enum Driver<G: Game> {
+    Thread(PhysicsThread<G>),
+    /// Ticks run inside `sample`.
+    Inline(Box<Ticker<G>>),
+    Gone,
+}
+
+impl<G: Game> Runner<G> {
+    /// Starts the clock, and the thread. If no thread can be started, the loop is [`Loop::Fixed`].
+    ///
+    /// # Errors
+    /// An option is out of range.
+    pub fn start(simulation: Simulation<G>, options: RunOptions) -> Result<Self> {
+        let (ticker, viewer) = ticker::start(simulation, options)?;
+        let mut runner = Self {
+            viewer,
+            driver: Driver::Inline(ticker),
+            start: Instant::now(),
+            wake_at: None,
+        };
+        runner.follow_loop_setting();
+        Ok(runner)
+    }
+
+    /// The world as a frame due at `now` should show it. For even motion, pass the time at which
+    /// the frame was due, not the time at which your thread woke.
+    ///
+    /// In the threaded loop it neither blocks nor allocates. In the others it first runs the
+    /// ticks that are due.
+    pub fn sample(&mut self, now: Instant) -> Sample<'_, G> {
+        self.advance(now.saturating_duration_since(self.start));
+        self.viewer.sample()
+    }
+
+    /// The latest sample again, without its cues: the picture that the user is looking at, to
+    /// [pick](Sample::pick) from.
+    pub fn last_sample(&self) -> Sample<'_, G> {
+        self.viewer.sample_again()
+    }
+
+    /// Queues input for the next tick. It does not block. Pointer moves merge; beyond 1,024
+    /// waiting events, presses are dropped and counted, but no release is.
+    pub fn send(&self, event: InputEvent) {
+        self.viewer.send(event);
+        self.nudge();
+    }
+
+    /// Changes the run. It does not block.
+    ///
+    /// # Errors
+    /// The control's value is out of range.
+    pub fn control(&self, control: Control) -> Result<()> {
+        self.viewer.control(control)?;
+        self.nudge();
+        Ok(())
+    }
+
+    /// How the run is set now. A tick may change that at any time.
+    pub fn settings(&self) -> Settings {
+        self.viewer.settings()
+    }
+
+    /// In a loop with one thread, when to sample next even though the picture is still.
+    pub fn wake_at(&self) -> Option<Instant> {
+        self.start.checked_add(self.wake_at?)
+    }
+
+    /// Whether the game has quit or failed. [`stop`](Self::stop) then says which.
+    pub fn is_finished(&self) -> bool {
+        self.viewer.has_ended() || matches!(self.driver, Driver::Gone)
+    }
+
+    /// Ends the run after the tick in progress, completes any recording, and hands the simulation
+    /// back.
+    ///
+    /// # Errors
+    /// The error that ended the run, or [`Error::Hung`] if a tick does not return within 3 s.
+    pub fn stop(mut self) -> Result<(Simulation<G>, Report)> {
+        let (report, simulation) = self.finish();
+        Ok((simulation?, report))
+    }
+
+    #[cfg(feature = "app")]
+    pub(crate) fn started(&self) -> Instant {
+        self.start
+    }
+
+    /// [`Self::wake_at`], as time since the start.
+    #[cfg(feature = "app")]
+    pub(crate) fn wake_after(&self) -> Option<Duration> {
+        self.wake_at
+    }
+
+    /// Real time since the start.
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    pub(crate) fn advance(&mut self, due: Duration) {
+        self.run_due_ticks(due);
+        self.viewer.advance(due);
+    }
+
+    /// In a loop with one thread, runs the ticks that come before a frame due at `due`.
+    pub(crate) fn run_due_ticks(&mut self, due: Duration) {
+        self.follow_loop_setting();
+        let threaded = self.settings().run_loop == Loop::Threaded;
+        self.wake_at = match &mut self.driver {
+            Driver::Inline(ticker) => {
+                let mut now = self.start.elapsed();
+                let mut burst = Burst::new(due, now);
+                while let Some(job) = ticker.next_in_burst(&mut burst, now) {
+                    let began = now;
+                    ticker.run(job);
+                    now = self.start.elapsed();
+                    ticker.complete(job, began, now);
+                    self.viewer.receive();
+                }
+                burst.wake_at
+            }
+            // The thread is on its way out, and the next sample takes over from it.
+            _ => (!threaded).then_some(due),
+        };
+    }
+
+    /// What the last [`Self::advance`] arrived at, and whether a late tick made it uneven.
+    #[cfg(feature = "app")]
+    pub(crate) fn current(&self) -> (Sample<'_, G>, bool) {
+        (self.viewer.sample(), self.viewer.shown.starved)
+    }
+
+    pub(crate) fn finish(&mut self) -> (Report, Result<Simulation<G>>) {
+        let duration = self.elapsed();
+        self.viewer.mailbox.with(|mailbox| mailbox.stop = true);
+        self.nudge();
+        let ticks = || self.viewer.mailbox.with(|mailbox| mailbox.ticks);
+        let ticker = match std::mem::replace(&mut self.driver, Driver::Gone) {
+            Driver::Inline(ticker) => Ok(ticker),
+            Driver::Thread(thread) if !thread.wait(PATIENCE) => {
+                Err(Error::Hung { tick: ticks() + 1 })
+            }
+            Driver::Thread(thread) => thread.join().ok_or_else(|| lost_thread(ticks())),
+            Driver::Gone => Err(lost_thread(ticks())),
+        };
+        let ticks = ticks();
+        self.viewer.receive();
+        let mut report = Report::new(duration, ticks, &self.viewer.current_stats());
+        let simulation = ticker.and_then(|mut ticker| {
+            report.add_ticks(&ticker);
+            match ticker.failure {
+                Some(failure) => Err(failure),
+                None => ticker.simulation.finish().map(|()| ticker.simulation),
+            }
+        });
+        (report, simulation)
+    }
+
+    fn nudge(&self) {
+        if let Driver::Thread(thread) = &self.driver {
+            thread.nudge();
+        }
+    }
+
+    fn follow_loop_setting(&mut self) {
+        let threaded = self.settings().run_loop == Loop::Threaded && !self.viewer.has_ended();
+        if matches!(&self.driver, Driver::Thread(thread) if thread.is_finished())
+            && let Driver::Thread(thread) = std::mem::replace(&mut self.driver, Driver::Gone)
+        {
+            self.driver = thread.join().map_or(Driver::Gone, Driver::Inline);
+        }
+        self.driver = match std::mem::replace(&mut self.driver, Driver::Gone) {
+            Driver::Inline(ticker) if threaded => match PhysicsThread::spawn(ticker, self.start) {
+                Ok(thread) => Driver::Thread(thread),
+                Err(ticker) => {
+                    let fall_back = Control::Loop(Loop::Fixed);
+                    self.viewer.mailbox.with(|mailbox| mailbox.apply(fall_back));
+                    ticker.map_or(Driver::Gone, Driver::Inline)
+                }
+            },
+            unchanged => unchanged,
+        };
+    }
+}
+
+fn lost_thread(tick: u64) -> Error {
+    Error::Tick {
+        tick,
+        cause: Box::new(Error::Panic("while its snapshot was published".to_owned())),
+        recording: None,
+    }
+}
+
+impl<G: Game> Drop for Runner<G> {
+    fn drop(&mut self) {
+        if !matches!(self.driver, Driver::Gone) {
+            // Whoever wants the outcome calls `stop`.
+            drop(self.finish());
+        }
+    }
+}
+
+impl<G: Game> fmt::Debug for Runner<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runner")
+            .field("settings", &self.settings())
+            .finish_non_exhaustive()
+    }
+}

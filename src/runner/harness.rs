@@ -1,0 +1,272 @@
+//! A run in virtual time. It stands in for the threads and the timers, and for nothing else.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::frames::{FrameOutcome, Frames};
+use super::ticker::{self, Burst, Job, Next, Ticker};
+use super::viewer::Viewer;
+use super::{Report, RunOptions};
+use crate::error::Result;
+use crate::input::InputEvent;
+use crate::math::Rng;
+use crate::sim::{Control, Game, Simulation};
+use crate::time::Loop;
+use crate::view::Sample;
+
+/// Without this, virtual time would stand still in the simple loop.
+const LEAST_FRAME_COST: Duration = Duration::from_micros(100);
+
+/// Runs a game through the real scheduling code in virtual time: an hour takes a moment, and the
+/// result is the same on every machine.
+///
+/// Ticks and frames cost what you say they do, drawn from a seeded generator. The frame rate is
+/// [`Control::Fps`], or 60.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickframe::prelude::*;
+/// use tickframe::Harness;
+///
+/// let ms = Duration::from_millis;
+/// let mut world = World::new();
+/// world.spawn(Body::kinematic(Shape::circle(0.5)).velocity(1.0, 0.0))?;
+/// let options = RunOptions::new().control(Control::Fps(Some(144.0)));
+/// let mut harness = Harness::new(Simulation::new(world, ()), options)?;
+/// harness.set_tick_cost(ms(2)..=ms(10));
+/// harness.run(Duration::from_secs(60), |_frame| {})?;
+///
+/// let report = harness.report();
+/// assert!(report.uneven_frames.total() * 1000 <= report.frames);
+/// # Ok::<(), tickframe::Error>(())
+/// ```
+pub struct Harness<G: Game> {
+    ticker: Box<Ticker<G>>,
+    viewer: Viewer<G>,
+    frames: Frames,
+    now: Duration,
+    physics: Physics,
+    /// The main thread is busy or stalled until then.
+    main_free: Duration,
+    /// How late the timer for the next frame fires.
+    frame_lateness: Duration,
+    tick_cost: RangeInclusive<Duration>,
+    frame_cost: RangeInclusive<Duration>,
+    timer_lateness: RangeInclusive<Duration>,
+    rng: Rng,
+}
+
+/// What the virtual physics thread is doing.
+#[derive(Clone, Copy, Debug)]
+enum Physics {
+    Ticking {
+        job: Job,
+        began: Duration,
+        until: Duration,
+    },
+    Waiting(Duration),
+    Resting(Option<Duration>),
+    /// The loop has one thread, or the run has ended.
+    Absent,
+}
+
+impl<G: Game> Harness<G> {
+    /// A run at time zero, in which nothing costs anything yet.
+    ///
+    /// # Errors
+    /// An option is out of range.
+    pub fn new(simulation: Simulation<G>, options: RunOptions) -> Result<Self> {
+        let frames = Frames::new(&options);
+        let (ticker, viewer) = ticker::start(simulation, options)?;
+        let free = Duration::ZERO..=Duration::ZERO;
+        Ok(Self {
+            ticker,
+            viewer,
+            frames,
+            now: Duration::ZERO,
+            physics: Physics::Waiting(Duration::ZERO),
+            main_free: Duration::ZERO,
+            frame_lateness: Duration::ZERO,
+            tick_cost: free.clone(),
+            frame_cost: free.clone(),
+            timer_lateness: free,
+            rng: Rng::new(0),
+        })
+    }
+
+    /// Each tick from now on takes a time drawn uniformly from `cost`.
+    pub fn set_tick_cost(&mut self, cost: RangeInclusive<Duration>) {
+        self.tick_cost = cost;
+    }
+
+    /// Each frame from now on takes a time drawn uniformly from `cost`.
+    pub fn set_frame_cost(&mut self, cost: RangeInclusive<Duration>) {
+        self.frame_cost = cost;
+    }
+
+    /// Each timer from now on, on both threads, fires late by a time drawn from `lateness`.
+    pub fn set_timer_lateness(&mut self, lateness: RangeInclusive<Duration>) {
+        self.timer_lateness = lateness;
+    }
+
+    /// See [`Runner::send`](crate::Runner::send).
+    pub fn send(&mut self, event: InputEvent) {
+        self.viewer.send(event);
+        self.nudge();
+    }
+
+    /// See [`Runner::control`](crate::Runner::control).
+    ///
+    /// # Errors
+    /// The control's value is out of range.
+    pub fn control(&mut self, control: Control) -> Result<()> {
+        self.viewer.control(control)?;
+        self.nudge();
+        Ok(())
+    }
+
+    /// Keeps the main thread from drawing for the next `time`, as dragging a window can.
+    pub fn stall_frames(&mut self, time: Duration) {
+        self.main_free = self.main_free.max(self.now + time);
+    }
+
+    /// Lets `time` pass with both threads stopped, as when a laptop sleeps.
+    pub fn suspend(&mut self, time: Duration) {
+        self.now += time;
+    }
+
+    /// Lets `time` pass, and calls `on_frame` with what each frame in it shows.
+    ///
+    /// # Errors
+    /// The error of a tick that failed.
+    pub fn run(&mut self, time: Duration, mut on_frame: impl FnMut(&Sample<'_, G>)) -> Result<()> {
+        let end = self.now + time;
+        loop {
+            self.frames.configure(&self.viewer.settings(), None);
+            let frame_at = (self.frames.due() + self.frame_lateness).max(self.main_free);
+            let physics_at = self
+                .physics_due()
+                .filter(|at| *at <= frame_at.max(self.now));
+            let next = physics_at.unwrap_or(frame_at).max(self.now);
+            if next > end {
+                self.now = end;
+                return Ok(());
+            }
+            self.now = next;
+            match physics_at {
+                Some(_) => self.run_physics(),
+                None => self.run_frame(&mut on_frame),
+            }
+            if let Some(failure) = self.ticker.failure.take() {
+                return Err(failure);
+            }
+        }
+    }
+
+    /// Virtual time since the start.
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    /// The simulation, which is ahead of the picture.
+    pub fn simulation(&self) -> &Simulation<G> {
+        &self.ticker.simulation
+    }
+
+    /// The picture that the user is looking at.
+    pub fn last_sample(&self) -> Sample<'_, G> {
+        self.viewer.sample_again()
+    }
+
+    /// The run so far. Every frame counts as presented.
+    pub fn report(&self) -> Report {
+        let ticks = self.simulation().ticks();
+        let mut report = Report::new(self.now, ticks, &self.viewer.current_stats());
+        report.add_ticks(&self.ticker);
+        self.frames.add_to(&mut report);
+        report
+    }
+
+    fn physics_due(&self) -> Option<Duration> {
+        match self.physics {
+            Physics::Ticking { until, .. } | Physics::Waiting(until) => Some(until),
+            Physics::Resting(deadline) => deadline,
+            Physics::Absent => None,
+        }
+    }
+
+    fn run_physics(&mut self) {
+        let now = self.now;
+        if let Physics::Ticking { job, began, .. } = self.physics {
+            self.ticker.complete(job, began, now);
+        }
+        self.physics = match self.ticker.next_on_thread(now) {
+            Next::Tick(job) => {
+                self.ticker.run(job);
+                Physics::Ticking {
+                    job,
+                    began: now,
+                    until: now + draw(&mut self.rng, &self.tick_cost),
+                }
+            }
+            Next::Wait(until) => {
+                Physics::Waiting(until + draw(&mut self.rng, &self.timer_lateness))
+            }
+            Next::Rest(deadline) => Physics::Resting(deadline),
+            Next::HandOver | Next::Stop => Physics::Absent,
+        };
+    }
+
+    fn run_frame(&mut self, on_frame: &mut impl FnMut(&Sample<'_, G>)) {
+        let begun = self.frames.begin(self.now);
+        let mut now = self.now;
+        if matches!(self.physics, Physics::Absent) {
+            let mut burst = Burst::new(begun.due, now);
+            while let Some(job) = self.ticker.next_in_burst(&mut burst, now) {
+                let began = now;
+                self.ticker.run(job);
+                now += draw(&mut self.rng, &self.tick_cost);
+                self.ticker.complete(job, began, now);
+                self.viewer.receive();
+            }
+            if self.viewer.settings().run_loop == Loop::Threaded {
+                self.physics = Physics::Waiting(now);
+            }
+        }
+        self.viewer.advance(begun.due);
+        let sample = self.viewer.sample();
+        on_frame(&sample);
+        let done = now + draw(&mut self.rng, &self.frame_cost).max(LEAST_FRAME_COST);
+        let outcome = FrameOutcome {
+            sampled: now,
+            drawn: Some(done),
+            done,
+            starved: self.viewer.shown.starved,
+            stats: *sample.stats(),
+        };
+        self.frames.end(begun, outcome);
+        self.main_free = done;
+        self.frame_lateness = draw(&mut self.rng, &self.timer_lateness);
+    }
+
+    fn nudge(&mut self) {
+        if let Physics::Resting(_) = self.physics {
+            self.physics = Physics::Waiting(self.now);
+        }
+    }
+}
+
+fn draw(rng: &mut Rng, range: &RangeInclusive<Duration>) -> Duration {
+    let spread = range.end().saturating_sub(*range.start());
+    *range.start() + spread.mul_f64(rng.range(0.0..1.0).into())
+}
+
+impl<G: Game> fmt::Debug for Harness<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Harness")
+            .field("now", &self.now)
+            .field("physics", &self.physics)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,21 @@
+//! The loops. A `Ticker` runs ticks and a `Viewer` samples them; both are state machines that take
+//! `now`. `Runner` drives them in real time, and `Harness` in virtual time.
+
+mod frames;
+mod handle;
+mod harness;
+mod mailbox;
+mod options;
+mod publisher;
+mod report;
+mod thread;
+mod ticker;
+mod trace;
+mod viewer;
+
+#[cfg(feature = "app")]
+pub(crate) use frames::{FrameOutcome, Frames};
+pub use handle::Runner;
+pub use harness::Harness;
+pub use options::RunOptions;
+pub use report::{Percentiles, Report, UnevenFrames};

@@ -1,0 +1,123 @@
+//! Fills recycled buffers from the world and sends them down the link.
+
+use std::time::Duration;
+
+use super::mailbox::Mailbox;
+use super::options::Callback;
+use crate::link::{Sender, Shared};
+use crate::scene::snapshot::Snapshot;
+use crate::sim::{Game, Simulation};
+use crate::time::{Schedule, Stamp};
+use crate::view::Packet;
+
+pub(super) struct Publisher<G: Game> {
+    sender: Sender<Packet<G::Status>>,
+    on_publish: Option<Callback>,
+    last: Stamp,
+    last_simulated: Duration,
+    tick_due: Duration,
+    tick_time: Duration,
+    /// The ticks that no snapshot holds yet, and the time that they simulated.
+    unpublished: (u32, Duration),
+}
+
+impl<G: Game> Publisher<G> {
+    /// Also returns the packet of the world as it starts.
+    pub(super) fn new(
+        sender: Sender<Packet<G::Status>>,
+        on_publish: Option<Callback>,
+        simulation: &Simulation<G>,
+        schedule: &Schedule,
+    ) -> (Self, Box<Packet<G::Status>>) {
+        let start = schedule.timeline();
+        let mut publisher = Self {
+            sender,
+            on_publish,
+            last: Stamp {
+                from: start,
+                to: start,
+                ..Stamp::default()
+            },
+            last_simulated: Duration::ZERO,
+            tick_due: Duration::ZERO,
+            tick_time: Duration::ZERO,
+            unpublished: (0, Duration::ZERO),
+        };
+        let first = publisher.fill(simulation);
+        (publisher, first)
+    }
+
+    pub(super) fn unpublished(&self) -> u32 {
+        self.unpublished.0
+    }
+
+    pub(super) fn note_tick(&mut self, due: Duration, dt: Duration, cost: Duration) {
+        self.unpublished = (self.unpublished.0 + 1, self.unpublished.1 + dt);
+        self.tick_time = cost;
+        if !dt.is_zero() {
+            self.tick_due = due;
+        }
+    }
+
+    pub(super) fn publish(
+        &mut self,
+        simulation: &Simulation<G>,
+        schedule: &Schedule,
+        mailbox: &Shared<Mailbox<G::Cue>>,
+        now: Duration,
+        resting: bool,
+    ) {
+        let (_, simulated) = std::mem::take(&mut self.unpublished);
+        // A snapshot that takes no time keeps the stretch of the one that it replaces.
+        if schedule.timeline() > self.last.to {
+            self.last.from = self.last.to;
+            self.last.to = schedule.timeline();
+            self.last.due = self.tick_due;
+            self.last_simulated = simulated;
+        }
+        self.last = Stamp {
+            published: now,
+            rested: schedule.rested(),
+            dropped: schedule.dropped(),
+            behind: !resting && now >= schedule.due(),
+            resting,
+            ..self.last
+        };
+        let packet = self.fill(simulation);
+        let queued = self.sender.send(packet);
+        let wants_wake = mailbox.with(|mailbox| {
+            mailbox.snapshots_dropped = self.sender.dropped();
+            mailbox.max_queued = mailbox.max_queued.max(queued);
+            std::mem::take(&mut mailbox.wants_wake)
+        });
+        if wants_wake {
+            self.wake_host();
+        }
+    }
+
+    pub(super) fn wake_host(&self) {
+        if let Some(wake) = &self.on_publish {
+            wake();
+        }
+    }
+
+    fn fill(&mut self, simulation: &Simulation<G>) -> Box<Packet<G::Status>> {
+        let mut packet = self.sender.recycled().unwrap_or_else(|| {
+            Box::new(Packet {
+                snapshot: Snapshot::default(),
+                status: simulation.status().clone(),
+                stamp: self.last,
+                tick: 0,
+                tick_time: Duration::ZERO,
+                simulated: Duration::ZERO,
+            })
+        });
+        packet.snapshot.update_from(simulation.world().snapshot());
+        packet.status.clone_from(simulation.status());
+        packet.stamp = self.last;
+        packet.tick = simulation.ticks();
+        packet.tick_time = self.tick_time;
+        packet.simulated = self.last_simulated;
+        packet
+    }
+}

@@ -1,0 +1,78 @@
+//! The latest events of one thread, and their form as a Chrome trace.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::time::Duration;
+
+/// About 8 MB, and half an hour of ticks at 120 Hz.
+const CAPACITY: usize = 200_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Track {
+    Tick,
+    Draw,
+    Present,
+    /// An uneven frame, by its cause.
+    Uneven(&'static str),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Span {
+    track: Track,
+    time: Range<Duration>,
+    tick: u64,
+}
+
+/// It holds nothing unless tracing is on.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Trace(Option<VecDeque<Span>>);
+
+impl Trace {
+    pub(super) fn new(on: bool) -> Self {
+        Self(on.then(|| VecDeque::with_capacity(CAPACITY)))
+    }
+
+    pub(super) fn span(&mut self, track: Track, time: Range<Duration>, tick: u64) {
+        if let Some(spans) = &mut self.0 {
+            if spans.len() >= CAPACITY {
+                spans.pop_front();
+            }
+            spans.push_back(Span { track, time, tick });
+        }
+    }
+}
+
+pub(super) fn write(threads: [(&str, &Trace); 2], out: &mut impl Write) -> io::Result<()> {
+    let micros = |time: Duration| time.as_nanos() as f64 / 1000.0;
+    write!(out, r#"{{"displayTimeUnit":"ms","traceEvents":["#)?;
+    write!(
+        out,
+        r#"{{"name":"process_name","ph":"M","pid":1,"args":{{"name":"tickframe"}}}}"#
+    )?;
+    for (id, (thread, trace)) in (1..).zip(threads) {
+        let place = format!(r#""pid":1,"tid":{id}"#);
+        writeln!(out, ",")?;
+        write!(
+            out,
+            r#"{{"name":"thread_name","ph":"M",{place},"args":{{"name":"{thread}"}}}}"#
+        )?;
+        for Span { track, time, tick } in trace.0.iter().flatten() {
+            let name = match track {
+                Track::Tick => "tick",
+                Track::Draw => "draw",
+                Track::Present => "present",
+                Track::Uneven(cause) => cause,
+            };
+            let (start, length) = (micros(time.start), micros(time.end - time.start));
+            writeln!(out, ",")?;
+            write!(out, r#"{{"name":"{name}",{place},"ts":{start},"#)?;
+            match track {
+                Track::Uneven(_) => write!(out, r#""ph":"i","s":"t","#)?,
+                _ => write!(out, r#""ph":"X","dur":{length},"#)?,
+            }
+            write!(out, r#""args":{{"tick":{tick}}}}}"#)?;
+        }
+    }
+    writeln!(out, "]}}")
+}

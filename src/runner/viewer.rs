@@ -1,0 +1,158 @@
+//! The picture's side of every loop: it receives snapshots and chooses the instant to show.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use super::mailbox::Mailbox;
+use crate::error::Result;
+use crate::input::InputEvent;
+use crate::link::{Receiver, Shared};
+use crate::sim::{Control, Game, Settings};
+use crate::time::{Playback, Shown};
+use crate::view::{Blend, History, Packet, Sample, Stats};
+
+pub(super) struct Viewer<G: Game> {
+    pub mailbox: Shared<Mailbox<G::Cue>>,
+    pub shown: Shown,
+    receiver: Receiver<Packet<G::Status>>,
+    history: History<G::Status>,
+    playback: Playback,
+    cues: Vec<G::Cue>,
+    settings: Settings,
+    stats: Stats,
+    now: Duration,
+}
+
+impl<G: Game> Viewer<G> {
+    pub(super) fn new(
+        receiver: Receiver<Packet<G::Status>>,
+        mailbox: Shared<Mailbox<G::Cue>>,
+        first: Box<Packet<G::Status>>,
+        settings: Settings,
+    ) -> Self {
+        Self {
+            mailbox,
+            shown: Shown::default(),
+            receiver,
+            playback: Playback::new(first.stamp),
+            history: History::new(first),
+            cues: Mailbox::cue_buffer(),
+            settings,
+            stats: Stats::default(),
+            now: Duration::ZERO,
+        }
+    }
+
+    pub(super) fn send(&self, event: InputEvent) {
+        self.mailbox.with(|mailbox| mailbox.input.push(event));
+    }
+
+    pub(super) fn control(&self, control: Control) -> Result<()> {
+        let control = control.validate()?;
+        self.mailbox.with(|mailbox| mailbox.apply(control));
+        Ok(())
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        self.mailbox.with(|mailbox| mailbox.settings)
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.mailbox.with(|mailbox| mailbox.ended)
+    }
+
+    /// Takes what waits in the link into the history, and says how many that was.
+    pub(super) fn receive(&mut self) -> usize {
+        let mut received = 0;
+        for packet in self.receiver.drain() {
+            received += 1;
+            self.playback.observe(packet.stamp);
+            if let Some(unneeded) = self.history.push(packet) {
+                self.receiver.recycle(unneeded);
+            }
+        }
+        received
+    }
+
+    /// Moves the picture on to what a frame due at `now` shows.
+    pub(super) fn advance(&mut self, now: Duration) {
+        // Asking before looking means that no snapshot can slip in unannounced.
+        self.mailbox.with(|mailbox| mailbox.wants_wake = true);
+        let queued = self.receive();
+        self.settings = self.settings();
+        let Settings {
+            run_loop,
+            smoothing,
+            delay,
+            ..
+        } = self.settings;
+        self.now = self.now.max(now);
+        self.shown = self.playback.advance(now, run_loop, smoothing, delay);
+        let instant = self.shown.instant;
+        while let Some(passed) = self.history.pop_before(instant) {
+            self.receiver.recycle(passed);
+        }
+        let received = self.history.latest().tick;
+        self.cues.clear();
+        self.mailbox.with(|mailbox| {
+            let waiting = &mut mailbox.cues;
+            while let Some(due) =
+                waiting.pop_front_if(|cue| cue.at <= instant && cue.tick <= received)
+            {
+                self.cues.push(due.cue);
+            }
+        });
+        self.stats = Stats {
+            queued,
+            ..self.current_stats()
+        };
+    }
+
+    pub(super) fn current_stats(&self) -> Stats {
+        let latest = self.history.latest();
+        self.mailbox.with(|mailbox| Stats {
+            ticks: latest.tick,
+            tick_time: latest.tick_time,
+            overloaded: self.shown.overloaded,
+            delay: self.shown.delay,
+            awake: latest.snapshot.setting.awake,
+            queued: 0,
+            max_queued: mailbox.max_queued,
+            snapshots_dropped: mailbox.snapshots_dropped,
+            input_dropped: mailbox.input.dropped(),
+            cues_dropped: mailbox.cues_dropped,
+            time_dropped: latest.stamp.dropped,
+        })
+    }
+
+    /// [`Self::sample`] without its cues, each of which is given out once.
+    pub(super) fn sample_again(&self) -> Sample<'_, G> {
+        Sample {
+            cues: &[],
+            ..self.sample()
+        }
+    }
+
+    /// What the last [`Self::advance`] arrived at.
+    pub(super) fn sample(&self) -> Sample<'_, G> {
+        let (before, after, alpha) = self.history.around(self.shown.instant);
+        let beyond = self.shown.beyond;
+        // After a drop the two snapshots are farther apart than the stretch that `beyond` is of.
+        let stretch = after.stamp.to - after.stamp.from;
+        let share = stretch.div_duration_f32(after.stamp.to - before.stamp.to);
+        let ahead = after.simulated.as_secs_f32() * beyond;
+        Sample {
+            blend: Blend::new(&before.snapshot, &after.snapshot, alpha, ahead),
+            previous_status: &before.status,
+            status: &after.status,
+            alpha: alpha + beyond * share.min(1.0),
+            cues: &self.cues,
+            tick: after.tick,
+            elapsed: self.now,
+            still: self.shown.still,
+            stats: self.stats,
+            settings: self.settings,
+            alpha_read: Cell::new(false),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The solid parts of a body, and the layers that choose what they meet.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use super::Shape;
+use crate::error::Result;
+use crate::math::{Pose, check, vec2};
+
+/// A set of collision layers, out of 32. Combine sets with `|` and `&`, and invert one with `!`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layers(pub(crate) u32);
+
+impl Layers {
+    /// Every layer.
+    pub const ALL: Self = Self(u32::MAX);
+    /// No layer.
+    pub const NONE: Self = Self(0);
+    /// Layer 0, which a collider is on unless told otherwise.
+    pub const DEFAULT: Self = Self(1);
+
+    /// The layers whose bits are set: `0b100` is layer 2.
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+}
+
+impl BitOr for Layers {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for Layers {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl Not for Layers {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+/// One solid part of a body: a shape, its place on the body and its material.
+///
+/// A [`Shape`] converts to one with the default material.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Collider {
+    pub(crate) shape: Shape,
+    pub(crate) offset: Pose,
+    pub(crate) density: f32,
+    pub(crate) friction: f32,
+    pub(crate) restitution: f32,
+    pub(crate) sensor: bool,
+    pub(crate) one_way: bool,
+    pub(crate) layers: Layers,
+    pub(crate) collides_with: Layers,
+}
+
+impl Collider {
+    /// A collider at the body's origin, with density 1, friction 0.5 and no bounce.
+    pub fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            offset: Pose::default(),
+            density: 1.0,
+            friction: 0.5,
+            restitution: 0.0,
+            sensor: false,
+            one_way: false,
+            layers: Layers::DEFAULT,
+            collides_with: Layers::ALL,
+        }
+    }
+
+    /// Its place on the body.
+    pub fn at(mut self, x: f32, y: f32) -> Self {
+        self.offset.position = vec2(x, y);
+        self
+    }
+
+    /// Its angle on the body, in radians.
+    pub fn angle(mut self, angle: f32) -> Self {
+        self.offset.angle = angle;
+        self
+    }
+
+    /// Kilograms a square metre.
+    pub fn density(mut self, density: f32) -> Self {
+        self.density = density;
+        self
+    }
+
+    /// The coefficient of friction. A pair uses the average of its two.
+    pub fn friction(mut self, friction: f32) -> Self {
+        self.friction = friction;
+        self
+    }
+
+    /// The share of speed that a bounce keeps. A pair uses the average of its two.
+    pub fn restitution(mut self, restitution: f32) -> Self {
+        self.restitution = restitution;
+        self
+    }
+
+    /// Whether it only reports contacts, and pushes nothing.
+    pub fn sensor(mut self, sensor: bool) -> Self {
+        self.sensor = sensor;
+        self
+    }
+
+    /// Whether it is solid only to what comes from above, along its body's y axis.
+    pub fn one_way(mut self, one_way: bool) -> Self {
+        self.one_way = one_way;
+        self
+    }
+
+    /// The layers that it is on, and those that it meets. Two colliders touch only if each is on
+    /// a layer that the other meets.
+    pub fn layers(mut self, on: Layers, collides_with: Layers) -> Self {
+        self.layers = on;
+        self.collides_with = collides_with;
+        self
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.shape.validate()?;
+        check::vector("collider offset", self.offset.position)?;
+        check::bounded("collider angle", self.offset.angle)?;
+        check::positive("density", self.density)?;
+        check::not_negative("friction", self.friction)?;
+        check::within("restitution", self.restitution, 0.0..=10.0).map(drop)
+    }
+}
+
+impl From<Shape> for Collider {
+    fn from(shape: Shape) -> Self {
+        Self::new(shape)
+    }
+}

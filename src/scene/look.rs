@@ -1,0 +1,141 @@
+//! How a body is drawn, apart from how it collides.
+
+use std::sync::Arc;
+
+use super::{Color, Shape, Sprite};
+use crate::error::Result;
+use crate::math::{Pose, Vec2, check};
+
+/// How a body is drawn: shapes and sprites, later ones on top. Cloning one does not allocate.
+///
+/// The default look draws nothing.
+///
+/// ```
+/// use tickframe::prelude::*;
+///
+/// let eye = Look::shape(Shape::circle(0.1), Color::BLACK).at(vec2(0.2, 0.1));
+/// let face = Look::shape(Shape::circle(0.5), Color::YELLOW).with(eye).z(1);
+/// assert_eq!(face.parts().len(), 2);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
+pub struct Look {
+    parts: Arc<[Part]>,
+    pub(crate) z: i32,
+    /// No part reaches farther than this from the body's origin.
+    pub(crate) reach: f32,
+}
+
+/// One shape or sprite of a [`Look`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Part {
+    /// What is drawn.
+    pub figure: Figure,
+    /// Where it sits on the body.
+    pub offset: Pose,
+}
+
+/// What a [`Part`] draws.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Figure {
+    /// A filled shape.
+    Shape(Shape, Color),
+    /// A picture.
+    Sprite(Sprite),
+}
+
+impl Look {
+    /// A filled shape.
+    pub fn shape(shape: Shape, color: Color) -> Self {
+        Self::single(Figure::Shape(shape, color))
+    }
+
+    /// A picture. An animation starts when the body gets the look.
+    pub fn sprite(sprite: Sprite) -> Self {
+        Self::single(Figure::Sprite(sprite))
+    }
+
+    /// Moves and turns every part, away from the body's origin.
+    pub fn at(self, offset: impl Into<Pose>) -> Self {
+        let offset = offset.into();
+        let parts = self.parts.iter().map(|part| Part {
+            figure: part.figure.clone(),
+            offset: Pose::new(
+                offset.to_world(part.offset.position),
+                offset.angle + part.offset.angle,
+            ),
+        });
+        Self::from_parts(parts).z(self.z)
+    }
+
+    /// Adds the parts of `above` on top. A look has one `z`, and this one's stays.
+    pub fn with(self, above: Self) -> Self {
+        Self::from_parts(self.parts.iter().chain(above.parts.iter()).cloned()).z(self.z)
+    }
+
+    /// The draw order: higher is on top. Among equals, the body spawned later is. The default is 0.
+    pub fn z(mut self, z: i32) -> Self {
+        self.z = z;
+        self
+    }
+
+    /// Its parts, from the bottom up.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    pub(crate) fn from_parts(parts: impl IntoIterator<Item = Part>) -> Self {
+        let parts: Arc<[Part]> = parts.into_iter().collect();
+        let reach = parts.iter().map(Part::reach).fold(0.0, f32::max);
+        Self { parts, z: 0, reach }
+    }
+
+    pub(crate) fn is_animated(&self) -> bool {
+        self.parts
+            .iter()
+            .any(|part| matches!(&part.figure, Figure::Sprite(sprite) if sprite.is_animated()))
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        for part in self.parts() {
+            check::vector("look offset", part.offset.position)?;
+            check::finite("look angle", part.offset.angle)?;
+            match &part.figure {
+                Figure::Shape(shape, _) => shape.validate()?,
+                Figure::Sprite(sprite) => {
+                    check::positive("sprite width", sprite.size.x)?;
+                    check::positive("sprite height", sprite.size.y)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a part covers `point`, in the body's coordinates. A sprite covers its rectangle.
+    pub(crate) fn covers(&self, point: Vec2, chain_radius: f32) -> bool {
+        self.parts.iter().any(|part| {
+            let local = part.offset.to_local(point);
+            match &part.figure {
+                Figure::Shape(shape, _) => shape.covers(local, chain_radius),
+                Figure::Sprite(sprite) => local.abs().cmple(sprite.size / 2.0).all(),
+            }
+        })
+    }
+
+    fn single(figure: Figure) -> Self {
+        let offset = Pose::default();
+        Self::from_parts([Part { figure, offset }])
+    }
+}
+
+impl Part {
+    fn reach(&self) -> f32 {
+        let own = match &self.figure {
+            Figure::Shape(shape, _) => shape.reach(),
+            Figure::Sprite(sprite) => sprite.size.length() / 2.0,
+        };
+        own + self.offset.position.length()
+    }
+}

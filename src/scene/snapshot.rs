@@ -1,0 +1,298 @@
+//! Everything about a world that the picture needs.
+//!
+//! A world keeps one snapshot up to date, and recycled buffers copy from it. Any copy may be
+//! dropped, so each describes the whole scene; stamps make a copy cost only what changed.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use super::scenery::Scenery;
+use super::{Camera, Collider, Color, Look};
+use crate::id::{BodyId, Lineage};
+use crate::math::Vec2;
+
+/// Slots that share a summary stamp, so that a scan skips sleeping stretches.
+const CHUNK: usize = 64;
+
+/// Counts changes within one [`Epoch`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Revision(u64);
+
+/// One unbroken history of one world. Nothing is blended or compared across two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Epoch(u64);
+
+impl Epoch {
+    pub(crate) fn fresh() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        // Only uniqueness matters, so no ordering is needed.
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// The part of a body that changes from tick to tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Motion {
+    pub position: Vec2,
+    /// Cosine and sine of the angle: an arctangent for each body would cost more than the copy.
+    pub rotation: Vec2,
+    pub velocity: Vec2,
+    pub spin: f32,
+    /// How often the angle has passed pi, counter-clockwise less clockwise. It wraps.
+    pub turns: i16,
+    /// Goes up, wrapping, with each teleport and each new tenant of the slot. Two motions are
+    /// blended only if it is the same.
+    pub cuts: u16,
+    pub asleep: bool,
+}
+
+/// The part of a body that seldom changes.
+#[derive(Clone, Debug)]
+pub(crate) struct Actor {
+    pub generation: u32,
+    /// Rises with each spawn, and breaks ties in the draw order.
+    pub order: u64,
+    pub tag: u64,
+    pub look: Look,
+    /// The world's time when it got its look, from which an animation runs.
+    pub look_since: Duration,
+    pub colliders: Arc<[Collider]>,
+}
+
+/// Something that only the debug view draws.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Mark {
+    /// Each end is a body and a point in that body's coordinates.
+    Joint([(BodyId, Vec2); 2]),
+    Contact {
+        point: Vec2,
+        normal: Vec2,
+    },
+}
+
+/// What a snapshot says about the world as a whole.
+#[derive(Clone, Debug)]
+pub(crate) struct Setting {
+    /// Simulated time.
+    pub time: Duration,
+    pub camera: Camera,
+    /// Goes up when the camera must not be blended from where it was.
+    pub camera_cuts: u32,
+    pub background: Color,
+    pub scenery: Arc<[Scenery]>,
+    pub awake: usize,
+    pub lineage: Lineage,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Snapshot {
+    pub setting: Setting,
+    /// Empty unless the debug view is on.
+    pub marks: Vec<Mark>,
+    epoch: Epoch,
+    /// Every stamp is at most this; a change gets the next one.
+    revision: Revision,
+    /// When an actor last came, went or changed.
+    cast_stamp: Revision,
+    motions: Vec<Motion>,
+    actors: Vec<Option<Actor>>,
+    /// When each slot's motion or actor last changed.
+    stamps: Vec<Revision>,
+    actor_stamps: Vec<Revision>,
+    chunk_stamps: Vec<Revision>,
+}
+
+impl Default for Snapshot {
+    fn default() -> Self {
+        Self {
+            setting: Setting {
+                time: Duration::ZERO,
+                camera: Camera::default(),
+                camera_cuts: 0,
+                background: Color::WHITE,
+                scenery: Arc::default(),
+                awake: 0,
+                lineage: Lineage::UNBOUND,
+            },
+            marks: Vec::new(),
+            epoch: Epoch::default(),
+            revision: Revision::default(),
+            cast_stamp: Revision::default(),
+            motions: Vec::new(),
+            actors: Vec::new(),
+            stamps: Vec::new(),
+            actor_stamps: Vec::new(),
+            chunk_stamps: Vec::new(),
+        }
+    }
+}
+
+impl Snapshot {
+    pub(crate) fn epoch(&self) -> Epoch {
+        self.epoch
+    }
+
+    /// Starts a new history. Every new or cloned world does this.
+    pub(crate) fn begin_epoch(&mut self) {
+        self.epoch = Epoch::fresh();
+    }
+
+    /// Goes up with every change to a body, and only then.
+    pub(crate) fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    pub(crate) fn cast_stamp(&self) -> Revision {
+        self.cast_stamp
+    }
+
+    pub(crate) fn motions(&self) -> &[Motion] {
+        &self.motions
+    }
+
+    pub(crate) fn actors(&self) -> &[Option<Actor>] {
+        &self.actors
+    }
+
+    pub(crate) fn id(&self, slot: usize) -> Option<BodyId> {
+        Some(BodyId {
+            slot: slot as u32,
+            generation: self.actors.get(slot)?.as_ref()?.generation,
+            lineage: self.setting.lineage,
+        })
+    }
+
+    /// Fills, changes or empties a slot.
+    pub(crate) fn set_actor(&mut self, slot: usize, actor: Option<Actor>) {
+        if slot >= self.actors.len() {
+            self.resize(slot + 1);
+        }
+        self.actors[slot] = actor;
+        self.batch().stamp(slot);
+        self.actor_stamps[slot] = self.revision;
+        self.cast_stamp = self.revision;
+    }
+
+    /// Begins changes to motions that all get one revision.
+    #[inline]
+    pub(crate) fn batch(&mut self) -> Batch<'_> {
+        Batch {
+            next: Revision(self.revision.0 + 1),
+            revision: &mut self.revision,
+            motions: &mut self.motions,
+            stamps: &mut self.stamps,
+            chunk_stamps: &mut self.chunk_stamps,
+        }
+    }
+
+    /// Calls `visit` with each slot that changed after `since`, in rising order.
+    #[inline]
+    pub(crate) fn for_each_changed(&self, since: Revision, mut visit: impl FnMut(usize)) {
+        for slots in self.changed_chunks(since) {
+            let stamps = slots.clone().zip(&self.stamps[slots]);
+            for (slot, _) in stamps.filter(|(_, at)| **at > since) {
+                visit(slot);
+            }
+        }
+    }
+
+    /// Makes this equal to `source`, and says how many bodies that took copying.
+    pub(crate) fn update_from(&mut self, source: &Self) -> usize {
+        self.setting.clone_from(&source.setting);
+        self.marks.clone_from(&source.marks);
+        if self.epoch != source.epoch {
+            self.resize(0);
+            self.epoch = source.epoch;
+            self.revision = Revision::default();
+        }
+        self.resize(source.actors.len());
+        let since = self.revision;
+        let mut copied = 0;
+        for slots in source.changed_chunks(since) {
+            copied += self.copy_motions(source, slots, since);
+        }
+        if source.cast_stamp > since {
+            for slot in source.changed_chunks(since).flatten() {
+                if source.actor_stamps[slot] > since {
+                    self.actors[slot].clone_from(&source.actors[slot]);
+                    self.actor_stamps[slot] = source.actor_stamps[slot];
+                }
+            }
+        }
+        self.chunk_stamps.copy_from_slice(&source.chunk_stamps);
+        self.revision = source.revision;
+        self.cast_stamp = source.cast_stamp;
+        copied
+    }
+
+    #[inline]
+    fn changed_chunks(&self, since: Revision) -> impl Iterator<Item = Range<usize>> {
+        let chunks = self.chunk_stamps.iter().enumerate();
+        let changed = chunks.filter(move |(_, at)| **at > since);
+        changed.map(|(index, _)| index * CHUNK..self.stamps.len().min((index + 1) * CHUNK))
+    }
+
+    /// Copies those of `slots` that changed after `since`, and counts them.
+    fn copy_motions(&mut self, source: &Self, slots: Range<usize>, since: Revision) -> usize {
+        let (motions, new_motions) = (
+            &mut self.motions[slots.clone()],
+            &source.motions[slots.clone()],
+        );
+        let (stamps, new_stamps) = (&mut self.stamps[slots.clone()], &source.stamps[slots]);
+        if new_stamps.iter().filter(|at| **at > since).count() == stamps.len() {
+            motions.copy_from_slice(new_motions);
+            stamps.copy_from_slice(new_stamps);
+            return stamps.len();
+        }
+        let mut copied = 0;
+        for (offset, at) in new_stamps.iter().enumerate().filter(|(_, at)| **at > since) {
+            motions[offset] = new_motions[offset];
+            stamps[offset] = *at;
+            copied += 1;
+        }
+        copied
+    }
+
+    fn resize(&mut self, slots: usize) {
+        let never = Revision::default();
+        self.motions.resize(slots, Motion::default());
+        self.actors.resize(slots, None);
+        self.stamps.resize(slots, never);
+        self.actor_stamps.resize(slots, never);
+        self.chunk_stamps.resize(slots.div_ceil(CHUNK), never);
+    }
+}
+
+/// Borrowed apart from the snapshot, so that a loop over every body keeps its slices in registers.
+pub(crate) struct Batch<'a> {
+    next: Revision,
+    revision: &'a mut Revision,
+    motions: &'a mut [Motion],
+    stamps: &'a mut [Revision],
+    chunk_stamps: &'a mut [Revision],
+}
+
+impl Batch<'_> {
+    #[inline]
+    pub(crate) fn motion(&self, slot: usize) -> &Motion {
+        &self.motions[slot]
+    }
+
+    /// The slot must have had an actor. Setting the same motion again is no change.
+    #[inline]
+    pub(crate) fn set(&mut self, slot: usize, motion: Motion) {
+        if self.motions[slot] != motion {
+            self.motions[slot] = motion;
+            self.stamp(slot);
+        }
+    }
+
+    #[inline]
+    fn stamp(&mut self, slot: usize) {
+        *self.revision = self.next;
+        self.stamps[slot] = self.next;
+        self.chunk_stamps[slot / CHUNK] = self.next;
+    }
+}

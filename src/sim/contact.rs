@@ -1,0 +1,68 @@
+//! What a step tells the game.
+
+use crate::id::BodyId;
+use crate::math::Vec2;
+
+/// Two bodies began or ceased to touch.
+///
+/// A pair has one contact however many colliders meet, and one more for its sensors. Each that
+/// begins also ends, even when a body is removed, so an id here may be stale. Solid bodies count
+/// as touching while they are within about 2 cm.
+///
+/// ```
+/// use tickframe::prelude::*;
+///
+/// let mut world = World::new();
+/// let ball = world.spawn(Body::dynamic(Shape::circle(0.5)))?;
+/// world.spawn(Body::fixed(Shape::circle(0.2)).at(0.0, -2.0).sensor(true))?;
+///
+/// let mut simulation = Simulation::from_fn(world, move |tick| {
+///     for contact in tick.contacts.iter().filter(|contact| contact.began) {
+///         if let Some(coin) = contact.other(ball) {
+///             tick.world.remove(coin)?;
+///         }
+///     }
+///     Ok(())
+/// });
+/// for _ in 0..60 {
+///     simulation.step(&[])?;
+/// }
+/// assert_eq!(simulation.world().body_count(), 1);
+/// # Ok::<(), tickframe::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// True when the contact began, and false when it ended.
+    pub began: bool,
+    /// One of the bodies.
+    pub a: BodyId,
+    /// The other.
+    pub b: BodyId,
+    /// Where the contact began, in the world.
+    pub point: Vec2,
+    /// The direction from `a` to `b` where it began, one unit long.
+    pub normal: Vec2,
+    /// How hard they hit, in newton seconds. It is 0 for an end and for a sensor.
+    pub impulse: f32,
+    /// Whether it is an overlap with a sensor, which pushes nothing.
+    pub sensor: bool,
+}
+
+impl Contact {
+    /// The body that `body` touched, or `None` if this contact is not one of its own.
+    pub fn other(&self, body: BodyId) -> Option<BodyId> {
+        if body == self.a {
+            Some(self.b)
+        } else {
+            (body == self.b).then_some(self.a)
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Events {
+    pub contacts: Vec<Contact>,
+    /// Bodies that fell past the fall limit, oldest first.
+    pub lost: Vec<BodyId>,
+}

@@ -1,0 +1,154 @@
+//! What can be changed about a run while it goes on.
+
+use crate::error::Result;
+use crate::math::check;
+use crate::time::{Delay, Loop, Rate, Smoothing};
+
+/// A change to a run. A tick, a frame or the owner of a [`Runner`](crate::Runner) can send one.
+///
+/// None of them makes the picture jump. A [`Simulation`](crate::Simulation) on its own has no
+/// clock and no window, and heeds only `TickHz`, `Quit` and those that pause.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Control {
+    /// Stops or starts time. While it is stopped, input still runs ticks, with a `dt` of zero.
+    Paused(bool),
+    /// Pauses if running, and resumes if paused.
+    TogglePause,
+    /// Pauses, and runs one tick.
+    Step,
+    /// Slow motion or fast forward, from 0.1 to 10. It changes when ticks run, not their result.
+    TimeScale(f64),
+    /// The world's tick rate, from 0.1 to 10,000.
+    TickHz(f64),
+    /// The frame rate, from 0.1 to 10,000, or `None` for the monitor's.
+    Fps(Option<f64>),
+    /// How ticks and frames take turns.
+    Loop(Loop),
+    /// How a frame is made from the snapshots.
+    Smoothing(Smoothing),
+    /// How far behind the present a frame is.
+    Delay(Delay),
+    /// Whether a frame is drawn only when something changed. It starts on.
+    DrawOnChange(bool),
+    /// Whether only the damaged part of a frame is redrawn. It starts on.
+    PartialRedraw(bool),
+    /// Whether the window shows rates and timings. It starts off.
+    Hud(bool),
+    /// Whether colliders, joints, contacts and sleep are drawn. It starts off.
+    DebugView(bool),
+    /// Whether the window fills the screen.
+    Fullscreen(bool),
+    /// Ends the run.
+    Quit,
+}
+
+/// The sum of the [`Control`]s so far.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// See [`Control::Paused`].
+    pub paused: bool,
+    /// See [`Control::TimeScale`].
+    pub time_scale: f64,
+    /// See [`Control::TickHz`].
+    pub tick_hz: f64,
+    /// See [`Control::Fps`].
+    pub fps: Option<f64>,
+    /// See [`Control::Loop`].
+    pub run_loop: Loop,
+    /// See [`Control::Smoothing`].
+    pub smoothing: Smoothing,
+    /// See [`Control::Delay`].
+    pub delay: Delay,
+    /// See [`Control::DrawOnChange`].
+    pub draw_on_change: bool,
+    /// See [`Control::PartialRedraw`].
+    pub partial_redraw: bool,
+    /// See [`Control::Hud`].
+    pub hud: bool,
+    /// See [`Control::DebugView`].
+    pub debug_view: bool,
+    /// See [`Control::Fullscreen`].
+    pub fullscreen: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            paused: false,
+            time_scale: 1.0,
+            tick_hz: Rate::DEFAULT.hz(),
+            fps: None,
+            run_loop: Loop::default(),
+            smoothing: Smoothing::default(),
+            delay: Delay::default(),
+            draw_on_change: true,
+            partial_redraw: true,
+            hud: false,
+            debug_view: false,
+            fullscreen: false,
+        }
+    }
+}
+
+impl Control {
+    pub(crate) fn validate(self) -> Result<Self> {
+        match self {
+            Self::TimeScale(scale) => check::within("time scale", scale, 0.1..=10.0).map(drop)?,
+            Self::TickHz(hz) => Rate::from_hz("tick rate", hz).map(drop)?,
+            Self::Fps(Some(fps)) => Rate::from_hz("frame rate", fps).map(drop)?,
+            _ => {}
+        }
+        Ok(self)
+    }
+}
+
+impl Settings {
+    /// `control` must be valid.
+    pub(crate) fn apply(&mut self, control: Control) {
+        match control {
+            Control::Paused(paused) => self.paused = paused,
+            Control::TogglePause => self.paused = !self.paused,
+            Control::Step => self.paused = true,
+            Control::TimeScale(scale) => self.time_scale = scale,
+            Control::TickHz(hz) => self.tick_hz = hz,
+            Control::Fps(fps) => self.fps = fps,
+            Control::Loop(kind) => self.run_loop = kind,
+            Control::Smoothing(smoothing) => self.smoothing = smoothing,
+            Control::Delay(delay) => self.delay = delay,
+            Control::DrawOnChange(on) => self.draw_on_change = on,
+            Control::PartialRedraw(on) => self.partial_redraw = on,
+            Control::Hud(on) => self.hud = on,
+            Control::DebugView(on) => self.debug_view = on,
+            Control::Fullscreen(on) => self.fullscreen = on,
+            Control::Quit => {}
+        }
+    }
+}
+
+/// The pause of a simulation that is stepped by hand. A runner keeps its own, in [`Settings`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pause {
+    Off,
+    On,
+    AfterOneTick,
+}
+
+impl Pause {
+    pub(super) fn after_tick(self) -> Self {
+        match self {
+            Self::Off => Self::Off,
+            Self::On | Self::AfterOneTick => Self::On,
+        }
+    }
+
+    pub(super) fn apply(self, control: &Control) -> Self {
+        match (control, self) {
+            (Control::Step, _) => Self::AfterOneTick,
+            (Control::Paused(true) | Control::TogglePause, Self::Off) => Self::On,
+            (Control::Paused(false) | Control::TogglePause, _) => Self::Off,
+            _ => self,
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The world's camera: one that was chosen, or else one that fits the bodies as they start.
+
+use super::World;
+use crate::error::Result;
+use crate::id::BodyId;
+use crate::math::{Rect, Vec2, check};
+use crate::scene::Camera;
+
+/// The room left on each side of the bodies, as a share of their longer extent.
+const MARGIN: f32 = 0.05;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Framing {
+    /// The world is still being built.
+    Pending,
+    Fitted,
+    Chosen,
+}
+
+impl World {
+    /// What part of the world is shown. Until one is set, it fits the bodies as they stand when
+    /// the run starts.
+    pub fn camera(&self) -> Camera {
+        match self.framing {
+            Framing::Pending => self.fitting_camera(),
+            Framing::Fitted | Framing::Chosen => self.snapshot().setting.camera,
+        }
+    }
+
+    /// Changes the camera. The picture glides to it over one tick.
+    ///
+    /// # Errors
+    /// One of its values is out of range, or it follows a body that is not in this world.
+    pub fn set_camera(&mut self, camera: Camera) -> Result<()> {
+        camera.validate()?;
+        if let Some(body) = camera.follow {
+            self.handle(body)?;
+        }
+        self.mirror.snapshot.setting.camera = camera;
+        self.framing = Framing::Chosen;
+        Ok(())
+    }
+
+    /// Changes the camera with a cut: nothing between the two views is shown.
+    ///
+    /// # Errors
+    /// As for [`set_camera`](Self::set_camera).
+    pub fn cut_camera(&mut self, camera: Camera) -> Result<()> {
+        self.set_camera(camera)?;
+        let cuts = &mut self.mirror.snapshot.setting.camera_cuts;
+        *cuts = cuts.wrapping_add(1);
+        Ok(())
+    }
+
+    /// The camera, unless it only fits the bodies.
+    pub(crate) fn chosen_camera(&self) -> Option<Camera> {
+        (self.framing == Framing::Chosen).then(|| self.camera())
+    }
+
+    pub(super) fn fit_camera(&mut self) {
+        if self.framing == Framing::Pending {
+            self.mirror.snapshot.setting.camera = self.fitting_camera();
+            self.framing = Framing::Fitted;
+        }
+    }
+
+    /// Leaves the camera where it is, if it follows `body`.
+    pub(super) fn stop_following(&mut self, body: BodyId) {
+        let position = self.snapshot().motions()[body.slot as usize].position;
+        let camera = &mut self.mirror.snapshot.setting.camera;
+        if camera
+            .follow
+            .take_if(|followed| *followed == body)
+            .is_some()
+        {
+            camera.center += position;
+        }
+    }
+
+    fn fitting_camera(&self) -> Camera {
+        let areas = self.bodies().map(|body| {
+            let drawn = || {
+                let reach = self.mirror.actor(body.id().slot as usize).look.reach;
+                Rect::centered(body.position(), Vec2::splat(2.0 * reach))
+            };
+            let solid = self.physics.bounds(body.rigid);
+            solid.map_or_else(drawn, |bounds| Rect::new(bounds.mins, bounds.maxs))
+        });
+        match areas.reduce(Rect::union) {
+            Some(area) if area.size().max_element() > 0.0 => {
+                let most = Vec2::splat(check::MAX_MAGNITUDE);
+                let size = area.size() + 2.0 * MARGIN * area.size().max_element();
+                let size = size.clamp(Vec2::splat(check::MIN_POSITIVE), most);
+                let mut camera = Camera::new(area.center().clamp(-most, most), size.y);
+                camera.size = size;
+                camera
+            }
+            _ => Camera::default(),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! rapier's world with our settings, and the conversions between its ids and poses and ours.
+//!
+//! A body's slot and generation are those of its rapier handle.
+
+use std::ops::{Deref, DerefMut};
+
+use rapier2d::prelude as rp;
+
+use crate::id::{BodyId, Lineage};
+use crate::math::{Pose, check};
+
+pub(super) struct Physics {
+    world: rp::PhysicsWorld,
+    vacated: Vacated,
+}
+
+/// The slots of colliders removed since the last step, which no new collider may take before it.
+///
+/// rapier's broad phase notes a slot's new pairs before it drops the old ones, and so keeps those
+/// for ever. Disabled stand-ins hold the slots until it has done so.
+#[derive(Clone, Default)]
+struct Vacated {
+    /// Slots with no stand-in yet. They are the next that rapier would hand out.
+    open: usize,
+    stand_ins: Vec<rp::ColliderHandle>,
+}
+
+impl Physics {
+    pub(super) fn new() -> Self {
+        let mut world = rp::PhysicsWorld::new();
+        // The default would silently slow anything above 400 metres a second.
+        world.integration_parameters.normalized_max_linear_velocity = check::MAX_MAGNITUDE;
+        Self {
+            world,
+            vacated: Vacated::default(),
+        }
+    }
+
+    // These four hide rapier's methods of the same names, so that none can bypass `Vacated`.
+
+    pub(super) fn remove_body(&mut self, handle: rp::RigidBodyHandle) {
+        let before = self.colliders.len();
+        self.world.remove_body(handle);
+        self.vacated.open += before - self.colliders.len();
+    }
+
+    pub(super) fn remove_collider(&mut self, handle: rp::ColliderHandle) {
+        self.vacated.open += usize::from(self.world.remove_collider(handle).is_some());
+    }
+
+    pub(super) fn insert_collider(
+        &mut self,
+        collider: impl Into<rp::Collider>,
+        body: Option<rp::RigidBodyHandle>,
+    ) {
+        let collider = collider.into();
+        for _ in 0..std::mem::take(&mut self.vacated.open) {
+            let stand_in = rp::ColliderBuilder::new(collider.shared_shape().clone()).enabled(false);
+            let handle = self.world.colliders.insert(stand_in);
+            self.vacated.stand_ins.push(handle);
+        }
+        self.world.insert_collider(collider, body);
+    }
+
+    pub(super) fn step_with_events(
+        &mut self,
+        hooks: &dyn rp::PhysicsHooks,
+        events: &dyn rp::EventHandler,
+    ) {
+        self.world.step_with_events(hooks, events);
+        self.vacated.open = 0;
+        for stand_in in self.vacated.stand_ins.drain(..) {
+            self.world.remove_collider(stand_in);
+        }
+    }
+
+    /// Where a collider is. rapier's own answer lags a teleport until the next step.
+    pub(super) fn collider_pose(body: &rp::RigidBody, collider: &rp::Collider) -> rp::Pose {
+        body.position() * Self::offset(collider)
+    }
+
+    /// Where a collider is on its body.
+    pub(super) fn offset(collider: &rp::Collider) -> rp::Pose {
+        let offset = collider.position_wrt_parent();
+        offset.copied().unwrap_or(rp::Pose::IDENTITY)
+    }
+
+    /// The box around a body's colliders, if it has any.
+    pub(super) fn bounds(&self, body: &rp::RigidBody) -> Option<rp::Aabb> {
+        let boxes = body.colliders().iter().map(|handle| {
+            let collider = &self.colliders[*handle];
+            let pose = Self::collider_pose(body, collider);
+            collider.shape().compute_aabb(&pose)
+        });
+        boxes.reduce(|a, b| rp::Aabb::new(a.mins.min(b.mins), a.maxs.max(b.maxs)))
+    }
+}
+
+impl Clone for Physics {
+    /// The pipelines hold only scratch space and caches, so new ones give the same results.
+    fn clone(&self) -> Self {
+        let world = rp::PhysicsWorld {
+            gravity: self.gravity,
+            integration_parameters: self.integration_parameters,
+            physics_pipeline: rp::PhysicsPipeline::new(),
+            collision_pipeline: rp::CollisionPipeline::new(),
+            islands: self.islands.clone(),
+            broad_phase: self.broad_phase.clone(),
+            narrow_phase: self.narrow_phase.clone(),
+            bodies: self.bodies.clone(),
+            colliders: self.colliders.clone(),
+            impulse_joints: self.impulse_joints.clone(),
+            multibody_joints: self.multibody_joints.clone(),
+            soft_bodies: self.soft_bodies.clone(),
+            ccd_solver: self.ccd_solver.clone(),
+        };
+        Self {
+            world,
+            vacated: self.vacated.clone(),
+        }
+    }
+}
+
+impl Deref for Physics {
+    type Target = rp::PhysicsWorld;
+
+    fn deref(&self) -> &Self::Target {
+        &self.world
+    }
+}
+
+impl DerefMut for Physics {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.world
+    }
+}
+
+pub(super) fn slot_of(handle: rp::RigidBodyHandle) -> usize {
+    handle.into_raw_parts().0 as usize
+}
+
+pub(super) fn handle_of(id: BodyId) -> rp::RigidBodyHandle {
+    rp::RigidBodyHandle::from_raw_parts(id.slot, id.generation)
+}
+
+pub(super) fn id_of(handle: rp::RigidBodyHandle, lineage: Lineage) -> BodyId {
+    let (slot, generation) = handle.into_raw_parts();
+    BodyId {
+        slot,
+        generation,
+        lineage,
+    }
+}
+
+pub(super) fn to_rapier(pose: Pose) -> rp::Pose {
+    rp::Pose::new(pose.position, pose.angle)
+}

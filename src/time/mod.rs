@@ -1,0 +1,17 @@
+//! When a tick or a frame is due, and which instant to show.
+//!
+//! Everything here is a state machine that takes `now`, the real time since the run began, so tests
+//! run the real code in virtual time.
+
+mod arrivals;
+mod modes;
+mod pacer;
+mod playback;
+mod rate;
+mod schedule;
+
+pub use modes::{Delay, Loop, Smoothing};
+pub(crate) use pacer::Pacer;
+pub(crate) use playback::{Playback, Shown};
+pub(crate) use rate::Rate;
+pub(crate) use schedule::{Schedule, Stamp};

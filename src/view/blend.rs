@@ -1,0 +1,139 @@
+//! Poses between two snapshots. Nothing is blended across a teleport, a reused slot or a new world.
+
+use std::f32::consts::TAU;
+use std::time::Duration;
+
+use crate::id::BodyId;
+use crate::math::{Pose, Vec2};
+use crate::scene::snapshot::{Actor, Motion, Revision, Snapshot};
+
+/// Above this cosine, a straight blend of two rotations is within 0.002 rad of the true one.
+const SMALL_TURN: f32 = 0.9;
+
+/// An instant between two snapshots, or past the later. The later one says which bodies exist.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Blend<'a> {
+    pub before: &'a Snapshot,
+    pub after: &'a Snapshot,
+    /// From 0 at `before` to 1 at `after`.
+    pub alpha: f32,
+    /// Simulated seconds past `after`.
+    pub ahead: f32,
+}
+
+/// A pose whose angle is kept as its cosine and sine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Placement {
+    pub position: Vec2,
+    pub rotation: Vec2,
+}
+
+impl Placement {
+    /// Where something sits that has `offset` from this.
+    #[inline]
+    pub(crate) fn then(self, offset: Pose) -> Self {
+        Self {
+            position: self.apply(offset.position),
+            rotation: if offset.angle == 0.0 {
+                self.rotation
+            } else {
+                self.rotation.rotate(Vec2::from_angle(offset.angle))
+            },
+        }
+    }
+
+    #[inline]
+    pub(crate) fn apply(self, local: Vec2) -> Vec2 {
+        self.position + self.rotation.rotate(local)
+    }
+
+    pub(crate) fn pose(self) -> Pose {
+        Pose::new(self.position, self.rotation.to_angle())
+    }
+}
+
+impl From<Pose> for Placement {
+    fn from(pose: Pose) -> Self {
+        Self {
+            position: pose.position,
+            rotation: Vec2::from_angle(pose.angle),
+        }
+    }
+}
+
+impl<'a> Blend<'a> {
+    pub(crate) fn new(before: &'a Snapshot, after: &'a Snapshot, alpha: f32, ahead: f32) -> Self {
+        let related = before.epoch() == after.epoch();
+        Self {
+            before: if related { before } else { after },
+            after,
+            alpha,
+            ahead,
+        }
+    }
+
+    /// Simulated time.
+    pub(crate) fn time(&self) -> Duration {
+        let (from, to) = (self.before.setting.time, self.after.setting.time);
+        let left = to.saturating_sub(from).mul_f32(1.0 - self.alpha);
+        to.saturating_sub(left) + Duration::from_secs_f32(self.ahead)
+    }
+
+    /// Bodies that have not changed since this revision stand exactly as `after` has them.
+    pub(crate) fn settled(&self) -> Revision {
+        if self.alpha < 1.0 || self.ahead > 0.0 {
+            self.before.revision()
+        } else {
+            self.after.revision()
+        }
+    }
+
+    pub(crate) fn slot(&self, id: BodyId) -> Option<usize> {
+        let slot = id.slot as usize;
+        (self.after.id(slot) == Some(id)).then_some(slot)
+    }
+
+    pub(crate) fn actors(&self) -> impl Iterator<Item = (usize, &'a Actor)> + use<'a> {
+        let slots = self.after.actors().iter().enumerate();
+        slots.filter_map(|(slot, actor)| Some((slot, actor.as_ref()?)))
+    }
+
+    #[inline]
+    pub(crate) fn placement(&self, slot: usize) -> Placement {
+        let to = &self.after.motions()[slot];
+        let arrived = Placement {
+            position: to.position,
+            rotation: to.rotation,
+        };
+        match self.before.motions().get(slot) {
+            Some(from) if from.cuts == to.cuts && self.alpha < 1.0 => Placement {
+                position: from.position + (to.position - from.position) * self.alpha,
+                rotation: rotation_between(from, to, self.alpha),
+            },
+            Some(from) if self.ahead > 0.0 && from != to => Placement {
+                position: to.position + to.velocity * self.ahead,
+                rotation: to.rotation.rotate(Vec2::from_angle(to.spin * self.ahead)),
+            },
+            _ => arrived,
+        }
+    }
+}
+
+#[inline]
+fn rotation_between(from: &Motion, to: &Motion, alpha: f32) -> Vec2 {
+    let (start, end) = (from.rotation, to.rotation);
+    let turns = to.turns.wrapping_sub(from.turns);
+    if turns == 0 && start == end {
+        return end;
+    }
+    let straddles_pi = end.x < 0.0 && start.y.is_sign_negative() != end.y.is_sign_negative();
+    if turns == 0 && !straddles_pi && start.dot(end) > SMALL_TURN {
+        let chord = start + (end - start) * alpha;
+        // The chord is nearly of unit length, so two Newton steps replace the square root, which
+        // the deterministic maths library computes in software.
+        let once = chord * (1.5 - 0.5 * chord.length_squared());
+        return once * (1.5 - 0.5 * once.length_squared());
+    }
+    let swept = f32::from(turns) * TAU + end.to_angle() - start.to_angle();
+    start.rotate(Vec2::from_angle(swept * alpha))
+}

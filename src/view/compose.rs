@@ -1,0 +1,218 @@
+//! Keeps the draw list of the bodies and the scenery up to date.
+//!
+//! While the camera and the cast stay the same, only the items of bodies that moved are rewritten,
+//! so sleeping bodies cost a frame nothing.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::blend::Placement;
+use super::figures::{self, Space};
+use super::{Blend, Options, Viewport, scenery};
+use crate::math::{Rect, Vec2};
+use crate::scene::Color;
+use crate::scene::draw_list::{DrawList, Item, Primitive};
+use crate::scene::scenery::Scenery;
+use crate::scene::snapshot::{Actor, Epoch, Revision};
+
+/// Pixels beyond a body's reach that smoothing, snapping or a chain's thickness may touch.
+const CULL_MARGIN: f32 = 2.0;
+
+#[derive(Debug, Default)]
+pub(crate) struct Composer {
+    pub list: DrawList,
+    /// Slots from the bottom of the picture up, each with its sort key.
+    order: Vec<(i32, u64, u32)>,
+    /// The items of each slot. A sleeping body that is out of sight has none.
+    items: Vec<Range<u32>>,
+    built: Option<Built>,
+}
+
+/// What the list shows.
+#[derive(Debug)]
+struct Built {
+    cast: (Epoch, Revision),
+    layout: (Viewport, Options),
+    scenery: Arc<[Scenery]>,
+    instant: Instant,
+    settled: Revision,
+    /// The simulated times for which no visible animation changes.
+    valid: Range<Duration>,
+}
+
+/// Equal instants have every body in the same place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Instant {
+    At(Revision),
+    Between(Revision, Revision, f32, f32),
+}
+
+impl Instant {
+    fn of(blend: &Blend<'_>) -> Self {
+        let (from, to) = (blend.settled(), blend.after.revision());
+        if from == to {
+            Self::At(to)
+        } else {
+            Self::Between(from, to, blend.alpha, blend.ahead)
+        }
+    }
+}
+
+/// What every body of one frame is drawn with.
+struct Pass<'a> {
+    blend: Blend<'a>,
+    space: Space,
+    visible: Rect,
+    time: Duration,
+    next_change: Option<Duration>,
+}
+
+impl Composer {
+    /// Returns whether the list may have changed.
+    pub(crate) fn update(
+        &mut self,
+        blend: Blend<'_>,
+        viewport: Viewport,
+        options: Options,
+    ) -> bool {
+        let after = blend.after;
+        let margin = CULL_MARGIN / viewport.scale() + figures::CHAIN_RADIUS;
+        let visible = viewport.visible();
+        let mut pass = Pass {
+            blend,
+            space: Space::World(viewport),
+            visible: Rect::new(visible.min - margin, visible.max + margin),
+            time: blend.time(),
+            next_change: None,
+        };
+        let cast = (after.epoch(), after.cast_stamp());
+        let instant = Instant::of(&blend);
+        let same_cast = self.built.as_ref().filter(|built| built.cast == cast);
+        if same_cast.is_none() {
+            Self::sort(&mut self.order, &blend);
+        }
+        let reusable = same_cast.filter(|built| {
+            built.layout == (viewport, options)
+                && Arc::ptr_eq(&built.scenery, &after.setting.scenery)
+                && built.valid.contains(&pass.time)
+        });
+        if reusable.is_some_and(|built| built.instant == instant) {
+            return false;
+        }
+
+        // When most bodies move, writing the list in order is the faster way.
+        let few_move = after.setting.awake * 2 <= self.order.len();
+        let patchable = reusable.filter(|_| few_move || !after.setting.scenery.is_empty());
+        let patch = patchable.map(|built| (built.settled.min(blend.settled()), built.valid.end));
+        let valid_until = match patch {
+            Some((since, valid_until)) if self.patch(&mut pass, since) => valid_until,
+            _ => {
+                self.rebuild(&mut pass, &viewport, options);
+                Duration::MAX
+            }
+        };
+        let next_change = pass.next_change.map(|wait| pass.time.saturating_add(wait));
+        self.built = Some(Built {
+            cast,
+            layout: (viewport, options),
+            scenery: Arc::clone(&after.setting.scenery),
+            instant,
+            settled: blend.settled(),
+            valid: pass.time..valid_until.min(next_change.unwrap_or(Duration::MAX)),
+        });
+        true
+    }
+
+    fn sort(order: &mut Vec<(i32, u64, u32)>, blend: &Blend<'_>) {
+        let keys = blend.actors();
+        order.clear();
+        order.extend(keys.map(|(slot, actor)| (actor.look.z, actor.order, slot as u32)));
+        order.sort_unstable();
+    }
+
+    fn rebuild(&mut self, pass: &mut Pass<'_>, viewport: &Viewport, options: Options) {
+        let after = pass.blend.after;
+        let list = &mut self.list;
+        list.clear();
+        self.items.resize(after.actors().len(), 0..0);
+        let mut layers = after.setting.scenery.iter().peekable();
+        let mut push_layers = |up_to: i32, pass: &mut Pass<'_>, list: &mut DrawList| {
+            while let Some(layer) = layers.next_if(|layer| layer.z <= up_to) {
+                let wait = scenery::push(layer, viewport, pass.time, options, list);
+                pass.next_change = figures::sooner(pass.next_change, wait);
+            }
+        };
+        for &(z, _, slot) in &self.order {
+            push_layers(z, pass, list);
+            let slot = slot as usize;
+            let Some(actor) = &after.actors()[slot] else {
+                continue;
+            };
+            let start = list.items().len() as u32;
+            if let Some(placement) = pass.in_sight(slot, actor) {
+                pass.emit(actor, placement, |primitive, color| {
+                    list.push(primitive, color);
+                });
+            } else if after.motions()[slot].velocity != Vec2::ZERO {
+                // It may soon come into sight, and should not cost a rebuild then.
+                for _ in 0..figures::item_count(&actor.look) {
+                    list.push(Primitive::Nothing, Color::TRANSPARENT);
+                }
+            }
+            self.items[slot] = start..list.items().len() as u32;
+        }
+        push_layers(i32::MAX, pass, list);
+    }
+
+    /// Rewrites the bodies that changed after `since`. Fails if one has no items to rewrite.
+    fn patch(&mut self, pass: &mut Pass<'_>, since: Revision) -> bool {
+        let after = pass.blend.after;
+        let mut complete = true;
+        after.for_each_changed(since, |slot| {
+            let Some(actor) = &after.actors()[slot] else {
+                return;
+            };
+            let placement = pass.in_sight(slot, actor);
+            if self.items[slot].is_empty() {
+                complete &= placement.is_none() || actor.look.parts().is_empty();
+                return;
+            }
+            let mut items = self.list.patch(self.items[slot].clone()).iter_mut();
+            match placement {
+                Some(placement) => pass.emit(actor, placement, |primitive, color| {
+                    if let Some(item) = items.next() {
+                        *item = Item { primitive, color };
+                    }
+                }),
+                None => items.for_each(|item| item.primitive = Primitive::Nothing),
+            }
+        });
+        complete
+    }
+}
+
+impl Pass<'_> {
+    #[inline]
+    fn in_sight(&self, slot: usize, actor: &Actor) -> Option<Placement> {
+        let placement = self.blend.placement(slot);
+        let (position, reach) = (placement.position, actor.look.reach);
+        let seen = (position + reach).cmpge(self.visible.min).all()
+            && (position - reach).cmple(self.visible.max).all();
+        seen.then_some(placement)
+    }
+
+    #[inline]
+    fn emit(
+        &mut self,
+        actor: &Actor,
+        placement: Placement,
+        mut emit: impl FnMut(Primitive, Color),
+    ) {
+        let age = || self.time.saturating_sub(actor.look_since);
+        let wait = figures::look(&actor.look, placement, &self.space, age, &mut emit);
+        if wait.is_some() {
+            self.next_change = figures::sooner(self.next_change, wait);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The debug view: colliders coloured by their state, joints and contacts.
+
+use std::f32::consts::PI;
+
+use super::blend::Placement;
+use super::{Blend, Canvas, Viewport};
+use crate::math::{Vec2, vec2};
+use crate::scene::snapshot::Mark;
+use crate::scene::{Color, Shape, polygon};
+
+const AWAKE: Color = Color::hex(0xff8c00);
+const AT_REST: Color = Color::hex(0x00a878);
+const SENSOR: Color = Color::hex(0xc040ff);
+const JOINT: Color = Color::hex(0x00b0ff);
+const CONTACT: Color = Color::hex(0xff2050);
+
+/// In pixels.
+const LINE_WIDTH: f32 = 1.5;
+const DOT_RADIUS: f32 = 3.0;
+const NORMAL_LENGTH: f32 = 12.0;
+const HALF_CIRCLE_SEGMENTS: u8 = 12;
+
+pub(super) fn draw(blend: &Blend<'_>, viewport: &Viewport, canvas: Canvas<'_>) {
+    let pixel = 1.0 / viewport.scale();
+    let line = |a: Vec2, b: Vec2, color: Color| canvas.line(a, b, LINE_WIDTH * pixel, color);
+    let dot = |at: Vec2, color: Color| canvas.shape(&Shape::circle(DOT_RADIUS * pixel), at, color);
+
+    let visible = viewport.visible();
+    for (slot, actor) in blend.actors() {
+        let motion = &blend.after.motions()[slot];
+        for collider in actor.colliders.iter() {
+            let placement = blend.placement(slot).then(collider.offset);
+            let nearest = placement.position.clamp(visible.min, visible.max);
+            if nearest.distance(placement.position) > collider.shape.reach() {
+                continue;
+            }
+            let color = match (collider.sensor, motion.asleep) {
+                (true, _) => SENSOR,
+                (false, true) => AT_REST,
+                (false, false) => AWAKE,
+            };
+            outline(&collider.shape, placement, |a, b| line(a, b, color));
+        }
+    }
+    for mark in &blend.after.marks {
+        match *mark {
+            Mark::Joint(ends) => {
+                let [Some(a), Some(b)] = ends
+                    .map(|(body, anchor)| Some(blend.placement(blend.slot(body)?).apply(anchor)))
+                else {
+                    continue;
+                };
+                line(a, b, JOINT);
+                dot(a, JOINT);
+                dot(b, JOINT);
+            }
+            Mark::Contact { point, normal } => {
+                line(point, point + normal * NORMAL_LENGTH * pixel, CONTACT);
+                dot(point, CONTACT);
+            }
+        }
+    }
+}
+
+fn outline(shape: &Shape, placement: Placement, line: impl Fn(Vec2, Vec2)) {
+    let edge = |(a, b): (Vec2, Vec2)| line(placement.apply(a), placement.apply(b));
+    let rounded = |height: f32, radius: f32| {
+        let on_top = |step: u8| {
+            let angle = PI * f32::from(step) / f32::from(HALF_CIRCLE_SEGMENTS);
+            vec2(0.0, height / 2.0) + Vec2::from_angle(angle) * radius
+        };
+        for side in [1.0, -1.0] {
+            for step in 0..HALF_CIRCLE_SEGMENTS {
+                edge((on_top(step) * side, on_top(step + 1) * side));
+            }
+            edge((on_top(HALF_CIRCLE_SEGMENTS) * side, -on_top(0) * side));
+        }
+    };
+    match shape {
+        Shape::Circle { radius } => {
+            rounded(0.0, *radius);
+            // A spoke shows how it is turned.
+            edge((Vec2::ZERO, vec2(*radius, 0.0)));
+        }
+        Shape::Capsule { height, radius } => rounded(*height, *radius),
+        Shape::Rect { size } => {
+            let (corner, mirrored) = (*size / 2.0, *size * vec2(-0.5, 0.5));
+            polygon::edges(&[corner, mirrored, -corner, -mirrored]).for_each(edge);
+        }
+        Shape::Polygon { points } => polygon::edges(points).for_each(edge),
+        Shape::Chain { points } => points.windows(2).for_each(|ends| edge((ends[0], ends[1]))),
+    }
+}

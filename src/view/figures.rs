@@ -1,0 +1,165 @@
+//! Shapes and sprites as primitives in pixels.
+
+use std::time::Duration;
+
+use super::Viewport;
+use super::blend::Placement;
+use crate::math::{Affine2, Vec2, vec2};
+use crate::scene::draw_list::Primitive;
+use crate::scene::{Color, Figure, Look, Sampling, Shape, Sprite};
+
+/// A chain has no thickness. It is drawn with this radius in metres, or in pixels if that is more.
+pub(super) const CHAIN_RADIUS: f32 = 0.025;
+const LEAST_CHAIN_RADIUS: f32 = 0.75;
+
+/// The coordinates in which something is given.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Space {
+    /// Metres, with y up.
+    World(Viewport),
+    /// Logical pixels, with y down; each is this many physical ones.
+    Screen(f32),
+}
+
+/// A figure's own coordinates, as they lie on the surface.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Basis {
+    pub origin: Vec2,
+    /// Unit vectors.
+    x: Vec2,
+    y: Vec2,
+    pub scale: f32,
+}
+
+impl Space {
+    #[inline]
+    pub(super) fn basis(&self, placement: Placement) -> Basis {
+        let Placement { position, rotation } = placement;
+        match self {
+            Self::World(viewport) => {
+                let origin = viewport.to_screen(position);
+                let x = vec2(rotation.x, -rotation.y);
+                Basis {
+                    origin: match viewport.pixel_snap {
+                        true => origin.round(),
+                        false => origin,
+                    },
+                    x,
+                    y: -x.perp(),
+                    scale: viewport.scale(),
+                }
+            }
+            Self::Screen(scale) => Basis {
+                origin: position * *scale,
+                x: rotation,
+                y: rotation.perp(),
+                scale: *scale,
+            },
+        }
+    }
+}
+
+impl Basis {
+    #[inline]
+    pub(super) fn apply(&self, local: Vec2) -> Vec2 {
+        self.origin + (self.x * local.x + self.y * local.y) * self.scale
+    }
+}
+
+/// Emits [`item_count`] primitives, and returns how long it is until an animation changes.
+#[inline]
+pub(super) fn look(
+    look: &Look,
+    placement: Placement,
+    space: &Space,
+    age: impl Fn() -> Duration,
+    emit: &mut impl FnMut(Primitive, Color),
+) -> Option<Duration> {
+    let mut next_change = None;
+    for part in look.parts() {
+        let basis = space.basis(placement.then(part.offset));
+        match &part.figure {
+            Figure::Shape(figure, color) => shape(figure, &basis, *color, emit),
+            Figure::Sprite(figure) => {
+                next_change = sooner(next_change, sprite(figure, &basis, age(), emit));
+            }
+        }
+    }
+    next_change
+}
+
+pub(super) fn item_count(look: &Look) -> usize {
+    let counts = look.parts().iter().map(|part| match &part.figure {
+        Figure::Shape(Shape::Chain { points }, _) => points.len().saturating_sub(1),
+        _ => 1,
+    });
+    counts.sum()
+}
+
+pub(super) fn sooner(a: Option<Duration>, b: Option<Duration>) -> Option<Duration> {
+    a.into_iter().chain(b).min()
+}
+
+#[inline]
+pub(super) fn shape(
+    shape: &Shape,
+    basis: &Basis,
+    color: Color,
+    emit: &mut impl FnMut(Primitive, Color),
+) {
+    let (center, scale) = (basis.origin, basis.scale);
+    let primitive = match shape {
+        Shape::Circle { radius } => Primitive::Circle {
+            center,
+            radius: radius * scale,
+        },
+        Shape::Rect { size } => Primitive::Rect {
+            center,
+            half_size: *size * (scale / 2.0),
+            axis: basis.x,
+        },
+        Shape::Capsule { height, radius } => Primitive::Capsule {
+            a: basis.apply(vec2(0.0, -height / 2.0)),
+            b: basis.apply(vec2(0.0, height / 2.0)),
+            radius: radius * scale,
+        },
+        Shape::Polygon { points } => Primitive::Polygon {
+            points: points.clone(),
+            to_screen: Affine2::from_cols(basis.x * scale, basis.y * scale, center),
+        },
+        Shape::Chain { points } => {
+            let radius = (CHAIN_RADIUS * scale).max(LEAST_CHAIN_RADIUS);
+            for ends in points.windows(2) {
+                let (a, b) = (basis.apply(ends[0]), basis.apply(ends[1]));
+                emit(Primitive::Capsule { a, b, radius }, color);
+            }
+            return;
+        }
+    };
+    emit(primitive, color);
+}
+
+/// Returns how long it is until its animation changes.
+pub(super) fn sprite(
+    sprite: &Sprite,
+    basis: &Basis,
+    age: Duration,
+    emit: &mut impl FnMut(Primitive, Color),
+) -> Option<Duration> {
+    let (cel, next_change) = sprite.cel_at(age);
+    let texels = vec2(cel.region.width.into(), cel.region.height.into());
+    let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
+    let step = sprite.size * basis.scale / texels * vec2(sign(sprite.flip_x), sign(sprite.flip_y));
+    // An image's rows run down the screen, whichever way the space's y does.
+    let (across, down) = (basis.x * step.x, basis.x.perp() * step.y);
+    let corner = basis.origin - (across * texels.x + down * texels.y) / 2.0;
+    let primitive = Primitive::Image {
+        image: cel.image.clone(),
+        region: cel.region,
+        to_screen: Affine2::from_cols(across, down, corner),
+        sampling: sprite.sampling,
+        smooth_edges: sprite.sampling != Sampling::Nearest,
+    };
+    emit(primitive, sprite.tint);
+    next_change
+}

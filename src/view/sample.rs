@@ -1,0 +1,198 @@
+//! The world at the instant that a frame shows.
+
+use std::cell::Cell;
+use std::fmt;
+use std::time::Duration;
+
+use super::figures::CHAIN_RADIUS;
+use super::{Blend, Stats, Viewport};
+use crate::id::BodyId;
+use crate::math::{Pose, Vec2};
+use crate::scene::{Color, Look};
+use crate::sim::{Game, Settings, Simulation};
+
+/// The world at the instant that a frame shows. Nothing on it blocks or allocates.
+///
+/// It comes from [`Runner::sample`](crate::Runner::sample) or [`Simulation::sample`], and a
+/// [`Frame`](super::Frame) derefs to one.
+pub struct Sample<'a, G: Game> {
+    pub(crate) blend: Blend<'a>,
+    pub(crate) previous_status: &'a G::Status,
+    pub(crate) status: &'a G::Status,
+    pub(crate) alpha: f32,
+    pub(crate) cues: &'a [G::Cue],
+    pub(crate) tick: u64,
+    pub(crate) elapsed: Duration,
+    pub(crate) still: bool,
+    pub(crate) stats: Stats,
+    pub(crate) settings: Settings,
+    /// Drawing that never asks for alpha need not run again when only alpha has changed.
+    pub(crate) alpha_read: Cell<bool>,
+}
+
+/// A body as a [`Sample`] shows it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct BodyView<'a> {
+    /// Its id.
+    pub id: BodyId,
+    /// Its blended pose.
+    pub pose: Pose,
+    /// Its velocity in the later of the two snapshots.
+    pub velocity: Vec2,
+    /// Whether it is asleep.
+    pub asleep: bool,
+    /// Its [tag](crate::Body::tag).
+    pub tag: u64,
+    /// How it is drawn.
+    pub look: &'a Look,
+    /// For how much simulated time it has had that look, by which its sprites are animated.
+    pub look_age: Duration,
+    /// Sort by this to draw in the engine's order, least first.
+    pub draw_order: (i32, u64),
+}
+
+impl<'a, G: Game> Sample<'a, G> {
+    /// The game's status in the later of the two snapshots.
+    pub fn status(&self) -> &'a G::Status {
+        self.status
+    }
+
+    /// The game's status in the earlier of the two snapshots.
+    pub fn previous_status(&self) -> &'a G::Status {
+        self.previous_status
+    }
+
+    /// How far this instant is from the previous status (0) to the current one (1). When
+    /// extrapolating it is above 1.
+    pub fn alpha(&self) -> f32 {
+        self.alpha_read.set(true);
+        self.alpha
+    }
+
+    /// The cues whose tick the picture has reached since the last sample, in order.
+    pub fn cues(&self) -> &'a [G::Cue] {
+        self.cues
+    }
+
+    /// The tick of the later of the two snapshots.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The world's simulated time at this instant.
+    pub fn time(&self) -> Duration {
+        self.blend.time()
+    }
+
+    /// Real time since the run began, for effects that go on during a pause.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// Whether the run is paused or idle, and the picture has come to rest. A host loop can then
+    /// sleep until its own input, or until [`RunOptions::on_publish`](crate::RunOptions::on_publish)
+    /// calls it. Input that has just been sent does not count until a tick has answered it.
+    pub fn is_still(&self) -> bool {
+        self.still
+    }
+
+    /// How the run is doing.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
+    /// How the run is set.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The colour behind everything.
+    pub fn background(&self) -> Color {
+        self.blend.after.setting.background
+    }
+
+    /// The camera at this instant, on a surface of this many pixels.
+    pub fn viewport(&self, width: u32, height: u32) -> Viewport {
+        Viewport::new(&self.blend, width, height)
+    }
+
+    /// Every body, in no set order. A map's tile and image layers are not bodies, and only a
+    /// [`Renderer`](crate::Renderer) draws them.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyView<'a>> + use<'a, G> {
+        let (blend, time) = (self.blend, self.time());
+        blend
+            .actors()
+            .filter_map(move |(slot, _)| view(blend, time, slot))
+    }
+
+    /// One body, unless it does not exist at this instant.
+    pub fn body(&self, id: BodyId) -> Option<BodyView<'a>> {
+        view(self.blend, self.time(), self.blend.slot(id)?)
+    }
+
+    /// The topmost body that is drawn at `point` of the world.
+    pub fn pick(&self, point: Vec2) -> Option<BodyId> {
+        let hits = self.blend.actors().filter(|(slot, actor)| {
+            let placement = self.blend.placement(*slot);
+            let slack = 2.0 * CHAIN_RADIUS;
+            placement.position.distance(point) <= actor.look.reach + slack
+                && actor.look.covers(placement.pose().to_local(point), slack)
+        });
+        let (slot, _) = hits.max_by_key(|(_, actor)| (actor.look.z, actor.order))?;
+        self.blend.after.id(slot)
+    }
+}
+
+fn view(blend: Blend<'_>, time: Duration, slot: usize) -> Option<BodyView<'_>> {
+    let actor = blend.after.actors()[slot].as_ref()?;
+    let motion = &blend.after.motions()[slot];
+    Some(BodyView {
+        id: blend.after.id(slot)?,
+        pose: blend.placement(slot).pose(),
+        velocity: motion.velocity,
+        asleep: motion.asleep,
+        tag: actor.tag,
+        look: &actor.look,
+        look_age: time.saturating_sub(actor.look_since),
+        draw_order: (actor.look.z, actor.order),
+    })
+}
+
+impl<G: Game> Simulation<G> {
+    /// The world after the last tick, to draw with a [`Renderer`](crate::Renderer).
+    pub fn sample(&mut self) -> Sample<'_, G> {
+        self.world_mut().settle();
+        let snapshot = self.world().snapshot();
+        Sample {
+            blend: Blend::new(snapshot, snapshot, 1.0, 0.0),
+            previous_status: self.status(),
+            status: self.status(),
+            alpha: 1.0,
+            cues: self.cues(),
+            tick: self.ticks(),
+            elapsed: self.world().time(),
+            still: true,
+            stats: Stats {
+                ticks: self.ticks(),
+                awake: snapshot.setting.awake,
+                ..Stats::default()
+            },
+            settings: Settings {
+                tick_hz: self.world().tick_hz(),
+                ..Settings::default()
+            },
+            alpha_read: Cell::new(false),
+        }
+    }
+}
+
+impl<G: Game> fmt::Debug for Sample<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sample")
+            .field("tick", &self.tick)
+            .field("alpha", &self.alpha)
+            .field("stats", &self.stats)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,217 @@
+//! Turns the visible part of a map's layer into items to draw.
+
+use std::time::Duration;
+
+use glam::{DVec2, Mat2, dvec2};
+
+use super::Viewport;
+use super::figures::sooner;
+use crate::math::{Affine2, Rect, Vec2, vec2};
+use crate::scene::draw_list::{DrawList, Primitive};
+use crate::scene::scenery::{Content, Grid, Plane, Scenery, Stamp};
+use crate::scene::{Color, Sampling};
+
+const OUTLINE_COLOR: Color = Color::rgb(255, 128, 0);
+
+/// The most copies of a repeating image along one side. Past it they are a few pixels each, and are
+/// drawn larger instead.
+const MAX_REPEATS: f64 = 256.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Options {
+    pub debug: bool,
+    pub parallax: bool,
+}
+
+/// Adds what is visible of `scenery` to `list`, and says how long it is until that next changes.
+pub(crate) fn push(
+    scenery: &Scenery,
+    viewport: &Viewport,
+    time: Duration,
+    options: Options,
+    list: &mut DrawList,
+) -> Option<Duration> {
+    let mut painter = Painter {
+        lens: Lens::new(scenery.plane, viewport, options.parallax),
+        time,
+        next_change: None,
+        list,
+    };
+    match scenery.content() {
+        Content::Tiles(grid) => painter.tiles(grid),
+        Content::Stamps(stamps) => {
+            for stamp in stamps {
+                painter.stamp(stamp, DVec2::ZERO, DVec2::ONE);
+            }
+        }
+        Content::Backdrop { stamp, repeats } => painter.backdrop(stamp, *repeats),
+        Content::Outlines(paths) if options.debug => {
+            paths.iter().for_each(|path| painter.outline(path));
+        }
+        Content::Outlines(_) => {}
+    }
+    painter.next_change
+}
+
+/// From a layer's pixels to the screen's. In `f64`, since a large map is far from its origin.
+struct Lens {
+    zoom: f64,
+    /// Where the layer's origin is on the screen.
+    origin: DVec2,
+    /// The corners of what is visible, in the layer's pixels.
+    min: DVec2,
+    max: DVec2,
+}
+
+impl Lens {
+    fn new(plane: Plane, viewport: &Viewport, parallax: bool) -> Self {
+        let visible = viewport.visible();
+        let pixels_per_meter = f64::from(plane.pixels_per_meter);
+        let zoom = f64::from(viewport.scale()) / pixels_per_meter;
+        let camera = visible.center().as_dvec2() * dvec2(1.0, -1.0) * pixels_per_meter;
+        let mut center = camera - plane.offset.as_dvec2();
+        if parallax {
+            center -=
+                (1.0 - plane.parallax.as_dvec2()) * (camera - plane.parallax_origin.as_dvec2());
+        }
+        let half = visible.size().as_dvec2() * pixels_per_meter / 2.0;
+        Self {
+            zoom,
+            origin: viewport.to_screen(visible.center()).as_dvec2() - center * zoom,
+            min: center - half,
+            max: center + half,
+        }
+    }
+
+    fn shows(&self, min: DVec2, max: DVec2) -> bool {
+        min.cmplt(self.max).all() && max.cmpgt(self.min).all()
+    }
+
+    fn point(&self, pixel: DVec2) -> Vec2 {
+        (self.origin + pixel * self.zoom).as_vec2()
+    }
+
+    /// The same, but never near the centre of a screen pixel. Rounding could otherwise give that
+    /// pixel to both of the tiles that meet there, or to neither.
+    fn corner(&self, pixel: DVec2) -> Vec2 {
+        const STEPS: f64 = 64.0;
+        let steps = ((self.origin + pixel * self.zoom) * STEPS + 0.5).floor();
+        let off_center = |steps: f64| match steps as i64 % STEPS as i64 {
+            32 | -32 => steps + 1.0,
+            _ => steps,
+        };
+        (steps.map(off_center) / STEPS).as_vec2()
+    }
+}
+
+struct Painter<'a> {
+    lens: Lens,
+    time: Duration,
+    next_change: Option<Duration>,
+    list: &'a mut DrawList,
+}
+
+impl Painter<'_> {
+    fn tiles(&mut self, grid: &Grid) {
+        let cell_size = grid.cell_size.as_dvec2();
+        let first = ((self.lens.min - grid.reach.max.as_dvec2()) / cell_size).ceil();
+        let last = ((self.lens.max - grid.reach.min.as_dvec2()) / cell_size).floor();
+        grid.for_each(first.as_ivec2(), last.as_ivec2(), |cell, index| {
+            self.stamp(
+                &grid.palette[index],
+                cell.as_dvec2() * cell_size,
+                DVec2::ONE,
+            );
+        });
+    }
+
+    fn backdrop(&mut self, stamp: &Stamp, repeats: [bool; 2]) {
+        let size = stamp.bounds().size().as_dvec2();
+        let (mut first, mut count, mut stretch) = (DVec2::ZERO, DVec2::ONE, DVec2::ONE);
+        for axis in (0..2).filter(|axis| repeats[*axis]) {
+            let (min, max) = (self.lens.min[axis], self.lens.max[axis]);
+            stretch[axis] = ((max - min) / size[axis] / MAX_REPEATS).ceil().max(1.0);
+            let period = size[axis] * stretch[axis];
+            first[axis] = (min / period).floor();
+            count[axis] = ((max / period).ceil() - first[axis]).min(MAX_REPEATS + 1.0);
+        }
+        for y in 0..count.y as u32 {
+            for x in 0..count.x as u32 {
+                let copy = first + dvec2(x.into(), y.into());
+                self.stamp(stamp, copy * size * stretch, stretch);
+            }
+        }
+    }
+
+    /// Draws `stamp` enlarged by `stretch` and then moved by `shift`.
+    #[inline]
+    fn stamp(&mut self, stamp: &Stamp, shift: DVec2, stretch: DVec2) {
+        let lens = &self.lens;
+        let moved = |point: Vec2| shift + point.as_dvec2() * stretch;
+        let bounds = stamp.bounds();
+        if !lens.shows(moved(bounds.min), moved(bounds.max)) {
+            return;
+        }
+        let Affine2 {
+            matrix2,
+            translation,
+        } = stamp.place;
+        let is_upright = stamp.is_upright();
+        let (origin, axes) = if is_upright {
+            let origin = lens.corner(moved(translation));
+            let opposite = lens.corner(moved(translation + matrix2.x_axis + matrix2.y_axis));
+            // Zoomed far out, most tiles lie between the centres of the pixels.
+            if (origin + 0.5).floor().cmpeq((opposite + 0.5).floor()).any() {
+                return;
+            }
+            let along = |axis: Vec2| Vec2::select(axis.cmpne(Vec2::ZERO), opposite - origin, axis);
+            (origin, [matrix2.x_axis, matrix2.y_axis].map(along))
+        } else {
+            let scaled = |axis: Vec2| axis * lens.zoom as f32;
+            let axes = [matrix2.x_axis, matrix2.y_axis].map(scaled);
+            (lens.point(moved(translation)), axes)
+        };
+
+        // Nobody sees a speck move, and a whole map of them would be listed anew each time.
+        let is_speck = (axes[0].abs() + axes[1].abs()).max_element() < 2.0;
+        let (cel, stays) = match is_speck {
+            true => (&stamp.sprite.cels[0], None),
+            false => stamp.sprite.cel_at(self.time),
+        };
+        self.next_change = sooner(self.next_change, stays);
+        let size = vec2(cel.region.width.into(), cel.region.height.into());
+        let linear = Mat2::from_cols(axes[0] / size.x, axes[1] / size.y);
+        let primitive = Primitive::Image {
+            image: cel.image.clone(),
+            region: cel.region,
+            to_screen: Affine2::from_mat2_translation(linear, origin),
+            // Hard pixels flicker once some of them are skipped.
+            sampling: match lens.zoom < 0.999 {
+                true => Sampling::Bilinear,
+                false => stamp.sprite.sampling,
+            },
+            smooth_edges: !is_upright,
+        };
+        self.list.push(primitive, stamp.sprite.tint);
+    }
+
+    fn outline(&mut self, path: &[Vec2]) {
+        if let [point] = path {
+            self.line(*point, *point, 3.0);
+        }
+        for ends in path.windows(2) {
+            self.line(ends[0], ends[1], 0.75);
+        }
+    }
+
+    fn line(&mut self, a: Vec2, b: Vec2, radius: f32) {
+        let bounds = Rect::new(a, b);
+        let margin = f64::from(radius) / self.lens.zoom;
+        let (min, max) = (bounds.min.as_dvec2(), bounds.max.as_dvec2());
+        if self.lens.shows(min - margin, max + margin) {
+            let [a, b] = [a, b].map(|end| self.lens.point(end.as_dvec2()));
+            self.list
+                .push(Primitive::Capsule { a, b, radius }, OUTLINE_COLOR);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! How a run is doing.
+
+use std::time::Duration;
+
+/// How a run is doing, as of one sample. Counts are since its start.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The number of the latest tick received.
+    pub ticks: u64,
+    /// How long that tick took.
+    pub tick_time: Duration,
+    /// Whether ticks cannot keep their rate, so that the game runs in slow motion.
+    pub overloaded: bool,
+    /// How far the picture is behind the physics.
+    pub delay: Duration,
+    /// Bodies that are awake.
+    pub awake: usize,
+    /// Snapshots that were waiting for this sample.
+    pub queued: usize,
+    /// The most snapshots that have waited at once.
+    pub max_queued: usize,
+    /// Snapshots that a newer one replaced before they were read.
+    pub snapshots_dropped: u64,
+    /// Input events refused because 1,024 were waiting, or for not being finite.
+    pub input_dropped: u64,
+    /// Cues refused because 4,096 were waiting.
+    pub cues_dropped: u64,
+    /// Real time that was given up, rather than caught up.
+    pub time_dropped: Duration,
+}

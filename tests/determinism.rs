@@ -1,0 +1,175 @@
+//! The same start gives the same state, whatever is saved, restored or asked on the way.
+
+use tickframe::prelude::*;
+use tickframe::{Result, Rng};
+
+/// A game that uses every part of the world, steered by the world's own generator.
+#[derive(Clone)]
+struct Workout {
+    hero: BodyId,
+    hinge: JointId,
+    loose: Vec<BodyId>,
+    /// Changes with every contact and with their order.
+    digest: u32,
+    asks_questions: bool,
+}
+
+impl Game for Workout {
+    type Status = ();
+    type Cue = ();
+
+    fn tick(&mut self, tick: &mut Tick<'_>) -> Result<()> {
+        let number = tick.number;
+        let world = &mut *tick.world;
+        for contact in tick.contacts {
+            let bits = (contact.impulse + contact.point.x + 0.0).to_bits();
+            self.digest = self.digest.wrapping_mul(31).wrapping_add(bits);
+        }
+        let place = vec2(world.rng().range(-6.0..6.0), world.rng().range(4.0..12.0));
+        if number.is_multiple_of(3) {
+            let dart = [
+                vec2(-0.5, 0.0),
+                vec2(0.0, 0.2),
+                vec2(0.5, 0.0),
+                vec2(0.0, 0.8),
+            ];
+            let shape = match world.rng().below(4) {
+                0 => Shape::circle(0.3),
+                1 => Shape::rect(0.7, 0.5),
+                2 => Shape::capsule(0.4, 0.2),
+                _ => Shape::polygon(dart),
+            };
+            let body = Body::dynamic(shape).at(place.x, place.y).angle(place.x);
+            self.loose
+                .push(world.spawn(body.restitution(0.3).bullet(number.is_multiple_of(30)))?);
+        }
+        if self.loose.len() > 60 {
+            let index = world.rng().below(60) as usize;
+            world.remove(self.loose.remove(index))?;
+        }
+        if let [first, .., last] = self.loose[..] {
+            match number % 50 {
+                10 => _ = world.body_mut(first)?.teleport(place),
+                20 => _ = world.body_mut(last)?.apply_force(vec2(90.0, 0.0)),
+                25 => world.grab(first, world.body(first)?.position())?,
+                30 => world.drag_to(place)?,
+                35 => world.release(),
+                40 => _ = world.join(Joint::rope(first, last, place, place).length(9.0))?,
+                45 => world.set_motor(self.hinge, place.x, 200.0)?,
+                _ => {}
+            }
+        }
+        let fall = world.body(self.hero)?.stride().velocity.y - 0.5;
+        let run = if number % 200 < 100 { 3.0 } else { -3.0 };
+        world
+            .body_mut(self.hero)?
+            .walk(Character::new(), vec2(run, fall));
+        if self.asks_questions {
+            world.cast_ray(place, Vec2::ZERO, Filter::ALL)?;
+            world.cast_shape(&Shape::circle(1.0), place, Vec2::ZERO, Filter::ALL)?;
+            world.bodies_in(&Shape::rect(9.0, 9.0), place, Filter::ALL)?;
+            if let Some(last) = self.loose.last() {
+                world.body_mut(*last)?.set_tag(number).set_color(Color::RED);
+            }
+        }
+        Ok(())
+    }
+
+    fn status(&self) {}
+}
+
+fn workout(asks_questions: bool) -> Result<Simulation<Workout>> {
+    let mut world = World::new();
+    let bowl = [
+        vec2(-9.0, 14.0),
+        vec2(-7.0, 0.0),
+        vec2(7.0, 0.0),
+        vec2(9.0, 14.0),
+    ];
+    let ground = world.spawn(Body::fixed(Shape::chain(bowl)))?;
+    world.spawn(
+        Body::fixed(Shape::rect(3.0, 0.2))
+            .at(-4.0, 3.0)
+            .one_way(true),
+    )?;
+    world.spawn(Body::fixed(Shape::circle(2.0)).at(0.0, 5.0).sensor(true))?;
+    let paddle = world.spawn(Body::dynamic(Shape::rect(3.0, 0.3)).at(4.5, 2.0))?;
+    let game = Workout {
+        hero: world.spawn(Body::kinematic(Shape::capsule(0.8, 0.4)).at(-3.0, 1.0))?,
+        hinge: world.join(Joint::revolute(ground, paddle, vec2(4.5, 2.0)))?,
+        loose: Vec::new(),
+        digest: 0,
+        asks_questions,
+    };
+    Ok(Simulation::new(world, game))
+}
+
+fn run(simulation: &mut Simulation<Workout>, ticks: u32) -> Result<(u64, u32)> {
+    for _ in 0..ticks {
+        simulation.step(&[])?;
+    }
+    Ok((simulation.world().state_hash(), simulation.game().digest))
+}
+
+/// It holds on every platform, and with the `parallel` feature. A change to it means that old
+/// recordings no longer replay.
+#[test]
+fn the_state_after_600_ticks_has_the_golden_hash() -> Result<()> {
+    assert_eq!(
+        run(&mut workout(false)?, 600)?,
+        (0x69b9ee0b2e37b6d0, 0x4687f461)
+    );
+    Ok(())
+}
+
+#[test]
+fn queries_tags_and_looks_do_not_change_the_result() -> Result<()> {
+    assert_eq!(
+        run(&mut workout(true)?, 400)?,
+        run(&mut workout(false)?, 400)?
+    );
+    Ok(())
+}
+
+#[test]
+fn a_run_that_is_rolled_back_on_every_tick_ends_bit_for_bit_the_same() -> Result<()> {
+    let (mut straight, mut rolled) = (workout(false)?, workout(false)?);
+    for _ in 0..400 {
+        let checkpoint = rolled.checkpoint();
+        run(&mut rolled, 1)?;
+        rolled.restore(&checkpoint)?;
+        assert_eq!(run(&mut rolled, 1)?, run(&mut straight, 1)?);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_clone_keeps_the_edits_that_have_not_been_stepped() -> Result<()> {
+    let mut original = workout(false)?;
+    run(&mut original, 200)?;
+    let loose = original.game().loose.clone();
+    let world = original.world_mut();
+    world.body_mut(loose[0])?.apply_force(vec2(0.0, 500.0));
+    world
+        .body_mut(loose[1])?
+        .set_colliders([Shape::circle(0.6)]);
+    world.spawn(Body::dynamic(Shape::circle(0.5)).at(0.0, 9.0))?;
+    let mut copy = workout(false)?;
+    copy.restore(&original.checkpoint())?;
+    assert_eq!(run(&mut copy, 100)?, run(&mut original, 100)?);
+    Ok(())
+}
+
+#[test]
+fn the_hash_sees_the_last_bit_of_a_velocity_and_the_generator() -> Result<()> {
+    let hash = |speed: f32, seed| -> Result<u64> {
+        let mut world = World::new();
+        *world.rng() = Rng::new(seed);
+        world.spawn(Body::dynamic(Shape::circle(1.0)).velocity(speed, 0.0))?;
+        Ok(world.state_hash())
+    };
+    assert_eq!(hash(1.0, 0)?, hash(1.0, 0)?);
+    assert_ne!(hash(1.0, 0)?, hash(1_f32.next_up(), 0)?);
+    assert_ne!(hash(1.0, 0)?, hash(1.0, 1)?);
+    Ok(())
+}

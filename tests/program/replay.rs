@@ -1,0 +1,90 @@
+//! `--record` and `tickframe replay`.
+
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+
+use tickframe::prelude::*;
+
+use crate::support::*;
+
+const SCENE: &str = include_str!("../fixtures/v1/scene.json");
+
+#[test]
+fn a_generated_scene_replays_with_its_size_seed_and_rate() {
+    let folder = folder();
+    let args = "sim pile --ticks 70 --bodies 20 --seed 9 --tick-hz 47.5 --record run.tfr";
+    let run = json(&folder, args);
+    assert_eq!(json(&folder, "replay run.tfr"), run);
+}
+
+#[test]
+fn a_scene_replays_after_its_file_is_changed_or_deleted() {
+    let folder = folder();
+    let scene = folder.path().join("scène.JSON");
+    let utf16 = SCENE.encode_utf16().flat_map(u16::to_le_bytes);
+    fs::write(&scene, Vec::from_iter(utf16)).unwrap();
+    let args = "sim scène.JSON --ticks 100 --tick-hz 100 --record run.tfr";
+    let run = json(&folder, args);
+
+    fs::write(&scene, r#"{"bodies": []}"#).unwrap();
+    assert_eq!(json(&folder, "replay run.tfr"), run);
+    fs::remove_file(&scene).unwrap();
+    assert_eq!(json(&folder, "replay run.tfr"), run);
+}
+
+#[test]
+fn a_killed_run_replays_to_the_state_that_it_had_reached() {
+    let folder = folder();
+    let open = || Recording::open(folder.path().join("run.tfr"));
+    let args = "sim pile --bodies 30 --ticks 999999999999 --record run.tfr";
+    let mut command = tickframe(&folder, args);
+    let mut running = Running(command.stdout(Stdio::null()).spawn().unwrap());
+    eventually("100 ticks are written", || {
+        open().is_ok_and(|recording| recording.ticks() >= 100)
+    });
+    running.0.kill().unwrap();
+    running.0.wait().unwrap();
+
+    let recording = open().unwrap();
+    assert!(!recording.is_complete());
+    let args = format!("sim pile --bodies 30 --ticks {}", recording.ticks());
+    assert_eq!(json(&folder, "replay run.tfr"), json(&folder, &args));
+}
+
+#[test]
+fn a_divergence_exits_with_1_and_a_bad_file_with_2() -> tickframe::Result<()> {
+    let folder = folder();
+    let path = folder.path().join("run.tfr");
+    let fails = |status: i32, cause: &str| {
+        let output = tickframe(&folder, "replay run.tfr").output().unwrap();
+        assert_eq!(output.status.code(), Some(status));
+        assert!(stderr(&output).contains(cause), "{}", stderr(&output));
+        assert!(output.stdout.is_empty());
+    };
+    json(&folder, "sim pile --ticks 70 --record run.tfr");
+    let text = fs::read_to_string(&path).unwrap();
+    let press = |key: &str| text.replace("tick 60\n", &format!("key-down {key}\ntick 60\n"));
+    fs::write(&path, press("R")).unwrap();
+    fails(1, "diverges at tick 60");
+    fs::write(&path, press("Hyper")).unwrap();
+    fails(2, "key-down Hyper");
+
+    let mut other_game = Simulation::new(World::new(), ());
+    other_game.record(Recorder::create(&path)?)?;
+    other_game.finish()?;
+    fails(2, "another game");
+    Ok(())
+}
+
+#[test]
+fn the_version_1_recording_opens_and_replays() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/recording.tfr");
+    let recording = Recording::open(&path).unwrap();
+    assert!(recording.is_complete() && recording.ticks() > 100);
+    // Only other physics may give another result.
+    let output = tickframe(&folder(), "replay").arg(path).output().unwrap();
+    let message = stderr(&output);
+    let excused = message.contains("diverges") && message.contains("different physics version");
+    assert!(output.status.success() || excused, "{message}");
+}

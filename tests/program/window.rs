@@ -1,0 +1,208 @@
+//! The real window, with real key and mouse events, checked by its pixels.
+
+use std::thread;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use crate::support::*;
+use crate::x11::Display;
+
+const RED: u32 = 0xff0000;
+const WHITE: u32 = 0xffffff;
+const GREY: u32 = 0x808080;
+
+/// Opens `drop.json`, and waits until the ball lies on the floor.
+fn landed(display: &Display, folder: &TempDir, args: &str) -> (Running, String) {
+    let opened = display.open(&mut tickframe(
+        folder,
+        &format!("drop.json --size 200x200 {args}"),
+    ));
+    display.shows(100, 158, RED);
+    opened
+}
+
+#[track_caller]
+fn falls_silent(program: &Running) {
+    eventually("no thread wakes", || {
+        let before = program.context_switches("");
+        thread::sleep(Duration::from_millis(700));
+        program.context_switches("") == before
+    });
+}
+
+#[test]
+fn the_window_shows_the_scene_and_survives_any_size() {
+    let (display, folder) = (Display::new(), folder());
+    let (program, window) = landed(&display, &folder, "--no-hud");
+    display.shows(100, 40, WHITE);
+    display.shows(20, 180, GREY);
+
+    display.xdotool(&format!("windowsize --sync {window} 1 1"));
+    display.xdotool(&format!("windowsize --sync {window} 400 400"));
+    for (x, y, colour) in [
+        (200, 280, RED),
+        (200, 80, WHITE),
+        (10, 390, GREY),
+        (100, 158, WHITE),
+    ] {
+        display.shows(x, y, colour);
+    }
+    falls_silent(&program);
+    display.xdotool(&format!(
+        "windowunmap --sync {window} windowmap --sync {window}"
+    ));
+    display.shows(200, 280, RED);
+    display.xdotool(&format!("windowfocus --sync {window} key Escape"));
+    program.succeeds();
+}
+
+#[test]
+fn a_sleeping_scene_wakes_no_thread_even_with_the_hud_and_a_key_wakes_it() {
+    for run_loop in ["threaded", "fixed", "simple"] {
+        let (display, folder) = (Display::new(), folder());
+        let (program, _) = landed(&display, &folder, &format!("--no-hud --loop {run_loop}"));
+        display.xdotool("key h");
+        eventually("the HUD shows", || display.pixel(2, 2) != WHITE);
+        falls_silent(&program);
+        display.xdotool("key h");
+        display.shows(2, 2, WHITE);
+
+        display.xdotool("key space");
+        falls_silent(&program);
+        display.xdotool("key r");
+        display.shows(100, 40, RED);
+        display.xdotool("key space");
+        display.shows(100, 158, RED);
+    }
+}
+
+#[test]
+fn the_hash_is_that_of_sim_under_any_link_loop_rate_or_load() {
+    let (display, folder) = (Display::new(), folder());
+    for options in [
+        "--link channel --fps 144 --tick-load 3..20",
+        "--link triple --frame-load 100 --publish-every 3",
+        "--loop fixed --fps 24 --smoothing extrapolate --delay tick",
+        "--loop simple",
+    ] {
+        let args = format!("pile --seconds 1 --report report.json --trace trace.json {options}");
+        display.spawn(&mut tickframe(&folder, &args)).succeeds();
+        let report = read_json(folder.path().join("report.json"));
+        assert!(report["frames"].as_u64().unwrap() > 0);
+        let alone = json(&folder, &format!("sim pile --ticks {}", report["ticks"]));
+        assert_eq!(report["hash"], alone["hash"], "{options}");
+        assert!(read_json(folder.path().join("trace.json"))["traceEvents"].is_array());
+    }
+}
+
+#[test]
+fn a_run_with_keys_pauses_and_a_restart_replays_to_the_same_hash() {
+    let (display, folder) = (Display::new(), folder());
+    let (program, _) = landed(
+        &display,
+        &folder,
+        "--no-hud --record run.tfr --report report.json",
+    );
+    display.xdotool("key space");
+    falls_silent(&program);
+    display.xdotool("key r");
+    display.shows(100, 40, RED);
+    display.xdotool("mousemove 100 40 click 1 key period period bracketleft l l space");
+    display.shows(100, 158, RED);
+    // Ctrl-C still writes both files.
+    program.signal("INT");
+    program.succeeds();
+
+    let report = read_json(folder.path().join("report.json"));
+    let replayed = json(&folder, "replay run.tfr");
+    assert_eq!(
+        (&replayed["ticks"], &replayed["hash"]),
+        (&report["ticks"], &report["hash"])
+    );
+
+    let in_window = "replay run.tfr --window --loop simple --report again.json";
+    let mut command = tickframe(&folder, in_window);
+    display
+        .spawn(command.stdout(std::process::Stdio::null()))
+        .succeeds();
+    assert_eq!(
+        read_json(folder.path().join("again.json"))["hash"],
+        report["hash"]
+    );
+}
+
+#[test]
+fn the_grid_presents_one_frame_a_tick() {
+    let (display, folder) = (Display::new(), folder());
+    let args = "grid --seconds 1.7 --report report.json";
+    display.spawn(&mut tickframe(&folder, args)).succeeds();
+    let report = read_json(folder.path().join("report.json"));
+    // The first frame, and those that the window's opening may ask for.
+    assert!(report["frames"].as_u64().unwrap() <= report["ticks"].as_u64().unwrap() + 3);
+}
+
+#[test]
+fn a_dense_display_magnifies_the_hud_and_not_the_size_asked_for() {
+    let (display, folder) = (Display::new(), folder());
+    let mut command = tickframe(&folder, "drop.json --size 700x700");
+    let (_program, _) = display.open(command.env("WINIT_X11_SCALE_FACTOR", "2"));
+    display.shows(690, 690, GREY);
+    assert_eq!(display.pixel(710, 690), 0);
+    assert_ne!(display.pixel(450, 2), WHITE);
+}
+
+#[test]
+fn with_no_thread_to_be_had_it_falls_back_to_the_fixed_loop() {
+    let (display, folder) = (Display::new(), folder());
+    let mut command = tickframe(&folder, "drop.json --size 200x200 --no-hud");
+    // No system has room for a stack of this size.
+    let (program, _) = display.open(command.env("RUST_MIN_STACK", (1_u64 << 60).to_string()));
+    display.shows(100, 158, RED);
+    display.xdotool("key Escape");
+    program.succeeds();
+}
+
+#[test]
+fn a_minimised_window_draws_nothing_and_does_not_spin() {
+    let (display, folder) = (Display::new(), folder());
+    let _manager = display.start_window_manager();
+    let mut command = tickframe(&folder, "square --no-hud --report report.json");
+    let (program, window) = display.open(&mut command);
+    let square_moves = || {
+        for red in [true, false] {
+            eventually("the square passes the screen's middle", || {
+                (display.pixel(640, 440) == RED) == red
+            });
+        }
+    };
+    square_moves();
+
+    display.xdotool(&format!("windowminimize --sync {window}"));
+    eventually("only the physics wakes", || {
+        let counts = || ["tickframe", "physics"].map(|name| program.context_switches(name));
+        let before = counts();
+        thread::sleep(Duration::from_millis(700));
+        let [main, physics] = counts();
+        main == before[0] && physics > before[1]
+    });
+
+    display.xdotool(&format!("windowactivate --sync {window}"));
+    square_moves();
+    // The manager asks the window to close, as its close button does.
+    display.xdotool("key alt+F4");
+    program.succeeds();
+    assert!(read_json(folder.path().join("report.json"))["hash"].is_string());
+}
+
+#[test]
+fn a_drag_pans_and_the_wheel_zooms() {
+    let (display, folder) = (Display::new(), folder());
+    let (_program, _) = landed(&display, &folder, "--no-hud");
+    display.xdotool("mousemove 100 140 mousedown 1 mousemove 60 60 mouseup 1");
+    display.shows(60, 60, RED);
+    display.shows(100, 140, WHITE);
+    display.shows(60, 30, WHITE);
+    display.xdotool("click --repeat 3 4");
+    display.shows(60, 30, RED);
+}

@@ -1,0 +1,169 @@
+//! Recording and replaying through the library.
+
+use super::*;
+
+#[test]
+fn a_replay_sees_the_same_input_and_reaches_the_same_state() {
+    let (_folder, path) = scratch();
+    for (seed, ticks) in [(0, 0), (1, 1), (2, 30), (3, 200), (4, 333)] {
+        let run = record(&path, seed, ticks);
+        let replayed = replay(toy(), &path).unwrap();
+        assert_eq!(replayed.ticks(), ticks);
+        assert_eq!(replayed.game().seen, run.game().seen);
+        assert_eq!(replayed.world().tick_hz(), run.world().tick_hz());
+        assert_eq!(replayed.world().state_hash(), run.world().state_hash());
+    }
+}
+
+#[test]
+fn attachments_come_back_byte_for_byte() {
+    let (_folder, path) = scratch();
+    let all_bytes: Vec<u8> = (0..=255).collect();
+    let recorder = Recorder::create(&path)
+        .unwrap()
+        .attach("a \"map\"\n/é.png", all_bytes.clone())
+        .attach("empty", "")
+        .attach("trap", "\nstart\nend\n");
+    let mut simulation = toy();
+    simulation.record(recorder).unwrap();
+    simulation.finish().unwrap();
+
+    let recording = Recording::open(&path).unwrap();
+    let expected: [(&str, &[u8]); 3] = [
+        ("a \"map\"\n/é.png", &all_bytes),
+        ("empty", b""),
+        ("trap", b"\nstart\nend\n"),
+    ];
+    assert_eq!(Vec::from_iter(recording.attachments()), expected);
+    assert_eq!(recording.attachment("other"), None);
+    assert_eq!(recording.engine_version(), env!("CARGO_PKG_VERSION"));
+    assert!(recording.is_complete());
+}
+
+#[test]
+fn a_divergence_names_the_first_checked_tick_after_it() {
+    let (_folder, path) = scratch();
+    record(&path, 1, 100);
+    for (from, checked) in [(1, 30), (60, 60), (61, 90), (95, 100)] {
+        let changed = toy_with(Toy {
+            changed_from: Some(from),
+            ..Toy::default()
+        });
+        let error = replay(changed, &path).unwrap_err();
+        assert!(matches!(error, Error::Diverged { tick, .. } if tick == checked));
+        assert!(!error.to_string().contains("physics version"), "{error}");
+    }
+}
+
+#[test]
+fn another_physics_version_replays_and_is_named_if_it_diverges() {
+    let (_folder, path) = scratch();
+    record(&path, 1, 40);
+    edit(&path, |text| text.replace("physics ", "physics older "));
+    assert_eq!(replay(toy(), &path).unwrap().ticks(), 40);
+
+    let error = replay(Simulation::new(World::new(), ()), &path).unwrap_err();
+    assert!(matches!(error, Error::Diverged { tick: 0, .. }));
+    assert!(error.to_string().contains("physics version: older"));
+}
+
+#[test]
+fn a_panic_leaves_a_recording_that_replays_to_the_same_panic() {
+    let (_folder, path) = scratch();
+    for recorder in [Recorder::on_failure(), Recorder::create(&path).unwrap()] {
+        let mut simulation = toy();
+        simulation.record(recorder).unwrap();
+        play(&mut simulation, 5, 77);
+        let error = simulation.step(&[InputEvent::KeyDown(Key::X)]).unwrap_err();
+        let Error::Tick { recording, .. } = &error else {
+            panic!("{error}");
+        };
+        let written = recording.as_deref().unwrap();
+        assert!(error.to_string().contains(written.to_str().unwrap()));
+
+        let again = replay(toy(), written).unwrap_err().to_string();
+        std::fs::remove_file(written).unwrap();
+        assert_eq!(again, "tick 78 failed: panicked: X was pressed");
+    }
+}
+
+#[test]
+fn a_run_that_goes_idle_is_on_disk_without_being_finished() {
+    let (_folder, path) = scratch();
+    let mut simulation = toy();
+    simulation.record(Recorder::create(&path).unwrap()).unwrap();
+    for total in [45, 90] {
+        play(&mut simulation, total, 45);
+        wait_until(|| Recording::open(&path).is_ok_and(|so_far| so_far.ticks() == total));
+        assert!(!Recording::open(&path).unwrap().is_complete());
+        let replayed = replay(toy(), &path).unwrap();
+        let hash = simulation.world().state_hash();
+        assert_eq!(replayed.world().state_hash(), hash);
+    }
+}
+
+#[test]
+fn a_dropped_simulation_has_written_every_tick() {
+    let (_folder, path) = scratch();
+    let mut simulation = toy();
+    simulation.record(Recorder::create(&path).unwrap()).unwrap();
+    play(&mut simulation, 1, 50);
+    drop(simulation);
+    assert_eq!(replay(toy(), &path).unwrap().ticks(), 50);
+}
+
+#[test]
+fn recording_adds_no_allocation_to_a_tick() {
+    let (_folder, path) = scratch();
+    let allocations = |recorder: Option<Recorder>| {
+        let mut simulation = Simulation::new(toy().world().clone(), ());
+        if let Some(recorder) = recorder {
+            simulation.record(recorder).unwrap();
+        }
+        let ((), usage) = heap::measure(|| {
+            for tick in 0..10_000 {
+                let pointer = InputEvent::Pointer(vec2(tick as f32, 0.0));
+                simulation.step(&[pointer]).unwrap();
+            }
+        });
+        usage.allocations
+    };
+    let unrecorded = allocations(None);
+    assert!(allocations(Some(Recorder::on_failure())) <= unrecorded);
+    assert!(allocations(Recorder::create(&path).ok()) <= unrecorded);
+}
+
+#[test]
+fn a_minute_without_input_takes_a_few_kilobytes() {
+    let (_folder, path) = scratch();
+    let mut simulation = toy();
+    simulation.record(Recorder::create(&path).unwrap()).unwrap();
+    (0..3600).for_each(|_| simulation.step(&[]).unwrap());
+    simulation.finish().unwrap();
+    assert!(std::fs::metadata(&path).unwrap().len() < 8000);
+}
+
+#[test]
+fn an_unwritable_path_is_refused_before_the_run() {
+    let (folder, _) = scratch();
+    let error = Recorder::create(folder.path().join("gone/run.tfr")).unwrap_err();
+    assert!(matches!(error, Error::Write { .. }));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_does_not_stop_the_run_and_is_reported_at_its_end() {
+    let mut simulation = toy();
+    let recorder = Recorder::create("/dev/full").unwrap();
+    simulation.record(recorder).unwrap();
+    play(&mut simulation, 1, 50);
+    assert!(matches!(simulation.finish(), Err(Error::Write { .. })));
+}
+
+#[test]
+fn neither_recording_nor_replay_can_begin_in_mid_run() {
+    let (_folder, path) = scratch();
+    let mut simulation = record(&path, 1, 1);
+    assert!(simulation.record(Recorder::on_failure()).is_err());
+    assert!(simulation.replay(Recording::open(&path).unwrap()).is_err());
+}

@@ -1,0 +1,205 @@
+//! What sets each loop and each smoothing apart.
+
+use std::time::Duration;
+
+use tickframe::prelude::*;
+use tickframe::{Error, Harness, Loop, Result, Smoothing};
+
+use crate::support::*;
+
+fn in_loop(run_loop: Loop, fps: f64) -> RunOptions {
+    at_fps(fps).control(Control::Loop(run_loop))
+}
+
+#[test]
+fn fifty_milliseconds_at_a_step_of_twenty_give_two_ticks_and_half() -> Result<()> {
+    let mut harness = stopwatch(50.0, in_loop(Loop::Fixed, 20.0))?;
+    harness.run(ms(50), |_| {})?;
+    assert_eq!(harness.simulation().ticks(), 2);
+    assert_eq!(harness.last_sample().alpha(), 0.5);
+    Ok(())
+}
+
+#[test]
+fn catching_up_is_limited_by_ticks_and_by_time_and_the_rest_is_counted() -> Result<()> {
+    for (most_ticks, most_time, expected) in [(3, secs(1), 3), (100, ms(9), 5)] {
+        let options = in_loop(Loop::Fixed, 10.0).catch_up(most_ticks, most_time);
+        let mut harness = stopwatch(100.0, options)?;
+        harness.set_tick_cost(ms(2)..=ms(2));
+        harness.run(ms(100), |_| {})?;
+        assert_eq!(harness.simulation().ticks(), expected);
+        assert_eq!(harness.report().stats.time_dropped, ms(100 - 10 * expected));
+    }
+    Ok(())
+}
+
+#[test]
+fn the_variable_loop_ticks_once_a_frame_by_the_measured_and_clamped_time() -> Result<()> {
+    let mut harness = stopwatch(60.0, in_loop(Loop::Variable, 40.0))?;
+    harness.run(ms(10), |_| {})?;
+    let steady = advances(&mut harness, secs(1))?;
+    assert_eq!((steady.len(), harness.simulation().ticks()), (40, 41));
+    assert!(steady.iter().all(|advance| (advance - 0.025).abs() < 1e-9));
+    harness.stall_frames(secs(1));
+    let stalled = advances(&mut harness, secs(1))?;
+    assert!((stalled[0] - 0.05).abs() < 1e-9);
+    Ok(())
+}
+
+#[test]
+fn the_simple_loop_is_not_paced() -> Result<()> {
+    let mut harness = stopwatch(60.0, in_loop(Loop::Simple, 30.0))?;
+    harness.set_frame_cost(ms(2)..=ms(2));
+    let advances = advances(&mut harness, ms(999))?;
+    assert_eq!((advances.len(), harness.simulation().ticks()), (500, 500));
+    assert_eq!(even_share(&advances, 1.0 / 60.0), 1.0);
+    Ok(())
+}
+
+#[test]
+fn drawing_can_read_overload_in_every_loop() -> Result<()> {
+    for run_loop in LOOPS {
+        let mut harness = stopwatch(60.0, in_loop(run_loop, 60.0))?;
+        harness.set_tick_cost(ms(1)..=ms(1));
+        harness.run(secs(2), |frame| assert!(!frame.stats().overloaded))?;
+        harness.set_tick_cost(ms(70)..=ms(70));
+        harness.run(secs(1), |_| {})?;
+        harness.run(secs(2), |frame| {
+            assert!(frame.stats().overloaded, "{run_loop:?}")
+        })?;
+    }
+    Ok(())
+}
+
+#[test]
+fn every_loop_pauses_and_steps() -> Result<()> {
+    for run_loop in LOOPS {
+        let mut harness = stopwatch(60.0, in_loop(run_loop, 60.0))?;
+        harness.run(ms(300), |_| {})?;
+        harness.control(Control::Paused(true))?;
+        harness.run(ms(100), |_| {})?;
+        let paused_at = harness.simulation().ticks();
+        harness.control(Control::Step)?;
+        harness.run(secs(1), |_| {})?;
+        assert_eq!(harness.simulation().ticks(), paused_at + 1, "{run_loop:?}");
+        assert!(harness.last_sample().is_still());
+        assert_eq!(harness.report().stats.time_dropped, Duration::ZERO);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_loop_can_change_while_running() -> Result<()> {
+    let mut harness = stopwatch(60.0, at_fps(60.0))?;
+    for run_loop in [
+        Loop::Fixed,
+        Loop::Variable,
+        Loop::Simple,
+        Loop::Threaded,
+        Loop::Variable,
+        Loop::Fixed,
+        Loop::Threaded,
+    ] {
+        harness.control(Control::Loop(run_loop))?;
+        assert_no_jump(&advances(&mut harness, ms(200))?, 3.0 / 60.0);
+        let advances = advances(&mut harness, ms(500))?;
+        assert_eq!(even_share(&advances, 1.0 / 60.0), 1.0, "{run_loop:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn smoothing_shows_the_past_the_present_or_the_last_tick() -> Result<()> {
+    for (smoothing, expected) in [
+        (Smoothing::Interpolate, 0.95),
+        (Smoothing::Extrapolate, 1.05),
+        (Smoothing::None, 1.0),
+    ] {
+        for run_loop in [Loop::Threaded, Loop::Fixed] {
+            let mut world = weightless(10.0)?;
+            let body = world.spawn(Body::dynamic(Shape::circle(0.5)).velocity(1.0, 0.0))?;
+            let options = in_loop(run_loop, 20.0).control(Control::Smoothing(smoothing));
+            let mut harness = Harness::new(Simulation::new(world, ()), options)?;
+            harness.run(ms(1050), |_| {})?;
+            let shown = harness.last_sample().body(body).unwrap().pose.position.x;
+            assert!((shown - expected).abs() < 1e-3, "{smoothing:?}: {shown}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_panic_or_an_error_ends_the_run_and_names_the_tick() -> Result<()> {
+    for run_loop in LOOPS {
+        let simulation = Simulation::from_fn(World::new(), move |tick| match tick.number {
+            7 if run_loop == Loop::Threaded => panic!("out of cheese"),
+            7 => Err(Error::game("out of cheese")),
+            _ => Ok(()),
+        });
+        let mut runner = Runner::start(simulation, in_loop(run_loop, 60.0))?;
+        while !runner.is_finished() {
+            runner.sample(std::time::Instant::now());
+            std::thread::sleep(ms(1));
+        }
+        let message = runner.stop().unwrap_err().to_string();
+        assert!(
+            message.contains("tick 7") && message.contains("out of cheese"),
+            "{message}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_tick_that_hangs_does_not_hang_the_stop() -> Result<()> {
+    let (entered, has_entered) = std::sync::mpsc::channel();
+    let (_release, released) = std::sync::mpsc::channel::<()>();
+    let simulation = Simulation::from_fn(World::new(), move |_| {
+        entered
+            .send(std::thread::current().name().map(str::to_owned))
+            .ok();
+        released.recv().map_err(Error::game)
+    });
+    let runner = Runner::start(simulation, RunOptions::new())?;
+    assert_eq!(has_entered.recv().unwrap().as_deref(), Some("physics"));
+    assert!(matches!(runner.stop(), Err(Error::Hung { tick: 1, .. })));
+    Ok(())
+}
+
+#[test]
+fn a_setting_out_of_range_is_refused_by_name() -> Result<()> {
+    let mut harness = stopwatch(60.0, RunOptions::new())?;
+    for (control, name) in [
+        (Control::TimeScale(0.0), "time scale"),
+        (Control::TimeScale(f64::NAN), "time scale"),
+        (Control::TickHz(1e9), "tick rate"),
+        (Control::Fps(Some(-1.0)), "frame rate"),
+    ] {
+        assert!(
+            harness
+                .control(control)
+                .unwrap_err()
+                .to_string()
+                .contains(name)
+        );
+        assert!(stopwatch(60.0, RunOptions::new().control(control)).is_err());
+    }
+    assert!(stopwatch(60.0, RunOptions::new().publish_every(0)).is_err());
+    Ok(())
+}
+
+#[test]
+fn the_trace_is_valid_json_of_both_threads_and_is_bounded() -> Result<()> {
+    let mut harness = stopwatch(1000.0, at_fps(1.0).trace(true))?;
+    harness.run(secs(210), |_| {})?;
+    let mut bytes = Vec::new();
+    harness.report().write_trace(&mut bytes).unwrap();
+    let trace: serde_json::Value = serde_json::from_slice(&bytes).unwrap();
+    let events = trace["traceEvents"].as_array().unwrap();
+    let named = |name: &'static str| events.iter().filter(move |event| event["name"] == name);
+    assert_eq!(named("thread_name").count(), 2);
+    assert_eq!(named("draw").count(), 211);
+    assert_eq!(named("tick").count(), 200_000);
+    assert_eq!(named("tick").next_back().unwrap()["args"]["tick"], 210_000);
+    Ok(())
+}
