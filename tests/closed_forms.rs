@@ -166,6 +166,53 @@ fn a_free_body_keeps_its_motion_however_slow_unless_it_is_damped() {
     }
 }
 
+/// Two blocks side by side, which either touch or are welded across a gap.
+fn pair(rig: &mut Rig, y: f32, welded: bool, body: Body) -> BodyId {
+    let a = rig.spawn(body.clone().at(0.0, y));
+    let b = rig.spawn(body.at(if welded { 2.0 } else { 1.0 }, y));
+    if welded {
+        rig.join(Joint::weld(a, b, vec2(1.0, y)));
+    }
+    a
+}
+
+#[test]
+fn bodies_that_touch_or_are_joined_keep_their_slow_motion_together() {
+    for welded in [false, true] {
+        let mut rig = Rig::weightless();
+        let drifting = pair(&mut rig, 0.0, welded, block().velocity(0.01, 0.0));
+        let still = pair(&mut rig, 5.0, welded, block());
+        rig.run(600);
+        assert_at(rig.at(drifting), vec2(0.1, 0.0), 1e-3);
+        assert!(rig.body(still).is_asleep());
+
+        let mut rig = Rig::new();
+        let sinking = pair(&mut rig, 0.0, welded, block().gravity_scale(0.001));
+        rig.run(600);
+        assert_near(rig.at(sinking).y, -0.001 * G * 50.0, 0.001);
+    }
+}
+
+#[test]
+fn a_stack_sleeps_under_weak_gravity_though_only_its_foot_is_on_the_floor() {
+    let mut rig = Rig::new();
+    rig.floor();
+    let light = |level: u8| block().gravity_scale(0.01).at(0.0, f32::from(level) + 0.5);
+    let stack = [3, 0, 2, 1].map(|level| rig.spawn(light(level)));
+    rig.run(120);
+    assert!(stack.iter().all(|body| rig.body(*body).is_asleep()));
+}
+
+#[test]
+fn heavy_damping_lets_a_body_sink_at_its_terminal_speed() {
+    let mut rig = Rig::new();
+    let feather = rig.spawn(ball().linear_damping(1000.0));
+    rig.run(120);
+    let before = rig.at(feather).y;
+    rig.run(600);
+    assert!(rig.at(feather).y < before - 0.5 * 10.0 * G / 1000.0);
+}
+
 #[test]
 fn a_body_falls_under_the_weakest_gravity() {
     let mut rig = Rig::new();

@@ -10,6 +10,7 @@ use rapier2d::prelude as rp;
 use super::character::Walkers;
 use super::contact::Events;
 use super::drag::Drag;
+use super::drifting::Groups;
 use super::fall::FallLimit;
 use super::framing::Framing;
 use super::index::Unindexed;
@@ -55,6 +56,7 @@ pub struct World {
     pub(super) bullets: BTreeSet<BodyId>,
     pub(super) fall: FallLimit,
     pub(super) settling: Settling,
+    pub(super) groups: Groups,
     pub(super) framing: Framing,
     pub(super) drag: Option<Drag>,
     pub(super) events: Events,
@@ -83,6 +85,7 @@ impl World {
             bullets: BTreeSet::new(),
             fall: FallLimit::default(),
             settling: Settling::default(),
+            groups: Groups::default(),
             framing: Framing::Pending,
             drag: None,
             events: Events::default(),
