@@ -79,6 +79,24 @@ fn what_is_not_drawn_gets_one_warning_that_names_it() {
 }
 
 #[test]
+fn the_editors_own_tiles_for_automapping_rules_are_blank_with_a_warning() {
+    let content = tileset("", "")
+        + r#"<tileset firstgid="17" source=":/automap-tiles.tsx"/>"#
+        + &layer("", &[6, 6])
+        + &layer("", &[17, 21]);
+    let text = tmx(2, 1, "", &content);
+    let sheet = png(16, 16, texel);
+    let files = [("a/rules.tmx", text.as_bytes()), ("a/sheet.png", &sheet)];
+    let map = Map::from_files(files).unwrap();
+    assert_eq!(
+        map.warnings(),
+        ["the tiles for automapping rules are not drawn"]
+    );
+    let reopened = Map::from_files(map.files()).unwrap();
+    Picture::of(&reopened).assert_is(|x, y| tile_pixel(6, x % 4, y));
+}
+
+#[test]
 fn what_is_not_an_orthogonal_tmx_map_is_refused_by_name() {
     let clean = tmx(1, 1, "", "<group/>");
     for other in ["isometric", "staggered", "hexagonal", "oblique"] {

@@ -6,12 +6,13 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::cells::Cells;
 use super::images::Images;
 use super::limits::{Budget, MAX_DOCUMENT_BYTES, MAX_FILE_DEPTH, Warnings};
 use super::normalise::Normaliser;
-use super::sources::Sources;
+use super::sources::{BLANK_TILESET, RULE_TILESET, Sources};
 use super::xml::Xml;
 use crate::error::{Error, Result};
 use crate::files::text;
@@ -81,10 +82,7 @@ impl Documents {
                 format!("files name each other past the limit of {MAX_FILE_DEPTH} levels");
             return Err(unreadable(refuse(&problem)));
         }
-        let bytes = self
-            .sources
-            .read(name, MAX_DOCUMENT_BYTES, &mut self.budget);
-        let bytes = bytes.map_err(unreadable)?;
+        let bytes = self.read(name).map_err(unreadable)?;
         let mut text = text::decode(&bytes).map_err(|problem| refuse(&problem))?;
         let is_json = match text.trim_start().chars().next() {
             None => return Err(refuse("the file is empty")),
@@ -114,6 +112,15 @@ impl Documents {
         self.open.pop();
         self.indices.insert(key, index);
         Ok(index)
+    }
+
+    fn read(&mut self, name: &str) -> Result<Arc<[u8]>> {
+        if name == RULE_TILESET {
+            let warning = "the tiles for automapping rules are not drawn";
+            self.warnings.add(warning.to_owned());
+            return Ok(BLANK_TILESET.into());
+        }
+        (self.sources).read(name, MAX_DOCUMENT_BYTES, &mut self.budget)
     }
 }
 

@@ -11,6 +11,14 @@ use super::limits::Budget;
 use crate::error::{Error, Result};
 use crate::files::disk;
 
+/// The markers for automapping rules, which are inside the editor and in no file.
+pub(super) const RULE_TILESET: &str = ":/automap-tiles.tsx";
+/// What stands in for them: a sheet of eight transparent pixels.
+pub(super) const BLANK_TILESET: &[u8] = br#"
+<tileset name="automapping rules" tilewidth="1" tileheight="1"><image><data encoding="base64">
+iVBORw0KGgoAAAANSUhEUgAAAAgAAAABCAYAAADjAO9DAAAAC0lEQVR42mNgIAAAACEAAVTLqnMAAAAASUVORK5CYII=
+</data></image></tileset>"#;
+
 /// A file's name and content.
 pub(super) type File = (String, Arc<[u8]>);
 
@@ -72,7 +80,9 @@ impl Sources {
 /// The name of the file that the file `from` calls `reference`.
 pub(super) fn resolve(from: &str, reference: &str) -> String {
     let reference = reference.replace('\\', "/");
-    let absolute = reference.starts_with('/') || reference.get(1..3) == Some(":/");
+    let absolute = reference.starts_with('/')
+        || reference.get(1..3) == Some(":/")
+        || reference == RULE_TILESET;
     let folder = match from.rfind('/') {
         Some(end) if !absolute => &from[..=end],
         _ => "",
