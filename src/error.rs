@@ -48,7 +48,7 @@ pub enum Error {
         cause: std::io::Error,
     },
     /// A tick returned an error or panicked, which ended the run.
-    #[error("tick {tick} failed: {cause}{}", saved_at(recording.as_deref()))]
+    #[error("tick {tick} failed: {cause}{}", recording_note(recording, unrecorded))]
     #[non_exhaustive]
     Tick {
         /// The tick's number.
@@ -57,6 +57,8 @@ pub enum Error {
         cause: Box<Error>,
         /// The recording that leads to the failure, if one was written.
         recording: Option<PathBuf>,
+        /// Why that recording is missing or cut short, if one was being made.
+        unrecorded: Option<Box<Error>>,
     },
     /// A panic, with its message. It is the cause in an [`Error::Tick`].
     #[error("panicked: {0}")]
@@ -119,8 +121,10 @@ impl fmt::Debug for Error {
     }
 }
 
-fn saved_at(recording: Option<&Path>) -> String {
-    recording.map_or_else(String::new, |path| {
-        format!("\nThe recording that leads to it is in {}", path.display())
-    })
+fn recording_note(recording: &Option<PathBuf>, unrecorded: &Option<Box<Error>>) -> String {
+    match (recording, unrecorded) {
+        (Some(path), _) => format!("\nThe recording that leads to it is in {}", path.display()),
+        (None, Some(cause)) => format!("\nNo recording leads to it: {cause}"),
+        (None, None) => String::new(),
+    }
 }

@@ -233,6 +233,7 @@ fn lost_thread(tick: u64) -> Error {
         tick,
         cause: Box::new(Error::Panic("while its snapshot was published".to_owned())),
         recording: None,
+        unrecorded: None,
     }
 }
 

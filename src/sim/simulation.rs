@@ -281,12 +281,16 @@ impl<G: Game> Simulation<G> {
     fn fail(&mut self, cause: Error) -> Error {
         self.finished = true;
         let journal = self.journal.take();
-        // The tick's failure matters more than a failure to write the recording of it.
-        let recording = journal.and_then(|journal| journal.finish(self.ticks, None).ok()?);
+        let written = journal.map_or(Ok(None), |journal| journal.finish(self.ticks, None));
+        let (recording, unrecorded) = match written {
+            Ok(path) => (path, None),
+            Err(why) => (None, Some(Box::new(why))),
+        };
         Error::Tick {
             tick: self.ticks,
             cause: Box::new(cause),
             recording,
+            unrecorded,
         }
     }
 }

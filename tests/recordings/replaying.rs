@@ -88,6 +88,20 @@ fn a_panic_leaves_a_recording_that_replays_to_the_same_panic() {
 }
 
 #[test]
+fn a_failure_says_why_no_recording_leads_to_it() {
+    let mut simulation = toy();
+    simulation.record(Recorder::on_failure()).unwrap();
+    let flood = vec![InputEvent::Pointer(Vec2::ZERO); 1 << 20];
+    simulation.step(&flood).unwrap();
+    let error = simulation.step(&[InputEvent::KeyDown(Key::X)]).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "tick 2 failed: panicked: X was pressed\nNo recording leads to it: the run had too much \
+         input to keep in memory; record it to a file"
+    );
+}
+
+#[test]
 fn a_run_that_goes_idle_is_on_disk_without_being_finished() {
     let (_folder, path) = scratch();
     let mut simulation = toy();

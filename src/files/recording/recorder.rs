@@ -73,7 +73,7 @@ impl Recorder {
     /// [`Error::Tick`] then says where it is.
     ///
     /// It holds a million events, which is over an hour of a moving pointer at 60 Hz. A run with
-    /// more leaves no file.
+    /// more leaves no file, and the error says so.
     pub fn on_failure() -> Self {
         Self {
             file: None,
@@ -194,7 +194,11 @@ impl Journal for Scribe {
         sink.note(|log| log.push(world.map_or(Entry::Failed, |_| Entry::End)));
         match sink {
             Sink::File(writer) => writer.finish().map(Some),
-            Sink::Memory(log, _) if world.is_some() || log.overflowed => Ok(None),
+            Sink::Memory(..) if world.is_some() => Ok(None),
+            Sink::Memory(log, _) if log.overflowed => Err(Error::invalid(
+                "the run",
+                "had too much input to keep in memory; record it to a file",
+            )),
             Sink::Memory(log, attachments) => {
                 let folder = std::env::temp_dir();
                 let written = dump(&folder, &log, &attachments);
