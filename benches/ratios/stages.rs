@@ -2,6 +2,11 @@
 //! timed without the step.
 
 #[allow(unused)]
+#[path = "../../src/sim/blow.rs"]
+mod blow;
+#[path = "../../src/sim/collector.rs"]
+mod collector;
+#[allow(unused)]
 #[path = "../../src/sim/contact.rs"]
 mod contact;
 #[allow(unused)]
@@ -80,7 +85,7 @@ impl Stages {
     }
 
     pub fn awake(&self) -> usize {
-        self.mirror.snapshot.setting.awake
+        self.mirror.snapshot.awake().len()
     }
 
     pub fn tick(&mut self) -> Times {

@@ -115,7 +115,7 @@ impl<G: Game> Viewer<G> {
             tick_time: latest.tick_time,
             overloaded: self.shown.overloaded,
             delay: self.shown.delay,
-            awake: latest.snapshot.setting.awake,
+            awake: latest.snapshot.awake().len(),
             queued: 0,
             max_queued: mailbox.max_queued,
             snapshots_dropped: mailbox.snapshots_dropped,

@@ -11,6 +11,7 @@ mod look;
 pub(crate) mod polygon;
 pub(crate) mod scenery;
 mod shape;
+pub(crate) mod slot_set;
 pub(crate) mod snapshot;
 mod sprite;
 

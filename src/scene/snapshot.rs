@@ -9,16 +9,22 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::scenery::Scenery;
+use super::slot_set::{CHUNK, SlotSet, bit, slots_in};
 use super::{Camera, Collider, Color, Look};
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
 
-/// Slots that share a summary stamp, so that a scan skips sleeping stretches.
-const CHUNK: usize = 64;
-
 /// Counts changes within one [`Epoch`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Revision(u64);
+
+/// When a chunk of slots last changed, so that sleeping and busy stretches need no look at each.
+#[derive(Clone, Copy, Debug, Default)]
+struct ChunkStamps {
+    any: Revision,
+    /// All of its slots at once. Their own stamps are then left as they were.
+    all: Revision,
+}
 
 /// One unbroken history of one world. Nothing is blended or compared across two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,7 +51,6 @@ pub(crate) struct Motion {
     /// Goes up, wrapping, with each teleport and each new tenant of the slot. Two motions are
     /// blended only if it is the same.
     pub cuts: u16,
-    pub asleep: bool,
 }
 
 /// The part of a body that seldom changes.
@@ -82,7 +87,6 @@ pub(crate) struct Setting {
     pub camera_cuts: u32,
     pub background: Color,
     pub scenery: Arc<[Scenery]>,
-    pub awake: usize,
     pub lineage: Lineage,
 }
 
@@ -97,11 +101,12 @@ pub(crate) struct Snapshot {
     /// When an actor last came, went or changed.
     cast_stamp: Revision,
     motions: Vec<Motion>,
+    awake: SlotSet,
     actors: Vec<Option<Actor>>,
-    /// When each slot's motion or actor last changed.
+    /// When each slot's motion or actor last changed, unless its whole chunk has since.
     stamps: Vec<Revision>,
     actor_stamps: Vec<Revision>,
-    chunk_stamps: Vec<Revision>,
+    chunk_stamps: Vec<ChunkStamps>,
 }
 
 impl Default for Snapshot {
@@ -113,7 +118,6 @@ impl Default for Snapshot {
                 camera_cuts: 0,
                 background: Color::WHITE,
                 scenery: Arc::default(),
-                awake: 0,
                 lineage: Lineage::UNBOUND,
             },
             marks: Vec::new(),
@@ -121,6 +125,7 @@ impl Default for Snapshot {
             revision: Revision::default(),
             cast_stamp: Revision::default(),
             motions: Vec::new(),
+            awake: SlotSet::default(),
             actors: Vec::new(),
             stamps: Vec::new(),
             actor_stamps: Vec::new(),
@@ -152,6 +157,10 @@ impl Snapshot {
         &self.motions
     }
 
+    pub(crate) fn awake(&self) -> &SlotSet {
+        &self.awake
+    }
+
     pub(crate) fn actors(&self) -> &[Option<Actor>] {
         &self.actors
     }
@@ -169,30 +178,59 @@ impl Snapshot {
         if slot >= self.actors.len() {
             self.resize(slot + 1);
         }
+        if actor.is_none() {
+            self.awake.set(slot, false);
+        }
         self.actors[slot] = actor;
-        self.batch().stamp(slot);
+        self.stamp(slot);
         self.actor_stamps[slot] = self.revision;
         self.cast_stamp = self.revision;
     }
 
-    /// Begins changes to motions that all get one revision.
-    #[inline]
-    pub(crate) fn batch(&mut self) -> Batch<'_> {
-        Batch {
-            next: Revision(self.revision.0 + 1),
-            revision: &mut self.revision,
-            motions: &mut self.motions,
-            stamps: &mut self.stamps,
-            chunk_stamps: &mut self.chunk_stamps,
+    /// The slot must have had an actor. Setting the same motion again is no change.
+    pub(crate) fn set_motion(&mut self, slot: usize, motion: Motion, awake: bool) {
+        let moved = std::mem::replace(&mut self.motions[slot], motion) != motion;
+        if self.awake.set(slot, awake) || moved {
+            self.stamp(slot);
         }
+    }
+
+    /// Says which bodies are now awake, and sets the motion of each that is or was to what `next`
+    /// makes of it, all in one revision.
+    #[inline]
+    pub(crate) fn set_motions(
+        &mut self,
+        awake: &SlotSet,
+        mut next: impl FnMut(usize, &Motion) -> Motion,
+    ) {
+        let revision = Revision(self.revision.0 + 1);
+        let motions = &mut self.motions[..];
+        for (chunk, (were, are)) in self.awake.words().iter().zip(awake.words()).enumerate() {
+            let mut changed = were | are;
+            for slot in slots_in(chunk, were | are) {
+                let motion = next(slot, &motions[slot]);
+                if motions[slot] == motion {
+                    changed ^= bit(slot) & were & are;
+                }
+                motions[slot] = motion;
+            }
+            match changed {
+                0 => continue,
+                u64::MAX => self.chunk_stamps[chunk].all = revision,
+                _ => slots_in(chunk, changed).for_each(|slot| self.stamps[slot] = revision),
+            }
+            self.chunk_stamps[chunk].any = revision;
+            self.revision = revision;
+        }
+        self.awake.copy_from(awake);
     }
 
     /// Calls `visit` with each slot that changed after `since`, in rising order.
     #[inline]
     pub(crate) fn for_each_changed(&self, since: Revision, mut visit: impl FnMut(usize)) {
-        for slots in self.changed_chunks(since) {
+        for (slots, chunk) in self.changed_chunks(since) {
             let stamps = slots.clone().zip(&self.stamps[slots]);
-            for (slot, _) in stamps.filter(|(_, at)| **at > since) {
+            for (slot, _) in stamps.filter(|(_, at)| chunk.all > since || **at > since) {
                 visit(slot);
             }
         }
@@ -210,11 +248,18 @@ impl Snapshot {
         self.resize(source.actors.len());
         let since = self.revision;
         let mut copied = 0;
-        for slots in source.changed_chunks(since) {
-            copied += self.copy_motions(source, slots, since);
+        for (slots, chunk) in source.changed_chunks(since) {
+            if chunk.all > since {
+                self.motions[slots.clone()].copy_from_slice(&source.motions[slots.clone()]);
+                copied += slots.len();
+            }
+            if chunk.any > chunk.all {
+                let newer = self.copy_motions(source, slots, since.max(chunk.all));
+                copied += if chunk.all > since { 0 } else { newer };
+            }
         }
         if source.cast_stamp > since {
-            for slot in source.changed_chunks(since).flatten() {
+            for slot in source.changed_chunks(since).flat_map(|(slots, _)| slots) {
                 if source.actor_stamps[slot] > since {
                     self.actors[slot].clone_from(&source.actors[slot]);
                     self.actor_stamps[slot] = source.actor_stamps[slot];
@@ -222,30 +267,29 @@ impl Snapshot {
             }
         }
         self.chunk_stamps.copy_from_slice(&source.chunk_stamps);
+        self.awake.copy_from(&source.awake);
         self.revision = source.revision;
         self.cast_stamp = source.cast_stamp;
         copied
     }
 
     #[inline]
-    fn changed_chunks(&self, since: Revision) -> impl Iterator<Item = Range<usize>> {
+    fn changed_chunks(&self, since: Revision) -> impl Iterator<Item = (Range<usize>, ChunkStamps)> {
         let chunks = self.chunk_stamps.iter().enumerate();
-        let changed = chunks.filter(move |(_, at)| **at > since);
-        changed.map(|(index, _)| index * CHUNK..self.stamps.len().min((index + 1) * CHUNK))
+        let changed = chunks.filter(move |(_, chunk)| chunk.any > since);
+        changed.map(|(index, chunk)| {
+            let slots = index * CHUNK..self.stamps.len().min((index + 1) * CHUNK);
+            (slots, *chunk)
+        })
     }
 
-    /// Copies those of `slots` that changed after `since`, and counts them.
+    /// Copies those of `slots` whose own stamps are after `since`, and counts them.
     fn copy_motions(&mut self, source: &Self, slots: Range<usize>, since: Revision) -> usize {
         let (motions, new_motions) = (
             &mut self.motions[slots.clone()],
             &source.motions[slots.clone()],
         );
         let (stamps, new_stamps) = (&mut self.stamps[slots.clone()], &source.stamps[slots]);
-        if new_stamps.iter().filter(|at| **at > since).count() == stamps.len() {
-            motions.copy_from_slice(new_motions);
-            stamps.copy_from_slice(new_stamps);
-            return stamps.len();
-        }
         let mut copied = 0;
         for (offset, at) in new_stamps.iter().enumerate().filter(|(_, at)| **at > since) {
             motions[offset] = new_motions[offset];
@@ -255,44 +299,19 @@ impl Snapshot {
         copied
     }
 
+    fn stamp(&mut self, slot: usize) {
+        self.revision.0 += 1;
+        self.stamps[slot] = self.revision;
+        self.chunk_stamps[slot / CHUNK].any = self.revision;
+    }
+
     fn resize(&mut self, slots: usize) {
         let never = Revision::default();
         self.motions.resize(slots, Motion::default());
+        self.awake.grow(slots);
         self.actors.resize(slots, None);
         self.stamps.resize(slots, never);
         self.actor_stamps.resize(slots, never);
-        self.chunk_stamps.resize(slots.div_ceil(CHUNK), never);
-    }
-}
-
-/// Borrowed apart from the snapshot, so that a loop over every body keeps its slices in registers.
-pub(crate) struct Batch<'a> {
-    next: Revision,
-    revision: &'a mut Revision,
-    motions: &'a mut [Motion],
-    stamps: &'a mut [Revision],
-    chunk_stamps: &'a mut [Revision],
-}
-
-impl Batch<'_> {
-    #[inline]
-    pub(crate) fn motion(&self, slot: usize) -> &Motion {
-        &self.motions[slot]
-    }
-
-    /// The slot must have had an actor. Setting the same motion again is no change.
-    #[inline]
-    pub(crate) fn set(&mut self, slot: usize, motion: Motion) {
-        if self.motions[slot] != motion {
-            self.motions[slot] = motion;
-            self.stamp(slot);
-        }
-    }
-
-    #[inline]
-    fn stamp(&mut self, slot: usize) {
-        *self.revision = self.next;
-        self.stamps[slot] = self.next;
-        self.chunk_stamps[slot / CHUNK] = self.next;
+        (self.chunk_stamps).resize(slots.div_ceil(CHUNK), ChunkStamps::default());
     }
 }

@@ -40,10 +40,11 @@ impl World {
         }
         self.groups.reset(self.mirror.snapshot.actors().len());
         let until_next_look = (LOOK_EVERY + 2 * dt).as_secs_f32();
-        for &handle in self.mirror.active() {
+        for slot in self.mirror.snapshot.awake().iter() {
             let physics = &self.physics;
-            let may_drift = |body| is_drowsy(body, until_next_look) && would_go_on(physics, body);
-            if physics.bodies.get(handle).is_some_and(may_drift)
+            if let Some((body, handle)) = physics.bodies.get_unknown_gen(slot as u32)
+                && is_drowsy(body, until_next_look)
+                && would_go_on(physics, body)
                 && self.groups.support(physics, handle) == Support::Free
             {
                 self.physics.bodies[handle].wake_up(true);

@@ -1,7 +1,7 @@
 //! The joints and contacts that the debug view draws. Collecting them only reads the physics.
 
 use super::World;
-use super::touches::contact_points;
+use super::blow::contact_points;
 use crate::scene::snapshot::Mark;
 
 impl World {

@@ -9,6 +9,7 @@ use rapier2d::prelude as rp;
 use super::physics::{Physics, slot_of};
 use crate::id::Lineage;
 use crate::math::{Vec2, vec2};
+use crate::scene::slot_set::SlotSet;
 use crate::scene::snapshot::{Actor, Motion, Snapshot};
 
 /// Below this many radians in a step, a body cannot pass pi unless its sine changes sign.
@@ -16,8 +17,8 @@ const SMALL_TURN: f32 = 1.5;
 
 pub(super) struct Mirror {
     pub snapshot: Snapshot,
-    /// rapier's active bodies after the last step. It leaves out one that has just fallen asleep.
-    active: Vec<rp::RigidBodyHandle>,
+    /// Scratch space: rapier's active bodies.
+    active: SlotSet,
     animated: usize,
 }
 
@@ -28,18 +29,13 @@ impl Mirror {
         snapshot.setting.lineage = Lineage::fresh();
         Self {
             snapshot,
-            active: Vec::new(),
+            active: SlotSet::default(),
             animated: 0,
         }
     }
 
     pub(super) fn is_animated(&self) -> bool {
         self.animated > 0
-    }
-
-    /// The bodies that were awake after the last step.
-    pub(super) fn active(&self) -> &[rp::RigidBodyHandle] {
-        &self.active
     }
 
     /// The slot must hold a body.
@@ -52,14 +48,11 @@ impl Mirror {
         self.animated += usize::from(actor.look.is_animated());
         self.snapshot.set_actor(slot, Some(actor));
         let cuts = self.snapshot.motions()[slot].cuts.wrapping_add(1);
-        let motion = motion_of(body, 0, cuts, is_asleep(body));
-        self.snapshot.setting.awake += usize::from(!motion.asleep);
-        self.snapshot.batch().set(slot, motion);
+        (self.snapshot).set_motion(slot, motion_of(body, 0, cuts), !is_asleep(body));
     }
 
     pub(super) fn remove(&mut self, slot: usize) {
         self.animated -= usize::from(self.actor(slot).look.is_animated());
-        self.snapshot.setting.awake -= usize::from(!self.snapshot.motions()[slot].asleep);
         self.snapshot.set_actor(slot, None);
     }
 
@@ -73,16 +66,9 @@ impl Mirror {
 
     /// Copies a body that an edit changed. With `cut`, it is not blended from where it was.
     pub(super) fn copy(&mut self, slot: usize, body: &rp::RigidBody, cut: bool) {
-        let Motion {
-            turns,
-            cuts,
-            asleep,
-            ..
-        } = self.snapshot.motions()[slot];
-        let motion = motion_of(body, turns, cuts.wrapping_add(cut.into()), is_asleep(body));
-        let awake = &mut self.snapshot.setting.awake;
-        *awake = *awake + usize::from(asleep) - usize::from(motion.asleep);
-        self.snapshot.batch().set(slot, motion);
+        let Motion { turns, cuts, .. } = self.snapshot.motions()[slot];
+        let motion = motion_of(body, turns, cuts.wrapping_add(cut.into()));
+        self.snapshot.set_motion(slot, motion, !is_asleep(body));
     }
 
     /// Copies what a step changed, and shows `moved` each body that is still awake.
@@ -91,51 +77,25 @@ impl Mirror {
         physics: &Physics,
         mut moved: impl FnMut(rp::RigidBodyHandle, &Motion),
     ) {
-        let mut known = self.active.iter();
-        let active = physics.islands.active_bodies();
-        let same = active.fold(true, |same, handle| same & (known.next() == Some(&handle)));
-        if !same || known.next().is_some() {
-            self.copy_new_sleepers(physics);
-        }
-
-        let parameters = &physics.integration_parameters;
-        let (mut batch, mut woken) = (self.snapshot.batch(), 0);
-        for &handle in &self.active {
-            // Indexing is a call into rapier, where this is inlined.
-            let (Some(body), slot) = (physics.bodies.get(handle), slot_of(handle)) else {
-                continue;
-            };
+        let active = physics.islands.active_bodies().map(slot_of);
+        self.active.refill(self.snapshot.actors().len(), active);
+        let (active, parameters) = (&self.active, &physics.integration_parameters);
+        self.snapshot.set_motions(active, |slot, before| {
+            let found = physics.bodies.get_unknown_gen(slot as u32);
+            let (body, handle) = found.expect("a body that is or was awake is alive");
             // Asking would fetch another part of the body from memory.
-            debug_assert!(!is_asleep(body));
-            let before = batch.motion(slot);
-            let mut motion = motion_of(body, before.turns, before.cuts, false);
+            debug_assert_eq!(active.contains(slot), !is_asleep(body));
+            let mut motion = motion_of(body, before.turns, before.cuts);
             let turned = motion.spin * parameters.dt;
             if may_pass_pi(before.rotation, motion.rotation, turned) {
                 let passes = passes_of_pi(before.rotation, motion.rotation, turned, parameters);
                 motion.turns = motion.turns.wrapping_add(passes);
             }
-            woken += usize::from(before.asleep);
-            batch.set(slot, motion);
-            moved(handle, &motion);
-        }
-        self.snapshot.setting.awake += woken;
-    }
-
-    /// Also brings `active` up to date.
-    fn copy_new_sleepers(&mut self, physics: &Physics) {
-        let mut active = std::mem::take(&mut self.active);
-        // A body that left the list changed what stands at its place in it.
-        let mut now = physics.islands.active_bodies();
-        for handle in active.drain(..) {
-            if now.next() != Some(handle)
-                && let Some(body) = physics.bodies.get(handle)
-                && is_asleep(body)
-            {
-                self.copy(slot_of(handle), body, false);
+            if active.contains(slot) {
+                moved(handle, &motion);
             }
-        }
-        active.extend(physics.islands.active_bodies());
-        self.active = active;
+            motion
+        });
     }
 }
 
@@ -146,7 +106,7 @@ impl Clone for Mirror {
         snapshot.begin_epoch();
         Self {
             snapshot,
-            active: self.active.clone(),
+            active: SlotSet::default(),
             animated: self.animated,
         }
     }
@@ -158,7 +118,7 @@ pub(super) fn is_asleep(body: &rp::RigidBody) -> bool {
 }
 
 #[inline]
-fn motion_of(body: &rp::RigidBody, turns: i16, cuts: u16, asleep: bool) -> Motion {
+fn motion_of(body: &rp::RigidBody, turns: i16, cuts: u16) -> Motion {
     Motion {
         position: body.translation(),
         rotation: vec2(body.rotation().re, body.rotation().im),
@@ -166,7 +126,6 @@ fn motion_of(body: &rp::RigidBody, turns: i16, cuts: u16, asleep: bool) -> Motio
         spin: body.angvel(),
         turns,
         cuts,
-        asleep,
     }
 }
 

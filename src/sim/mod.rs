@@ -2,11 +2,13 @@
 //!
 //! Only this module names rapier.
 
+mod blow;
 mod bodies;
 mod body_mut;
 mod body_ref;
 mod bullets;
 mod character;
+mod collector;
 mod colliders;
 mod contact;
 mod control;

@@ -1,12 +1,14 @@
 //! What the world promises to the rest of the crate: its snapshot, its rest and its definitions.
 
+use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 use std::time::Duration;
 
 use super::World;
+use super::collector::Collector;
 use crate::id::BodyId;
 use crate::math::{Pose, Rng, Vec2, vec2};
-use crate::scene::snapshot::{Mark, Motion};
+use crate::scene::snapshot::{Mark, Motion, Snapshot};
 use crate::scene::{Body, Color, Figure, Joint, Look, Shape};
 
 fn run(world: &mut World, ticks: u32) {
@@ -58,10 +60,11 @@ fn the_snapshot_equals_the_bodies_after_every_step() {
                 (seen.position, seen.velocity),
                 (body.position(), body.velocity())
             );
-            assert_eq!((seen.spin, seen.asleep), (body.spin(), body.is_asleep()));
+            let awake = world.snapshot().awake().contains(body.id().slot as usize);
+            assert_eq!((seen.spin, !awake), (body.spin(), body.is_asleep()));
         }
         let awake = world.bodies().filter(|body| !body.is_asleep()).count();
-        assert_eq!(world.snapshot().setting.awake, awake);
+        assert_eq!(world.snapshot().awake().len(), awake);
         assert_eq!(
             world.snapshot().actors().iter().flatten().count(),
             living.len()
@@ -86,6 +89,83 @@ fn only_what_moves_changes_in_the_snapshot() {
         .snapshot()
         .for_each_changed(since, |slot| changed.push(slot));
     assert_eq!(changed, [faller.slot as usize]);
+}
+
+#[test]
+fn a_buffer_of_any_age_becomes_the_snapshot_by_copying_only_what_changed() {
+    let ((mut world, _), mut rng) = (floored(), Rng::new(2));
+    // Whole chunks fall together, and then sleep as their bodies land.
+    let drop = |x: u16| block(f32::from(x) * 1.5 - 190.0, 1.0 + f32::from(x) / 20.0);
+    let mut living: Vec<_> = (0..250).map(|x| world.spawn(drop(x)).unwrap()).collect();
+    let mut buffers: [(Snapshot, BTreeSet<usize>); 3] = Default::default();
+    for (buffer, _) in &mut buffers {
+        buffer.update_from(world.snapshot());
+    }
+    let mut counts = BTreeSet::new();
+    for _ in 0..600 {
+        let before = world.snapshot().clone();
+        let index = rng.below(living.len() as u32) as usize;
+        match rng.below(40) {
+            0 => world.remove(living.swap_remove(index)).unwrap(),
+            1 => living.push(world.spawn(drop(index as u16).at(195.0, 5.0)).unwrap()),
+            2..=4 => _ = world.body_mut(living[index]).unwrap().set_velocity(Vec2::Y),
+            _ => run(&mut world, 1),
+        }
+        let now = world.snapshot();
+        let state = |of: &Snapshot, slot: usize| {
+            Some((of.id(slot)?, of.motions()[slot], of.awake().contains(slot)))
+        };
+        let slots = 0..now.actors().len();
+        for (_, changed) in &mut buffers {
+            changed.extend(
+                slots
+                    .clone()
+                    .filter(|at| state(&before, *at) != state(now, *at)),
+            );
+        }
+
+        // The last buffer is seldom filled.
+        let (buffer, changed) = &mut buffers[rng.below(21) as usize / 10];
+        let since = buffer.revision();
+        assert_eq!(buffer.update_from(now), changed.len());
+        assert!(slots.clone().all(|at| state(buffer, at) == state(now, at)));
+        let mut reported = BTreeSet::new();
+        buffer.for_each_changed(since, |slot| _ = reported.insert(slot));
+        assert_eq!(reported, std::mem::take(changed));
+        counts.insert(reported.len());
+    }
+    assert!(
+        counts.first() < Some(&10) && counts.last() >= Some(&250),
+        "{counts:?}"
+    );
+}
+
+#[test]
+fn an_events_bookmark_opens_at_its_pair_until_that_is_gone() {
+    let (mut world, floor) = floored();
+    for x in 0..5 {
+        world.spawn(block(x as f32 * 1.5, 0.5)).unwrap();
+    }
+    let mut collector = Collector::default();
+    world.physics.step_with_events(&(), &collector);
+    let bookmarks: Vec<_> = collector.drain().map(|found| found.bookmark).collect();
+    assert_eq!(bookmarks.len(), 5);
+    let narrow_phase = &world.physics.narrow_phase;
+    for bookmark in &bookmarks {
+        let searched = narrow_phase.contact_pair(bookmark.colliders[0], bookmark.colliders[1]);
+        let opened = bookmark.open(narrow_phase);
+        assert!(std::ptr::eq(opened.unwrap(), searched.unwrap()));
+        let moved = narrow_phase.clone();
+        assert!(bookmark.open(&moved).is_none() && bookmark.find(&moved).is_some());
+    }
+
+    world.remove(floor).unwrap();
+    world
+        .spawn(Body::fixed(Shape::rect(400.0, 1.0)).at(0.0, -0.5))
+        .unwrap();
+    run(&mut world, 1);
+    let narrow_phase = &world.physics.narrow_phase;
+    assert!(bookmarks.iter().all(|old| old.find(narrow_phase).is_none()));
 }
 
 #[test]

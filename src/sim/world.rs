@@ -186,7 +186,7 @@ impl World {
     /// Whether further steps would change nothing but the time.
     pub(crate) fn is_at_rest(&self) -> bool {
         let setting = &self.snapshot().setting;
-        setting.awake == 0
+        self.snapshot().awake().len() == 0
             && !self.edited
             && self.drag.is_none()
             && self.events.contacts.is_empty()

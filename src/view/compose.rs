@@ -102,7 +102,7 @@ impl Composer {
         }
 
         // When most bodies move, writing the list in order is the faster way.
-        let few_move = after.setting.awake * 2 <= self.order.len();
+        let few_move = after.awake().len() * 2 <= self.order.len();
         let patchable = reusable.filter(|_| few_move || !after.setting.scenery.is_empty());
         let patch = patchable.map(|built| (built.settled.min(blend.settled()), built.valid.end));
         let valid_until = match patch {

@@ -27,14 +27,14 @@ pub(super) fn draw(blend: &Blend<'_>, viewport: &Viewport, canvas: Canvas<'_>) {
 
     let visible = viewport.visible();
     for (slot, actor) in blend.actors() {
-        let motion = &blend.after.motions()[slot];
+        let asleep = !blend.after.awake().contains(slot);
         for collider in actor.colliders.iter() {
             let placement = blend.placement(slot).then(collider.offset);
             let nearest = placement.position.clamp(visible.min, visible.max);
             if nearest.distance(placement.position) > collider.shape.reach() {
                 continue;
             }
-            let color = match (collider.sensor, motion.asleep) {
+            let color = match (collider.sensor, asleep) {
                 (true, _) => SENSOR,
                 (false, true) => AT_REST,
                 (false, false) => AWAKE,

@@ -151,7 +151,7 @@ fn view(blend: Blend<'_>, time: Duration, slot: usize) -> Option<BodyView<'_>> {
         id: blend.after.id(slot)?,
         pose: blend.placement(slot).pose(),
         velocity: motion.velocity,
-        asleep: motion.asleep,
+        asleep: !blend.after.awake().contains(slot),
         tag: actor.tag,
         look: &actor.look,
         look_age: time.saturating_sub(actor.look_since),
@@ -175,7 +175,7 @@ impl<G: Game> Simulation<G> {
             still: true,
             stats: Stats {
                 ticks: self.ticks(),
-                awake: snapshot.setting.awake,
+                awake: snapshot.awake().len(),
                 ..Stats::default()
             },
             settings: Settings {
