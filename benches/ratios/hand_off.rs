@@ -12,7 +12,7 @@ use crate::table::{Row, Target, mean_step, time};
 
 const BODIES: u32 = 2_000;
 const TICKS: usize = 120;
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 
 pub fn rows() -> tickframe::Result<Vec<Row>> {
     let plan = Plan::pile(BODIES)?;

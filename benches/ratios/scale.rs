@@ -28,7 +28,7 @@ pub fn rows() -> tickframe::Result<Vec<Row>> {
     let pile = Plan::pile(PILE)?;
     let least = per_body(&pile, (1, 1), 15)?;
     let mut rows = Vec::new();
-    for (piles, rounds) in [((5, 2), 3), ((10, 10), 1)] {
+    for (piles, rounds) in [((5, 2), 5), ((10, 10), 3)] {
         let figures = per_body(&pile, piles, rounds)?;
         let bodies = grouped(PILE * piles.0 * piles.1);
         rows.extend(WORK.iter().enumerate().map(|(index, (work, unit))| Row {

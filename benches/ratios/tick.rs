@@ -14,7 +14,7 @@ const TICKS: usize = 150;
 const TICKS_A_TURN: usize = 10;
 
 pub fn rows() -> tickframe::Result<Vec<Row>> {
-    let cases = [(150, 41, 1.1), (2_000, 7, 1.05), (10_000, 3, 1.05)];
+    let cases = [(150, 41, 1.1), (2_000, 21, 1.05), (10_000, 9, 1.05)];
     let rows = cases.into_iter().map(|(bodies, rounds, most)| {
         let plan = Plan::pile(bodies)?;
         let rounds = (0..rounds).map(|_| round(&plan));
