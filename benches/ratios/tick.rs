@@ -39,6 +39,7 @@ fn round(plan: &Plan) -> tickframe::Result<(Vec<Duration>, Vec<Duration>, bool)>
     // In this loop each sample runs one tick, publishes it and receives it.
     let options = RunOptions::new().control(Control::Loop(Loop::Simple));
     let mut runner = Runner::start(Simulation::new(plan.world()?, ()), options)?;
+    // Built first, it would get the heap's holes, and step about 5% slower.
     let mut bare = plan.bare();
     let (mut ticks, mut steps) = (Vec::new(), Vec::new());
     for _ in 0..TICKS / TICKS_A_TURN {

@@ -47,10 +47,16 @@ impl SlotSet {
         changes
     }
 
+    /// Leaves no members, and no room.
+    pub(crate) fn clear(&mut self) {
+        self.words.clear();
+        self.len = 0;
+    }
+
     /// Replaces the members with `slots`, which are different and below `room`.
     #[inline]
     pub(crate) fn refill(&mut self, room: usize, slots: impl Iterator<Item = usize>) {
-        self.words.clear();
+        self.clear();
         self.grow(room);
         let words = &mut self.words[..];
         self.len = slots.fold(0, |len, slot| {

@@ -14,8 +14,8 @@ pub(super) struct FallLimit {
     starts: Vec<Vec2>,
     /// Holds every place where a fixed body has been.
     ground: Option<Rect>,
-    /// Bodies that ended the step farther than the limit from their start, in any direction.
-    far: Vec<rp::RigidBodyHandle>,
+    /// Slots whose body ended the step farther than the limit from its start, in any direction.
+    far: Vec<usize>,
 }
 
 impl Default for FallLimit {
@@ -45,9 +45,9 @@ impl FallLimit {
     }
 
     #[inline]
-    pub(super) fn watch(&mut self, handle: rp::RigidBodyHandle, position: Vec2) {
-        if position.distance_squared(self.starts[slot_of(handle)]) > self.metres * self.metres {
-            self.far.push(handle);
+    pub(super) fn watch(&mut self, slot: usize, position: Vec2) {
+        if position.distance_squared(self.starts[slot]) > self.metres * self.metres {
+            self.far.push(slot);
         }
     }
 
@@ -80,8 +80,10 @@ impl World {
     }
 
     pub(super) fn freeze_fallen(&mut self) {
-        while let Some(handle) = self.fall.far.pop() {
-            if self.fall.has_fallen(&self.physics, handle) {
+        while let Some(slot) = self.fall.far.pop() {
+            if let Some((_, handle)) = self.physics.bodies.get_unknown_gen(slot as u32)
+                && self.fall.has_fallen(&self.physics, handle)
+            {
                 self.freeze(handle);
                 self.events.lost.push(self.id(handle));
             }

@@ -71,18 +71,14 @@ impl Mirror {
         self.snapshot.set_motion(slot, motion, !is_asleep(body));
     }
 
-    /// Copies what a step changed, and shows `moved` each body that is still awake.
-    pub(super) fn follow_step(
-        &mut self,
-        physics: &Physics,
-        mut moved: impl FnMut(rp::RigidBodyHandle, &Motion),
-    ) {
+    /// Copies what a step changed, and shows `moved` the slot of each body that is still awake.
+    pub(super) fn follow_step(&mut self, physics: &Physics, mut moved: impl FnMut(usize, &Motion)) {
         let active = physics.islands.active_bodies().map(slot_of);
         self.active.refill(self.snapshot.actors().len(), active);
         let (active, parameters) = (&self.active, &physics.integration_parameters);
         self.snapshot.set_motions(active, |slot, before| {
             let found = physics.bodies.get_unknown_gen(slot as u32);
-            let (body, handle) = found.expect("a body that is or was awake is alive");
+            let (body, _) = found.expect("a body that is or was awake is alive");
             // Asking would fetch another part of the body from memory.
             debug_assert_eq!(active.contains(slot), !is_asleep(body));
             let mut motion = motion_of(body, before.turns, before.cuts);
@@ -92,7 +88,7 @@ impl Mirror {
                 motion.turns = motion.turns.wrapping_add(passes);
             }
             if active.contains(slot) {
-                moved(handle, &motion);
+                moved(slot, &motion);
             }
             motion
         });

@@ -25,6 +25,7 @@ mod joints;
 pub(crate) mod journal;
 mod marks;
 mod mirror;
+mod packing;
 mod physics;
 mod query;
 mod roster;

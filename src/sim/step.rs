@@ -51,6 +51,7 @@ impl World {
         self.pull_dragged(seconds);
         self.move_walkers(seconds);
         self.find_seams();
+        self.newcomers.pack(&mut self.physics);
 
         let hooks = Hooks {
             dt: seconds,
@@ -66,8 +67,8 @@ impl World {
         self.touches
             .report(&self.physics, lineage, &mut self.events.contacts);
         self.catch_bullets();
-        self.mirror.follow_step(&self.physics, |handle, motion| {
-            self.fall.watch(handle, motion.position);
+        self.mirror.follow_step(&self.physics, |slot, motion| {
+            self.fall.watch(slot, motion.position);
             self.settling.watch(motion.velocity);
         });
         self.physics.integration_parameters.contact_recycling =

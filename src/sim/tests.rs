@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::World;
 use super::collector::Collector;
+use super::packing::Newcomers;
 use crate::id::BodyId;
 use crate::math::{Pose, Rng, Vec2, vec2};
 use crate::scene::snapshot::{Mark, Motion, Snapshot};
@@ -323,5 +324,47 @@ fn a_world_rebuilt_from_its_definitions_goes_on_the_same_way() {
             "{:?}: {ends:?}",
             joints[0]
         );
+    }
+}
+
+#[test]
+fn packing_a_crowd_moves_its_shapes_and_changes_no_result() {
+    let shape_address = |world: &World, id: BodyId| {
+        let collider = world.physics.bodies[world.handle(id).unwrap()].colliders()[0];
+        std::ptr::from_ref(world.physics.colliders[collider].shape()).addr()
+    };
+    let dart = [(-0.5, 0.0), (0.0, 0.2), (0.5, 0.0), (0.0, 0.8)].map(Vec2::from);
+    let shapes = [
+        Shape::circle(0.4),
+        Shape::rect(0.8, 0.6),
+        Shape::capsule(0.3, 0.3),
+        Shape::polygon(dart),
+        Shape::chain(dart),
+    ];
+    let (mut packed, _) = floored();
+    let mut plain = packed.clone();
+    for height in [1.0, 6.0] {
+        let [crowd, _] = [&mut packed, &mut plain].map(|world| {
+            let spawn = |(index, shape): (u32, &Shape)| {
+                let (x, y) = ((index / 3) as f32 * 1.1, (index % 3) as f32 * 1.1);
+                let body = Body::dynamic(shape.clone()).at(x - 60.0, y + height);
+                world.spawn(body).unwrap()
+            };
+            let crowd: Vec<_> = (0..300).zip(shapes.iter().cycle()).map(spawn).collect();
+            world.remove(crowd[7]).unwrap();
+            let pivot = world.body(crowd[1]).unwrap().position();
+            (world.join(Joint::revolute(crowd[1], crowd[2], pivot))).unwrap();
+            crowd
+        });
+        plain.newcomers = Newcomers::default();
+        let before = [&packed, &plain].map(|world| shape_address(world, crowd[0]));
+        for _ in 0..60 {
+            run(&mut packed, 1);
+            run(&mut plain, 1);
+            assert_eq!(packed.state_hash(), plain.state_hash());
+            assert_eq!(packed.events.contacts, plain.events.contacts);
+        }
+        assert_ne!(shape_address(&packed, crowd[0]), before[0]);
+        assert_eq!(shape_address(&plain, crowd[0]), before[1]);
     }
 }
