@@ -1,5 +1,6 @@
-//! Vectors, poses, rectangles and random numbers. Metres and radians; y points up.
+//! Vectors, poses, rectangles, bit sets and random numbers. Metres and radians; y points up.
 
+pub(crate) mod bits;
 pub(crate) mod check;
 mod pose;
 mod rect;

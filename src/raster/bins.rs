@@ -7,6 +7,7 @@
 use super::damage::Damage;
 use super::grid::Grid;
 use super::reach::Reach;
+use crate::math::bits::BitSet;
 use crate::scene::draw_list::{Changes, DrawList, Item};
 
 /// Item indices grouped by tile.
@@ -63,49 +64,39 @@ struct Sorted {
     /// As they were at the last full sort. Its entries for strays are stale.
     settled: Table,
     strays: Table,
-    /// One bit an item.
-    is_stray: Vec<u64>,
-    stray_count: usize,
+    stray_items: BitSet,
 }
 
 impl Sorted {
     fn sort_all(&mut self, grid: Grid, reaches: &[Reach]) {
         self.settled.fill(grid, (0..).zip(reaches.iter().copied()));
-        self.is_stray.clear();
-        self.is_stray.resize(reaches.len().div_ceil(64), 0);
-        self.stray_count = 0;
+        self.stray_items.clear();
+        self.stray_items.grow(reaches.len());
     }
 
     fn sort_strays(&mut self, grid: Grid, reaches: &[Reach]) {
-        let words = self.is_stray.iter().enumerate();
-        let indices = words.flat_map(|(word, bits)| Bits(*bits).map(move |bit| word * 64 + bit));
+        let indices = self.stray_items.iter();
         let strays = indices.map(|index| (index as u32, reaches[index]));
         self.strays.fill(grid, strays);
-    }
-
-    fn mark_stray(&mut self, index: usize) {
-        let (word, bit) = (&mut self.is_stray[index / 64], 1 << (index % 64));
-        self.stray_count += usize::from(*word & bit == 0);
-        *word |= bit;
     }
 
     fn reserve(&mut self, grid: Grid, items: usize, entries: usize) {
         self.settled.reserve(grid, entries);
         self.strays.reserve(grid, entries);
-        reserve_total(&mut self.is_stray, items.div_ceil(64));
+        self.stray_items.reserve(items);
     }
 
     /// The items that reach `tile`. They are merged into `scratch` if need be.
     #[inline]
     fn members<'a>(&'a self, tile: usize, scratch: &'a mut Vec<u32>) -> &'a [u32] {
         let settled = self.settled.get(tile);
-        if self.stray_count == 0 {
+        if self.stray_items.len() == 0 {
             return settled;
         }
         let mut strays = self.strays.get(tile).iter().copied().peekable();
         scratch.clear();
         for &index in settled {
-            if self.is_stray[index as usize / 64] >> (index % 64) & 1 == 0 {
+            if !self.stray_items.contains(index as usize) {
                 while let Some(stray) = strays.next_if(|stray| *stray < index) {
                     scratch.push(stray);
                 }
@@ -114,24 +105,6 @@ impl Sorted {
         }
         scratch.extend(strays);
         scratch
-    }
-}
-
-/// The positions of the ones in a word, lowest first.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Bits(pub u64);
-
-impl Iterator for Bits {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        if self.0 == 0 {
-            return None;
-        }
-        let position = self.0.trailing_zeros() as usize;
-        self.0 &= self.0 - 1;
-        Some(position)
     }
 }
 
@@ -219,7 +192,7 @@ impl Bins {
             reach.for_each_tile(grid, |tile| damage.mark(tile));
             if !reach.has_same_tiles(old_reach) {
                 old_reach.for_each_tile(grid, |tile| damage.mark(tile));
-                self.now.mark_stray(index);
+                self.now.stray_items.set(index, true);
                 changed_tiles = true;
             }
         }
@@ -228,8 +201,8 @@ impl Bins {
         }
         // Strays that came to rest cost something in every frame. A full sort ends that, and is
         // made once they have cost as much as it does.
-        self.wasted += self.now.stray_count.saturating_sub(replaced.len());
-        if self.wasted + 2 * self.now.stray_count > items.len() {
+        self.wasted += self.now.stray_items.len().saturating_sub(replaced.len());
+        if self.wasted + 2 * self.now.stray_items.len() > items.len() {
             self.now.sort_all(grid, &self.reaches);
             self.wasted = 0;
         } else {

@@ -3,7 +3,6 @@
 use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::DAffine2;
 
-use super::bins::Bits;
 use super::blend::{Tint, over};
 use super::blit;
 use super::canvas::Canvas;
@@ -13,6 +12,7 @@ use super::sampling::{Sample, Samples, Texels};
 use super::walk::{Ramp, Strip};
 use super::weight::{FULL, Weights};
 use crate::math::Affine2;
+use crate::math::bits::Bits;
 use crate::scene::{Color, Sampling};
 
 /// Without smooth edges, a pixel is tested this far right of and below its centre. Edges often

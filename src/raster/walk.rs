@@ -5,12 +5,12 @@
 
 use fearless_simd::{Simd, f32x16, prelude::*};
 
-use super::bins::Bits;
 use super::canvas::{lane_columns, lane_rows};
 use super::coverage::{Coverage, Points};
 use super::grid::{BLOCK, TILE_BLOCKS};
 use super::reach::Window;
 use crate::math::Vec2;
+use crate::math::bits::Bits;
 
 /// Blocks along the side of a square.
 const SQUARE: usize = 4;

@@ -11,7 +11,6 @@ mod look;
 pub(crate) mod polygon;
 pub(crate) mod scenery;
 mod shape;
-pub(crate) mod slot_set;
 pub(crate) mod snapshot;
 mod sprite;
 

@@ -9,10 +9,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::scenery::Scenery;
-use super::slot_set::{CHUNK, SlotSet, bit, slots_in};
 use super::{Camera, Collider, Color, Look};
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
+use crate::math::bits::{BitSet, CHUNK, bit, indices_in};
 
 /// Counts changes within one [`Epoch`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,7 +101,7 @@ pub(crate) struct Snapshot {
     /// When an actor last came, went or changed.
     cast_stamp: Revision,
     motions: Vec<Motion>,
-    awake: SlotSet,
+    awake: BitSet,
     actors: Vec<Option<Actor>>,
     /// When each slot's motion or actor last changed, unless its whole chunk has since.
     stamps: Vec<Revision>,
@@ -125,7 +125,7 @@ impl Default for Snapshot {
             revision: Revision::default(),
             cast_stamp: Revision::default(),
             motions: Vec::new(),
-            awake: SlotSet::default(),
+            awake: BitSet::default(),
             actors: Vec::new(),
             stamps: Vec::new(),
             actor_stamps: Vec::new(),
@@ -157,7 +157,7 @@ impl Snapshot {
         &self.motions
     }
 
-    pub(crate) fn awake(&self) -> &SlotSet {
+    pub(crate) fn awake(&self) -> &BitSet {
         &self.awake
     }
 
@@ -200,14 +200,14 @@ impl Snapshot {
     #[inline]
     pub(crate) fn set_motions(
         &mut self,
-        awake: &SlotSet,
+        awake: &BitSet,
         mut next: impl FnMut(usize, &Motion) -> Motion,
     ) {
         let revision = Revision(self.revision.0 + 1);
         let motions = &mut self.motions[..];
         for (chunk, (were, are)) in self.awake.words().iter().zip(awake.words()).enumerate() {
             let mut changed = were | are;
-            for slot in slots_in(chunk, were | are) {
+            for slot in indices_in(chunk, were | are) {
                 let motion = next(slot, &motions[slot]);
                 if motions[slot] == motion {
                     changed ^= bit(slot) & were & are;
@@ -217,7 +217,7 @@ impl Snapshot {
             match changed {
                 0 => continue,
                 u64::MAX => self.chunk_stamps[chunk].all = revision,
-                _ => slots_in(chunk, changed).for_each(|slot| self.stamps[slot] = revision),
+                _ => indices_in(chunk, changed).for_each(|slot| self.stamps[slot] = revision),
             }
             self.chunk_stamps[chunk].any = revision;
             self.revision = revision;

@@ -8,8 +8,8 @@ use rapier2d::prelude as rp;
 
 use super::physics::{Physics, slot_of};
 use crate::id::Lineage;
+use crate::math::bits::BitSet;
 use crate::math::{Vec2, vec2};
-use crate::scene::slot_set::SlotSet;
 use crate::scene::snapshot::{Actor, Motion, Snapshot};
 
 /// Below this many radians in a step, a body cannot pass pi unless its sine changes sign.
@@ -18,7 +18,7 @@ const SMALL_TURN: f32 = 1.5;
 pub(super) struct Mirror {
     pub snapshot: Snapshot,
     /// Scratch space: rapier's active bodies.
-    active: SlotSet,
+    active: BitSet,
     animated: usize,
 }
 
@@ -29,7 +29,7 @@ impl Mirror {
         snapshot.setting.lineage = Lineage::fresh();
         Self {
             snapshot,
-            active: SlotSet::default(),
+            active: BitSet::default(),
             animated: 0,
         }
     }
@@ -102,7 +102,7 @@ impl Clone for Mirror {
         snapshot.begin_epoch();
         Self {
             snapshot,
-            active: SlotSet::default(),
+            active: BitSet::default(),
             animated: self.animated,
         }
     }

@@ -7,14 +7,14 @@
 use rapier2d::prelude as rp;
 
 use super::physics::Physics;
-use crate::scene::slot_set::SlotSet;
+use crate::math::bits::BitSet;
 
 /// Fewer bodies stay in the cache wherever they lie.
 const CROWD: usize = 256;
 
 /// The moving bodies that have been in no step. To rapier, a copy of any other is an edit.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Newcomers(SlotSet);
+pub(super) struct Newcomers(BitSet);
 
 impl Newcomers {
     pub(super) fn add(&mut self, slot: usize) {
@@ -31,7 +31,7 @@ impl Newcomers {
     }
 }
 
-fn copy_in_a_row(world: &mut rp::PhysicsWorld, slots: &SlotSet) {
+fn copy_in_a_row(world: &mut rp::PhysicsWorld, slots: &BitSet) {
     // The originals live to the end, or the allocator would hand out their places again.
     let mut old_bodies = Vec::with_capacity(slots.len());
     let mut old_shapes = Vec::with_capacity(slots.len());
