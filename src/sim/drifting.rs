@@ -122,6 +122,6 @@ fn neighbours(
         .filter(|pair| pair.has_any_active_contact())
         .flat_map(|pair| [pair.collider1, pair.collider2])
         .filter_map(|collider| physics.colliders.get(collider)?.parent());
-    let joints = physics.impulse_joints.attached_joints(body);
+    let joints = physics.impulse_joints_with(body);
     touching.chain(joints.flat_map(|(a, b, ..)| [a, b]))
 }

@@ -109,9 +109,10 @@ impl Touches {
                 return false;
             };
             let earlier = touch.blow.impulse;
-            let only = bookmark
-                .find(&physics.narrow_phase)
-                .filter(|_| touch.count == 1);
+            let only = match touch.count {
+                1 => bookmark.find(&physics.narrow_phase),
+                _ => None,
+            };
             let (blow, closing) = solid_blow(physics, pair.handles(), only);
             touch.blow = blow;
             touch.blow.impulse += earlier;
