@@ -7,6 +7,7 @@ use hdrhistogram::Histogram;
 
 use super::ticker::Ticker;
 use super::trace::{self, Trace};
+use crate::error::Error;
 use crate::sim::Game;
 use crate::view::Stats;
 
@@ -22,6 +23,8 @@ pub struct Report {
     pub ticks: u64,
     /// The [state](crate::World::state_hash) at the end, unless a tick hung.
     pub hash: Option<u64>,
+    /// The first tick at which an [unchecked](crate::Recording::unchecked) replay differed.
+    pub diverged_at: Option<u64>,
     /// Frames presented.
     pub frames: u64,
     /// Frames that did not come, or did not advance, evenly.
@@ -95,6 +98,9 @@ impl Report {
 
     pub(super) fn add_ticks<G: Game>(&mut self, ticker: &Ticker<G>) {
         self.hash = Some(ticker.simulation.world().state_hash());
+        if let Some(Error::Diverged { tick, .. }) = ticker.simulation.divergence() {
+            self.diverged_at = Some(*tick);
+        }
         self.tick_time = ticker.tick_times.percentiles();
         self.tick_trace = ticker.trace.clone();
     }

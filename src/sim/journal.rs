@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::World;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::InputEvent;
 use crate::time::Rate;
 
@@ -37,4 +37,7 @@ pub(crate) trait Script: Send {
 
     /// Compares the state after `tick` with the recorded one, if there is one.
     fn check(&mut self, tick: u64, world: &World) -> Result<()>;
+
+    /// The first difference that `check` let pass.
+    fn divergence(&self) -> Option<&Error>;
 }

@@ -53,7 +53,11 @@ pub(crate) use simulation::panic_message;
 pub use simulation::{Checkpoint, Simulation};
 pub use world::World;
 
+/// Goes up with every change to this engine that gives some world another state after a step.
+const PHYSICS_REVISION: u32 = 1;
+
 /// Names the code that computes a step. A recording stores it, to explain a divergence.
 pub(crate) fn physics_version() -> String {
-    format!("rapier2d {}", rapier2d::VERSION)
+    let rapier = rapier2d::VERSION;
+    format!("rapier2d {rapier}, revision {PHYSICS_REVISION}")
 }

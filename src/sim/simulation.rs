@@ -149,6 +149,12 @@ impl<G: Game> Simulation<G> {
         self.finished || self.script.as_ref().is_some_and(|script| script.is_over())
     }
 
+    /// The first [`Error::Diverged`] that an [unchecked](crate::Recording::unchecked) replay has
+    /// played past.
+    pub fn divergence(&self) -> Option<&Error> {
+        self.script.as_ref()?.divergence()
+    }
+
     /// The world.
     pub fn world(&self) -> &World {
         &self.world

@@ -82,9 +82,22 @@ fn the_version_1_recording_opens_and_replays() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/recording.tfr");
     let recording = Recording::open(&path).unwrap();
     assert!(recording.is_complete() && recording.ticks() > 100);
-    // Only other physics may give another result.
     let output = tickframe(&folder(), "replay").arg(path).output().unwrap();
-    let message = stderr(&output);
-    let excused = message.contains("diverges") && message.contains("different physics version");
-    assert!(output.status.success() || excused, "{message}");
+    assert!(output.status.success(), "{}", stderr(&output));
+}
+
+#[test]
+fn an_unchecked_replay_notes_the_first_difference_and_plays_to_the_end() {
+    let folder = folder();
+    let path = folder.path().join("run.tfr");
+    json(&folder, "sim pile --ticks 100 --record run.tfr");
+    let text = fs::read_to_string(&path).unwrap();
+    fs::write(&path, text.replace("tick 60\n", "key-down R\ntick 60\n")).unwrap();
+
+    let run = |args: &str| tickframe(&folder, args).output().unwrap();
+    assert!(stderr(&run("replay run.tfr")).contains("add --unchecked"));
+    let noted = stderr(&run("replay run.tfr --unchecked"));
+    assert_eq!(noted.matches("diverges at tick").count(), 1, "{noted}");
+    assert!(noted.contains("diverges at tick 60"), "{noted}");
+    assert_eq!(json(&folder, "replay run.tfr --unchecked")["ticks"], 100);
 }

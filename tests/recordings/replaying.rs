@@ -68,6 +68,42 @@ fn another_physics_version_replays_and_is_named_if_it_diverges() {
 }
 
 #[test]
+fn a_divergence_under_another_revision_of_our_physics_is_not_blamed_on_the_game() {
+    let (_folder, path) = scratch();
+    record(&path, 1, 40);
+    edit(&path, |text| text.replace(", revision ", ", revision 10"));
+    let changed = toy_with(Toy {
+        changed_from: Some(1),
+        ..Toy::default()
+    });
+    let message = replay(changed, &path).unwrap_err().to_string();
+    assert!(message.contains("physics") && !message.contains("The game"));
+}
+
+#[test]
+fn an_unchecked_replay_plays_all_the_input_and_keeps_the_first_difference() {
+    let (_folder, path) = scratch();
+    let run = record(&path, 1, 100);
+    for (changed_from, first) in [(None, None), (Some(31), Some(60))] {
+        let mut replayed = toy_with(Toy {
+            changed_from,
+            ..Toy::default()
+        });
+        let recording = Recording::open(&path).unwrap().unchecked();
+        replayed.replay(recording).unwrap();
+        while !replayed.is_finished() {
+            replayed.step(&[]).unwrap();
+        }
+        assert_eq!(replayed.game().seen.len(), run.game().seen.len());
+        let found = replayed.divergence().map(|error| match error {
+            Error::Diverged { tick, .. } => *tick,
+            other => panic!("{other}"),
+        });
+        assert_eq!((replayed.ticks(), found), (100, first));
+    }
+}
+
+#[test]
 fn a_panic_leaves_a_recording_that_replays_to_the_same_panic() {
     let (_folder, path) = scratch();
     for recorder in [Recorder::on_failure(), Recorder::create(&path).unwrap()] {

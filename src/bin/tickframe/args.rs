@@ -92,6 +92,9 @@ pub struct SimArgs {
 pub struct ReplayArgs {
     /// A file that --record wrote
     pub file: PathBuf,
+    /// Play all the input whatever the hashes say, and note the first difference
+    #[arg(long)]
+    pub unchecked: bool,
     /// Show it in a window, at its own speed
     #[arg(long)]
     pub window: bool,

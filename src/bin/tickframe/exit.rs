@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use tickframe::Error;
+
 pub type Outcome<T> = Result<T, Exit>;
 
 #[derive(Debug)]
@@ -21,6 +23,16 @@ impl Exit {
     /// A failure at run time.
     pub fn failed(message: impl Display) -> Self {
         Self::new(1, message)
+    }
+
+    /// A run that the engine ended.
+    pub fn run_failed(error: Error) -> Self {
+        match error {
+            Error::Diverged { .. } => Self::failed(format_args!(
+                "{error}\nTo play it to its end all the same, add --unchecked"
+            )),
+            _ => Self::failed(error),
+        }
     }
 
     /// Ctrl-C cut a run short that had a set length. 130 is what a shell gives for that.

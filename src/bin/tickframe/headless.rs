@@ -47,8 +47,12 @@ pub fn simulate(args: &SimArgs) -> Outcome<()> {
 /// Replays the first `ticks` ticks.
 pub fn replay(source: &Source, recording: Recording, ticks: u64) -> Outcome<()> {
     let mut simulation = Simulation::new(source.world.clone(), Player::new(source, None));
-    simulation.replay(recording).map_err(Exit::failed)?;
-    run(&mut simulation, ticks)?;
+    simulation.replay(recording).map_err(Exit::run_failed)?;
+    let ran = run(&mut simulation, ticks);
+    if let Some(divergence) = simulation.divergence() {
+        exit::warn(divergence);
+    }
+    ran?;
     output::print_bodies(&simulation)
 }
 
@@ -75,7 +79,7 @@ fn run(simulation: &mut Simulation<Player>, ticks: u64) -> Outcome<()> {
         if interrupted.load(Ordering::Relaxed) {
             return Err(Exit::interrupted(simulation.ticks()));
         }
-        simulation.step(&[]).map_err(Exit::failed)?;
+        simulation.step(&[]).map_err(Exit::run_failed)?;
         if began.is_some_and(|began| began.elapsed() > LONG_RUN) {
             let bar = bar.get_or_insert_with(|| progress_bar(ticks));
             bar.set_position(simulation.ticks());

@@ -38,7 +38,10 @@ fn run(args: Args) -> Outcome<()> {
         }
         Some(Command::Sim(sim)) => headless::simulate(&sim),
         Some(Command::Replay(replay)) => {
-            let recording = Recording::open(&replay.file).map_err(Exit::refused)?;
+            let mut recording = Recording::open(&replay.file).map_err(Exit::refused)?;
+            if replay.unchecked {
+                recording = recording.unchecked();
+            }
             let source = Source::from_recording(&recording, &replay.file)?;
             if !recording.is_complete() {
                 exit::warn(format_args!(

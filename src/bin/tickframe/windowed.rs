@@ -59,7 +59,7 @@ fn run(app: App, source: &Source, size: Size, args: &WindowArgs) -> Outcome<u64>
     let written = report.iter().try_for_each(|report| {
         output::write_report(report, args.report.as_deref(), args.trace.as_deref())
     });
-    ran.map_err(Exit::failed).and(written)?;
+    ran.map_err(Exit::run_failed).and(written)?;
     Ok(report.map_or(0, |report| report.ticks))
 }
 

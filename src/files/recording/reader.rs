@@ -16,7 +16,10 @@ use crate::files::disk;
 /// Build the same first world and game, from the attachments if need be, and give it to
 /// [`Simulation::replay`](crate::Simulation::replay).
 #[derive(Clone)]
-pub struct Recording(Arc<Content>);
+pub struct Recording {
+    content: Arc<Content>,
+    pub(super) checked: bool,
+}
 
 struct Content {
     bytes: Vec<u8>,
@@ -42,52 +45,65 @@ impl Recording {
         while let Some(line) = cursor.line(&bytes) {
             summary.add(line).map_err(|why| refusal(cursor, why))?;
         }
-        Ok(Self(Arc::new(Content {
+        let content = Arc::new(Content {
             bytes,
             header,
             first_entry,
             summary,
-        })))
+        });
+        Ok(Self {
+            content,
+            checked: true,
+        })
+    }
+
+    /// Makes a replay play all the input, whatever the hashes say: to see an old recording to its
+    /// end, or to try a bug's input against the fix. The first difference is kept in
+    /// [`Simulation::divergence`](crate::Simulation::divergence).
+    #[must_use]
+    pub fn unchecked(mut self) -> Self {
+        self.checked = false;
+        self
     }
 
     /// The number of its last tick.
     pub fn ticks(&self) -> u64 {
-        self.0.summary.ticks
+        self.content.summary.ticks
     }
 
     /// Whether it reaches the end of its run. That of a killed run, or a cut-off file, does not.
     pub fn is_complete(&self) -> bool {
-        self.0.summary.ended
+        self.content.summary.ended
     }
 
     /// The version of this crate that wrote it.
     pub fn engine_version(&self) -> &str {
-        &self.0.header.engine
+        &self.content.header.engine
     }
 
-    /// The physics library that ran it, with its version.
+    /// What computed its steps: rapier's version, and this engine's physics revision.
     pub fn physics_version(&self) -> &str {
-        &self.0.header.physics
+        &self.content.header.physics
     }
 
     /// What was given to [`Recorder::attach`](crate::Recorder::attach) under `name`.
     pub fn attachment(&self, name: &str) -> Option<&[u8]> {
-        let range = self.0.header.attachments.get(name)?;
-        Some(&self.0.bytes[range.clone()])
+        let range = self.content.header.attachments.get(name)?;
+        Some(&self.content.bytes[range.clone()])
     }
 
     /// Every attachment with its name, in the order of the names.
     pub fn attachments(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        let ranges = self.0.header.attachments.iter();
-        ranges.map(|(name, range)| (name.as_str(), &self.0.bytes[range.clone()]))
+        let ranges = self.content.header.attachments.iter();
+        ranges.map(|(name, range)| (name.as_str(), &self.content.bytes[range.clone()]))
     }
 
     pub(super) fn first_entry(&self) -> Cursor {
-        self.0.first_entry
+        self.content.first_entry
     }
 
     pub(super) fn entry(&self, cursor: &mut Cursor) -> Option<Entry> {
-        Entry::parse(cursor.line(&self.0.bytes)?)
+        Entry::parse(cursor.line(&self.content.bytes)?)
     }
 }
 

@@ -15,7 +15,7 @@ impl<G: Game> Simulation<G> {
     /// [`is_finished`](Self::is_finished); [`Recorder`](crate::Recorder) has an example.
     ///
     /// A step fails with [`Error::Diverged`] at the first checked tick whose state is not the
-    /// recorded one.
+    /// recorded one, unless the recording is [unchecked](Recording::unchecked).
     ///
     /// # Errors
     /// A tick has already run, or the world is not the one that the recording began with.
@@ -33,6 +33,7 @@ impl<G: Game> Simulation<G> {
             tick: 0,
             run_until: 0,
             agreed: 0,
+            divergence: None,
         };
         replay.check(0, self.world())?;
         self.script = Some(Box::new(replay));
@@ -50,6 +51,8 @@ struct Replay {
     run_until: u64,
     /// The last tick whose hash was right.
     agreed: u64,
+    /// The first difference in an unchecked replay.
+    divergence: Option<Error>,
 }
 
 impl Script for Replay {
@@ -75,7 +78,7 @@ impl Script for Replay {
     }
 
     fn check(&mut self, tick: u64, world: &World) -> Result<()> {
-        if tick < self.run_until {
+        if tick < self.run_until || self.divergence.is_some() {
             return Ok(());
         }
         let mut ahead = self.cursor;
@@ -83,13 +86,22 @@ impl Script for Replay {
             return Ok(());
         };
         let actual = world.state_hash();
-        if actual != recorded {
-            let hashes = format!("the hash is {actual:016x}, and was {recorded:016x}");
-            let detail = format!("{hashes}; {}", self.explain(tick));
-            return Err(Error::Diverged { tick, detail });
+        if actual == recorded {
+            self.agreed = tick;
+            return Ok(());
         }
-        self.agreed = tick;
+        let hashes = format!("the hash is {actual:016x}, and was {recorded:016x}");
+        let detail = format!("{hashes}; {}", self.explain(tick));
+        let divergence = Error::Diverged { tick, detail };
+        if self.recording.checked {
+            return Err(divergence);
+        }
+        self.divergence = Some(divergence);
         Ok(())
+    }
+
+    fn divergence(&self) -> Option<&Error> {
+        self.divergence.as_ref()
     }
 }
 
