@@ -1,19 +1,17 @@
 //! Times each stage beside its peer, and prints the table of ratios in Markdown.
 //!
 //! ```text
-//! cargo bench --bench ratios -- [drawing] [tick] [hand-off] [sleepers] [maps] [scale] [--plot FILE]
+//! cargo bench --bench ratios -- [drawing] [tick] [sleepers] [maps] [scale] [--plot FILE]
 //! ```
 //!
 //! The two sides of a ratio take turns within one run, so a machine that drifts affects both.
 
-mod hand_off;
 mod maps;
 mod plan;
 mod plot;
 mod redraw;
 mod scale;
 mod sleepers;
-mod stages;
 mod table;
 mod tick;
 
@@ -24,28 +22,15 @@ mod heap;
 #[path = "../../src/bin/tickframe/scenes/pile.rs"]
 mod pile;
 
-/// The engine's own source, for the stages that its public API cannot time apart.
-#[allow(unused, clippy::enum_variant_names, clippy::wrong_self_convention)]
-#[path = "../../src"]
-mod engine {
-    pub mod error;
-    pub mod id;
-    pub mod link;
-    pub mod math;
-    pub mod scene;
-}
-
 use std::process::ExitCode;
 
-use engine::{error, id, link, math, scene};
 use table::Row;
 
 type Section = fn() -> tickframe::Result<Vec<Row>>;
 
-const SECTIONS: [(&str, Section); 6] = [
+const SECTIONS: [(&str, Section); 5] = [
     ("drawing", redraw::rows),
     ("tick", tick::rows),
-    ("hand-off", hand_off::rows),
     ("sleepers", sleepers::rows),
     ("maps", maps::rows),
     ("scale", scale::rows),

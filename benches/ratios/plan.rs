@@ -1,8 +1,8 @@
 //! A scene as plain numbers, from which the engine's world and a bare rapier one are both built.
 
 use rapier2d::prelude as rp;
-use tickframe::Figure;
 use tickframe::prelude::*;
+use tickframe::{Figure, Loop};
 
 use crate::pile;
 
@@ -41,6 +41,24 @@ impl Plan {
             camera,
             tick_hz,
         })
+    }
+
+    /// The same pile with its floor, which is its first piece, cut into flush tiles.
+    pub fn on_tiles(mut self) -> Self {
+        let floor = self.pieces.remove(0);
+        let Shape::Rect { size, .. } = *floor.shape() else {
+            unreachable!("the floor is a rectangle");
+        };
+        let count = size.x.round();
+        let width = size.x / count;
+        let tiles = (0..count as u32).map(|index| Piece {
+            pose: (floor.pose.position + Vec2::X * ((index as f32 + 0.5) * width - size.x / 2.0))
+                .into(),
+            look: Look::shape(Shape::rect(width, size.y), Color::GRAY),
+            ..floor.clone()
+        });
+        self.pieces.splice(0..0, tiles);
+        self
     }
 
     /// Copies side by side, so that the work for each body does not change with their number.
@@ -82,18 +100,19 @@ impl Plan {
         Ok(world)
     }
 
-    /// rapier alone, with no events and no hooks.
-    pub fn bare(&self) -> rp::PhysicsWorld {
-        let mut world = rp::PhysicsWorld::new();
-        self.fill(&mut world, rp::ActiveEvents::empty());
-        world
+    /// A run in which each sample runs one tick, publishes it and receives it.
+    pub fn runner(&self) -> tickframe::Result<Runner<()>> {
+        let options = RunOptions::new().control(Control::Loop(Loop::Simple));
+        Runner::start(Simulation::new(self.world()?, ()), options)
     }
 
-    /// Lifts rapier's limits on speed and spin, as the engine does, so that both move alike.
-    pub fn fill(&self, world: &mut rp::PhysicsWorld, events: rp::ActiveEvents) {
+    /// rapier alone, with no events and no hooks. Its limits on speed and spin are lifted, as the
+    /// engine's are, so that both move alike.
+    pub fn bare(&self) -> rp::PhysicsWorld {
+        let mut world = rp::PhysicsWorld::new();
         let parameters = &mut world.integration_parameters;
         parameters.dt = self.period().as_secs_f32();
-        parameters.normalized_max_linear_velocity = crate::math::check::MAX_MAGNITUDE;
+        parameters.normalized_max_linear_velocity = 1e6;
         for piece in &self.pieces {
             let body = match piece.fixed {
                 true => rp::RigidBodyBuilder::fixed(),
@@ -111,8 +130,9 @@ impl Plan {
                 other => unreachable!("no plan has a {other:?}"),
             };
             let handle = world.insert_body(body);
-            world.insert_collider(collider.active_events(events), Some(handle));
+            world.insert_collider(collider, Some(handle));
         }
+        world
     }
 
     pub fn period(&self) -> std::time::Duration {

@@ -1,13 +1,12 @@
-//! Our own time and memory for each body, in 1, 10 and 100 piles of 1,000.
+//! Time and memory for each body, in 1, 10 and 100 piles of 1,000.
 
 use std::time::{Duration, Instant};
 
 use tickframe::prelude::*;
-use tickframe::{Loop, Renderer, Surface};
+use tickframe::{Renderer, Surface};
 
 use crate::heap;
 use crate::plan::Plan;
-use crate::stages::{FIRST_TICKS, Stages};
 use crate::table::{Row, Target, Unit, grouped, mean_step, median, time};
 
 const PILE: u32 = 1_000;
@@ -15,11 +14,13 @@ const PILE: u32 = 1_000;
 const PIXELS_A_PILE: (u32, u32) = (384, 320);
 /// Long enough for the lower third of each pile to land.
 const TICKS: usize = 60;
+/// These ticks fill new buffers.
+const FIRST_TICKS: usize = 3;
 const FRAMES: usize = 12;
 
 const WORK: [(&str, Unit); 4] = [
     ("Loading", Unit::Seconds),
-    ("Tick less rapier", Unit::Seconds),
+    ("Whole tick", Unit::Seconds),
     ("Frame", Unit::Seconds),
     ("Memory less rapier", Unit::Bytes),
 ];
@@ -56,9 +57,8 @@ fn per_body(
     let (mut loads, mut ticks, mut frames) = (Vec::new(), Vec::new(), Vec::new());
     let mut bytes = 0;
     for _ in 0..rounds {
-        let (own_ticks, first_publishes) = time_own_ticks(&plan);
-        ticks.push(own_ticks);
-        loads.push(time_loading(&json)? + first_publishes);
+        ticks.push(time_ticks(&plan)?);
+        loads.push(time_loading(&json)?);
         let (frame, held) = draw(&plan, size)?;
         frames.push(frame);
         bytes = held;
@@ -77,13 +77,10 @@ fn time_loading(json: &str) -> tickframe::Result<Duration> {
     Ok(start.elapsed())
 }
 
-/// Each steady tick, and the first ones together.
-fn time_own_ticks(plan: &Plan) -> (Vec<Duration>, Duration) {
-    let mut stages = Stages::new(plan);
-    let ticks = (0..TICKS).map(|_| stages.tick());
-    let mut times: Vec<_> = ticks.map(|tick| tick.contacts + tick.hand_off).collect();
-    let steady = times.split_off(FIRST_TICKS);
-    (steady, times.into_iter().sum())
+fn time_ticks(plan: &Plan) -> tickframe::Result<Vec<Duration>> {
+    let mut runner = plan.runner()?;
+    let ticks = (0..TICKS).map(|_| time(|| _ = runner.sample(Instant::now())));
+    Ok(ticks.skip(FIRST_TICKS).collect())
 }
 
 /// The time of a full redraw, and the bytes that a run and its renderer then hold.
@@ -91,8 +88,7 @@ fn draw(plan: &Plan, (width, height): (u32, u32)) -> tickframe::Result<(Duration
     let mut pixels = vec![0; (width * height) as usize];
     let mut times = Vec::with_capacity(FRAMES);
     let (kept, usage) = heap::measure(|| -> tickframe::Result<_> {
-        let options = RunOptions::new().control(Control::Loop(Loop::Simple));
-        let mut runner = Runner::start(Simulation::new(plan.world()?, ()), options)?;
+        let mut runner = plan.runner()?;
         let mut renderer = Renderer::new();
         for _ in 0..FRAMES {
             let sample = runner.sample(Instant::now());

@@ -1,12 +1,11 @@
-//! Publishing and drawing 150 awake bodies, with and without 10,000 asleep beside them.
+//! Ticking and drawing 150 awake bodies, with and without 10,000 asleep beside them.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tickframe::prelude::*;
 use tickframe::{Harness, Renderer, Rng, Surface};
 
 use crate::plan::{Piece, Plan};
-use crate::stages::Stages;
 use crate::table::{Row, Target, mean_step, time};
 
 const AWAKE: u32 = 150;
@@ -21,25 +20,25 @@ pub fn rows() -> tickframe::Result<Vec<Row>> {
     let mut alone = Plan::pile(AWAKE)?;
     alone.camera = Camera::new(vec2(18.0, 9.0), 36.0);
     let plans = [among_sleepers(&alone), alone];
-    let (mut publishes, mut frames) = ([vec![], vec![]], [vec![], vec![]]);
+    let (mut ticks, mut frames) = ([vec![], vec![]], [vec![], vec![]]);
     for _ in 0..ROUNDS {
         for (side, plan) in plans.iter().enumerate() {
-            publishes[side].push(time_publishing(plan));
+            ticks[side].push(time_ticks(plan)?);
             frames[side].push(time_frames(plan)?);
         }
     }
-    let [publish, frame] = [publishes, frames].map(|sides| sides.map(|side| mean_step(&side)));
+    let [tick, frame] = [ticks, frames].map(|sides| sides.map(|side| mean_step(&side)));
     let row = |work, [among, alone]: [Duration; 2], target| {
         Row::timed(work, among, ("the 150 alone", alone), target)
     };
-    let both = [0, 1].map(|side| publish[side] + frame[side]);
+    let both = [0, 1].map(|side| tick[side] + frame[side]);
     Ok(vec![
         row(
-            "Publishing and a frame, 150 awake, 10,000 asleep",
+            "A tick and a frame, 150 awake, 10,000 asleep",
             both,
             Target::Cost(2.0),
         ),
-        row("Of that, publishing", publish, Target::None),
+        row("Of that, the tick", tick, Target::None),
     ])
 }
 
@@ -66,13 +65,14 @@ fn among_sleepers(pile: &Plan) -> Plan {
     plan
 }
 
-fn time_publishing(plan: &Plan) -> Vec<Duration> {
-    let mut stages = Stages::new(plan);
+/// Whole ticks, each published and received.
+fn time_ticks(plan: &Plan) -> tickframe::Result<Vec<Duration>> {
+    let mut runner = plan.runner()?;
     let mut times: Vec<_> = (0..SETTLING_TICKS + TICKS)
-        .map(|_| stages.tick().hand_off)
+        .map(|_| time(|| _ = runner.sample(Instant::now())))
         .collect();
-    assert_only_the_pile_is_awake(stages.awake());
-    times.split_off(SETTLING_TICKS)
+    assert_only_the_pile_is_awake(runner.last_sample().stats().awake);
+    Ok(times.split_off(SETTLING_TICKS))
 }
 
 /// Two frames a tick, each of which redraws only what changed.

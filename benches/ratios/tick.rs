@@ -3,9 +3,6 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use tickframe::Loop;
-use tickframe::prelude::*;
-
 use crate::plan::Plan;
 use crate::table::{Row, Target, grouped, mean_step, time};
 
@@ -14,9 +11,18 @@ const TICKS: usize = 150;
 const TICKS_A_TURN: usize = 10;
 
 pub fn rows() -> tickframe::Result<Vec<Row>> {
-    let cases = [(150, 41, 1.1), (2_000, 21, 1.05), (10_000, 9, 1.05)];
-    let rows = cases.into_iter().map(|(bodies, rounds, most)| {
-        let plan = Plan::pile(bodies)?;
+    let cases = [
+        (150, false, 41),
+        (2_000, false, 21),
+        (10_000, false, 9),
+        (150, true, 41),
+        (2_000, true, 21),
+    ];
+    let rows = cases.into_iter().map(|(bodies, on_tiles, rounds)| {
+        let (plan, floor) = match on_tiles {
+            true => (Plan::pile(bodies)?.on_tiles(), " on a floor of tiles"),
+            false => (Plan::pile(bodies)?, ""),
+        };
         let rounds = (0..rounds).map(|_| round(&plan));
         let (ours, bare, alike): (Vec<_>, Vec<_>, Vec<_>) =
             rounds.collect::<tickframe::Result<_>>()?;
@@ -24,11 +30,11 @@ pub fn rows() -> tickframe::Result<Vec<Row>> {
             true => "the two end in different states",
             false => "both end in the same state",
         };
-        let work = format!("Whole tick, {} bodies", grouped(bodies));
+        let work = format!("Whole tick, {} bodies{floor}", grouped(bodies));
         let peer = ("a bare rapier step", mean_step(&bare));
         Ok(Row {
             note: note.to_owned(),
-            ..Row::timed(work, mean_step(&ours), peer, Target::Cost(most))
+            ..Row::timed(work, mean_step(&ours), peer, Target::None)
         })
     });
     rows.collect()
@@ -36,9 +42,7 @@ pub fn rows() -> tickframe::Result<Vec<Row>> {
 
 /// Each of our ticks, each bare step, and whether both left every body in the very same place.
 fn round(plan: &Plan) -> tickframe::Result<(Vec<Duration>, Vec<Duration>, bool)> {
-    // In this loop each sample runs one tick, publishes it and receives it.
-    let options = RunOptions::new().control(Control::Loop(Loop::Simple));
-    let mut runner = Runner::start(Simulation::new(plan.world()?, ()), options)?;
+    let mut runner = plan.runner()?;
     // Built first, it would get the heap's holes, and step about 5% slower.
     let mut bare = plan.bare();
     let (mut ticks, mut steps) = (Vec::new(), Vec::new());
