@@ -41,9 +41,6 @@ impl World {
         let slot = slot_of(handle);
         let plain_color = body.look.is_none().then_some(color);
         self.roster.add(slot, body.name, plain_color);
-        if body.body_type != BodyType::Fixed {
-            self.newcomers.add(slot);
-        }
 
         let id = self.id(handle);
         if body.bullet && body.body_type == BodyType::Dynamic {

@@ -25,7 +25,6 @@ mod joints;
 pub(crate) mod journal;
 mod marks;
 mod mirror;
-mod packing;
 mod physics;
 mod query;
 mod roster;

@@ -51,7 +51,6 @@ impl World {
         self.pull_dragged(seconds);
         self.move_walkers(seconds);
         self.find_seams();
-        self.newcomers.pack(&mut self.physics);
 
         let hooks = Hooks {
             dt: seconds,

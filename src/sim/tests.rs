@@ -5,8 +5,6 @@ use std::f32::consts::TAU;
 use std::time::Duration;
 
 use super::World;
-use super::collector::Collector;
-use super::packing::Newcomers;
 use crate::id::BodyId;
 use crate::math::{Pose, Rng, Vec2, vec2};
 use crate::scene::snapshot::{Mark, Motion, Snapshot};
@@ -139,34 +137,6 @@ fn a_buffer_of_any_age_becomes_the_snapshot_by_copying_only_what_changed() {
         counts.first() < Some(&10) && counts.last() >= Some(&250),
         "{counts:?}"
     );
-}
-
-#[test]
-fn an_events_bookmark_opens_at_its_pair_until_that_is_gone() {
-    let (mut world, floor) = floored();
-    for x in 0..5 {
-        world.spawn(block(x as f32 * 1.5, 0.5)).unwrap();
-    }
-    let mut collector = Collector::default();
-    world.physics.step_with_events(&(), &collector);
-    let bookmarks: Vec<_> = collector.drain().map(|found| found.bookmark).collect();
-    assert_eq!(bookmarks.len(), 5);
-    let narrow_phase = &world.physics.narrow_phase;
-    for bookmark in &bookmarks {
-        let searched = narrow_phase.contact_pair(bookmark.colliders[0], bookmark.colliders[1]);
-        let opened = bookmark.open(narrow_phase);
-        assert!(std::ptr::eq(opened.unwrap(), searched.unwrap()));
-        let moved = narrow_phase.clone();
-        assert!(bookmark.open(&moved).is_none() && bookmark.find(&moved).is_some());
-    }
-
-    world.remove(floor).unwrap();
-    world
-        .spawn(Body::fixed(Shape::rect(400.0, 1.0)).at(0.0, -0.5))
-        .unwrap();
-    run(&mut world, 1);
-    let narrow_phase = &world.physics.narrow_phase;
-    assert!(bookmarks.iter().all(|old| old.find(narrow_phase).is_none()));
 }
 
 #[test]
@@ -324,47 +294,5 @@ fn a_world_rebuilt_from_its_definitions_goes_on_the_same_way() {
             "{:?}: {ends:?}",
             joints[0]
         );
-    }
-}
-
-#[test]
-fn packing_a_crowd_moves_its_shapes_and_changes_no_result() {
-    let shape_address = |world: &World, id: BodyId| {
-        let collider = world.physics.bodies[world.handle(id).unwrap()].colliders()[0];
-        std::ptr::from_ref(world.physics.colliders[collider].shape()).addr()
-    };
-    let dart = [(-0.5, 0.0), (0.0, 0.2), (0.5, 0.0), (0.0, 0.8)].map(Vec2::from);
-    let shapes = [
-        Shape::circle(0.4),
-        Shape::rect(0.8, 0.6),
-        Shape::capsule(0.3, 0.3),
-        Shape::polygon(dart),
-        Shape::chain(dart),
-    ];
-    let (mut packed, _) = floored();
-    let mut plain = packed.clone();
-    for height in [1.0, 6.0] {
-        let [crowd, _] = [&mut packed, &mut plain].map(|world| {
-            let spawn = |(index, shape): (u32, &Shape)| {
-                let (x, y) = ((index / 3) as f32 * 1.1, (index % 3) as f32 * 1.1);
-                let body = Body::dynamic(shape.clone()).at(x - 60.0, y + height);
-                world.spawn(body).unwrap()
-            };
-            let crowd: Vec<_> = (0..300).zip(shapes.iter().cycle()).map(spawn).collect();
-            world.remove(crowd[7]).unwrap();
-            let pivot = world.body(crowd[1]).unwrap().position();
-            (world.join(Joint::revolute(crowd[1], crowd[2], pivot))).unwrap();
-            crowd
-        });
-        plain.newcomers = Newcomers::default();
-        let before = [&packed, &plain].map(|world| shape_address(world, crowd[0]));
-        for _ in 0..60 {
-            run(&mut packed, 1);
-            run(&mut plain, 1);
-            assert_eq!(packed.state_hash(), plain.state_hash());
-            assert_eq!(packed.events.contacts, plain.events.contacts);
-        }
-        assert_ne!(shape_address(&packed, crowd[0]), before[0]);
-        assert_eq!(shape_address(&plain, crowd[0]), before[1]);
     }
 }

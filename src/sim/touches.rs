@@ -2,14 +2,12 @@
 //!
 //! Every reported beginning gets exactly one end. The order depends only on the bodies' ids.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hash, Hasher};
-
 use rapier2d::prelude as rp;
+use rustc_hash::FxHashMap;
 
 use super::Contact;
 use super::blow::{Blow, sensor_blow, solid_blow};
-use super::collector::{Bookmark, Collector};
+use super::collector::Collector;
 use super::physics::{Physics, id_of};
 use crate::id::Lineage;
 use crate::math::Vec2;
@@ -21,7 +19,7 @@ const CLOSING_SPEED: f32 = 0.1;
 /// A handle's index and generation, which unlike the handle can be ordered.
 type Raw = (u32, u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Pair {
     a: Raw,
     b: Raw,
@@ -41,15 +39,15 @@ struct Touch {
 struct Change {
     pair: Pair,
     started: bool,
-    bookmark: Bookmark,
+    colliders: [rp::ColliderHandle; 2],
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Touches {
     collector: Collector,
-    touching: HashMap<Pair, Touch, BuildHasherDefault<PairHasher>>,
-    /// Touches whose beginning is not yet reported.
-    waiting: Vec<(Pair, Bookmark)>,
+    touching: FxHashMap<Pair, Touch>,
+    /// Touches whose beginning is not yet reported, each with the colliders that began it.
+    waiting: Vec<(Pair, [rp::ColliderHandle; 2])>,
     /// Colliders removed since the last step, with their bodies.
     departed: Vec<(Raw, Raw)>,
     /// Scratch space: one step's events.
@@ -72,16 +70,18 @@ impl Touches {
     pub(super) fn report(&mut self, physics: &Physics, lineage: Lineage, out: &mut Vec<Contact>) {
         self.gather();
         for group in self.changes.chunk_by(|a, b| a.pair == b.pair) {
-            let Change { pair, bookmark, .. } = group[0];
+            let Change {
+                pair, colliders, ..
+            } = group[0];
             let starts = group.iter().filter(|change| change.started).count() as u32;
             let touch = self.touching.entry(pair).or_insert_with(|| {
                 let mut blow = Blow::default();
                 if pair.sensor {
                     // A fast body can cross a sensor within one step, so this cannot wait.
-                    blow = sensor_blow(physics, pair.handles()[0], bookmark.colliders);
+                    blow = sensor_blow(physics, pair.handles()[0], colliders);
                     out.push(pair.contact(true, blow, lineage));
                 } else {
-                    self.waiting.push((pair, bookmark));
+                    self.waiting.push((pair, colliders));
                 }
                 Touch {
                     count: 0,
@@ -101,16 +101,15 @@ impl Touches {
                 self.touching.remove(&pair);
             }
         }
-        for (_, bookmark) in &self.waiting {
-            bookmark.fetch(&physics.narrow_phase);
-        }
-        self.waiting.retain(|(pair, bookmark)| {
+        self.waiting.retain(|(pair, colliders)| {
             let Some(touch) = self.touching.get_mut(pair) else {
                 return false;
             };
             let earlier = touch.blow.impulse;
             let only = match touch.count {
-                1 => bookmark.find(&physics.narrow_phase),
+                1 => physics
+                    .narrow_phase
+                    .contact_pair(colliders[0], colliders[1]),
                 _ => None,
             };
             let (blow, closing) = solid_blow(physics, pair.handles(), only);
@@ -148,26 +147,21 @@ impl Touches {
                 Some(Change {
                     pair,
                     started: found.event.started(),
-                    bookmark: found.bookmark,
+                    colliders: [found.event.collider1(), found.event.collider2()],
                 })
             }));
-        let rank = |Change { pair, bookmark, .. }: &Change| {
-            (*pair, bookmark.colliders.map(|it| it.into_raw_parts()))
+        let rank = |Change {
+                        pair, colliders, ..
+                    }: &Change| {
+            let slots = (pair.a.0, pair.b.0);
+            (slots, *pair, colliders.map(|it| it.into_raw_parts()))
         };
-        self.changes.sort_unstable_by(|a, b| {
-            let by_slots = a.pair.slots().cmp(&b.pair.slots());
-            by_slots.then_with(|| rank(a).cmp(&rank(b)))
-        });
+        self.changes.sort_unstable_by_key(rank);
         self.departed.clear();
     }
 }
 
 impl Pair {
-    /// Nearly always enough to tell two pairs apart.
-    fn slots(self) -> u64 {
-        u64::from(self.a.0) << 32 | u64::from(self.b.0)
-    }
-
     fn handles(self) -> [rp::RigidBodyHandle; 2] {
         [self.a, self.b]
             .map(|(slot, generation)| rp::RigidBodyHandle::from_raw_parts(slot, generation))
@@ -184,32 +178,5 @@ impl Pair {
             impulse: if began { blow.impulse } else { 0.0 },
             sensor: self.sensor,
         }
-    }
-}
-
-impl Hash for Pair {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.slots());
-    }
-}
-
-/// One multiplication. The keys are our own slot numbers, so nobody can choose them to collide.
-#[derive(Default)]
-struct PairHasher(u64);
-
-impl Hasher for PairHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        for byte in bytes {
-            self.write_u64(u64::from(*byte));
-        }
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        let product = u128::from(self.0 ^ word) * 0x9e37_79b9_7f4a_7c15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

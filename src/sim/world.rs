@@ -16,7 +16,6 @@ use super::framing::Framing;
 use super::index::Unindexed;
 use super::joints::Joints;
 use super::mirror::Mirror;
-use super::packing::Newcomers;
 use super::physics::Physics;
 use super::roster::Roster;
 use super::settling::Settling;
@@ -53,7 +52,6 @@ pub struct World {
     pub(super) joints: Joints,
     pub(super) touches: Touches,
     pub(super) unindexed: Unindexed,
-    pub(super) newcomers: Newcomers,
     pub(super) walkers: Walkers,
     pub(super) bullets: BTreeSet<BodyId>,
     pub(super) fall: FallLimit,
@@ -83,7 +81,6 @@ impl World {
             joints: Joints::default(),
             touches: Touches::default(),
             unindexed: Unindexed::default(),
-            newcomers: Newcomers::default(),
             walkers: Walkers::default(),
             bullets: BTreeSet::new(),
             fall: FallLimit::default(),
