@@ -33,12 +33,15 @@ mod error;
 mod id;
 mod math;
 
-mod input;
-mod scene;
+mod graphics;
 
+mod model;
+
+mod input;
+mod link;
 mod time;
 
-mod link;
+mod snapshot;
 
 mod sim;
 
@@ -59,17 +62,15 @@ mod app;
 pub use app::{App, Closer};
 pub use error::{Error, Result};
 pub use files::{Map, MapObject, Recorder, Recording};
+pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
 pub use id::{BodyId, JointId};
 pub use input::{Button, Input, InputEvent, Key};
 pub use link::Link;
-pub use math::{Pose, Rect, Rng, Vec2, vec2};
+pub use math::{Pose, Rect, Rng, Shape, Vec2, vec2};
+pub use model::{Body, BodyType, Camera, Collider, Joint, Layers};
 pub use raster::InstructionSet;
 pub use render::{Renderer, Surface};
 pub use runner::{Harness, Percentiles, Report, RunOptions, Runner, UnevenFrames};
-pub use scene::{
-    Body, BodyType, Camera, Collider, Color, Figure, Image, Joint, Layers, Look, Part, Sampling,
-    Shape, Sheet, Sprite, SpriteView,
-};
 pub use sim::{BodyMut, BodyRef, Character, Contact, Filter, Hit, Stride, World};
 pub use sim::{Checkpoint, Control, FnGame, Game, Settings, Simulation, Tick};
 pub use time::{Delay, Loop, Smoothing};

@@ -12,8 +12,8 @@ use super::display;
 use super::handler::Handler;
 use crate::error::Result;
 use crate::files::{Recorder, Recording};
+use crate::graphics::Image;
 use crate::runner::{Report, RunOptions};
-use crate::scene::Image;
 use crate::sim::{Game, Simulation, Tick, World};
 use crate::view::Frame;
 

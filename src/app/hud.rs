@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use crate::math::{Vec2, vec2};
-use crate::scene::{Color, Shape};
+use crate::graphics::Color;
+use crate::math::{Shape, Vec2, vec2};
 use crate::sim::{Game, Settings};
 use crate::view::{Canvas, Frame, Stats, TextStyle};
 

@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::hud::Hud;
 use super::window::Window;
 use crate::error::Result;
+use crate::graphics::Color;
 use crate::input::Input;
 use crate::render::Renderer;
-use crate::scene::Color;
 use crate::sim::{Game, Settings};
 use crate::view::{Frame, Sample};
 

@@ -7,7 +7,7 @@ use png::{BitDepth, ColorType, DecodingError, Transformations};
 
 use super::disk::{self, MEGABYTE};
 use crate::error::{Error, Result};
-use crate::scene::{Color, Image};
+use crate::graphics::{Color, Image};
 
 pub(crate) const MAX_FILE_BYTES: u64 = 128 * MEGABYTE;
 

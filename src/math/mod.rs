@@ -1,13 +1,16 @@
-//! Vectors, poses, rectangles, bit sets and random numbers. Metres and radians; y points up.
+//! Vectors, poses, shapes, bit sets and random numbers. Metres and radians; y points up.
 
 pub(crate) mod bits;
 pub(crate) mod check;
+pub(crate) mod polygon;
 mod pose;
 mod rect;
 mod rng;
+mod shape;
 
 pub(crate) use glam::Affine2;
 pub use glam::{Vec2, vec2};
 pub use pose::Pose;
 pub use rect::Rect;
 pub use rng::Rng;
+pub use shape::Shape;

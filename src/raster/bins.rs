@@ -5,10 +5,10 @@
 //! sorted again, into a second array.
 
 use super::damage::Damage;
+use super::draw_list::{Changes, DrawList, Item};
 use super::grid::Grid;
 use super::reach::Reach;
 use crate::math::bits::BitSet;
-use crate::scene::draw_list::{Changes, DrawList, Item};
 
 /// Item indices grouped by tile.
 #[derive(Debug, Default)]

@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, f32x16, i16x32, prelude::*, u8x64, u16x32, u32x16};
 
 use super::weight::{FULL, Weights};
-use crate::scene::Color;
+use crate::graphics::Color;
 
 /// Sixteen pixels with each channel in a lane of its own.
 #[derive(Clone, Copy)]

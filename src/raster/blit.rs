@@ -9,8 +9,8 @@ use super::grid::{BLOCK, TILE_BLOCKS};
 use super::image::{NUDGE, Placed, SLACK};
 use super::reach::Window;
 use super::sampling::Texels;
+use crate::graphics::Sampling;
 use crate::math::vec2;
-use crate::scene::Sampling;
 
 /// Being this many pixels out of place changes no colour by a level.
 const UNSEEN: f32 = 1.0 / 1024.0;

@@ -11,9 +11,9 @@ use super::reach::Window;
 use super::sampling::{Sample, Samples, Texels};
 use super::walk::{Ramp, Strip};
 use super::weight::{FULL, Weights};
+use crate::graphics::{Color, Sampling};
 use crate::math::Affine2;
 use crate::math::bits::Bits;
-use crate::scene::{Color, Sampling};
 
 /// Without smooth edges, a pixel is tested this far right of and below its centre. Edges often
 /// fall exactly on centres, where rounding would decide.

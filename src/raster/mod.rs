@@ -12,6 +12,7 @@ mod blit;
 mod canvas;
 mod coverage;
 mod damage;
+pub(crate) mod draw_list;
 mod grid;
 mod image;
 mod instruction_set;

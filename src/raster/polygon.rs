@@ -11,8 +11,8 @@ use super::canvas::{Canvas, lane_columns, lane_rows};
 use super::coverage::unit;
 use super::grid::{BLOCK, TILE_BLOCKS};
 use super::reach::Window;
+use crate::graphics::Color;
 use crate::math::{Affine2, Vec2};
-use crate::scene::Color;
 
 /// Coverage this close to none or all rounds to it.
 const INVISIBLE: f32 = 1.0 / 1024.0;

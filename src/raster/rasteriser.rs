@@ -9,13 +9,13 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::bins::Bins;
 use super::canvas::{self, Canvas};
 use super::damage::{Damage, PixelRect, Redrawn};
+use super::draw_list::{DrawList, Item, Primitive};
 use super::grid::{Grid, TILE};
 use super::polygon::{self, Deltas};
 use super::reach::{Reach, Window};
 use super::sampling::{Samples, Texels};
 use super::{InstructionSet, image, prefetch, solid};
-use crate::scene::Color;
-use crate::scene::draw_list::{DrawList, Item, Primitive};
+use crate::graphics::Color;
 
 /// A buffer to draw in.
 pub(crate) struct Target<'a> {

@@ -5,9 +5,9 @@
 
 use glam::{DVec2, Vec4};
 
+use super::draw_list::{Item, Primitive};
 use super::grid::{BLOCK, Grid, TILE, TILE_BLOCKS};
 use crate::math::{Affine2, Vec2, vec2};
-use crate::scene::draw_list::{Item, Primitive};
 
 /// Covers the rounding of a few `f32` operations, as a share of their operands.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;

@@ -7,7 +7,7 @@ use fearless_simd::{Simd, f32x16, i16x32, i32x16, prelude::*, u32x16};
 
 use super::blend::{Channels, Tint};
 use super::weight::{BITS, Weights};
-use crate::scene::{Image, Region};
+use crate::graphics::{Image, Region};
 
 /// The pixels of a region of an image.
 #[derive(Clone, Copy)]

@@ -12,8 +12,8 @@ use super::canvas::Canvas;
 use super::coverage::{Capsule, Coverage, Disc, Dot, Parallelogram, Slab};
 use super::reach::Window;
 use super::walk::Strip;
+use crate::graphics::Color;
 use crate::math::Vec2;
-use crate::scene::Color;
 
 /// A rectangle with both half sides below this is all corners.
 const SPECK: f64 = 1.0;

@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::Surface;
 use crate::error::{Error, Result};
+use crate::graphics::{Color, Image};
 use crate::input::Input;
 use crate::math::check;
 use crate::raster::{InstructionSet, PixelRect, Rasteriser, Target};
-use crate::scene::{Color, Image};
 use crate::sim::Game;
 use crate::view::{Composer, Frame, Options, Overlay, Sample, Viewport};
 

@@ -1,7 +1,7 @@
 //! Pixels that the caller owns.
 
 use crate::error::{Error, Result};
-use crate::scene::Image;
+use crate::graphics::Image;
 
 /// Pixels to draw into, row by row from the top, each `0x00RRGGBB`.
 #[derive(Debug)]

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::mailbox::Mailbox;
 use super::options::Callback;
 use crate::link::{Sender, Shared};
-use crate::scene::snapshot::Snapshot;
 use crate::sim::{Game, Simulation};
+use crate::snapshot::Snapshot;
 use crate::time::{Schedule, Stamp};
 use crate::view::Packet;
 

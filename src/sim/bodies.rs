@@ -7,9 +7,10 @@ use rapier2d::prelude as rp;
 use super::physics::{handle_of, id_of, slot_of, to_rapier};
 use super::{BodyMut, BodyRef, World, colliders};
 use crate::error::{Error, Result};
+use crate::graphics::{Color, Figure, Look, Part};
 use crate::id::BodyId;
-use crate::scene::snapshot::Actor;
-use crate::scene::{Body, BodyType, Collider, Color, Figure, Joint, Look, Part};
+use crate::model::{Body, BodyType, Collider, Joint};
+use crate::snapshot::Actor;
 
 const PALETTE: [Color; 8] = [
     Color::hex(0x3b7dd8),

@@ -12,8 +12,9 @@ use super::bodies::plain_look;
 use super::physics::{slot_of, to_rapier};
 use super::{BodyRef, Character, World, colliders};
 use crate::error::{Error, Result};
+use crate::graphics::{Color, Look};
 use crate::math::{Pose, Vec2, check};
-use crate::scene::{Collider, Color, Look};
+use crate::model::Collider;
 
 /// A body in a world, to change. [`World::body_mut`] gives one.
 ///

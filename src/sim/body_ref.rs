@@ -8,7 +8,7 @@ use super::physics::slot_of;
 use super::{Stride, World, mirror};
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2};
-use crate::scene::{Body, BodyType};
+use crate::model::{Body, BodyType};
 
 /// A body in a world, to read. [`World::body`] gives one.
 #[derive(Clone, Copy)]

@@ -7,8 +7,8 @@ use rapier2d::prelude as rp;
 
 use super::decompose::convex_pieces;
 use super::physics::{Physics, to_rapier};
-use crate::math::{Vec2, check};
-use crate::scene::{Collider, Shape};
+use crate::math::{Shape, Vec2, check};
+use crate::model::Collider;
 
 /// A chain has no area, so it weighs what a strip of this many metres' width would.
 const CHAIN_WIDTH: f32 = 0.05;

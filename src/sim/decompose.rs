@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use crate::math::Vec2;
-use crate::scene::polygon::{distinct_corners, signed_area, turn};
+use crate::math::polygon::{distinct_corners, signed_area, turn};
 
 /// Counter-clockwise, strictly convex pieces of an outline that does not cross itself.
 pub(super) fn convex_pieces(outline: &[Vec2]) -> Vec<Vec<Vec2>> {
@@ -100,8 +100,8 @@ mod tests {
     use std::f32::consts::TAU;
 
     use super::*;
+    use crate::math::polygon::{contains, validate_outline};
     use crate::math::{Rng, vec2};
-    use crate::scene::polygon::{contains, validate_outline};
 
     #[test]
     fn pieces_are_convex_and_cover_each_point_of_the_outline_once() {

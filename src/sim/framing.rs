@@ -4,7 +4,7 @@ use super::World;
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::{Rect, Vec2, check};
-use crate::scene::Camera;
+use crate::model::Camera;
 
 /// The room left on each side of the bodies, as a share of their longer extent.
 const MARGIN: f32 = 0.05;

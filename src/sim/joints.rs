@@ -10,7 +10,7 @@ use super::physics::{handle_of, slot_of};
 use crate::error::{Error, Result};
 use crate::id::JointId;
 use crate::math::Vec2;
-use crate::scene::{Joint, JointKind, Motor};
+use crate::model::{Joint, JointKind, Motor};
 
 /// So stiff that only its greatest force limits a motor.
 const MOTOR_GAIN: f32 = 1e9;

@@ -2,7 +2,7 @@
 
 use super::World;
 use super::blow::contact_points;
-use crate::scene::snapshot::Mark;
+use crate::snapshot::Mark;
 
 impl World {
     /// Whether the snapshot carries marks.

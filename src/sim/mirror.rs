@@ -10,7 +10,7 @@ use super::physics::{Physics, slot_of};
 use crate::id::Lineage;
 use crate::math::bits::BitSet;
 use crate::math::{Vec2, vec2};
-use crate::scene::snapshot::{Actor, Motion, Snapshot};
+use crate::snapshot::{Actor, Motion, Snapshot};
 
 /// Below this many radians in a step, a body cannot pass pi unless its sine changes sign.
 const SMALL_TURN: f32 = 1.5;

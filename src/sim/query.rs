@@ -12,8 +12,8 @@ use super::index::Candidate;
 use super::physics::{slot_of, to_rapier};
 use crate::error::Result;
 use crate::id::BodyId;
-use crate::math::{Pose, Vec2, check};
-use crate::scene::{Layers, Shape};
+use crate::math::{Pose, Shape, Vec2, check};
+use crate::model::Layers;
 
 /// Which colliders a query sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::iter;
 
 use super::hash::Fnv;
-use crate::scene::Color;
+use crate::graphics::Color;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Record {

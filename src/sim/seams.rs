@@ -10,7 +10,7 @@ use super::World;
 use super::hooks::GRAZE;
 use super::index::Candidate;
 use crate::math::Vec2;
-use crate::scene::polygon::edges;
+use crate::math::polygon::edges;
 
 const HOOK: rp::ActiveHooks = rp::ActiveHooks::MODIFY_SOLVER_CONTACTS;
 

@@ -5,10 +5,11 @@ use std::f32::consts::TAU;
 use std::time::Duration;
 
 use super::World;
+use crate::graphics::{Color, Figure, Look};
 use crate::id::BodyId;
-use crate::math::{Pose, Rng, Vec2, vec2};
-use crate::scene::snapshot::{Mark, Motion, Snapshot};
-use crate::scene::{Body, Color, Figure, Joint, Look, Shape};
+use crate::math::{Pose, Rng, Shape, Vec2, vec2};
+use crate::model::{Body, Joint};
+use crate::snapshot::{Mark, Motion, Snapshot};
 
 fn run(world: &mut World, ticks: u32) {
     for _ in 0..ticks {

@@ -21,11 +21,11 @@ use super::roster::Roster;
 use super::settling::Settling;
 use super::touches::Touches;
 use crate::error::Result;
+use crate::graphics::Color;
+use crate::graphics::map_layer::Scenery;
 use crate::id::{BodyId, Lineage};
 use crate::math::{Rng, Vec2, check};
-use crate::scene::Color;
-use crate::scene::scenery::Scenery;
-use crate::scene::snapshot::Snapshot;
+use crate::snapshot::Snapshot;
 use crate::time::Rate;
 
 /// Bodies, joints, a camera and a random generator: everything that a tick changes.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2};
-use crate::scene::snapshot::{Actor, Motion, Revision, Snapshot};
+use crate::snapshot::{Actor, Motion, Revision, Snapshot};
 
 /// Above this cosine, a straight blend of two rotations is within 0.002 rad of the true one.
 const SMALL_TURN: f32 = 0.9;

@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::TextStyle;
 use super::figures::{self, Basis, Space};
 use super::frame::Overlay;
-use crate::math::{Pose, Vec2};
-use crate::scene::draw_list::{DrawList, Primitive};
-use crate::scene::{Color, Shape, Sprite};
+use crate::graphics::{Color, Sprite};
+use crate::math::{Pose, Shape, Vec2};
+use crate::raster::draw_list::{DrawList, Primitive};
 
 /// Somewhere to draw in a [`Frame`](super::Frame). Later calls draw over earlier ones.
 ///

@@ -10,11 +10,11 @@ use std::time::Duration;
 use super::blend::Placement;
 use super::figures::{self, Space};
 use super::{Blend, Options, Viewport, scenery};
+use crate::graphics::Color;
+use crate::graphics::map_layer::Scenery;
 use crate::math::{Rect, Vec2};
-use crate::scene::Color;
-use crate::scene::draw_list::{DrawList, Item, Primitive};
-use crate::scene::scenery::Scenery;
-use crate::scene::snapshot::{Actor, Epoch, Revision};
+use crate::raster::draw_list::{DrawList, Item, Primitive};
+use crate::snapshot::{Actor, Epoch, Revision};
 
 /// Pixels beyond a body's reach that smoothing, snapping or a chain's thickness may touch.
 const CULL_MARGIN: f32 = 2.0;

@@ -4,9 +4,9 @@ use std::f32::consts::PI;
 
 use super::blend::Placement;
 use super::{Blend, Canvas, Viewport};
-use crate::math::{Vec2, vec2};
-use crate::scene::snapshot::Mark;
-use crate::scene::{Color, Shape, polygon};
+use crate::graphics::Color;
+use crate::math::{Shape, Vec2, polygon, vec2};
+use crate::snapshot::Mark;
 
 const AWAKE: Color = Color::hex(0xff8c00);
 const AT_REST: Color = Color::hex(0x00a878);

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::Viewport;
 use super::blend::Placement;
-use crate::math::{Affine2, Vec2, vec2};
-use crate::scene::draw_list::Primitive;
-use crate::scene::{Color, Figure, Look, Sampling, Shape, Sprite};
+use crate::graphics::{Color, Figure, Look, Sampling, Sprite};
+use crate::math::{Affine2, Shape, Vec2, vec2};
+use crate::raster::draw_list::Primitive;
 
 /// A chain has no thickness. It is drawn with this radius in metres, or in pixels if that is more.
 pub(super) const CHAIN_RADIUS: f32 = 0.025;

@@ -9,10 +9,10 @@ use super::figures::{Space, sooner};
 use super::text::GlyphCache;
 use super::{Canvas, Sample, Viewport, debug};
 use crate::error::Result;
+use crate::graphics::Color;
 use crate::input::Input;
-use crate::math::Vec2;
-use crate::scene::draw_list::DrawList;
-use crate::scene::{Color, Shape};
+use crate::math::{Shape, Vec2};
+use crate::raster::draw_list::DrawList;
 use crate::sim::{Control, Game};
 
 /// What drawing code leaves behind. Its cells let that code read the frame and draw in one

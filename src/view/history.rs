@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::scene::snapshot::Snapshot;
+use crate::snapshot::Snapshot;
 use crate::time::Stamp;
 
 /// Enough for every tick of a 240 Hz game under a delay of 60 ms. Beyond it they are thinned.

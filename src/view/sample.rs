@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::figures::CHAIN_RADIUS;
 use super::{Blend, Stats, Viewport};
+use crate::graphics::{Color, Look};
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2};
-use crate::scene::{Color, Look};
 use crate::sim::{Game, Settings, Simulation};
 
 /// The world at the instant that a frame shows. Nothing on it blocks or allocates.

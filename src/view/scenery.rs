@@ -6,10 +6,10 @@ use glam::{DVec2, Mat2, dvec2};
 
 use super::Viewport;
 use super::figures::sooner;
+use crate::graphics::map_layer::{Content, Grid, Plane, Scenery, Stamp};
+use crate::graphics::{Color, Sampling};
 use crate::math::{Affine2, Rect, Vec2, vec2};
-use crate::scene::draw_list::{DrawList, Primitive};
-use crate::scene::scenery::{Content, Grid, Plane, Scenery, Stamp};
-use crate::scene::{Color, Sampling};
+use crate::raster::draw_list::{DrawList, Primitive};
 
 const OUTLINE_COLOR: Color = Color::rgb(255, 128, 0);
 

@@ -6,9 +6,9 @@ use std::sync::{Arc, LazyLock};
 use ab_glyph::{Font as _, FontArc, GlyphId, ScaleFont as _};
 
 use crate::error::{Error, Result};
+use crate::graphics::{Color, Image, Sampling};
 use crate::math::{Affine2, Vec2, vec2};
-use crate::scene::draw_list::{DrawList, Primitive};
-use crate::scene::{Color, Image, Sampling};
+use crate::raster::draw_list::{DrawList, Primitive};
 
 /// Larger text is magnified from glyphs of this many pixels.
 const LARGEST_GLYPH: f32 = 256.0;

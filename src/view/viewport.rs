@@ -2,7 +2,7 @@
 
 use super::Blend;
 use crate::math::{Rect, Vec2, vec2};
-use crate::scene::Camera;
+use crate::model::Camera;
 
 /// How the world maps to a surface in one frame. Pixels count from the top left.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -9,8 +9,8 @@ mod tree;
 use std::collections::HashMap;
 use std::fmt;
 
-use crate::math::{Rect, Vec2, vec2};
-use crate::scene::{Body, BodyType, Collider, Shape};
+use crate::math::{Rect, Shape, Vec2, vec2};
+use crate::model::{Body, BodyType, Collider};
 use tree::Tree;
 
 /// For pairs that the physics must push apart. About 330 bodies on one point spend it.

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::object::{advise, same_word};
 use super::{Fault, Field, Node, Object, Outcome};
+use crate::graphics::Color;
 use crate::math::Vec2;
-use crate::scene::Color;
 
 impl<'a> Field<'a> {
     pub(crate) fn fault(self, problem: impl ToString) -> Fault<'a> {

@@ -5,8 +5,9 @@
 
 use super::{BODY_TYPES, MAX_POINTS, MAX_SHAPES};
 use crate::files::json::{Field, Node, Object, Outcome};
-use crate::math::{Pose, Vec2};
-use crate::scene::{Body, BodyType, Collider, Figure, Layers, Look, Part, Shape};
+use crate::graphics::{Figure, Look, Part};
+use crate::math::{Pose, Shape, Vec2};
+use crate::model::{Body, BodyType, Collider, Layers};
 
 const BODY_KEYS: &[&str] = &[
     "name",

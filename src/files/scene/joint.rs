@@ -4,7 +4,7 @@ use super::names::Names;
 use super::{JOINT_TYPES, placeholder};
 use crate::files::json::{Field, Node, Outcome};
 use crate::math::Vec2;
-use crate::scene::{Body, Joint, JointKind, Motor};
+use crate::model::{Body, Joint, JointKind, Motor};
 
 const KEYS: &[&str] = &[
     "type",

@@ -18,7 +18,7 @@ use super::{json, text};
 use crate::error::{Error, Result};
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
-use crate::scene::{BodyType, JointKind};
+use crate::model::{BodyType, JointKind};
 use crate::sim::World;
 use read::Plan;
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::files::json::{Field, Outcome, nearest};
-use crate::scene::Body;
+use crate::model::Body;
 
 const LONGEST_SUGGESTION: usize = 200;
 

@@ -7,7 +7,7 @@ use crate::files::crowding;
 use crate::files::json::{Fault, Field, Node, Object, Outcome};
 use crate::id::BodyId;
 use crate::math::{Rect, Vec2, vec2};
-use crate::scene::{Body, BodyType, Camera, Joint};
+use crate::model::{Body, BodyType, Camera, Joint};
 use crate::sim::World;
 
 const KEYS: &[&str] = &[

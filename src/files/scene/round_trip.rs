@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::f32::consts::TAU;
 
 use super::placeholder;
+use crate::graphics::{Color, Look};
 use crate::id::BodyId;
-use crate::math::{Pose, Rect, Rng, Vec2, vec2};
-use crate::scene::{Body, BodyType, Camera, Collider, Color, Joint, Layers, Look, Shape};
+use crate::math::{Pose, Rect, Rng, Shape, Vec2, vec2};
+use crate::model::{Body, BodyType, Camera, Collider, Joint, Layers};
 use crate::sim::World;
 
 fn point(rng: &mut Rng) -> Vec2 {

@@ -7,9 +7,10 @@ use std::mem::discriminant;
 use super::joint::spans_a_gap;
 use super::names::Names;
 use super::{BODY_TYPES, JOINT_TYPES, VERSION};
+use crate::graphics::{Color, Figure, Look};
 use crate::id::BodyId;
-use crate::math::{Pose, Vec2};
-use crate::scene::{Body, Camera, Collider, Color, Figure, Joint, JointKind, Layers, Look, Shape};
+use crate::math::{Pose, Shape, Vec2};
+use crate::model::{Body, Camera, Collider, Joint, JointKind, Layers};
 use crate::sim::World;
 
 pub(super) fn scene(world: &World) -> String {

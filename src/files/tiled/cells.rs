@@ -13,7 +13,7 @@ use super::limits::Budget;
 use super::schema::Kind;
 use super::xml::{Attributes, Tag, Xml};
 use crate::error::Result;
-use crate::scene::scenery::Block;
+use crate::graphics::map_layer::Block;
 
 /// The cells that a run of tile data fills.
 #[derive(Clone, Copy, Debug, Default)]

@@ -10,7 +10,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 
 use crate::error::{Error, Result};
 use crate::files::png;
-use crate::scene::{Color, Image};
+use crate::graphics::{Color, Image};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {

@@ -10,7 +10,7 @@ use super::sources::Sources;
 use super::{documents, formats};
 use crate::error::{Error, Result};
 use crate::files::png::MAX_FILE_BYTES;
-use crate::scene::{Color, Image};
+use crate::graphics::{Color, Image};
 
 #[derive(Debug, Default)]
 pub(super) struct Images {

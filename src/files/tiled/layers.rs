@@ -14,9 +14,10 @@ use super::properties::{self, Known, Properties};
 use super::solids::Solids;
 use super::tiles::Tiles;
 use crate::files::crowding;
+use crate::graphics::map_layer::{Content, Plane, Scenery, Stamp};
+use crate::graphics::{Color, Image, Sampling, Sprite};
 use crate::math::{Affine2, Rect, Vec2, vec2};
-use crate::scene::scenery::{Content, Plane, Scenery, Stamp};
-use crate::scene::{Body, Camera, Color, Image, Sampling, Sprite};
+use crate::model::{Body, Camera};
 use crate::sim::World;
 
 /// The `z` of the lowest layer. The limits on layers and objects keep the highest below 0.

@@ -10,9 +10,10 @@ use super::layers::{Builder, Layer};
 use super::outline::{self, Outline};
 use super::properties::{Properties, Solidity};
 use super::tiles::{Flips, Tile};
-use crate::math::{Affine2, Pose, Vec2};
-use crate::scene::scenery::{Content, Scenery, Stamp};
-use crate::scene::{Body, BodyType, Collider, Look, Shape};
+use crate::graphics::Look;
+use crate::graphics::map_layer::{Content, Scenery, Stamp};
+use crate::math::{Affine2, Pose, Shape, Vec2};
+use crate::model::{Body, BodyType, Collider};
 
 /// Outlines are drawn over the whole map.
 const OUTLINE_Z: i32 = -1;

@@ -4,8 +4,8 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use tiled::ObjectShape;
 
-use crate::math::{Affine2, Rect, Vec2, vec2};
-use crate::scene::{Collider, Shape, polygon};
+use crate::math::{Affine2, Rect, Shape, Vec2, polygon, vec2};
+use crate::model::Collider;
 
 /// The sides of a polygon that stands for an ellipse.
 const ROUND_SIDES: u8 = 24;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use tiled::PropertyValue;
 
+use crate::graphics::Color;
 use crate::math::check;
-use crate::scene::{BodyType, Collider, Color};
+use crate::model::{BodyType, Collider};
 
 /// The longest name of a member, with the names of the classes around it.
 const MAX_MEMBER_NAME: usize = 256;
@@ -154,7 +155,7 @@ impl Properties {
             sensor: self.choice(Known::Sensor, &flags)?.unwrap_or(false),
             one_way: self.choice(Known::OneWay, &flags)?.unwrap_or(false),
         };
-        let sample = material.apply(crate::scene::Shape::circle(1.0).into());
+        let sample = material.apply(crate::math::Shape::circle(1.0).into());
         sample.validate().map_err(|cause| cause.to_string())?;
         Ok(material)
     }

@@ -5,8 +5,8 @@
 
 use glam::{I64Vec2, IVec2};
 
-use crate::math::Vec2;
-use crate::scene::{Collider, Shape};
+use crate::math::{Shape, Vec2};
+use crate::model::Collider;
 
 /// In metres. The physics acts on contacts up to 0.02 apart, and a resting body sinks by 0.005.
 const THICKNESS: f32 = 0.03;

@@ -12,8 +12,9 @@ use super::limits::{Budget, MAX_PIXEL};
 use super::merge::{self, Slab};
 use super::properties::Material;
 use super::slopes::{self, Edge};
-use crate::math::{Rect, Vec2, check, vec2};
-use crate::scene::{Body, BodyType, Collider, Look, Shape, polygon};
+use crate::graphics::Look;
+use crate::math::{Rect, Shape, Vec2, check, polygon, vec2};
+use crate::model::{Body, BodyType, Collider};
 
 /// The name of the body of the solid tiles.
 const NAME: &str = "tiles";

@@ -13,9 +13,9 @@ use super::outline::{self, Outline};
 use super::properties::{Properties, Solidity};
 use super::solids::Piece;
 use super::tiles::{Gid, Tile};
+use crate::graphics::map_layer::{Block, Content, Grid, Stamp};
 use crate::math::{Affine2, Rect, Vec2, vec2};
-use crate::scene::BodyType;
-use crate::scene::scenery::{Block, Content, Grid, Stamp};
+use crate::model::BodyType;
 
 /// The different tiles of one layer, each with its flips.
 #[derive(Default)]

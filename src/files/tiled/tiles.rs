@@ -12,8 +12,8 @@ use super::images::Images;
 use super::limits::{Budget, MAX_FRAMES};
 use super::outline::{self, Outline};
 use super::properties::Properties;
+use crate::graphics::{Cel, Sprite};
 use crate::math::{Affine2, Vec2, vec2};
-use crate::scene::{Cel, Sprite};
 
 /// A tile's number in a map, with its flips in the top bits.
 #[derive(Clone, Copy, Debug)]

@@ -4,9 +4,9 @@ use std::f32::consts::PI;
 
 use super::scenes::{self, Kind};
 use super::{HEIGHT, WIDTH, draw, white};
-use crate::math::{Affine2, Rng, Vec2, vec2};
-use crate::scene::draw_list::{Item, Primitive};
-use crate::scene::{Color, polygon};
+use crate::graphics::Color;
+use crate::math::{Affine2, Rng, Vec2, polygon, vec2};
+use crate::raster::draw_list::{Item, Primitive};
 
 fn coverage(primitive: Primitive) -> Vec<f32> {
     let pixels = draw(&[white(primitive)], Color::BLACK);

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use super::{draw_with, list_of, scenes, white};
+use crate::graphics::Color;
 use crate::math::{Rng, vec2};
+use crate::raster::draw_list::{DrawList, Item, Primitive};
 use crate::raster::{PixelRect, Rasteriser, Target};
-use crate::scene::Color;
-use crate::scene::draw_list::{DrawList, Item, Primitive};
 
 fn rebuild(list: &mut DrawList, items: &[Item]) {
     list.clear();

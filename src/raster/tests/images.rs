@@ -1,9 +1,9 @@
 //! What images promise beyond looking like vello's.
 
 use super::{WIDTH, difference, draw, scenes, white};
+use crate::graphics::{Color, Image, Region, Sampling};
 use crate::math::{Affine2, Rng, Vec2, vec2};
-use crate::scene::draw_list::{Item, Primitive};
-use crate::scene::{Color, Image, Region, Sampling};
+use crate::raster::draw_list::{Item, Primitive};
 
 const SAMPLINGS: [Sampling; 2] = [Sampling::Nearest, Sampling::Bilinear];
 

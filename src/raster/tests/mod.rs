@@ -6,10 +6,10 @@ mod images;
 mod oracle;
 mod scenes;
 
+use super::draw_list::{DrawList, Item, Primitive};
 use super::{InstructionSet, Rasteriser, Target};
+use crate::graphics::Color;
 use crate::math::Rng;
-use crate::scene::Color;
-use crate::scene::draw_list::{DrawList, Item, Primitive};
 
 /// Neither is a whole number of tiles or of blocks.
 const WIDTH: u32 = 203;

@@ -11,9 +11,9 @@ use vello_cpu::{ImageSource, Pixmap, RenderContext, Resources};
 
 use super::scenes::{self, KINDS, Kind};
 use super::{HEIGHT, WIDTH, difference, draw};
+use crate::graphics::{Color, Image, Region, Sampling};
 use crate::math::{Rng, Vec2, vec2};
-use crate::scene::draw_list::{Item, Primitive};
-use crate::scene::{Color, Image, Region, Sampling};
+use crate::raster::draw_list::{Item, Primitive};
 
 /// Half a circle, in so many pieces that vello's coarser flattening plays no part.
 fn half_circle(center: Vec2, radius: f32, facing: DVec2) -> impl Iterator<Item = DVec2> {

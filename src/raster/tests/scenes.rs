@@ -3,9 +3,9 @@
 use std::f32::consts::TAU;
 
 use super::{HEIGHT, WIDTH};
+use crate::graphics::{Color, Image, Sampling};
 use crate::math::{Affine2, Rng, Vec2, vec2};
-use crate::scene::draw_list::{Item, Primitive};
-use crate::scene::{Color, Image, Sampling};
+use crate::raster::draw_list::{Item, Primitive};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {

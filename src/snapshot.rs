@@ -8,11 +8,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use super::scenery::Scenery;
-use super::{Camera, Collider, Color, Look};
+use crate::graphics::map_layer::Scenery;
+use crate::graphics::{Color, Look};
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
 use crate::math::bits::{BitSet, CHUNK, bit, indices_in};
+use crate::model::{Camera, Collider};
 
 /// Counts changes within one [`Epoch`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,9 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::Shape;
 use crate::error::Result;
-use crate::math::{Pose, check, vec2};
+use crate::math::{Pose, Shape, check, vec2};
 
 /// A set of collision layers, out of 32. Combine sets with `|` and `&`, and invert one with `!`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

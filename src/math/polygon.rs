@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
+use super::{Vec2, check};
 use crate::error::{Error, Result};
-use crate::math::{Vec2, check};
 
 /// The test for crossings costs the square of this.
 pub(crate) const MAX_POLYGON_POINTS: usize = 1024;

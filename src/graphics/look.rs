@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Color, Shape, Sprite};
+use super::{Color, Sprite};
 use crate::error::Result;
-use crate::math::{Pose, Vec2, check};
+use crate::math::{Pose, Shape, Vec2, check};
 
 /// How a body is drawn: shapes and sprites, later ones on top. Cloning one does not allocate.
 ///

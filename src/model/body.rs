@@ -1,7 +1,8 @@
 //! The definition of a body, which a world turns into a live one.
 
-use super::{Collider, Color, Layers, Look};
+use super::{Collider, Layers};
 use crate::error::Result;
+use crate::graphics::{Color, Look};
 use crate::math::{Pose, Vec2, check, vec2};
 
 /// What moves a body.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Color, Image, Region, Sampling};
+use crate::graphics::{Color, Image, Region, Sampling};
 use crate::math::{Affine2, Vec2};
 
 /// One thing to fill. Its numbers may be anything: huge, tiny, off screen or not finite.

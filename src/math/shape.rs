@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::polygon;
+use super::{Vec2, check, polygon, vec2};
 use crate::error::Result;
-use crate::math::{Vec2, check, vec2};
 
 /// A shape around the origin. It is checked when a body is spawned with it.
 #[derive(Clone, Debug, PartialEq)]
