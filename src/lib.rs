@@ -45,11 +45,11 @@ mod snapshot;
 
 mod sim;
 
-mod view;
+mod sample;
 
 mod raster;
 
-mod render;
+mod draw;
 
 mod runner;
 
@@ -60,6 +60,7 @@ mod app;
 
 #[cfg(feature = "app")]
 pub use app::{App, Closer};
+pub use draw::{Align, Canvas, Font, Frame, Renderer, Surface, TextStyle};
 pub use error::{Error, Result};
 pub use files::{Map, MapObject, Recorder, Recording};
 pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
@@ -69,12 +70,11 @@ pub use link::Link;
 pub use math::{Pose, Rect, Rng, Shape, Vec2, vec2};
 pub use model::{Body, BodyType, Camera, Collider, Joint, Layers};
 pub use raster::InstructionSet;
-pub use render::{Renderer, Surface};
 pub use runner::{Harness, Percentiles, Report, RunOptions, Runner, UnevenFrames};
+pub use sample::{BodyView, Sample, Stats, Viewport};
 pub use sim::{BodyMut, BodyRef, Character, Contact, Filter, Hit, Stride, World};
 pub use sim::{Checkpoint, Control, FnGame, Game, Settings, Simulation, Tick};
 pub use time::{Delay, Loop, Smoothing};
-pub use view::{Align, BodyView, Canvas, Font, Frame, Sample, Stats, TextStyle, Viewport};
 
 /// What a game needs: `use tickframe::prelude::*;`.
 pub mod prelude {

@@ -10,12 +10,12 @@ use winit::event_loop::EventLoopProxy;
 
 use super::display;
 use super::handler::Handler;
+use crate::draw::Frame;
 use crate::error::Result;
 use crate::files::{Recorder, Recording};
 use crate::graphics::Image;
 use crate::runner::{Report, RunOptions};
 use crate::sim::{Game, Simulation, Tick, World};
-use crate::view::Frame;
 
 /// A game in a window.
 ///

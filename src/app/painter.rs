@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use super::hud::Hud;
 use super::window::Window;
+use crate::draw::{Frame, Renderer};
 use crate::error::Result;
 use crate::graphics::Color;
 use crate::input::Input;
-use crate::render::Renderer;
+use crate::sample::Sample;
 use crate::sim::{Game, Settings};
-use crate::view::{Frame, Sample};
 
 pub(super) type Draw<'a, G> = &'a mut dyn FnMut(&Frame<'_, G>) -> Result<()>;
 

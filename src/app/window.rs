@@ -12,9 +12,9 @@ use winit::window::{Fullscreen, Window as Native};
 
 use super::builder::Config;
 use super::display::{cannot_open, lost};
+use crate::draw;
 use crate::error::Result;
 use crate::raster::PixelRect;
-use crate::render;
 
 pub(super) struct Window {
     pub size: PhysicalSize<u32>,
@@ -104,7 +104,7 @@ impl Window {
         &mut self,
         keep_old: bool,
         throttle: bool,
-        draw: impl FnOnce(render::Surface<'_>) -> &'a [PixelRect],
+        draw: impl FnOnce(draw::Surface<'_>) -> &'a [PixelRect],
     ) -> Result<()> {
         let PhysicalSize { width, height } = self.size;
         let (Some(columns), Some(rows)) = (NonZeroU32::new(width), NonZeroU32::new(height)) else {
@@ -120,7 +120,7 @@ impl Window {
         } else {
             0
         };
-        let drawn = draw(render::Surface::new(&mut buffer, width, height)?.age(age));
+        let drawn = draw(draw::Surface::new(&mut buffer, width, height)?.age(age));
         self.damage.clear();
         self.damage.extend(drawn.iter().filter_map(|area| {
             Some(softbuffer::Rect {

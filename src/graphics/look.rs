@@ -6,6 +6,9 @@ use super::{Color, Sprite};
 use crate::error::Result;
 use crate::math::{Pose, Shape, Vec2, check};
 
+/// A chain has no thickness, and is drawn with this radius in metres.
+pub(crate) const CHAIN_RADIUS: f32 = 0.025;
+
 /// How a body is drawn: shapes and sprites, later ones on top. Cloning one does not allocate.
 ///
 /// The default look draws nothing.

@@ -9,6 +9,7 @@ mod sprite;
 pub use color::Color;
 pub use image::Image;
 pub(crate) use image::Region;
+pub(crate) use look::CHAIN_RADIUS;
 pub use look::{Figure, Look, Part};
 pub(crate) use sprite::Cel;
 pub use sprite::{Sampling, Sheet, Sprite, SpriteView};

@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::RunOptions;
 use super::report::{Report, Timings, UnevenFrames};
 use super::trace::{Trace, Track};
+use crate::sample::Stats;
 use crate::sim::Settings;
 use crate::time::{Loop, Pacer, Rate};
-use crate::view::Stats;
 
 #[derive(Debug)]
 pub(crate) struct Frames {

@@ -10,9 +10,9 @@ use super::ticker::{self, Burst, Ticker};
 use super::viewer::Viewer;
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
+use crate::sample::Sample;
 use crate::sim::{Control, Game, Settings, Simulation};
 use crate::time::Loop;
-use crate::view::Sample;
 
 /// How long a stop waits for the tick in progress before it calls that tick hung.
 const PATIENCE: Duration = Duration::from_secs(3);

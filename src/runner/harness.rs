@@ -11,9 +11,9 @@ use super::{Report, RunOptions};
 use crate::error::Result;
 use crate::input::InputEvent;
 use crate::math::Rng;
+use crate::sample::Sample;
 use crate::sim::{Control, Game, Simulation};
 use crate::time::Loop;
-use crate::view::Sample;
 
 /// Without this, virtual time would stand still in the simple loop.
 const LEAST_FRAME_COST: Duration = Duration::from_micros(100);

@@ -5,10 +5,10 @@ use std::time::Duration;
 use super::mailbox::Mailbox;
 use super::options::Callback;
 use crate::link::{Sender, Shared};
+use crate::sample::Packet;
 use crate::sim::{Game, Simulation};
 use crate::snapshot::Snapshot;
 use crate::time::{Schedule, Stamp};
-use crate::view::Packet;
 
 pub(super) struct Publisher<G: Game> {
     sender: Sender<Packet<G::Status>>,

@@ -8,8 +8,8 @@ use hdrhistogram::Histogram;
 use super::ticker::Ticker;
 use super::trace::{self, Trace};
 use crate::error::Error;
+use crate::sample::Stats;
 use crate::sim::Game;
-use crate::view::Stats;
 
 /// What a run amounted to.
 ///

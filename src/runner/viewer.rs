@@ -7,9 +7,9 @@ use super::mailbox::Mailbox;
 use crate::error::Result;
 use crate::input::InputEvent;
 use crate::link::{Receiver, Shared};
+use crate::sample::{Blend, History, Packet, Sample, Stats};
 use crate::sim::{Control, Game, Settings};
 use crate::time::{Playback, Shown};
-use crate::view::{Blend, History, Packet, Sample, Stats};
 
 pub(super) struct Viewer<G: Game> {
     pub mailbox: Shared<Mailbox<G::Cue>>,

@@ -1,39 +1,20 @@
 //! What a game's drawing code is given.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::fmt;
 use std::ops::Deref;
 use std::time::Duration;
 
 use super::figures::{Space, sooner};
-use super::text::GlyphCache;
-use super::{Canvas, Sample, Viewport, debug};
+use super::overlay::Overlay;
+use super::{Canvas, debug};
 use crate::error::Result;
 use crate::graphics::Color;
 use crate::input::Input;
 use crate::math::{Shape, Vec2};
 use crate::raster::draw_list::DrawList;
+use crate::sample::{Sample, Viewport};
 use crate::sim::{Control, Game};
-
-/// What drawing code leaves behind. Its cells let that code read the frame and draw in one
-/// expression; none is borrowed across a call into that code.
-#[derive(Debug, Default)]
-pub(crate) struct Overlay {
-    pub behind: RefCell<DrawList>,
-    pub front: RefCell<DrawList>,
-    pub screen: RefCell<DrawList>,
-    pub controls: RefCell<Vec<Control>>,
-    pub redraw_after: Cell<Option<Duration>>,
-    /// The simulated time at which a sprite drawn here changes.
-    pub next_cel: Cell<Option<Duration>>,
-    pub(super) glyphs: RefCell<GlyphCache>,
-}
-
-impl Overlay {
-    pub(super) fn note_animation(&self, next_cel: Option<Duration>) {
-        self.next_cel.set(sooner(self.next_cel.get(), next_cel));
-    }
-}
 
 /// One frame being drawn. The bodies are drawn for you; this is for everything else.
 ///

@@ -2,10 +2,10 @@
 
 use std::f32::consts::PI;
 
-use super::blend::Placement;
-use super::{Blend, Canvas, Viewport};
+use super::Canvas;
 use crate::graphics::Color;
 use crate::math::{Shape, Vec2, polygon, vec2};
+use crate::sample::{Blend, Placement, Viewport};
 use crate::snapshot::Mark;
 
 const AWAKE: Color = Color::hex(0xff8c00);

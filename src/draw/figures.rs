@@ -2,14 +2,12 @@
 
 use std::time::Duration;
 
-use super::Viewport;
-use super::blend::Placement;
-use crate::graphics::{Color, Figure, Look, Sampling, Sprite};
+use crate::graphics::{CHAIN_RADIUS, Color, Figure, Look, Sampling, Sprite};
 use crate::math::{Affine2, Shape, Vec2, vec2};
 use crate::raster::draw_list::Primitive;
+use crate::sample::{Placement, Viewport};
 
-/// A chain has no thickness. It is drawn with this radius in metres, or in pixels if that is more.
-pub(super) const CHAIN_RADIUS: f32 = 0.025;
+/// In pixels, so that a chain never vanishes.
 const LEAST_CHAIN_RADIUS: f32 = 0.75;
 
 /// The coordinates in which something is given.

@@ -79,7 +79,7 @@ impl Viewport {
     }
 
     /// The same view, in pixels that are each `factor` of these.
-    pub(super) fn in_larger_pixels(self, factor: f32) -> Self {
+    pub(crate) fn in_larger_pixels(self, factor: f32) -> Self {
         Self {
             scale: self.scale / factor,
             middle: self.middle / factor,

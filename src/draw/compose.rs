@@ -7,13 +7,13 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::blend::Placement;
 use super::figures::{self, Space};
-use super::{Blend, Options, Viewport, scenery};
-use crate::graphics::Color;
+use super::map_layer::{self, Options};
 use crate::graphics::map_layer::Scenery;
+use crate::graphics::{CHAIN_RADIUS, Color};
 use crate::math::{Rect, Vec2};
 use crate::raster::draw_list::{DrawList, Item, Primitive};
+use crate::sample::{Blend, Placement, Viewport};
 use crate::snapshot::{Actor, Epoch, Revision};
 
 /// Pixels beyond a body's reach that smoothing, snapping or a chain's thickness may touch.
@@ -77,7 +77,7 @@ impl Composer {
         options: Options,
     ) -> bool {
         let after = blend.after;
-        let margin = CULL_MARGIN / viewport.scale() + figures::CHAIN_RADIUS;
+        let margin = CULL_MARGIN / viewport.scale() + CHAIN_RADIUS;
         let visible = viewport.visible();
         let mut pass = Pass {
             blend,
@@ -139,7 +139,7 @@ impl Composer {
         let mut layers = after.setting.scenery.iter().peekable();
         let mut push_layers = |up_to: i32, pass: &mut Pass<'_>, list: &mut DrawList| {
             while let Some(layer) = layers.next_if(|layer| layer.z <= up_to) {
-                let wait = scenery::push(layer, viewport, pass.time, options, list);
+                let wait = map_layer::push(layer, viewport, pass.time, options, list);
                 pass.next_change = figures::sooner(pass.next_change, wait);
             }
         };

@@ -4,9 +4,8 @@ use std::cell::Cell;
 use std::fmt;
 use std::time::Duration;
 
-use super::figures::CHAIN_RADIUS;
 use super::{Blend, Stats, Viewport};
-use crate::graphics::{Color, Look};
+use crate::graphics::{CHAIN_RADIUS, Color, Look};
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2};
 use crate::sim::{Game, Settings, Simulation};
@@ -14,7 +13,7 @@ use crate::sim::{Game, Settings, Simulation};
 /// The world at the instant that a frame shows. Nothing on it blocks or allocates.
 ///
 /// It comes from [`Runner::sample`](crate::Runner::sample) or [`Simulation::sample`], and a
-/// [`Frame`](super::Frame) derefs to one.
+/// [`Frame`](crate::Frame) derefs to one.
 pub struct Sample<'a, G: Game> {
     pub(crate) blend: Blend<'a>,
     pub(crate) previous_status: &'a G::Status,

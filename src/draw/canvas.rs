@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::TextStyle;
 use super::figures::{self, Basis, Space};
-use super::frame::Overlay;
+use super::overlay::Overlay;
 use crate::graphics::{Color, Sprite};
 use crate::math::{Pose, Shape, Vec2};
 use crate::raster::draw_list::{DrawList, Primitive};

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use glam::{DVec2, Mat2, dvec2};
 
-use super::Viewport;
 use super::figures::sooner;
 use crate::graphics::map_layer::{Content, Grid, Plane, Scenery, Stamp};
 use crate::graphics::{Color, Sampling};
 use crate::math::{Affine2, Rect, Vec2, vec2};
 use crate::raster::draw_list::{DrawList, Primitive};
+use crate::sample::Viewport;
 
 const OUTLINE_COLOR: Color = Color::rgb(255, 128, 0);
 

@@ -2,14 +2,17 @@
 
 use std::fmt;
 
-use super::Surface;
+use super::compose::Composer;
+use super::map_layer::Options;
+use super::overlay::Overlay;
+use super::{Frame, Surface};
 use crate::error::{Error, Result};
 use crate::graphics::{Color, Image};
 use crate::input::Input;
 use crate::math::check;
 use crate::raster::{InstructionSet, PixelRect, Rasteriser, Target};
+use crate::sample::{Sample, Viewport};
 use crate::sim::Game;
-use crate::view::{Composer, Frame, Options, Overlay, Sample, Viewport};
 
 /// Draws samples on the CPU, with no window: for screenshots, tests and hosts that own the pixels.
 ///

@@ -1,0 +1,18 @@
+//! A sample into draw lists, and those into pixels: bodies, maps, text and a game's own drawing.
+
+mod canvas;
+mod compose;
+mod debug;
+mod figures;
+mod frame;
+mod map_layer;
+mod overlay;
+mod renderer;
+mod surface;
+mod text;
+
+pub use canvas::Canvas;
+pub use frame::Frame;
+pub use renderer::Renderer;
+pub use surface::Surface;
+pub use text::{Align, Font, TextStyle};

@@ -1,0 +1,29 @@
+//! What a game's drawing code leaves behind in one frame.
+
+use std::cell::{Cell, RefCell};
+use std::time::Duration;
+
+use super::figures::sooner;
+use super::text::GlyphCache;
+use crate::raster::draw_list::DrawList;
+use crate::sim::Control;
+
+/// Its cells let drawing code read the frame and draw in one
+/// expression; none is borrowed across a call into that code.
+#[derive(Debug, Default)]
+pub(crate) struct Overlay {
+    pub behind: RefCell<DrawList>,
+    pub front: RefCell<DrawList>,
+    pub screen: RefCell<DrawList>,
+    pub controls: RefCell<Vec<Control>>,
+    pub redraw_after: Cell<Option<Duration>>,
+    /// The simulated time at which a sprite drawn here changes.
+    pub next_cel: Cell<Option<Duration>>,
+    pub(super) glyphs: RefCell<GlyphCache>,
+}
+
+impl Overlay {
+    pub(super) fn note_animation(&self, next_cel: Option<Duration>) {
+        self.next_cel.set(sooner(self.next_cel.get(), next_cel));
+    }
+}

@@ -1,0 +1,14 @@
+//! From snapshots to the instant that a frame shows: history, interpolation, the viewport and
+//! picking. It is all that a [`Runner`](crate::Runner) needs, and draws nothing.
+
+mod history;
+mod interpolation;
+mod stats;
+mod view;
+mod viewport;
+
+pub(crate) use history::{History, Packet};
+pub(crate) use interpolation::{Blend, Placement};
+pub use stats::Stats;
+pub use view::{BodyView, Sample};
+pub use viewport::Viewport;
