@@ -43,6 +43,8 @@ mod time;
 
 mod snapshot;
 
+mod world;
+
 mod sim;
 
 mod sample;
@@ -72,9 +74,9 @@ pub use model::{Body, BodyType, Camera, Collider, Joint, Layers};
 pub use raster::InstructionSet;
 pub use runner::{Harness, Percentiles, Report, RunOptions, Runner, UnevenFrames};
 pub use sample::{BodyView, Sample, Stats, Viewport};
-pub use sim::{BodyMut, BodyRef, Character, Contact, Filter, Hit, Stride, World};
 pub use sim::{Checkpoint, Control, FnGame, Game, Settings, Simulation, Tick};
 pub use time::{Delay, Loop, Smoothing};
+pub use world::{BodyMut, BodyRef, Character, Contact, Filter, Hit, Stride, World};
 
 /// What a game needs: `use tickframe::prelude::*;`.
 pub mod prelude {

@@ -15,7 +15,8 @@ use crate::error::Result;
 use crate::files::{Recorder, Recording};
 use crate::graphics::Image;
 use crate::runner::{Report, RunOptions};
-use crate::sim::{Game, Simulation, Tick, World};
+use crate::sim::{Game, Simulation, Tick};
+use crate::world::World;
 
 /// A game in a window.
 ///

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Contact, Control, World};
+use super::Control;
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::input::Input;
+use crate::world::{Contact, World};
 
 /// The rules of a game. They run on the physics thread, before each physics step.
 ///

@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use super::control::Pause;
 use super::game::Requests;
-use super::journal::{Journal, Script, TickTiming};
-use super::{Control, Events, FnGame, Game, Tick, World};
+use super::recording::{Journal, Script, TickTiming};
+use super::{Control, FnGame, Game, Tick};
 use crate::error::{Error, Result};
 use crate::id::{BodyId, Lineage};
 use crate::input::{Input, InputEvent};
 use crate::math::check;
+use crate::world::{Events, World};
 
 /// The period of the slowest tick rate.
 pub(crate) const LONGEST_DT: Duration = Duration::from_secs(10);

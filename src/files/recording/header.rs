@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use crate::sim::physics_version;
+use crate::world::physics_version;
 
 pub(super) const MAGIC: &str = "tickframe recording ";
 pub(super) const ENGINE_VERSION: &str = env!("CARGO_PKG_VERSION");

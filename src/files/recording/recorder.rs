@@ -13,8 +13,9 @@ use crate::error::{Error, Result};
 use crate::files::disk;
 use crate::input::InputEvent;
 use crate::math::check;
-use crate::sim::journal::{Journal, TickTiming};
-use crate::sim::{Game, Simulation, World};
+use crate::sim::recording::{Journal, TickTiming};
+use crate::sim::{Game, Simulation};
+use crate::world::World;
 
 /// Writes down each tick's input, so that the run can be replayed exactly.
 ///

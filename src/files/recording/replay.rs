@@ -7,8 +7,9 @@ use super::entry::Entry;
 use super::header::{Cursor, ENGINE_VERSION};
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
-use crate::sim::journal::{Script, TickTiming};
-use crate::sim::{Game, Simulation, World, physics_version};
+use crate::sim::recording::{Script, TickTiming};
+use crate::sim::{Game, Simulation};
+use crate::world::{World, physics_version};
 
 impl<G: Game> Simulation<G> {
     /// Makes every tick from now on take its input and `dt` from `recording`. Step until

@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
 use crate::model::{BodyType, JointKind};
-use crate::sim::World;
+use crate::world::World;
 use read::Plan;
 
 const VERSION: u32 = 1;

@@ -8,7 +8,7 @@ use crate::files::json::{Fault, Field, Node, Object, Outcome};
 use crate::id::BodyId;
 use crate::math::{Rect, Vec2, vec2};
 use crate::model::{Body, BodyType, Camera, Joint};
-use crate::sim::World;
+use crate::world::World;
 
 const KEYS: &[&str] = &[
     "version",

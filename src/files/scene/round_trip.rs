@@ -8,7 +8,7 @@ use crate::graphics::{Color, Look};
 use crate::id::BodyId;
 use crate::math::{Pose, Rect, Rng, Shape, Vec2, vec2};
 use crate::model::{Body, BodyType, Camera, Collider, Joint, Layers};
-use crate::sim::World;
+use crate::world::World;
 
 fn point(rng: &mut Rng) -> Vec2 {
     vec2(rng.range(-20.0..20.0), rng.range(-20.0..20.0))

@@ -11,7 +11,7 @@ use crate::graphics::{Color, Figure, Look};
 use crate::id::BodyId;
 use crate::math::{Pose, Shape, Vec2};
 use crate::model::{Body, Camera, Collider, Joint, JointKind, Layers};
-use crate::sim::World;
+use crate::world::World;
 
 pub(super) fn scene(world: &World) -> String {
     let (bodies, joints) = world.definitions();

@@ -18,7 +18,7 @@ use crate::graphics::map_layer::{Content, Plane, Scenery, Stamp};
 use crate::graphics::{Color, Image, Sampling, Sprite};
 use crate::math::{Affine2, Rect, Vec2, vec2};
 use crate::model::{Body, Camera};
-use crate::sim::World;
+use crate::world::World;
 
 /// The `z` of the lowest layer. The limits on layers and objects keep the highest below 0.
 const BOTTOM: i32 = -1_000_000;

@@ -10,7 +10,7 @@ use super::layers::{self, Level};
 use super::sources::{self, File, Sources};
 use crate::error::{Error, Result};
 use crate::math::{Rect, vec2};
-use crate::sim::World;
+use crate::world::World;
 
 /// An orthogonal map from the [Tiled](https://www.mapeditor.org) editor, with its tilesets,
 /// templates and images.

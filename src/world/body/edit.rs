@@ -1,0 +1,316 @@
+//! Changing a living body.
+//!
+//! Borrowing a rapier body mutably makes the next step rebuild its solver's tables, so nothing
+//! here does that unless the physics changes.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rapier2d::prelude as rp;
+
+use super::lifecycle::plain_look;
+use crate::error::{Error, Result};
+use crate::graphics::{Color, Look};
+use crate::math::{Pose, Vec2, check};
+use crate::model::Collider;
+use crate::world::collider::build;
+use crate::world::rapier::{slot_of, to_rapier};
+use crate::world::{BodyRef, Character, World};
+
+/// A body in a world, to change. [`World::body_mut`] gives one.
+///
+/// Its methods chain. A value that is not finite or is out of range is ignored, and the tick then
+/// fails with an error that names it. Forces and impulses move dynamic bodies only.
+///
+/// ```
+/// use tickframe::prelude::*;
+///
+/// let mut world = World::new();
+/// let ball = world.spawn(Body::dynamic(Shape::circle(0.5)))?;
+/// world.body_mut(ball)?.teleport(vec2(0.0, 3.0)).set_velocity(Vec2::ZERO);
+/// # Ok::<(), tickframe::Error>(())
+/// ```
+pub struct BodyMut<'a> {
+    world: &'a mut World,
+    handle: rp::RigidBodyHandle,
+}
+
+impl<'a> BodyMut<'a> {
+    pub(in crate::world) fn new(world: &'a mut World, handle: rp::RigidBodyHandle) -> Self {
+        Self { world, handle }
+    }
+
+    /// The same body, to read.
+    pub fn read(&self) -> BodyRef<'_> {
+        BodyRef::new(self.world, self.handle)
+    }
+
+    /// Puts it somewhere else at once, keeping its velocity. It is never drawn in between. This
+    /// brings back a body that was lost.
+    pub fn teleport(&mut self, pose: impl Into<Pose>) -> &mut Self {
+        let pose = pose.into();
+        if self.accepts(check::pose(pose)) {
+            self.place(to_rapier(pose));
+        }
+        self
+    }
+
+    /// Moves a kinematic body to `pose` over this tick, pushing and carrying what it meets. It
+    /// then stops.
+    pub fn move_to(&mut self, pose: impl Into<Pose>) -> &mut Self {
+        let pose = pose.into();
+        if self.accepts(self.check_kinematic("move_to").and(check::pose(pose))) {
+            self.aim(to_rapier(pose));
+        }
+        self
+    }
+
+    /// Moves a kinematic body at `velocity` for this tick, as a [`Character`]: it slides along
+    /// walls, climbs slopes and steps, rides platforms and pushes dynamic bodies.
+    ///
+    /// Gravity is the game's to add. The next tick reads the outcome from [`BodyRef::stride`].
+    pub fn walk(&mut self, character: Character, velocity: Vec2) -> &mut Self {
+        let checked = (self.check_kinematic("walk"))
+            .and(character.validate())
+            .and(check::vector("velocity", velocity));
+        if self.accepts(checked) {
+            let id = self.world.id(self.handle);
+            self.world.walkers.request(id, character, velocity);
+        }
+        self
+    }
+
+    /// Sets the velocity of a dynamic or kinematic body, in metres a second.
+    pub fn set_velocity(&mut self, velocity: Vec2) -> &mut Self {
+        if self.accepts(check::vector("velocity", velocity)) {
+            self.coast();
+            if self.read().velocity() != velocity {
+                self.change(|body| body.set_linvel(velocity, true));
+            }
+        }
+        self
+    }
+
+    /// Sets the spin of a dynamic or kinematic body, in radians a second.
+    pub fn set_spin(&mut self, spin: f32) -> &mut Self {
+        if self.accepts(check::bounded("spin", spin)) {
+            self.coast();
+            if self.read().spin() != spin {
+                self.change(|body| body.set_angvel(spin, true));
+            }
+        }
+        self
+    }
+
+    /// Pushes its centre of mass for this tick, in newtons.
+    pub fn apply_force(&mut self, force: Vec2) -> &mut Self {
+        if self.accepts(check_finite("force", force)) && force != Vec2::ZERO {
+            self.force(|body| body.add_force(force, true));
+        }
+        self
+    }
+
+    /// Pushes it for this tick at a point in the world, in newtons.
+    pub fn apply_force_at(&mut self, force: Vec2, point: Vec2) -> &mut Self {
+        if self.accepts(check_finite("force", force).and(check::vector("point", point))) {
+            self.force(|body| body.add_force_at_point(force, point, true));
+        }
+        self
+    }
+
+    /// Twists it counter-clockwise for this tick, in newton metres.
+    pub fn apply_torque(&mut self, torque: f32) -> &mut Self {
+        if self.accepts(check::finite("torque", torque)) && torque != 0.0 {
+            self.force(|body| body.add_torque(torque, true));
+        }
+        self
+    }
+
+    /// Kicks its centre of mass, in newton seconds. Its velocity changes at once.
+    pub fn apply_impulse(&mut self, impulse: Vec2) -> &mut Self {
+        if self.accepts(check_finite("impulse", impulse)) && impulse != Vec2::ZERO {
+            self.change(|body| body.apply_impulse(impulse, true));
+        }
+        self
+    }
+
+    /// Kicks it at a point in the world, in newton seconds.
+    pub fn apply_impulse_at(&mut self, impulse: Vec2, point: Vec2) -> &mut Self {
+        if self.accepts(check_finite("impulse", impulse).and(check::vector("point", point))) {
+            self.change(|body| body.apply_impulse_at_point(impulse, point, true));
+        }
+        self
+    }
+
+    /// Multiplies the gravity that it feels.
+    pub fn set_gravity_scale(&mut self, scale: f32) -> &mut Self {
+        if self.accepts(check::bounded("gravity_scale", scale))
+            && self.read().rigid.gravity_scale() != scale
+        {
+            self.world.physics.bodies[self.handle].set_gravity_scale(scale, false);
+            self.change(|body| body.wake_up(true));
+        }
+        self
+    }
+
+    /// Sets the game's own number for it.
+    pub fn set_tag(&mut self, tag: u64) -> &mut Self {
+        if self.read().tag() != tag {
+            let slot = slot_of(self.handle);
+            self.world
+                .mirror
+                .change_actor(slot, |actor| actor.tag = tag);
+        }
+        self
+    }
+
+    /// Changes how it is drawn. Setting the look that it has does not restart an animation, so a
+    /// game can choose one on every tick.
+    pub fn set_look(&mut self, look: Look) -> &mut Self {
+        let slot = slot_of(self.handle);
+        if self.world.mirror.actor(slot).look == look || self.accepts(look.validate()) {
+            self.world.roster.records[slot].color = None;
+            self.show(look);
+        }
+        self
+    }
+
+    /// Draws its colliders in this colour, in place of any look and at the same `z`.
+    pub fn set_color(&mut self, color: Color) -> &mut Self {
+        let slot = slot_of(self.handle);
+        if self.world.roster.records[slot].color.replace(color) != Some(color) {
+            self.show_colliders(color);
+        }
+        self
+    }
+
+    /// Replaces all its colliders, and with them its mass. Unless it has a look of its own, it is
+    /// drawn as the new ones.
+    pub fn set_colliders(
+        &mut self,
+        colliders: impl IntoIterator<Item = impl Into<Collider>>,
+    ) -> &mut Self {
+        let new: Arc<[Collider]> = colliders.into_iter().map(Into::into).collect();
+        let (handle, slot) = (self.handle, slot_of(self.handle));
+        if self.world.mirror.actor(slot).colliders == new
+            || !self.accepts(new.iter().try_for_each(Collider::validate))
+        {
+            return self;
+        }
+        let world = &mut *self.world;
+        world.touches.note_departure(&world.physics, handle);
+        build::replace(&mut world.physics, handle, &new);
+        world.refresh_joints_of(handle);
+        world.note_placed(handle);
+        world
+            .mirror
+            .change_actor(slot, |actor| actor.colliders = new);
+        if let Some(color) = world.roster.records[slot].color {
+            self.show_colliders(color);
+        }
+        self.change(|body| body.wake_up(true));
+        self
+    }
+
+    /// A teleport, to a pose that has been checked.
+    pub(in crate::world) fn place(&mut self, pose: rp::Pose) {
+        let (world, handle) = (&mut *self.world, self.handle);
+        let body = &mut world.physics.bodies[handle];
+        let was_lost = !body.is_enabled();
+        body.set_enabled(true);
+        body.set_position(pose, true);
+        body.wake_up(true);
+        world.mirror.copy(slot_of(handle), body, true);
+        if was_lost {
+            world.refresh_joints_of(handle);
+        }
+        world.walkers.lift(world.id(handle));
+        world.note_placed(handle);
+    }
+
+    /// Gives a kinematic body a target that has been checked.
+    pub(in crate::world) fn aim(&mut self, pose: rp::Pose) {
+        let targeted = rp::RigidBodyType::KinematicPositionBased;
+        let body = self.read().rigid;
+        if body.body_type() != targeted || *body.next_position() != pose {
+            self.change(|body| {
+                body.set_body_type(targeted, true);
+                body.set_next_kinematic_position(pose);
+            });
+        }
+    }
+
+    /// Makes a kinematic body that was moved by targets move by its velocity again.
+    fn coast(&mut self) {
+        if self.read().rigid.body_type() == rp::RigidBodyType::KinematicPositionBased {
+            self.change(|body| {
+                body.set_next_kinematic_position(*body.position());
+                body.set_body_type(rp::RigidBodyType::KinematicVelocityBased, true);
+                body.set_vels(rp::RigidBodyVelocity::zero(), true);
+            });
+        }
+    }
+
+    /// Applies a change of motion, unless the body is fixed or lost.
+    pub(in crate::world) fn change(&mut self, change: impl FnOnce(&mut rp::RigidBody)) {
+        if self.read().rigid.is_fixed() || self.read().is_lost() {
+            return;
+        }
+        let body = &mut self.world.physics.bodies[self.handle];
+        change(body);
+        self.world.mirror.copy(slot_of(self.handle), body, false);
+    }
+
+    fn force(&mut self, add: impl FnOnce(&mut rp::RigidBody)) {
+        self.change(add);
+        if self.world.forced.last() != Some(&self.handle) {
+            self.world.forced.push(self.handle);
+        }
+    }
+
+    fn show_colliders(&mut self, color: Color) {
+        let actor = self.world.mirror.actor(slot_of(self.handle));
+        self.show(plain_look(&actor.colliders, color).z(actor.look.z));
+    }
+
+    fn show(&mut self, look: Look) {
+        let (slot, now) = (slot_of(self.handle), self.world.time());
+        if self.world.mirror.actor(slot).look != look {
+            self.world.mirror.change_actor(slot, |actor| {
+                actor.look = look;
+                actor.look_since = now;
+            });
+        }
+    }
+
+    fn check_kinematic(&self, what: &str) -> Result<()> {
+        if self.read().rigid.is_kinematic() {
+            return Ok(());
+        }
+        Err(Error::invalid(what, "needs a kinematic body"))
+    }
+
+    /// Whether a check passed. The first failure is kept for the step to return.
+    fn accepts<T>(&mut self, checked: Result<T>) -> bool {
+        let Err(error) = checked else {
+            return true;
+        };
+        if self.world.refused.is_none() {
+            let body = self.world.describe(self.handle);
+            self.world.refused = Some((format!("{body}:"), error.to_string()));
+        }
+        false
+    }
+}
+
+impl fmt::Debug for BodyMut<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("BodyMut").field(&self.read()).finish()
+    }
+}
+
+/// A heavy body needs forces beyond the range of a coordinate.
+fn check_finite(what: &str, value: Vec2) -> Result<()> {
+    check::finite(what, value.x)?;
+    check::finite(what, value.y).map(drop)
+}

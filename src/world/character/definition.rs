@@ -1,0 +1,169 @@
+//! Characters: kinematic bodies that walk.
+//!
+//! A walk is only asked for in the tick, and is worked out in the step. By then every platform
+//! has its orders, so it does not matter which of the two the game moved first.
+
+use std::collections::BTreeMap;
+use std::f32::consts::FRAC_PI_2;
+
+use super::walk::{Obstacle, Walk};
+use crate::error::Result;
+use crate::id::BodyId;
+use crate::math::{Vec2, check};
+use crate::world::rapier::handle_of;
+use crate::world::{BodyMut, Hit, World};
+
+/// How a kinematic body walks. Up is the y axis, and its first solid collider is its outline.
+///
+/// ```
+/// use tickframe::prelude::*;
+///
+/// let mut world = World::new();
+/// world.spawn(Body::fixed(Shape::rect(40.0, 1.0)).at(0.0, -2.0))?;
+/// let hero = world.spawn(Body::kinematic(Shape::capsule(0.8, 0.4)))?;
+///
+/// let mut simulation = Simulation::from_fn(world, move |tick| {
+///     let stride = tick.world.body(hero)?.stride();
+///     let mut velocity = vec2(4.0, stride.velocity.y - 30.0 * tick.dt.as_secs_f32());
+///     if stride.ground.is_some() && tick.input.pressed(Key::Space) {
+///         velocity.y = 12.0;
+///     }
+///     tick.world.body_mut(hero)?.walk(Character::new(), velocity);
+///     Ok(())
+/// });
+/// for _ in 0..60 {
+///     simulation.step(&[])?;
+/// }
+/// assert!(simulation.world().body(hero)?.stride().ground.is_some());
+/// # Ok::<(), tickframe::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Character {
+    pub(super) max_slope: f32,
+    pub(super) step_height: f32,
+    pub(super) snap_distance: f32,
+    pub(super) push_force: f32,
+    pub(super) drop_through: bool,
+}
+
+impl Character {
+    /// Settings that suit a figure one or two metres tall.
+    pub const fn new() -> Self {
+        Self {
+            max_slope: 50_f32.to_radians(),
+            step_height: 0.3,
+            snap_distance: 0.3,
+            push_force: 50.0,
+            drop_through: false,
+        }
+    }
+
+    /// The steepest slope that it stands on, in radians. The default is 50 degrees.
+    pub const fn max_slope(self, max_slope: f32) -> Self {
+        Self { max_slope, ..self }
+    }
+
+    /// The highest step that it climbs without a jump, in metres. The default is 0.3.
+    pub const fn step_height(mut self, metres: f32) -> Self {
+        self.step_height = metres;
+        self
+    }
+
+    /// The deepest drop that it follows without leaving the ground, in metres. The default is 0.3.
+    pub const fn snap_distance(mut self, metres: f32) -> Self {
+        self.snap_distance = metres;
+        self
+    }
+
+    /// How hard it pushes dynamic bodies, in newtons. The default is 50.
+    pub const fn push_force(self, push_force: f32) -> Self {
+        Self { push_force, ..self }
+    }
+
+    /// Whether it falls through one-way platforms.
+    pub const fn drop_through(mut self, drop: bool) -> Self {
+        self.drop_through = drop;
+        self
+    }
+
+    pub(crate) fn validate(self) -> Result<()> {
+        check::within("max_slope", self.max_slope, 0.0..=FRAC_PI_2)?;
+        check::not_negative("step_height", self.step_height)?;
+        check::not_negative("snap_distance", self.snap_distance)?;
+        check::not_negative("push_force", self.push_force).map(drop)
+    }
+}
+
+impl Default for Character {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// What came of a character's last walk.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stride {
+    /// The velocity that it was given, less what floors, walls and ceilings took away. A
+    /// platform's motion is not part of it.
+    pub velocity: Vec2,
+    /// What it stands on.
+    pub ground: Option<Hit>,
+    /// The wall, steep slope or ceiling that it last ran into during that walk.
+    pub obstacle: Option<Hit>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Walkers {
+    strides: BTreeMap<BodyId, Stride>,
+    requests: Vec<(BodyId, Character, Vec2)>,
+    /// Scratch space.
+    obstacles: Vec<Obstacle>,
+}
+
+impl Walkers {
+    pub(crate) fn stride(&self, body: BodyId) -> Stride {
+        self.strides.get(&body).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn request(&mut self, body: BodyId, character: Character, velocity: Vec2) {
+        self.requests.push((body, character, velocity));
+    }
+
+    pub(crate) fn cancel_requests(&mut self) {
+        self.requests.clear();
+    }
+
+    /// Takes a teleported body off its ground.
+    pub(crate) fn lift(&mut self, body: BodyId) {
+        if let Some(stride) = self.strides.get_mut(&body) {
+            *stride = Stride::default();
+        }
+    }
+
+    pub(crate) fn forget(&mut self, body: BodyId) {
+        self.strides.remove(&body);
+    }
+}
+
+impl World {
+    /// Gives each body that was asked to walk its target. A later request replaces an earlier one.
+    pub(in crate::world) fn move_walkers(&mut self, dt: f32) {
+        let mut requests = std::mem::take(&mut self.walkers.requests);
+        let mut obstacles = std::mem::take(&mut self.walkers.obstacles);
+        for (id, character, velocity) in requests.drain(..) {
+            if !self.contains(id) {
+                continue;
+            }
+            let outcome = Walk::run(self, id, character, velocity, dt, &mut obstacles);
+            self.walkers.strides.insert(id, outcome.stride);
+            BodyMut::new(self, handle_of(id)).aim(outcome.pose);
+            if let Some((body, impulse)) = outcome.push {
+                BodyMut::new(self, body).apply_impulse(impulse);
+            }
+        }
+        self.walkers.requests = requests;
+        self.walkers.obstacles = obstacles;
+    }
+}

@@ -1,0 +1,4 @@
+//! Characters: kinematic bodies that walk.
+
+pub(super) mod definition;
+mod walk;

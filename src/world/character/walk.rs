@@ -1,0 +1,403 @@
+//! One step of one character: ride the ground, get out of overlaps, slide, and find the ground.
+//!
+//! Kinematic obstacles stand where this step will leave them. The character keeps a thin gap to
+//! everything, so that moving along a floor never meets the floor, nor a seam in it.
+
+use std::cmp::Ordering;
+
+use rapier2d::parry::bounding_volume::BoundingVolume;
+use rapier2d::parry::query::{self, ShapeCastOptions};
+use rapier2d::prelude as rp;
+
+use crate::id::BodyId;
+use crate::math::{Vec2, vec2};
+use crate::world::collider::build::Traits;
+use crate::world::contact::hooks::{FROM_ABOVE, ONE_WAY_DEPTH};
+use crate::world::query::index::Candidate;
+use crate::world::rapier::{Physics, handle_of};
+use crate::world::{Character, Hit, Stride, World};
+
+/// The gap, in metres. It is within the distance at which contacts are reported.
+const SKIN: f32 = 0.01;
+/// An error in the gap that is left alone, so that a standing character is exactly still.
+const SLACK: f32 = 0.002;
+/// The farthest that a platform can come in one step, in metres, and be seen coming.
+const PLATFORM_REACH: f32 = 1.0;
+const MAX_SLIDES: usize = 5;
+
+#[derive(Clone)]
+pub(super) struct Obstacle {
+    collider: rp::ColliderHandle,
+    owner: rp::RigidBodyHandle,
+    pose: rp::Pose,
+    /// Of a one-way collider: the side on which it is solid.
+    solid_side: Option<Vec2>,
+}
+
+pub(super) struct Outcome {
+    pub pose: rp::Pose,
+    pub stride: Stride,
+    pub push: Option<(rp::RigidBodyHandle, Vec2)>,
+}
+
+pub(super) struct Walk<'a> {
+    world: &'a World,
+    character: Character,
+    dt: f32,
+    shape: &'a dyn rp::Shape,
+    /// The pose of the outline, not of the body.
+    pose: rp::Pose,
+    obstacles: &'a [Obstacle],
+    /// The least y of a normal that can be stood on.
+    level_enough: f32,
+    stride: Stride,
+    push: Option<(rp::RigidBodyHandle, Vec2)>,
+}
+
+impl Walk<'_> {
+    pub(super) fn run(
+        world: &World,
+        id: BodyId,
+        character: Character,
+        velocity: Vec2,
+        dt: f32,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Outcome {
+        let body = &world.physics.bodies[handle_of(id)];
+        let stride = Stride {
+            velocity,
+            ..Stride::default()
+        };
+        let mut colliders = body.colliders().iter().filter_map(|c| world.candidate(*c));
+        let Some(own) = colliders.find(|own| !own.collider.is_sensor()) else {
+            let pose = body.position().append_translation(velocity * dt);
+            let push = None;
+            return Outcome { pose, stride, push };
+        };
+        let stood = world.walkers.stride(id).ground;
+        let stood = stood.filter(|ground| world.contains(ground.body));
+        let carry = stood.map_or(Vec2::ZERO, |ground| carry(world, ground, dt));
+        // A slope can turn a stride into a much longer climb.
+        let reach = 4.0 * (velocity * dt).length()
+            + carry.length()
+            + character.step_height.max(character.snap_distance);
+        gather(world, own, character, reach, dt, obstacles);
+
+        let mut walk = Walk {
+            world,
+            character,
+            dt,
+            shape: own.collider.shape(),
+            pose: own.pose,
+            obstacles,
+            level_enough: Vec2::from_angle(character.max_slope).x.max(0.05) - 1e-3,
+            stride,
+            push: None,
+        };
+        if let Some(ground) = stood {
+            walk.ride(ground, carry);
+        }
+        walk.leave_overlaps();
+        let footing = stood.filter(|_| velocity.y <= 0.0);
+        walk.slide(footing);
+        if velocity.y <= 0.0 {
+            walk.find_ground(footing.is_some());
+        }
+        let moved = walk.pose.translation - own.pose.translation;
+        Outcome {
+            pose: body.position().append_translation(moved),
+            stride: walk.stride,
+            push: walk.push,
+        }
+    }
+
+    fn ride(&mut self, ground: Hit, mut carry: Vec2) {
+        for _ in 0..2 {
+            let Some(hit) = self.advance(&mut carry, Some(ground.body)) else {
+                return;
+            };
+            carry = carry.reject_from_normalized(hit.normal);
+        }
+    }
+
+    fn leave_overlaps(&mut self) {
+        for _ in 0..MAX_SLIDES {
+            let near = self.obstacles.iter().filter_map(|obstacle| {
+                let shape = self.shape_of(obstacle);
+                let found = query::contact(&obstacle.pose, shape, &self.pose, self.shape, SKIN);
+                let found = found.ok()??;
+                // A loose body is pushed out by the physics; it does not shove the character.
+                let yields = self.world.physics.bodies[obstacle.owner].is_dynamic()
+                    && found.normal1.y < self.level_enough;
+                let counts = found.dist < SKIN / 2.0 && obstacle.blocks(found.normal1) && !yields;
+                counts.then_some(found)
+            });
+            let Some(deepest) = near.min_by(|a, b| a.dist.total_cmp(&b.dist)) else {
+                return;
+            };
+            self.pose.translation += deepest.normal1 * (SKIN - deepest.dist);
+        }
+    }
+
+    /// Moves by the velocity, along whatever is met.
+    fn slide(&mut self, mut footing: Option<Hit>) {
+        let mut left = self.stride.velocity * self.dt;
+        let rising = left.y > 0.0;
+        if let Some(ground) = footing {
+            left = along(ground.normal, left.x);
+        }
+
+        for _ in 0..MAX_SLIDES {
+            let Some(hit) = self.advance(&mut left, None) else {
+                break;
+            };
+            if hit.normal.y >= self.level_enough {
+                left = along(hit.normal, left.x);
+                footing = (!rising).then_some(hit);
+            } else if footing.is_some_and(|ground| self.step_up(ground, left.x)) {
+                break;
+            } else if footing.is_some() {
+                self.bump(hit, vec2(-left.x.signum(), 0.0));
+                break;
+            } else {
+                // Running at a steep slope must not climb it.
+                let climbs = left.reject_from_normalized(hit.normal).y > left.y.max(0.0) + 1e-6;
+                let normal = match climbs {
+                    true => vec2(hit.normal.x.signum(), 0.0),
+                    false => hit.normal,
+                };
+                self.bump(hit, normal);
+                left = left.reject_from_normalized(normal);
+            }
+        }
+    }
+
+    /// Pushes what was hit if it is loose, and loses the speed that it does not give way to.
+    fn bump(&mut self, hit: Hit, normal: Vec2) {
+        self.stride.obstacle = Some(hit);
+        let handle = handle_of(hit.body);
+        let body = &self.world.physics.bodies[handle];
+        let speed = -self.stride.velocity.dot(normal);
+        let mut kept = 0.0;
+        if body.is_dynamic() && body.mass() > 0.0 {
+            let fleeing = -body.linvel().dot(normal);
+            let most = self.character.push_force * self.dt;
+            let impulse = ((speed - fleeing) * body.mass()).clamp(0.0, most);
+            self.push = Some((handle, -normal * impulse));
+            kept = (fleeing + impulse / body.mass()).max(0.0);
+        }
+        self.stride.velocity += normal * (speed - kept).max(0.0);
+    }
+
+    /// Tries to go up, `forward` and down again, onto something that is low and level enough.
+    fn step_up(&mut self, ground: Hit, forward: f32) -> bool {
+        let start = self.pose;
+        let highest = self.feet().max(ground.point.y + SKIN) + self.character.step_height;
+        self.advance(&mut vec2(0.0, highest - self.feet()), None);
+        // Less than this would not get an edge past the gap.
+        let forward = forward.abs().max(2.0 * SKIN).copysign(forward);
+        self.advance(&mut vec2(forward, 0.0), None);
+        let gained = self.pose.translation - start.translation;
+        let top = self.advance(&mut vec2(0.0, -gained.y - SKIN), None);
+        let stands = top.and_then(|top| self.as_ground(top));
+        let climbed = gained.x.abs() > SKIN && stands.is_some_and(|top| top.point.y <= highest);
+        if !climbed {
+            self.pose = start;
+        }
+        climbed
+    }
+
+    fn find_ground(&mut self, was_grounded: bool) {
+        let snap = if was_grounded {
+            self.character.snap_distance
+        } else {
+            0.0
+        };
+        let below = || self.hits(Vec2::NEG_Y, snap + SLACK, None);
+        let room = below().map(|hit| hit.distance).fold(f32::MAX, f32::min);
+        // At the foot of a steep slope, the slope may be a little nearer than the floor.
+        let near = below().filter(|hit| hit.distance <= room + 2.0 * SKIN);
+        let Some(ground) = near.filter_map(|hit| self.as_ground(hit)).min_by(nearer) else {
+            return;
+        };
+        if room > SLACK {
+            self.pose.translation.y -= room;
+        }
+        self.stride.ground = Some(ground);
+        self.stride.velocity.y = 0.0;
+    }
+
+    /// `hit` if it can be stood on. A round foot on the edge of a step feels a steep normal, so
+    /// there the step's own surface decides.
+    fn as_ground(&self, hit: Hit) -> Option<Hit> {
+        if hit.normal.y >= self.level_enough {
+            return Some(hit);
+        }
+        if hit.point.y - self.feet() > self.character.step_height {
+            return None;
+        }
+        let above = hit.point + vec2(-hit.normal.x.signum(), 2.0) * SKIN;
+        let ray = rp::Ray::new(above, Vec2::NEG_Y);
+        let own = |obstacle: &&Obstacle| obstacle.owner == handle_of(hit.body);
+        self.obstacles.iter().filter(own).find_map(|obstacle| {
+            let shape = self.shape_of(obstacle);
+            let top = shape.cast_ray_and_get_normal(&obstacle.pose, &ray, 4.0 * SKIN, true)?;
+            let normal = top.normal;
+            (top.time_of_impact > 0.0 && normal.y >= self.level_enough)
+                .then_some(Hit { normal, ..hit })
+        })
+    }
+
+    /// Moves by as much of `left` as is free, and takes that off it.
+    fn advance(&mut self, left: &mut Vec2, except: Option<BodyId>) -> Option<Hit> {
+        let length = left.length();
+        if length < 1e-6 {
+            return None;
+        }
+        let hit = self.hits(*left / length, length, except).min_by(nearer);
+        let travel = hit.map_or(*left, |hit| *left * (hit.distance / length));
+        self.pose.translation += travel;
+        *left -= travel;
+        hit
+    }
+
+    /// The obstacles within `length`. A hit's distance is what leaves the gap to it.
+    fn hits(
+        &self,
+        direction: Vec2,
+        length: f32,
+        except: Option<BodyId>,
+    ) -> impl Iterator<Item = Hit> {
+        let options = ShapeCastOptions {
+            stop_at_penetration: false,
+            ..ShapeCastOptions::with_max_time_of_impact(length + 4.0 * SKIN)
+        };
+        let except = except.map(handle_of);
+        let others = self
+            .obstacles
+            .iter()
+            .filter(move |o| Some(o.owner) != except);
+        others.filter_map(move |obstacle| {
+            let (at, other) = (&obstacle.pose, self.shape_of(obstacle));
+            let (pose, shape) = (&self.pose, self.shape);
+            let hit = query::cast_shapes(at, Vec2::ZERO, other, pose, direction, shape, options);
+            let hit = hit.ok()??.transform1_by(at);
+            let normal = sharpen(other, at, hit.witness1, hit.normal1);
+            let closing = -direction.dot(normal);
+            // The gap to a grazed surface is put right later, and does not stop the move early.
+            let distance = (hit.time_of_impact - SKIN / closing.max(0.25)).max(0.0);
+            let blocks = closing > 1e-3 && distance < length && obstacle.blocks(normal);
+            blocks.then(|| Hit {
+                body: self.world.id(obstacle.owner),
+                point: hit.witness1,
+                normal,
+                distance,
+            })
+        })
+    }
+
+    fn feet(&self) -> f32 {
+        self.shape.compute_aabb(&self.pose).mins.y
+    }
+
+    fn shape_of(&self, obstacle: &Obstacle) -> &dyn rp::Shape {
+        self.world.physics.colliders[obstacle.collider].shape()
+    }
+}
+
+impl Obstacle {
+    fn blocks(&self, normal: Vec2) -> bool {
+        self.solid_side
+            .is_none_or(|up| normal.dot(up) >= FROM_ABOVE)
+    }
+}
+
+/// Of two hits at the same distance, the more level one counts as the nearer.
+fn nearer(a: &Hit, b: &Hit) -> Ordering {
+    let by_distance = a.distance.total_cmp(&b.distance);
+    by_distance.then(b.normal.y.total_cmp(&a.normal.y))
+}
+
+/// A cast's normal is iterated, and on a long floor it is off by enough to walk into the floor.
+/// Projecting a point onto the shape gives the side's own normal.
+fn sharpen(shape: &dyn rp::Shape, pose: &rp::Pose, point: Vec2, normal: Vec2) -> Vec2 {
+    let outside = point + normal * 10.0 * SKIN;
+    let exact = (outside - shape.project_point(pose, outside, true).point).normalize_or_zero();
+    if exact.dot(normal) > 0.99 {
+        exact
+    } else {
+        normal
+    }
+}
+
+/// The move along a surface that goes `x` metres sideways.
+fn along(normal: Vec2, x: f32) -> Vec2 {
+    vec2(x, -x * normal.x / normal.y)
+}
+
+/// Where the step will leave a kinematic body. Any other is taken to stay.
+fn destination(body: &rp::RigidBody, dt: f32) -> rp::Pose {
+    match body.body_type() {
+        rp::RigidBodyType::KinematicPositionBased => *body.next_position(),
+        rp::RigidBodyType::KinematicVelocityBased if body.is_moving() => {
+            body.predict_position_using_velocity(dt)
+        }
+        _ => *body.position(),
+    }
+}
+
+/// How far the ground takes what stands on it in this step.
+fn carry(world: &World, ground: Hit, dt: f32) -> Vec2 {
+    let body = &world.physics.bodies[handle_of(ground.body)];
+    let destination = destination(body, dt);
+    if body.is_dynamic() {
+        along(ground.normal, body.velocity_at_point(ground.point).x * dt)
+    } else if destination == *body.position() {
+        Vec2::ZERO
+    } else {
+        destination * body.position().inverse_transform_point(ground.point) - ground.point
+    }
+}
+
+/// Lists what `own` could meet within `reach` metres, in an order that no query affects.
+fn gather(
+    world: &World,
+    own: Candidate<'_>,
+    character: Character,
+    reach: f32,
+    dt: f32,
+    obstacles: &mut Vec<Obstacle>,
+) {
+    let shape = own.collider.shape();
+    let region = own.bounds().loosened(reach + 8.0 * SKIN);
+    let wider = region.loosened(PLATFORM_REACH);
+    let layers = own.collider.collision_groups();
+    obstacles.clear();
+    let consider = |found: Candidate<'_>| {
+        let other = found.collider;
+        if found.owner == own.owner || other.is_sensor() || !layers.test(other.collision_groups()) {
+            return;
+        }
+        let pose = destination(found.body, dt) * Physics::offset(other);
+        if !other.shape().compute_aabb(&pose).intersects(&region) {
+            return;
+        }
+        let one_way = Traits::of(other).one_way;
+        let is_passing_through = || {
+            let overlap = query::contact(&found.pose, other.shape(), &own.pose, shape, 0.0);
+            matches!(overlap, Ok(Some(overlap)) if overlap.dist < -ONE_WAY_DEPTH)
+        };
+        if one_way && (character.drop_through || is_passing_through()) {
+            return;
+        }
+        obstacles.push(Obstacle {
+            collider: found.handle,
+            owner: found.owner,
+            pose,
+            solid_side: one_way.then(|| *found.body.rotation() * Vec2::Y),
+        });
+    };
+    world.for_each_candidate(|bounds| bounds.intersects(&wider), consider);
+    obstacles.sort_unstable_by_key(|obstacle| obstacle.collider.into_raw_parts());
+    obstacles.dedup_by_key(|obstacle| obstacle.collider);
+}

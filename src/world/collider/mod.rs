@@ -1,0 +1,4 @@
+//! Colliders: from our shapes and materials to rapier's.
+
+pub(super) mod build;
+mod decompose;

@@ -1,0 +1,59 @@
+//! Collects rapier's collision events during a step.
+
+use std::sync::{Mutex, PoisonError};
+
+use rapier2d::prelude as rp;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Collision {
+    pub event: rp::CollisionEvent,
+    /// The two colliders' bodies. A collider that was removed has none.
+    pub owners: [Option<rp::RigidBodyHandle>; 2],
+}
+
+/// Empty except during a step.
+#[derive(Default)]
+pub(crate) struct Collector(Mutex<Vec<Collision>>);
+
+impl Collector {
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Collision> {
+        let collisions = self.0.get_mut();
+        collisions.unwrap_or_else(PoisonError::into_inner).drain(..)
+    }
+}
+
+impl Clone for Collector {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl rp::EventHandler for Collector {
+    fn handle_collision_event(
+        &self,
+        _: &rp::RigidBodySet,
+        all: &rp::ColliderSet,
+        event: rp::CollisionEvent,
+        _: Option<&rp::ContactPair>,
+    ) {
+        let colliders = [event.collider1(), event.collider2()];
+        let collision = Collision {
+            event,
+            owners: colliders.map(|collider| all.get(collider)?.parent()),
+        };
+        let mut collisions = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        collisions.push(collision);
+    }
+
+    fn handle_contact_force_event(
+        &self,
+        _: f32,
+        _: &rp::RigidBodySet,
+        _: &rp::ColliderSet,
+        _: &rp::ContactPair,
+        _: f32,
+    ) {
+    }
+
+    fn handle_soft_body_tear_event(&self, _: &rp::SoftBodySet, _: &rp::SoftBodyTearEvent) {}
+}

@@ -1,0 +1,139 @@
+//! Where two bodies met, in which direction, and how hard.
+
+use rapier2d::parry::query;
+use rapier2d::prelude as rp;
+
+use crate::math::Vec2;
+use crate::world::rapier::Physics;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Blow {
+    pub point: Vec2,
+    pub normal: Vec2,
+    pub impulse: f32,
+}
+
+/// The contact points between two bodies, added up.
+#[derive(Default)]
+struct Sum {
+    blow: Blow,
+    weights: f32,
+}
+
+impl Sum {
+    /// Leaves out a pair of colliders that is not between `bodies`.
+    fn add(&mut self, physics: &Physics, bodies: [rp::RigidBodyHandle; 2], pair: &rp::ContactPair) {
+        let Some(manifold) = pair.manifolds().first() else {
+            return;
+        };
+        let sign = match [manifold.data.rigid_body1, manifold.data.rigid_body2] {
+            [Some(first), Some(second)] if [first, second] == bodies => 1.0,
+            [Some(first), Some(second)] if [second, first] == bodies => -1.0,
+            _ => return,
+        };
+        contact_points(physics, pair).for_each(|found| {
+            // Points count by their impulse, and equally where there is none.
+            let weight = found.impulse + 1e-9;
+            self.blow.point += found.point * weight;
+            self.blow.normal += found.normal * (sign * weight);
+            self.blow.impulse += found.impulse;
+            self.weights += weight;
+        });
+    }
+}
+
+/// Each point at which two colliders touch, with the normal from the first to the second.
+pub(crate) fn contact_points<'a>(
+    physics: &'a Physics,
+    pair: &'a rp::ContactPair,
+) -> impl Iterator<Item = Blow> + 'a {
+    pair.manifolds().iter().flat_map(move |manifold| {
+        let data = &manifold.data;
+        // The bodies have moved since the points were found; a fixed one has not.
+        let on_second = data.relative_dominance < 0;
+        let (collider, part) = match on_second {
+            true => (pair.collider2, manifold.subshape_pos2()),
+            false => (pair.collider1, manifold.subshape_pos1()),
+        };
+        data.solver_contacts.iter().filter_map(move |solved| {
+            let index = solved.contact_id[0] & !rp::NEW_CONTACT_BIT;
+            let found = manifold.points.get(index as usize)?;
+            let local = if on_second {
+                found.local_p2
+            } else {
+                found.local_p1
+            };
+            let local = part.map_or(local, |part| part * local);
+            Some(Blow {
+                point: physics.colliders.get(collider)?.position() * local,
+                normal: data.normal,
+                impulse: found.data.impulse,
+            })
+        })
+    })
+}
+
+/// The sum of what passed between two bodies in the last step, and how fast they still close.
+/// If just one pair of their colliders touches, `only` may be that, which saves the search.
+pub(crate) fn solid_blow(
+    physics: &Physics,
+    bodies: [rp::RigidBodyHandle; 2],
+    only: Option<&rp::ContactPair>,
+) -> (Blow, f32) {
+    let [Some(a), Some(b)] = bodies.map(|handle| physics.bodies.get(handle)) else {
+        return (Blow::default(), 0.0);
+    };
+    let mut sum = Sum::default();
+    if let Some(pair) = only {
+        sum.add(physics, bodies, pair);
+    }
+    if sum.weights == 0.0 {
+        // A floor has many more neighbours to look through than what lands on it.
+        let cost = |body: &rp::RigidBody| (body.is_fixed(), body.colliders().len());
+        let searched = if cost(a) <= cost(b) { a } else { b };
+        for collider in searched.colliders() {
+            for pair in physics.narrow_phase.contact_pairs_with(*collider) {
+                sum.add(physics, bodies, pair);
+            }
+        }
+        if sum.weights == 0.0 {
+            sum.blow.point = searched.translation();
+            return (sum.blow, 0.0);
+        }
+    }
+    let blow = Blow {
+        point: sum.blow.point / sum.weights,
+        normal: (sum.blow.normal / sum.weights).normalize_or_zero(),
+        ..sum.blow
+    };
+    let relative = a.velocity_at_point(blow.point) - b.velocity_at_point(blow.point);
+    match a.is_dynamic() || b.is_dynamic() {
+        true => (blow, relative.dot(blow.normal)),
+        false => (blow, 0.0),
+    }
+}
+
+/// rapier finds no geometry for a sensor, so this asks for the two colliders' nearest points.
+/// The normal points away from the body `from`.
+pub(crate) fn sensor_blow(
+    physics: &Physics,
+    from: rp::RigidBodyHandle,
+    colliders: [rp::ColliderHandle; 2],
+) -> Blow {
+    let [Some(mut a), Some(mut b)] = colliders.map(|handle| physics.colliders.get(handle)) else {
+        return Blow::default();
+    };
+    if a.parent() != Some(from) {
+        (a, b) = (b, a);
+    }
+    let nearest = query::contact(a.position(), a.shape(), b.position(), b.shape(), f32::MAX);
+    let (on_a, on_b, normal) = match nearest {
+        Ok(Some(found)) => (found.point1, found.point2, found.normal1),
+        _ => (a.translation(), b.translation(), Vec2::Y),
+    };
+    Blow {
+        point: if a.is_sensor() { on_a } else { on_b },
+        normal,
+        impulse: 0.0,
+    }
+}

@@ -1,0 +1,182 @@
+//! Turns rapier's events, which are between colliders, into contacts between bodies.
+//!
+//! Every reported beginning gets exactly one end. The order depends only on the bodies' ids.
+
+use rapier2d::prelude as rp;
+use rustc_hash::FxHashMap;
+
+use super::collector::Collector;
+use super::points::{Blow, sensor_blow, solid_blow};
+use crate::id::Lineage;
+use crate::math::Vec2;
+use crate::world::Contact;
+use crate::world::rapier::{Physics, id_of};
+
+/// rapier announces a contact up to 2 cm early. While the bodies close faster than this, in metres
+/// a second, the blow is still to come and the report waits for it.
+const CLOSING_SPEED: f32 = 0.1;
+
+/// A handle's index and generation, which unlike the handle can be ordered.
+type Raw = (u32, u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Pair {
+    a: Raw,
+    b: Raw,
+    sensor: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Touch {
+    /// How many pairs of colliders meet.
+    count: u32,
+    reported: bool,
+    blow: Blow,
+}
+
+/// Two colliders began or ceased to touch.
+#[derive(Clone, Copy, Debug)]
+struct Change {
+    pair: Pair,
+    started: bool,
+    colliders: [rp::ColliderHandle; 2],
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Touches {
+    collector: Collector,
+    touching: FxHashMap<Pair, Touch>,
+    /// Touches whose beginning is not yet reported, each with the colliders that began it.
+    waiting: Vec<(Pair, [rp::ColliderHandle; 2])>,
+    /// Colliders removed since the last step, with their bodies.
+    departed: Vec<(Raw, Raw)>,
+    /// Scratch space: one step's events.
+    changes: Vec<Change>,
+}
+
+impl Touches {
+    pub(crate) fn collector(&self) -> &dyn rp::EventHandler {
+        &self.collector
+    }
+
+    /// To be called before a body's colliders are removed: their last events come later.
+    pub(crate) fn note_departure(&mut self, physics: &Physics, body: rp::RigidBodyHandle) {
+        let colliders = physics.bodies[body].colliders().iter();
+        let owned = colliders.map(|collider| (collider.into_raw_parts(), body.into_raw_parts()));
+        self.departed.extend(owned);
+    }
+
+    /// Adds the contacts of the step that has just run to `contacts`.
+    pub(crate) fn report(&mut self, physics: &Physics, lineage: Lineage, out: &mut Vec<Contact>) {
+        self.gather();
+        for group in self.changes.chunk_by(|a, b| a.pair == b.pair) {
+            let Change {
+                pair, colliders, ..
+            } = group[0];
+            let starts = group.iter().filter(|change| change.started).count() as u32;
+            let touch = self.touching.entry(pair).or_insert_with(|| {
+                let mut blow = Blow::default();
+                if pair.sensor {
+                    // A fast body can cross a sensor within one step, so this cannot wait.
+                    blow = sensor_blow(physics, pair.handles()[0], colliders);
+                    out.push(pair.contact(true, blow, lineage));
+                } else {
+                    self.waiting.push((pair, colliders));
+                }
+                Touch {
+                    count: 0,
+                    reported: pair.sensor,
+                    blow,
+                }
+            });
+            touch.count = (touch.count + starts).saturating_sub(group.len() as u32 - starts);
+            if touch.count == 0 {
+                if !touch.reported && touch.blow.impulse > 0.0 {
+                    touch.reported = true;
+                    out.push(pair.contact(true, touch.blow, lineage));
+                }
+                if touch.reported {
+                    out.push(pair.contact(false, touch.blow, lineage));
+                }
+                self.touching.remove(&pair);
+            }
+        }
+        self.waiting.retain(|(pair, colliders)| {
+            let Some(touch) = self.touching.get_mut(pair) else {
+                return false;
+            };
+            let earlier = touch.blow.impulse;
+            let only = match touch.count {
+                1 => physics
+                    .narrow_phase
+                    .contact_pair(colliders[0], colliders[1]),
+                _ => None,
+            };
+            let (blow, closing) = solid_blow(physics, pair.handles(), only);
+            touch.blow = blow;
+            touch.blow.impulse += earlier;
+            // A blow that starts at the end of one step is over in the next.
+            touch.reported = earlier > 0.0 || closing < CLOSING_SPEED;
+            if touch.reported {
+                out.push(pair.contact(true, touch.blow, lineage));
+            }
+            !touch.reported
+        });
+    }
+
+    /// Fills `changes` with the collected events, sorted by their pair of bodies.
+    fn gather(&mut self) {
+        self.departed.sort_unstable();
+        let owner = |collider: rp::ColliderHandle, known: Option<rp::RigidBodyHandle>| match known {
+            Some(body) => Some(body.into_raw_parts()),
+            None => (self.departed)
+                .binary_search_by_key(&collider.into_raw_parts(), |(collider, _)| *collider)
+                .ok()
+                .map(|index| self.departed[index].1),
+        };
+        self.changes.clear();
+        self.changes
+            .extend(self.collector.drain().filter_map(|found| {
+                let first = owner(found.event.collider1(), found.owners[0])?;
+                let second = owner(found.event.collider2(), found.owners[1])?;
+                let pair = Pair {
+                    a: first.min(second),
+                    b: first.max(second),
+                    sensor: found.event.sensor(),
+                };
+                Some(Change {
+                    pair,
+                    started: found.event.started(),
+                    colliders: [found.event.collider1(), found.event.collider2()],
+                })
+            }));
+        let rank = |Change {
+                        pair, colliders, ..
+                    }: &Change| {
+            let slots = (pair.a.0, pair.b.0);
+            (slots, *pair, colliders.map(|it| it.into_raw_parts()))
+        };
+        self.changes.sort_unstable_by_key(rank);
+        self.departed.clear();
+    }
+}
+
+impl Pair {
+    fn handles(self) -> [rp::RigidBodyHandle; 2] {
+        [self.a, self.b]
+            .map(|(slot, generation)| rp::RigidBodyHandle::from_raw_parts(slot, generation))
+    }
+
+    fn contact(self, began: bool, blow: Blow, lineage: Lineage) -> Contact {
+        let [a, b] = self.handles().map(|handle| id_of(handle, lineage));
+        Contact {
+            began,
+            a,
+            b,
+            point: blow.point,
+            normal: blow.normal.normalize_or(Vec2::Y),
+            impulse: if began { blow.impulse } else { 0.0 },
+            sensor: self.sensor,
+        }
+    }
+}

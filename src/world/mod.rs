@@ -1,0 +1,30 @@
+//! The world: everything that a tick changes. Only this module names rapier.
+//!
+//! `state` holds the fields and `step` advances them. Each feature has a folder, in which the files
+//! with plain state come below `World`, and those with its methods above it.
+
+mod body;
+mod camera;
+mod character;
+mod collider;
+mod contact;
+mod debug_marks;
+mod hash;
+mod joint;
+mod query;
+mod rapier;
+mod sleep;
+mod snapshot_writer;
+mod state;
+mod step;
+#[cfg(test)]
+mod tests;
+
+pub use body::edit::BodyMut;
+pub use body::read::BodyRef;
+pub use character::definition::{Character, Stride};
+pub use contact::event::Contact;
+pub(crate) use contact::event::Events;
+pub use query::cast::{Filter, Hit};
+pub use state::World;
+pub(crate) use step::physics_version;

@@ -1,0 +1,237 @@
+//! Rays, points, overlaps and shape casts. They see the world as it is now, and never change it.
+
+use std::cell::Cell;
+
+use rapier2d::parry::bounding_volume::BoundingVolume;
+use rapier2d::parry::query::{self, RayCast, ShapeCastOptions};
+use rapier2d::prelude as rp;
+
+use super::index::Candidate;
+use crate::error::Result;
+use crate::id::BodyId;
+use crate::math::{Pose, Shape, Vec2, check};
+use crate::model::Layers;
+use crate::world::World;
+use crate::world::collider::build::with_shape;
+use crate::world::rapier::{slot_of, to_rapier};
+
+/// Which colliders a query sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Filter {
+    layers: Layers,
+    sensors: bool,
+    except: Option<BodyId>,
+}
+
+impl Filter {
+    /// Every collider that is not a sensor. This is the default.
+    pub const SOLID: Self = Self {
+        layers: Layers::ALL,
+        sensors: false,
+        except: None,
+    };
+
+    /// Every collider, sensors too.
+    pub const ALL: Self = Self {
+        sensors: true,
+        ..Self::SOLID
+    };
+
+    /// Only colliders that are on one of `layers`.
+    pub const fn layers(self, layers: Layers) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Leaves out one body, such as the one that is looking.
+    pub const fn except(mut self, body: BodyId) -> Self {
+        self.except = Some(body);
+        self
+    }
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self::SOLID
+    }
+}
+
+/// Where a ray, a cast shape or a character met a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The body that was met.
+    pub body: BodyId,
+    /// The point on its surface, in the world.
+    pub point: Vec2,
+    /// The direction out of its surface, one unit long.
+    pub normal: Vec2,
+    /// How far the ray or the shape went, in metres. It is 0 if it started inside.
+    pub distance: f32,
+}
+
+impl World {
+    /// The first body on the straight line from `from` to `to`.
+    ///
+    /// ```
+    /// use tickframe::prelude::*;
+    ///
+    /// let mut world = World::new();
+    /// let wall = world.spawn(Body::fixed(Shape::rect(2.0, 2.0)).at(5.0, 0.0))?;
+    /// let hit = world.cast_ray(Vec2::ZERO, vec2(10.0, 0.0), Filter::SOLID)?;
+    /// assert_eq!(hit.map(|hit| (hit.body, hit.distance)), Some((wall, 4.0)));
+    /// # Ok::<(), tickframe::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A point is not finite, or is out of range.
+    pub fn cast_ray(&self, from: Vec2, to: Vec2, filter: Filter) -> Result<Option<Hit>> {
+        let (direction, length) = heading(check::vector("ray start", from)?, to)?;
+        let ray = rp::Ray::new(from, direction);
+        Ok(self.nearest(ray, length, Vec2::ZERO, filter, |found| {
+            let shape = found.collider.shape();
+            let hit = shape.cast_ray_and_get_normal(&found.pose, &ray, length, true)?;
+            let distance = hit.time_of_impact;
+            let normal = if distance > 0.0 {
+                hit.normal
+            } else {
+                -direction
+            };
+            Some((distance, ray.point_at(distance), normal))
+        }))
+    }
+
+    /// The first body that `shape` meets as it slides, without turning, from `from` to `to`.
+    ///
+    /// # Errors
+    /// The shape is degenerate, or a value is not finite or is out of range.
+    pub fn cast_shape(
+        &self,
+        shape: &Shape,
+        from: impl Into<Pose>,
+        to: Vec2,
+        filter: Filter,
+    ) -> Result<Option<Hit>> {
+        let from = from.into();
+        shape.validate()?;
+        check::pose(from)?;
+        let (direction, length) = heading(from.position, to)?;
+        let pose = to_rapier(from);
+        let options = ShapeCastOptions::with_max_time_of_impact(length);
+        Ok(with_shape(shape, |shape| {
+            let bounds = shape.compute_aabb(&pose);
+            let ray = rp::Ray::new(bounds.center(), direction);
+            self.nearest(ray, length, bounds.half_extents(), filter, |found| {
+                let (other, at) = (found.collider.shape(), &found.pose);
+                let hit =
+                    query::cast_shapes(at, Vec2::ZERO, other, &pose, direction, shape, options);
+                let hit = hit.ok()??.transform1_by(at);
+                Some((hit.time_of_impact, hit.witness1, hit.normal1))
+            })
+        }))
+    }
+
+    /// The bodies that cover `point`, in order of creation.
+    ///
+    /// # Errors
+    /// The point is not finite, or is out of range.
+    pub fn bodies_at(&self, point: Vec2, filter: Filter) -> Result<Vec<BodyId>> {
+        check::vector("point", point)?;
+        Ok(self.all(rp::Aabb::new(point, point), filter, |found| {
+            found.collider.shape().contains_point(&found.pose, point)
+        }))
+    }
+
+    /// The bodies that `shape` overlaps at `pose`, in order of creation.
+    ///
+    /// # Errors
+    /// The shape is degenerate, or a value is not finite or is out of range.
+    pub fn bodies_in(
+        &self,
+        shape: &Shape,
+        pose: impl Into<Pose>,
+        filter: Filter,
+    ) -> Result<Vec<BodyId>> {
+        let pose = pose.into();
+        shape.validate()?;
+        check::pose(pose)?;
+        let pose = to_rapier(pose);
+        Ok(with_shape(shape, |shape| {
+            self.all(shape.compute_aabb(&pose), filter, |found| {
+                query::intersection_test(&pose, shape, &found.pose, found.collider.shape())
+                    .is_ok_and(|test| test.intersecting)
+            })
+        }))
+    }
+
+    fn passes(&self, filter: Filter, found: Candidate<'_>) -> bool {
+        (filter.sensors || !found.collider.is_sensor())
+            && found.collider.collision_groups().memberships.bits() & filter.layers.0 != 0
+            && filter.except != Some(self.id(found.owner))
+    }
+
+    /// The nearest hit of a box of `half_size` that moves along `ray`. `test` gives a collider's
+    /// distance, point and normal. Of two at the same distance, the older body wins.
+    fn nearest(
+        &self,
+        ray: rp::Ray,
+        length: f32,
+        half_size: Vec2,
+        filter: Filter,
+        test: impl Fn(Candidate<'_>) -> Option<(f32, Vec2, Vec2)>,
+    ) -> Option<Hit> {
+        // The slack keeps rounding from hiding the loser of a tie.
+        let half_size = half_size + 1e-3;
+        let reach = Cell::new(length);
+        let reaches = |bounds: &rp::Aabb| {
+            rp::Aabb::new(bounds.mins - half_size, bounds.maxs + half_size)
+                .intersects_local_ray(&ray, reach.get() * 1.001)
+        };
+        let mut best = None;
+        self.for_each_candidate(reaches, |found| {
+            if self.passes(filter, found)
+                && let Some((distance, point, normal)) = test(found)
+            {
+                let age = self.roster.order(slot_of(found.owner));
+                let rank = (distance, age, found.handle.into_raw_parts());
+                if best.is_none_or(|(best, _)| rank < best) {
+                    let hit = Hit {
+                        body: self.id(found.owner),
+                        point,
+                        normal: normal.normalize_or(-ray.dir),
+                        distance,
+                    };
+                    best = Some((rank, hit));
+                    reach.set(distance);
+                }
+            }
+        });
+        best.map(|(_, hit)| hit)
+    }
+
+    fn all(
+        &self,
+        region: rp::Aabb,
+        filter: Filter,
+        test: impl Fn(Candidate<'_>) -> bool,
+    ) -> Vec<BodyId> {
+        let mut bodies = Vec::new();
+        self.for_each_candidate(
+            |bounds| bounds.intersects(&region),
+            |found| {
+                if self.passes(filter, found) && test(found) {
+                    bodies.push(self.id(found.owner));
+                }
+            },
+        );
+        bodies.sort_unstable_by_key(|id| self.roster.order(id.slot as usize));
+        bodies.dedup();
+        bodies
+    }
+}
+
+/// The direction and the length of a cast. One of no length still finds what it starts in.
+fn heading(from: Vec2, to: Vec2) -> Result<(Vec2, f32)> {
+    let path = check::vector("cast end", to)? - from;
+    Ok((path.normalize_or(Vec2::X), path.length()))
+}

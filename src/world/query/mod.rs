@@ -1,0 +1,4 @@
+//! Rays, points, overlaps and shape casts.
+
+pub(super) mod cast;
+pub(super) mod index;

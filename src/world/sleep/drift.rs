@@ -1,0 +1,127 @@
+//! Keeps slow bodies that nothing holds from falling asleep in mid-air.
+//!
+//! rapier stops whatever has been slow for half a second, even in free flight. Bodies that touch or
+//! are joined fly as one group, which is held if it reaches a body that is not dynamic.
+
+use std::time::Duration;
+
+use rapier2d::prelude as rp;
+
+use crate::world::World;
+use crate::world::rapier::{Physics, slot_of};
+
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+/// In metres or radians a second. Less is the solver's rounding, not motion.
+const NOISE: f32 = 1e-4;
+/// In metres a second. rapier counts nothing this fast as slow, with room to spare.
+const NEVER_SLOW: f32 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Support {
+    Unknown,
+    /// As far as the search has gone.
+    Free,
+    Held,
+}
+
+/// What one look has found out, so that it visits each body at most once.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Groups {
+    by_slot: Vec<Support>,
+    visited: Vec<rp::RigidBodyHandle>,
+}
+
+impl World {
+    /// To be called after a step of `dt`.
+    pub(in crate::world) fn keep_drifters_awake(&mut self, dt: Duration) {
+        let looks_by = |time: Duration| time.as_nanos() / LOOK_EVERY.as_nanos();
+        if looks_by(self.time()) == looks_by(self.time().saturating_sub(dt)) {
+            return;
+        }
+        self.groups.reset(self.mirror.snapshot.actors().len());
+        let until_next_look = (LOOK_EVERY + 2 * dt).as_secs_f32();
+        for slot in self.mirror.snapshot.awake().iter() {
+            let physics = &self.physics;
+            if let Some((body, handle)) = physics.bodies.get_unknown_gen(slot as u32)
+                && is_drowsy(body, until_next_look)
+                && would_go_on(physics, body)
+                && self.groups.support(physics, handle) == Support::Free
+            {
+                self.physics.bodies[handle].wake_up(true);
+            }
+        }
+    }
+}
+
+impl Groups {
+    fn reset(&mut self, slots: usize) {
+        for handle in self.visited.drain(..) {
+            self.by_slot[slot_of(handle)] = Support::Unknown;
+        }
+        self.by_slot.resize(slots, Support::Unknown);
+    }
+
+    fn support(&mut self, physics: &Physics, body: rp::RigidBodyHandle) -> Support {
+        let first = self.visited.len();
+        let mut held = self.visit(physics, body) == Support::Held;
+        let mut next = first;
+        while !held && let Some(&member) = self.visited.get(next) {
+            held = neighbours(physics, member).any(|it| self.visit(physics, it) == Support::Held);
+            next += 1;
+        }
+        if held {
+            for member in &self.visited[first..] {
+                self.by_slot[slot_of(*member)] = Support::Held;
+            }
+        }
+        self.by_slot[slot_of(body)]
+    }
+
+    fn visit(&mut self, physics: &Physics, body: rp::RigidBodyHandle) -> Support {
+        let support = &mut self.by_slot[slot_of(body)];
+        if *support == Support::Unknown {
+            self.visited.push(body);
+            *support = match physics.bodies[body].is_dynamic() {
+                true => Support::Free,
+                false => Support::Held,
+            };
+        }
+        *support
+    }
+}
+
+/// Whether it may fall asleep within `seconds`. One whose time is already up was found to be held,
+/// and is awake only for its neighbours' sake.
+fn is_drowsy(body: &rp::RigidBody, seconds: f32) -> bool {
+    let activation = body.activation();
+    let (slow_for, limit) = (activation.time_since_can_sleep, activation.time_until_sleep);
+    slow_for > 0.0 && (limit - seconds..limit).contains(&slow_for)
+}
+
+/// Whether it would keep moving, yet stay slow, if nothing held it.
+fn would_go_on(physics: &Physics, body: &rp::RigidBody) -> bool {
+    let pull = (physics.gravity * body.gravity_scale()).length();
+    if pull > 0.0 {
+        // Under ordinary gravity only what is held stays slow, so a pile is never searched.
+        let falls_for = body.activation().time_until_sleep;
+        return pull * falls_for.min(body.linear_damping().recip()) < NEVER_SLOW;
+    }
+    // With damping it is coming to rest anyway.
+    (body.linvel().length() > NOISE && body.linear_damping() == 0.0)
+        || (body.angvel().abs() > NOISE && body.angular_damping() == 0.0)
+}
+
+/// The bodies that touch `body` or are joined to it, and `body` itself, each any number of times.
+fn neighbours(
+    physics: &Physics,
+    body: rp::RigidBodyHandle,
+) -> impl Iterator<Item = rp::RigidBodyHandle> {
+    let colliders = physics.bodies[body].colliders().iter();
+    let touching = colliders
+        .flat_map(|own| physics.narrow_phase.contact_pairs_with(*own))
+        .filter(|pair| pair.has_any_active_contact())
+        .flat_map(|pair| [pair.collider1, pair.collider2])
+        .filter_map(|collider| physics.colliders.get(collider)?.parent());
+    let joints = physics.impulse_joints_with(body);
+    touching.chain(joints.flat_map(|(a, b, ..)| [a, b]))
+}

@@ -1,0 +1,4 @@
+//! Whether a body may sleep.
+
+pub(super) mod calm;
+pub(super) mod drift;
