@@ -1,14 +1,14 @@
 //! Everything about a world that the picture needs.
 //!
 //! A world keeps one snapshot up to date, and recycled buffers copy from it. Any copy may be
-//! dropped, so each describes the whole scene; stamps make a copy cost only what changed.
+//! dropped, so each describes the whole scene; revisions make a copy cost only what changed.
 
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use crate::graphics::map_layer::Scenery;
+use crate::graphics::map_layer::MapLayer;
 use crate::graphics::{Color, Look};
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
@@ -21,9 +21,9 @@ pub(crate) struct Revision(u64);
 
 /// When a chunk of slots last changed, so that sleeping and busy stretches need no look at each.
 #[derive(Clone, Copy, Debug, Default)]
-struct ChunkStamps {
+struct ChunkRevisions {
     any: Revision,
-    /// All of its slots at once. Their own stamps are then left as they were.
+    /// All of its slots at once. Their own revisions are then left as they were.
     all: Revision,
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct Motion {
 
 /// The part of a body that seldom changes.
 #[derive(Clone, Debug)]
-pub(crate) struct Actor {
+pub(crate) struct BodyInfo {
     pub generation: u32,
     /// Rises with each spawn, and breaks ties in the draw order.
     pub order: u64,
@@ -69,7 +69,7 @@ pub(crate) struct Actor {
 
 /// Something that only the debug view draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Mark {
+pub(crate) enum DebugMark {
     /// Each end is a body and a point in that body's coordinates.
     Joint([(BodyId, Vec2); 2]),
     Contact {
@@ -80,57 +80,57 @@ pub(crate) enum Mark {
 
 /// What a snapshot says about the world as a whole.
 #[derive(Clone, Debug)]
-pub(crate) struct Setting {
+pub(crate) struct Globals {
     /// Simulated time.
     pub time: Duration,
     pub camera: Camera,
     /// Goes up when the camera must not be blended from where it was.
     pub camera_cuts: u32,
     pub background: Color,
-    pub scenery: Arc<[Scenery]>,
+    pub map_layers: Arc<[MapLayer]>,
     pub lineage: Lineage,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Snapshot {
-    pub setting: Setting,
+    pub globals: Globals,
     /// Empty unless the debug view is on.
-    pub marks: Vec<Mark>,
+    pub debug_marks: Vec<DebugMark>,
     epoch: Epoch,
-    /// Every stamp is at most this; a change gets the next one.
+    /// That of the latest change; a change gets the next one.
     revision: Revision,
-    /// When an actor last came, went or changed.
-    cast_stamp: Revision,
+    /// When a [`BodyInfo`] last came, went or changed.
+    info_revision: Revision,
     motions: Vec<Motion>,
     awake: BitSet,
-    actors: Vec<Option<Actor>>,
-    /// When each slot's motion or actor last changed, unless its whole chunk has since.
-    stamps: Vec<Revision>,
-    actor_stamps: Vec<Revision>,
-    chunk_stamps: Vec<ChunkStamps>,
+    infos: Vec<Option<BodyInfo>>,
+    /// When each slot's motion or info last changed, unless its whole chunk has since.
+    revisions: Vec<Revision>,
+    info_revisions: Vec<Revision>,
+    chunk_revisions: Vec<ChunkRevisions>,
 }
 
 impl Default for Snapshot {
     fn default() -> Self {
         Self {
-            setting: Setting {
+            globals: Globals {
                 time: Duration::ZERO,
                 camera: Camera::default(),
                 camera_cuts: 0,
                 background: Color::WHITE,
-                scenery: Arc::default(),
+                map_layers: Arc::default(),
                 lineage: Lineage::UNBOUND,
             },
-            marks: Vec::new(),
+            debug_marks: Vec::new(),
             epoch: Epoch::default(),
             revision: Revision::default(),
-            cast_stamp: Revision::default(),
+            info_revision: Revision::default(),
             motions: Vec::new(),
             awake: BitSet::default(),
-            actors: Vec::new(),
-            stamps: Vec::new(),
-            actor_stamps: Vec::new(),
-            chunk_stamps: Vec::new(),
+            infos: Vec::new(),
+            revisions: Vec::new(),
+            info_revisions: Vec::new(),
+            chunk_revisions: Vec::new(),
         }
     }
 }
@@ -150,8 +150,8 @@ impl Snapshot {
         self.revision
     }
 
-    pub(crate) fn cast_stamp(&self) -> Revision {
-        self.cast_stamp
+    pub(crate) fn info_revision(&self) -> Revision {
+        self.info_revision
     }
 
     pub(crate) fn motions(&self) -> &[Motion] {
@@ -162,37 +162,37 @@ impl Snapshot {
         &self.awake
     }
 
-    pub(crate) fn actors(&self) -> &[Option<Actor>] {
-        &self.actors
+    pub(crate) fn infos(&self) -> &[Option<BodyInfo>] {
+        &self.infos
     }
 
     pub(crate) fn id(&self, slot: usize) -> Option<BodyId> {
         Some(BodyId {
             slot: slot as u32,
-            generation: self.actors.get(slot)?.as_ref()?.generation,
-            lineage: self.setting.lineage,
+            generation: self.infos.get(slot)?.as_ref()?.generation,
+            lineage: self.globals.lineage,
         })
     }
 
     /// Fills, changes or empties a slot.
-    pub(crate) fn set_actor(&mut self, slot: usize, actor: Option<Actor>) {
-        if slot >= self.actors.len() {
+    pub(crate) fn set_info(&mut self, slot: usize, info: Option<BodyInfo>) {
+        if slot >= self.infos.len() {
             self.resize(slot + 1);
         }
-        if actor.is_none() {
+        if info.is_none() {
             self.awake.set(slot, false);
         }
-        self.actors[slot] = actor;
-        self.stamp(slot);
-        self.actor_stamps[slot] = self.revision;
-        self.cast_stamp = self.revision;
+        self.infos[slot] = info;
+        self.note_change(slot);
+        self.info_revisions[slot] = self.revision;
+        self.info_revision = self.revision;
     }
 
-    /// The slot must have had an actor. Setting the same motion again is no change.
+    /// The slot must have had a body. Setting the same motion again is no change.
     pub(crate) fn set_motion(&mut self, slot: usize, motion: Motion, awake: bool) {
         let moved = std::mem::replace(&mut self.motions[slot], motion) != motion;
         if self.awake.set(slot, awake) || moved {
-            self.stamp(slot);
+            self.note_change(slot);
         }
     }
 
@@ -217,10 +217,10 @@ impl Snapshot {
             }
             match changed {
                 0 => continue,
-                u64::MAX => self.chunk_stamps[chunk].all = revision,
-                _ => indices_in(chunk, changed).for_each(|slot| self.stamps[slot] = revision),
+                u64::MAX => self.chunk_revisions[chunk].all = revision,
+                _ => indices_in(chunk, changed).for_each(|slot| self.revisions[slot] = revision),
             }
-            self.chunk_stamps[chunk].any = revision;
+            self.chunk_revisions[chunk].any = revision;
             self.revision = revision;
         }
         self.awake.copy_from(awake);
@@ -230,8 +230,8 @@ impl Snapshot {
     #[inline]
     pub(crate) fn for_each_changed(&self, since: Revision, mut visit: impl FnMut(usize)) {
         for (slots, chunk) in self.changed_chunks(since) {
-            let stamps = slots.clone().zip(&self.stamps[slots]);
-            for (slot, _) in stamps.filter(|(_, at)| chunk.all > since || **at > since) {
+            let revisions = slots.clone().zip(&self.revisions[slots]);
+            for (slot, _) in revisions.filter(|(_, at)| chunk.all > since || **at > since) {
                 visit(slot);
             }
         }
@@ -239,14 +239,14 @@ impl Snapshot {
 
     /// Makes this equal to `source`, and says how many bodies that took copying.
     pub(crate) fn update_from(&mut self, source: &Self) -> usize {
-        self.setting.clone_from(&source.setting);
-        self.marks.clone_from(&source.marks);
+        self.globals.clone_from(&source.globals);
+        self.debug_marks.clone_from(&source.debug_marks);
         if self.epoch != source.epoch {
             self.resize(0);
             self.epoch = source.epoch;
             self.revision = Revision::default();
         }
-        self.resize(source.actors.len());
+        self.resize(source.infos.len());
         let since = self.revision;
         let mut copied = 0;
         for (slots, chunk) in source.changed_chunks(since) {
@@ -259,60 +259,69 @@ impl Snapshot {
                 copied += if chunk.all > since { 0 } else { newer };
             }
         }
-        if source.cast_stamp > since {
+        if source.info_revision > since {
             for slot in source.changed_chunks(since).flat_map(|(slots, _)| slots) {
-                if source.actor_stamps[slot] > since {
-                    self.actors[slot].clone_from(&source.actors[slot]);
-                    self.actor_stamps[slot] = source.actor_stamps[slot];
+                if source.info_revisions[slot] > since {
+                    self.infos[slot].clone_from(&source.infos[slot]);
+                    self.info_revisions[slot] = source.info_revisions[slot];
                 }
             }
         }
-        self.chunk_stamps.copy_from_slice(&source.chunk_stamps);
+        self.chunk_revisions
+            .copy_from_slice(&source.chunk_revisions);
         self.awake.copy_from(&source.awake);
         self.revision = source.revision;
-        self.cast_stamp = source.cast_stamp;
+        self.info_revision = source.info_revision;
         copied
     }
 
     #[inline]
-    fn changed_chunks(&self, since: Revision) -> impl Iterator<Item = (Range<usize>, ChunkStamps)> {
-        let chunks = self.chunk_stamps.iter().enumerate();
+    fn changed_chunks(
+        &self,
+        since: Revision,
+    ) -> impl Iterator<Item = (Range<usize>, ChunkRevisions)> {
+        let chunks = self.chunk_revisions.iter().enumerate();
         let changed = chunks.filter(move |(_, chunk)| chunk.any > since);
         changed.map(|(index, chunk)| {
-            let slots = index * CHUNK..self.stamps.len().min((index + 1) * CHUNK);
+            let slots = index * CHUNK..self.revisions.len().min((index + 1) * CHUNK);
             (slots, *chunk)
         })
     }
 
-    /// Copies those of `slots` whose own stamps are after `since`, and counts them.
+    /// Copies those of `slots` whose own revisions are after `since`, and counts them.
     fn copy_motions(&mut self, source: &Self, slots: Range<usize>, since: Revision) -> usize {
         let (motions, new_motions) = (
             &mut self.motions[slots.clone()],
             &source.motions[slots.clone()],
         );
-        let (stamps, new_stamps) = (&mut self.stamps[slots.clone()], &source.stamps[slots]);
+        let (revisions, new_revisions) =
+            (&mut self.revisions[slots.clone()], &source.revisions[slots]);
         let mut copied = 0;
-        for (offset, at) in new_stamps.iter().enumerate().filter(|(_, at)| **at > since) {
+        for (offset, at) in new_revisions
+            .iter()
+            .enumerate()
+            .filter(|(_, at)| **at > since)
+        {
             motions[offset] = new_motions[offset];
-            stamps[offset] = *at;
+            revisions[offset] = *at;
             copied += 1;
         }
         copied
     }
 
-    fn stamp(&mut self, slot: usize) {
+    fn note_change(&mut self, slot: usize) {
         self.revision.0 += 1;
-        self.stamps[slot] = self.revision;
-        self.chunk_stamps[slot / CHUNK].any = self.revision;
+        self.revisions[slot] = self.revision;
+        self.chunk_revisions[slot / CHUNK].any = self.revision;
     }
 
     fn resize(&mut self, slots: usize) {
         let never = Revision::default();
         self.motions.resize(slots, Motion::default());
         self.awake.grow(slots);
-        self.actors.resize(slots, None);
-        self.stamps.resize(slots, never);
-        self.actor_stamps.resize(slots, never);
-        (self.chunk_stamps).resize(slots.div_ceil(CHUNK), ChunkStamps::default());
+        self.infos.resize(slots, None);
+        self.revisions.resize(slots, never);
+        self.info_revisions.resize(slots, never);
+        (self.chunk_revisions).resize(slots.div_ceil(CHUNK), ChunkRevisions::default());
     }
 }

@@ -85,7 +85,7 @@ impl<'a, G: Game> Painter<'a, G> {
         let seen = Some(Seen {
             settings: *sample.settings(),
             background: sample.background(),
-            marks: sample.blend.after.marks.len(),
+            marks: sample.interpolation.after.debug_marks.len(),
             overloaded: sample.stats().overloaded,
             still: sample.is_still(),
         });

@@ -1,7 +1,7 @@
-//! Keeps the draw list of the bodies and the scenery up to date.
+//! Keeps the draw list of the bodies and the map's layers up to date.
 //!
-//! While the camera and the cast stay the same, only the items of bodies that moved are rewritten,
-//! so sleeping bodies cost a frame nothing.
+//! While the camera and the looks stay the same, only the items of bodies that moved are
+//! rewritten, so sleeping bodies cost a frame nothing.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,12 +9,12 @@ use std::time::Duration;
 
 use super::figures::{self, Space};
 use super::map_layer::{self, Options};
-use crate::graphics::map_layer::Scenery;
+use crate::graphics::map_layer::MapLayer;
 use crate::graphics::{CHAIN_RADIUS, Color};
 use crate::math::{Rect, Vec2};
 use crate::raster::draw_list::{DrawList, Item, Primitive};
-use crate::sample::{Blend, Placement, Viewport};
-use crate::snapshot::{Actor, Epoch, Revision};
+use crate::sample::{Interpolation, Placement, Viewport};
+use crate::snapshot::{BodyInfo, Epoch, Revision};
 
 /// Pixels beyond a body's reach that smoothing, snapping or a chain's thickness may touch.
 const CULL_MARGIN: f32 = 2.0;
@@ -32,36 +32,39 @@ pub(crate) struct Composer {
 /// What the list shows.
 #[derive(Debug)]
 struct Built {
-    cast: (Epoch, Revision),
+    infos: (Epoch, Revision),
     layout: (Viewport, Options),
-    scenery: Arc<[Scenery]>,
-    instant: Instant,
-    settled: Revision,
+    map_layers: Arc<[MapLayer]>,
+    poses: Poses,
+    unchanged_since: Revision,
     /// The simulated times for which no visible animation changes.
     valid: Range<Duration>,
 }
 
 /// Equal instants have every body in the same place.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Instant {
+enum Poses {
     At(Revision),
     Between(Revision, Revision, f32, f32),
 }
 
-impl Instant {
-    fn of(blend: &Blend<'_>) -> Self {
-        let (from, to) = (blend.settled(), blend.after.revision());
+impl Poses {
+    fn of(interpolation: &Interpolation<'_>) -> Self {
+        let (from, to) = (
+            interpolation.unchanged_since(),
+            interpolation.after.revision(),
+        );
         if from == to {
             Self::At(to)
         } else {
-            Self::Between(from, to, blend.alpha, blend.ahead)
+            Self::Between(from, to, interpolation.alpha, interpolation.ahead)
         }
     }
 }
 
 /// What every body of one frame is drawn with.
 struct Pass<'a> {
-    blend: Blend<'a>,
+    interpolation: Interpolation<'a>,
     space: Space,
     visible: Rect,
     time: Duration,
@@ -72,39 +75,44 @@ impl Composer {
     /// Returns whether the list may have changed.
     pub(crate) fn update(
         &mut self,
-        blend: Blend<'_>,
+        interpolation: Interpolation<'_>,
         viewport: Viewport,
         options: Options,
     ) -> bool {
-        let after = blend.after;
+        let after = interpolation.after;
         let margin = CULL_MARGIN / viewport.scale() + CHAIN_RADIUS;
         let visible = viewport.visible();
         let mut pass = Pass {
-            blend,
+            interpolation,
             space: Space::World(viewport),
             visible: Rect::new(visible.min - margin, visible.max + margin),
-            time: blend.time(),
+            time: interpolation.time(),
             next_change: None,
         };
-        let cast = (after.epoch(), after.cast_stamp());
-        let instant = Instant::of(&blend);
-        let same_cast = self.built.as_ref().filter(|built| built.cast == cast);
-        if same_cast.is_none() {
-            Self::sort(&mut self.order, &blend);
+        let infos = (after.epoch(), after.info_revision());
+        let poses = Poses::of(&interpolation);
+        let same_infos = self.built.as_ref().filter(|built| built.infos == infos);
+        if same_infos.is_none() {
+            Self::sort(&mut self.order, &interpolation);
         }
-        let reusable = same_cast.filter(|built| {
+        let reusable = same_infos.filter(|built| {
             built.layout == (viewport, options)
-                && Arc::ptr_eq(&built.scenery, &after.setting.scenery)
+                && Arc::ptr_eq(&built.map_layers, &after.globals.map_layers)
                 && built.valid.contains(&pass.time)
         });
-        if reusable.is_some_and(|built| built.instant == instant) {
+        if reusable.is_some_and(|built| built.poses == poses) {
             return false;
         }
 
         // When most bodies move, writing the list in order is the faster way.
         let few_move = after.awake().len() * 2 <= self.order.len();
-        let patchable = reusable.filter(|_| few_move || !after.setting.scenery.is_empty());
-        let patch = patchable.map(|built| (built.settled.min(blend.settled()), built.valid.end));
+        let patchable = reusable.filter(|_| few_move || !after.globals.map_layers.is_empty());
+        let patch = patchable.map(|built| {
+            (
+                built.unchanged_since.min(interpolation.unchanged_since()),
+                built.valid.end,
+            )
+        });
         let valid_until = match patch {
             Some((since, valid_until)) if self.patch(&mut pass, since) => valid_until,
             _ => {
@@ -114,29 +122,29 @@ impl Composer {
         };
         let next_change = pass.next_change.map(|wait| pass.time.saturating_add(wait));
         self.built = Some(Built {
-            cast,
+            infos,
             layout: (viewport, options),
-            scenery: Arc::clone(&after.setting.scenery),
-            instant,
-            settled: blend.settled(),
+            map_layers: Arc::clone(&after.globals.map_layers),
+            poses,
+            unchanged_since: interpolation.unchanged_since(),
             valid: pass.time..valid_until.min(next_change.unwrap_or(Duration::MAX)),
         });
         true
     }
 
-    fn sort(order: &mut Vec<(i32, u64, u32)>, blend: &Blend<'_>) {
-        let keys = blend.actors();
+    fn sort(order: &mut Vec<(i32, u64, u32)>, interpolation: &Interpolation<'_>) {
+        let keys = interpolation.infos();
         order.clear();
-        order.extend(keys.map(|(slot, actor)| (actor.look.z, actor.order, slot as u32)));
+        order.extend(keys.map(|(slot, info)| (info.look.z, info.order, slot as u32)));
         order.sort_unstable();
     }
 
     fn rebuild(&mut self, pass: &mut Pass<'_>, viewport: &Viewport, options: Options) {
-        let after = pass.blend.after;
+        let after = pass.interpolation.after;
         let list = &mut self.list;
         list.clear();
-        self.items.resize(after.actors().len(), 0..0);
-        let mut layers = after.setting.scenery.iter().peekable();
+        self.items.resize(after.infos().len(), 0..0);
+        let mut layers = after.globals.map_layers.iter().peekable();
         let mut push_layers = |up_to: i32, pass: &mut Pass<'_>, list: &mut DrawList| {
             while let Some(layer) = layers.next_if(|layer| layer.z <= up_to) {
                 let wait = map_layer::push(layer, viewport, pass.time, options, list);
@@ -146,17 +154,17 @@ impl Composer {
         for &(z, _, slot) in &self.order {
             push_layers(z, pass, list);
             let slot = slot as usize;
-            let Some(actor) = &after.actors()[slot] else {
+            let Some(info) = &after.infos()[slot] else {
                 continue;
             };
             let start = list.items().len() as u32;
-            if let Some(placement) = pass.in_sight(slot, actor) {
-                pass.emit(actor, placement, |primitive, color| {
+            if let Some(placement) = pass.in_sight(slot, info) {
+                pass.emit(info, placement, |primitive, color| {
                     list.push(primitive, color);
                 });
             } else if after.motions()[slot].velocity != Vec2::ZERO {
                 // It may soon come into sight, and should not cost a rebuild then.
-                for _ in 0..figures::item_count(&actor.look) {
+                for _ in 0..figures::item_count(&info.look) {
                     list.push(Primitive::Nothing, Color::TRANSPARENT);
                 }
             }
@@ -167,20 +175,20 @@ impl Composer {
 
     /// Rewrites the bodies that changed after `since`. Fails if one has no items to rewrite.
     fn patch(&mut self, pass: &mut Pass<'_>, since: Revision) -> bool {
-        let after = pass.blend.after;
+        let after = pass.interpolation.after;
         let mut complete = true;
         after.for_each_changed(since, |slot| {
-            let Some(actor) = &after.actors()[slot] else {
+            let Some(info) = &after.infos()[slot] else {
                 return;
             };
-            let placement = pass.in_sight(slot, actor);
+            let placement = pass.in_sight(slot, info);
             if self.items[slot].is_empty() {
-                complete &= placement.is_none() || actor.look.parts().is_empty();
+                complete &= placement.is_none() || info.look.parts().is_empty();
                 return;
             }
             let mut items = self.list.patch(self.items[slot].clone()).iter_mut();
             match placement {
-                Some(placement) => pass.emit(actor, placement, |primitive, color| {
+                Some(placement) => pass.emit(info, placement, |primitive, color| {
                     if let Some(item) = items.next() {
                         *item = Item { primitive, color };
                     }
@@ -194,9 +202,9 @@ impl Composer {
 
 impl Pass<'_> {
     #[inline]
-    fn in_sight(&self, slot: usize, actor: &Actor) -> Option<Placement> {
-        let placement = self.blend.placement(slot);
-        let (position, reach) = (placement.position, actor.look.reach);
+    fn in_sight(&self, slot: usize, info: &BodyInfo) -> Option<Placement> {
+        let placement = self.interpolation.placement(slot);
+        let (position, reach) = (placement.position, info.look.reach);
         let seen = (position + reach).cmpge(self.visible.min).all()
             && (position - reach).cmple(self.visible.max).all();
         seen.then_some(placement)
@@ -205,12 +213,12 @@ impl Pass<'_> {
     #[inline]
     fn emit(
         &mut self,
-        actor: &Actor,
+        info: &BodyInfo,
         placement: Placement,
         mut emit: impl FnMut(Primitive, Color),
     ) {
-        let age = || self.time.saturating_sub(actor.look_since);
-        let wait = figures::look(&actor.look, placement, &self.space, age, &mut emit);
+        let age = || self.time.saturating_sub(info.look_since);
+        let wait = figures::look(&info.look, placement, &self.space, age, &mut emit);
         if wait.is_some() {
             self.next_change = figures::sooner(self.next_change, wait);
         }

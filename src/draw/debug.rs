@@ -5,8 +5,8 @@ use std::f32::consts::PI;
 use super::Canvas;
 use crate::graphics::Color;
 use crate::math::{Shape, Vec2, polygon, vec2};
-use crate::sample::{Blend, Placement, Viewport};
-use crate::snapshot::Mark;
+use crate::sample::{Interpolation, Placement, Viewport};
+use crate::snapshot::DebugMark;
 
 const AWAKE: Color = Color::hex(0xff8c00);
 const AT_REST: Color = Color::hex(0x00a878);
@@ -20,16 +20,16 @@ const DOT_RADIUS: f32 = 3.0;
 const NORMAL_LENGTH: f32 = 12.0;
 const HALF_CIRCLE_SEGMENTS: u8 = 12;
 
-pub(super) fn draw(blend: &Blend<'_>, viewport: &Viewport, canvas: Canvas<'_>) {
+pub(super) fn draw(interpolation: &Interpolation<'_>, viewport: &Viewport, canvas: Canvas<'_>) {
     let pixel = 1.0 / viewport.scale();
     let line = |a: Vec2, b: Vec2, color: Color| canvas.line(a, b, LINE_WIDTH * pixel, color);
     let dot = |at: Vec2, color: Color| canvas.shape(&Shape::circle(DOT_RADIUS * pixel), at, color);
 
     let visible = viewport.visible();
-    for (slot, actor) in blend.actors() {
-        let asleep = !blend.after.awake().contains(slot);
-        for collider in actor.colliders.iter() {
-            let placement = blend.placement(slot).then(collider.offset);
+    for (slot, info) in interpolation.infos() {
+        let asleep = !interpolation.after.awake().contains(slot);
+        for collider in info.colliders.iter() {
+            let placement = interpolation.placement(slot).then(collider.offset);
             let nearest = placement.position.clamp(visible.min, visible.max);
             if nearest.distance(placement.position) > collider.shape.reach() {
                 continue;
@@ -42,19 +42,23 @@ pub(super) fn draw(blend: &Blend<'_>, viewport: &Viewport, canvas: Canvas<'_>) {
             outline(&collider.shape, placement, |a, b| line(a, b, color));
         }
     }
-    for mark in &blend.after.marks {
+    for mark in &interpolation.after.debug_marks {
         match *mark {
-            Mark::Joint(ends) => {
-                let [Some(a), Some(b)] = ends
-                    .map(|(body, anchor)| Some(blend.placement(blend.slot(body)?).apply(anchor)))
-                else {
+            DebugMark::Joint(ends) => {
+                let [Some(a), Some(b)] = ends.map(|(body, anchor)| {
+                    Some(
+                        interpolation
+                            .placement(interpolation.slot(body)?)
+                            .apply(anchor),
+                    )
+                }) else {
                     continue;
                 };
                 line(a, b, JOINT);
                 dot(a, JOINT);
                 dot(b, JOINT);
             }
-            Mark::Contact { point, normal } => {
+            DebugMark::Contact { point, normal } => {
                 line(point, point + normal * NORMAL_LENGTH * pixel, CONTACT);
                 dot(point, CONTACT);
             }

@@ -62,7 +62,7 @@ impl<'a, G: Game> Frame<'a, G> {
             scale_factor,
         };
         if sample.settings().debug_view {
-            debug::draw(&sample.blend, &viewport, frame.world());
+            debug::draw(&sample.interpolation, &viewport, frame.world());
         }
         let pixels = frame.canvas(&frame.overlay.screen, Space::Screen(1.0));
         for bar in viewport.bars() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::{DVec2, Mat2, dvec2};
 
 use super::figures::sooner;
-use crate::graphics::map_layer::{Content, Grid, Plane, Scenery, Stamp};
+use crate::graphics::map_layer::{Content, Decal, Grid, MapLayer, Plane};
 use crate::graphics::{Color, Sampling};
 use crate::math::{Affine2, Rect, Vec2, vec2};
 use crate::raster::draw_list::{DrawList, Primitive};
@@ -23,34 +23,34 @@ pub(crate) struct Options {
     pub parallax: bool,
 }
 
-/// Adds what is visible of `scenery` to `list`, and says how long it is until that next changes.
+/// Adds what is visible of `layer` to `list`, and says how long it is until that next changes.
 pub(crate) fn push(
-    scenery: &Scenery,
+    layer: &MapLayer,
     viewport: &Viewport,
     time: Duration,
     options: Options,
     list: &mut DrawList,
 ) -> Option<Duration> {
-    let mut painter = Painter {
-        lens: Lens::new(scenery.plane, viewport, options.parallax),
+    let mut pass = LayerPass {
+        lens: Lens::new(layer.plane, viewport, options.parallax),
         time,
         next_change: None,
         list,
     };
-    match scenery.content() {
-        Content::Tiles(grid) => painter.tiles(grid),
-        Content::Stamps(stamps) => {
-            for stamp in stamps {
-                painter.stamp(stamp, DVec2::ZERO, DVec2::ONE);
+    match layer.content() {
+        Content::Tiles(grid) => pass.tiles(grid),
+        Content::Decals(decals) => {
+            for decal in decals {
+                pass.decal(decal, DVec2::ZERO, DVec2::ONE);
             }
         }
-        Content::Backdrop { stamp, repeats } => painter.backdrop(stamp, *repeats),
+        Content::Backdrop { decal, repeats } => pass.backdrop(decal, *repeats),
         Content::Outlines(paths) if options.debug => {
-            paths.iter().for_each(|path| painter.outline(path));
+            paths.iter().for_each(|path| pass.outline(path));
         }
         Content::Outlines(_) => {}
     }
-    painter.next_change
+    pass.next_change
 }
 
 /// From a layer's pixels to the screen's. In `f64`, since a large map is far from its origin.
@@ -104,20 +104,20 @@ impl Lens {
     }
 }
 
-struct Painter<'a> {
+struct LayerPass<'a> {
     lens: Lens,
     time: Duration,
     next_change: Option<Duration>,
     list: &'a mut DrawList,
 }
 
-impl Painter<'_> {
+impl LayerPass<'_> {
     fn tiles(&mut self, grid: &Grid) {
         let cell_size = grid.cell_size.as_dvec2();
         let first = ((self.lens.min - grid.reach.max.as_dvec2()) / cell_size).ceil();
         let last = ((self.lens.max - grid.reach.min.as_dvec2()) / cell_size).floor();
         grid.for_each(first.as_ivec2(), last.as_ivec2(), |cell, index| {
-            self.stamp(
+            self.decal(
                 &grid.palette[index],
                 cell.as_dvec2() * cell_size,
                 DVec2::ONE,
@@ -125,8 +125,8 @@ impl Painter<'_> {
         });
     }
 
-    fn backdrop(&mut self, stamp: &Stamp, repeats: [bool; 2]) {
-        let size = stamp.bounds().size().as_dvec2();
+    fn backdrop(&mut self, decal: &Decal, repeats: [bool; 2]) {
+        let size = decal.bounds().size().as_dvec2();
         let (mut first, mut count, mut stretch) = (DVec2::ZERO, DVec2::ONE, DVec2::ONE);
         for axis in (0..2).filter(|axis| repeats[*axis]) {
             let (min, max) = (self.lens.min[axis], self.lens.max[axis]);
@@ -138,25 +138,25 @@ impl Painter<'_> {
         for y in 0..count.y as u32 {
             for x in 0..count.x as u32 {
                 let copy = first + dvec2(x.into(), y.into());
-                self.stamp(stamp, copy * size * stretch, stretch);
+                self.decal(decal, copy * size * stretch, stretch);
             }
         }
     }
 
-    /// Draws `stamp` enlarged by `stretch` and then moved by `shift`.
+    /// Draws `decal` enlarged by `stretch` and then moved by `shift`.
     #[inline]
-    fn stamp(&mut self, stamp: &Stamp, shift: DVec2, stretch: DVec2) {
+    fn decal(&mut self, decal: &Decal, shift: DVec2, stretch: DVec2) {
         let lens = &self.lens;
         let moved = |point: Vec2| shift + point.as_dvec2() * stretch;
-        let bounds = stamp.bounds();
+        let bounds = decal.bounds();
         if !lens.shows(moved(bounds.min), moved(bounds.max)) {
             return;
         }
         let Affine2 {
             matrix2,
             translation,
-        } = stamp.place;
-        let is_upright = stamp.is_upright();
+        } = decal.place;
+        let is_upright = decal.is_upright();
         let (origin, axes) = if is_upright {
             let origin = lens.corner(moved(translation));
             let opposite = lens.corner(moved(translation + matrix2.x_axis + matrix2.y_axis));
@@ -175,8 +175,8 @@ impl Painter<'_> {
         // Nobody sees a speck move, and a whole map of them would be listed anew each time.
         let is_speck = (axes[0].abs() + axes[1].abs()).max_element() < 2.0;
         let (cel, stays) = match is_speck {
-            true => (&stamp.sprite.cels[0], None),
-            false => stamp.sprite.cel_at(self.time),
+            true => (&decal.sprite.cels[0], None),
+            false => decal.sprite.cel_at(self.time),
         };
         self.next_change = sooner(self.next_change, stays);
         let size = vec2(cel.region.width.into(), cel.region.height.into());
@@ -188,11 +188,11 @@ impl Painter<'_> {
             // Hard pixels flicker once some of them are skipped.
             sampling: match lens.zoom < 0.999 {
                 true => Sampling::Bilinear,
-                false => stamp.sprite.sampling,
+                false => decal.sprite.sampling,
             },
             smooth_edges: !is_upright,
         };
-        self.list.push(primitive, stamp.sprite.tint);
+        self.list.push(primitive, decal.sprite.tint);
     }
 
     fn outline(&mut self, path: &[Vec2]) {

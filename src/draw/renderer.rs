@@ -120,7 +120,8 @@ impl Renderer {
             debug: sample.settings().debug_view,
             parallax: self.parallax,
         };
-        self.composer.update(sample.blend, viewport, options)
+        self.composer
+            .update(sample.interpolation, viewport, options)
     }
 
     pub(crate) fn begin_frame<'a, G: Game>(

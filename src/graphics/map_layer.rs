@@ -10,21 +10,21 @@ use crate::math::{Affine2, Rect, Vec2, vec2};
 
 /// A layer that is drawn among the bodies, under those of the same `z`.
 #[derive(Clone, Debug)]
-pub(crate) struct Scenery {
+pub(crate) struct MapLayer {
     pub z: i32,
     pub plane: Plane,
     content: Content,
     animated: bool,
 }
 
-impl Scenery {
+impl MapLayer {
     pub(crate) fn new(z: i32, plane: Plane, content: Content) -> Self {
-        let stamps = match &content {
+        let decals = match &content {
             Content::Tiles(grid) => &grid.palette[..],
-            Content::Stamps(stamps) => stamps,
+            Content::Decals(decals) => decals,
             Content::Backdrop { .. } | Content::Outlines(_) => &[],
         };
-        let animated = stamps.iter().any(|stamp| stamp.sprite.is_animated());
+        let animated = decals.iter().any(|decal| decal.sprite.is_animated());
         Self {
             z,
             plane,
@@ -66,10 +66,10 @@ impl Plane {
 pub(crate) enum Content {
     Tiles(Grid),
     /// From the bottom up.
-    Stamps(Vec<Stamp>),
+    Decals(Vec<Decal>),
     /// An upright picture, which may repeat without end along x and along y.
     Backdrop {
-        stamp: Stamp,
+        decal: Decal,
         repeats: [bool; 2],
     },
     /// Lines that only the debug view draws. One of a single point is a dot.
@@ -78,14 +78,14 @@ pub(crate) enum Content {
 
 /// A picture in its place.
 #[derive(Clone, Debug)]
-pub(crate) struct Stamp {
+pub(crate) struct Decal {
     /// Its pictures, tint and sampling. Its size and flips are not used.
     pub sprite: Sprite,
     /// From the picture as a unit square, whose top left is the origin, to pixels.
     pub place: Affine2,
 }
 
-impl Stamp {
+impl Decal {
     /// The upright rectangle around it.
     pub(crate) fn bounds(&self) -> Rect {
         let (across, down) = (self.place.x_axis, self.place.y_axis);
@@ -109,7 +109,7 @@ pub(crate) struct Grid {
     /// Sorted row by row, from the top left. A cell holds an index into `palette`, plus 1.
     pub blocks: Vec<Block>,
     /// Each is placed from the top left of its cell.
-    pub palette: Vec<Stamp>,
+    pub palette: Vec<Decal>,
     /// What the palette covers, together.
     pub reach: Rect,
     /// Whether a row is drawn from the right, and whether the rows are drawn from the bottom.

@@ -4,11 +4,11 @@ use fearless_simd::{Simd, prelude::*, u32x16};
 use glam::{IVec2, Mat2};
 
 use super::blend::{Channels, Tint, over};
-use super::canvas::{Canvas, join, lane_columns, lane_rows};
 use super::grid::{BLOCK, TILE_BLOCKS};
 use super::image::{NUDGE, Placed, SLACK};
-use super::reach::Window;
+use super::reach::Extent;
 use super::sampling::Texels;
+use super::tile_buffer::{TileBuffer, join, lane_columns, lane_rows};
 use crate::graphics::Sampling;
 use crate::math::vec2;
 
@@ -31,8 +31,8 @@ pub(super) fn corner(placed: &Placed<'_>) -> Option<IVec2> {
 #[inline(always)]
 pub(super) fn draw<S: Simd>(
     simd: S,
-    canvas: &mut Canvas,
-    window: Window,
+    canvas: &mut TileBuffer,
+    window: Extent,
     placed: &Placed<'_>,
     corner: IVec2,
 ) {
@@ -45,7 +45,13 @@ pub(super) fn draw<S: Simd>(
 
 /// `first` is the texel at the window's origin, and may be outside the region.
 #[inline(always)]
-fn copy<S: Simd>(simd: S, canvas: &mut Canvas, window: Window, placed: &Placed<'_>, first: IVec2) {
+fn copy<S: Simd>(
+    simd: S,
+    canvas: &mut TileBuffer,
+    window: Extent,
+    placed: &Placed<'_>,
+    first: IVec2,
+) {
     let texels = placed.texels;
     let tint = Tint::new(simd, placed.tint);
     let replaces = texels.opaque && tint.is_none();

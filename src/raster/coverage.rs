@@ -6,7 +6,7 @@ use fearless_simd::{Simd, f32x16, mask32x16, prelude::*};
 use glam::DVec2;
 
 use super::grid::BLOCK;
-use super::reach::Window;
+use super::reach::Extent;
 use crate::math::{Vec2, vec2};
 
 /// From the centre of a block to the centre of its farthest pixel, rounded up.
@@ -105,7 +105,7 @@ impl Slab {
 
     /// Whether it passes the window by, as a long slanted line does in most tiles of its reach.
     #[inline(always)]
-    pub(super) fn misses(&self, window: Window) -> bool {
+    pub(super) fn misses(&self, window: Extent) -> bool {
         let blocks = vec2(
             f32::from(window.columns as u8),
             f32::from(window.rows as u8),

@@ -5,11 +5,11 @@ use glam::DAffine2;
 
 use super::blend::{Tint, over};
 use super::blit;
-use super::canvas::Canvas;
 use super::coverage::{Coverage, Parallelogram, Points, Slab};
-use super::reach::Window;
+use super::reach::Extent;
 use super::sampling::{Sample, Samples, Texels};
-use super::walk::{Ramp, Strip};
+use super::scan::{Ramp, Strip};
+use super::tile_buffer::TileBuffer;
 use super::weight::{FULL, Weights};
 use crate::graphics::{Color, Sampling};
 use crate::math::Affine2;
@@ -33,9 +33,9 @@ pub(super) struct Placed<'a> {
 #[inline(never)]
 pub(super) fn draw<S: Simd>(
     simd: S,
-    canvas: &mut Canvas,
+    canvas: &mut TileBuffer,
     samples: &mut Samples,
-    window: Window,
+    window: Extent,
     placed: &Placed<'_>,
 ) {
     if let Some(corner) = blit::corner(placed) {
@@ -59,9 +59,9 @@ pub(super) fn draw<S: Simd>(
 #[inline(always)]
 fn resample<S: Simd, const BILINEAR: bool>(
     simd: S,
-    canvas: &mut Canvas,
+    canvas: &mut TileBuffer,
     samples: &mut Samples,
-    window: Window,
+    window: Extent,
     placed: &Placed<'_>,
     to_texels: DAffine2,
 ) {

@@ -9,7 +9,6 @@
 mod bins;
 mod blend;
 mod blit;
-mod canvas;
 mod coverage;
 mod damage;
 pub(crate) mod draw_list;
@@ -21,10 +20,11 @@ mod prefetch;
 mod rasteriser;
 mod reach;
 mod sampling;
+mod scan;
 mod solid;
 #[cfg(test)]
 mod tests;
-mod walk;
+mod tile_buffer;
 mod weight;
 
 pub(crate) use damage::PixelRect;

@@ -7,10 +7,10 @@ use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::DVec2;
 
 use super::blend::Brush;
-use super::canvas::{Canvas, lane_columns, lane_rows};
 use super::coverage::unit;
 use super::grid::{BLOCK, TILE_BLOCKS};
-use super::reach::Window;
+use super::reach::Extent;
+use super::tile_buffer::{TileBuffer, lane_columns, lane_rows};
 use crate::graphics::Color;
 use crate::math::{Affine2, Vec2};
 
@@ -33,9 +33,9 @@ impl Default for Deltas {
 #[inline(never)]
 pub(super) fn fill<S: Simd>(
     simd: S,
-    canvas: &mut Canvas,
+    canvas: &mut TileBuffer,
     deltas: &mut Deltas,
-    window: Window,
+    window: Extent,
     color: Color,
     points: &[Vec2],
     to_screen: Affine2,
@@ -61,7 +61,7 @@ impl Deltas {
     /// Clips a side to the window. What lies above still covers all that is below it, so that part
     /// is pressed flat against the top.
     #[inline(always)]
-    fn add_side<S: Simd>(&mut self, simd: S, window: Window, from: DVec2, to: DVec2) {
+    fn add_side<S: Simd>(&mut self, simd: S, window: Extent, from: DVec2, to: DVec2) {
         let pixels = |blocks: usize| f64::from((blocks * BLOCK) as i32);
         let size = DVec2::new(pixels(window.columns), pixels(window.rows));
         let (min, max) = (from.min(to), from.max(to));
@@ -162,7 +162,13 @@ impl Deltas {
 
     /// Paints the sums, and leaves zeros.
     #[inline(always)]
-    fn drain<S: Simd>(&mut self, simd: S, canvas: &mut Canvas, window: Window, brush: Brush<S>) {
+    fn drain<S: Simd>(
+        &mut self,
+        simd: S,
+        canvas: &mut TileBuffer,
+        window: Extent,
+        brush: Brush<S>,
+    ) {
         let zero = f32x16::splat(simd, 0.0);
         // In a small window, a wrongly guessed branch costs more than the blending it saves.
         let is_large = window.columns * window.rows > 64;

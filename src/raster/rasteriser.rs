@@ -7,13 +7,13 @@ use std::mem::discriminant;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::bins::Bins;
-use super::canvas::{self, Canvas};
 use super::damage::{Damage, PixelRect, Redrawn};
 use super::draw_list::{DrawList, Item, Primitive};
 use super::grid::{Grid, TILE};
 use super::polygon::{self, Deltas};
-use super::reach::{Reach, Window};
+use super::reach::{Extent, Reach};
 use super::sampling::{Samples, Texels};
+use super::tile_buffer::{self, TileBuffer};
 use super::{InstructionSet, image, prefetch, solid};
 use crate::graphics::Color;
 
@@ -42,7 +42,7 @@ pub(crate) struct Rasteriser {
 /// Working memory of the kernels.
 #[derive(Default)]
 struct Scratch {
-    canvas: Canvas,
+    canvas: TileBuffer,
     deltas: Deltas,
     samples: Samples,
 }
@@ -167,7 +167,7 @@ impl Rasteriser {
                 if next_follows {
                     prefetch::next_tile(simd, line);
                 }
-                canvas::fill(simd, &mut line[..width], self.background);
+                tile_buffer::fill(simd, &mut line[..width], self.background);
             }
         } else {
             (self.scratch.canvas).copy_to(simd, corner, grid.width, (width, height), next_follows);
@@ -189,7 +189,7 @@ fn warm_up(members: &[u32], items: &[Item], reaches: &[Reach]) {
 
 impl Scratch {
     #[inline(always)]
-    fn paint<S: Simd>(&mut self, simd: S, item: &Item, window: Window) {
+    fn paint<S: Simd>(&mut self, simd: S, item: &Item, window: Extent) {
         let (canvas, color) = (&mut self.canvas, item.color);
         match item.primitive {
             Primitive::Nothing => {}

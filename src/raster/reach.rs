@@ -24,7 +24,7 @@ pub(super) struct Reach {
 /// The part of a [`Reach`] that lies in one tile. Kernels work relative to its corner, which keeps
 /// `f32` exact enough however large the shape is.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
+pub(super) struct Extent {
     /// Its top left corner in the picture, in pixels.
     pub origin: DVec2,
     /// The number of its first block in the tile.
@@ -94,7 +94,7 @@ impl Reach {
 
     /// The tile must be one that it reaches.
     #[inline(always)]
-    pub(super) fn window(self, column: usize, row: usize) -> Window {
+    pub(super) fn window(self, column: usize, row: usize) -> Extent {
         let clip = |first: u16, last: u16, tile: usize| {
             let start = usize::from(first).saturating_sub(tile * TILE_BLOCKS);
             let end = (usize::from(last) + 1 - tile * TILE_BLOCKS).min(TILE_BLOCKS);
@@ -103,7 +103,7 @@ impl Reach {
         let (left, columns) = clip(self.left, self.right, column);
         let (top, rows) = clip(self.top, self.bottom, row);
         let pixel = |tile: usize, block: usize| f64::from((tile * TILE + block * BLOCK) as i32);
-        Window {
+        Extent {
             origin: DVec2::new(pixel(column, left), pixel(row, top)),
             first: top * TILE_BLOCKS + left,
             columns,

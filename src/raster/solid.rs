@@ -8,10 +8,10 @@ use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::DVec2;
 
 use super::blend::Brush;
-use super::canvas::Canvas;
 use super::coverage::{Capsule, Coverage, Disc, Dot, Parallelogram, Slab};
-use super::reach::Window;
-use super::walk::Strip;
+use super::reach::Extent;
+use super::scan::Strip;
+use super::tile_buffer::TileBuffer;
 use crate::graphics::Color;
 use crate::math::Vec2;
 
@@ -21,8 +21,8 @@ const SPECK: f64 = 1.0;
 #[inline(always)]
 pub(super) fn circle<S: Simd>(
     simd: S,
-    canvas: &mut Canvas,
-    window: Window,
+    canvas: &mut TileBuffer,
+    window: Extent,
     color: Color,
     center: Vec2,
     radius: f32,
@@ -43,8 +43,8 @@ pub(super) fn circle<S: Simd>(
 #[inline(always)]
 pub(super) fn rect<S: Simd>(
     simd: S,
-    canvas: &mut Canvas,
-    window: Window,
+    canvas: &mut TileBuffer,
+    window: Extent,
     color: Color,
     center: Vec2,
     half_size: Vec2,
@@ -63,8 +63,8 @@ pub(super) fn rect<S: Simd>(
 #[inline(always)]
 pub(super) fn capsule<S: Simd>(
     simd: S,
-    canvas: &mut Canvas,
-    window: Window,
+    canvas: &mut TileBuffer,
+    window: Extent,
     color: Color,
     [a, b]: [Vec2; 2],
     radius: f32,
@@ -124,8 +124,8 @@ fn slabs(center: DVec2, half_size: DVec2, axis: DVec2) -> [Slab; 2] {
 #[inline(never)]
 fn thin_rect<S: Simd>(
     simd: S,
-    canvas: &mut Canvas,
-    window: Window,
+    canvas: &mut TileBuffer,
+    window: Extent,
     color: Color,
     center: DVec2,
     mut half_size: DVec2,
@@ -155,8 +155,8 @@ fn thin_rect<S: Simd>(
 #[inline(always)]
 fn fill<S: Simd>(
     simd: S,
-    canvas: &mut Canvas,
-    window: Window,
+    canvas: &mut TileBuffer,
+    window: Extent,
     brush: Brush<S>,
     shape: &impl Coverage,
 ) {

@@ -46,7 +46,7 @@ pub struct Harness<G: Game> {
     viewer: Viewer<G>,
     frames: Frames,
     now: Duration,
-    physics: Physics,
+    physics: VirtualThread,
     /// The main thread is busy or stalled until then.
     main_free: Duration,
     /// How late the timer for the next frame fires.
@@ -59,7 +59,7 @@ pub struct Harness<G: Game> {
 
 /// What the virtual physics thread is doing.
 #[derive(Clone, Copy, Debug)]
-enum Physics {
+enum VirtualThread {
     Ticking {
         job: Job,
         began: Duration,
@@ -85,7 +85,7 @@ impl<G: Game> Harness<G> {
             viewer,
             frames,
             now: Duration::ZERO,
-            physics: Physics::Waiting(Duration::ZERO),
+            physics: VirtualThread::Waiting(Duration::ZERO),
             main_free: Duration::ZERO,
             frame_lateness: Duration::ZERO,
             tick_cost: free.clone(),
@@ -190,38 +190,38 @@ impl<G: Game> Harness<G> {
 
     fn physics_due(&self) -> Option<Duration> {
         match self.physics {
-            Physics::Ticking { until, .. } | Physics::Waiting(until) => Some(until),
-            Physics::Resting(deadline) => deadline,
-            Physics::Absent => None,
+            VirtualThread::Ticking { until, .. } | VirtualThread::Waiting(until) => Some(until),
+            VirtualThread::Resting(deadline) => deadline,
+            VirtualThread::Absent => None,
         }
     }
 
     fn run_physics(&mut self) {
         let now = self.now;
-        if let Physics::Ticking { job, began, .. } = self.physics {
+        if let VirtualThread::Ticking { job, began, .. } = self.physics {
             self.ticker.complete(job, began, now);
         }
         self.physics = match self.ticker.next_on_thread(now) {
             Next::Tick(job) => {
                 self.ticker.run(job);
-                Physics::Ticking {
+                VirtualThread::Ticking {
                     job,
                     began: now,
                     until: now + draw(&mut self.rng, &self.tick_cost),
                 }
             }
             Next::Wait(until) => {
-                Physics::Waiting(until + draw(&mut self.rng, &self.timer_lateness))
+                VirtualThread::Waiting(until + draw(&mut self.rng, &self.timer_lateness))
             }
-            Next::Rest(deadline) => Physics::Resting(deadline),
-            Next::HandOver | Next::Stop => Physics::Absent,
+            Next::Rest(deadline) => VirtualThread::Resting(deadline),
+            Next::HandOver | Next::Stop => VirtualThread::Absent,
         };
     }
 
     fn run_frame(&mut self, on_frame: &mut impl FnMut(&Sample<'_, G>)) {
         let begun = self.frames.begin(self.now);
         let mut now = self.now;
-        if matches!(self.physics, Physics::Absent) {
+        if matches!(self.physics, VirtualThread::Absent) {
             let mut burst = Burst::new(begun.due, now);
             while let Some(job) = self.ticker.next_in_burst(&mut burst, now) {
                 let began = now;
@@ -231,7 +231,7 @@ impl<G: Game> Harness<G> {
                 self.viewer.receive();
             }
             if self.viewer.settings().run_loop == Loop::Threaded {
-                self.physics = Physics::Waiting(now);
+                self.physics = VirtualThread::Waiting(now);
             }
         }
         self.viewer.advance(begun.due);
@@ -251,8 +251,8 @@ impl<G: Game> Harness<G> {
     }
 
     fn nudge(&mut self) {
-        if let Physics::Resting(_) = self.physics {
-            self.physics = Physics::Waiting(self.now);
+        if let VirtualThread::Resting(_) = self.physics {
+            self.physics = VirtualThread::Waiting(self.now);
         }
     }
 }

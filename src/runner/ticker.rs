@@ -98,7 +98,7 @@ pub(super) fn start<G: Game>(
     let world = simulation.world_mut();
     world.set_rate(mailbox.new_rate.take().unwrap_or(world.rate()));
     world.set_debug(settings.debug_view);
-    world.settle();
+    world.refresh_snapshot();
     let mut schedule = Schedule::new(world.rate().scaled(settings.time_scale));
     if !settings.run_loop.has_schedule() {
         schedule.start_at_zero();
@@ -256,7 +256,7 @@ impl<G: Game> Ticker<G> {
             self.resting = true;
             self.publish(now);
         }
-        if !has_input || self.simulation.script.is_some() {
+        if !has_input || self.simulation.replayer.is_some() {
             return Next::Rest(None);
         }
         if now < self.next_edit {
@@ -303,7 +303,7 @@ impl<G: Game> Ticker<G> {
     /// Hands over the last tick's controls and cues, and says whether the run is now paused.
     fn post_requests(&mut self) -> bool {
         let (tick, tick_hz) = (self.simulation.ticks(), self.simulation.world().tick_hz());
-        let replaying = self.simulation.script.is_some();
+        let replaying = self.simulation.replayer.is_some();
         let requests = &mut self.simulation.requests;
         let at = self.schedule.timeline();
         self.mailbox.with(|mailbox| {

@@ -7,7 +7,7 @@ use super::mailbox::Mailbox;
 use crate::error::Result;
 use crate::input::InputEvent;
 use crate::link::{Receiver, Shared};
-use crate::sample::{Blend, History, Packet, Sample, Stats};
+use crate::sample::{History, Interpolation, Packet, Sample, Stats};
 use crate::sim::{Control, Game, Settings};
 use crate::time::{Playback, Shown};
 
@@ -142,7 +142,7 @@ impl<G: Game> Viewer<G> {
         let share = stretch.div_duration_f32(after.stamp.to - before.stamp.to);
         let ahead = after.simulated.as_secs_f32() * beyond;
         Sample {
-            blend: Blend::new(&before.snapshot, &after.snapshot, alpha, ahead),
+            interpolation: Interpolation::new(&before.snapshot, &after.snapshot, alpha, ahead),
             previous_status: &before.status,
             status: &after.status,
             alpha: alpha + beyond * share.min(1.0),

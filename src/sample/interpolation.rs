@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2};
-use crate::snapshot::{Actor, Motion, Revision, Snapshot};
+use crate::snapshot::{BodyInfo, Motion, Revision, Snapshot};
 
 /// Above this cosine, a straight blend of two rotations is within 0.002 rad of the true one.
 const SMALL_TURN: f32 = 0.9;
 
 /// An instant between two snapshots, or past the later. The later one says which bodies exist.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Blend<'a> {
+pub(crate) struct Interpolation<'a> {
     pub before: &'a Snapshot,
     pub after: &'a Snapshot,
     /// From 0 at `before` to 1 at `after`.
@@ -61,7 +61,7 @@ impl From<Pose> for Placement {
     }
 }
 
-impl<'a> Blend<'a> {
+impl<'a> Interpolation<'a> {
     pub(crate) fn new(before: &'a Snapshot, after: &'a Snapshot, alpha: f32, ahead: f32) -> Self {
         let related = before.epoch() == after.epoch();
         Self {
@@ -74,13 +74,13 @@ impl<'a> Blend<'a> {
 
     /// Simulated time.
     pub(crate) fn time(&self) -> Duration {
-        let (from, to) = (self.before.setting.time, self.after.setting.time);
+        let (from, to) = (self.before.globals.time, self.after.globals.time);
         let left = to.saturating_sub(from).mul_f32(1.0 - self.alpha);
         to.saturating_sub(left) + Duration::from_secs_f32(self.ahead)
     }
 
     /// Bodies that have not changed since this revision stand exactly as `after` has them.
-    pub(crate) fn settled(&self) -> Revision {
+    pub(crate) fn unchanged_since(&self) -> Revision {
         if self.alpha < 1.0 || self.ahead > 0.0 {
             self.before.revision()
         } else {
@@ -93,9 +93,9 @@ impl<'a> Blend<'a> {
         (self.after.id(slot) == Some(id)).then_some(slot)
     }
 
-    pub(crate) fn actors(&self) -> impl Iterator<Item = (usize, &'a Actor)> + use<'a> {
-        let slots = self.after.actors().iter().enumerate();
-        slots.filter_map(|(slot, actor)| Some((slot, actor.as_ref()?)))
+    pub(crate) fn infos(&self) -> impl Iterator<Item = (usize, &'a BodyInfo)> + use<'a> {
+        let slots = self.after.infos().iter().enumerate();
+        slots.filter_map(|(slot, info)| Some((slot, info.as_ref()?)))
     }
 
     #[inline]

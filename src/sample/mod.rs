@@ -8,7 +8,7 @@ mod view;
 mod viewport;
 
 pub(crate) use history::{History, Packet};
-pub(crate) use interpolation::{Blend, Placement};
+pub(crate) use interpolation::{Interpolation, Placement};
 pub use stats::Stats;
 pub use view::{BodyView, Sample};
 pub use viewport::Viewport;

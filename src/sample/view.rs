@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt;
 use std::time::Duration;
 
-use super::{Blend, Stats, Viewport};
+use super::{Interpolation, Stats, Viewport};
 use crate::graphics::{CHAIN_RADIUS, Color, Look};
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2};
@@ -15,7 +15,7 @@ use crate::sim::{Game, Settings, Simulation};
 /// It comes from [`Runner::sample`](crate::Runner::sample) or [`Simulation::sample`], and a
 /// [`Frame`](crate::Frame) derefs to one.
 pub struct Sample<'a, G: Game> {
-    pub(crate) blend: Blend<'a>,
+    pub(crate) interpolation: Interpolation<'a>,
     pub(crate) previous_status: &'a G::Status,
     pub(crate) status: &'a G::Status,
     pub(crate) alpha: f32,
@@ -81,7 +81,7 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// The world's simulated time at this instant.
     pub fn time(&self) -> Duration {
-        self.blend.time()
+        self.interpolation.time()
     }
 
     /// Real time since the run began, for effects that go on during a pause.
@@ -108,63 +108,67 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// The colour behind everything.
     pub fn background(&self) -> Color {
-        self.blend.after.setting.background
+        self.interpolation.after.globals.background
     }
 
     /// The camera at this instant, on a surface of this many pixels.
     pub fn viewport(&self, width: u32, height: u32) -> Viewport {
-        Viewport::new(&self.blend, width, height)
+        Viewport::new(&self.interpolation, width, height)
     }
 
     /// Every body, in no set order. A map's tile and image layers are not bodies, and only a
     /// [`Renderer`](crate::Renderer) draws them.
     pub fn bodies(&self) -> impl Iterator<Item = BodyView<'a>> + use<'a, G> {
-        let (blend, time) = (self.blend, self.time());
-        blend
-            .actors()
-            .filter_map(move |(slot, _)| view(blend, time, slot))
+        let (interpolation, time) = (self.interpolation, self.time());
+        interpolation
+            .infos()
+            .filter_map(move |(slot, _)| view(interpolation, time, slot))
     }
 
     /// One body, unless it does not exist at this instant.
     pub fn body(&self, id: BodyId) -> Option<BodyView<'a>> {
-        view(self.blend, self.time(), self.blend.slot(id)?)
+        view(
+            self.interpolation,
+            self.time(),
+            self.interpolation.slot(id)?,
+        )
     }
 
     /// The topmost body that is drawn at `point` of the world.
     pub fn pick(&self, point: Vec2) -> Option<BodyId> {
-        let hits = self.blend.actors().filter(|(slot, actor)| {
-            let placement = self.blend.placement(*slot);
+        let hits = self.interpolation.infos().filter(|(slot, info)| {
+            let placement = self.interpolation.placement(*slot);
             let slack = 2.0 * CHAIN_RADIUS;
-            placement.position.distance(point) <= actor.look.reach + slack
-                && actor.look.covers(placement.pose().to_local(point), slack)
+            placement.position.distance(point) <= info.look.reach + slack
+                && info.look.covers(placement.pose().to_local(point), slack)
         });
-        let (slot, _) = hits.max_by_key(|(_, actor)| (actor.look.z, actor.order))?;
-        self.blend.after.id(slot)
+        let (slot, _) = hits.max_by_key(|(_, info)| (info.look.z, info.order))?;
+        self.interpolation.after.id(slot)
     }
 }
 
-fn view(blend: Blend<'_>, time: Duration, slot: usize) -> Option<BodyView<'_>> {
-    let actor = blend.after.actors()[slot].as_ref()?;
-    let motion = &blend.after.motions()[slot];
+fn view(interpolation: Interpolation<'_>, time: Duration, slot: usize) -> Option<BodyView<'_>> {
+    let info = interpolation.after.infos()[slot].as_ref()?;
+    let motion = &interpolation.after.motions()[slot];
     Some(BodyView {
-        id: blend.after.id(slot)?,
-        pose: blend.placement(slot).pose(),
+        id: interpolation.after.id(slot)?,
+        pose: interpolation.placement(slot).pose(),
         velocity: motion.velocity,
-        asleep: !blend.after.awake().contains(slot),
-        tag: actor.tag,
-        look: &actor.look,
-        look_age: time.saturating_sub(actor.look_since),
-        draw_order: (actor.look.z, actor.order),
+        asleep: !interpolation.after.awake().contains(slot),
+        tag: info.tag,
+        look: &info.look,
+        look_age: time.saturating_sub(info.look_since),
+        draw_order: (info.look.z, info.order),
     })
 }
 
 impl<G: Game> Simulation<G> {
     /// The world after the last tick, to draw with a [`Renderer`](crate::Renderer).
     pub fn sample(&mut self) -> Sample<'_, G> {
-        self.world_mut().settle();
+        self.world_mut().refresh_snapshot();
         let snapshot = self.world().snapshot();
         Sample {
-            blend: Blend::new(snapshot, snapshot, 1.0, 0.0),
+            interpolation: Interpolation::new(snapshot, snapshot, 1.0, 0.0),
             previous_status: self.status(),
             status: self.status(),
             alpha: 1.0,

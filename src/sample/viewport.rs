@@ -1,6 +1,6 @@
 //! The camera, resolved for one instant and one surface.
 
-use super::Blend;
+use super::Interpolation;
 use crate::math::{Rect, Vec2, vec2};
 use crate::model::Camera;
 
@@ -39,12 +39,12 @@ impl Viewport {
         Rect::centered(self.center, self.extent)
     }
 
-    pub(crate) fn new(blend: &Blend<'_>, width: u32, height: u32) -> Self {
-        let (earlier, later) = (&blend.before.setting, &blend.after.setting);
+    pub(crate) fn new(interpolation: &Interpolation<'_>, width: u32, height: u32) -> Self {
+        let (earlier, later) = (&interpolation.before.globals, &interpolation.after.globals);
         let camera = later.camera;
-        let blended = earlier.camera_cuts == later.camera_cuts && blend.alpha < 1.0;
+        let blended = earlier.camera_cuts == later.camera_cuts && interpolation.alpha < 1.0;
         let from = if blended { earlier.camera } else { camera };
-        let mix = |from: Vec2, to: Vec2| from + (to - from) * blend.alpha;
+        let mix = |from: Vec2, to: Vec2| from + (to - from) * interpolation.alpha;
 
         let surface = vec2(width.max(1) as f32, height.max(1) as f32);
         let size = mix(from.size, camera.size);
@@ -59,7 +59,10 @@ impl Viewport {
             false => point,
         };
         // Snapped apart, the followed body keeps one pixel and does not shiver.
-        let followed = mix(followed(blend, &from), followed(blend, &camera));
+        let followed = mix(
+            followed(interpolation, &from),
+            followed(interpolation, &camera),
+        );
         let mut center = snap(followed) + snap(mix(from.center, camera.center));
         if let Some(bounds) = camera.bounds {
             let slack = ((bounds.size() - extent) / 2.0).max(Vec2::ZERO);
@@ -104,14 +107,14 @@ impl Viewport {
 }
 
 /// Where the body that `camera` follows is drawn, or was last.
-fn followed(blend: &Blend<'_>, camera: &Camera) -> Vec2 {
+fn followed(interpolation: &Interpolation<'_>, camera: &Camera) -> Vec2 {
     let Some(body) = camera.follow else {
         return Vec2::ZERO;
     };
-    match blend.slot(body) {
-        Some(slot) => blend.placement(slot).position,
+    match interpolation.slot(body) {
+        Some(slot) => interpolation.placement(slot).position,
         None => {
-            let last = blend.before.motions().get(body.slot as usize);
+            let last = interpolation.before.motions().get(body.slot as usize);
             last.map_or(Vec2::ZERO, |motion| motion.position)
         }
     }

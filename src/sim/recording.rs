@@ -17,7 +17,7 @@ pub(crate) struct TickTiming {
 }
 
 /// Takes down a run. It is called on the physics thread, so only `finish` may wait.
-pub(crate) trait Journal: Send {
+pub(crate) trait Record: Send {
     fn before_tick(&mut self, tick: u64, timing: TickTiming, events: &[InputEvent]);
 
     /// Not called for a tick that failed.
@@ -28,7 +28,7 @@ pub(crate) trait Journal: Send {
 }
 
 /// Dictates a run.
-pub(crate) trait Script: Send {
+pub(crate) trait Replay: Send {
     /// Appends the next tick's events. `None` is the end.
     fn next(&mut self, events: &mut Vec<InputEvent>) -> Option<TickTiming>;
 

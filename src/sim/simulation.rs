@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::control::Pause;
 use super::game::Requests;
-use super::recording::{Journal, Script, TickTiming};
+use super::recording::{Record, Replay, TickTiming};
 use super::{Control, FnGame, Game, Tick};
 use crate::error::{Error, Result};
 use crate::id::{BodyId, Lineage};
@@ -46,8 +46,8 @@ pub struct Simulation<G: Game> {
     status: G::Status,
     status_changed: bool,
     pub(crate) requests: Requests<G::Cue>,
-    pub(crate) journal: Option<Box<dyn Journal>>,
-    pub(crate) script: Option<Box<dyn Script>>,
+    pub(crate) recorder: Option<Box<dyn Record>>,
+    pub(crate) replayer: Option<Box<dyn Replay>>,
     /// The world's events, copied so that a game can read them while it changes the world.
     world_events: Events,
     input_events: Vec<InputEvent>,
@@ -76,7 +76,7 @@ impl Simulation<FnGame> {
 impl<G: Game> Simulation<G> {
     /// A simulation at tick 0.
     pub fn new(mut world: World, game: G) -> Self {
-        world.settle();
+        world.refresh_snapshot();
         Self {
             world,
             status: game.status(),
@@ -88,8 +88,8 @@ impl<G: Game> Simulation<G> {
             finished: false,
             pause: Pause::Off,
             requests: Requests::new(),
-            journal: None,
-            script: None,
+            recorder: None,
+            replayer: None,
             world_events: Events::default(),
             input_events: Vec::new(),
         }
@@ -130,8 +130,8 @@ impl<G: Game> Simulation<G> {
             return Ok(());
         }
         self.input_events.clear();
-        let timing = if let Some(script) = &mut self.script {
-            script.next(&mut self.input_events)
+        let timing = if let Some(replayer) = &mut self.replayer {
+            replayer.next(&mut self.input_events)
         } else {
             self.input_events.extend_from_slice(events);
             let rate = self.world.rate();
@@ -147,13 +147,17 @@ impl<G: Game> Simulation<G> {
 
     /// Whether the game has quit, a tick has failed or a replay has reached its end.
     pub fn is_finished(&self) -> bool {
-        self.finished || self.script.as_ref().is_some_and(|script| script.is_over())
+        self.finished
+            || self
+                .replayer
+                .as_ref()
+                .is_some_and(|replayer| replayer.is_over())
     }
 
     /// The first [`Error::Diverged`] that an [unchecked](crate::Recording::unchecked) replay has
     /// played past.
     pub fn divergence(&self) -> Option<&Error> {
-        self.script.as_ref()?.divergence()
+        self.replayer.as_ref()?.divergence()
     }
 
     /// The world.
@@ -186,8 +190,8 @@ impl<G: Game> Simulation<G> {
     /// # Errors
     /// It could not be written.
     pub fn finish(&mut self) -> Result<()> {
-        self.journal.take().map_or(Ok(()), |journal| {
-            journal.finish(self.ticks, Some(&self.world)).map(drop)
+        self.recorder.take().map_or(Ok(()), |recorder| {
+            recorder.finish(self.ticks, Some(&self.world)).map(drop)
         })
     }
 
@@ -205,7 +209,7 @@ impl<G: Game> Simulation<G> {
             && !self.status_changed
             && !self.input.any_held()
             && self.input_events.is_empty()
-            && self.script.is_none()
+            && self.replayer.is_none()
     }
 
     fn run_tick(&mut self, timing: TickTiming) -> Result<()> {
@@ -213,18 +217,18 @@ impl<G: Game> Simulation<G> {
         self.last_dt = timing.dt;
         self.world.set_rate(timing.rate);
         self.take_input();
-        if let Some(journal) = &mut self.journal {
-            journal.before_tick(self.ticks, timing, &self.input_events);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.before_tick(self.ticks, timing, &self.input_events);
         }
         // After a panic the state is only read, to report on it, so a half-done tick does no harm.
         catch_unwind(AssertUnwindSafe(|| self.play(timing.dt)))
             .unwrap_or_else(|payload| Err(Error::Panic(panic_message(&*payload))))
             .map_err(|cause| self.fail(cause))?;
-        if let Some(journal) = &mut self.journal {
-            journal.after_tick(self.ticks, &self.world);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.after_tick(self.ticks, &self.world);
         }
-        let checked = self.script.as_mut();
-        let checked = checked.map_or(Ok(()), |script| script.check(self.ticks, &self.world));
+        let checked = self.replayer.as_mut();
+        let checked = checked.map_or(Ok(()), |replayer| replayer.check(self.ticks, &self.world));
         self.finished |= checked.is_err();
         checked
     }
@@ -287,8 +291,8 @@ impl<G: Game> Simulation<G> {
 
     fn fail(&mut self, cause: Error) -> Error {
         self.finished = true;
-        let journal = self.journal.take();
-        let written = journal.map_or(Ok(None), |journal| journal.finish(self.ticks, None));
+        let recorder = self.recorder.take();
+        let written = recorder.map_or(Ok(None), |recorder| recorder.finish(self.ticks, None));
         let (recording, unrecorded) = match written {
             Ok(path) => (path, None),
             Err(why) => (None, Some(Box::new(why))),
@@ -319,7 +323,7 @@ impl<G: Game + Clone> Simulation<G> {
     /// # Errors
     /// The run is being recorded or replayed, which cannot go back.
     pub fn restore(&mut self, checkpoint: &Checkpoint<G>) -> Result<()> {
-        if self.journal.is_some() || self.script.is_some() {
+        if self.recorder.is_some() || self.replayer.is_some() {
             let problem = "cannot be restored while recording or replaying; restore a clone of \
                            the world inside a tick instead";
             return Err(Error::invalid("a checkpoint", problem));

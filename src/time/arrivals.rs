@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use super::Stamp;
 
 /// How long a late tick is remembered.
-const WINDOW: f64 = 2.0;
+const MEMORY: f64 = 2.0;
 /// At slow tick rates the window would otherwise hold too little.
 const LEAST_KEPT: usize = 4;
 const MOST_KEPT: usize = 1024;
@@ -16,7 +16,7 @@ const MOST_KEPT: usize = 1024;
 /// streak is jitter, which the delay absorbs.
 const OVERLOAD_AFTER: f64 = 0.3;
 /// The pace is measured over this much of the streak.
-const PACE_WINDOW: f64 = 1.0;
+const PACE_MEMORY: f64 = 1.0;
 
 /// Kept between playback and the newest snapshot.
 const MARGIN: f64 = 0.000_25;
@@ -55,7 +55,7 @@ impl Arrivals {
     pub(super) fn push(&mut self, stamp: &Stamp) {
         let published = stamp.published.saturating_sub(stamp.rested).as_secs_f64();
         while self.0.len() >= MOST_KEPT
-            || (self.0.len() >= LEAST_KEPT && self.0[0].published < published - WINDOW)
+            || (self.0.len() >= LEAST_KEPT && self.0[0].published < published - MEMORY)
         {
             self.0.pop_front();
         }
@@ -85,7 +85,7 @@ impl Arrivals {
         let (steps, oldest) = streak
             .take_while(|(steps, arrival)| {
                 let recent =
-                    *steps < LEAST_KEPT || arrival.published > newest.published - PACE_WINDOW;
+                    *steps < LEAST_KEPT || arrival.published > newest.published - PACE_MEMORY;
                 arrival.behind && recent
             })
             .last()?;

@@ -20,7 +20,7 @@ pub enum Loop {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Smoothing {
-    /// Blend the two snapshots around a slightly past instant. Even and true, but a tick behind.
+    /// Between the two snapshots around a slightly past instant. Even and true, but a tick behind.
     #[default]
     Interpolate,
     /// Carry the latest snapshot on at its velocities. No delay, but a bounce overshoots.

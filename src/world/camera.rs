@@ -10,7 +10,7 @@ use crate::model::Camera;
 const MARGIN: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Framing {
+pub(super) enum CameraChoice {
     /// The world is still being built.
     Pending,
     Fitted,
@@ -21,9 +21,9 @@ impl World {
     /// What part of the world is shown. Until one is set, it fits the bodies as they stand when
     /// the run starts.
     pub fn camera(&self) -> Camera {
-        match self.framing {
-            Framing::Pending => self.fitting_camera(),
-            Framing::Fitted | Framing::Chosen => self.snapshot().setting.camera,
+        match self.camera {
+            CameraChoice::Pending => self.fitting_camera(),
+            CameraChoice::Fitted | CameraChoice::Chosen => self.snapshot().globals.camera,
         }
     }
 
@@ -36,8 +36,8 @@ impl World {
         if let Some(body) = camera.follow {
             self.handle(body)?;
         }
-        self.mirror.snapshot.setting.camera = camera;
-        self.framing = Framing::Chosen;
+        self.writer.snapshot.globals.camera = camera;
+        self.camera = CameraChoice::Chosen;
         Ok(())
     }
 
@@ -47,27 +47,27 @@ impl World {
     /// As for [`set_camera`](Self::set_camera).
     pub fn cut_camera(&mut self, camera: Camera) -> Result<()> {
         self.set_camera(camera)?;
-        let cuts = &mut self.mirror.snapshot.setting.camera_cuts;
+        let cuts = &mut self.writer.snapshot.globals.camera_cuts;
         *cuts = cuts.wrapping_add(1);
         Ok(())
     }
 
     /// The camera, unless it only fits the bodies.
     pub(crate) fn chosen_camera(&self) -> Option<Camera> {
-        (self.framing == Framing::Chosen).then(|| self.camera())
+        (self.camera == CameraChoice::Chosen).then(|| self.camera())
     }
 
     pub(super) fn fit_camera(&mut self) {
-        if self.framing == Framing::Pending {
-            self.mirror.snapshot.setting.camera = self.fitting_camera();
-            self.framing = Framing::Fitted;
+        if self.camera == CameraChoice::Pending {
+            self.writer.snapshot.globals.camera = self.fitting_camera();
+            self.camera = CameraChoice::Fitted;
         }
     }
 
     /// Leaves the camera where it is, if it follows `body`.
     pub(super) fn stop_following(&mut self, body: BodyId) {
         let position = self.snapshot().motions()[body.slot as usize].position;
-        let camera = &mut self.mirror.snapshot.setting.camera;
+        let camera = &mut self.writer.snapshot.globals.camera;
         if camera
             .follow
             .take_if(|followed| *followed == body)
@@ -80,10 +80,10 @@ impl World {
     fn fitting_camera(&self) -> Camera {
         let areas = self.bodies().map(|body| {
             let drawn = || {
-                let reach = self.mirror.actor(body.id().slot as usize).look.reach;
+                let reach = self.writer.info(body.id().slot as usize).look.reach;
                 Rect::centered(body.position(), Vec2::splat(2.0 * reach))
             };
-            let solid = self.physics.bounds(body.rigid);
+            let solid = self.rapier.bounds(body.rigid);
             solid.map_or_else(drawn, |bounds| Rect::new(bounds.mins, bounds.maxs))
         });
         match areas.reduce(Rect::union) {

@@ -9,7 +9,7 @@ use rapier2d::prelude as rp;
 use crate::id::{BodyId, Lineage};
 use crate::math::{Pose, check};
 
-pub(super) struct Physics {
+pub(super) struct Rapier {
     world: rp::PhysicsWorld,
     vacated: Vacated,
 }
@@ -25,7 +25,7 @@ struct Vacated {
     stand_ins: Vec<rp::ColliderHandle>,
 }
 
-impl Physics {
+impl Rapier {
     pub(super) fn new() -> Self {
         let mut world = rp::PhysicsWorld::new();
         // The default would silently slow anything above 400 metres a second.
@@ -96,7 +96,7 @@ impl Physics {
     }
 }
 
-impl Clone for Physics {
+impl Clone for Rapier {
     /// The pipelines hold only scratch space and caches, so new ones give the same results.
     fn clone(&self) -> Self {
         let world = rp::PhysicsWorld {
@@ -121,7 +121,7 @@ impl Clone for Physics {
     }
 }
 
-impl Deref for Physics {
+impl Deref for Rapier {
     type Target = rp::PhysicsWorld;
 
     fn deref(&self) -> &Self::Target {
@@ -129,7 +129,7 @@ impl Deref for Physics {
     }
 }
 
-impl DerefMut for Physics {
+impl DerefMut for Rapier {
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.world
     }

@@ -6,27 +6,27 @@ use std::f32::consts::TAU;
 
 use rapier2d::prelude as rp;
 
-use super::rapier::{Physics, slot_of};
+use super::rapier::{Rapier, slot_of};
 use crate::id::Lineage;
 use crate::math::bits::BitSet;
 use crate::math::{Vec2, vec2};
-use crate::snapshot::{Actor, Motion, Snapshot};
+use crate::snapshot::{BodyInfo, Motion, Snapshot};
 
 /// Below this many radians in a step, a body cannot pass pi unless its sine changes sign.
 const SMALL_TURN: f32 = 1.5;
 
-pub(super) struct Mirror {
+pub(super) struct SnapshotWriter {
     pub snapshot: Snapshot,
     /// Scratch space: rapier's active bodies.
     active: BitSet,
     animated: usize,
 }
 
-impl Mirror {
+impl SnapshotWriter {
     pub(super) fn new() -> Self {
         let mut snapshot = Snapshot::default();
         snapshot.begin_epoch();
-        snapshot.setting.lineage = Lineage::fresh();
+        snapshot.globals.lineage = Lineage::fresh();
         Self {
             snapshot,
             active: BitSet::default(),
@@ -39,29 +39,29 @@ impl Mirror {
     }
 
     /// The slot must hold a body.
-    pub(super) fn actor(&self, slot: usize) -> &Actor {
-        let actor = self.snapshot.actors()[slot].as_ref();
-        actor.expect("every living body has an actor")
+    pub(super) fn info(&self, slot: usize) -> &BodyInfo {
+        let info = self.snapshot.infos()[slot].as_ref();
+        info.expect("every living body is in the snapshot")
     }
 
-    pub(super) fn add(&mut self, slot: usize, actor: Actor, body: &rp::RigidBody) {
-        self.animated += usize::from(actor.look.is_animated());
-        self.snapshot.set_actor(slot, Some(actor));
+    pub(super) fn add(&mut self, slot: usize, info: BodyInfo, body: &rp::RigidBody) {
+        self.animated += usize::from(info.look.is_animated());
+        self.snapshot.set_info(slot, Some(info));
         let cuts = self.snapshot.motions()[slot].cuts.wrapping_add(1);
         (self.snapshot).set_motion(slot, motion_of(body, 0, cuts), !is_asleep(body));
     }
 
     pub(super) fn remove(&mut self, slot: usize) {
-        self.animated -= usize::from(self.actor(slot).look.is_animated());
-        self.snapshot.set_actor(slot, None);
+        self.animated -= usize::from(self.info(slot).look.is_animated());
+        self.snapshot.set_info(slot, None);
     }
 
-    pub(super) fn change_actor(&mut self, slot: usize, change: impl FnOnce(&mut Actor)) {
-        let mut actor = self.actor(slot).clone();
-        self.animated -= usize::from(actor.look.is_animated());
-        change(&mut actor);
-        self.animated += usize::from(actor.look.is_animated());
-        self.snapshot.set_actor(slot, Some(actor));
+    pub(super) fn change_info(&mut self, slot: usize, change: impl FnOnce(&mut BodyInfo)) {
+        let mut info = self.info(slot).clone();
+        self.animated -= usize::from(info.look.is_animated());
+        change(&mut info);
+        self.animated += usize::from(info.look.is_animated());
+        self.snapshot.set_info(slot, Some(info));
     }
 
     /// Copies a body that an edit changed. With `cut`, it is not blended from where it was.
@@ -72,12 +72,12 @@ impl Mirror {
     }
 
     /// Copies what a step changed, and shows `moved` the slot of each body that is still awake.
-    pub(super) fn follow_step(&mut self, physics: &Physics, mut moved: impl FnMut(usize, &Motion)) {
-        let active = physics.islands.active_bodies().map(slot_of);
-        self.active.refill(self.snapshot.actors().len(), active);
-        let (active, parameters) = (&self.active, &physics.integration_parameters);
+    pub(super) fn follow_step(&mut self, rapier: &Rapier, mut moved: impl FnMut(usize, &Motion)) {
+        let active = rapier.islands.active_bodies().map(slot_of);
+        self.active.refill(self.snapshot.infos().len(), active);
+        let (active, parameters) = (&self.active, &rapier.integration_parameters);
         self.snapshot.set_motions(active, |slot, before| {
-            let found = physics.bodies.get_unknown_gen(slot as u32);
+            let found = rapier.bodies.get_unknown_gen(slot as u32);
             let (body, _) = found.expect("a body that is or was awake is alive");
             // Asking would fetch another part of the body from memory.
             debug_assert_eq!(active.contains(slot), !is_asleep(body));
@@ -95,7 +95,7 @@ impl Mirror {
     }
 }
 
-impl Clone for Mirror {
+impl Clone for SnapshotWriter {
     /// The clone's future may differ from the original's, so it is a new history.
     fn clone(&self) -> Self {
         let mut snapshot = self.snapshot.clone();

@@ -8,21 +8,21 @@ use std::time::Duration;
 use rapier2d::prelude as rp;
 
 use super::body::fall::FallLimit;
-use super::body::registry::Roster;
-use super::camera::Framing;
+use super::body::registry::Registry;
+use super::camera::CameraChoice;
 use super::character::definition::Walkers;
 use super::contact::event::Events;
-use super::contact::tracker::Touches;
+use super::contact::tracker::ContactTracker;
 use super::joint::drag::Drag;
 use super::joint::edit::Joints;
 use super::query::index::Unindexed;
-use super::rapier::Physics;
-use super::sleep::calm::Settling;
+use super::rapier::Rapier;
+use super::sleep::calm::Calm;
 use super::sleep::drift::Groups;
-use super::snapshot_writer::Mirror;
+use super::snapshot_writer::SnapshotWriter;
 use crate::error::Result;
 use crate::graphics::Color;
-use crate::graphics::map_layer::Scenery;
+use crate::graphics::map_layer::MapLayer;
 use crate::id::{BodyId, Lineage};
 use crate::math::{Rng, Vec2, check};
 use crate::snapshot::Snapshot;
@@ -46,18 +46,18 @@ use crate::time::Rate;
 /// ```
 #[derive(Clone)]
 pub struct World {
-    pub(super) physics: Physics,
-    pub(super) roster: Roster,
-    pub(super) mirror: Mirror,
+    pub(super) rapier: Rapier,
+    pub(super) registry: Registry,
+    pub(super) writer: SnapshotWriter,
     pub(super) joints: Joints,
-    pub(super) touches: Touches,
+    pub(super) contacts: ContactTracker,
     pub(super) unindexed: Unindexed,
     pub(super) walkers: Walkers,
     pub(super) bullets: BTreeSet<BodyId>,
     pub(super) fall: FallLimit,
-    pub(super) settling: Settling,
+    pub(super) calm: Calm,
     pub(super) groups: Groups,
-    pub(super) framing: Framing,
+    pub(super) camera: CameraChoice,
     pub(super) drag: Option<Drag>,
     pub(super) events: Events,
     /// Bodies with a force on them, which the step takes off again.
@@ -75,18 +75,18 @@ impl World {
     /// An empty world: gravity of 9.81 downwards, 60 ticks a second, a white background, seed 0.
     pub fn new() -> Self {
         Self {
-            physics: Physics::new(),
-            roster: Roster::default(),
-            mirror: Mirror::new(),
+            rapier: Rapier::new(),
+            registry: Registry::default(),
+            writer: SnapshotWriter::new(),
             joints: Joints::default(),
-            touches: Touches::default(),
+            contacts: ContactTracker::default(),
             unindexed: Unindexed::default(),
             walkers: Walkers::default(),
             bullets: BTreeSet::new(),
             fall: FallLimit::default(),
-            settling: Settling::default(),
+            calm: Calm::default(),
             groups: Groups::default(),
-            framing: Framing::Pending,
+            camera: CameraChoice::Pending,
             drag: None,
             events: Events::default(),
             forced: Vec::new(),
@@ -100,7 +100,7 @@ impl World {
 
     /// The acceleration of a falling body, in metres a second squared.
     pub fn gravity(&self) -> Vec2 {
-        self.physics.gravity
+        self.rapier.gravity
     }
 
     /// Changes gravity, which wakes every dynamic body.
@@ -111,13 +111,13 @@ impl World {
         if check::vector("gravity", gravity)? == self.gravity() {
             return Ok(());
         }
-        self.physics.gravity = gravity;
-        for slot in 0..self.snapshot().actors().len() {
-            if let Some((body, handle)) = self.physics.bodies.get_unknown_gen(slot as u32)
+        self.rapier.gravity = gravity;
+        for slot in 0..self.snapshot().infos().len() {
+            if let Some((body, handle)) = self.rapier.bodies.get_unknown_gen(slot as u32)
                 && body.is_dynamic()
                 && body.is_enabled()
             {
-                self.physics.bodies[handle].wake_up(true);
+                self.rapier.bodies[handle].wake_up(true);
                 self.edited = true;
             }
         }
@@ -140,12 +140,12 @@ impl World {
 
     /// The colour behind everything.
     pub fn background(&self) -> Color {
-        self.snapshot().setting.background
+        self.snapshot().globals.background
     }
 
     /// Changes the colour behind everything.
     pub fn set_background(&mut self, color: Color) {
-        self.mirror.snapshot.setting.background = color;
+        self.writer.snapshot.globals.background = color;
     }
 
     /// The world's own generator, which is saved and restored with it. Assign to it to reseed.
@@ -155,7 +155,7 @@ impl World {
 
     /// How much time has been simulated.
     pub fn time(&self) -> Duration {
-        self.snapshot().setting.time
+        self.snapshot().globals.time
     }
 
     pub(crate) fn rate(&self) -> Rate {
@@ -167,11 +167,11 @@ impl World {
     }
 
     pub(crate) fn lineage(&self) -> Lineage {
-        self.snapshot().setting.lineage
+        self.snapshot().globals.lineage
     }
 
     pub(crate) fn snapshot(&self) -> &Snapshot {
-        &self.mirror.snapshot
+        &self.writer.snapshot
     }
 
     /// What happened in the last step.
@@ -179,20 +179,20 @@ impl World {
         &self.events
     }
 
-    pub(crate) fn set_scenery(&mut self, scenery: Arc<[Scenery]>) {
-        self.mirror.snapshot.setting.scenery = scenery;
+    pub(crate) fn set_map_layers(&mut self, map_layers: Arc<[MapLayer]>) {
+        self.writer.snapshot.globals.map_layers = map_layers;
     }
 
     /// Whether further steps would change nothing but the time.
     pub(crate) fn is_at_rest(&self) -> bool {
-        let setting = &self.snapshot().setting;
+        let globals = &self.snapshot().globals;
         self.snapshot().awake().len() == 0
             && !self.edited
             && self.drag.is_none()
             && self.events.contacts.is_empty()
             && self.events.lost.is_empty()
-            && !self.mirror.is_animated()
-            && !setting.scenery.iter().any(Scenery::is_animated)
+            && !self.writer.is_animated()
+            && !globals.map_layers.iter().any(MapLayer::is_animated)
     }
 }
 
@@ -206,7 +206,7 @@ impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("World")
             .field("bodies", &self.body_count())
-            .field("joints", &self.physics.impulse_joints.len())
+            .field("joints", &self.rapier.impulse_joints.len())
             .field("time", &self.time())
             .finish_non_exhaustive()
     }

@@ -35,14 +35,14 @@ impl World {
             self.advance(dt)
         };
         self.end_forces();
-        self.update_marks();
+        self.update_debug_marks();
         outcome
     }
 
     /// Brings the snapshot up to date without changing any later result.
-    pub(crate) fn settle(&mut self) {
+    pub(crate) fn refresh_snapshot(&mut self) {
         self.fit_camera();
-        self.update_marks();
+        self.update_debug_marks();
     }
 
     /// A body's name or id, for a message.
@@ -56,7 +56,7 @@ impl World {
         self.events.contacts.clear();
         self.events.lost.clear();
         let seconds = dt.as_secs_f32();
-        self.physics.integration_parameters.dt = seconds;
+        self.rapier.integration_parameters.dt = seconds;
         self.pull_dragged(seconds);
         self.move_walkers(seconds);
         self.find_seams();
@@ -65,22 +65,21 @@ impl World {
             dt: seconds,
             joints: &self.joints,
         };
-        let collector = self.touches.collector();
-        self.physics.step_with_events(&hooks, collector);
-        self.mirror.snapshot.setting.time = self.time().saturating_add(dt);
-        self.unindexed.clear(&mut self.roster);
+        let collector = self.contacts.collector();
+        self.rapier.step_with_events(&hooks, collector);
+        self.writer.snapshot.globals.time = self.time().saturating_add(dt);
+        self.unindexed.clear(&mut self.registry);
         self.edited = false;
 
         let lineage = self.lineage();
-        self.touches
-            .report(&self.physics, lineage, &mut self.events.contacts);
+        self.contacts
+            .report(&self.rapier, lineage, &mut self.events.contacts);
         self.catch_bullets();
-        self.mirror.follow_step(&self.physics, |slot, motion| {
+        self.writer.follow_step(&self.rapier, |slot, motion| {
             self.fall.watch(slot, motion.position);
-            self.settling.watch(motion.velocity);
+            self.calm.watch(motion.velocity);
         });
-        self.physics.integration_parameters.contact_recycling =
-            self.settling.may_reuse_contacts(dt);
+        self.rapier.integration_parameters.contact_recycling = self.calm.may_reuse_contacts(dt);
         self.keep_drifters_awake(dt);
         self.freeze_fallen();
         self.check_finite()
@@ -88,7 +87,7 @@ impl World {
 
     fn end_forces(&mut self) {
         for handle in self.forced.drain(..) {
-            if let Some(body) = self.physics.bodies.get_mut(handle) {
+            if let Some(body) = self.rapier.bodies.get_mut(handle) {
                 body.reset_forces(false);
                 body.reset_torques(false);
             }
@@ -96,7 +95,7 @@ impl World {
     }
 
     fn check_finite(&mut self) -> Result<()> {
-        let broken = self.physics.quarantine().bodies().to_vec();
+        let broken = self.rapier.quarantine().bodies().to_vec();
         for handle in &broken {
             self.freeze(*handle);
         }

@@ -9,7 +9,7 @@ use crate::graphics::{Color, Figure, Look};
 use crate::id::BodyId;
 use crate::math::{Pose, Rng, Shape, Vec2, vec2};
 use crate::model::{Body, Joint};
-use crate::snapshot::{Mark, Motion, Snapshot};
+use crate::snapshot::{DebugMark, Motion, Snapshot};
 
 fn run(world: &mut World, ticks: u32) {
     for _ in 0..ticks {
@@ -66,7 +66,7 @@ fn the_snapshot_equals_the_bodies_after_every_step() {
         let awake = world.bodies().filter(|body| !body.is_asleep()).count();
         assert_eq!(world.snapshot().awake().len(), awake);
         assert_eq!(
-            world.snapshot().actors().iter().flatten().count(),
+            world.snapshot().infos().iter().flatten().count(),
             living.len()
         );
         most_asleep = most_asleep.max(living.len() - awake);
@@ -115,7 +115,7 @@ fn a_buffer_of_any_age_becomes_the_snapshot_by_copying_only_what_changed() {
         let state = |of: &Snapshot, slot: usize| {
             Some((of.id(slot)?, of.motions()[slot], of.awake().contains(slot)))
         };
-        let slots = 0..now.actors().len();
+        let slots = 0..now.infos().len();
         for (_, changed) in &mut buffers {
             changed.extend(
                 slots
@@ -206,7 +206,7 @@ fn the_default_look_follows_the_colliders_and_a_chosen_one_does_not() {
             .unwrap()
             .set_colliders([Shape::circle(1.0)]);
     }
-    let look = |id: BodyId| &world.mirror.actor(id.slot as usize).look;
+    let look = |id: BodyId| &world.writer.info(id.slot as usize).look;
     assert_eq!(
         look(plain).parts()[0].figure,
         Figure::Shape(Shape::circle(1.0), Color::RED)
@@ -255,11 +255,15 @@ fn marks_show_joints_and_contacts_and_change_no_result() {
     run(&mut world, 10);
     run(&mut plain, 10);
     assert_eq!(world.state_hash(), plain.state_hash());
-    assert!(plain.snapshot().marks.is_empty());
-    let marks = &world.snapshot().marks[..];
+    assert!(plain.snapshot().debug_marks.is_empty());
+    let debug_marks = &world.snapshot().debug_marks[..];
     assert!(matches!(
-        marks,
-        [Mark::Joint(_), Mark::Contact { .. }, Mark::Contact { .. }]
+        debug_marks,
+        [
+            DebugMark::Joint(_),
+            DebugMark::Contact { .. },
+            DebugMark::Contact { .. }
+        ]
     ));
 }
 

@@ -13,7 +13,7 @@ use crate::args::{SimArgs, Size};
 use crate::exit::{self, Exit, Outcome};
 use crate::output;
 use crate::player::Player;
-use crate::scenes::Painter;
+use crate::scenes::LessonView;
 use crate::source::Source;
 
 /// A run that is over sooner needs no progress bar.
@@ -35,7 +35,7 @@ pub fn simulate(args: &SimArgs) -> Outcome<()> {
     let ran = run(&mut simulation, args.ticks);
     ran.and(simulation.finish().map_err(Exit::failed))?;
     if let Some((path, Size { width, height })) = png {
-        let draw = |frame: &Frame<Player>| Painter::default().draw(frame);
+        let draw = |frame: &Frame<Player>| LessonView::default().draw(frame);
         let mut renderer = Renderer::new().parallax(false);
         let picture = renderer.screenshot(&simulation.sample(), width, height, draw);
         let saved = picture.and_then(|picture| picture.save_png(path));

@@ -9,7 +9,7 @@ use tickframe::{Recording, Report};
 use crate::args::{Size, WindowArgs};
 use crate::exit::{self, Exit, Outcome};
 use crate::player::Player;
-use crate::scenes::Painter;
+use crate::scenes::LessonView;
 use crate::source::Source;
 use crate::{keys, output};
 
@@ -47,13 +47,13 @@ fn run(app: App, source: &Source, size: Size, args: &WindowArgs) -> Outcome<u64>
     let closer = app.closer();
     exit::on_interrupt(move || closer.close());
 
-    let (mut painter, mut load) = (Painter::default(), args.frame_load.clone());
+    let (mut view, mut load) = (LessonView::default(), args.frame_load.clone());
     let ran = app.run(Player::new(source, args.tick_load.clone()), |frame| {
         if let Some(load) = &mut load {
             load.burn();
         }
         keys::handle(frame)?;
-        painter.draw(frame)
+        view.draw(frame)
     });
     let report = report.try_recv().ok();
     let written = report.iter().try_for_each(|report| {

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::files::disk;
 use crate::input::InputEvent;
 use crate::math::check;
-use crate::sim::recording::{Journal, TickTiming};
+use crate::sim::recording::{Record, TickTiming};
 use crate::sim::{Game, Simulation};
 use crate::world::World;
 
@@ -133,9 +133,9 @@ impl<G: Game> Simulation<G> {
             }
             None => Sink::Memory(Log::with_room_for_all(), recorder.attachments),
         };
-        let mut scribe = Scribe { sink, timing: None };
-        scribe.after_tick(0, self.world());
-        self.journal = Some(Box::new(scribe));
+        let mut active = ActiveRecorder { sink, timing: None };
+        active.after_tick(0, self.world());
+        self.recorder = Some(Box::new(active));
         Ok(())
     }
 }
@@ -159,12 +159,12 @@ impl Sink {
     }
 }
 
-struct Scribe {
+struct ActiveRecorder {
     sink: Sink,
     timing: Option<TickTiming>,
 }
 
-impl Journal for Scribe {
+impl Record for ActiveRecorder {
     fn before_tick(&mut self, tick: u64, timing: TickTiming, events: &[InputEvent]) {
         let before = self.timing.replace(timing);
         self.sink.note(|log| {

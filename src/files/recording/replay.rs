@@ -7,7 +7,7 @@ use super::entry::Entry;
 use super::header::{Cursor, ENGINE_VERSION};
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
-use crate::sim::recording::{Script, TickTiming};
+use crate::sim::recording::{Replay, TickTiming};
 use crate::sim::{Game, Simulation};
 use crate::world::{World, physics_version};
 
@@ -24,7 +24,7 @@ impl<G: Game> Simulation<G> {
         if self.ticks() > 0 {
             return Err(Error::invalid("a replay", "must begin before tick 1"));
         }
-        let mut replay = Replay {
+        let mut replay = Replayer {
             cursor: recording.first_entry(),
             recording,
             timing: TickTiming {
@@ -37,12 +37,12 @@ impl<G: Game> Simulation<G> {
             divergence: None,
         };
         replay.check(0, self.world())?;
-        self.script = Some(Box::new(replay));
+        self.replayer = Some(Box::new(replay));
         Ok(())
     }
 }
 
-struct Replay {
+struct Replayer {
     recording: Recording,
     cursor: Cursor,
     timing: TickTiming,
@@ -56,7 +56,7 @@ struct Replay {
     divergence: Option<Error>,
 }
 
-impl Script for Replay {
+impl Replay for Replayer {
     fn next(&mut self, events: &mut Vec<InputEvent>) -> Option<TickTiming> {
         if self.is_over() {
             return None;
@@ -106,7 +106,7 @@ impl Script for Replay {
     }
 }
 
-impl Replay {
+impl Replayer {
     fn explain(&self, tick: u64) -> String {
         let since = match tick {
             0 => "the first world is not the one that was recorded".to_owned(),

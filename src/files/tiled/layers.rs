@@ -14,7 +14,7 @@ use super::properties::{self, Known, Properties};
 use super::solids::Solids;
 use super::tiles::Tiles;
 use crate::files::crowding;
-use crate::graphics::map_layer::{Content, Plane, Scenery, Stamp};
+use crate::graphics::map_layer::{Content, Decal, MapLayer, Plane};
 use crate::graphics::{Color, Image, Sampling, Sprite};
 use crate::math::{Affine2, Rect, Vec2, vec2};
 use crate::model::{Body, Camera};
@@ -75,7 +75,7 @@ impl Layer {
     }
 
     /// `sprite` in this layer's colours. `place` takes its `size` in pixels to the layer's pixels.
-    pub(super) fn stamp(&self, sprite: &Sprite, size: Vec2, place: Affine2, opacity: f32) -> Stamp {
+    pub(super) fn decal(&self, sprite: &Sprite, size: Vec2, place: Affine2, opacity: f32) -> Decal {
         let tint = (self.tint * Vec4::ONE.with_w(opacity) * 255.0).round();
         let [r, g, b, a] = tint.to_array().map(|channel| channel as u8);
         // Pixel art stays hard. Tiled smooths only what the map itself scales or turns.
@@ -85,7 +85,7 @@ impl Layer {
             false => Sampling::Bilinear,
         };
         let sprite = sprite.clone().tint(Color::rgba(r, g, b, a));
-        Stamp {
+        Decal {
             sprite: sprite.sampling(self.sampling.unwrap_or(natural)),
             place: place * Affine2::from_scale(size),
         }
@@ -108,7 +108,7 @@ pub(super) struct Builder<'a> {
     /// What the tile layers cover, in the map's pixels.
     pub tiled_area: Option<Rect>,
     pub z: i32,
-    pub scenery: Vec<Scenery>,
+    pub scenery: Vec<MapLayer>,
     cells: std::vec::IntoIter<Cells>,
     depths: Vec<(Arc<str>, i32)>,
 }
@@ -164,7 +164,7 @@ impl Builder<'_> {
 
     pub(super) fn show(&mut self, layer: &Layer, content: Content) {
         self.scenery
-            .push(Scenery::new(self.z, layer.plane, content));
+            .push(MapLayer::new(self.z, layer.plane, content));
     }
 
     fn layer(&mut self, source: tiled::Layer<'_>, parent: &Layer) -> Result<(), String> {
@@ -213,8 +213,8 @@ impl Builder<'_> {
             image = repeated(&image, width, height);
         }
         let size = vec2(width as f32, height as f32);
-        let stamp = layer.stamp(&Sprite::new(&image), size, Affine2::IDENTITY, 1.0);
-        self.show(layer, Content::Backdrop { stamp, repeats });
+        let decal = layer.decal(&Sprite::new(&image), size, Affine2::IDENTITY, 1.0);
+        self.show(layer, Content::Backdrop { decal, repeats });
         Ok(())
     }
 
@@ -257,7 +257,7 @@ impl Builder<'_> {
             world.set_background(Color::WHITE.lerp(color.with_alpha(255), share));
         }
         self.scenery.sort_by_key(|scenery| scenery.z);
-        world.set_scenery(self.scenery.into());
+        world.set_map_layers(self.scenery.into());
         Ok(Level {
             world,
             area,

@@ -11,7 +11,7 @@ use super::outline::{self, Outline};
 use super::properties::{Properties, Solidity};
 use super::tiles::{Flips, Tile};
 use crate::graphics::Look;
-use crate::graphics::map_layer::{Content, Scenery, Stamp};
+use crate::graphics::map_layer::{Content, Decal, MapLayer};
 use crate::math::{Affine2, Pose, Shape, Vec2};
 use crate::model::{Body, BodyType, Collider};
 
@@ -21,7 +21,7 @@ const OUTLINE_Z: i32 = -1;
 /// What an object adds to the world.
 enum Presence {
     Body(Box<Body>),
-    Picture(Stamp),
+    Picture(Decal),
     /// A line for the debug view.
     Guide(Vec<Vec2>),
     Hidden,
@@ -44,10 +44,10 @@ impl Form {
     }
 
     /// Its tile, if it has one that is shown.
-    fn stamp(&self, source: &tiled::ObjectData, layer: &Layer) -> Option<Stamp> {
+    fn decal(&self, source: &tiled::ObjectData, layer: &Layer) -> Option<Decal> {
         let shown = layer.visible && source.visible;
         let (tile, in_box) = self.tile.as_ref().filter(|_| shown)?;
-        Some(layer.stamp(
+        Some(layer.decal(
             &tile.sprite,
             tile.size,
             self.place * *in_box,
@@ -81,17 +81,17 @@ impl Builder<'_> {
             placed.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
 
-        let (mut stamps, mut guides) = (Vec::new(), Vec::new());
+        let (mut decals, mut guides) = (Vec::new(), Vec::new());
         let mut is_over_body = false;
         for (_, index, presence) in placed {
             match presence {
-                Presence::Picture(stamp) => {
-                    // Scenery lies under the bodies of its own z.
+                Presence::Picture(decal) => {
+                    // A layer lies under the bodies of its own z.
                     if std::mem::take(&mut is_over_body) {
-                        self.show_stamps(layer, &mut stamps);
+                        self.show_stamps(layer, &mut decals);
                         self.z += 1;
                     }
-                    stamps.push(stamp);
+                    decals.push(decal);
                 }
                 Presence::Body(mut body) => {
                     body.look = body.look.take().map(|look| look.z(self.z));
@@ -102,17 +102,17 @@ impl Builder<'_> {
                 Presence::Hidden => {}
             }
         }
-        self.show_stamps(layer, &mut stamps);
+        self.show_stamps(layer, &mut decals);
         if !guides.is_empty() {
-            let guides = Scenery::new(OUTLINE_Z, layer.plane, Content::Outlines(guides));
+            let guides = MapLayer::new(OUTLINE_Z, layer.plane, Content::Outlines(guides));
             self.scenery.push(guides);
         }
         Ok(())
     }
 
-    fn show_stamps(&mut self, layer: &Layer, stamps: &mut Vec<Stamp>) {
-        if !stamps.is_empty() {
-            self.show(layer, Content::Stamps(std::mem::take(stamps)));
+    fn show_stamps(&mut self, layer: &Layer, decals: &mut Vec<Decal>) {
+        if !decals.is_empty() {
+            self.show(layer, Content::Decals(std::mem::take(decals)));
         }
     }
 
@@ -178,8 +178,8 @@ impl Builder<'_> {
                 Presence::Body(Box::new(body))
             }
             None if tile.is_none() => Presence::Guide(form.outline.path(form.place)),
-            None => match form.stamp(&source, layer) {
-                Some(stamp) => Presence::Picture(stamp),
+            None => match form.decal(&source, layer) {
+                Some(decal) => Presence::Picture(decal),
                 None => Presence::Hidden,
             },
         };
@@ -280,14 +280,14 @@ impl Builder<'_> {
 
 /// How the body of an object is drawn: as its tile, or not at all.
 fn look(form: &Form, source: &tiled::ObjectData, layer: &Layer) -> Look {
-    let (Some(stamp), Some((tile, in_box))) = (form.stamp(source, layer), &form.tile) else {
+    let (Some(decal), Some((tile, in_box))) = (form.decal(source, layer), &form.tile) else {
         return Look::default();
     };
     let place = form.to_body(layer) * *in_box * Affine2::from_scale(tile.size);
     // A sprite's right and up, in the body's metres.
     let (right, up) = (place.x_axis, -place.y_axis);
     let axis = if right.y == 0.0 { Vec2::X } else { Vec2::Y };
-    let sprite = stamp.sprite.size(right.length(), up.length());
+    let sprite = decal.sprite.size(right.length(), up.length());
     let sprite = sprite.flip_x(right.dot(axis) < 0.0);
     let sprite = sprite.flip_y(up.dot(axis.perp()) < 0.0);
     let center = place.transform_point2(Vec2::splat(0.5));

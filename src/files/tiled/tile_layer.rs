@@ -13,7 +13,7 @@ use super::outline::{self, Outline};
 use super::properties::{Properties, Solidity};
 use super::solids::Piece;
 use super::tiles::{Gid, Tile};
-use crate::graphics::map_layer::{Block, Content, Grid, Stamp};
+use crate::graphics::map_layer::{Block, Content, Decal, Grid};
 use crate::math::{Affine2, Rect, Vec2, vec2};
 use crate::model::BodyType;
 
@@ -22,7 +22,7 @@ use crate::model::BodyType;
 struct Palette {
     /// From a gid to what its cells hold.
     cells: HashMap<u32, u32>,
-    stamps: Vec<Stamp>,
+    decals: Vec<Decal>,
     pieces: Vec<Vec<Piece>>,
 }
 
@@ -34,14 +34,14 @@ impl Builder<'_> {
             self.cover(block)?;
             self.index(block, layer, &mut palette)?;
         }
-        let bounds = palette.stamps.iter().map(Stamp::bounds);
+        let bounds = palette.decals.iter().map(Decal::bounds);
         let Some(reach) = bounds.reduce(Rect::union) else {
             return Ok(());
         };
         let mut grid = Grid {
             cell_size: self.cell_size(),
             blocks,
-            palette: palette.stamps,
+            palette: palette.decals,
             reach,
             leftwards: false,
             upwards: false,
@@ -115,7 +115,7 @@ impl Builder<'_> {
         if let Some(cell) = palette.cells.get(&gid.0) {
             return Ok(*cell);
         }
-        self.budget.stamps.add(1)?;
+        self.budget.decals.add(1)?;
         let tile = self.tile(gid.number())?;
         let cell_size = self.cell_size();
         let size = if tile.fills_cell {
@@ -130,9 +130,9 @@ impl Builder<'_> {
         let pieces = self.pieces(&tile, place, layer);
         let pieces = pieces.map_err(|problem| format!("{}: {problem}", tile.label))?;
         palette.pieces.push(pieces);
-        let stamp = layer.stamp(&tile.sprite, tile.size, place, 1.0);
-        palette.stamps.push(stamp);
-        let cell = palette.stamps.len() as u32;
+        let decal = layer.decal(&tile.sprite, tile.size, place, 1.0);
+        palette.decals.push(decal);
+        let cell = palette.decals.len() as u32;
         palette.cells.insert(gid.0, cell);
         Ok(cell)
     }

@@ -147,7 +147,7 @@ impl<'a> BodyMut<'a> {
         if self.accepts(check::bounded("gravity_scale", scale))
             && self.read().rigid.gravity_scale() != scale
         {
-            self.world.physics.bodies[self.handle].set_gravity_scale(scale, false);
+            self.world.rapier.bodies[self.handle].set_gravity_scale(scale, false);
             self.change(|body| body.wake_up(true));
         }
         self
@@ -157,9 +157,7 @@ impl<'a> BodyMut<'a> {
     pub fn set_tag(&mut self, tag: u64) -> &mut Self {
         if self.read().tag() != tag {
             let slot = slot_of(self.handle);
-            self.world
-                .mirror
-                .change_actor(slot, |actor| actor.tag = tag);
+            self.world.writer.change_info(slot, |info| info.tag = tag);
         }
         self
     }
@@ -168,8 +166,8 @@ impl<'a> BodyMut<'a> {
     /// game can choose one on every tick.
     pub fn set_look(&mut self, look: Look) -> &mut Self {
         let slot = slot_of(self.handle);
-        if self.world.mirror.actor(slot).look == look || self.accepts(look.validate()) {
-            self.world.roster.records[slot].color = None;
+        if self.world.writer.info(slot).look == look || self.accepts(look.validate()) {
+            self.world.registry.records[slot].color = None;
             self.show(look);
         }
         self
@@ -178,7 +176,7 @@ impl<'a> BodyMut<'a> {
     /// Draws its colliders in this colour, in place of any look and at the same `z`.
     pub fn set_color(&mut self, color: Color) -> &mut Self {
         let slot = slot_of(self.handle);
-        if self.world.roster.records[slot].color.replace(color) != Some(color) {
+        if self.world.registry.records[slot].color.replace(color) != Some(color) {
             self.show_colliders(color);
         }
         self
@@ -192,20 +190,18 @@ impl<'a> BodyMut<'a> {
     ) -> &mut Self {
         let new: Arc<[Collider]> = colliders.into_iter().map(Into::into).collect();
         let (handle, slot) = (self.handle, slot_of(self.handle));
-        if self.world.mirror.actor(slot).colliders == new
+        if self.world.writer.info(slot).colliders == new
             || !self.accepts(new.iter().try_for_each(Collider::validate))
         {
             return self;
         }
         let world = &mut *self.world;
-        world.touches.note_departure(&world.physics, handle);
-        build::replace(&mut world.physics, handle, &new);
+        world.contacts.note_departure(&world.rapier, handle);
+        build::replace(&mut world.rapier, handle, &new);
         world.refresh_joints_of(handle);
         world.note_placed(handle);
-        world
-            .mirror
-            .change_actor(slot, |actor| actor.colliders = new);
-        if let Some(color) = world.roster.records[slot].color {
+        world.writer.change_info(slot, |info| info.colliders = new);
+        if let Some(color) = world.registry.records[slot].color {
             self.show_colliders(color);
         }
         self.change(|body| body.wake_up(true));
@@ -215,12 +211,12 @@ impl<'a> BodyMut<'a> {
     /// A teleport, to a pose that has been checked.
     pub(in crate::world) fn place(&mut self, pose: rp::Pose) {
         let (world, handle) = (&mut *self.world, self.handle);
-        let body = &mut world.physics.bodies[handle];
+        let body = &mut world.rapier.bodies[handle];
         let was_lost = !body.is_enabled();
         body.set_enabled(true);
         body.set_position(pose, true);
         body.wake_up(true);
-        world.mirror.copy(slot_of(handle), body, true);
+        world.writer.copy(slot_of(handle), body, true);
         if was_lost {
             world.refresh_joints_of(handle);
         }
@@ -256,9 +252,9 @@ impl<'a> BodyMut<'a> {
         if self.read().rigid.is_fixed() || self.read().is_lost() {
             return;
         }
-        let body = &mut self.world.physics.bodies[self.handle];
+        let body = &mut self.world.rapier.bodies[self.handle];
         change(body);
-        self.world.mirror.copy(slot_of(self.handle), body, false);
+        self.world.writer.copy(slot_of(self.handle), body, false);
     }
 
     fn force(&mut self, add: impl FnOnce(&mut rp::RigidBody)) {
@@ -269,16 +265,16 @@ impl<'a> BodyMut<'a> {
     }
 
     fn show_colliders(&mut self, color: Color) {
-        let actor = self.world.mirror.actor(slot_of(self.handle));
-        self.show(plain_look(&actor.colliders, color).z(actor.look.z));
+        let info = self.world.writer.info(slot_of(self.handle));
+        self.show(plain_look(&info.colliders, color).z(info.look.z));
     }
 
     fn show(&mut self, look: Look) {
         let (slot, now) = (slot_of(self.handle), self.world.time());
-        if self.world.mirror.actor(slot).look != look {
-            self.world.mirror.change_actor(slot, |actor| {
-                actor.look = look;
-                actor.look_since = now;
+        if self.world.writer.info(slot).look != look {
+            self.world.writer.change_info(slot, |info| {
+                info.look = look;
+                info.look_since = now;
             });
         }
     }

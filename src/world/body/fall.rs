@@ -5,7 +5,7 @@ use rapier2d::prelude as rp;
 use crate::error::Result;
 use crate::math::{Rect, Vec2, check};
 use crate::world::World;
-use crate::world::rapier::{Physics, slot_of};
+use crate::world::rapier::{Rapier, slot_of};
 
 #[derive(Clone, Debug)]
 pub(crate) struct FallLimit {
@@ -30,14 +30,14 @@ impl Default for FallLimit {
 }
 
 impl FallLimit {
-    pub(crate) fn note_placed(&mut self, physics: &Physics, handle: rp::RigidBodyHandle) {
-        let (body, slot) = (&physics.bodies[handle], slot_of(handle));
+    pub(crate) fn note_placed(&mut self, rapier: &Rapier, handle: rp::RigidBodyHandle) {
+        let (body, slot) = (&rapier.bodies[handle], slot_of(handle));
         if slot >= self.starts.len() {
             self.starts.resize(slot + 1, Vec2::ZERO);
         }
         self.starts[slot] = body.translation();
         if body.is_fixed()
-            && let Some(bounds) = physics.bounds(body)
+            && let Some(bounds) = rapier.bounds(body)
         {
             let area = Rect::new(bounds.mins, bounds.maxs);
             self.ground = Some(self.ground.map_or(area, |ground| ground.union(area)));
@@ -51,9 +51,9 @@ impl FallLimit {
         }
     }
 
-    fn has_fallen(&self, physics: &Physics, handle: rp::RigidBodyHandle) -> bool {
-        let body = &physics.bodies[handle];
-        let down = (physics.gravity * body.gravity_scale()).normalize_or_zero();
+    fn has_fallen(&self, rapier: &Rapier, handle: rp::RigidBodyHandle) -> bool {
+        let body = &rapier.bodies[handle];
+        let down = (rapier.gravity * body.gravity_scale()).normalize_or_zero();
         let start = self.starts[slot_of(handle)].dot(down);
         let lowest = self.ground.map_or(start, |ground| {
             let corner = (ground.min * down).max(ground.max * down);
@@ -81,23 +81,23 @@ impl World {
 
     pub(in crate::world) fn freeze_fallen(&mut self) {
         while let Some(slot) = self.fall.far.pop() {
-            if let Some((_, handle)) = self.physics.bodies.get_unknown_gen(slot as u32)
-                && self.fall.has_fallen(&self.physics, handle)
+            if let Some((_, handle)) = self.rapier.bodies.get_unknown_gen(slot as u32)
+                && self.fall.has_fallen(&self.rapier, handle)
             {
                 self.freeze(handle);
                 self.events.lost.push(self.id(handle));
             }
         }
-        let roster = &self.roster;
+        let registry = &self.registry;
         let lost = &mut self.events.lost;
-        lost.sort_unstable_by_key(|id| roster.order(id.slot as usize));
+        lost.sort_unstable_by_key(|id| registry.order(id.slot as usize));
     }
 
     pub(in crate::world) fn freeze(&mut self, handle: rp::RigidBodyHandle) {
-        let body = &mut self.physics.bodies[handle];
+        let body = &mut self.rapier.bodies[handle];
         body.set_vels(rp::RigidBodyVelocity::zero(), false);
         body.set_enabled(false);
-        self.mirror.copy(slot_of(handle), body, false);
+        self.writer.copy(slot_of(handle), body, false);
         self.refresh_joints_of(handle);
         self.edited = true;
     }

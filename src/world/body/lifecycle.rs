@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::graphics::{Color, Figure, Look, Part};
 use crate::id::BodyId;
 use crate::model::{Body, BodyType, Collider, Joint};
-use crate::snapshot::Actor;
+use crate::snapshot::BodyInfo;
 use crate::world::collider::build;
 use crate::world::rapier::{handle_of, id_of, slot_of, to_rapier};
 use crate::world::{BodyMut, BodyRef, World};
@@ -32,24 +32,24 @@ impl World {
     /// One of its values is not finite or is out of range, or a shape is degenerate.
     pub fn spawn(&mut self, body: Body) -> Result<BodyId> {
         body.validate()?;
-        let handle = self.physics.insert_body(rigid_body(&body));
-        build::attach(&mut self.physics, handle, &body.colliders);
+        let handle = self.rapier.insert_body(rigid_body(&body));
+        build::attach(&mut self.rapier, handle, &body.colliders);
 
-        let order = self.roster.next_order();
+        let order = self.registry.next_order();
         let color = body.color.unwrap_or(match body.body_type {
             BodyType::Fixed => FIXED_COLOR,
             _ => PALETTE[(order % PALETTE.len() as u64) as usize],
         });
         let slot = slot_of(handle);
         let plain_color = body.look.is_none().then_some(color);
-        self.roster.add(slot, body.name, plain_color);
+        self.registry.add(slot, body.name, plain_color);
 
         let id = self.id(handle);
         if body.bullet && body.body_type == BodyType::Dynamic {
             self.bullets.insert(id);
         }
         let look = body.look;
-        let actor = Actor {
+        let info = BodyInfo {
             generation: id.generation,
             order,
             tag: body.tag,
@@ -57,7 +57,7 @@ impl World {
             look_since: self.time(),
             colliders: Arc::from(body.colliders),
         };
-        self.mirror.add(slot, actor, &self.physics.bodies[handle]);
+        self.writer.add(slot, info, &self.rapier.bodies[handle]);
         self.note_placed(handle);
         Ok(id)
     }
@@ -73,22 +73,22 @@ impl World {
         self.drag.take_if(|drag| drag.body == id);
         self.walkers.forget(id);
         self.bullets.remove(&id);
-        self.touches.note_departure(&self.physics, handle);
-        self.physics.remove_body(handle);
-        self.roster.remove(slot_of(handle));
-        self.mirror.remove(slot_of(handle));
+        self.contacts.note_departure(&self.rapier, handle);
+        self.rapier.remove_body(handle);
+        self.registry.remove(slot_of(handle));
+        self.writer.remove(slot_of(handle));
         self.edited = true;
         Ok(())
     }
 
     /// Whether `id` names a body that is in this world.
     pub fn contains(&self, id: BodyId) -> bool {
-        id.lineage == self.lineage() && self.physics.bodies.contains(handle_of(id))
+        id.lineage == self.lineage() && self.rapier.bodies.contains(handle_of(id))
     }
 
     /// The oldest body with this name.
     pub fn find(&self, name: &str) -> Option<BodyId> {
-        self.snapshot().id(self.roster.find(name)? as usize)
+        self.snapshot().id(self.registry.find(name)? as usize)
     }
 
     /// A body, to read.
@@ -110,15 +110,15 @@ impl World {
 
     /// Every body, in order of creation.
     pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        self.roster.slots().filter_map(|slot| {
-            let (_, handle) = self.physics.bodies.get_unknown_gen(slot)?;
+        self.registry.slots().filter_map(|slot| {
+            let (_, handle) = self.rapier.bodies.get_unknown_gen(slot)?;
             Some(BodyRef::new(self, handle))
         })
     }
 
     /// How many bodies there are.
     pub fn body_count(&self) -> usize {
-        self.physics.bodies.len()
+        self.rapier.bodies.len()
     }
 
     /// What would make the bodies and joints as they stand now, in order of creation.
@@ -141,8 +141,8 @@ impl World {
 
     /// To be called when a body has been spawned, teleported or reshaped.
     pub(in crate::world) fn note_placed(&mut self, handle: rp::RigidBodyHandle) {
-        self.fall.note_placed(&self.physics, handle);
-        self.unindexed.add(slot_of(handle), &mut self.roster);
+        self.fall.note_placed(&self.rapier, handle);
+        self.unindexed.add(slot_of(handle), &mut self.registry);
         self.edited = true;
     }
 }

@@ -23,7 +23,7 @@ impl<'a> BodyRef<'a> {
         Self {
             world,
             handle,
-            rigid: &world.physics.bodies[handle],
+            rigid: &world.rapier.bodies[handle],
         }
     }
 
@@ -34,12 +34,12 @@ impl<'a> BodyRef<'a> {
 
     /// Its name, if it was given one.
     pub fn name(&self) -> Option<&'a str> {
-        self.world.roster.records[self.slot()].name.as_deref()
+        self.world.registry.records[self.slot()].name.as_deref()
     }
 
     /// The game's own number for it.
     pub fn tag(&self) -> u64 {
-        self.world.mirror.actor(self.slot()).tag
+        self.world.writer.info(self.slot()).tag
     }
 
     /// What moves it.
@@ -101,12 +101,12 @@ impl<'a> BodyRef<'a> {
     }
 
     pub(in crate::world) fn definition(&self) -> Body {
-        let actor = self.world.mirror.actor(self.slot());
-        let color = self.world.roster.records[self.slot()].color;
+        let info = self.world.writer.info(self.slot());
+        let color = self.world.registry.records[self.slot()].color;
         // The velocity of a body that is moved by targets ends with the tick.
         let coasts = self.rigid.body_type() != rp::RigidBodyType::KinematicPositionBased;
         Body {
-            colliders: actor.colliders.to_vec(),
+            colliders: info.colliders.to_vec(),
             pose: self.pose(),
             velocity: if coasts { self.velocity() } else { Vec2::ZERO },
             spin: if coasts { self.spin() } else { 0.0 },
@@ -116,9 +116,9 @@ impl<'a> BodyRef<'a> {
             bullet: self.rigid.is_ccd_enabled(),
             lock_rotation: self.rigid.is_rotation_locked(),
             name: self.name().map(str::to_owned),
-            tag: actor.tag,
+            tag: info.tag,
             color,
-            look: (color.is_none() || actor.look.z != 0).then(|| actor.look.clone()),
+            look: (color.is_none() || info.look.z != 0).then(|| info.look.clone()),
             ..Body::empty(self.body_type())
         }
     }

@@ -21,7 +21,7 @@ pub(crate) struct Record {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Roster {
+pub(crate) struct Registry {
     pub records: Vec<Record>,
     oldest: Option<u32>,
     youngest: Option<u32>,
@@ -30,7 +30,7 @@ pub(crate) struct Roster {
     names: BTreeMap<(u64, u64), u32>,
 }
 
-impl Roster {
+impl Registry {
     /// The rank in the order of creation that the next body gets.
     pub(crate) fn next_order(&self) -> u64 {
         self.spawned

@@ -14,7 +14,7 @@ use crate::math::{Vec2, vec2};
 use crate::world::collider::build::Traits;
 use crate::world::contact::hooks::{FROM_ABOVE, ONE_WAY_DEPTH};
 use crate::world::query::index::Candidate;
-use crate::world::rapier::{Physics, handle_of};
+use crate::world::rapier::{Rapier, handle_of};
 use crate::world::{Character, Hit, Stride, World};
 
 /// The gap, in metres. It is within the distance at which contacts are reported.
@@ -63,7 +63,7 @@ impl Walk<'_> {
         dt: f32,
         obstacles: &mut Vec<Obstacle>,
     ) -> Outcome {
-        let body = &world.physics.bodies[handle_of(id)];
+        let body = &world.rapier.bodies[handle_of(id)];
         let stride = Stride {
             velocity,
             ..Stride::default()
@@ -127,7 +127,7 @@ impl Walk<'_> {
                 let found = query::contact(&obstacle.pose, shape, &self.pose, self.shape, SKIN);
                 let found = found.ok()??;
                 // A loose body is pushed out by the physics; it does not shove the character.
-                let yields = self.world.physics.bodies[obstacle.owner].is_dynamic()
+                let yields = self.world.rapier.bodies[obstacle.owner].is_dynamic()
                     && found.normal1.y < self.level_enough;
                 let counts = found.dist < SKIN / 2.0 && obstacle.blocks(found.normal1) && !yields;
                 counts.then_some(found)
@@ -176,7 +176,7 @@ impl Walk<'_> {
     fn bump(&mut self, hit: Hit, normal: Vec2) {
         self.stride.obstacle = Some(hit);
         let handle = handle_of(hit.body);
-        let body = &self.world.physics.bodies[handle];
+        let body = &self.world.rapier.bodies[handle];
         let speed = -self.stride.velocity.dot(normal);
         let mut kept = 0.0;
         if body.is_dynamic() && body.mass() > 0.0 {
@@ -301,7 +301,7 @@ impl Walk<'_> {
     }
 
     fn shape_of(&self, obstacle: &Obstacle) -> &dyn rp::Shape {
-        self.world.physics.colliders[obstacle.collider].shape()
+        self.world.rapier.colliders[obstacle.collider].shape()
     }
 }
 
@@ -348,7 +348,7 @@ fn destination(body: &rp::RigidBody, dt: f32) -> rp::Pose {
 
 /// How far the ground takes what stands on it in this step.
 fn carry(world: &World, ground: Hit, dt: f32) -> Vec2 {
-    let body = &world.physics.bodies[handle_of(ground.body)];
+    let body = &world.rapier.bodies[handle_of(ground.body)];
     let destination = destination(body, dt);
     if body.is_dynamic() {
         along(ground.normal, body.velocity_at_point(ground.point).x * dt)
@@ -378,7 +378,7 @@ fn gather(
         if found.owner == own.owner || other.is_sensor() || !layers.test(other.collision_groups()) {
             return;
         }
-        let pose = destination(found.body, dt) * Physics::offset(other);
+        let pose = destination(found.body, dt) * Rapier::offset(other);
         if !other.shape().compute_aabb(&pose).intersects(&region) {
             return;
         }

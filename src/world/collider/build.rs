@@ -8,7 +8,7 @@ use rapier2d::prelude as rp;
 use super::decompose::convex_pieces;
 use crate::math::{Shape, Vec2, check};
 use crate::model::Collider;
-use crate::world::rapier::{Physics, to_rapier};
+use crate::world::rapier::{Rapier, to_rapier};
 
 /// A chain has no area, so it weighs what a strip of this many metres' width would.
 const CHAIN_WIDTH: f32 = 0.05;
@@ -42,15 +42,15 @@ impl Traits {
     }
 }
 
-pub(crate) fn attach(physics: &mut Physics, body: rp::RigidBodyHandle, colliders: &[Collider]) {
-    let body_type = physics.bodies[body].body_type();
+pub(crate) fn attach(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: &[Collider]) {
+    let body_type = rapier.bodies[body].body_type();
     for collider in colliders {
         let mut insert = |shape: rp::SharedShape, onward, mass| {
             let mut built = build(collider, shape, body_type, onward);
             if let Some(mass) = mass {
                 built = built.mass_properties(mass);
             }
-            physics.insert_collider(built, Some(body));
+            rapier.insert_collider(built, Some(body));
         };
         let Shape::Chain { points } = &collider.shape else {
             insert(shared_shape(&collider.shape), [Vec2::ZERO; 2], None);
@@ -69,14 +69,14 @@ pub(crate) fn attach(physics: &mut Physics, body: rp::RigidBodyHandle, colliders
     }
 }
 
-pub(crate) fn replace(physics: &mut Physics, body: rp::RigidBodyHandle, colliders: &[Collider]) {
-    while let Some(old) = physics.bodies[body].colliders().first().copied() {
-        physics.remove_collider(old);
+pub(crate) fn replace(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: &[Collider]) {
+    while let Some(old) = rapier.bodies[body].colliders().first().copied() {
+        rapier.remove_collider(old);
     }
-    attach(physics, body, colliders);
+    attach(rapier, body, colliders);
     // rapier would keep the old mass until the next step.
-    let physics = &mut **physics;
-    physics.bodies[body].recompute_mass_properties_from_colliders(&physics.colliders);
+    let rapier = &mut **rapier;
+    rapier.bodies[body].recompute_mass_properties_from_colliders(&rapier.colliders);
 }
 
 /// Lends `shape` as rapier's. Only polygons and chains allocate.

@@ -11,7 +11,7 @@ use crate::math::Vec2;
 use crate::world::World;
 use crate::world::collider::build::Traits;
 use crate::world::query::index::Candidate;
-use crate::world::rapier::{Physics, handle_of, slot_of};
+use crate::world::rapier::{Rapier, handle_of, slot_of};
 
 /// How far beyond a bullet's path a body may end the step, in metres, and still be noticed.
 const REACH: f32 = 1.0;
@@ -22,14 +22,14 @@ impl World {
     pub(in crate::world) fn catch_bullets(&mut self) {
         for id in &self.bullets {
             let handle = handle_of(*id);
-            let body = &self.physics.bodies[handle];
+            let body = &self.rapier.bodies[handle];
             let colliders = body.colliders().iter().filter_map(|c| self.candidate(*c));
             let mut solid =
                 colliders.filter(|own| !body.is_sleeping() && !own.collider.is_sensor());
             if let Some(shift) = solid.find_map(|own| self.shift_back(own)) {
                 let position = body.translation() + shift;
-                self.physics.bodies[handle].set_translation(position, true);
-                self.unindexed.add(slot_of(handle), &mut self.roster);
+                self.rapier.bodies[handle].set_translation(position, true);
+                self.unindexed.add(slot_of(handle), &mut self.registry);
             }
         }
     }
@@ -65,7 +65,7 @@ impl World {
     fn pose_before(&self, found: Candidate<'_>) -> rp::Pose {
         let before = self.snapshot().motions()[slot_of(found.owner)];
         let rotation = rp::Rotation::from_cos_sin_unchecked(before.rotation.x, before.rotation.y);
-        rp::Pose::from_parts(before.position, rotation) * Physics::offset(found.collider)
+        rp::Pose::from_parts(before.position, rotation) * Rapier::offset(found.collider)
     }
 }
 

@@ -4,10 +4,10 @@ use rapier2d::parry::query;
 use rapier2d::prelude as rp;
 
 use crate::math::Vec2;
-use crate::world::rapier::Physics;
+use crate::world::rapier::Rapier;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Blow {
+pub(crate) struct ContactPoint {
     pub point: Vec2,
     pub normal: Vec2,
     pub impulse: f32,
@@ -16,13 +16,13 @@ pub(crate) struct Blow {
 /// The contact points between two bodies, added up.
 #[derive(Default)]
 struct Sum {
-    blow: Blow,
+    blow: ContactPoint,
     weights: f32,
 }
 
 impl Sum {
     /// Leaves out a pair of colliders that is not between `bodies`.
-    fn add(&mut self, physics: &Physics, bodies: [rp::RigidBodyHandle; 2], pair: &rp::ContactPair) {
+    fn add(&mut self, rapier: &Rapier, bodies: [rp::RigidBodyHandle; 2], pair: &rp::ContactPair) {
         let Some(manifold) = pair.manifolds().first() else {
             return;
         };
@@ -31,7 +31,7 @@ impl Sum {
             [Some(first), Some(second)] if [second, first] == bodies => -1.0,
             _ => return,
         };
-        contact_points(physics, pair).for_each(|found| {
+        contact_points(rapier, pair).for_each(|found| {
             // Points count by their impulse, and equally where there is none.
             let weight = found.impulse + 1e-9;
             self.blow.point += found.point * weight;
@@ -44,9 +44,9 @@ impl Sum {
 
 /// Each point at which two colliders touch, with the normal from the first to the second.
 pub(crate) fn contact_points<'a>(
-    physics: &'a Physics,
+    rapier: &'a Rapier,
     pair: &'a rp::ContactPair,
-) -> impl Iterator<Item = Blow> + 'a {
+) -> impl Iterator<Item = ContactPoint> + 'a {
     pair.manifolds().iter().flat_map(move |manifold| {
         let data = &manifold.data;
         // The bodies have moved since the points were found; a fixed one has not.
@@ -64,8 +64,8 @@ pub(crate) fn contact_points<'a>(
                 found.local_p1
             };
             let local = part.map_or(local, |part| part * local);
-            Some(Blow {
-                point: physics.colliders.get(collider)?.position() * local,
+            Some(ContactPoint {
+                point: rapier.colliders.get(collider)?.position() * local,
                 normal: data.normal,
                 impulse: found.data.impulse,
             })
@@ -75,25 +75,25 @@ pub(crate) fn contact_points<'a>(
 
 /// The sum of what passed between two bodies in the last step, and how fast they still close.
 /// If just one pair of their colliders touches, `only` may be that, which saves the search.
-pub(crate) fn solid_blow(
-    physics: &Physics,
+pub(crate) fn solid_contact(
+    rapier: &Rapier,
     bodies: [rp::RigidBodyHandle; 2],
     only: Option<&rp::ContactPair>,
-) -> (Blow, f32) {
-    let [Some(a), Some(b)] = bodies.map(|handle| physics.bodies.get(handle)) else {
-        return (Blow::default(), 0.0);
+) -> (ContactPoint, f32) {
+    let [Some(a), Some(b)] = bodies.map(|handle| rapier.bodies.get(handle)) else {
+        return (ContactPoint::default(), 0.0);
     };
     let mut sum = Sum::default();
     if let Some(pair) = only {
-        sum.add(physics, bodies, pair);
+        sum.add(rapier, bodies, pair);
     }
     if sum.weights == 0.0 {
         // A floor has many more neighbours to look through than what lands on it.
         let cost = |body: &rp::RigidBody| (body.is_fixed(), body.colliders().len());
         let searched = if cost(a) <= cost(b) { a } else { b };
         for collider in searched.colliders() {
-            for pair in physics.narrow_phase.contact_pairs_with(*collider) {
-                sum.add(physics, bodies, pair);
+            for pair in rapier.narrow_phase.contact_pairs_with(*collider) {
+                sum.add(rapier, bodies, pair);
             }
         }
         if sum.weights == 0.0 {
@@ -101,7 +101,7 @@ pub(crate) fn solid_blow(
             return (sum.blow, 0.0);
         }
     }
-    let blow = Blow {
+    let blow = ContactPoint {
         point: sum.blow.point / sum.weights,
         normal: (sum.blow.normal / sum.weights).normalize_or_zero(),
         ..sum.blow
@@ -115,13 +115,13 @@ pub(crate) fn solid_blow(
 
 /// rapier finds no geometry for a sensor, so this asks for the two colliders' nearest points.
 /// The normal points away from the body `from`.
-pub(crate) fn sensor_blow(
-    physics: &Physics,
+pub(crate) fn sensor_contact(
+    rapier: &Rapier,
     from: rp::RigidBodyHandle,
     colliders: [rp::ColliderHandle; 2],
-) -> Blow {
-    let [Some(mut a), Some(mut b)] = colliders.map(|handle| physics.colliders.get(handle)) else {
-        return Blow::default();
+) -> ContactPoint {
+    let [Some(mut a), Some(mut b)] = colliders.map(|handle| rapier.colliders.get(handle)) else {
+        return ContactPoint::default();
     };
     if a.parent() != Some(from) {
         (a, b) = (b, a);
@@ -131,7 +131,7 @@ pub(crate) fn sensor_blow(
         Ok(Some(found)) => (found.point1, found.point2, found.normal1),
         _ => (a.translation(), b.translation(), Vec2::Y),
     };
-    Blow {
+    ContactPoint {
         point: if a.is_sensor() { on_a } else { on_b },
         normal,
         impulse: 0.0,

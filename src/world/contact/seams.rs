@@ -25,7 +25,7 @@ impl World {
         seamed.sort_unstable_by_key(|handle| handle.into_raw_parts());
         seamed.dedup();
         for handle in seamed {
-            let collider = &mut self.physics.colliders[handle];
+            let collider = &mut self.rapier.colliders[handle];
             collider.set_active_hooks(collider.active_hooks() | HOOK);
         }
     }

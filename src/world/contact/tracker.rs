@@ -6,11 +6,11 @@ use rapier2d::prelude as rp;
 use rustc_hash::FxHashMap;
 
 use super::collector::Collector;
-use super::points::{Blow, sensor_blow, solid_blow};
+use super::points::{ContactPoint, sensor_contact, solid_contact};
 use crate::id::Lineage;
 use crate::math::Vec2;
 use crate::world::Contact;
-use crate::world::rapier::{Physics, id_of};
+use crate::world::rapier::{Rapier, id_of};
 
 /// rapier announces a contact up to 2 cm early. While the bodies close faster than this, in metres
 /// a second, the blow is still to come and the report waits for it.
@@ -31,7 +31,7 @@ struct Touch {
     /// How many pairs of colliders meet.
     count: u32,
     reported: bool,
-    blow: Blow,
+    blow: ContactPoint,
 }
 
 /// Two colliders began or ceased to touch.
@@ -43,10 +43,10 @@ struct Change {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Touches {
+pub(crate) struct ContactTracker {
     collector: Collector,
     touching: FxHashMap<Pair, Touch>,
-    /// Touches whose beginning is not yet reported, each with the colliders that began it.
+    /// Contacts whose beginning is not yet reported, each with the colliders that began it.
     waiting: Vec<(Pair, [rp::ColliderHandle; 2])>,
     /// Colliders removed since the last step, with their bodies.
     departed: Vec<(Raw, Raw)>,
@@ -54,20 +54,20 @@ pub(crate) struct Touches {
     changes: Vec<Change>,
 }
 
-impl Touches {
+impl ContactTracker {
     pub(crate) fn collector(&self) -> &dyn rp::EventHandler {
         &self.collector
     }
 
     /// To be called before a body's colliders are removed: their last events come later.
-    pub(crate) fn note_departure(&mut self, physics: &Physics, body: rp::RigidBodyHandle) {
-        let colliders = physics.bodies[body].colliders().iter();
+    pub(crate) fn note_departure(&mut self, rapier: &Rapier, body: rp::RigidBodyHandle) {
+        let colliders = rapier.bodies[body].colliders().iter();
         let owned = colliders.map(|collider| (collider.into_raw_parts(), body.into_raw_parts()));
         self.departed.extend(owned);
     }
 
     /// Adds the contacts of the step that has just run to `contacts`.
-    pub(crate) fn report(&mut self, physics: &Physics, lineage: Lineage, out: &mut Vec<Contact>) {
+    pub(crate) fn report(&mut self, rapier: &Rapier, lineage: Lineage, out: &mut Vec<Contact>) {
         self.gather();
         for group in self.changes.chunk_by(|a, b| a.pair == b.pair) {
             let Change {
@@ -75,10 +75,10 @@ impl Touches {
             } = group[0];
             let starts = group.iter().filter(|change| change.started).count() as u32;
             let touch = self.touching.entry(pair).or_insert_with(|| {
-                let mut blow = Blow::default();
+                let mut blow = ContactPoint::default();
                 if pair.sensor {
                     // A fast body can cross a sensor within one step, so this cannot wait.
-                    blow = sensor_blow(physics, pair.handles()[0], colliders);
+                    blow = sensor_contact(rapier, pair.handles()[0], colliders);
                     out.push(pair.contact(true, blow, lineage));
                 } else {
                     self.waiting.push((pair, colliders));
@@ -107,12 +107,10 @@ impl Touches {
             };
             let earlier = touch.blow.impulse;
             let only = match touch.count {
-                1 => physics
-                    .narrow_phase
-                    .contact_pair(colliders[0], colliders[1]),
+                1 => rapier.narrow_phase.contact_pair(colliders[0], colliders[1]),
                 _ => None,
             };
-            let (blow, closing) = solid_blow(physics, pair.handles(), only);
+            let (blow, closing) = solid_contact(rapier, pair.handles(), only);
             touch.blow = blow;
             touch.blow.impulse += earlier;
             // A blow that starts at the end of one step is over in the next.
@@ -167,7 +165,7 @@ impl Pair {
             .map(|(slot, generation)| rp::RigidBodyHandle::from_raw_parts(slot, generation))
     }
 
-    fn contact(self, began: bool, blow: Blow, lineage: Lineage) -> Contact {
+    fn contact(self, began: bool, blow: ContactPoint, lineage: Lineage) -> Contact {
         let [a, b] = self.handles().map(|handle| id_of(handle, lineage));
         Contact {
             began,

@@ -80,7 +80,7 @@ impl World {
             return;
         };
         let handle = handle_of(drag.body);
-        let body = &self.physics.bodies[handle];
+        let body = &self.rapier.bodies[handle];
         let (pose, is_dynamic) = (drag.pose_at_target(body), body.is_dynamic());
         if !pose
             .translation
@@ -99,7 +99,7 @@ impl World {
             return;
         };
         let (handle, gravity) = (handle_of(drag.body), self.gravity());
-        let body = &self.physics.bodies[handle];
+        let body = &self.rapier.bodies[handle];
         if body.is_dynamic() {
             BodyMut::new(self, handle).change(|body| drag.pull(body, gravity, dt));
         } else if body.is_kinematic() {

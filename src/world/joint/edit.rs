@@ -72,8 +72,8 @@ impl World {
     pub fn join(&mut self, joint: Joint) -> Result<JointId> {
         let (a, b) = (self.handle(joint.a)?, self.handle(joint.b)?);
         joint.validate()?;
-        let stance = [a, b].map(|body| *self.physics.bodies[body].position());
-        let handle = (self.physics).insert_impulse_joint(a, b, generic_joint(&joint, stance));
+        let stance = [a, b].map(|body| *self.rapier.bodies[body].position());
+        let handle = (self.rapier).insert_impulse_joint(a, b, generic_joint(&joint, stance));
         let (slot, generation) = handle.into_raw_parts();
         self.joints.add(slot, joint, stance);
         self.refresh_joint(handle);
@@ -99,7 +99,7 @@ impl World {
             self.allow_creeping([joint.a, joint.b].map(handle_of), 0.0);
         }
         self.joints.remove(handle);
-        self.physics.remove_impulse_joint(handle);
+        self.rapier.remove_impulse_joint(handle);
         self.edited = true;
         Ok(())
     }
@@ -118,7 +118,7 @@ impl World {
         if joint.motor.replace(motor) == Some(motor) {
             return Ok(());
         }
-        if let Some(live) = self.physics.impulse_joints.get_mut(handle, true) {
+        if let Some(live) = self.rapier.impulse_joints.get_mut(handle, true) {
             drive(&mut live.data, joint.kind, motor);
         }
         let bodies = [joint.a, joint.b].map(handle_of);
@@ -129,14 +129,14 @@ impl World {
 
     /// To be called before a body is removed, which takes its joints with it.
     pub(in crate::world) fn forget_joints_of(&mut self, body: rp::RigidBodyHandle) {
-        for (_, _, handle, _) in self.physics.impulse_joints_with(body) {
+        for (_, _, handle, _) in self.rapier.impulse_joints_with(body) {
             self.joints.remove(handle);
         }
     }
 
     /// To be called when a body is lost or found, or has new colliders.
     pub(in crate::world) fn refresh_joints_of(&mut self, body: rp::RigidBodyHandle) {
-        let attached = self.physics.impulse_joints_with(body);
+        let attached = self.rapier.impulse_joints_with(body);
         let handles: Vec<_> = attached.map(|(_, _, handle, _)| handle).collect();
         for handle in handles {
             self.refresh_joint(handle);
@@ -144,10 +144,10 @@ impl World {
     }
 
     pub(in crate::world) fn joint_definitions(&self) -> Vec<Joint> {
-        let joints = self.physics.impulse_joints().map(|(handle, live)| {
+        let joints = self.rapier.impulse_joints().map(|(handle, live)| {
             let made = &self.joints.by_slot[&handle.into_raw_parts().0];
             let ends = [live.body1(), live.body2()];
-            let stance = ends.map(|body| *self.physics.bodies[body].position());
+            let stance = ends.map(|body| *self.rapier.bodies[body].position());
             (made.order, restated(made, &live.data, stance))
         });
         let by_age: BTreeMap<u64, Joint> = joints.collect();
@@ -156,7 +156,7 @@ impl World {
 
     fn joint_handle(&self, id: JointId) -> Result<rp::ImpulseJointHandle> {
         let handle = rp::ImpulseJointHandle::from_raw_parts(id.slot, id.generation);
-        if id.lineage == self.lineage() && self.physics.impulse_joints.contains(handle) {
+        if id.lineage == self.lineage() && self.rapier.impulse_joints.contains(handle) {
             Ok(handle)
         } else {
             Err(Error::StaleJoint(id))
@@ -164,11 +164,11 @@ impl World {
     }
 
     fn refresh_joint(&mut self, handle: rp::ImpulseJointHandle) {
-        let physics = &mut *self.physics;
-        let Some(joint) = physics.impulse_joints.get_mut(handle, true) else {
+        let rapier = &mut *self.rapier;
+        let Some(joint) = rapier.impulse_joints.get_mut(handle, true) else {
             return;
         };
-        let ends = [joint.body1(), joint.body2()].map(|body| &physics.bodies[body]);
+        let ends = [joint.body1(), joint.body2()].map(|body| &rapier.bodies[body]);
         // rapier would switch a joint back on as soon as either of its bodies is found.
         joint
             .data
@@ -180,7 +180,7 @@ impl World {
         let needs_hook = ends.iter().any(swept);
         let cost = |body: &&rp::RigidBody| (body.is_fixed(), body.colliders().len());
         for collider in std::cmp::min_by_key(ends[0], ends[1], cost).colliders() {
-            let collider = &mut physics.colliders[*collider];
+            let collider = &mut rapier.colliders[*collider];
             // rapier keeps a contact from before the joint until something marks it as changed.
             collider.set_shape(collider.shared_shape().clone());
             if needs_hook {
@@ -199,8 +199,8 @@ impl World {
             speed.abs().min(1.0)
         };
         for handle in bodies {
-            if self.physics.bodies[handle].is_dynamic() {
-                let activation = self.physics.bodies[handle].activation_mut();
+            if self.rapier.bodies[handle].is_dynamic() {
+                let activation = self.rapier.bodies[handle].activation_mut();
                 activation.normalized_linear_threshold = usual * share;
             }
         }

@@ -192,7 +192,7 @@ impl World {
             if self.passes(filter, found)
                 && let Some((distance, point, normal)) = test(found)
             {
-                let age = self.roster.order(slot_of(found.owner));
+                let age = self.registry.order(slot_of(found.owner));
                 let rank = (distance, age, found.handle.into_raw_parts());
                 if best.is_none_or(|(best, _)| rank < best) {
                     let hit = Hit {
@@ -224,7 +224,7 @@ impl World {
                 }
             },
         );
-        bodies.sort_unstable_by_key(|id| self.roster.order(id.slot as usize));
+        bodies.sort_unstable_by_key(|id| self.registry.order(id.slot as usize));
         bodies.dedup();
         bodies
     }

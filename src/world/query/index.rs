@@ -9,8 +9,8 @@ use rapier2d::parry::partitioning::Bvh;
 use rapier2d::prelude as rp;
 
 use crate::world::World;
-use crate::world::body::registry::Roster;
-use crate::world::rapier::{Physics, slot_of};
+use crate::world::body::registry::Registry;
+use crate::world::rapier::{Rapier, slot_of};
 
 /// Up to this many colliders are tried one by one, which allocates nothing.
 const FEW: usize = 32;
@@ -48,8 +48,8 @@ impl Candidate<'_> {
 }
 
 impl Unindexed {
-    pub(crate) fn add(&mut self, slot: usize, roster: &mut Roster) {
-        if !std::mem::replace(&mut roster.records[slot].unindexed, true) {
+    pub(crate) fn add(&mut self, slot: usize, registry: &mut Registry) {
+        if !std::mem::replace(&mut registry.records[slot].unindexed, true) {
             self.marked.push(slot as u32);
         }
         let loose = &mut self.lookup_mut().loose;
@@ -63,9 +63,9 @@ impl Unindexed {
     }
 
     /// To be called after rapier's step.
-    pub(crate) fn clear(&mut self, roster: &mut Roster) {
+    pub(crate) fn clear(&mut self, registry: &mut Registry) {
         for slot in self.marked.drain(..) {
-            roster.records[slot as usize].unindexed = false;
+            registry.records[slot as usize].unindexed = false;
         }
         let lookup = self.lookup_mut();
         lookup.loose.clear();
@@ -101,14 +101,14 @@ impl World {
         reaches: impl Fn(&rp::Aabb) -> bool,
         mut visit: impl FnMut(Candidate<'a>),
     ) {
-        let physics = &self.physics;
-        let at_leaf = |leaf: u32| self.candidate(physics.colliders.get_unknown_gen(leaf)?.1);
-        let indexed = physics.query_pipeline().bvh;
+        let rapier = &self.rapier;
+        let at_leaf = |leaf: u32| self.candidate(rapier.colliders.get_unknown_gen(leaf)?.1);
+        let indexed = rapier.query_pipeline().bvh;
         for found in indexed
             .leaves(|node| reaches(&node.aabb()))
             .filter_map(at_leaf)
         {
-            if !self.roster.records[slot_of(found.owner)].unindexed {
+            if !self.registry.records[slot_of(found.owner)].unindexed {
                 visit(found);
             }
         }
@@ -137,22 +137,22 @@ impl World {
     ) -> impl Iterator<Item = Candidate<'a>> {
         let bodies = slots
             .iter()
-            .filter_map(|slot| self.physics.bodies.get_unknown_gen(*slot));
+            .filter_map(|slot| self.rapier.bodies.get_unknown_gen(*slot));
         let colliders = bodies.flat_map(|(body, _)| body.colliders());
         colliders.filter_map(|handle| self.candidate(*handle))
     }
 
     /// `None` for a collider that was removed, or whose body is lost.
     pub(in crate::world) fn candidate(&self, handle: rp::ColliderHandle) -> Option<Candidate<'_>> {
-        let collider = self.physics.colliders.get(handle)?;
+        let collider = self.rapier.colliders.get(handle)?;
         let owner = collider.parent()?;
-        let body = &self.physics.bodies[owner];
+        let body = &self.rapier.bodies[owner];
         body.is_enabled().then(|| Candidate {
             owner,
             body,
             handle,
             collider,
-            pose: Physics::collider_pose(body, collider),
+            pose: Rapier::collider_pose(body, collider),
         })
     }
 }

@@ -16,13 +16,13 @@ const PATIENCE: Duration = Duration::from_secs(3);
 const MOST_BODIES: u32 = 1000;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Settling {
+pub(crate) struct Calm {
     awake: u32,
     lively: u32,
     calm_for: Duration,
 }
 
-impl Settling {
+impl Calm {
     /// Is shown the velocity of each body that is awake after a step.
     #[inline]
     pub(crate) fn watch(&mut self, velocity: Vec2) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rapier2d::prelude as rp;
 
 use crate::world::World;
-use crate::world::rapier::{Physics, slot_of};
+use crate::world::rapier::{Rapier, slot_of};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// In metres or radians a second. Less is the solver's rounding, not motion.
@@ -38,16 +38,16 @@ impl World {
         if looks_by(self.time()) == looks_by(self.time().saturating_sub(dt)) {
             return;
         }
-        self.groups.reset(self.mirror.snapshot.actors().len());
+        self.groups.reset(self.writer.snapshot.infos().len());
         let until_next_look = (LOOK_EVERY + 2 * dt).as_secs_f32();
-        for slot in self.mirror.snapshot.awake().iter() {
-            let physics = &self.physics;
-            if let Some((body, handle)) = physics.bodies.get_unknown_gen(slot as u32)
+        for slot in self.writer.snapshot.awake().iter() {
+            let rapier = &self.rapier;
+            if let Some((body, handle)) = rapier.bodies.get_unknown_gen(slot as u32)
                 && is_drowsy(body, until_next_look)
-                && would_go_on(physics, body)
-                && self.groups.support(physics, handle) == Support::Free
+                && would_go_on(rapier, body)
+                && self.groups.support(rapier, handle) == Support::Free
             {
-                self.physics.bodies[handle].wake_up(true);
+                self.rapier.bodies[handle].wake_up(true);
             }
         }
     }
@@ -61,12 +61,12 @@ impl Groups {
         self.by_slot.resize(slots, Support::Unknown);
     }
 
-    fn support(&mut self, physics: &Physics, body: rp::RigidBodyHandle) -> Support {
+    fn support(&mut self, rapier: &Rapier, body: rp::RigidBodyHandle) -> Support {
         let first = self.visited.len();
-        let mut held = self.visit(physics, body) == Support::Held;
+        let mut held = self.visit(rapier, body) == Support::Held;
         let mut next = first;
         while !held && let Some(&member) = self.visited.get(next) {
-            held = neighbours(physics, member).any(|it| self.visit(physics, it) == Support::Held);
+            held = neighbours(rapier, member).any(|it| self.visit(rapier, it) == Support::Held);
             next += 1;
         }
         if held {
@@ -77,11 +77,11 @@ impl Groups {
         self.by_slot[slot_of(body)]
     }
 
-    fn visit(&mut self, physics: &Physics, body: rp::RigidBodyHandle) -> Support {
+    fn visit(&mut self, rapier: &Rapier, body: rp::RigidBodyHandle) -> Support {
         let support = &mut self.by_slot[slot_of(body)];
         if *support == Support::Unknown {
             self.visited.push(body);
-            *support = match physics.bodies[body].is_dynamic() {
+            *support = match rapier.bodies[body].is_dynamic() {
                 true => Support::Free,
                 false => Support::Held,
             };
@@ -99,8 +99,8 @@ fn is_drowsy(body: &rp::RigidBody, seconds: f32) -> bool {
 }
 
 /// Whether it would keep moving, yet stay slow, if nothing held it.
-fn would_go_on(physics: &Physics, body: &rp::RigidBody) -> bool {
-    let pull = (physics.gravity * body.gravity_scale()).length();
+fn would_go_on(rapier: &Rapier, body: &rp::RigidBody) -> bool {
+    let pull = (rapier.gravity * body.gravity_scale()).length();
     if pull > 0.0 {
         // Under ordinary gravity only what is held stays slow, so a pile is never searched.
         let falls_for = body.activation().time_until_sleep;
@@ -113,15 +113,15 @@ fn would_go_on(physics: &Physics, body: &rp::RigidBody) -> bool {
 
 /// The bodies that touch `body` or are joined to it, and `body` itself, each any number of times.
 fn neighbours(
-    physics: &Physics,
+    rapier: &Rapier,
     body: rp::RigidBodyHandle,
 ) -> impl Iterator<Item = rp::RigidBodyHandle> {
-    let colliders = physics.bodies[body].colliders().iter();
+    let colliders = rapier.bodies[body].colliders().iter();
     let touching = colliders
-        .flat_map(|own| physics.narrow_phase.contact_pairs_with(*own))
+        .flat_map(|own| rapier.narrow_phase.contact_pairs_with(*own))
         .filter(|pair| pair.has_any_active_contact())
         .flat_map(|pair| [pair.collider1, pair.collider2])
-        .filter_map(|collider| physics.colliders.get(collider)?.parent());
-    let joints = physics.impulse_joints_with(body);
+        .filter_map(|collider| rapier.colliders.get(collider)?.parent());
+    let joints = rapier.impulse_joints_with(body);
     touching.chain(joints.flat_map(|(a, b, ..)| [a, b]))
 }

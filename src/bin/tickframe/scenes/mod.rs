@@ -85,11 +85,11 @@ impl Lesson {
 
 /// What drawing a lesson keeps from frame to frame.
 #[derive(Debug, Default)]
-pub struct Painter {
+pub struct LessonView {
     grid: grid::Controls,
 }
 
-impl Painter {
+impl LessonView {
     pub fn draw<G: Game<Status = Lesson>>(&mut self, frame: &Frame<G>) -> tickframe::Result<()> {
         match (frame.previous_status(), frame.status()) {
             (Lesson::Square(previous), Lesson::Square(square)) => square.draw(previous, frame),

@@ -5,10 +5,10 @@
 
 use fearless_simd::{Simd, f32x16, prelude::*};
 
-use super::canvas::{lane_columns, lane_rows};
 use super::coverage::{Coverage, Points};
 use super::grid::{BLOCK, TILE_BLOCKS};
-use super::reach::Window;
+use super::reach::Extent;
+use super::tile_buffer::{lane_columns, lane_rows};
 use crate::math::Vec2;
 use crate::math::bits::Bits;
 
@@ -105,14 +105,14 @@ pub(super) struct Strip {
 
 impl Strip {
     #[inline(always)]
-    pub(super) fn count(window: Window) -> usize {
+    pub(super) fn count(window: Extent) -> usize {
         window.rows.div_ceil(SQUARE)
     }
 
     #[inline(always)]
     pub(super) fn new<S: Simd>(
         simd: S,
-        window: Window,
+        window: Extent,
         number: usize,
         shape: &impl Coverage,
     ) -> Self {

@@ -45,15 +45,15 @@ pub(super) fn fill<S: Simd>(simd: S, pixels: &mut [u32], color: u32) {
 
 /// Blocks are numbered row by row. The top byte of each pixel is junk until it is copied out.
 #[repr(align(64))]
-pub(super) struct Canvas([[u32; 16]; BLOCKS]);
+pub(super) struct TileBuffer([[u32; 16]; BLOCKS]);
 
-impl Default for Canvas {
+impl Default for TileBuffer {
     fn default() -> Self {
         Self([[0; 16]; BLOCKS])
     }
 }
 
-impl Canvas {
+impl TileBuffer {
     // The remainders change nothing. They spare a bounds check.
     #[inline(always)]
     pub(super) fn get<S: Simd>(&self, simd: S, block: usize) -> u32x16<S> {
