@@ -82,6 +82,19 @@ fn hill(degrees: f32) -> [Vec2; 4] {
 }
 
 #[test]
+fn only_the_last_walk_of_a_tick_counts() {
+    let mut rig = Rig::new();
+    rig.floor();
+    let hero = rig.spawn(Body::kinematic(Shape::capsule(0.8, 0.4)).at(0.0, 0.81));
+    let block = rig.spawn(block().at(0.92, 0.5));
+    for _ in 0..60 {
+        (rig.edit(hero).walk(Character::new(), vec2(4.0, 0.0))).walk(Character::new(), Vec2::ZERO);
+        rig.run(1);
+    }
+    assert_near(rig.at(block).x, 0.92, 0.001);
+}
+
+#[test]
 fn a_standing_character_is_still_and_falls_asleep() {
     with_heroes(&[floor()], |hero, level| {
         let start = hero.feet();

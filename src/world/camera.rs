@@ -1,6 +1,7 @@
 //! The world's camera: one that was chosen, or else one that fits the bodies as they start.
 
 use super::World;
+use super::state::CameraChoice;
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::{Rect, Vec2, check};
@@ -8,14 +9,6 @@ use crate::model::Camera;
 
 /// The room left on each side of the bodies, as a share of their longer extent.
 const MARGIN: f32 = 0.05;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum CameraChoice {
-    /// The world is still being built.
-    Pending,
-    Fitted,
-    Chosen,
-}
 
 impl World {
     /// What part of the world is shown. Until one is set, it fits the bodies as they stand when

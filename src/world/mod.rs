@@ -22,9 +22,9 @@ mod tests;
 
 pub use body::edit::BodyMut;
 pub use body::read::BodyRef;
-pub use character::definition::{Character, Stride};
+pub use character::stride::{Character, Stride};
 pub use contact::event::Contact;
 pub(crate) use contact::event::Events;
-pub use query::cast::{Filter, Hit};
+pub use query::filter::{Filter, Hit};
 pub use state::World;
 pub(crate) use step::physics_version;

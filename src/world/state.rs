@@ -1,6 +1,5 @@
-//! The world and its settings. Its bodies, joints, queries and step are in the files beside this.
+//! The world's fields and settings. Its features add their methods in their own folders.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,24 +8,30 @@ use rapier2d::prelude as rp;
 
 use super::body::fall::FallLimit;
 use super::body::registry::Registry;
-use super::camera::CameraChoice;
-use super::character::definition::Walkers;
+use super::character::obstacle::Obstacle;
 use super::contact::event::Events;
 use super::contact::tracker::ContactTracker;
 use super::joint::drag::Drag;
-use super::joint::edit::Joints;
+use super::joint::table::Joints;
 use super::query::index::Unindexed;
-use super::rapier::Rapier;
-use super::sleep::calm::Calm;
-use super::sleep::drift::Groups;
+use super::rapier::{Rapier, handle_of, id_of};
+use super::sleep::Sleep;
 use super::snapshot_writer::SnapshotWriter;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::graphics::Color;
 use crate::graphics::map_layer::MapLayer;
 use crate::id::{BodyId, Lineage};
 use crate::math::{Rng, Vec2, check};
 use crate::snapshot::Snapshot;
 use crate::time::Rate;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum CameraChoice {
+    /// The world is still being built.
+    Pending,
+    Fitted,
+    Chosen,
+}
 
 /// Bodies, joints, a camera and a random generator: everything that a tick changes.
 ///
@@ -46,29 +51,44 @@ use crate::time::Rate;
 /// ```
 #[derive(Clone)]
 pub struct World {
+    /// The bodies, colliders and joints as they are simulated.
     pub(super) rapier: Rapier,
+    /// What else is known of each body.
     pub(super) registry: Registry,
-    pub(super) writer: SnapshotWriter,
+    /// What else is known of each joint.
     pub(super) joints: Joints,
+    /// The snapshot, which also holds the looks, the time, the camera and the background.
+    pub(super) writer: SnapshotWriter,
+    /// Which bodies touch, so that each contact has one beginning and one end.
     pub(super) contacts: ContactTracker,
-    pub(super) unindexed: Unindexed,
-    pub(super) walkers: Walkers,
-    pub(super) bullets: BTreeSet<BodyId>,
-    pub(super) fall: FallLimit,
-    pub(super) calm: Calm,
-    pub(super) groups: Groups,
-    pub(super) camera: CameraChoice,
-    pub(super) drag: Option<Drag>,
+    /// What the last step has to tell the game.
     pub(super) events: Events,
+    /// Lets queries see bodies that were placed since the last step.
+    pub(super) unindexed: Unindexed,
+    /// How far a body may fall before it is lost.
+    pub(super) fall: FallLimit,
+    /// Decides which slow bodies must stay awake.
+    pub(super) sleep: Sleep,
+    /// Whether the game chose the camera.
+    pub(super) camera: CameraChoice,
+    /// The body that the pointer holds.
+    pub(super) drag: Option<Drag>,
     /// Bodies with a force on them, which the step takes off again.
     pub(super) forced: Vec<rp::RigidBodyHandle>,
+    /// Bodies that were asked to walk since the last step, in that order.
+    pub(super) walking: Vec<BodyId>,
+    /// Scratch space for one character's walk.
+    pub(super) obstacles: Vec<Obstacle>,
     /// The first value that a setter refused since the last step: its name and its problem.
     pub(super) refused: Option<(String, String)>,
     /// Whether rapier has yet to see a change that may wake something.
     pub(super) edited: bool,
+    /// Whether the snapshot carries debug marks.
     pub(super) debug: bool,
+    /// The game's random numbers.
     pub(super) rng: Rng,
-    rate: Rate,
+    /// Ticks a second.
+    pub(super) rate: Rate,
 }
 
 impl World {
@@ -81,11 +101,10 @@ impl World {
             joints: Joints::default(),
             contacts: ContactTracker::default(),
             unindexed: Unindexed::default(),
-            walkers: Walkers::default(),
-            bullets: BTreeSet::new(),
+            walking: Vec::new(),
+            obstacles: Vec::new(),
             fall: FallLimit::default(),
-            calm: Calm::default(),
-            groups: Groups::default(),
+            sleep: Sleep::default(),
             camera: CameraChoice::Pending,
             drag: None,
             events: Events::default(),
@@ -158,6 +177,23 @@ impl World {
         self.snapshot().globals.time
     }
 
+    /// Whether `id` names a body that is in this world.
+    pub fn contains(&self, id: BodyId) -> bool {
+        id.lineage == self.lineage() && self.rapier.bodies.contains(handle_of(id))
+    }
+
+    pub(super) fn handle(&self, id: BodyId) -> Result<rp::RigidBodyHandle> {
+        if self.contains(id) {
+            Ok(handle_of(id))
+        } else {
+            Err(Error::StaleBody(id))
+        }
+    }
+
+    pub(super) fn id(&self, handle: rp::RigidBodyHandle) -> BodyId {
+        id_of(handle, self.lineage())
+    }
+
     pub(crate) fn rate(&self) -> Rate {
         self.rate
     }
@@ -205,7 +241,7 @@ impl Default for World {
 impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("World")
-            .field("bodies", &self.body_count())
+            .field("bodies", &self.rapier.bodies.len())
             .field("joints", &self.rapier.impulse_joints.len())
             .field("time", &self.time())
             .finish_non_exhaustive()

@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use rapier2d::prelude as rp;
-
+use super::World;
 use super::contact::hooks::Hooks;
-use super::{BodyRef, World};
 use crate::error::{Error, Result};
 
 /// Goes up with every change to this engine that gives some world another state after a step.
@@ -29,7 +27,7 @@ impl World {
         self.fit_camera();
         let outcome = if dt.is_zero() {
             self.drag_while_paused();
-            self.walkers.cancel_requests();
+            self.move_characters(0.0);
             Ok(())
         } else {
             self.advance(dt)
@@ -45,44 +43,52 @@ impl World {
         self.update_debug_marks();
     }
 
-    /// A body's name or id, for a message.
-    pub(super) fn describe(&self, handle: rp::RigidBodyHandle) -> String {
-        let body = BodyRef::new(self, handle);
-        body.name()
-            .map_or_else(|| body.id().to_string(), |name| format!("body \"{name}\""))
-    }
-
+    /// The stages of a step in which time passes.
     fn advance(&mut self, dt: Duration) -> Result<()> {
-        self.events.contacts.clear();
-        self.events.lost.clear();
         let seconds = dt.as_secs_f32();
         self.rapier.integration_parameters.dt = seconds;
-        self.pull_dragged(seconds);
-        self.move_walkers(seconds);
-        self.find_seams();
+        self.events.contacts.clear();
+        self.events.lost.clear();
 
+        // A dragged platform gets its target first, so that a character can ride it.
+        self.pull_dragged(seconds);
+        self.move_characters(seconds);
+        // This needs the list of newly placed bodies, which solving empties.
+        self.find_seams();
+        self.solve(dt);
+        // Contacts are read before any body is moved or frozen, which would change them.
+        self.report_contacts();
+        // This takes the poses before the step from the snapshot, so it precedes the new one.
+        self.catch_bullets();
+        self.write_snapshot();
+        // These two work from what writing the snapshot saw of each awake body.
+        (self.sleep).review(&mut self.rapier, &self.writer.snapshot, dt);
+        self.freeze_fallen();
+        self.check_finite()
+    }
+
+    fn solve(&mut self, dt: Duration) {
         let hooks = Hooks {
-            dt: seconds,
+            dt: dt.as_secs_f32(),
             joints: &self.joints,
         };
-        let collector = self.contacts.collector();
-        self.rapier.step_with_events(&hooks, collector);
+        (self.rapier).step_with_events(&hooks, self.contacts.collector());
         self.writer.snapshot.globals.time = self.time().saturating_add(dt);
         self.unindexed.clear(&mut self.registry);
         self.edited = false;
+    }
 
+    fn report_contacts(&mut self) {
         let lineage = self.lineage();
-        self.contacts
-            .report(&self.rapier, lineage, &mut self.events.contacts);
-        self.catch_bullets();
+        (self.contacts).report(&self.rapier, lineage, &mut self.events.contacts);
+    }
+
+    fn write_snapshot(&mut self) {
         self.writer.follow_step(&self.rapier, |slot, motion| {
-            self.fall.watch(slot, motion.position);
-            self.calm.watch(motion.velocity);
+            let start = self.registry.records[slot].start;
+            self.fall.watch(slot, start, motion.position);
+            self.sleep.calm.watch(motion.velocity);
         });
-        self.rapier.integration_parameters.contact_recycling = self.calm.may_reuse_contacts(dt);
-        self.keep_drifters_awake(dt);
-        self.freeze_fallen();
-        self.check_finite()
     }
 
     fn end_forces(&mut self) {

@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use rapier2d::prelude as rp;
 
-use super::lifecycle::plain_look;
 use crate::error::{Error, Result};
 use crate::graphics::{Color, Look};
+use crate::id::BodyId;
 use crate::math::{Pose, Vec2, check};
 use crate::model::Collider;
-use crate::world::collider::build;
+use crate::world::collider::build::{self, plain_look};
 use crate::world::rapier::{slot_of, to_rapier};
-use crate::world::{BodyRef, Character, World};
+use crate::world::{BodyRef, Character, Stride, World};
 
 /// A body in a world, to change. [`World::body_mut`] gives one.
 ///
@@ -33,6 +33,17 @@ use crate::world::{BodyRef, Character, World};
 pub struct BodyMut<'a> {
     world: &'a mut World,
     handle: rp::RigidBodyHandle,
+}
+
+impl World {
+    /// A body, to change.
+    ///
+    /// # Errors
+    /// It was removed, or belongs to another world.
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
+        let handle = self.handle(id)?;
+        Ok(BodyMut::new(self, handle))
+    }
 }
 
 impl<'a> BodyMut<'a> {
@@ -68,14 +79,17 @@ impl<'a> BodyMut<'a> {
     /// Moves a kinematic body at `velocity` for this tick, as a [`Character`]: it slides along
     /// walls, climbs slopes and steps, rides platforms and pushes dynamic bodies.
     ///
-    /// Gravity is the game's to add. The next tick reads the outcome from [`BodyRef::stride`].
+    /// Gravity is the game's to add. The next tick reads the outcome from [`BodyRef::stride`]. Of
+    /// several calls in one tick, only the last counts.
     pub fn walk(&mut self, character: Character, velocity: Vec2) -> &mut Self {
         let checked = (self.check_kinematic("walk"))
             .and(character.validate())
             .and(check::vector("velocity", velocity));
         if self.accepts(checked) {
             let id = self.world.id(self.handle);
-            self.world.walkers.request(id, character, velocity);
+            let record = &mut self.world.registry.records[slot_of(self.handle)];
+            record.walker.get_or_insert_default().request = Some((character, velocity));
+            self.world.walking.push(id);
         }
         self
     }
@@ -220,7 +234,9 @@ impl<'a> BodyMut<'a> {
         if was_lost {
             world.refresh_joints_of(handle);
         }
-        world.walkers.lift(world.id(handle));
+        if let Some(walker) = &mut world.registry.records[slot_of(handle)].walker {
+            walker.stride = Stride::default();
+        }
         world.note_placed(handle);
     }
 

@@ -1,17 +1,18 @@
-//! Spawning, finding and removing bodies.
+//! Spawning and removing bodies.
 
 use std::sync::Arc;
 
 use rapier2d::prelude as rp;
 
-use crate::error::{Error, Result};
-use crate::graphics::{Color, Figure, Look, Part};
+use super::registry::Record;
+use crate::error::Result;
+use crate::graphics::Color;
 use crate::id::BodyId;
-use crate::model::{Body, BodyType, Collider, Joint};
+use crate::model::{Body, BodyType};
 use crate::snapshot::BodyInfo;
+use crate::world::World;
 use crate::world::collider::build;
-use crate::world::rapier::{handle_of, id_of, slot_of, to_rapier};
-use crate::world::{BodyMut, BodyRef, World};
+use crate::world::rapier::{slot_of, to_rapier};
 
 const PALETTE: [Color; 8] = [
     Color::hex(0x3b7dd8),
@@ -41,19 +42,22 @@ impl World {
             _ => PALETTE[(order % PALETTE.len() as u64) as usize],
         });
         let slot = slot_of(handle);
-        let plain_color = body.look.is_none().then_some(color);
-        self.registry.add(slot, body.name, plain_color);
+        let record = Record {
+            name: body.name.map(String::into_boxed_str),
+            order,
+            color: body.look.is_none().then_some(color),
+            bullet: body.bullet && body.body_type == BodyType::Dynamic,
+            ..Record::default()
+        };
+        self.registry.add(slot, record);
 
         let id = self.id(handle);
-        if body.bullet && body.body_type == BodyType::Dynamic {
-            self.bullets.insert(id);
-        }
         let look = body.look;
         let info = BodyInfo {
             generation: id.generation,
             order,
             tag: body.tag,
-            look: look.unwrap_or_else(|| plain_look(&body.colliders, color)),
+            look: look.unwrap_or_else(|| build::plain_look(&body.colliders, color)),
             look_since: self.time(),
             colliders: Arc::from(body.colliders),
         };
@@ -69,90 +73,47 @@ impl World {
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
         let handle = self.handle(id)?;
         self.stop_following(id);
-        self.forget_joints_of(handle);
-        self.drag.take_if(|drag| drag.body == id);
-        self.walkers.forget(id);
-        self.bullets.remove(&id);
-        self.contacts.note_departure(&self.rapier, handle);
-        self.rapier.remove_body(handle);
-        self.registry.remove(slot_of(handle));
-        self.writer.remove(slot_of(handle));
-        self.edited = true;
+        // Every field is named, so that a new one does not compile until it is dealt with here.
+        let Self {
+            rapier,
+            registry,
+            writer,
+            joints,
+            contacts,
+            drag,
+            edited,
+            // Whoever reads these checks that each body still lives.
+            events: _,
+            forced: _,
+            walking: _,
+            unindexed: _,
+            // These keep nothing of any one body from step to step.
+            fall: _,
+            sleep: _,
+            camera: _,
+            obstacles: _,
+            refused: _,
+            debug: _,
+            rng: _,
+            rate: _,
+        } = self;
+        joints.remove_all_of(rapier, handle);
+        drag.take_if(|drag| drag.body == id);
+        contacts.note_departure(rapier, handle);
+        rapier.remove_body(handle);
+        registry.remove(slot_of(handle));
+        writer.remove(slot_of(handle));
+        *edited = true;
         Ok(())
-    }
-
-    /// Whether `id` names a body that is in this world.
-    pub fn contains(&self, id: BodyId) -> bool {
-        id.lineage == self.lineage() && self.rapier.bodies.contains(handle_of(id))
-    }
-
-    /// The oldest body with this name.
-    pub fn find(&self, name: &str) -> Option<BodyId> {
-        self.snapshot().id(self.registry.find(name)? as usize)
-    }
-
-    /// A body, to read.
-    ///
-    /// # Errors
-    /// It was removed, or belongs to another world.
-    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
-        Ok(BodyRef::new(self, self.handle(id)?))
-    }
-
-    /// A body, to change.
-    ///
-    /// # Errors
-    /// It was removed, or belongs to another world.
-    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
-        let handle = self.handle(id)?;
-        Ok(BodyMut::new(self, handle))
-    }
-
-    /// Every body, in order of creation.
-    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        self.registry.slots().filter_map(|slot| {
-            let (_, handle) = self.rapier.bodies.get_unknown_gen(slot)?;
-            Some(BodyRef::new(self, handle))
-        })
-    }
-
-    /// How many bodies there are.
-    pub fn body_count(&self) -> usize {
-        self.rapier.bodies.len()
-    }
-
-    /// What would make the bodies and joints as they stand now, in order of creation.
-    pub(crate) fn definitions(&self) -> (Vec<(BodyId, Body)>, Vec<Joint>) {
-        let bodies = self.bodies().map(|body| (body.id(), body.definition()));
-        (bodies.collect(), self.joint_definitions())
-    }
-
-    pub(in crate::world) fn handle(&self, id: BodyId) -> Result<rp::RigidBodyHandle> {
-        if self.contains(id) {
-            Ok(handle_of(id))
-        } else {
-            Err(Error::StaleBody(id))
-        }
-    }
-
-    pub(in crate::world) fn id(&self, handle: rp::RigidBodyHandle) -> BodyId {
-        id_of(handle, self.lineage())
     }
 
     /// To be called when a body has been spawned, teleported or reshaped.
     pub(in crate::world) fn note_placed(&mut self, handle: rp::RigidBodyHandle) {
+        self.registry.records[slot_of(handle)].start = self.rapier.bodies[handle].translation();
         self.fall.note_placed(&self.rapier, handle);
         self.unindexed.add(slot_of(handle), &mut self.registry);
         self.edited = true;
     }
-}
-
-/// The colliders' own shapes, in one colour.
-pub(crate) fn plain_look(colliders: &[Collider], color: Color) -> Look {
-    Look::from_parts(colliders.iter().map(|collider| Part {
-        figure: Figure::Shape(collider.shape.clone(), color),
-        offset: collider.offset,
-    }))
 }
 
 fn rigid_body(body: &Body) -> rp::RigidBodyBuilder {

@@ -2,6 +2,7 @@
 
 pub(super) mod edit;
 pub(super) mod fall;
-pub(super) mod lifecycle;
+mod lifecycle;
+mod lost;
 pub(super) mod read;
 pub(super) mod registry;

@@ -4,9 +4,10 @@ use std::fmt;
 
 use rapier2d::prelude as rp;
 
+use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2};
-use crate::model::{Body, BodyType};
+use crate::model::{Body, BodyType, Joint};
 use crate::world::rapier::slot_of;
 use crate::world::{Stride, World, snapshot_writer};
 
@@ -16,6 +17,47 @@ pub struct BodyRef<'a> {
     world: &'a World,
     handle: rp::RigidBodyHandle,
     pub(in crate::world) rigid: &'a rp::RigidBody,
+}
+
+impl World {
+    /// The oldest body with this name.
+    pub fn find(&self, name: &str) -> Option<BodyId> {
+        self.snapshot().id(self.registry.find(name)? as usize)
+    }
+
+    /// A body, to read.
+    ///
+    /// # Errors
+    /// It was removed, or belongs to another world.
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
+        Ok(BodyRef::new(self, self.handle(id)?))
+    }
+
+    /// Every body, in order of creation.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        self.registry.slots().filter_map(|slot| {
+            let (_, handle) = self.rapier.bodies.get_unknown_gen(slot)?;
+            Some(BodyRef::new(self, handle))
+        })
+    }
+
+    /// How many bodies there are.
+    pub fn body_count(&self) -> usize {
+        self.rapier.bodies.len()
+    }
+
+    /// What would make the bodies and joints as they stand now, in order of creation.
+    pub(crate) fn definitions(&self) -> (Vec<(BodyId, Body)>, Vec<Joint>) {
+        let bodies = self.bodies().map(|body| (body.id(), body.definition()));
+        (bodies.collect(), self.joint_definitions())
+    }
+
+    /// A body's name or id, for a message.
+    pub(in crate::world) fn describe(&self, handle: rp::RigidBodyHandle) -> String {
+        let body = BodyRef::new(self, handle);
+        body.name()
+            .map_or_else(|| body.id().to_string(), |name| format!("body \"{name}\""))
+    }
 }
 
 impl<'a> BodyRef<'a> {
@@ -97,7 +139,8 @@ impl<'a> BodyRef<'a> {
     /// What came of its last [`walk`](crate::BodyMut::walk). Before the first, and after a
     /// teleport, it is still and in the air.
     pub fn stride(&self) -> Stride {
-        self.world.walkers.stride(self.id())
+        let walker = self.world.registry.records[self.slot()].walker.as_ref();
+        walker.map_or_else(Stride::default, |walker| walker.stride)
     }
 
     pub(in crate::world) fn definition(&self) -> Body {

@@ -1,76 +1,74 @@
-//! What is known of each body beyond its physics and its look: its name and its place in line.
+//! One record for each living body: all that the world knows of it beyond rapier and the snapshot.
 //!
-//! The living are linked in order of creation, so that removing one moves no other.
+//! Whatever belongs to one body goes in its record, so that removing the record forgets all of it.
 
-use std::collections::BTreeMap;
-use std::iter;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::graphics::Color;
-use crate::world::hash::Fnv;
+use crate::math::Vec2;
+use crate::world::character::stride::Walker;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
     pub name: Option<Box<str>>,
+    /// Its rank in the order of creation.
+    pub order: u64,
     /// The colour of its colliders, or `None` if it has a look of its own.
     pub color: Option<Color>,
+    /// Where it was spawned or last teleported. The fall limit counts from there.
+    pub start: Vec2,
+    pub bullet: bool,
     /// Whether it was spawned, teleported or reshaped since rapier last indexed it.
     pub unindexed: bool,
-    order: u64,
-    older: Option<u32>,
-    younger: Option<u32>,
+    /// `None` until it first walks.
+    pub walker: Option<Box<Walker>>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Registry {
+    /// By slot. That of an empty slot is the default.
     pub records: Vec<Record>,
-    oldest: Option<u32>,
-    youngest: Option<u32>,
     spawned: u64,
-    /// Slots by the hash of their name, and then by age.
-    names: BTreeMap<(u64, u64), u32>,
+    /// Each body's order and slot.
+    by_age: BTreeSet<(u64, u32)>,
+    /// The same, for each name.
+    by_name: BTreeMap<Box<str>, BTreeSet<(u64, u32)>>,
+    bullets: BTreeSet<u32>,
 }
 
 impl Registry {
-    /// The rank in the order of creation that the next body gets.
+    /// The rank in the order of creation that the next body must have.
     pub(crate) fn next_order(&self) -> u64 {
         self.spawned
     }
 
-    pub(crate) fn add(&mut self, slot: usize, name: Option<String>, color: Option<Color>) {
+    pub(crate) fn add(&mut self, slot: usize, record: Record) {
         if slot >= self.records.len() {
             self.records.resize_with(slot + 1, Record::default);
         }
-        let link = slot as u32;
-        if let Some(name) = &name {
-            self.names.insert((name_key(name), self.spawned), link);
+        let key = (record.order, slot as u32);
+        self.by_age.insert(key);
+        if let Some(name) = &record.name {
+            self.by_name.entry(name.clone()).or_default().insert(key);
         }
-        self.records[slot] = Record {
-            name: name.map(String::into_boxed_str),
-            color,
-            unindexed: false,
-            order: self.spawned,
-            older: self.youngest,
-            younger: None,
-        };
-        match self.youngest.replace(link) {
-            Some(older) => self.records[older as usize].younger = Some(link),
-            None => self.oldest = Some(link),
+        if record.bullet {
+            self.bullets.insert(slot as u32);
         }
+        self.records[slot] = record;
         self.spawned += 1;
     }
 
     pub(crate) fn remove(&mut self, slot: usize) {
         let record = std::mem::take(&mut self.records[slot]);
-        if let Some(name) = &record.name {
-            self.names.remove(&(name_key(name), record.order));
-        }
-        match record.older {
-            Some(older) => self.records[older as usize].younger = record.younger,
-            None => self.oldest = record.younger,
-        }
-        match record.younger {
-            Some(younger) => self.records[younger as usize].older = record.older,
-            None => self.youngest = record.older,
+        let key = (record.order, slot as u32);
+        self.by_age.remove(&key);
+        self.bullets.remove(&key.1);
+        if let Some(name) = &record.name
+            && let Some(namesakes) = self.by_name.get_mut(name)
+            && namesakes.remove(&key)
+            && namesakes.is_empty()
+        {
+            self.by_name.remove(name);
         }
     }
 
@@ -80,20 +78,16 @@ impl Registry {
 
     /// The slots of the living, oldest first.
     pub(crate) fn slots(&self) -> impl Iterator<Item = u32> + '_ {
-        iter::successors(self.oldest, |slot| self.records[*slot as usize].younger)
+        self.by_age.iter().map(|(_, slot)| *slot)
     }
 
+    /// The slot of the oldest body with this name.
     pub(crate) fn find(&self, name: &str) -> Option<u32> {
-        let key = name_key(name);
-        let alike = self.names.range((key, 0)..=(key, u64::MAX));
-        alike
-            .map(|(_, slot)| *slot)
-            .find(|slot| self.records[*slot as usize].name.as_deref() == Some(name))
+        self.by_name.get(name)?.first().map(|(_, slot)| *slot)
     }
-}
 
-fn name_key(name: &str) -> u64 {
-    let mut hash = Fnv::new();
-    hash.write(name.as_bytes());
-    hash.finish()
+    /// The first slot from `slot` on that holds a bullet.
+    pub(crate) fn next_bullet(&self, slot: u32) -> Option<u32> {
+        self.bullets.range(slot..).next().copied()
+    }
 }

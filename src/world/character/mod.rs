@@ -1,4 +1,6 @@
 //! Characters: kinematic bodies that walk.
 
-pub(super) mod definition;
+pub(super) mod obstacle;
+mod step;
+pub(super) mod stride;
 mod walk;

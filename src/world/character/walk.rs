@@ -9,11 +9,12 @@ use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::query::{self, ShapeCastOptions};
 use rapier2d::prelude as rp;
 
+use super::obstacle::Obstacle;
 use crate::id::BodyId;
 use crate::math::{Vec2, vec2};
 use crate::world::collider::build::Traits;
-use crate::world::contact::hooks::{FROM_ABOVE, ONE_WAY_DEPTH};
-use crate::world::query::index::Candidate;
+use crate::world::contact::hooks::ONE_WAY_DEPTH;
+use crate::world::query::candidates::Candidate;
 use crate::world::rapier::{Rapier, handle_of};
 use crate::world::{Character, Hit, Stride, World};
 
@@ -24,15 +25,6 @@ const SLACK: f32 = 0.002;
 /// The farthest that a platform can come in one step, in metres, and be seen coming.
 const PLATFORM_REACH: f32 = 1.0;
 const MAX_SLIDES: usize = 5;
-
-#[derive(Clone)]
-pub(super) struct Obstacle {
-    collider: rp::ColliderHandle,
-    owner: rp::RigidBodyHandle,
-    pose: rp::Pose,
-    /// Of a one-way collider: the side on which it is solid.
-    solid_side: Option<Vec2>,
-}
 
 pub(super) struct Outcome {
     pub pose: rp::Pose,
@@ -74,7 +66,8 @@ impl Walk<'_> {
             let push = None;
             return Outcome { pose, stride, push };
         };
-        let stood = world.walkers.stride(id).ground;
+        let stood = world.registry.records[id.slot as usize].walker.as_ref();
+        let stood = stood.and_then(|walker| walker.stride.ground);
         let stood = stood.filter(|ground| world.contains(ground.body));
         let carry = stood.map_or(Vec2::ZERO, |ground| carry(world, ground, dt));
         // A slope can turn a stride into a much longer climb.
@@ -302,13 +295,6 @@ impl Walk<'_> {
 
     fn shape_of(&self, obstacle: &Obstacle) -> &dyn rp::Shape {
         self.world.rapier.colliders[obstacle.collider].shape()
-    }
-}
-
-impl Obstacle {
-    fn blocks(&self, normal: Vec2) -> bool {
-        self.solid_side
-            .is_none_or(|up| normal.dot(up) >= FROM_ABOVE)
     }
 }
 

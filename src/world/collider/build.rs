@@ -6,6 +6,7 @@ use rapier2d::parry::shape::{Compound, CompoundFlags};
 use rapier2d::prelude as rp;
 
 use super::decompose::convex_pieces;
+use crate::graphics::{Color, Figure, Look, Part};
 use crate::math::{Shape, Vec2, check};
 use crate::model::Collider;
 use crate::world::rapier::{Rapier, to_rapier};
@@ -187,4 +188,12 @@ fn link_mass(a: Vec2, b: Vec2, density: f32) -> rp::MassProperties {
     let mass = density * length * CHAIN_WIDTH;
     let inertia = mass * (length * length + CHAIN_WIDTH * CHAIN_WIDTH) / 12.0;
     rp::MassProperties::new(a.midpoint(b), mass, inertia)
+}
+
+/// The colliders' own shapes, in one colour.
+pub(crate) fn plain_look(colliders: &[Collider], color: Color) -> Look {
+    Look::from_parts(colliders.iter().map(|collider| Part {
+        figure: Figure::Shape(collider.shape.clone(), color),
+        offset: collider.offset,
+    }))
 }

@@ -1,6 +1,9 @@
 //! Cuts an outline into convex pieces that cover exactly the same area.
 //!
 //! Ears are clipped into triangles, and then every cut that convexity does not need is undone.
+//!
+//! The pieces decide every contact of a concave body, so recordings depend on this very algorithm.
+//! A library could cut differently in its next version.
 
 use std::collections::BTreeMap;
 

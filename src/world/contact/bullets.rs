@@ -10,8 +10,8 @@ use rapier2d::prelude as rp;
 use crate::math::Vec2;
 use crate::world::World;
 use crate::world::collider::build::Traits;
-use crate::world::query::index::Candidate;
-use crate::world::rapier::{Rapier, handle_of, slot_of};
+use crate::world::query::candidates::Candidate;
+use crate::world::rapier::{Rapier, slot_of};
 
 /// How far beyond a bullet's path a body may end the step, in metres, and still be noticed.
 const REACH: f32 = 1.0;
@@ -20,9 +20,11 @@ impl World {
     /// To be called after rapier's step, while the snapshot still shows the poses before it.
     /// Puts each bullet that crossed a surface back against it, for the next step to bounce.
     pub(in crate::world) fn catch_bullets(&mut self) {
-        for id in &self.bullets {
-            let handle = handle_of(*id);
-            let body = &self.rapier.bodies[handle];
+        let mut next = 0;
+        while let Some(slot) = self.registry.next_bullet(next)
+            && let Some((body, handle)) = self.rapier.bodies.get_unknown_gen(slot)
+        {
+            next = slot + 1;
             let colliders = body.colliders().iter().filter_map(|c| self.candidate(*c));
             let mut solid =
                 colliders.filter(|own| !body.is_sleeping() && !own.collider.is_sensor());

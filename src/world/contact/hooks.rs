@@ -7,7 +7,7 @@ use rapier2d::prelude as rp;
 
 use crate::math::Vec2;
 use crate::world::collider::build::{Traits, has_corners};
-use crate::world::joint::edit::Joints;
+use crate::world::joint::table::Joints;
 
 /// The cosine of the steepest normal that still counts as coming from above.
 pub(crate) const FROM_ABOVE: f32 = 0.5;

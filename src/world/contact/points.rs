@@ -16,7 +16,7 @@ pub(crate) struct ContactPoint {
 /// The contact points between two bodies, added up.
 #[derive(Default)]
 struct Sum {
-    blow: ContactPoint,
+    impact: ContactPoint,
     weights: f32,
 }
 
@@ -34,9 +34,9 @@ impl Sum {
         contact_points(rapier, pair).for_each(|found| {
             // Points count by their impulse, and equally where there is none.
             let weight = found.impulse + 1e-9;
-            self.blow.point += found.point * weight;
-            self.blow.normal += found.normal * (sign * weight);
-            self.blow.impulse += found.impulse;
+            self.impact.point += found.point * weight;
+            self.impact.normal += found.normal * (sign * weight);
+            self.impact.impulse += found.impulse;
             self.weights += weight;
         });
     }
@@ -97,19 +97,19 @@ pub(crate) fn solid_contact(
             }
         }
         if sum.weights == 0.0 {
-            sum.blow.point = searched.translation();
-            return (sum.blow, 0.0);
+            sum.impact.point = searched.translation();
+            return (sum.impact, 0.0);
         }
     }
-    let blow = ContactPoint {
-        point: sum.blow.point / sum.weights,
-        normal: (sum.blow.normal / sum.weights).normalize_or_zero(),
-        ..sum.blow
+    let impact = ContactPoint {
+        point: sum.impact.point / sum.weights,
+        normal: (sum.impact.normal / sum.weights).normalize_or_zero(),
+        ..sum.impact
     };
-    let relative = a.velocity_at_point(blow.point) - b.velocity_at_point(blow.point);
+    let relative = a.velocity_at_point(impact.point) - b.velocity_at_point(impact.point);
     match a.is_dynamic() || b.is_dynamic() {
-        true => (blow, relative.dot(blow.normal)),
-        false => (blow, 0.0),
+        true => (impact, relative.dot(impact.normal)),
+        false => (impact, 0.0),
     }
 }
 

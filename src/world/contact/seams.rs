@@ -10,7 +10,7 @@ use super::hooks::GRAZE;
 use crate::math::Vec2;
 use crate::math::polygon::edges;
 use crate::world::World;
-use crate::world::query::index::Candidate;
+use crate::world::query::candidates::Candidate;
 
 const HOOK: rp::ActiveHooks = rp::ActiveHooks::MODIFY_SOLVER_CONTACTS;
 

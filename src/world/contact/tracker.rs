@@ -13,7 +13,7 @@ use crate::world::Contact;
 use crate::world::rapier::{Rapier, id_of};
 
 /// rapier announces a contact up to 2 cm early. While the bodies close faster than this, in metres
-/// a second, the blow is still to come and the report waits for it.
+/// a second, the impact is still to come and the report waits for it.
 const CLOSING_SPEED: f32 = 0.1;
 
 /// A handle's index and generation, which unlike the handle can be ordered.
@@ -31,7 +31,7 @@ struct Touch {
     /// How many pairs of colliders meet.
     count: u32,
     reported: bool,
-    blow: ContactPoint,
+    impact: ContactPoint,
 }
 
 /// Two colliders began or ceased to touch.
@@ -75,28 +75,28 @@ impl ContactTracker {
             } = group[0];
             let starts = group.iter().filter(|change| change.started).count() as u32;
             let touch = self.touching.entry(pair).or_insert_with(|| {
-                let mut blow = ContactPoint::default();
+                let mut impact = ContactPoint::default();
                 if pair.sensor {
                     // A fast body can cross a sensor within one step, so this cannot wait.
-                    blow = sensor_contact(rapier, pair.handles()[0], colliders);
-                    out.push(pair.contact(true, blow, lineage));
+                    impact = sensor_contact(rapier, pair.handles()[0], colliders);
+                    out.push(pair.contact(true, impact, lineage));
                 } else {
                     self.waiting.push((pair, colliders));
                 }
                 Touch {
                     count: 0,
                     reported: pair.sensor,
-                    blow,
+                    impact,
                 }
             });
             touch.count = (touch.count + starts).saturating_sub(group.len() as u32 - starts);
             if touch.count == 0 {
-                if !touch.reported && touch.blow.impulse > 0.0 {
+                if !touch.reported && touch.impact.impulse > 0.0 {
                     touch.reported = true;
-                    out.push(pair.contact(true, touch.blow, lineage));
+                    out.push(pair.contact(true, touch.impact, lineage));
                 }
                 if touch.reported {
-                    out.push(pair.contact(false, touch.blow, lineage));
+                    out.push(pair.contact(false, touch.impact, lineage));
                 }
                 self.touching.remove(&pair);
             }
@@ -105,18 +105,18 @@ impl ContactTracker {
             let Some(touch) = self.touching.get_mut(pair) else {
                 return false;
             };
-            let earlier = touch.blow.impulse;
+            let earlier = touch.impact.impulse;
             let only = match touch.count {
                 1 => rapier.narrow_phase.contact_pair(colliders[0], colliders[1]),
                 _ => None,
             };
-            let (blow, closing) = solid_contact(rapier, pair.handles(), only);
-            touch.blow = blow;
-            touch.blow.impulse += earlier;
-            // A blow that starts at the end of one step is over in the next.
+            let (impact, closing) = solid_contact(rapier, pair.handles(), only);
+            touch.impact = impact;
+            touch.impact.impulse += earlier;
+            // An impact that starts at the end of one step is over in the next.
             touch.reported = earlier > 0.0 || closing < CLOSING_SPEED;
             if touch.reported {
-                out.push(pair.contact(true, touch.blow, lineage));
+                out.push(pair.contact(true, touch.impact, lineage));
             }
             !touch.reported
         });
@@ -165,15 +165,15 @@ impl Pair {
             .map(|(slot, generation)| rp::RigidBodyHandle::from_raw_parts(slot, generation))
     }
 
-    fn contact(self, began: bool, blow: ContactPoint, lineage: Lineage) -> Contact {
+    fn contact(self, began: bool, impact: ContactPoint, lineage: Lineage) -> Contact {
         let [a, b] = self.handles().map(|handle| id_of(handle, lineage));
         Contact {
             began,
             a,
             b,
-            point: blow.point,
-            normal: blow.normal.normalize_or(Vec2::Y),
-            impulse: if began { blow.impulse } else { 0.0 },
+            point: impact.point,
+            normal: impact.normal.normalize_or(Vec2::Y),
+            impulse: if began { impact.impulse } else { 0.0 },
             sensor: self.sensor,
         }
     }

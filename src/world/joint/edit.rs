@@ -1,68 +1,15 @@
 //! Making, driving and removing joints. A joint's id is its rapier handle.
 
 use std::collections::BTreeMap;
-use std::f32::consts::{PI, TAU};
 
 use rapier2d::prelude as rp;
 
+use super::build::{drive, generic_joint, restated};
 use crate::error::{Error, Result};
 use crate::id::JointId;
-use crate::math::Vec2;
-use crate::model::{Joint, JointKind, Motor};
+use crate::model::{Joint, Motor};
 use crate::world::World;
-use crate::world::rapier::{handle_of, slot_of};
-
-/// So stiff that only its greatest force limits a motor.
-const MOTOR_GAIN: f32 = 1e9;
-
-#[derive(Clone, Debug)]
-struct Made {
-    definition: Joint,
-    order: u64,
-    /// The poses of the two bodies that the definition refers to.
-    stance: [rp::Pose; 2],
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Joints {
-    by_slot: BTreeMap<u32, Made>,
-    made: u64,
-    /// For each pair of body slots, how many joints forbid them to collide.
-    apart: BTreeMap<(usize, usize), usize>,
-}
-
-impl Joints {
-    pub(crate) fn keeps_apart(&self, a: rp::RigidBodyHandle, b: rp::RigidBodyHandle) -> bool {
-        self.apart.contains_key(&pair_key(a, b))
-    }
-
-    fn add(&mut self, slot: u32, definition: Joint, stance: [rp::Pose; 2]) {
-        if !definition.collide {
-            let key = pair_key(handle_of(definition.a), handle_of(definition.b));
-            *self.apart.entry(key).or_default() += 1;
-        }
-        let made = Made {
-            definition,
-            order: self.made,
-            stance,
-        };
-        self.by_slot.insert(slot, made);
-        self.made += 1;
-    }
-
-    fn remove(&mut self, handle: rp::ImpulseJointHandle) {
-        let Some(Made { definition, .. }) = self.by_slot.remove(&handle.into_raw_parts().0) else {
-            return;
-        };
-        let key = pair_key(handle_of(definition.a), handle_of(definition.b));
-        if let Some(count) = self.apart.get_mut(&key).filter(|_| !definition.collide) {
-            *count -= 1;
-            if *count == 0 {
-                self.apart.remove(&key);
-            }
-        }
-    }
-}
+use crate::world::rapier::handle_of;
 
 impl World {
     /// Joins two bodies as they stand.
@@ -111,8 +58,8 @@ impl World {
     pub fn set_motor(&mut self, id: JointId, speed: f32, max_force: f32) -> Result<()> {
         let handle = self.joint_handle(id)?;
         let motor = Motor { speed, max_force };
-        let made = self.joints.by_slot.get_mut(&id.slot);
-        let joint = &mut made.ok_or(Error::StaleJoint(id))?.definition;
+        let record = self.joints.by_slot.get_mut(&id.slot);
+        let joint = &mut record.ok_or(Error::StaleJoint(id))?.definition;
         motor.validate(joint.kind)?;
         // The same setting on every tick must not keep the bodies awake.
         if joint.motor.replace(motor) == Some(motor) {
@@ -127,13 +74,6 @@ impl World {
         Ok(())
     }
 
-    /// To be called before a body is removed, which takes its joints with it.
-    pub(in crate::world) fn forget_joints_of(&mut self, body: rp::RigidBodyHandle) {
-        for (_, _, handle, _) in self.rapier.impulse_joints_with(body) {
-            self.joints.remove(handle);
-        }
-    }
-
     /// To be called when a body is lost or found, or has new colliders.
     pub(in crate::world) fn refresh_joints_of(&mut self, body: rp::RigidBodyHandle) {
         let attached = self.rapier.impulse_joints_with(body);
@@ -145,10 +85,10 @@ impl World {
 
     pub(in crate::world) fn joint_definitions(&self) -> Vec<Joint> {
         let joints = self.rapier.impulse_joints().map(|(handle, live)| {
-            let made = &self.joints.by_slot[&handle.into_raw_parts().0];
+            let record = &self.joints.by_slot[&handle.into_raw_parts().0];
             let ends = [live.body1(), live.body2()];
             let stance = ends.map(|body| *self.rapier.bodies[body].position());
-            (made.order, restated(made, &live.data, stance))
+            (record.order, restated(record, &live.data, stance))
         });
         let by_age: BTreeMap<u64, Joint> = joints.collect();
         by_age.into_values().collect()
@@ -205,87 +145,4 @@ impl World {
             }
         }
     }
-}
-
-fn pair_key(a: rp::RigidBodyHandle, b: rp::RigidBodyHandle) -> (usize, usize) {
-    let (a, b) = (slot_of(a), slot_of(b));
-    (a.min(b), a.max(b))
-}
-
-fn free_axis(kind: JointKind) -> rp::JointAxis {
-    match kind {
-        JointKind::Revolute => rp::JointAxis::AngX,
-        _ => rp::JointAxis::LinX,
-    }
-}
-
-fn rest_length(joint: &Joint) -> f32 {
-    (joint.length).unwrap_or_else(|| joint.anchor_a.distance(joint.anchor_b))
-}
-
-fn generic_joint(joint: &Joint, [a, b]: [rp::Pose; 2]) -> rp::GenericJoint {
-    let locking = rp::GenericJoint::new;
-    let mut along = Vec2::X;
-    let mut generic = match joint.kind {
-        JointKind::Revolute => locking(rp::JointAxesMask::LOCKED_REVOLUTE_AXES),
-        JointKind::Weld => locking(rp::JointAxesMask::LOCKED_FIXED_AXES),
-        JointKind::Prismatic { axis } => {
-            along = axis.normalize();
-            locking(rp::JointAxesMask::LOCKED_PRISMATIC_AXES)
-        }
-        JointKind::Rope => rp::RopeJoint::new(rest_length(joint)).into(),
-        JointKind::Spring { stiffness, damping } => {
-            rp::SpringJoint::new(rest_length(joint), stiffness, damping).into()
-        }
-    };
-    // The two frames are parallel in the world, which makes this stance the joint's zero.
-    let rotation = rp::Rotation::from_cos_sin_unchecked(along.x, along.y);
-    generic.local_frame1 = a.inv_mul(&rp::Pose::from_parts(joint.anchor_a, rotation));
-    generic.local_frame2 = b.inv_mul(&rp::Pose::from_parts(joint.anchor_b, rotation));
-    generic.contacts_enabled = joint.collide;
-    if let Some(limits) = joint.limits {
-        generic.set_limits(free_axis(joint.kind), limits);
-    }
-    if let Some(motor) = joint.motor {
-        drive(&mut generic, joint.kind, motor);
-    }
-    generic
-}
-
-fn drive(joint: &mut rp::GenericJoint, kind: JointKind, motor: Motor) {
-    joint
-        .set_motor_velocity(free_axis(kind), motor.speed, MOTOR_GAIN)
-        .set_motor_max_force(free_axis(kind), motor.max_force);
-}
-
-/// The definition that makes the same joint between the bodies as they stand now.
-fn restated(made: &Made, live: &rp::GenericJoint, stance: [rp::Pose; 2]) -> Joint {
-    let mut joint = made.definition;
-    if stance == made.stance {
-        return joint;
-    }
-    let (a, b) = (stance[0] * live.local_frame1, stance[1] * live.local_frame2);
-    let offset = a.inv_mul(&b);
-    let length = rest_length(&joint);
-    (joint.anchor_a, joint.anchor_b) = (b.translation, b.translation);
-    let travel = match &mut joint.kind {
-        JointKind::Revolute => {
-            let middle = joint.limits.map_or(0.0, |[min, max]| min.midpoint(max));
-            middle + (offset.rotation.angle() - middle + PI).rem_euclid(TAU) - PI
-        }
-        JointKind::Prismatic { axis } => {
-            *axis = a.rotation * Vec2::X;
-            offset.translation.x
-        }
-        JointKind::Weld => 0.0,
-        JointKind::Rope | JointKind::Spring { .. } => {
-            joint.anchor_a = a.translation;
-            joint.length = Some(length);
-            0.0
-        }
-    };
-    joint.limits = joint
-        .limits
-        .map(|limits| limits.map(|limit| limit - travel));
-    joint
 }

@@ -1,4 +1,7 @@
 //! Joints, and the pointer's hold on a body.
 
+mod build;
 pub(super) mod drag;
-pub(super) mod edit;
+mod edit;
+mod grab;
+pub(super) mod table;

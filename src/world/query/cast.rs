@@ -6,69 +6,14 @@ use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::query::{self, RayCast, ShapeCastOptions};
 use rapier2d::prelude as rp;
 
-use super::index::Candidate;
+use super::candidates::Candidate;
+use super::filter::{Filter, Hit};
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::{Pose, Shape, Vec2, check};
-use crate::model::Layers;
 use crate::world::World;
 use crate::world::collider::build::with_shape;
 use crate::world::rapier::{slot_of, to_rapier};
-
-/// Which colliders a query sees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[must_use]
-pub struct Filter {
-    layers: Layers,
-    sensors: bool,
-    except: Option<BodyId>,
-}
-
-impl Filter {
-    /// Every collider that is not a sensor. This is the default.
-    pub const SOLID: Self = Self {
-        layers: Layers::ALL,
-        sensors: false,
-        except: None,
-    };
-
-    /// Every collider, sensors too.
-    pub const ALL: Self = Self {
-        sensors: true,
-        ..Self::SOLID
-    };
-
-    /// Only colliders that are on one of `layers`.
-    pub const fn layers(self, layers: Layers) -> Self {
-        Self { layers, ..self }
-    }
-
-    /// Leaves out one body, such as the one that is looking.
-    pub const fn except(mut self, body: BodyId) -> Self {
-        self.except = Some(body);
-        self
-    }
-}
-
-impl Default for Filter {
-    fn default() -> Self {
-        Self::SOLID
-    }
-}
-
-/// Where a ray, a cast shape or a character met a body.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Hit {
-    /// The body that was met.
-    pub body: BodyId,
-    /// The point on its surface, in the world.
-    pub point: Vec2,
-    /// The direction out of its surface, one unit long.
-    pub normal: Vec2,
-    /// How far the ray or the shape went, in metres. It is 0 if it started inside.
-    pub distance: f32,
-}
 
 impl World {
     /// The first body on the straight line from `from` to `to`.

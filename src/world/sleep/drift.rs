@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rapier2d::prelude as rp;
 
-use crate::world::World;
+use crate::snapshot::Snapshot;
 use crate::world::rapier::{Rapier, slot_of};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
@@ -31,23 +31,27 @@ pub(crate) struct Groups {
     visited: Vec<rp::RigidBodyHandle>,
 }
 
-impl World {
+impl Groups {
     /// To be called after a step of `dt`.
-    pub(in crate::world) fn keep_drifters_awake(&mut self, dt: Duration) {
+    pub(crate) fn keep_drifters_awake(
+        &mut self,
+        rapier: &mut Rapier,
+        snapshot: &Snapshot,
+        dt: Duration,
+    ) {
         let looks_by = |time: Duration| time.as_nanos() / LOOK_EVERY.as_nanos();
-        if looks_by(self.time()) == looks_by(self.time().saturating_sub(dt)) {
+        if looks_by(snapshot.globals.time) == looks_by(snapshot.globals.time.saturating_sub(dt)) {
             return;
         }
-        self.groups.reset(self.writer.snapshot.infos().len());
+        self.reset(snapshot.infos().len());
         let until_next_look = (LOOK_EVERY + 2 * dt).as_secs_f32();
-        for slot in self.writer.snapshot.awake().iter() {
-            let rapier = &self.rapier;
+        for slot in snapshot.awake().iter() {
             if let Some((body, handle)) = rapier.bodies.get_unknown_gen(slot as u32)
                 && is_drowsy(body, until_next_look)
                 && would_go_on(rapier, body)
-                && self.groups.support(rapier, handle) == Support::Free
+                && self.support(rapier, handle) == Support::Free
             {
-                self.rapier.bodies[handle].wake_up(true);
+                rapier.bodies[handle].wake_up(true);
             }
         }
     }

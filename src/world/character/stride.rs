@@ -1,17 +1,10 @@
-//! Characters: kinematic bodies that walk.
-//!
-//! A walk is only asked for in the tick, and is worked out in the step. By then every platform
-//! has its orders, so it does not matter which of the two the game moved first.
+//! How a character walks, and what came of it.
 
-use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
 
-use super::walk::{Obstacle, Walk};
 use crate::error::Result;
-use crate::id::BodyId;
 use crate::math::{Vec2, check};
-use crate::world::rapier::handle_of;
-use crate::world::{BodyMut, Hit, World};
+use crate::world::query::filter::Hit;
 
 /// How a kinematic body walks. Up is the y axis, and its first solid collider is its outline.
 ///
@@ -114,56 +107,10 @@ pub struct Stride {
     pub obstacle: Option<Hit>,
 }
 
-#[derive(Clone, Default)]
-pub(crate) struct Walkers {
-    strides: BTreeMap<BodyId, Stride>,
-    requests: Vec<(BodyId, Character, Vec2)>,
-    /// Scratch space.
-    obstacles: Vec<Obstacle>,
-}
-
-impl Walkers {
-    pub(crate) fn stride(&self, body: BodyId) -> Stride {
-        self.strides.get(&body).copied().unwrap_or_default()
-    }
-
-    pub(crate) fn request(&mut self, body: BodyId, character: Character, velocity: Vec2) {
-        self.requests.push((body, character, velocity));
-    }
-
-    pub(crate) fn cancel_requests(&mut self) {
-        self.requests.clear();
-    }
-
-    /// Takes a teleported body off its ground.
-    pub(crate) fn lift(&mut self, body: BodyId) {
-        if let Some(stride) = self.strides.get_mut(&body) {
-            *stride = Stride::default();
-        }
-    }
-
-    pub(crate) fn forget(&mut self, body: BodyId) {
-        self.strides.remove(&body);
-    }
-}
-
-impl World {
-    /// Gives each body that was asked to walk its target. A later request replaces an earlier one.
-    pub(in crate::world) fn move_walkers(&mut self, dt: f32) {
-        let mut requests = std::mem::take(&mut self.walkers.requests);
-        let mut obstacles = std::mem::take(&mut self.walkers.obstacles);
-        for (id, character, velocity) in requests.drain(..) {
-            if !self.contains(id) {
-                continue;
-            }
-            let outcome = Walk::run(self, id, character, velocity, dt, &mut obstacles);
-            self.walkers.strides.insert(id, outcome.stride);
-            BodyMut::new(self, handle_of(id)).aim(outcome.pose);
-            if let Some((body, impulse)) = outcome.push {
-                BodyMut::new(self, body).apply_impulse(impulse);
-            }
-        }
-        self.walkers.requests = requests;
-        self.walkers.obstacles = obstacles;
-    }
+/// What a body's record holds once it has walked.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Walker {
+    pub stride: Stride,
+    /// The settings and the velocity of the walk that the next step will work out.
+    pub request: Option<(Character, Vec2)>,
 }

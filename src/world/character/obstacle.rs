@@ -1,0 +1,23 @@
+//! A collider that a character may run into.
+
+use rapier2d::prelude as rp;
+
+use crate::math::Vec2;
+use crate::world::contact::hooks::FROM_ABOVE;
+
+#[derive(Clone)]
+pub(crate) struct Obstacle {
+    pub collider: rp::ColliderHandle,
+    pub owner: rp::RigidBodyHandle,
+    /// Where this step will leave it.
+    pub pose: rp::Pose,
+    /// Of a one-way collider: the side on which it is solid.
+    pub solid_side: Option<Vec2>,
+}
+
+impl Obstacle {
+    pub(super) fn blocks(&self, normal: Vec2) -> bool {
+        self.solid_side
+            .is_none_or(|up| normal.dot(up) >= FROM_ABOVE)
+    }
+}
