@@ -15,7 +15,7 @@ use super::joint::drag::Drag;
 use super::joint::table::Joints;
 use super::query::index::Unindexed;
 use super::rapier::{Rapier, handle_of, id_of};
-use super::sleep::Sleep;
+use super::sleep::decision::Sleep;
 use super::snapshot_writer::SnapshotWriter;
 use crate::error::{Error, Result};
 use crate::graphics::Color;

@@ -7,7 +7,7 @@ use super::contact::hooks::Hooks;
 use crate::error::{Error, Result};
 
 /// Goes up with every change to this engine that gives some world another state after a step.
-const PHYSICS_REVISION: u32 = 1;
+const PHYSICS_REVISION: u32 = 2;
 
 /// Names the code that computes a step. A recording stores it, to explain a divergence.
 pub(crate) fn physics_version() -> String {
@@ -62,7 +62,7 @@ impl World {
         self.catch_bullets();
         self.write_snapshot();
         // These two work from what writing the snapshot saw of each awake body.
-        (self.sleep).review(&mut self.rapier, &self.writer.snapshot, dt);
+        self.review_sleep(dt);
         self.freeze_fallen();
         self.check_finite()
     }
@@ -89,6 +89,11 @@ impl World {
             self.fall.watch(slot, start, motion.position);
             self.sleep.calm.watch(motion.velocity);
         });
+    }
+
+    fn review_sleep(&mut self, dt: Duration) {
+        let (rapier, registry) = (&mut self.rapier, &mut self.registry);
+        (self.sleep).review(rapier, registry, &self.joints, &self.writer.snapshot, dt);
     }
 
     fn end_forces(&mut self) {

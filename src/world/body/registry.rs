@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::graphics::Color;
 use crate::math::Vec2;
 use crate::world::character::stride::Walker;
+use crate::world::sleep::balance::Trail;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
@@ -17,6 +18,8 @@ pub(crate) struct Record {
     pub color: Option<Color>,
     /// Where it was spawned or last teleported. The fall limit counts from there.
     pub start: Vec2,
+    /// Where it has been lately, by which its sleep is judged.
+    pub trail: Trail,
     pub bullet: bool,
     /// Whether it was spawned, teleported or reshaped since rapier last indexed it.
     pub unindexed: bool,

@@ -7,6 +7,7 @@ use rapier2d::prelude as rp;
 use super::table::JointRecord;
 use crate::math::Vec2;
 use crate::model::{Joint, JointKind, Motor};
+use crate::world::rapier::Rapier;
 
 /// So stiff that only its greatest force limits a motor.
 const MOTOR_GAIN: f32 = 1e9;
@@ -91,4 +92,15 @@ pub(super) fn restated(
         .limits
         .map(|limits| limits.map(|limit| limit - travel));
     joint
+}
+
+/// How fast a hinge turns, or a rail slides.
+pub(crate) fn joint_speed(rapier: &Rapier, kind: JointKind, live: &rp::ImpulseJoint) -> f32 {
+    let (a, b) = (&rapier.bodies[live.body1()], &rapier.bodies[live.body2()]);
+    if kind == JointKind::Revolute {
+        return b.angvel() - a.angvel();
+    }
+    let point = b.position() * live.data.local_anchor2();
+    let axis = *a.rotation() * live.data.local_axis1();
+    (b.velocity_at_point(point) - a.velocity_at_point(point)).dot(axis)
 }

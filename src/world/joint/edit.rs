@@ -9,7 +9,6 @@ use crate::error::{Error, Result};
 use crate::id::JointId;
 use crate::model::{Joint, Motor};
 use crate::world::World;
-use crate::world::rapier::handle_of;
 
 impl World {
     /// Joins two bodies as they stand.
@@ -24,9 +23,6 @@ impl World {
         let (slot, generation) = handle.into_raw_parts();
         self.joints.add(slot, joint, stance);
         self.refresh_joint(handle);
-        if let Some(motor) = joint.motor {
-            self.allow_creeping([a, b], motor.speed);
-        }
         self.edited = true;
         Ok(JointId {
             slot,
@@ -41,10 +37,6 @@ impl World {
     /// It was already removed, by itself or with one of its bodies.
     pub fn unjoin(&mut self, id: JointId) -> Result<()> {
         let handle = self.joint_handle(id)?;
-        let joint = self.joints.by_slot[&id.slot].definition;
-        if joint.motor.is_some() {
-            self.allow_creeping([joint.a, joint.b].map(handle_of), 0.0);
-        }
         self.joints.remove(handle);
         self.rapier.remove_impulse_joint(handle);
         self.edited = true;
@@ -68,8 +60,6 @@ impl World {
         if let Some(live) = self.rapier.impulse_joints.get_mut(handle, true) {
             drive(&mut live.data, joint.kind, motor);
         }
-        let bodies = [joint.a, joint.b].map(handle_of);
-        self.allow_creeping(bodies, speed);
         self.edited = true;
         Ok(())
     }
@@ -85,7 +75,7 @@ impl World {
 
     pub(in crate::world) fn joint_definitions(&self) -> Vec<Joint> {
         let joints = self.rapier.impulse_joints().map(|(handle, live)| {
-            let record = &self.joints.by_slot[&handle.into_raw_parts().0];
+            let record = self.joints.record(handle);
             let ends = [live.body1(), live.body2()];
             let stance = ends.map(|body| *self.rapier.bodies[body].position());
             (record.order, restated(record, &live.data, stance))
@@ -126,22 +116,6 @@ impl World {
             if needs_hook {
                 let hooks = collider.active_hooks() | rp::ActiveHooks::FILTER_CONTACT_PAIRS;
                 collider.set_active_hooks(hooks);
-            }
-        }
-    }
-
-    /// Keeps bodies that a slow motor moves from being taken for still and put to sleep.
-    fn allow_creeping(&mut self, bodies: [rp::RigidBodyHandle; 2], speed: f32) {
-        let usual = rp::RigidBodyActivation::default_normalized_linear_threshold();
-        let share = if speed == 0.0 {
-            1.0
-        } else {
-            speed.abs().min(1.0)
-        };
-        for handle in bodies {
-            if self.rapier.bodies[handle].is_dynamic() {
-                let activation = self.rapier.bodies[handle].activation_mut();
-                activation.normalized_linear_threshold = usual * share;
             }
         }
     }

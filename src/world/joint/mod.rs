@@ -1,6 +1,6 @@
 //! Joints, and the pointer's hold on a body.
 
-mod build;
+pub(super) mod build;
 pub(super) mod drag;
 mod edit;
 mod grab;

@@ -8,7 +8,7 @@ use crate::model::Joint;
 use crate::world::rapier::{Rapier, handle_of, slot_of};
 
 #[derive(Clone, Debug)]
-pub(super) struct JointRecord {
+pub(crate) struct JointRecord {
     pub definition: Joint,
     /// Its rank in the order of creation.
     pub order: u64,
@@ -27,6 +27,11 @@ pub(crate) struct Joints {
 impl Joints {
     pub(crate) fn keeps_apart(&self, a: rp::RigidBodyHandle, b: rp::RigidBodyHandle) -> bool {
         self.apart.contains_key(&pair_key(a, b))
+    }
+
+    /// The joint must exist.
+    pub(crate) fn record(&self, handle: rp::ImpulseJointHandle) -> &JointRecord {
+        &self.by_slot[&handle.into_raw_parts().0]
     }
 
     pub(super) fn add(&mut self, slot: u32, definition: Joint, stance: [rp::Pose; 2]) {

@@ -1,18 +1,14 @@
-//! Keeps slow bodies that nothing holds from falling asleep in mid-air.
+//! Whether anything holds a slow body, or it is in free flight.
 //!
-//! rapier stops whatever has been slow for half a second, even in free flight. Bodies that touch or
-//! are joined fly as one group, which is held if it reaches a body that is not dynamic.
-
-use std::time::Duration;
+//! Bodies that touch or are joined fly as one group, which is held if it reaches a body that is not
+//! dynamic.
 
 use rapier2d::prelude as rp;
 
-use crate::snapshot::Snapshot;
 use crate::world::rapier::{Rapier, slot_of};
 
-const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// In metres or radians a second. Less is the solver's rounding, not motion.
-const NOISE: f32 = 1e-4;
+pub(super) const NOISE: f32 = 1e-4;
 /// In metres a second. rapier counts nothing this fast as slow, with room to spare.
 const NEVER_SLOW: f32 = 0.5;
 
@@ -24,45 +20,24 @@ enum Support {
     Held,
 }
 
-/// What one look has found out, so that it visits each body at most once.
+/// What one check has found out, so that it visits each body at most once.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Groups {
+pub(super) struct Groups {
     by_slot: Vec<Support>,
     visited: Vec<rp::RigidBodyHandle>,
 }
 
 impl Groups {
-    /// To be called after a step of `dt`.
-    pub(crate) fn keep_drifters_awake(
-        &mut self,
-        rapier: &mut Rapier,
-        snapshot: &Snapshot,
-        dt: Duration,
-    ) {
-        let looks_by = |time: Duration| time.as_nanos() / LOOK_EVERY.as_nanos();
-        if looks_by(snapshot.globals.time) == looks_by(snapshot.globals.time.saturating_sub(dt)) {
-            return;
-        }
-        self.reset(snapshot.infos().len());
-        let until_next_look = (LOOK_EVERY + 2 * dt).as_secs_f32();
-        for slot in snapshot.awake().iter() {
-            if let Some((body, handle)) = rapier.bodies.get_unknown_gen(slot as u32)
-                && is_drowsy(body, until_next_look)
-                && would_go_on(rapier, body)
-                && self.support(rapier, handle) == Support::Free
-            {
-                rapier.bodies[handle].wake_up(true);
-            }
-        }
-    }
-}
-
-impl Groups {
-    fn reset(&mut self, slots: usize) {
+    pub(super) fn reset(&mut self, slots: usize) {
         for handle in self.visited.drain(..) {
             self.by_slot[slot_of(handle)] = Support::Unknown;
         }
         self.by_slot.resize(slots, Support::Unknown);
+    }
+
+    /// Whether `body` would keep moving, yet stay slow, and nothing holds its group.
+    pub(super) fn is_drifting(&mut self, rapier: &Rapier, body: rp::RigidBodyHandle) -> bool {
+        would_go_on(rapier, &rapier.bodies[body]) && self.support(rapier, body) == Support::Free
     }
 
     fn support(&mut self, rapier: &Rapier, body: rp::RigidBodyHandle) -> Support {
@@ -92,14 +67,6 @@ impl Groups {
         }
         *support
     }
-}
-
-/// Whether it may fall asleep within `seconds`. One whose time is already up was found to be held,
-/// and is awake only for its neighbours' sake.
-fn is_drowsy(body: &rp::RigidBody, seconds: f32) -> bool {
-    let activation = body.activation();
-    let (slow_for, limit) = (activation.time_since_can_sleep, activation.time_until_sleep);
-    slow_for > 0.0 && (limit - seconds..limit).contains(&slow_for)
 }
 
 /// Whether it would keep moving, yet stay slow, if nothing held it.

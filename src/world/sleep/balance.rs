@@ -1,0 +1,71 @@
+//! Whether a slow body is at rest, or only passing through a slow part of its motion.
+//!
+//! It is judged by where the body went between checks, since velocities carry the solver's jitter.
+
+use rapier2d::prelude as rp;
+
+use crate::math::Vec2;
+use crate::snapshot::Motion;
+use crate::world::rapier::Rapier;
+
+/// In metres a second. A pendulum of 1 m is this slow only within 0.04 degrees of hanging straight.
+const STILL_SPEED: f32 = 0.002;
+/// In metres a second squared: the pull of a slope of 0.06 degrees.
+const STILL_ACCELERATION: f32 = 0.01;
+
+/// A body's recent path.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Trail {
+    position: Vec2,
+    rotation: Vec2,
+    /// Its mean velocity and spin between the last three checks, the earlier first.
+    speeds: [(Vec2, f32); 2],
+}
+
+impl Trail {
+    pub(super) fn extend(&mut self, now: &Motion, seconds: f32) {
+        let velocity = (now.position - self.position) / seconds;
+        let spin = self.rotation.perp_dot(now.rotation) / seconds;
+        *self = Self {
+            position: now.position,
+            rotation: now.rotation,
+            speeds: [self.speeds[1], (velocity, spin)],
+        };
+    }
+
+    /// Whether a jointed body is still on its way. A joint has no friction to stop it, so any motion
+    /// counts. Of two stretches, only one can hide a turning point.
+    pub(super) fn is_swinging(&self, body: &rp::RigidBody) -> bool {
+        let radius = gyration_radius(body);
+        let mut speeds = self.speeds.iter();
+        speeds.any(|(velocity, spin)| velocity.length() + spin.abs() * radius > STILL_SPEED)
+    }
+
+    /// Whether a body that stands on one point is being rolled or tipped. One that rolls evenly is
+    /// in balance, and one with damping comes to rest anyway.
+    pub(super) fn is_tipping(&self, rapier: &Rapier, body: &rp::RigidBody, seconds: f32) -> bool {
+        let [(velocity, spin), (next_velocity, next_spin)] = self.speeds;
+        let change =
+            velocity.distance(next_velocity) + (next_spin - spin).abs() * gyration_radius(body);
+        let rounding = 4.0 * f32::EPSILON * self.position.abs().max_element() / seconds;
+        change > STILL_ACCELERATION * seconds + rounding
+            && body.linear_damping() + body.angular_damping() == 0.0
+            && points_of_support(rapier, body) == 1
+    }
+}
+
+/// Turns a spin into a speed.
+fn gyration_radius(body: &rp::RigidBody) -> f32 {
+    let mass = body.mass_properties().local_mprops;
+    (mass.principal_inertia() * mass.inv_mass).sqrt()
+}
+
+fn points_of_support(rapier: &Rapier, body: &rp::RigidBody) -> usize {
+    let colliders = body.colliders().iter();
+    let pairs = colliders.flat_map(|own| rapier.narrow_phase.contact_pairs_with(*own));
+    let touching = pairs.filter(|pair| pair.has_any_active_contact());
+    let points = touching
+        .flat_map(|pair| pair.manifolds())
+        .flat_map(|manifold| &manifold.points);
+    points.filter(|point| point.data.impulse > 0.0).count()
+}

@@ -1,0 +1,87 @@
+//! The one place that keeps a slow body awake.
+//!
+//! rapier puts to sleep whatever has moved at under 0.1 m/s for half a second. Every tenth of a
+//! second, each body that is about to be is checked, and one with a reason to go on gets its half
+//! second again. The reasons are read from the world as it is, so nothing is left to undo when a
+//! joint or a neighbour goes.
+
+use std::time::Duration;
+
+use rapier2d::prelude as rp;
+
+use super::calm::Calm;
+use super::support::{Groups, NOISE};
+use crate::snapshot::Snapshot;
+use crate::world::body::registry::Registry;
+use crate::world::joint::build::joint_speed;
+use crate::world::joint::table::Joints;
+use crate::world::rapier::Rapier;
+
+const CHECK_EVERY: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Default)]
+pub(crate) struct Sleep {
+    pub calm: Calm,
+    groups: Groups,
+    /// The world's time at the last check.
+    checked: Duration,
+}
+
+impl Sleep {
+    /// To be called after a step of `dt`, once `snapshot` shows it.
+    pub(crate) fn review(
+        &mut self,
+        rapier: &mut Rapier,
+        registry: &mut Registry,
+        joints: &Joints,
+        snapshot: &Snapshot,
+        dt: Duration,
+    ) {
+        rapier.integration_parameters.contact_recycling = self.calm.may_reuse_contacts(dt);
+        let now = snapshot.globals.time;
+        let checks_by = |time: Duration| time.as_nanos() / CHECK_EVERY.as_nanos();
+        if checks_by(now) == checks_by(self.checked) {
+            return;
+        }
+        let seconds = (now - std::mem::replace(&mut self.checked, now)).as_secs_f32();
+        let until_next_check = (CHECK_EVERY + 2 * dt).as_secs_f32();
+        self.groups.reset(snapshot.infos().len());
+        for slot in snapshot.awake().iter() {
+            let trail = &mut registry.records[slot].trail;
+            trail.extend(&snapshot.motions()[slot], seconds);
+            let Some((body, handle)) = rapier.bodies.get_unknown_gen(slot as u32) else {
+                continue;
+            };
+            let slow_for = body.activation().time_since_can_sleep;
+            let time_left = body.activation().time_until_sleep - slow_for;
+            if slow_for == 0.0 || time_left > until_next_check {
+                continue;
+            }
+            let is_jointed = rapier.impulse_joints_with(handle).next().is_some();
+            // A body past its sleep time is already known to be supported, and is awake only for
+            // its neighbours' sake. Not asking again keeps a large pile cheap.
+            let stays_awake = (is_jointed
+                && body.is_dynamic()
+                && (trail.is_swinging(body) || is_driven(rapier, joints, handle)))
+                || (time_left > 0.0
+                    && (trail.is_tipping(rapier, body, seconds)
+                        || self.groups.is_drifting(rapier, handle)));
+            if stays_awake {
+                rapier.bodies[handle].wake_up(true);
+            }
+        }
+    }
+}
+
+/// Whether a motor on `body` is getting anywhere, however slowly. A stalled one is not.
+fn is_driven(rapier: &Rapier, joints: &Joints, body: rp::RigidBodyHandle) -> bool {
+    rapier
+        .impulse_joints_with(body)
+        .any(|(_, _, handle, live)| {
+            let joint = &joints.record(handle).definition;
+            joint.motor.is_some_and(|motor| {
+                let progress = joint_speed(rapier, joint.kind, live) * motor.speed.signum();
+                motor.speed != 0.0 && progress > NOISE.min(motor.speed.abs() / 2.0)
+            })
+        })
+}
