@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::RunOptions;
-use super::report::{Report, Timings, UnevenFrames};
+use super::report::{Report, UnevenFrames};
+use super::timings::Timings;
 use super::trace::{Trace, Track};
 use crate::sample::Stats;
 use crate::sim::Settings;

@@ -192,7 +192,8 @@ impl<G: Game> Runner<G> {
         self.viewer.receive();
         let mut report = Report::new(duration, ticks, &self.viewer.current_stats());
         let simulation = ticker.and_then(|mut ticker| {
-            report.add_ticks(&ticker);
+            ticker.add_to(&mut report);
+            (self.viewer.mailbox).with(|mailbox| mailbox.deliver(&mut ticker.simulation));
             match ticker.failure {
                 Some(failure) => Err(failure),
                 None => ticker.simulation.finish().map(|()| ticker.simulation),

@@ -183,7 +183,7 @@ impl<G: Game> Harness<G> {
     pub fn report(&self) -> Report {
         let ticks = self.simulation().ticks();
         let mut report = Report::new(self.now, ticks, &self.viewer.current_stats());
-        report.add_ticks(&self.ticker);
+        self.ticker.add_to(&mut report);
         self.frames.add_to(&mut report);
         report
     }

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::input::InputQueue;
-use crate::sim::{Control, Settings};
-use crate::time::Rate;
+use crate::sim::{Control, Game, Settings, Simulation};
 
 const MOST_CUES: usize = 4096;
 
@@ -19,11 +18,10 @@ pub(super) struct WaitingCue<C> {
 
 #[derive(Debug)]
 pub(super) struct Mailbox<C> {
+    /// As they will be once the simulation has taken `requests`.
     pub settings: Settings,
-    /// A tick rate asked for from outside a tick, which the world does not have yet.
-    pub new_rate: Option<Rate>,
-    /// Single steps asked for and not yet run.
-    pub steps: u32,
+    /// Controls for the simulation that came from outside a tick.
+    requests: Vec<Control>,
     pub stop: bool,
     pub input: InputQueue,
     pub cues: VecDeque<WaitingCue<C>>,
@@ -39,14 +37,10 @@ pub(super) struct Mailbox<C> {
 }
 
 impl<C> Mailbox<C> {
-    pub(super) fn new(tick_hz: f64, ticks: u64) -> Self {
+    pub(super) fn new(ticks: u64) -> Self {
         Self {
-            settings: Settings {
-                tick_hz,
-                ..Settings::default()
-            },
-            new_rate: None,
-            steps: 0,
+            settings: Settings::default(),
+            requests: Vec::with_capacity(16),
             stop: false,
             input: InputQueue::new(),
             cues: VecDeque::with_capacity(MOST_CUES),
@@ -67,15 +61,19 @@ impl<C> Mailbox<C> {
     /// `control` must be valid.
     pub(super) fn apply(&mut self, control: Control) {
         self.settings.apply(control);
-        match control {
-            Control::Step => self.steps = self.steps.saturating_add(1),
-            Control::TickHz(hz) => self.new_rate = Rate::from_hz("tick rate", hz).ok(),
-            Control::Quit => self.stop = true,
-            _ => {}
+        self.stop |= control == Control::Quit;
+        if control.is_for_simulation() && !self.ended {
+            self.requests.push(control);
         }
-        if !self.settings.paused {
-            self.steps = 0;
+    }
+
+    /// Hands `simulation` the controls that wait for it, and takes over what it then says.
+    pub(super) fn deliver<G: Game>(&mut self, simulation: &mut Simulation<G>) {
+        for control in self.requests.drain(..) {
+            // Each was checked when it was sent.
+            simulation.apply(control).ok();
         }
+        simulation.report_to(&mut self.settings);
     }
 
     /// Moves as many of `cues` in as there is room for, and counts the rest.

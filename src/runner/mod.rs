@@ -10,6 +10,7 @@ mod publisher;
 mod report;
 mod thread;
 mod ticker;
+mod timings;
 mod trace;
 mod viewer;
 
@@ -18,4 +19,5 @@ pub(crate) use frames::{FrameOutcome, Frames};
 pub use handle::Runner;
 pub use harness::Harness;
 pub use options::RunOptions;
-pub use report::{Percentiles, Report, UnevenFrames};
+pub use report::{Report, UnevenFrames};
+pub use timings::Percentiles;

@@ -3,13 +3,9 @@
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
-use hdrhistogram::Histogram;
-
-use super::ticker::Ticker;
+use super::Percentiles;
 use super::trace::{self, Trace};
-use crate::error::Error;
 use crate::sample::Stats;
-use crate::sim::Game;
 
 /// What a run amounted to.
 ///
@@ -55,18 +51,6 @@ pub struct UnevenFrames {
     pub woke_late: u64,
 }
 
-/// The spread of a duration, to three significant figures.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Percentiles {
-    /// The median.
-    pub p50: Duration,
-    /// The 99th percentile.
-    pub p99: Duration,
-    /// The greatest.
-    pub max: Duration,
-}
-
 impl UnevenFrames {
     /// All of them.
     pub fn total(&self) -> u64 {
@@ -93,39 +77,6 @@ impl Report {
             ticks,
             stats: *stats,
             ..Self::default()
-        }
-    }
-
-    pub(super) fn add_ticks<G: Game>(&mut self, ticker: &Ticker<G>) {
-        self.hash = Some(ticker.simulation.world().state_hash());
-        if let Some(Error::Diverged { tick, .. }) = ticker.simulation.divergence() {
-            self.diverged_at = Some(*tick);
-        }
-        self.tick_time = ticker.tick_times.percentiles();
-        self.tick_trace = ticker.trace.clone();
-    }
-}
-
-/// Durations up to an hour, in fixed memory.
-#[derive(Debug)]
-pub(super) struct Timings(Histogram<u64>);
-
-impl Timings {
-    pub(super) fn new() -> Self {
-        const HOUR: u64 = 3_600_000_000_000;
-        Self(Histogram::new_with_bounds(1, HOUR, 3).expect("the bounds are valid"))
-    }
-
-    pub(super) fn record(&mut self, time: Duration) {
-        self.0.saturating_record(time.as_nanos() as u64);
-    }
-
-    pub(super) fn percentiles(&self) -> Percentiles {
-        let at = |quantile: f64| Duration::from_nanos(self.0.value_at_quantile(quantile));
-        Percentiles {
-            p50: at(0.5),
-            p99: at(0.99),
-            max: at(1.0),
         }
     }
 }

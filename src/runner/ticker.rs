@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use super::RunOptions;
 use super::mailbox::Mailbox;
 use super::publisher::Publisher;
-use super::report::Timings;
+use super::timings::Timings;
 use super::trace::{Trace, Track};
 use super::viewer::Viewer;
+use super::{Report, RunOptions};
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
 use crate::link::{self, Shared};
-use crate::sim::{Control, Game, Settings, Simulation};
+use crate::sim::{Game, Settings, Simulation};
 use crate::time::{Loop, Rate, Schedule};
 
 /// The variable loop's longest step, before the time scale. Stacks fall apart at longer ones.
@@ -59,29 +59,35 @@ impl Burst {
     }
 }
 
-/// What the mailbox held when a plan was made.
-struct Inbox {
-    stop: bool,
-    has_step: bool,
-    has_input: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Mode {
+    /// Ticks are due. In every other mode, the viewer has been told that none is.
+    Running,
+    /// Nothing moves, so no tick runs until there is input, or until the game's deadline.
+    Idle {
+        until: Option<Duration>,
+    },
+    /// Time is stopped. Input runs a tick that takes none, but not before `next_edit`.
+    Paused {
+        next_edit: Duration,
+    },
+    /// A tick failed, and its half-done state is never published.
+    Failed,
+    Ended,
 }
 
 pub(super) struct Ticker<G: Game> {
     pub simulation: Simulation<G>,
     pub failure: Option<Error>,
-    pub tick_times: Timings,
-    pub trace: Trace,
+    tick_times: Timings,
+    trace: Trace,
     options: RunOptions,
     mailbox: Shared<Mailbox<G::Cue>>,
     publisher: Publisher<G>,
     schedule: Schedule,
     settings: Settings,
     events: Vec<InputEvent>,
-    /// The viewer has been told that no tick is due.
-    resting: bool,
-    /// While idle, the deadline that the game asked for, if any.
-    idle: Option<Option<Duration>>,
-    next_edit: Duration,
+    mode: Mode,
 }
 
 /// Both sides of a run whose time zero is now.
@@ -90,13 +96,13 @@ pub(super) fn start<G: Game>(
     options: RunOptions,
 ) -> Result<(Box<Ticker<G>>, Viewer<G>)> {
     options.validate()?;
-    let mut mailbox = Mailbox::new(simulation.world().tick_hz(), simulation.ticks());
+    let mut mailbox = Mailbox::new(simulation.ticks());
     for control in &options.controls {
         mailbox.apply(*control);
     }
+    mailbox.deliver(&mut simulation);
     let settings = mailbox.settings;
     let world = simulation.world_mut();
-    world.set_rate(mailbox.new_rate.take().unwrap_or(world.rate()));
     world.set_debug(settings.debug_view);
     world.refresh_snapshot();
     let mut schedule = Schedule::new(world.rate().scaled(settings.time_scale));
@@ -119,9 +125,7 @@ pub(super) fn start<G: Game>(
         schedule,
         settings,
         events: Vec::new(),
-        resting: false,
-        idle: None,
-        next_edit: Duration::ZERO,
+        mode: Mode::Running,
     };
     Ok((Box::new(ticker), viewer))
 }
@@ -135,7 +139,7 @@ impl<G: Game> Ticker<G> {
     /// The next tick to run before a frame, if the loop has one thread.
     pub(super) fn next_in_burst(&mut self, burst: &mut Burst, now: Duration) -> Option<Job> {
         let settings = self.settings;
-        if burst.ticks > 0 && (!settings.run_loop.has_schedule() || self.resting) {
+        if burst.ticks > 0 && (!settings.run_loop.has_schedule() || self.mode != Mode::Running) {
             // Whatever the tick asked for is seen by the next frame.
             burst.wake_at = Some(now);
             return None;
@@ -162,11 +166,14 @@ impl<G: Game> Ticker<G> {
         self.mailbox
             .with(|mailbox| mailbox.input.take(&mut self.events));
         self.failure = self.simulation.step_by(job.dt, &self.events).err();
+        if self.failure.is_some() {
+            self.mode = Mode::Failed;
+        }
     }
 
     /// Passes on what the tick that ran from `began` to `now` produced.
     pub(super) fn complete(&mut self, job: Job, began: Duration, now: Duration) {
-        if self.failure.is_some() {
+        if self.mode == Mode::Failed {
             return;
         }
         let tick = self.simulation.ticks();
@@ -178,49 +185,71 @@ impl<G: Game> Ticker<G> {
             self.schedule.advance();
         }
         self.publisher.note_tick(job.due, dt, now - began);
-        let paused = self.post_requests();
-
-        let requests = &self.simulation.requests;
-        let period = self.simulation.world().rate().period();
-        let may_idle = self.options.idle
-            && requests.wake_after.is_none_or(|wait| wait > period)
-            && self.simulation.is_at_rest();
-        self.idle = may_idle.then(|| requests.wake_after.and_then(|wait| now.checked_add(wait)));
-        self.resting = paused || may_idle || job.dt.is_zero();
-        if self.resting
-            || !requests.controls.is_empty()
+        self.post_requests();
+        self.mode = self.mode_after_tick(now);
+        if self.mode != Mode::Running
+            || !self.simulation.requests.controls.is_empty()
             || self.publisher.unpublished() >= self.options.publish_every
         {
             self.publish(now);
         }
     }
 
+    pub(super) fn add_to(&self, report: &mut Report) {
+        report.hash = Some(self.simulation.world().state_hash());
+        if let Some(Error::Diverged { tick, .. }) = self.simulation.divergence() {
+            report.diverged_at = Some(*tick);
+        }
+        report.tick_time = self.tick_times.percentiles();
+        report.tick_trace = self.trace.clone();
+    }
+
+    fn mode_after_tick(&self, now: Duration) -> Mode {
+        let wake_after = self.simulation.requests.wake_after;
+        let period = self.simulation.world().rate().period();
+        match self.mode {
+            // Even if the tick ended the pause: the next plan restarts the schedule.
+            Mode::Paused { .. } => self.mode,
+            _ if self.simulation.is_stopped() => Mode::Paused { next_edit: now },
+            _ if self.options.idle
+                && wake_after.is_none_or(|wait| wait > period)
+                && self.simulation.is_at_rest() =>
+            {
+                let until = wake_after.and_then(|wait| now.checked_add(wait));
+                Mode::Idle { until }
+            }
+            _ => Mode::Running,
+        }
+    }
+
     fn plan(&mut self, now: Duration, on_thread: bool) -> Next {
-        let inbox = self.read_mailbox(now);
-        if inbox.stop || self.simulation.is_finished() || self.failure.is_some() {
+        let debugged = self.settings.debug_view;
+        let (stop, has_input) = self.mailbox.with(|mailbox| {
+            mailbox.deliver(&mut self.simulation);
+            self.settings = mailbox.settings;
+            (mailbox.stop, !mailbox.input.is_empty())
+        });
+        if stop || self.simulation.is_finished() || self.mode == Mode::Failed {
             return self.stop(now);
+        }
+        if self.settings.debug_view != debugged && self.mode != Mode::Running {
+            self.publish(now);
         }
         if on_thread != (self.settings.run_loop == Loop::Threaded) {
             return Next::HandOver;
         }
-        if self.settings.paused && !inbox.has_step {
-            return self.plan_paused(now, inbox.has_input);
+        if self.simulation.is_stopped() {
+            return self.plan_paused(now, has_input);
         }
-        if let Some(deadline) = self.idle
-            && !(inbox.has_input || inbox.has_step || deadline.is_some_and(|at| at <= now))
+        if let Mode::Idle { until } = self.mode
+            && !(has_input || self.simulation.is_stepping() || until.is_some_and(|at| at <= now))
         {
-            return Next::Rest(deadline);
+            return Next::Rest(until);
         }
-        self.idle = None;
-        if std::mem::take(&mut self.resting) {
+        if std::mem::replace(&mut self.mode, Mode::Running) != Mode::Running {
             self.schedule.resume(now);
         }
-        let next = self.plan_tick(now);
-        if inbox.has_step && matches!(next, Next::Tick(_)) {
-            self.mailbox
-                .with(|mailbox| mailbox.steps = mailbox.steps.saturating_sub(1));
-        }
-        next
+        self.plan_tick(now)
     }
 
     fn plan_tick(&mut self, now: Duration) -> Next {
@@ -251,18 +280,20 @@ impl<G: Game> Ticker<G> {
     }
 
     fn plan_paused(&mut self, now: Duration, has_input: bool) -> Next {
-        self.idle = None;
-        if !self.resting {
-            self.resting = true;
-            self.publish(now);
-        }
+        let next_edit = match self.mode {
+            Mode::Paused { next_edit } => next_edit,
+            _ => now,
+        };
+        self.rest(Mode::Paused { next_edit }, now);
         if !has_input || self.simulation.replayer.is_some() {
             return Next::Rest(None);
         }
-        if now < self.next_edit {
-            return Next::Wait(self.next_edit);
+        if now < next_edit {
+            return Next::Wait(next_edit);
         }
-        self.next_edit = now + EDIT_INTERVAL;
+        self.mode = Mode::Paused {
+            next_edit: now + EDIT_INTERVAL,
+        };
         Next::Tick(Job {
             dt: Duration::ZERO,
             due: now,
@@ -280,49 +311,26 @@ impl<G: Game> Ticker<G> {
         self.options.lateness_cap.saturating_add(wait)
     }
 
-    fn read_mailbox(&mut self, now: Duration) -> Inbox {
-        let debugged = self.settings.debug_view;
-        let (new_rate, inbox) = self.mailbox.with(|mailbox| {
-            self.settings = mailbox.settings;
-            let inbox = Inbox {
-                stop: mailbox.stop,
-                has_step: mailbox.steps > 0,
-                has_input: !mailbox.input.is_empty(),
-            };
-            (mailbox.new_rate.take(), inbox)
-        });
-        if let Some(rate) = new_rate {
-            self.simulation.world_mut().set_rate(rate);
-        }
-        if self.settings.debug_view != debugged && self.resting {
-            self.publish(now);
-        }
-        inbox
-    }
-
-    /// Hands over the last tick's controls and cues, and says whether the run is now paused.
-    fn post_requests(&mut self) -> bool {
-        let (tick, tick_hz) = (self.simulation.ticks(), self.simulation.world().tick_hz());
-        let replaying = self.simulation.replayer.is_some();
-        let requests = &mut self.simulation.requests;
-        let at = self.schedule.timeline();
+    /// Hands over the last tick's cues, and those of its controls that the simulation left.
+    fn post_requests(&mut self) {
+        let (simulation, at) = (&mut self.simulation, self.schedule.timeline());
         self.mailbox.with(|mailbox| {
-            for &control in &requests.controls {
-                match control {
-                    // The simulation has applied it.
-                    Control::TickHz(_) => {}
-                    // A recording holds its pauses as ticks, and nothing would end them here.
-                    Control::Paused(_) | Control::TogglePause | Control::Step if replaying => {}
-                    _ => mailbox.apply(control),
+            for &control in &simulation.requests.controls {
+                if !control.is_for_simulation() {
+                    mailbox.apply(control);
                 }
             }
-            if mailbox.new_rate.is_none() {
-                mailbox.settings.tick_hz = tick_hz;
-            }
-            mailbox.ticks = tick;
-            mailbox.post_cues(&mut requests.cues, tick, at);
-            mailbox.settings.paused && mailbox.steps == 0
-        })
+            mailbox.deliver(simulation);
+            mailbox.ticks = simulation.ticks();
+            mailbox.post_cues(&mut simulation.requests.cues, mailbox.ticks, at);
+        });
+    }
+
+    /// Enters a mode in which no tick is due, and tells the viewer unless it knows.
+    fn rest(&mut self, mode: Mode, now: Duration) {
+        if std::mem::replace(&mut self.mode, mode) == Mode::Running {
+            self.publish(now);
+        }
     }
 
     fn publish(&mut self, now: Duration) {
@@ -334,20 +342,16 @@ impl<G: Game> Ticker<G> {
             &self.schedule,
             &self.mailbox,
             now,
-            self.resting,
+            self.mode != Mode::Running,
         );
     }
 
     fn stop(&mut self, now: Duration) -> Next {
-        if self.mailbox.with(|mailbox| mailbox.ended) {
-            return Next::Stop;
+        if self.mode != Mode::Ended {
+            self.rest(Mode::Ended, now);
+            self.mailbox.with(|mailbox| mailbox.ended = true);
+            self.publisher.wake_host();
         }
-        if self.failure.is_none() && !self.resting {
-            self.resting = true;
-            self.publish(now);
-        }
-        self.mailbox.with(|mailbox| mailbox.ended = true);
-        self.publisher.wake_host();
         Next::Stop
     }
 }

@@ -166,6 +166,8 @@ impl<G: Game> Simulation<G> {
     /// The world after the last tick, to draw with a [`Renderer`](crate::Renderer).
     pub fn sample(&mut self) -> Sample<'_, G> {
         self.world_mut().refresh_snapshot();
+        let mut settings = Settings::default();
+        self.report_to(&mut settings);
         let snapshot = self.world().snapshot();
         Sample {
             interpolation: Interpolation::new(snapshot, snapshot, 1.0, 0.0),
@@ -181,10 +183,7 @@ impl<G: Game> Simulation<G> {
                 awake: snapshot.awake().len(),
                 ..Stats::default()
             },
-            settings: Settings {
-                tick_hz: self.world().tick_hz(),
-                ..Settings::default()
-            },
+            settings,
             alpha_read: Cell::new(false),
         }
     }

@@ -7,7 +7,8 @@ use crate::time::{Delay, Loop, Rate, Smoothing};
 /// A change to a run. A tick, a frame or the owner of a [`Runner`](crate::Runner) can send one.
 ///
 /// None of them makes the picture jump. A [`Simulation`](crate::Simulation) on its own has no
-/// clock and no window, and heeds only `TickHz`, `Quit` and those that pause.
+/// clock and no window, and heeds only `TickHz`, `Quit` and those that pause. Its pause goes with
+/// it into a runner, and out again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Control {
@@ -15,7 +16,7 @@ pub enum Control {
     Paused(bool),
     /// Pauses if running, and resumes if paused.
     TogglePause,
-    /// Pauses, and runs one tick.
+    /// Pauses, and runs one more tick for each of these.
     Step,
     /// Slow motion or fast forward, from 0.1 to 10. It changes when ticks run, not their result.
     TimeScale(f64),
@@ -93,6 +94,16 @@ impl Default for Settings {
 }
 
 impl Control {
+    /// Whether it pauses, resumes or steps.
+    pub(crate) fn is_about_pause(self) -> bool {
+        matches!(self, Self::Paused(_) | Self::TogglePause | Self::Step)
+    }
+
+    /// Whether it changes the simulation itself, and not how that is run or shown.
+    pub(crate) fn is_for_simulation(self) -> bool {
+        self.is_about_pause() || matches!(self, Self::TickHz(_))
+    }
+
     pub(crate) fn validate(self) -> Result<Self> {
         match self {
             Self::TimeScale(scale) => check::within("time scale", scale, 0.1..=10.0).map(drop)?,
@@ -123,32 +134,6 @@ impl Settings {
             Control::DebugView(on) => self.debug_view = on,
             Control::Fullscreen(on) => self.fullscreen = on,
             Control::Quit => {}
-        }
-    }
-}
-
-/// The pause of a simulation that is stepped by hand. A runner keeps its own, in [`Settings`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pause {
-    Off,
-    On,
-    AfterOneTick,
-}
-
-impl Pause {
-    pub(super) fn after_tick(self) -> Self {
-        match self {
-            Self::Off => Self::Off,
-            Self::On | Self::AfterOneTick => Self::On,
-        }
-    }
-
-    pub(super) fn apply(self, control: &Control) -> Self {
-        match (control, self) {
-            (Control::Step, _) => Self::AfterOneTick,
-            (Control::Paused(true) | Control::TogglePause, Self::Off) => Self::On,
-            (Control::Paused(false) | Control::TogglePause, _) => Self::Off,
-            _ => self,
         }
     }
 }

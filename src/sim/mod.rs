@@ -2,6 +2,7 @@
 
 mod control;
 mod game;
+mod pause;
 pub(crate) mod recording;
 mod simulation;
 

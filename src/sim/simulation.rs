@@ -5,10 +5,10 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use super::control::Pause;
 use super::game::Requests;
+use super::pause::Pause;
 use super::recording::{Record, Replay, TickTiming};
-use super::{Control, FnGame, Game, Tick};
+use super::{Control, FnGame, Game, Settings, Tick};
 use crate::error::{Error, Result};
 use crate::id::{BodyId, Lineage};
 use crate::input::{Input, InputEvent};
@@ -98,20 +98,17 @@ impl<G: Game> Simulation<G> {
     /// Runs one tick at the world's rate: the game, then the physics. `events` is what the user
     /// did since the last. A replay takes its own events instead.
     ///
-    /// While the game has paused itself, the tick's `dt` is zero, as it is in a window. Once the
+    /// While the run is paused, the tick's `dt` is zero, as it is in a window. Once the
     /// run [is finished](Self::is_finished), this does nothing.
     ///
     /// # Errors
     /// [`Error::Tick`] if the game fails or panics, and [`Error::Diverged`] if a replay does.
     pub fn step(&mut self, events: &[InputEvent]) -> Result<()> {
-        let dt = match self.pause {
-            Pause::On => Duration::ZERO,
-            Pause::Off | Pause::AfterOneTick => self.world.rate().period(),
+        let dt = match self.is_stopped() {
+            true => Duration::ZERO,
+            false => self.world.rate().period(),
         };
-        self.step_by(dt, events)?;
-        let controls = self.requests.controls.iter();
-        self.pause = controls.fold(self.pause.after_tick(), Pause::apply);
-        Ok(())
+        self.step_by(dt, events)
     }
 
     /// Runs one tick that covers `dt`, paused or not. With zero, the game sees the input and
@@ -128,6 +125,9 @@ impl<G: Game> Simulation<G> {
         self.requests.clear();
         if self.finished {
             return Ok(());
+        }
+        if !dt.is_zero() {
+            self.pause.use_step();
         }
         self.input_events.clear();
         let timing = if let Some(replayer) = &mut self.replayer {
@@ -193,6 +193,33 @@ impl<G: Game> Simulation<G> {
         self.recorder.take().map_or(Ok(()), |recorder| {
             recorder.finish(self.ticks, Some(&self.world)).map(drop)
         })
+    }
+
+    /// Applies a valid control, if it is one of those that change the simulation itself.
+    pub(crate) fn apply(&mut self, control: Control) -> Result<()> {
+        self.pause.apply(control);
+        match control {
+            Control::TickHz(hz) => self.world.set_tick_hz(hz)?,
+            Control::Quit => self.finished = true,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Puts into `settings` the two that the simulation owns.
+    pub(crate) fn report_to(&self, settings: &mut Settings) {
+        settings.paused = self.pause != Pause::Off;
+        settings.tick_hz = self.world.tick_hz();
+    }
+
+    /// Whether it is paused, with no single step left to run.
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.pause == Pause::STOPPED
+    }
+
+    /// Whether it is paused, but has a single step to run.
+    pub(crate) fn is_stepping(&self) -> bool {
+        self.pause != Pause::Off && !self.is_stopped()
     }
 
     pub(crate) fn last_dt(&self) -> Duration {
@@ -275,11 +302,11 @@ impl<G: Game> Simulation<G> {
             dt,
             requests: &mut self.requests,
         })?;
-        for control in &self.requests.controls {
-            match control {
-                Control::TickHz(hz) => self.world.set_tick_hz(*hz)?,
-                Control::Quit => self.finished = true,
-                _ => {}
+        for index in 0..self.requests.controls.len() {
+            let control = self.requests.controls[index];
+            // A recording holds its pauses as ticks, and nothing would end them in a replay.
+            if !(control.is_about_pause() && self.replayer.is_some()) {
+                self.apply(control)?;
             }
         }
         self.world.step(dt)?;
