@@ -1,13 +1,11 @@
 //! A game in a window: how it is set up and started.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::event_loop::EventLoopProxy;
+use winit::dpi::{LogicalSize, PhysicalSize};
 
+use super::config::{Closer, Config};
 use super::display;
 use super::handler::Handler;
 use crate::draw::Frame;
@@ -44,20 +42,6 @@ pub struct App {
     recording: Option<Recording>,
 }
 
-type OnExit = Box<dyn FnOnce(&Report)>;
-
-/// What the window needs to know once the simulation has been made.
-pub(super) struct Config {
-    pub title: String,
-    pub size: Size,
-    pub options: RunOptions,
-    pub close_after: Option<Duration>,
-    pub pause_when_hidden: bool,
-    pub hud_note: String,
-    pub on_exit: Option<OnExit>,
-    pub closer: Closer,
-}
-
 impl App {
     /// An app that shows `world` in a window of 800 by 600.
     pub fn new(world: World) -> Self {
@@ -71,7 +55,7 @@ impl App {
                 pause_when_hidden: false,
                 hud_note: String::new(),
                 on_exit: None,
-                closer: Closer(Arc::default()),
+                closer: Closer::new(),
             },
             recorder: None,
             recording: None,
@@ -189,7 +173,7 @@ impl App {
         }
 
         let proxy = event_loop.create_proxy();
-        config.closer.0.proxy.get_or_init(|| proxy.clone());
+        config.closer.connect(&proxy);
         config.options = config.options.on_publish(move || {
             // It fails only once the window has closed.
             proxy.send_event(()).ok();
@@ -206,29 +190,5 @@ impl fmt::Debug for App {
             .field("title", &self.config.title)
             .field("options", &self.config.options)
             .finish_non_exhaustive()
-    }
-}
-
-/// Closes an [`App`]'s window from any thread, such as one that handles Ctrl-C.
-#[derive(Clone, Debug)]
-pub struct Closer(Arc<CloseSignal>);
-
-#[derive(Debug, Default)]
-struct CloseSignal {
-    asked: AtomicBool,
-    proxy: OnceLock<EventLoopProxy<()>>,
-}
-
-impl Closer {
-    /// Ends the run as if the user had closed the window. It does not wait for that.
-    pub fn close(&self) {
-        self.0.asked.store(true, Ordering::SeqCst);
-        if let Some(proxy) = self.0.proxy.get() {
-            proxy.send_event(()).ok();
-        }
-    }
-
-    pub(super) fn is_closing(&self) -> bool {
-        self.0.asked.load(Ordering::SeqCst)
     }
 }

@@ -1,15 +1,12 @@
 //! winit's callbacks, passed on to a session.
 
-use std::time::Instant;
-
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
-use super::builder::Config;
-use super::painter::Draw;
-use super::session::Session;
+use super::config::Config;
+use super::session::{Draw, Session};
 use super::window::Window;
 use crate::error::Result;
 use crate::sim::{Game, Simulation};
@@ -88,19 +85,11 @@ impl<G: Game> ApplicationHandler for Handler<'_, G> {
         let Some(session) = self.session.as_mut().filter(|_| !event_loop.exiting()) else {
             return;
         };
-        let started = session.started();
-        let close_after = self.config.close_after;
-        let time_is_up = close_after.is_some_and(|after| started.elapsed() >= after);
-        if time_is_up || session.is_finished() || self.config.closer.is_closing() {
+        if session.is_over() || self.config.closer.is_closing() {
             return event_loop.exit();
         }
         let polled = session.poll();
-        let next = self.exit_on_error(event_loop, polled).flatten();
-        let wake: Option<Instant> = next
-            .into_iter()
-            .chain(close_after)
-            .min()
-            .and_then(|after| started.checked_add(after));
+        let wake = self.exit_on_error(event_loop, polled).flatten();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 

@@ -1,13 +1,15 @@
 //! The window. Only this module names winit and softbuffer.
 
 mod builder;
+mod config;
 mod display;
 mod handler;
 mod hud;
 mod keys;
-mod painter;
 mod session;
+mod timers;
 mod user_input;
 mod window;
 
-pub use builder::{App, Closer};
+pub use builder::App;
+pub use config::Closer;

@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use winit::event::WindowEvent;
 
-use super::builder::Config;
+use super::config::Config;
 use super::hud::Hud;
-use super::painter::{Draw, Painter};
+use super::timers::{Timer, Timers};
 use super::user_input::UserInput;
 use super::window::Window;
+use crate::draw::{Frame, Host, OnChange};
 use crate::error::Result;
 use crate::runner::{FrameOutcome, Frames, Report, Runner};
 use crate::sim::{Control, Game, Simulation};
@@ -18,18 +19,21 @@ use crate::time::{Loop, Rate};
 const WITHHELD: Duration = Duration::from_millis(250);
 const MINIMISED_CHECK: Duration = Duration::from_millis(250);
 
+pub(super) type Draw<'a, G> = &'a mut dyn FnMut(&Frame<'_, G>) -> Result<()>;
+
 pub(super) struct Session<'a, G: Game> {
     window: Window,
     runner: Runner<G>,
     frames: Frames,
-    painter: Painter<'a, G>,
+    picture: OnChange<G>,
+    draw: Draw<'a, G>,
+    hud: Hud,
     input: UserInput,
+    timers: Timers,
     /// The picture has come to rest, and nothing has happened since.
     still: bool,
-    /// When a Wayland compositor was asked for the redraw that has not come yet.
-    awaiting_redraw: Option<Duration>,
-    next_minimised_check: Duration,
-    next_hidden_ticks: Duration,
+    /// A Wayland compositor was asked for a redraw that has not come yet.
+    awaiting_redraw: bool,
     pause_when_hidden: bool,
     was_hidden: bool,
     /// The pause is ours, so it ends when the window is back.
@@ -47,27 +51,25 @@ impl<'a, G: Game> Session<'a, G> {
         let mut session = Self {
             window,
             frames: Frames::new(&config.options),
-            painter: Painter::new(draw, Hud::new(config.hud_note.clone())),
+            picture: OnChange::new(),
+            draw,
+            hud: Hud::new(config.hud_note.clone()),
             input: UserInput::new(),
             runner: Runner::start(simulation, config.options.clone())?,
             still: false,
-            awaiting_redraw: None,
-            next_minimised_check: Duration::ZERO,
-            next_hidden_ticks: Duration::ZERO,
+            timers: Timers::default(),
+            awaiting_redraw: false,
             pause_when_hidden: config.pause_when_hidden,
             was_hidden: false,
             paused_for_hiding: false,
         };
+        session.timers.set(Timer::Close, config.close_after);
         session.input.send_size(&session.window, &session.runner);
         Ok(session)
     }
 
-    pub(super) fn started(&self) -> Instant {
-        self.runner.started()
-    }
-
-    pub(super) fn is_finished(&self) -> bool {
-        self.runner.is_finished()
+    pub(super) fn is_over(&mut self) -> bool {
+        self.runner.is_finished() || self.timers.expire(Timer::Close, self.runner.elapsed())
     }
 
     /// The physics has published something.
@@ -79,7 +81,8 @@ impl<'a, G: Game> Session<'a, G> {
         self.window.handle(event);
         self.input.handle(event, &self.window, &self.runner);
         if *event == WindowEvent::RedrawRequested {
-            self.awaiting_redraw = None;
+            self.awaiting_redraw = false;
+            self.timers.set(Timer::Withheld, None);
             // Windows sends nothing else while the window is being resized.
             if !self.window.is_hidden() && self.runner.elapsed() >= self.frames.due() {
                 self.frame()?;
@@ -89,34 +92,30 @@ impl<'a, G: Game> Session<'a, G> {
     }
 
     /// Does what is due, and says when to be called again, unless an event comes first.
-    pub(super) fn poll(&mut self) -> Result<Option<Duration>> {
+    pub(super) fn poll(&mut self) -> Result<Option<Instant>> {
         let now = self.runner.elapsed();
         let settings = self.runner.settings();
         self.window.set_fullscreen(settings.fullscreen);
         self.frames.configure(&settings, self.window.monitor_hz);
-        if now >= self.next_minimised_check {
-            self.next_minimised_check = now + MINIMISED_CHECK;
+        if (self.timers).restart(Timer::MinimisedCheck, now, MINIMISED_CHECK) {
             self.window.check_minimised();
         }
-        let withheld_at = self.awaiting_redraw.map(|asked| asked + WITHHELD);
-        let hidden = self.window.is_hidden() || withheld_at.is_some_and(|at| at <= now);
+        self.timers.expire(Timer::Withheld, now);
+        let withheld = self.awaiting_redraw && self.timers.get(Timer::Withheld).is_none();
+        let hidden = self.window.is_hidden() || withheld;
         self.follow_visibility(hidden)?;
+        for timer in [Timer::Redraw, Timer::Tick] {
+            self.still &= !self.timers.expire(timer, now);
+        }
         if hidden {
-            return Ok(self.tick_while_hidden(now));
+            self.tick_while_hidden(now);
+        } else if self.wants_frame() && self.frames.due() <= now {
+            self.begin_frame(now)?;
         }
-        if withheld_at.is_some() {
-            return Ok(withheld_at);
-        }
-        if self.next_frame().is_some_and(|due| due <= now) {
-            if self.window.on_wayland {
-                self.window.request_redraw();
-                self.awaiting_redraw = Some(now);
-                return Ok(Some(now + WITHHELD));
-            }
-            // Elsewhere a redraw event is left to mean that the system has lost the pixels.
-            self.frame()?;
-        }
-        Ok(self.next_frame())
+        let wanted = !hidden && self.wants_frame();
+        (self.timers).set(Timer::Frame, wanted.then(|| self.frames.due()));
+        let started = self.runner.started();
+        Ok(self.timers.next().and_then(|at| started.checked_add(at)))
     }
 
     /// Closes the window first, so that a tick that hangs cannot keep it open.
@@ -127,17 +126,19 @@ impl<'a, G: Game> Session<'a, G> {
         (report, simulation.map(drop))
     }
 
-    fn next_frame(&self) -> Option<Duration> {
-        let due = self.frames.due();
-        if !self.still || self.window.exposed || self.input.is_waiting() {
-            return Some(due);
+    fn wants_frame(&self) -> bool {
+        !self.awaiting_redraw && (!self.still || self.window.exposed || self.input.is_waiting())
+    }
+
+    fn begin_frame(&mut self, now: Duration) -> Result<()> {
+        if !self.window.on_wayland {
+            // There, a redraw event is left to mean that the system has lost the pixels.
+            return self.frame();
         }
-        let deadlines = self
-            .painter
-            .redraw_at
-            .into_iter()
-            .chain(self.runner.wake_after());
-        deadlines.min().map(|deadline| deadline.max(due))
+        self.window.request_redraw();
+        self.awaiting_redraw = true;
+        self.timers.set(Timer::Withheld, Some(now + WITHHELD));
+        Ok(())
     }
 
     fn frame(&mut self) -> Result<()> {
@@ -151,12 +152,16 @@ impl<'a, G: Game> Session<'a, G> {
         let settings = *sample.settings();
 
         let mut drawn = None;
-        let input = &self.input.frame;
-        if self
-            .painter
-            .prepare(&sample, &self.window, input, has_input)?
-        {
-            let (renderer, runner) = (&mut self.painter.renderer, &self.runner);
+        let host = Host {
+            viewport: sample.viewport(self.window.size.width, self.window.size.height),
+            input: &self.input.frame,
+            has_input,
+            exposed: self.window.exposed,
+        };
+        self.picture.renderer.scale_factor = self.window.scale_factor();
+        let hud = |frame: &Frame<'_, G>| self.hud.draw(frame);
+        if self.picture.update(&sample, host, &mut *self.draw, hud)? {
+            let (renderer, runner) = (&mut self.picture.renderer, &self.runner);
             let throttle = settings.fps.is_none() && settings.run_loop != Loop::Simple;
             self.window
                 .present(settings.partial_redraw, throttle, |surface| {
@@ -167,7 +172,7 @@ impl<'a, G: Game> Session<'a, G> {
         }
         let done = self.runner.elapsed();
         if drawn.is_some() {
-            self.painter.hud.note_frame(done - sampled);
+            self.hud.note_frame(done - sampled);
         }
         let outcome = FrameOutcome {
             sampled,
@@ -179,13 +184,17 @@ impl<'a, G: Game> Session<'a, G> {
         self.frames.end(begun, outcome);
 
         self.still = sample.is_still() && settings.draw_on_change;
-        for control in self.painter.renderer.overlay.controls.get_mut().drain(..) {
+        for control in self.picture.renderer.overlay.controls.get_mut().drain(..) {
             self.runner.control(control)?;
             self.still = false;
         }
         if self.still {
             self.frames.interrupt();
         }
+        // While the picture moves, the next frame sees to both.
+        let if_still = |at: Option<Duration>| at.filter(|_| self.still);
+        (self.timers).set(Timer::Redraw, if_still(self.picture.redraw_at));
+        (self.timers).set(Timer::Tick, if_still(self.runner.wake_after()));
         Ok(())
     }
 
@@ -203,16 +212,17 @@ impl<'a, G: Game> Session<'a, G> {
     }
 
     /// A loop with one thread ticks in its frames, so it needs a stand-in for them.
-    fn tick_while_hidden(&mut self, now: Duration) -> Option<Duration> {
+    fn tick_while_hidden(&mut self, now: Duration) {
         if self.runner.settings().run_loop == Loop::Threaded {
-            return None;
+            return;
         }
-        if now < self.next_hidden_ticks {
-            return Some(self.next_hidden_ticks);
+        let mut wanted = Some(now);
+        if (self.timers).restart(Timer::HiddenTickGap, now, Rate::DEFAULT.period()) {
+            self.runner.run_due_ticks(now);
+            wanted = self.runner.wake_after();
         }
-        self.next_hidden_ticks = now + Rate::DEFAULT.period();
-        self.runner.run_due_ticks(now);
-        let wake_after = self.runner.wake_after();
-        wake_after.map(|at| at.max(self.next_hidden_ticks))
+        let earliest = self.timers.get(Timer::HiddenTickGap);
+        self.timers
+            .set(Timer::Tick, wanted.and(wanted.max(earliest)));
     }
 }

@@ -10,7 +10,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Window as Native};
 
-use super::builder::Config;
+use super::config::Config;
 use super::display::{cannot_open, lost};
 use crate::draw;
 use crate::error::Result;

@@ -20,7 +20,8 @@ use crate::sim::{Control, Game};
 ///
 /// It derefs to the [`Sample`] that it shows, which has the status, the cues and the bodies.
 /// Drawing code runs on the main thread, and only when something changed: a body, the status, a
-/// cue, input or a setting. To animate by itself it calls [`redraw_after`](Self::redraw_after).
+/// cue, input, a setting, or the time, tick or statistics if it read them. To animate by itself it
+/// calls [`redraw_after`](Self::redraw_after).
 ///
 /// ```
 /// use tickframe::prelude::*;
@@ -126,7 +127,7 @@ impl<'a, G: Game> Frame<'a, G> {
             overlay: self.overlay,
             list,
             space,
-            time: self.sample.time(),
+            time: self.sample.interpolation.time(),
         }
     }
 }

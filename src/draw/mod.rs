@@ -6,6 +6,8 @@ mod debug;
 mod figures;
 mod frame;
 mod map_layer;
+#[cfg(feature = "app")]
+mod on_change;
 mod overlay;
 mod renderer;
 mod surface;
@@ -13,6 +15,8 @@ mod text;
 
 pub use canvas::Canvas;
 pub use frame::Frame;
+#[cfg(feature = "app")]
+pub(crate) use on_change::{Host, OnChange};
 pub use renderer::Renderer;
 pub use surface::Surface;
 pub use text::{Align, Font, TextStyle};

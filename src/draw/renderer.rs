@@ -115,7 +115,7 @@ impl Renderer {
     }
 
     /// Lists the bodies and the scenery, and says whether they may have changed.
-    pub(crate) fn compose<G: Game>(&mut self, sample: &Sample<'_, G>, viewport: Viewport) -> bool {
+    pub(super) fn compose<G: Game>(&mut self, sample: &Sample<'_, G>, viewport: Viewport) -> bool {
         let options = Options {
             debug: sample.settings().debug_view,
             parallax: self.parallax,
@@ -124,7 +124,7 @@ impl Renderer {
             .update(sample.interpolation, viewport, options)
     }
 
-    pub(crate) fn begin_frame<'a, G: Game>(
+    pub(super) fn begin_frame<'a, G: Game>(
         &'a mut self,
         sample: &'a Sample<'a, G>,
         input: &'a Input,
@@ -140,7 +140,7 @@ impl Renderer {
     }
 
     /// Whether the lists now give another picture than was last drawn.
-    pub(crate) fn differs(&mut self, background: Color, width: u32, height: u32) -> bool {
+    pub(super) fn differs(&mut self, background: Color, width: u32, height: u32) -> bool {
         let mut lists = [
             self.overlay.behind.get_mut(),
             &mut self.composer.list,

@@ -152,7 +152,7 @@ impl<G: Game> Viewer<G> {
             still: self.shown.still,
             stats: self.stats,
             settings: self.settings,
-            alpha_read: Cell::new(false),
+            reads: Cell::default(),
         }
     }
 }

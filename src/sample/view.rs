@@ -25,8 +25,19 @@ pub struct Sample<'a, G: Game> {
     pub(crate) still: bool,
     pub(crate) stats: Stats,
     pub(crate) settings: Settings,
-    /// Drawing that never asks for alpha need not run again when only alpha has changed.
-    pub(crate) alpha_read: Cell<bool>,
+    pub(crate) reads: Cell<Reads>,
+}
+
+/// Which of a sample's ever-changing values have been asked for. Drawing code need not run again
+/// for one that it never reads.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(not(feature = "app"), expect(dead_code))]
+pub(crate) struct Reads {
+    pub previous_status: bool,
+    pub alpha: bool,
+    pub tick: bool,
+    pub time: bool,
+    pub stats: bool,
 }
 
 /// A body as a [`Sample`] shows it.
@@ -59,13 +70,20 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// The game's status in the earlier of the two snapshots.
     pub fn previous_status(&self) -> &'a G::Status {
+        self.reads.update(|reads| Reads {
+            previous_status: true,
+            ..reads
+        });
         self.previous_status
     }
 
     /// How far this instant is from the previous status (0) to the current one (1). When
     /// extrapolating it is above 1.
     pub fn alpha(&self) -> f32 {
-        self.alpha_read.set(true);
+        self.reads.update(|reads| Reads {
+            alpha: true,
+            ..reads
+        });
         self.alpha
     }
 
@@ -76,15 +94,24 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// The tick of the later of the two snapshots.
     pub fn tick(&self) -> u64 {
+        self.reads.update(|reads| Reads {
+            tick: true,
+            ..reads
+        });
         self.tick
     }
 
     /// The world's simulated time at this instant.
     pub fn time(&self) -> Duration {
+        self.reads.update(|reads| Reads {
+            time: true,
+            ..reads
+        });
         self.interpolation.time()
     }
 
-    /// Real time since the run began, for effects that go on during a pause.
+    /// Real time since the run began, for effects that go on during a pause. Drawing code that
+    /// animates by it also calls [`redraw_after`](crate::Frame::redraw_after).
     pub fn elapsed(&self) -> Duration {
         self.elapsed
     }
@@ -98,6 +125,10 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// How the run is doing.
     pub fn stats(&self) -> &Stats {
+        self.reads.update(|reads| Reads {
+            stats: true,
+            ..reads
+        });
         &self.stats
     }
 
@@ -119,7 +150,7 @@ impl<'a, G: Game> Sample<'a, G> {
     /// Every body, in no set order. A map's tile and image layers are not bodies, and only a
     /// [`Renderer`](crate::Renderer) draws them.
     pub fn bodies(&self) -> impl Iterator<Item = BodyView<'a>> + use<'a, G> {
-        let (interpolation, time) = (self.interpolation, self.time());
+        let (interpolation, time) = (self.interpolation, self.interpolation.time());
         interpolation
             .infos()
             .filter_map(move |(slot, _)| view(interpolation, time, slot))
@@ -129,7 +160,7 @@ impl<'a, G: Game> Sample<'a, G> {
     pub fn body(&self, id: BodyId) -> Option<BodyView<'a>> {
         view(
             self.interpolation,
-            self.time(),
+            self.interpolation.time(),
             self.interpolation.slot(id)?,
         )
     }
@@ -184,7 +215,7 @@ impl<G: Game> Simulation<G> {
                 ..Stats::default()
             },
             settings,
-            alpha_read: Cell::new(false),
+            reads: Cell::default(),
         }
     }
 }

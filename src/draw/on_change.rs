@@ -1,0 +1,176 @@
+//! The one place that decides whether the picture has changed.
+//!
+//! It asks three questions, and stops at the first no: has anything changed that the drawing code
+//! can see; then, having run that code, do the draw lists differ; and then, which pixels.
+
+use std::time::Duration;
+
+use super::{Frame, Renderer};
+use crate::error::Result;
+use crate::graphics::Color;
+use crate::input::Input;
+use crate::sample::{Reads, Sample, Stats, Viewport};
+use crate::sim::{Game, Settings};
+
+/// A renderer that runs a game's drawing code only when its result may differ.
+pub(crate) struct OnChange<G: Game> {
+    pub renderer: Renderer,
+    /// When the drawing code asked to run again, in real time since the run began.
+    pub redraw_at: Option<Duration>,
+    /// What the drawing code read and could see when it last ran.
+    last: Option<(Reads, Seen, G::Status)>,
+}
+
+/// What a frame is given besides its sample.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Host<'a> {
+    pub viewport: Viewport,
+    pub input: &'a Input,
+    /// Whether `input` has events that no frame has seen.
+    pub has_input: bool,
+    /// Whether the system has lost the last picture.
+    pub exposed: bool,
+}
+
+/// What the drawing code can see, besides the bodies and the status. A value that it did not read
+/// is `None`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Seen {
+    settings: Settings,
+    background: Color,
+    debug_marks: usize,
+    overloaded: bool,
+    still: bool,
+    statuses_differ: Option<bool>,
+    /// Also `None` while it has nothing to interpolate.
+    alpha: Option<f32>,
+    tick: Option<u64>,
+    time: Option<Duration>,
+    stats: Option<Stats>,
+}
+
+impl Seen {
+    fn of<G: Game>(sample: &Sample<'_, G>, reads: Reads) -> Self {
+        let statuses_differ = || sample.status != sample.previous_status;
+        Self {
+            settings: sample.settings,
+            background: sample.background(),
+            debug_marks: sample.interpolation.after.debug_marks.len(),
+            overloaded: sample.stats.overloaded,
+            still: sample.still,
+            statuses_differ: reads.previous_status.then(statuses_differ),
+            alpha: (reads.alpha && statuses_differ()).then_some(sample.alpha),
+            tick: reads.tick.then_some(sample.tick),
+            time: reads.time.then(|| sample.interpolation.time()),
+            stats: reads.stats.then_some(sample.stats),
+        }
+    }
+}
+
+impl<G: Game> OnChange<G> {
+    pub(crate) fn new() -> Self {
+        Self {
+            renderer: Renderer::new(),
+            redraw_at: None,
+            last: None,
+        }
+    }
+
+    /// Brings the draw lists up to date, and says whether they need presenting. `overlay` draws
+    /// whenever `draw` does, but what it reads never causes a frame.
+    pub(crate) fn update(
+        &mut self,
+        sample: &Sample<'_, G>,
+        host: Host<'_>,
+        draw: impl FnOnce(&Frame<'_, G>) -> Result<()>,
+        overlay: impl FnOnce(&Frame<'_, G>),
+    ) -> Result<bool> {
+        let always = host.exposed || !sample.settings.draw_on_change;
+        let bodies_changed = self.renderer.compose(sample, host.viewport);
+        if !(always || bodies_changed || host.has_input || self.has_changed(sample)) {
+            return Ok(false);
+        }
+        let frame = self.renderer.begin_frame(sample, host.input, host.viewport);
+        sample.reads.take();
+        draw(&frame)?;
+        let reads = sample.reads.get();
+        overlay(&frame);
+        self.remember(sample, reads);
+
+        let wait = self.renderer.overlay.redraw_after.get();
+        self.redraw_at = wait.and_then(|wait| sample.elapsed.checked_add(wait));
+        let size = host.viewport.surface.as_uvec2();
+        Ok(self.renderer.differs(sample.background(), size.x, size.y) || always)
+    }
+
+    fn has_changed(&self, sample: &Sample<'_, G>) -> bool {
+        let Some((reads, seen, status)) = &self.last else {
+            return true;
+        };
+        let next_cel = self.renderer.overlay.next_cel.get();
+        *seen != Seen::of(sample, *reads)
+            || status != sample.status
+            || !sample.cues.is_empty()
+            || self.redraw_at.is_some_and(|at| at <= sample.elapsed)
+            || next_cel.is_some_and(|at| at <= sample.interpolation.time())
+    }
+
+    fn remember(&mut self, sample: &Sample<'_, G>, reads: Reads) {
+        let seen = Seen::of(sample, reads);
+        match &mut self.last {
+            // In place, so that a steady frame does not allocate.
+            Some(last) => {
+                (last.0, last.1) = (reads, seen);
+                last.2.clone_from(sample.status);
+            }
+            None => self.last = Some((reads, seen, sample.status.clone())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Simulation;
+    use crate::world::World;
+
+    /// How often `read` runs as drawing code over ten ticks in which nothing moves.
+    fn runs(read: fn(&Frame<'_, ()>)) -> u32 {
+        let (mut simulation, mut picture) = (Simulation::new(World::new(), ()), OnChange::new());
+        let mut runs = 0;
+        for _ in 0..10 {
+            simulation.step(&[]).unwrap();
+            let sample = simulation.sample();
+            let host = Host {
+                viewport: sample.viewport(64, 64),
+                input: &Input::default(),
+                has_input: false,
+                exposed: false,
+            };
+            let draw = |frame: &Frame<'_, ()>| {
+                runs += 1;
+                read(frame);
+                Ok(())
+            };
+            // The second sample of a tick is no change.
+            picture
+                .update(&sample, host, draw, |frame| _ = frame.stats())
+                .unwrap();
+            picture
+                .update(&sample, host, |_| unreachable!(), |_| {})
+                .unwrap();
+        }
+        runs
+    }
+
+    #[test]
+    fn drawing_follows_the_ticks_only_if_it_reads_something_that_does() {
+        assert_eq!(runs(|frame| _ = frame.time()), 10);
+        assert_eq!(runs(|frame| _ = frame.tick()), 10);
+        assert_eq!(runs(|frame| _ = frame.stats()), 10);
+        assert_eq!(
+            runs(|frame| _ = (frame.screen(), frame.bodies(), frame.alpha())),
+            1
+        );
+    }
+}
