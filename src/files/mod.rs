@@ -5,8 +5,8 @@
 
 mod crowding;
 mod disk;
+mod image;
 mod json;
-mod png;
 mod recording;
 mod scene;
 mod text;

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::documents;
 use super::limits::Budget;
 use super::sources::Sources;
-use super::{documents, formats};
 use crate::error::{Error, Result};
-use crate::files::png::MAX_FILE_BYTES;
+use crate::files::image::{self, MAX_FILE_BYTES};
 use crate::graphics::{Color, Image};
 
 #[derive(Debug, Default)]
@@ -65,7 +65,7 @@ impl Images {
         if std::mem::replace(&mut self.spent[index], true) {
             charge(bytes, budget)?;
         }
-        let image = formats::decode(bytes, key);
+        let image = image::decode(bytes, key);
         let image = image.map_err(|cause| format!("{}: {cause}", path.display()))?;
         self.decoded.insert((index, key), image.clone());
         Ok(image)
@@ -73,7 +73,7 @@ impl Images {
 }
 
 fn charge(bytes: &[u8], budget: &mut Budget) -> Result<(), String> {
-    let (width, height) = formats::size(bytes).map_err(|cause| cause.to_string())?;
+    let (width, height) = image::size(bytes).map_err(|cause| cause.to_string())?;
     budget
         .image_pixels
         .add(u64::from(width) * u64::from(height))

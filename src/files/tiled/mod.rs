@@ -6,7 +6,6 @@
 
 mod cells;
 mod documents;
-mod formats;
 mod images;
 mod json;
 mod layers;

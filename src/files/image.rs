@@ -1,0 +1,170 @@
+//! Image files: PNG, JPEG, GIF and BMP in, and PNG out. An image's size is checked before its pixels
+//! are allocated.
+
+use std::io::{self, Cursor};
+use std::path::Path;
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{
+    ColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader, ImageResult,
+    Limits,
+};
+
+use super::disk::{self, MEGABYTE};
+use crate::error::{Error, Result};
+use crate::graphics::{Color, Image};
+
+pub(crate) const MAX_FILE_BYTES: u64 = 128 * MEGABYTE;
+
+impl Image {
+    /// Reads a PNG, JPEG, GIF or BMP file, whatever its name. A GIF gives its first frame.
+    ///
+    /// # Errors
+    /// The file cannot be read, is damaged or in another format, or is above 128 MB, 16,384 pixels
+    /// a side or 2²⁶ pixels in all.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = disk::read(path, MAX_FILE_BYTES)?;
+        decode(&bytes, None).map_err(|error| Error::file(path, error))
+    }
+
+    /// Decodes a file in memory, such as one from `include_bytes!`: a PNG, or any other format that
+    /// [`Self::open`] reads.
+    ///
+    /// # Errors
+    /// As for [`Self::open`].
+    pub fn from_png(bytes: &[u8]) -> Result<Self> {
+        decode(bytes, None)
+    }
+
+    /// Writes it as a PNG file.
+    ///
+    /// ```
+    /// use tickframe::{Color, Image};
+    ///
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("ramp.png");
+    /// let ramp = Image::from_fn(256, 1, |x, _| Color::rgb(x as u8, 0, 0))?;
+    /// ramp.save_png(&path)?;
+    /// assert_eq!(Image::open(&path)?.pixels(), ramp.pixels());
+    /// # Ok::<(), tickframe::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The file cannot be written. An older file at `path` is then left as it was.
+    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let bytes = encode(self).map_err(|cause| Error::write(path, io::Error::other(cause)))?;
+        disk::write_atomically(path, &bytes)
+    }
+}
+
+/// The width and height, within the limits, without decoding any pixel.
+pub(crate) fn size(bytes: &[u8]) -> Result<(u32, u32)> {
+    let (width, height) = match png_size(bytes) {
+        Some(size) => size,
+        None => decoder(bytes, 0)?.dimensions(),
+    };
+    Image::check_size(width, height)?;
+    Ok((width, height))
+}
+
+/// From an intact PNG header. `image` would first unpack all the metadata that follows it.
+fn png_size(bytes: &[u8]) -> Option<(u32, u32)> {
+    let chunk = bytes.strip_prefix(b"\x89PNG\r\n\x1a\n\0\0\0\x0d")?;
+    let number = |at: usize| Some(u32::from_be_bytes(*chunk.get(at..)?.first_chunk()?));
+    let mut checksum = flate2::Crc::new();
+    checksum.update(chunk.get(..17)?);
+    let is_intact = chunk.starts_with(b"IHDR") && checksum.sum() == number(17)?;
+    is_intact.then_some((number(4)?, number(8)?))
+}
+
+/// Pixels whose red, green and blue are those of `key` become transparent.
+pub(crate) fn decode(bytes: &[u8], key: Option<Color>) -> Result<Image> {
+    let (width, height) = size(bytes)?;
+    let decoder = decoder(bytes, u64::from(width) * u64::from(height))?;
+    let channels = decoder.color_type().channel_count();
+    let is_16_bit = decoder.color_type().bytes_per_pixel() > channels;
+    let mut samples = vec![0; decoder.total_bytes() as usize];
+    let read = decoder.read_image(&mut samples);
+    read.map_err(|cause| damaged(bytes, cause))?;
+    if is_16_bit {
+        // `image`'s own conversion rounds, which would change the pixels of existing files.
+        let high_byte = |sample: &[u8; 2]| (u16::from_ne_bytes(*sample) >> 8) as u8;
+        samples = samples.as_chunks().0.iter().map(high_byte).collect();
+    }
+
+    let pixel = |sample: &[u8]| {
+        let color = match *sample {
+            [gray] => Color::rgb(gray, gray, gray),
+            [gray, a] => Color::rgba(gray, gray, gray, a),
+            [r, g, b] => Color::rgb(r, g, b),
+            _ => Color::rgba(sample[0], sample[1], sample[2], sample[3]),
+        };
+        let keyed = key.is_some_and(|key| key.with_alpha(color.a) == color);
+        if keyed { 0 } else { color.premultiplied() }
+    };
+    let pixels = samples.chunks_exact(channels.into()).map(pixel).collect();
+    Ok(Image::from_premultiplied(width, height, pixels))
+}
+
+/// The decoder's own buffers are bounded in proportion to the file and to its `pixels`.
+fn decoder(bytes: &[u8], pixels: u64) -> Result<impl ImageDecoder> {
+    let mut limits = Limits::no_limits();
+    limits.max_alloc = Some(MEGABYTE + 4 * (bytes.len() as u64 + pixels));
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format(bytes)?);
+    reader.limits(limits);
+    reader.into_decoder().map_err(|cause| damaged(bytes, cause))
+}
+
+fn format(bytes: &[u8]) -> Result<ImageFormat> {
+    use ImageFormat::{Bmp, Gif, Jpeg, Png};
+    let kind = match (image::guess_format(bytes), bytes) {
+        (Ok(format @ (Png | Jpeg | Gif | Bmp)), _) => return Ok(format),
+        (Ok(other), _) => &format!("{other:?}"),
+        (_, []) => "empty",
+        (_, [_, _, _, _, 0xe0, 0xa5, ..]) => "an Aseprite file",
+        (_, [b'<', ..]) => "SVG or other XML",
+        _ => "of an unknown format",
+    };
+    let problem = format!("is {kind}; save it as PNG, JPEG, GIF or BMP");
+    Err(Error::invalid("the image", problem))
+}
+
+fn damaged(bytes: &[u8], cause: ImageError) -> Error {
+    let what = match image::guess_format(bytes) {
+        Ok(ImageFormat::Png) => "the PNG",
+        Ok(ImageFormat::Jpeg) => "the JPEG",
+        _ => "the image",
+    };
+    match cause {
+        // Reading from memory can fail only by running out.
+        ImageError::IoError(_) => Error::invalid(what, "is cut off"),
+        _ => Error::invalid(
+            what,
+            format!("is damaged: {:.200}", cause.to_string().trim()),
+        ),
+    }
+}
+
+fn encode(image: &Image) -> ImageResult<Vec<u8>> {
+    let color_type = if image.is_opaque() {
+        ColorType::Rgb8
+    } else {
+        ColorType::Rgba8
+    };
+    let channels = color_type.channel_count().into();
+    let mut samples = Vec::with_capacity(image.pixels().len() * channels);
+    for pixel in image.pixels() {
+        let [a, r, g, b] = pixel.to_be_bytes();
+        let alpha = u32::from(a.max(1));
+        let straight = |channel: u8| ((u32::from(channel) * 255 + alpha / 2) / alpha) as u8;
+        samples.extend_from_slice(&[straight(r), straight(g), straight(b), a][..channels]);
+    }
+
+    let mut bytes = Vec::new();
+    let encoder =
+        PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive);
+    encoder.write_image(&samples, image.width(), image.height(), color_type.into())?;
+    Ok(bytes)
+}
