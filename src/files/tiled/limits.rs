@@ -1,19 +1,19 @@
 //! What a map may cost. The limits hold for a map and all the files that it names, together.
 
-pub(super) const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
-pub(super) const MAX_NESTING: usize = 64;
+pub(crate) const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
+pub(crate) const MAX_NESTING: usize = 64;
 /// A map, a template, its tileset and a template among that tileset's collision shapes.
-pub(super) const MAX_FILE_DEPTH: usize = 4;
+pub(crate) const MAX_FILE_DEPTH: usize = 4;
 /// Tiles along one side of a layer or a chunk.
-pub(super) const MAX_SIDE: i64 = 1 << 16;
+pub(crate) const MAX_SIDE: i64 = 1 << 16;
 /// An `f32` holds every whole pixel up to here.
-pub(super) const MAX_PIXEL: f32 = 16_000_000.0;
-pub(super) const MAX_FRAMES: usize = 4096;
+pub(crate) const MAX_PIXEL: f32 = 16_000_000.0;
+pub(crate) const MAX_FRAMES: usize = 4096;
 const MAX_WARNINGS: usize = 100;
 
 /// Something that is counted, and refused past its limit.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     what: &'static str,
     limit: u64,
     count: u64,
@@ -25,7 +25,7 @@ impl Tally {
         Self { what, limit, count }
     }
 
-    pub(super) fn add(&mut self, amount: u64) -> Result<(), String> {
+    pub(crate) fn add(&mut self, amount: u64) -> Result<(), String> {
         self.count = self.count.saturating_add(amount);
         if self.count <= self.limit {
             return Ok(());
@@ -36,7 +36,7 @@ impl Tally {
 }
 
 #[derive(Debug)]
-pub(super) struct Budget {
+pub(crate) struct Budget {
     pub files: Tally,
     pub file_bytes: Tally,
     /// A template counts once for each of its instances, since each gets a copy.
@@ -80,10 +80,10 @@ impl Default for Budget {
 
 /// The first warnings, each once.
 #[derive(Debug, Default)]
-pub(super) struct Warnings(pub Vec<String>);
+pub(crate) struct Warnings(pub Vec<String>);
 
 impl Warnings {
-    pub(super) fn add(&mut self, warning: String) {
+    pub(crate) fn add(&mut self, warning: String) {
         if self.0.len() > MAX_WARNINGS || self.0.contains(&warning) {
             return;
         }

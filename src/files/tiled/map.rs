@@ -4,10 +4,10 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::MapObject;
-use super::documents::Documents;
-use super::layers::{self, Level};
-use super::sources::{self, File, Sources};
+use super::build::layers::{self, Level};
+use super::object::MapObject;
+use super::parse::documents::Documents;
+use super::parse::sources::{self, File, Sources};
 use crate::error::{Error, Result};
 use crate::math::{Rect, vec2};
 use crate::world::World;

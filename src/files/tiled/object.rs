@@ -6,7 +6,7 @@ use super::properties::Properties;
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2};
 
-/// An object of a [`Map`](super::Map) as it was placed in Tiled, in the world's units.
+/// An object of a [`Map`](crate::Map) as it was placed in Tiled, in the world's units.
 #[derive(Clone, Debug)]
 pub struct MapObject {
     pub(super) id: u32,
@@ -70,7 +70,7 @@ impl MapObject {
         self.properties.get(name)
     }
 
-    /// Its body in [`Map::world`](super::Map::world), if it has one.
+    /// Its body in [`Map::world`](crate::Map::world), if it has one.
     pub fn body(&self) -> Option<BodyId> {
         self.body
     }

@@ -14,7 +14,7 @@ const MAX_MEMBER_NAME: usize = 256;
 
 /// A property that the engine reads.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Known {
+pub(crate) enum Known {
     BodyType,
     Density,
     Friction,
@@ -65,10 +65,10 @@ struct Table {
 
 /// Properties with those that they inherit, nearest first. Clones share the text.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Properties(Vec<Arc<Table>>);
+pub(crate) struct Properties(Vec<Arc<Table>>);
 
 impl Properties {
-    pub(super) fn new(properties: &tiled::Properties) -> Self {
+    pub(crate) fn new(properties: &tiled::Properties) -> Self {
         if properties.is_empty() {
             return Self::default();
         }
@@ -91,11 +91,11 @@ impl Properties {
     }
 
     /// These, and those of `farther` where these have none of the name.
-    pub(super) fn over(&self, farther: &Self) -> Self {
+    pub(crate) fn over(&self, farther: &Self) -> Self {
         Self(self.0.iter().chain(&farther.0).cloned().collect())
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<&str> {
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
         self.0.iter().find_map(|table| {
             let entries = &table.entries;
             let index = entries.binary_search_by(|(key, _)| key.as_str().cmp(name));
@@ -104,7 +104,7 @@ impl Properties {
     }
 
     /// The value of a property that is one of `choices`, in any letter case.
-    pub(super) fn choice<T: Copy>(
+    pub(crate) fn choice<T: Copy>(
         &self,
         which: Known,
         choices: &[(&str, T)],
@@ -121,7 +121,7 @@ impl Properties {
         })
     }
 
-    pub(super) fn number(&self, which: Known) -> Result<Option<f32>, String> {
+    pub(crate) fn number(&self, which: Known) -> Result<Option<f32>, String> {
         let parse = |text: &str| match text.parse::<f32>() {
             Ok(number) if number.is_finite() => Ok(number),
             _ => Err(wrong(which, "a finite number such as 0.5", text)),
@@ -129,7 +129,7 @@ impl Properties {
         self.known(which)?.map(parse).transpose()
     }
 
-    pub(super) fn solidity(&self) -> Result<Solidity, String> {
+    pub(crate) fn solidity(&self) -> Result<Solidity, String> {
         let choices = [
             ("static", Solidity::Body(BodyType::Fixed)),
             ("fixed", Solidity::Body(BodyType::Fixed)),
@@ -141,7 +141,7 @@ impl Properties {
         Ok(chosen.unwrap_or(Solidity::Unstated))
     }
 
-    pub(super) fn material(&self, body_type: BodyType) -> Result<Material, String> {
+    pub(crate) fn material(&self, body_type: BodyType) -> Result<Material, String> {
         let flags = [("true", true), ("false", false), ("1", true), ("0", false)];
         // Other engines' maps give what never moves a density of 0.
         let density = match body_type {
@@ -160,7 +160,7 @@ impl Properties {
         Ok(material)
     }
 
-    pub(super) fn pixels_per_meter(&self) -> Result<Option<f32>, String> {
+    pub(crate) fn pixels_per_meter(&self) -> Result<Option<f32>, String> {
         let positive = |number| check::positive(Known::PixelsPerMeter.name(), number);
         let checked = self
             .number(Known::PixelsPerMeter)?
@@ -191,7 +191,7 @@ impl Properties {
 
 /// What `bodyType` says.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Solidity {
+pub(crate) enum Solidity {
     /// Only shapes from the tile collision editor are solid.
     Unstated,
     None,
@@ -199,7 +199,7 @@ pub(super) enum Solidity {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Material {
+pub(crate) struct Material {
     pub density: f32,
     pub friction: f32,
     pub restitution: f32,
@@ -208,7 +208,7 @@ pub(super) struct Material {
 }
 
 impl Material {
-    pub(super) fn apply(self, collider: Collider) -> Collider {
+    pub(crate) fn apply(self, collider: Collider) -> Collider {
         collider
             .density(self.density)
             .friction(self.friction)
@@ -218,7 +218,7 @@ impl Material {
     }
 }
 
-pub(super) fn color(color: tiled::Color) -> Color {
+pub(crate) fn color(color: tiled::Color) -> Color {
     Color::rgba(color.red, color.green, color.blue, color.alpha)
 }
 

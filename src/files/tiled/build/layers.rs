@@ -6,14 +6,14 @@ use std::sync::Arc;
 use glam::Vec4;
 use tiled::LayerType;
 
-use super::MapObject;
-use super::cells::Cells;
-use super::documents::Documents;
-use super::limits::{Budget, Warnings};
-use super::properties::{self, Known, Properties};
-use super::solids::Solids;
 use super::tiles::Tiles;
 use crate::files::crowding;
+use crate::files::tiled::collision::solids::Solids;
+use crate::files::tiled::limits::{Budget, Warnings};
+use crate::files::tiled::object::MapObject;
+use crate::files::tiled::parse::cells::Cells;
+use crate::files::tiled::parse::documents::Documents;
+use crate::files::tiled::properties::{self, Known, Properties};
 use crate::graphics::map_layer::{Content, Decal, MapLayer, Plane};
 use crate::graphics::{Color, Image, Sampling, Sprite};
 use crate::math::{Affine2, Rect, Vec2, vec2};
@@ -28,7 +28,7 @@ const LEAST_PERIOD: u32 = 64;
 
 /// What a map becomes.
 #[derive(Clone)]
-pub(super) struct Level {
+pub(crate) struct Level {
     pub world: World,
     /// In the map's pixels.
     pub area: Rect,
@@ -113,7 +113,7 @@ pub(super) struct Builder<'a> {
     depths: Vec<(Arc<str>, i32)>,
 }
 
-pub(super) fn build(map: &tiled::Map, documents: &mut Documents) -> Result<Level, String> {
+pub(crate) fn build(map: &tiled::Map, documents: &mut Documents) -> Result<Level, String> {
     let properties = Properties::new(&map.properties);
     let pixels_per_meter = properties.pixels_per_meter()?;
     let pixels_per_meter = pixels_per_meter.unwrap_or(map.tile_width as f32);

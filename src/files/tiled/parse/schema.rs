@@ -1,7 +1,7 @@
 //! The part of the TMX format that is read: which element holds which, and what each attribute may
 //! be. Nothing else reaches the `tiled` crate.
 
-use super::limits::{MAX_PIXEL, MAX_SIDE};
+use crate::files::tiled::limits::{MAX_PIXEL, MAX_SIDE};
 
 /// What an attribute may hold.
 #[derive(Clone, Copy, Debug)]

@@ -9,10 +9,10 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use glam::{IVec2, ivec2};
 
-use super::limits::Budget;
 use super::schema::Kind;
 use super::xml::{Attributes, Tag, Xml};
 use crate::error::Result;
+use crate::files::tiled::limits::Budget;
 use crate::graphics::map_layer::Block;
 
 /// The cells that a run of tile data fills.
@@ -38,11 +38,11 @@ impl Area {
 
 /// The tile numbers of one layer, with their flip bits. Only blocks that hold a tile are kept.
 #[derive(Debug, Default)]
-pub(super) struct Cells(BTreeMap<(i32, i32), Block>);
+pub(crate) struct Cells(BTreeMap<(i32, i32), Block>);
 
 impl Cells {
     /// Row by row, from the top left.
-    pub(super) fn into_blocks(self) -> Vec<Block> {
+    pub(crate) fn into_blocks(self) -> Vec<Block> {
         self.0.into_values().collect()
     }
 

@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use glam::{IVec2, ivec2};
 
-use super::limits::{Budget, MAX_PIXEL};
 use super::merge::{self, Slab};
-use super::properties::Material;
 use super::slopes::{self, Edge};
+use crate::files::tiled::limits::{Budget, MAX_PIXEL};
+use crate::files::tiled::properties::Material;
 use crate::graphics::Look;
 use crate::math::{Rect, Shape, Vec2, check, polygon, vec2};
 use crate::model::{Body, BodyType, Collider};
@@ -24,7 +24,7 @@ const UNITS_PER_PIXEL: f32 = 8.0;
 
 /// One solid part of a tile, placed from the top left of its cell.
 #[derive(Debug)]
-pub(super) struct Piece {
+pub(crate) struct Piece {
     group: usize,
     form: Form,
 }
@@ -38,7 +38,7 @@ enum Form {
 
 impl Piece {
     /// `frame` is the edge of the tile, in the same pixels.
-    pub(super) fn rect(group: usize, rect: Rect, frame: Rect) -> Self {
+    pub(crate) fn rect(group: usize, rect: Rect, frame: Rect) -> Self {
         let snapped = [rect.min, rect.max].map(|corner| units(snap(corner, frame)));
         let [min, max] = match snapped[0].cmplt(snapped[1]).all() {
             true => snapped,
@@ -49,7 +49,7 @@ impl Piece {
     }
 
     /// `corners` are those of a polygon, in pixels. A round shape or a line has none.
-    pub(super) fn other(group: usize, collider: Collider, corners: &[Vec2], frame: Rect) -> Self {
+    pub(crate) fn other(group: usize, collider: Collider, corners: &[Vec2], frame: Rect) -> Self {
         let is_reversed = polygon::signed_area(corners) < 0.0;
         let edges = polygon::edges(corners).map(|(a, b)| {
             let [a, b] = [a, b].map(|corner| units(snap(corner, frame)));
@@ -72,14 +72,14 @@ struct Group {
 /// The bits of a friction and a restitution, whether it is one-way, and a sensor's layer.
 type GroupKey = ([u32; 2], bool, Option<Arc<str>>);
 
-pub(super) struct Solids {
+pub(crate) struct Solids {
     pixels_per_meter: f32,
     groups: Vec<Group>,
     indices: HashMap<GroupKey, usize>,
 }
 
 impl Solids {
-    pub(super) fn new(pixels_per_meter: f32) -> Self {
+    pub(crate) fn new(pixels_per_meter: f32) -> Self {
         Self {
             pixels_per_meter,
             groups: Vec::new(),
@@ -88,11 +88,11 @@ impl Solids {
     }
 
     /// What takes pixels to metres.
-    pub(super) fn to_meters(&self) -> Vec2 {
+    pub(crate) fn to_meters(&self) -> Vec2 {
         vec2(1.0, -1.0) / self.pixels_per_meter
     }
 
-    pub(super) fn group(&mut self, material: Material, layer: &Arc<str>) -> usize {
+    pub(crate) fn group(&mut self, material: Material, layer: &Arc<str>) -> usize {
         let sensor_layer = material.sensor.then(|| Arc::clone(layer));
         let surface = [material.friction, material.restitution].map(f32::to_bits);
         let key = (surface, material.one_way, sensor_layer.clone());
@@ -109,7 +109,7 @@ impl Solids {
     }
 
     /// Adds `pieces` in the cell whose top left is `corner`, in the map's pixels.
-    pub(super) fn place(
+    pub(crate) fn place(
         &mut self,
         pieces: &[Piece],
         corner: Vec2,
@@ -151,7 +151,7 @@ impl Solids {
     }
 
     /// One body for what is solid, and one for each layer's sensors, which has that layer's name.
-    pub(super) fn into_bodies(self, budget: &mut Budget) -> Result<Vec<Body>, String> {
+    pub(crate) fn into_bodies(self, budget: &mut Budget) -> Result<Vec<Body>, String> {
         let to_meters = self.to_meters() / UNITS_PER_PIXEL;
         let mut bodies = vec![body(NAME)];
         let mut sensor_bodies = HashMap::new();

@@ -8,43 +8,13 @@ use std::time::Duration;
 use glam::Mat2;
 use tiled::{FillMode, ObjectAlignment, TileRenderSize, Tileset};
 
-use super::images::Images;
-use super::limits::{Budget, MAX_FRAMES};
-use super::outline::{self, Outline};
-use super::properties::Properties;
+use crate::files::tiled::collision::outline::{self, Outline};
+use crate::files::tiled::gid::Flips;
+use crate::files::tiled::limits::{Budget, MAX_FRAMES};
+use crate::files::tiled::parse::images::Images;
+use crate::files::tiled::properties::Properties;
 use crate::graphics::{Cel, Sprite};
 use crate::math::{Affine2, Vec2, vec2};
-
-/// A tile's number in a map, with its flips in the top bits.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Gid(pub u32);
-
-impl Gid {
-    /// The fourth bit from the top turns hexagons, and stays set when a map's orientation changes.
-    pub(super) fn number(self) -> u32 {
-        self.0 & 0x0fff_ffff
-    }
-
-    pub(super) fn flip_bits(self) -> u32 {
-        self.0 & 0xe000_0000
-    }
-
-    pub(super) fn flips(self) -> Flips {
-        Flips {
-            horizontal: self.0 & 1 << 31 != 0,
-            vertical: self.0 & 1 << 30 != 0,
-            diagonal: self.0 & 1 << 29 != 0,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Flips {
-    pub horizontal: bool,
-    pub vertical: bool,
-    /// Swaps x and y, before the other two.
-    pub diagonal: bool,
-}
 
 /// A shape from the tile collision editor.
 #[derive(Debug)]

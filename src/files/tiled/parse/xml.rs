@@ -11,6 +11,7 @@ use quick_xml::events::{BytesStart, Event};
 use super::schema::{self, Kind};
 use crate::error::{Error, Result};
 use crate::files::text::place_after;
+use crate::files::tiled::limits::MAX_NESTING;
 
 /// An opening tag.
 pub(super) struct Tag<'a> {
@@ -150,7 +151,7 @@ impl<'a> Xml<'a> {
         let mut depth = 1;
         while depth > 0 {
             match self.child()? {
-                Some(tag) if depth > super::limits::MAX_NESTING => return Err(self.too_deep(&tag)),
+                Some(tag) if depth > MAX_NESTING => return Err(self.too_deep(&tag)),
                 Some(_) => depth += 1,
                 None => depth -= 1,
             }
@@ -159,8 +160,7 @@ impl<'a> Xml<'a> {
     }
 
     pub(super) fn too_deep(&self, tag: &Tag<'_>) -> Error {
-        let limit = super::limits::MAX_NESTING;
-        let problem = format!("elements are nested past the limit of {limit} levels");
+        let problem = format!("elements are nested past the limit of {MAX_NESTING} levels");
         self.fail(tag.at, problem)
     }
 

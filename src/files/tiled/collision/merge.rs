@@ -1,7 +1,7 @@
 //! Merges rectangles into as few wide slabs as cover the same area. Every flat floor or ceiling of
 //! that area then belongs to one slab.
 
-use super::limits::Budget;
+use crate::files::tiled::limits::Budget;
 
 /// An upright rectangle in whole units, so that neighbours meet exactly. y points down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use tiled::{DrawOrder, ObjectShape};
 
-use super::MapObject;
 use super::layers::{Builder, Layer};
-use super::outline::{self, Outline};
-use super::properties::{Properties, Solidity};
-use super::tiles::{Flips, Tile};
+use super::tiles::Tile;
+use crate::files::tiled::collision::outline::{self, Outline};
+use crate::files::tiled::gid::Flips;
+use crate::files::tiled::object::MapObject;
+use crate::files::tiled::properties::{Properties, Solidity};
 use crate::graphics::Look;
 use crate::graphics::map_layer::{Content, Decal, MapLayer};
 use crate::math::{Affine2, Pose, Shape, Vec2};

@@ -3,12 +3,12 @@
 
 use super::cells::{self, Area, Cells};
 use super::documents::{Document, Documents};
-use super::limits::MAX_NESTING;
 use super::schema;
 use super::sources::resolve;
-use super::tiles::Gid;
 use super::xml::{Attributes, Tag, Xml};
 use crate::error::{Error, Result};
+use crate::files::tiled::gid::Gid;
+use crate::files::tiled::limits::MAX_NESTING;
 
 pub(super) struct Normaliser<'a> {
     all: &'a mut Documents,

@@ -10,16 +10,16 @@ use std::sync::Arc;
 
 use super::cells::Cells;
 use super::images::Images;
-use super::limits::{Budget, MAX_DOCUMENT_BYTES, MAX_FILE_DEPTH, Warnings};
 use super::normalise::Normaliser;
 use super::sources::{BLANK_TILESET, RULE_TILESET, Sources};
 use super::xml::Xml;
 use crate::error::{Error, Result};
 use crate::files::text;
+use crate::files::tiled::limits::{Budget, MAX_DOCUMENT_BYTES, MAX_FILE_DEPTH, Warnings};
 
 /// A checked copy of a map, a tileset or a template.
 #[derive(Debug, Default)]
-pub(super) struct Document {
+pub(crate) struct Document {
     pub text: String,
     /// What it holds, and so what each instance of a template adds.
     pub elements: u64,
@@ -29,7 +29,7 @@ pub(super) struct Document {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Documents {
+pub(crate) struct Documents {
     pub sources: Sources,
     pub budget: Budget,
     pub warnings: Warnings,
@@ -45,7 +45,7 @@ pub(super) struct Documents {
 
 impl Documents {
     /// Reads the map called `name`.
-    pub(super) fn parse(sources: Sources, name: &str) -> Result<(Self, tiled::Map)> {
+    pub(crate) fn parse(sources: Sources, name: &str) -> Result<(Self, tiled::Map)> {
         let mut documents = Self {
             sources,
             ..Self::default()
@@ -62,7 +62,7 @@ impl Documents {
 
     /// The index of the copy of a file whose root is the element `root`. `unreadable` adds the
     /// place that named it to an error that is not about its content.
-    pub(super) fn load(
+    pub(crate) fn load(
         &mut self,
         name: &str,
         root: &'static str,
@@ -125,7 +125,7 @@ impl Documents {
 }
 
 /// The index that stands for a file in a copy.
-pub(super) fn index_in(path: &Path) -> Option<usize> {
+pub(crate) fn index_in(path: &Path) -> Option<usize> {
     path.file_name()?.to_str()?.parse().ok()
 }
 

@@ -7,23 +7,23 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::limits::Budget;
 use crate::error::{Error, Result};
 use crate::files::disk;
+use crate::files::tiled::limits::Budget;
 
 /// The markers for automapping rules, which are inside the editor and in no file.
-pub(super) const RULE_TILESET: &str = ":/automap-tiles.tsx";
+pub(crate) const RULE_TILESET: &str = ":/automap-tiles.tsx";
 /// What stands in for them: a sheet of eight transparent pixels.
-pub(super) const BLANK_TILESET: &[u8] = br#"
+pub(crate) const BLANK_TILESET: &[u8] = br#"
 <tileset name="automapping rules" tilewidth="1" tileheight="1"><image><data encoding="base64">
 iVBORw0KGgoAAAANSUhEUgAAAAgAAAABCAYAAADjAO9DAAAAC0lEQVR42mNgIAAAACEAAVTLqnMAAAAASUVORK5CYII=
 </data></image></tileset>"#;
 
 /// A file's name and content.
-pub(super) type File = (String, Arc<[u8]>);
+pub(crate) type File = (String, Arc<[u8]>);
 
 #[derive(Debug, Default)]
-pub(super) struct Sources {
+pub(crate) struct Sources {
     /// What names are relative to. `None` keeps off the disk.
     folder: Option<PathBuf>,
     given: HashMap<String, Arc<[u8]>>,
@@ -32,14 +32,14 @@ pub(super) struct Sources {
 }
 
 impl Sources {
-    pub(super) fn in_folder(folder: &Path) -> Self {
+    pub(crate) fn in_folder(folder: &Path) -> Self {
         Self {
             folder: Some(folder.to_owned()),
             ..Self::default()
         }
     }
 
-    pub(super) fn in_memory(files: Vec<File>) -> Self {
+    pub(crate) fn in_memory(files: Vec<File>) -> Self {
         Self {
             given: files.into_iter().collect(),
             ..Self::default()
@@ -47,12 +47,12 @@ impl Sources {
     }
 
     /// The path to show for a file.
-    pub(super) fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         let folder = self.folder.as_deref().unwrap_or(Path::new(""));
         folder.join(name)
     }
 
-    pub(super) fn read(
+    pub(crate) fn read(
         &mut self,
         name: &str,
         limit: u64,
@@ -78,7 +78,7 @@ impl Sources {
 }
 
 /// The name of the file that the file `from` calls `reference`.
-pub(super) fn resolve(from: &str, reference: &str) -> String {
+pub(crate) fn resolve(from: &str, reference: &str) -> String {
     let reference = reference.replace('\\', "/");
     let absolute = reference.starts_with('/')
         || reference.get(1..3) == Some(":/")

@@ -6,14 +6,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::documents;
-use super::limits::Budget;
 use super::sources::Sources;
 use crate::error::{Error, Result};
 use crate::files::image::{self, MAX_FILE_BYTES};
+use crate::files::tiled::limits::Budget;
+use crate::files::tiled::properties;
 use crate::graphics::{Color, Image};
 
 #[derive(Debug, Default)]
-pub(super) struct Images {
+pub(crate) struct Images {
     files: Vec<(PathBuf, Arc<[u8]>)>,
     indices: HashMap<String, usize>,
     /// By file and transparent colour.
@@ -23,7 +24,7 @@ pub(super) struct Images {
 }
 
 impl Images {
-    pub(super) fn add_file(
+    pub(crate) fn add_file(
         &mut self,
         name: &str,
         sources: &mut Sources,
@@ -39,7 +40,7 @@ impl Images {
     }
 
     /// The index that stands for the image in a checked copy.
-    pub(super) fn add(
+    pub(crate) fn add(
         &mut self,
         path: PathBuf,
         bytes: Arc<[u8]>,
@@ -51,13 +52,13 @@ impl Images {
         Ok(self.files.len() - 1)
     }
 
-    pub(super) fn get(
+    pub(crate) fn get(
         &mut self,
         image: &tiled::Image,
         budget: &mut Budget,
     ) -> Result<Image, String> {
         let index = documents::index_in(&image.source).ok_or("the image has no source")?;
-        let key = image.transparent_colour.map(super::properties::color);
+        let key = image.transparent_colour.map(properties::color);
         if let Some(image) = self.decoded.get(&(index, key)) {
             return Ok(image.clone());
         }

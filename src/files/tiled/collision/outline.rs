@@ -12,7 +12,7 @@ const ROUND_SIDES: u8 = 24;
 
 /// A shape in its object's own pixels. The first three fill a box from the origin.
 #[derive(Clone, Debug)]
-pub(super) enum Outline {
+pub(crate) enum Outline {
     Rect(Vec2),
     Ellipse(Vec2),
     Capsule(Vec2),
@@ -22,7 +22,7 @@ pub(super) enum Outline {
 }
 
 impl Outline {
-    pub(super) fn of(shape: &ObjectShape) -> Self {
+    pub(crate) fn of(shape: &ObjectShape) -> Self {
         let list = |points: &[(f32, f32)]| points.iter().copied().map(Vec2::from).collect();
         match shape {
             ObjectShape::Rect { width, height } | ObjectShape::Text { width, height, .. } => {
@@ -36,7 +36,7 @@ impl Outline {
         }
     }
 
-    pub(super) fn bounds(&self) -> Rect {
+    pub(crate) fn bounds(&self) -> Rect {
         match self {
             Self::Rect(size) | Self::Ellipse(size) | Self::Capsule(size) => {
                 Rect::new(Vec2::ZERO, *size)
@@ -47,12 +47,12 @@ impl Outline {
     }
 
     /// Also a shape of no size, which a stray click in Tiled leaves.
-    pub(super) fn is_point(&self) -> bool {
+    pub(crate) fn is_point(&self) -> bool {
         self.bounds().size() == Vec2::ZERO
     }
 
     /// The corners of a polygon or a polyline, as they were drawn.
-    pub(super) fn drawn_points(&self) -> &[Vec2] {
+    pub(crate) fn drawn_points(&self) -> &[Vec2] {
         match self {
             Self::Polygon(points) | Self::Polyline(points) => points,
             _ => &[],
@@ -60,7 +60,7 @@ impl Outline {
     }
 
     /// Its corners under `transform`, with curves cut into straight pieces.
-    pub(super) fn corners(&self, transform: Affine2) -> Vec<Vec2> {
+    pub(crate) fn corners(&self, transform: Affine2) -> Vec<Vec2> {
         let bounds = self.bounds();
         let (center, half) = (bounds.center(), bounds.size() / 2.0);
         // Half a step round, so that no direction lies on an axis.
@@ -84,7 +84,7 @@ impl Outline {
     }
 
     /// A line that follows it, and returns to its start if it is closed.
-    pub(super) fn path(&self, transform: Affine2) -> Vec<Vec2> {
+    pub(crate) fn path(&self, transform: Affine2) -> Vec<Vec2> {
         let mut path = self.corners(transform);
         if !matches!(self, Self::Polyline(_) | Self::Point) {
             path.extend(path.first().copied());
@@ -93,7 +93,7 @@ impl Outline {
     }
 
     /// The upright rectangle that it is under `transform`, if it is one.
-    pub(super) fn upright_rect(&self, transform: Affine2) -> Option<Rect> {
+    pub(crate) fn upright_rect(&self, transform: Affine2) -> Option<Rect> {
         if !matches!(self, Self::Rect(_) | Self::Polygon(_)) {
             return None;
         }
@@ -104,7 +104,7 @@ impl Outline {
     }
 
     /// Its collider, which may still be invalid. `to_body` leads to the body's metres.
-    pub(super) fn collider(&self, to_body: Affine2) -> Collider {
+    pub(crate) fn collider(&self, to_body: Affine2) -> Collider {
         let (across, down) = (to_body.x_axis, to_body.y_axis);
         let bounds = self.bounds();
         let size = bounds.size() * vec2(across.length(), down.length());
@@ -141,7 +141,7 @@ impl Outline {
 }
 
 /// From an object's own pixels to those of its layer.
-pub(super) fn placement(object: &tiled::ObjectData) -> Affine2 {
+pub(crate) fn placement(object: &tiled::ObjectData) -> Affine2 {
     let axis = turn(object.rotation);
     Affine2::from_cols(axis, axis.perp(), vec2(object.x, object.y))
 }
@@ -157,7 +157,7 @@ fn turn(degrees: f32) -> Vec2 {
     }
 }
 
-pub(super) fn around(points: impl IntoIterator<Item = Vec2>) -> Rect {
+pub(crate) fn around(points: impl IntoIterator<Item = Vec2>) -> Rect {
     let dots = points.into_iter().map(|point| Rect::new(point, point));
     dots.reduce(Rect::union).unwrap_or_default()
 }

@@ -1,0 +1,32 @@
+//! A gid: Tiled's number for a tile among all the tilesets of a map.
+
+/// A tile's number in a map, with its flips in the top bits.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gid(pub u32);
+
+impl Gid {
+    /// The fourth bit from the top turns hexagons, and stays set when a map's orientation changes.
+    pub(crate) fn number(self) -> u32 {
+        self.0 & 0x0fff_ffff
+    }
+
+    pub(crate) fn flip_bits(self) -> u32 {
+        self.0 & 0xe000_0000
+    }
+
+    pub(crate) fn flips(self) -> Flips {
+        Flips {
+            horizontal: self.0 & 1 << 31 != 0,
+            vertical: self.0 & 1 << 30 != 0,
+            diagonal: self.0 & 1 << 29 != 0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Flips {
+    pub horizontal: bool,
+    pub vertical: bool,
+    /// Swaps x and y, before the other two.
+    pub diagonal: bool,
+}
