@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::build::layers::{self, Level};
+use super::build::level::{self, Level};
 use super::object::MapObject;
-use super::parse::documents::Documents;
+use super::parse;
 use super::parse::sources::{self, File, Sources};
 use crate::error::{Error, Result};
 use crate::math::{Rect, vec2};
@@ -156,8 +156,8 @@ impl Map {
     }
 
     fn load(sources: Sources, name: &str) -> Result<Self> {
-        let (mut documents, parsed) = Documents::parse(sources, name)?;
-        let level = layers::build(&parsed, &mut documents);
+        let (mut documents, parsed) = parse::map(sources, name)?;
+        let level = level::build(&parsed, &mut documents);
         let level = level.map_err(|problem| Error::file(&documents.sources.path(name), problem))?;
         Ok(Self {
             level,

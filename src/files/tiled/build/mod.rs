@@ -1,6 +1,8 @@
 //! Turns a parsed map into a world, and the objects that a game looks up.
 
-pub(super) mod layers;
+mod builder;
+mod layer;
+pub(super) mod level;
 mod object_layer;
 mod tile_layer;
 mod tiles;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use tiled::{DrawOrder, ObjectShape};
 
-use super::layers::{Builder, Layer};
+use super::builder::Builder;
+use super::layer::Layer;
 use super::tiles::Tile;
 use crate::files::tiled::collision::outline::{self, Outline};
 use crate::files::tiled::gid::Flips;
@@ -13,8 +14,8 @@ use crate::files::tiled::object::MapObject;
 use crate::files::tiled::properties::{Properties, Solidity};
 use crate::graphics::Look;
 use crate::graphics::map_layer::{Content, Decal, MapLayer};
-use crate::math::{Affine2, Pose, Shape, Vec2};
-use crate::model::{Body, BodyType, Collider};
+use crate::math::{Affine2, Pose, Vec2};
+use crate::model::{Body, BodyType};
 
 /// Outlines are drawn over the whole map.
 const OUTLINE_Z: i32 = -1;
@@ -243,39 +244,6 @@ impl Builder<'_> {
                 add(&shape.outline, to_body, &shape.properties)
             }),
         }
-    }
-
-    /// The collider for `outline`, if it has one. Tiled lets any shape be drawn, so what does not
-    /// move makes do with the nearest thing that is valid, and a warning.
-    pub(super) fn collider(
-        &mut self,
-        outline: &Outline,
-        to_body: Affine2,
-        body_type: BodyType,
-        layer: &Layer,
-        label: &str,
-    ) -> Result<Option<Collider>, String> {
-        self.budget.pieces.add(1)?;
-        self.budget
-            .points
-            .add(outline.drawn_points().len() as u64)?;
-        let collider = outline.collider(to_body);
-        let cause = match collider.shape.validate() {
-            Ok(()) => return Ok(Some(collider)),
-            _ if outline.is_point() => "a point has no area".to_owned(),
-            Err(cause) => cause.to_string(),
-        };
-        if body_type == BodyType::Dynamic {
-            return Err(format!("a dynamic body needs a valid shape: {cause}"));
-        }
-        let line = Shape::chain(outline.path(to_body));
-        let line = line.validate().ok().map(|()| Collider::new(line));
-        let outcome = match line {
-            Some(_) => "is solid only along its outline",
-            None => "has no collider",
-        };
-        self.warn(layer, format!("a shape of {label} {outcome}: {cause}"));
-        Ok(line)
     }
 }
 

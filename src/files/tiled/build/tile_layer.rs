@@ -6,7 +6,8 @@ use std::rc::Rc;
 use glam::IVec2;
 use tiled::RenderOrder;
 
-use super::layers::{Builder, Layer};
+use super::builder::Builder;
+use super::layer::Layer;
 use super::tiles::Tile;
 use crate::files::tiled::collision::outline::{self, Outline};
 use crate::files::tiled::collision::solids::Piece;

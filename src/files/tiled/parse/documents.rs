@@ -1,18 +1,12 @@
-//! Reads a map and every file that it names, and has the `tiled` crate parse their checked copies.
-//!
-//! The crate has no limits and refuses some valid files, so it never sees an original. In a copy,
-//! a file is named by its index here, and the tile data is left out: it is decoded into `cells`.
+//! All that has been read of a map so far, and the reading of one more file.
 
 use std::collections::HashMap;
-use std::io;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::cells::Cells;
 use super::images::Images;
-use super::normalise::Normaliser;
+use super::json;
 use super::sources::{BLANK_TILESET, RULE_TILESET, Sources};
-use super::xml::Xml;
 use crate::error::{Error, Result};
 use crate::files::text;
 use crate::files::tiled::limits::{Budget, MAX_DOCUMENT_BYTES, MAX_FILE_DEPTH, Warnings};
@@ -38,40 +32,21 @@ pub(crate) struct Documents {
     pub cells: Vec<Cells>,
     /// The map is the first.
     pub copies: Vec<Document>,
-    indices: HashMap<(String, &'static str), usize>,
+    /// Into `copies`, by a file's name and root element.
+    pub(super) indices: HashMap<(String, &'static str), usize>,
     /// The files that are being read, each named by the one before.
-    open: Vec<String>,
+    pub(super) open: Vec<String>,
 }
 
 impl Documents {
-    /// Reads the map called `name`.
-    pub(crate) fn parse(sources: Sources, name: &str) -> Result<(Self, tiled::Map)> {
-        let mut documents = Self {
-            sources,
-            ..Self::default()
-        };
-        let index = documents.load(name, "map", |error| error)?;
-        let mut loader = tiled::Loader::with_reader(Copies(&documents.copies));
-        let parsed = loader.load_tmx_map(index.to_string());
-        let map = parsed.map_err(|cause| Error::file(&documents.sources.path(name), cause))?;
-        for copy in &mut documents.copies {
-            copy.text = String::new();
-        }
-        Ok((documents, map))
-    }
-
-    /// The index of the copy of a file whose root is the element `root`. `unreadable` adds the
-    /// place that named it to an error that is not about its content.
-    pub(crate) fn load(
+    /// The file `name` as XML, and whether it was converted from JSON. `root` is the element that it
+    /// must hold. `unreadable` adds the place that named it to an error that is not about its content.
+    pub(super) fn read_xml(
         &mut self,
         name: &str,
-        root: &'static str,
+        root: &str,
         unreadable: impl Fn(Error) -> Error,
-    ) -> Result<usize> {
-        let key = (name.to_owned(), root);
-        if let Some(index) = self.indices.get(&key) {
-            return Ok(*index);
-        }
+    ) -> Result<(String, bool)> {
         let path = self.sources.path(name);
         let refuse = |problem: &str| Error::file(&path, problem);
         if self.open.iter().any(|open| open == name) {
@@ -100,18 +75,10 @@ impl Documents {
             }
         };
         if is_json {
-            let converted = super::json::to_xml(&text, root);
+            let converted = json::to_xml(&text, root);
             text = converted.map_err(|problem| refuse(&problem))?.into();
         }
-
-        let index = self.copies.len();
-        self.copies.push(Document::default());
-        self.open.push(name.to_owned());
-        let xml = Xml::new(&text, path, !is_json);
-        self.copies[index] = Normaliser::run(self, xml, name, root)?;
-        self.open.pop();
-        self.indices.insert(key, index);
-        Ok(index)
+        Ok((text.into_owned(), is_json))
     }
 
     fn read(&mut self, name: &str) -> Result<Arc<[u8]>> {
@@ -121,22 +88,5 @@ impl Documents {
             return Ok(BLANK_TILESET.into());
         }
         (self.sources).read(name, MAX_DOCUMENT_BYTES, &mut self.budget)
-    }
-}
-
-/// The index that stands for a file in a copy.
-pub(crate) fn index_in(path: &Path) -> Option<usize> {
-    path.file_name()?.to_str()?.parse().ok()
-}
-
-struct Copies<'a>(&'a [Document]);
-
-impl<'a> tiled::ResourceReader for Copies<'a> {
-    type Resource = &'a [u8];
-    type Error = io::Error;
-
-    fn read_from(&mut self, path: &Path) -> io::Result<&'a [u8]> {
-        let copy = index_in(path).and_then(|index| self.0.get(index));
-        Ok(copy.ok_or(io::ErrorKind::NotFound)?.text.as_bytes())
     }
 }

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::documents;
-use super::sources::Sources;
+use super::sources::{self, Sources};
 use crate::error::{Error, Result};
 use crate::files::image::{self, MAX_FILE_BYTES};
 use crate::files::tiled::limits::Budget;
@@ -57,7 +56,7 @@ impl Images {
         image: &tiled::Image,
         budget: &mut Budget,
     ) -> Result<Image, String> {
-        let index = documents::index_in(&image.source).ok_or("the image has no source")?;
+        let index = sources::index_in(&image.source).ok_or("the image has no source")?;
         let key = image.transparent_colour.map(properties::color);
         if let Some(image) = self.decoded.get(&(index, key)) {
             return Ok(image.clone());

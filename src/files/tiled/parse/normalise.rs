@@ -10,7 +10,51 @@ use crate::error::{Error, Result};
 use crate::files::tiled::gid::Gid;
 use crate::files::tiled::limits::MAX_NESTING;
 
-pub(super) struct Normaliser<'a> {
+/// Makes the copy of the file `name` unless it has one, and gives its index. The other arguments are
+/// those of [`Documents::read_xml`].
+pub(super) fn load(
+    all: &mut Documents,
+    name: &str,
+    root: &'static str,
+    unreadable: impl Fn(Error) -> Error,
+) -> Result<usize> {
+    let key = (name.to_owned(), root);
+    if let Some(index) = all.indices.get(&key) {
+        return Ok(*index);
+    }
+    let (text, is_json) = all.read_xml(name, root, unreadable)?;
+    let mut xml = Xml::new(&text, all.sources.path(name), !is_json);
+    let Some(tag) = xml.child()? else {
+        return Err(xml.fail(0, format!("this is not a Tiled {root}")));
+    };
+    if tag.name() != root {
+        let found = tag.name();
+        let problem = format!("this is not a Tiled {root}: it holds a <{found:.40}>");
+        return Err(xml.fail(tag.at, problem));
+    }
+
+    // It takes its index before the files that it names take theirs.
+    let index = all.copies.len();
+    all.copies.push(Document::default());
+    all.open.push(name.to_owned());
+    let mut normaliser = Normaliser {
+        all,
+        xml,
+        name,
+        root,
+        copy: Document::default(),
+        map: Attributes::default(),
+        tile_size_is_set: false,
+        layer_area: None,
+    };
+    normaliser.element(&tag, root, "", 0)?;
+    all.copies[index] = normaliser.copy;
+    all.open.pop();
+    all.indices.insert(key, index);
+    Ok(index)
+}
+
+struct Normaliser<'a> {
     all: &'a mut Documents,
     xml: Xml<'a>,
     name: &'a str,
@@ -24,35 +68,7 @@ pub(super) struct Normaliser<'a> {
     layer_area: Option<Area>,
 }
 
-impl<'a> Normaliser<'a> {
-    pub(super) fn run(
-        all: &'a mut Documents,
-        mut xml: Xml<'a>,
-        name: &'a str,
-        root: &'static str,
-    ) -> Result<Document> {
-        let Some(tag) = xml.child()? else {
-            return Err(xml.fail(0, format!("this is not a Tiled {root}")));
-        };
-        if tag.name() != root {
-            let found = tag.name();
-            let problem = format!("this is not a Tiled {root}: it holds a <{found:.40}>");
-            return Err(xml.fail(tag.at, problem));
-        }
-        let mut normaliser = Self {
-            all,
-            xml,
-            name,
-            root,
-            copy: Document::default(),
-            map: Attributes::default(),
-            tile_size_is_set: false,
-            layer_area: None,
-        };
-        normaliser.element(&tag, root, "", 0)?;
-        Ok(normaliser.copy)
-    }
-
+impl Normaliser<'_> {
     /// Copies the open element and what it holds.
     fn element(&mut self, tag: &Tag<'_>, name: &str, parent: &str, depth: usize) -> Result<()> {
         if depth > MAX_NESTING {
@@ -303,7 +319,7 @@ impl<'a> Normaliser<'a> {
     /// The index of the copy of a tileset or a template that this file names.
     fn follow(&mut self, tag: &Tag<'_>, root: &'static str, source: &str) -> Result<usize> {
         let unreadable = |cause| self.xml.fail(tag.at, cannot_use(root, source, &cause));
-        self.all.load(&resolve(self.name, source), root, unreadable)
+        load(self.all, &resolve(self.name, source), root, unreadable)
     }
 }
 

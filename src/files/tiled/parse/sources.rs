@@ -101,6 +101,11 @@ pub(crate) fn resolve(from: &str, reference: &str) -> String {
     format!("{root}{}", parts.join("/"))
 }
 
+/// The index that stands for a file in a copy.
+pub(super) fn index_in(path: &Path) -> Option<usize> {
+    path.file_name()?.to_str()?.parse().ok()
+}
+
 #[cfg(test)]
 mod tests {
     use super::resolve;

@@ -3,21 +3,21 @@
 
 use std::sync::Arc;
 
-use glam::Vec4;
 use tiled::LayerType;
 
+use super::builder::Builder;
+use super::layer::Layer;
+use super::object_layer::label;
 use super::tiles::Tiles;
 use crate::files::crowding;
 use crate::files::tiled::collision::solids::Solids;
-use crate::files::tiled::limits::{Budget, Warnings};
 use crate::files::tiled::object::MapObject;
-use crate::files::tiled::parse::cells::Cells;
 use crate::files::tiled::parse::documents::Documents;
-use crate::files::tiled::properties::{self, Known, Properties};
-use crate::graphics::map_layer::{Content, Decal, MapLayer, Plane};
-use crate::graphics::{Color, Image, Sampling, Sprite};
+use crate::files::tiled::properties::{self, Properties};
+use crate::graphics::map_layer::{Content, Plane};
+use crate::graphics::{Color, Image, Sprite};
 use crate::math::{Affine2, Rect, Vec2, vec2};
-use crate::model::{Body, Camera};
+use crate::model::Camera;
 use crate::world::World;
 
 /// The `z` of the lowest layer. The limits on layers and objects keep the highest below 0.
@@ -39,97 +39,17 @@ pub(crate) struct Level {
     pub depths: Vec<(Arc<str>, i32)>,
 }
 
-/// A layer's settings, combined with those of the groups around it.
-#[derive(Clone)]
-pub(super) struct Layer {
-    pub name: Arc<str>,
-    pub plane: Plane,
-    pub visible: bool,
-    pub properties: Properties,
-    /// Red, green, blue and opacity, from 0 to 1.
-    tint: Vec4,
-    sampling: Option<Sampling>,
-}
-
-impl Layer {
-    fn child(&self, layer: &tiled::LayerData) -> Result<Self, String> {
-        let own = Properties::new(&layer.properties);
-        let Color { r, g, b, a } = layer.tint_color.map_or(Color::WHITE, properties::color);
-        let tint = Vec4::from([r, g, b, a].map(f32::from)) / 255.0;
-        Ok(Self {
-            name: layer.name.as_str().into(),
-            plane: Plane {
-                offset: self.plane.offset + vec2(layer.offset_x, layer.offset_y),
-                parallax: self.plane.parallax * vec2(layer.parallax_x, layer.parallax_y),
-                ..self.plane
-            },
-            visible: self.visible && layer.visible,
-            tint: self.tint * tint * Vec4::ONE.with_w(layer.opacity),
-            sampling: sampling(&own)?.or(self.sampling),
-            properties: own.over(&self.properties),
-        })
-    }
-
-    pub(super) fn has_parallax(&self) -> bool {
-        self.plane.parallax != Vec2::ONE
-    }
-
-    /// `sprite` in this layer's colours. `place` takes its `size` in pixels to the layer's pixels.
-    pub(super) fn decal(&self, sprite: &Sprite, size: Vec2, place: Affine2, opacity: f32) -> Decal {
-        let tint = (self.tint * Vec4::ONE.with_w(opacity) * 255.0).round();
-        let [r, g, b, a] = tint.to_array().map(|channel| channel as u8);
-        // Pixel art stays hard. Tiled smooths only what the map itself scales or turns.
-        let is_unit = |axis: Vec2| axis.abs() == Vec2::X || axis.abs() == Vec2::Y;
-        let natural = match is_unit(place.x_axis) && is_unit(place.y_axis) {
-            true => Sampling::Nearest,
-            false => Sampling::Bilinear,
-        };
-        let sprite = sprite.clone().tint(Color::rgba(r, g, b, a));
-        Decal {
-            sprite: sprite.sampling(self.sampling.unwrap_or(natural)),
-            place: place * Affine2::from_scale(size),
-        }
-    }
-}
-
-/// A body, and the index of the object that it is for.
-pub(super) type Planned = (Body, Option<usize>);
-
-pub(super) struct Builder<'a> {
-    pub map: &'a tiled::Map,
-    pub first_gids: &'a [u32],
-    pub budget: &'a mut Budget,
-    pub warnings: &'a mut Warnings,
-    pub tiles: Tiles,
-    pub solids: Solids,
-    /// In draw order.
-    pub bodies: Vec<Planned>,
-    pub objects: Vec<MapObject>,
-    /// What the tile layers cover, in the map's pixels.
-    pub tiled_area: Option<Rect>,
-    pub z: i32,
-    pub scenery: Vec<MapLayer>,
-    cells: std::vec::IntoIter<Cells>,
-    depths: Vec<(Arc<str>, i32)>,
-}
-
 pub(crate) fn build(map: &tiled::Map, documents: &mut Documents) -> Result<Level, String> {
     let properties = Properties::new(&map.properties);
     let pixels_per_meter = properties.pixels_per_meter()?;
     let pixels_per_meter = pixels_per_meter.unwrap_or(map.tile_width as f32);
-    let root = Layer {
-        name: "".into(),
-        plane: Plane {
-            pixels_per_meter,
-            offset: Vec2::ZERO,
-            parallax: Vec2::ONE,
-            parallax_origin: vec2(map.parallax_origin_x, map.parallax_origin_y),
-        },
-        visible: true,
-        properties: Properties::default(),
-        tint: Vec4::ONE,
-        sampling: sampling(&properties)?,
+    let plane = Plane {
+        pixels_per_meter,
+        offset: Vec2::ZERO,
+        parallax: Vec2::ONE,
+        parallax_origin: vec2(map.parallax_origin_x, map.parallax_origin_y),
     };
+    let root = Layer::root(plane, &properties)?;
     let mut builder = Builder {
         map,
         first_gids: &documents.copies[0].first_gids,
@@ -148,25 +68,10 @@ pub(crate) fn build(map: &tiled::Map, documents: &mut Documents) -> Result<Level
     for layer in map.layers() {
         builder.layer(layer, &root)?;
     }
-    builder.finish(root.plane, properties)
+    builder.finish(plane, properties)
 }
 
 impl Builder<'_> {
-    pub(super) fn cell_size(&self) -> Vec2 {
-        vec2(self.map.tile_width as f32, self.map.tile_height as f32)
-    }
-
-    pub(super) fn warn(&mut self, layer: &Layer, warning: impl std::fmt::Display) {
-        let name = &layer.name;
-        self.warnings
-            .add(format!("layer \"{name:.60}\": {warning}"));
-    }
-
-    pub(super) fn show(&mut self, layer: &Layer, content: Content) {
-        self.scenery
-            .push(MapLayer::new(self.z, layer.plane, content));
-    }
-
     fn layer(&mut self, source: tiled::Layer<'_>, parent: &Layer) -> Result<(), String> {
         let placed = |problem: String| format!("layer \"{:.60}\": {problem}", source.name);
         let layer = parent.child(&source).map_err(placed)?;
@@ -229,7 +134,7 @@ impl Builder<'_> {
         bodies.splice(0..0, tiles.into_iter().map(|body| (body, None)));
         let placed = |object: Option<&MapObject>, problem: String| match object {
             Some(object) => {
-                let label = super::object_layer::label(object.id, &object.name);
+                let label = label(object.id, &object.name);
                 format!("layer \"{:.60}\": {label}: {problem}", object.layer)
             }
             None => format!("the solid tiles: {problem}"),
@@ -267,14 +172,6 @@ impl Builder<'_> {
             depths: self.depths,
         })
     }
-}
-
-fn sampling(properties: &Properties) -> Result<Option<Sampling>, String> {
-    let choices = [
-        ("nearest", Sampling::Nearest),
-        ("bilinear", Sampling::Bilinear),
-    ];
-    properties.choice(Known::Sampling, &choices)
 }
 
 fn repeated(image: &Image, width: u32, height: u32) -> Image {
