@@ -9,6 +9,7 @@ mod image;
 mod json;
 mod recording;
 mod scene;
+mod spelling;
 mod text;
 mod tiled;
 

@@ -2,10 +2,38 @@
 
 use std::borrow::Cow;
 
-use super::object::{advise, same_word};
-use super::{Fault, Field, Node, Object, Outcome};
+use super::node::{Fault, Node, Outcome};
+use crate::files::spelling::{advise, same_word};
 use crate::graphics::Color;
 use crate::math::Vec2;
+
+/// A value, and the name by which messages call it.
+#[derive(Clone, Copy)]
+pub(crate) struct Field<'a> {
+    pub name: &'static str,
+    pub node: Node<'a>,
+}
+
+impl<'a> Node<'a> {
+    pub(crate) fn named(self, name: &'static str) -> Field<'a> {
+        Field { name, node: self }
+    }
+
+    /// Looks for a key near the start of what may be an object, whatever else is wrong with it.
+    pub(crate) fn peek(self, name: &'static str) -> Option<Field<'a>> {
+        let mut found = None;
+        let mut patience = 0..256;
+        // A fault only ends the search.
+        let _ = self.each_entry(|key, value| {
+            if key.text().is_some_and(|key| same_word(name, &key)) {
+                found = Some(value.named(name));
+            }
+            let goes_on = found.is_none() && patience.next().is_some();
+            goes_on.then_some(()).ok_or_else(|| key.fault(""))
+        });
+        found
+    }
+}
 
 impl<'a> Field<'a> {
     pub(crate) fn fault(self, problem: impl ToString) -> Fault<'a> {
@@ -110,14 +138,6 @@ impl<'a> Field<'a> {
             Ok(())
         })?;
         Ok(items)
-    }
-
-    /// An object that may have the keys in any of these groups.
-    pub(crate) fn object(self, keys: &[&[&'static str]]) -> Outcome<'a, Object<'a>> {
-        if !self.node.0.starts_with('{') {
-            return Err(self.must_be("an object in { }"));
-        }
-        Object::new(self.node, keys)
     }
 
     fn with(self, node: Node<'a>) -> Self {

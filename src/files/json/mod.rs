@@ -1,24 +1,18 @@
 //! JSON as people type it, read so that every value knows its place in the file.
 //!
-//! A value stays a slice of the text until it is asked for. No tree is built, so memory follows
-//! what is accepted and not what the file holds.
+//! It is written by hand, and must stay lenient: users' files depend on the comments, trailing
+//! commas and free spelling of keys that it accepts, and that a stock parser would refuse.
 
 mod clean;
 mod field;
+mod node;
 mod object;
 mod syntax;
 
-use std::borrow::Cow;
-use std::fmt;
-
-use serde::Deserializer as _;
-use serde::de::{self, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
-
 use super::text;
-pub(crate) use object::{Field, Object, nearest};
-
-pub(crate) type Outcome<'a, T> = Result<T, Fault<'a>>;
+pub(crate) use field::Field;
+pub(crate) use node::{Fault, Node, Outcome};
+pub(crate) use object::Object;
 
 /// Gives the value in `text` to `read`. An error begins with its line and column.
 pub(crate) fn read<T>(
@@ -31,130 +25,4 @@ pub(crate) fn read<T>(
         let offset = fault.at.as_ptr().addr() - text.as_ptr().addr();
         placed(&text[..offset], fault.problem)
     })
-}
-
-/// What is wrong, and the slice of the text at which it is.
-pub(crate) struct Fault<'a> {
-    at: &'a str,
-    problem: String,
-}
-
-impl<'a> Fault<'a> {
-    fn new(at: &'a str, problem: impl ToString) -> Self {
-        let problem = problem.to_string();
-        Self { at, problem }
-    }
-
-    /// Says what the faulty value is a part of.
-    pub(crate) fn within(self, owner: impl fmt::Display) -> Self {
-        Self::new(self.at, format!("{owner}: {}", self.problem))
-    }
-}
-
-/// The text of one value, whose syntax is known to be right.
-#[derive(Clone, Copy)]
-pub(crate) struct Node<'a>(&'a str);
-
-impl<'a> Node<'a> {
-    pub(crate) fn named(self, name: &'static str) -> Field<'a> {
-        Field { name, node: self }
-    }
-
-    pub(crate) fn fault(self, problem: impl ToString) -> Fault<'a> {
-        Fault::new(self.0, problem)
-    }
-
-    /// Looks for a key near the start of what may be an object, whatever else is wrong with it.
-    pub(crate) fn peek(self, name: &'static str) -> Option<Field<'a>> {
-        let mut found = None;
-        let mut patience = 0..256;
-        // A fault only ends the search.
-        let _ = self.each_entry(|key, value| {
-            if key.text().is_some_and(|key| object::same_word(name, &key)) {
-                found = Some(value.named(name));
-            }
-            let goes_on = found.is_none() && patience.next().is_some();
-            goes_on.then_some(()).ok_or_else(|| key.fault(""))
-        });
-        found
-    }
-
-    pub(crate) fn text(self) -> Option<Cow<'a, str>> {
-        let inside = self.0.strip_prefix('"')?.strip_suffix('"')?;
-        if inside.contains('\\') {
-            return serde_json::from_str(self.0).ok().map(Cow::Owned);
-        }
-        Some(Cow::Borrowed(inside))
-    }
-
-    /// Its beginning, on one line.
-    pub(crate) fn excerpt(self) -> String {
-        let shown = &self.0[..self.0.floor_char_boundary(48)];
-        let words: Vec<&str> = shown.split_ascii_whitespace().collect();
-        let more = if shown == self.0 { "" } else { "..." };
-        words.join(" ") + more
-    }
-
-    fn pair(self) -> Option<[Self; 2]> {
-        let pair: [&RawValue; 2] = serde_json::from_str(self.0).ok()?;
-        Some(pair.map(|value| Node(value.get())))
-    }
-
-    fn each_item(self, mut visit: impl FnMut(Self) -> Outcome<'a, ()>) -> Outcome<'a, ()> {
-        self.walk(&mut |_, item| visit(item))
-    }
-
-    fn each_entry(self, mut visit: impl FnMut(Self, Self) -> Outcome<'a, ()>) -> Outcome<'a, ()> {
-        self.walk(&mut |key, value| key.map_or(Ok(()), |key| visit(key, value)))
-    }
-
-    fn walk(self, visit: &mut Visit<'a, '_>) -> Outcome<'a, ()> {
-        let mut walk = Walk { visit, fault: None };
-        let walked = serde_json::Deserializer::from_str(self.0).deserialize_any(&mut walk);
-        walked.map_err(|error| walk.fault.unwrap_or_else(|| self.fault(error)))
-    }
-}
-
-/// Takes each value of a list or an object, with its key if it has one.
-type Visit<'a, 'v> = dyn FnMut(Option<Node<'a>>, Node<'a>) -> Outcome<'a, ()> + 'v;
-
-/// Carries a fault past serde, whose errors cannot hold one.
-struct Walk<'a, 'v, 'r> {
-    visit: &'r mut Visit<'a, 'v>,
-    fault: Option<Fault<'a>>,
-}
-
-impl<'a> Walk<'a, '_, '_> {
-    fn step<E: de::Error>(
-        &mut self,
-        key: Option<&'a RawValue>,
-        value: &'a RawValue,
-    ) -> Result<(), E> {
-        (self.visit)(key.map(|key| Node(key.get())), Node(value.get())).map_err(|fault| {
-            self.fault = Some(fault);
-            E::custom("stopped")
-        })
-    }
-}
-
-impl<'a> Visitor<'a> for &mut Walk<'a, '_, '_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list or an object")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<(), A::Error> {
-        while let Some(item) = items.next_element()? {
-            self.step(None, item)?;
-        }
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut entries: A) -> Result<(), A::Error> {
-        while let Some((key, value)) = entries.next_entry()? {
-            self.step(Some(key), value)?;
-        }
-        Ok(())
-    }
 }

@@ -1,6 +1,8 @@
 //! Objects with known keys. Letter case, `_`, `-` and spaces in a key do not matter.
 
-use super::{Fault, Node, Outcome};
+use super::field::Field;
+use super::node::{Fault, Node, Outcome};
+use crate::files::spelling::{advise, same_word};
 
 /// An object in which every key is known, and none is repeated.
 pub(crate) struct Object<'a> {
@@ -8,15 +10,18 @@ pub(crate) struct Object<'a> {
     fields: Vec<Field<'a>>,
 }
 
-/// A value, and the name by which messages call it.
-#[derive(Clone, Copy)]
-pub(crate) struct Field<'a> {
-    pub name: &'static str,
-    pub node: Node<'a>,
+impl<'a> Field<'a> {
+    /// An object that may have the keys in any of these groups.
+    pub(crate) fn object(self, keys: &[&[&'static str]]) -> Outcome<'a, Object<'a>> {
+        if !self.node.0.starts_with('{') {
+            return Err(self.must_be("an object in { }"));
+        }
+        Object::new(self.node, keys)
+    }
 }
 
 impl<'a> Object<'a> {
-    pub(super) fn new(node: Node<'a>, keys: &[&[&'static str]]) -> Outcome<'a, Self> {
+    fn new(node: Node<'a>, keys: &[&[&'static str]]) -> Outcome<'a, Self> {
         let known = keys.iter().flat_map(|group| group.iter().copied());
         let mut fields: Vec<Field<'a>> = Vec::new();
         node.each_entry(|key, value| {
@@ -61,33 +66,5 @@ impl<'a> Object<'a> {
 
     pub(crate) fn fault(&self, problem: impl ToString) -> Fault<'a> {
         self.node.fault(problem)
-    }
-}
-
-pub(crate) fn same_word(a: &str, b: &str) -> bool {
-    fn letters(word: &str) -> impl Iterator<Item = u8> {
-        word.bytes()
-            .filter(|byte| !matches!(byte, b'_' | b'-' | b' '))
-            .map(|byte| byte.to_ascii_lowercase())
-    }
-    letters(a).eq(letters(b))
-}
-
-/// The one of `known` that `written` is most like, unless all are far from it.
-pub(crate) fn nearest<'k>(written: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
-    // Comparing costs the product of the lengths.
-    let short = |word: &str| word[..word.floor_char_boundary(24)].to_lowercase();
-    let written = short(written);
-    known
-        .map(|word| (strsim::jaro_winkler(&written, &short(word)), word))
-        .filter(|(likeness, _)| *likeness > 0.75)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, word)| word)
-}
-
-pub(super) fn advise<'k>(written: &str, known: impl Iterator<Item = &'k str> + Clone) -> String {
-    match nearest(written, known.clone()) {
-        Some(word) => format!("did you mean \"{word}\"?"),
-        None => format!("expected one of: {}", known.collect::<Vec<_>>().join(", ")),
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::value::RawValue;
 
-use super::{Fault, Node, Outcome};
+use super::node::{Fault, Node, Outcome};
 
 /// The one value that `text` holds.
 pub(crate) fn parse(text: &str) -> Outcome<'_, Node<'_>> {

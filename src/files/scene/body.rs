@@ -3,7 +3,7 @@
 //! A value is checked as soon as it is set, so that a refusal points at it. Outlines are the
 //! exception: checking them is slow, and waits until the whole file is known to be within limits.
 
-use super::{BODY_TYPES, MAX_POINTS, MAX_SHAPES};
+use super::format::{BODY_TYPES, MAX_POINTS, MAX_SHAPES};
 use crate::files::json::{Field, Node, Object, Outcome};
 use crate::graphics::{Figure, Look, Part};
 use crate::math::{Pose, Shape, Vec2};

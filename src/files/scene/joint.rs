@@ -1,7 +1,7 @@
 //! Reads one joint of a scene file.
 
+use super::format::{JOINT_TYPES, placeholder, spans_a_gap};
 use super::names::Names;
-use super::{JOINT_TYPES, placeholder};
 use crate::files::json::{Field, Node, Outcome};
 use crate::math::Vec2;
 use crate::model::{Body, Joint, JointKind, Motor};
@@ -69,11 +69,6 @@ pub(super) fn read<'a>(node: Node<'a>, bodies: &[Body], names: &Names<'_>) -> Ou
         joint.validate().map_err(|error| field.fault(error))?;
     }
     Ok(joint)
-}
-
-/// Whether it has two ends, and lets its bodies collide by default.
-pub(super) fn spans_a_gap(kind: JointKind) -> bool {
-    matches!(kind, JointKind::Rope | JointKind::Spring { .. })
 }
 
 fn motor(field: Field<'_>) -> Outcome<'_, Motor> {

@@ -3,6 +3,7 @@
 //! Every later release reads version 1, so a key's meaning and default never change.
 
 mod body;
+mod format;
 mod joint;
 mod names;
 mod read;
@@ -16,46 +17,9 @@ use std::path::Path;
 use super::disk::{self, MEGABYTE};
 use super::{json, text};
 use crate::error::{Error, Result};
-use crate::id::{BodyId, Lineage};
-use crate::math::Vec2;
-use crate::model::{BodyType, JointKind};
 use crate::world::World;
+use format::MAX_FILE_BYTES;
 use read::Plan;
-
-const VERSION: u32 = 1;
-
-const MAX_FILE_BYTES: u64 = 64 * MEGABYTE;
-const MAX_BODIES: usize = 250_000;
-const MAX_JOINTS: usize = 250_000;
-/// A step costs the square of the joints on one dynamic body.
-const MAX_JOINTS_ON_A_BODY: u32 = 1000;
-/// Of all colliders and looks together.
-const MAX_SHAPES: usize = 500_000;
-/// Of all polygons and chains together.
-const MAX_POINTS: usize = 1_000_000;
-
-/// The first word for a type is the one that is written.
-const BODY_TYPES: &[(&str, BodyType)] = &[
-    ("dynamic", BodyType::Dynamic),
-    ("fixed", BodyType::Fixed),
-    ("static", BodyType::Fixed),
-    ("kinematic", BodyType::Kinematic),
-];
-
-/// Each with its defaults.
-const JOINT_TYPES: &[(&str, JointKind)] = &[
-    ("revolute", JointKind::Revolute),
-    ("prismatic", JointKind::Prismatic { axis: Vec2::X }),
-    ("weld", JointKind::Weld),
-    ("rope", JointKind::Rope),
-    (
-        "spring",
-        JointKind::Spring {
-            stiffness: 100.0,
-            damping: 1.0,
-        },
-    ),
-];
 
 impl World {
     /// Reads a scene file, in UTF-8 or UTF-16. Comments and trailing commas are allowed.
@@ -125,13 +89,4 @@ fn decode(bytes: &[u8]) -> Result<String, String> {
 
 fn build(text: String) -> Result<World, String> {
     json::read(text, |root| Plan::read(root)?.build())
-}
-
-/// Stands for the body at `index` in the file, until that is spawned.
-fn placeholder(index: usize) -> BodyId {
-    BodyId {
-        slot: index as u32,
-        generation: 0,
-        lineage: Lineage::UNBOUND,
-    }
 }

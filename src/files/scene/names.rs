@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::files::json::{Field, Outcome, nearest};
+use crate::files::json::{Field, Outcome};
+use crate::files::spelling::nearest;
 use crate::model::Body;
 
 const LONGEST_SUGGESTION: usize = 200;

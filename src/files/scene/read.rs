@@ -1,8 +1,9 @@
 //! Reads a scene file in two passes: everything cheap is checked before any body is spawned.
 
 use super::body::BodyReader;
+use super::format::{MAX_BODIES, MAX_JOINTS, MAX_JOINTS_ON_A_BODY, VERSION, placeholder};
+use super::joint;
 use super::names::Names;
-use super::{MAX_BODIES, MAX_JOINTS, MAX_JOINTS_ON_A_BODY, VERSION, joint, placeholder};
 use crate::files::crowding;
 use crate::files::json::{Fault, Field, Node, Object, Outcome};
 use crate::id::BodyId;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::f32::consts::TAU;
 
-use super::placeholder;
+use super::format::placeholder;
 use crate::graphics::{Color, Look};
 use crate::id::BodyId;
 use crate::math::{Pose, Rect, Rng, Shape, Vec2, vec2};

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::mem::discriminant;
 
-use super::joint::spans_a_gap;
+use super::format::{BODY_TYPES, JOINT_TYPES, VERSION, spans_a_gap};
 use super::names::Names;
-use super::{BODY_TYPES, JOINT_TYPES, VERSION};
 use crate::graphics::{Color, Figure, Look};
 use crate::id::BodyId;
 use crate::math::{Pose, Shape, Vec2};

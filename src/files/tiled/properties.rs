@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use tiled::PropertyValue;
 
+use crate::files::spelling::same_word;
 use crate::graphics::Color;
 use crate::math::check;
 use crate::model::{BodyType, Collider};
@@ -37,14 +38,9 @@ impl Known {
         (Self::Sampling, "sampling"),
     ];
 
-    /// Letter case and separators do not count, so `oneWay` is `one_way`.
     fn called(name: &str) -> Option<Self> {
-        fn letters(name: &str) -> impl Iterator<Item = char> {
-            let kept = name.chars().filter(|letter| !"_- ".contains(*letter));
-            kept.map(|letter| letter.to_ascii_lowercase())
-        }
         let mut names = Self::NAMES.into_iter();
-        let found = names.find(|(_, own)| letters(own).eq(letters(name)));
+        let found = names.find(|(_, own)| same_word(own, name));
         found.map(|(known, _)| known)
     }
 
