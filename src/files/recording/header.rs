@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::Range;
 
+use crate::files::disk::MEGABYTE;
 use crate::world::physics_version;
 
 pub(super) const MAGIC: &str = "tickframe recording ";
 pub(super) const ENGINE_VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Of the whole recording.
+pub(super) const MAX_FILE_BYTES: u64 = 1024 * MEGABYTE;
 pub(super) const MAX_ATTACHMENTS: usize = 65_536;
 /// Of an attachment's name.
 pub(super) const MAX_NAME_BYTES: usize = 4096;

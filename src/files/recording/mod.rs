@@ -12,11 +12,3 @@ mod writer;
 
 pub use reader::Recording;
 pub use recorder::Recorder;
-
-const MAX_FILE_BYTES: u64 = 1024 * super::disk::MEGABYTE;
-
-/// Ticks between two hashes, as they are written.
-const CHECK_EVERY: u64 = 30;
-
-/// Ticks between two hashes, as they are accepted. A short file therefore cannot claim a long run.
-const MAX_UNCHECKED_TICKS: u64 = 256;

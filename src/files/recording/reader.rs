@@ -1,4 +1,4 @@
-//! Opens a recording. Every line is checked here, so a replay meets no fault of form.
+//! Opens a recording. Every line is checked here, so a replay meets no malformed one.
 
 use std::fmt;
 use std::io::Read;
@@ -6,10 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::entry::Entry;
-use super::header::{Cursor, Header, MAGIC};
-use super::{MAX_FILE_BYTES, MAX_UNCHECKED_TICKS};
+use super::header::{Cursor, Header, MAGIC, MAX_FILE_BYTES};
 use crate::error::{Error, Result};
 use crate::files::disk;
+
+/// The most ticks between two hashes, so that a short file cannot claim a long run.
+const MAX_UNCHECKED_TICKS: u64 = 256;
 
 /// A run that a [`Recorder`](crate::Recorder) wrote. Clones share its bytes.
 ///
@@ -17,15 +19,11 @@ use crate::files::disk;
 /// [`Simulation::replay`](crate::Simulation::replay).
 #[derive(Clone)]
 pub struct Recording {
-    content: Arc<Content>,
-    pub(super) checked: bool,
-}
-
-struct Content {
-    bytes: Vec<u8>,
-    header: Header,
+    bytes: Arc<Vec<u8>>,
+    header: Arc<Header>,
     first_entry: Cursor,
     summary: Summary,
+    pub(super) checked: bool,
 }
 
 impl Recording {
@@ -45,14 +43,11 @@ impl Recording {
         while let Some(line) = cursor.line(&bytes) {
             summary.add(line).map_err(|why| refusal(cursor, why))?;
         }
-        let content = Arc::new(Content {
-            bytes,
-            header,
+        Ok(Self {
+            bytes: Arc::new(bytes),
+            header: Arc::new(header),
             first_entry,
             summary,
-        });
-        Ok(Self {
-            content,
             checked: true,
         })
     }
@@ -68,42 +63,42 @@ impl Recording {
 
     /// The number of its last tick.
     pub fn ticks(&self) -> u64 {
-        self.content.summary.ticks
+        self.summary.ticks
     }
 
     /// Whether it reaches the end of its run. That of a killed run, or a cut-off file, does not.
     pub fn is_complete(&self) -> bool {
-        self.content.summary.ended
+        self.summary.ended
     }
 
     /// The version of this crate that wrote it.
     pub fn engine_version(&self) -> &str {
-        &self.content.header.engine
+        &self.header.engine
     }
 
     /// What computed its steps: rapier's version, and this engine's physics revision.
     pub fn physics_version(&self) -> &str {
-        &self.content.header.physics
+        &self.header.physics
     }
 
     /// What was given to [`Recorder::attach`](crate::Recorder::attach) under `name`.
     pub fn attachment(&self, name: &str) -> Option<&[u8]> {
-        let range = self.content.header.attachments.get(name)?;
-        Some(&self.content.bytes[range.clone()])
+        let range = self.header.attachments.get(name)?;
+        Some(&self.bytes[range.clone()])
     }
 
     /// Every attachment with its name, in the order of the names.
     pub fn attachments(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        let ranges = self.content.header.attachments.iter();
-        ranges.map(|(name, range)| (name.as_str(), &self.content.bytes[range.clone()]))
+        let ranges = self.header.attachments.iter();
+        ranges.map(|(name, range)| (name.as_str(), &self.bytes[range.clone()]))
     }
 
     pub(super) fn first_entry(&self) -> Cursor {
-        self.content.first_entry
+        self.first_entry
     }
 
     pub(super) fn entry(&self, cursor: &mut Cursor) -> Option<Entry> {
-        Entry::parse(cursor.line(&self.content.bytes)?)
+        Entry::parse(cursor.line(&self.bytes)?)
     }
 }
 
@@ -133,10 +128,10 @@ fn check_magic(path: &Path) -> Result<()> {
 }
 
 /// What the entries so far amount to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Summary {
     ticks: u64,
-    checked: u64,
+    last_hashed_tick: u64,
     has_rate: bool,
     has_dt: bool,
     /// Whether the next tick's lines have begun.
@@ -162,7 +157,7 @@ impl Summary {
             Entry::Hash(_) if self.tick_is_open => {
                 return Err("a hash must follow its tick".to_owned());
             }
-            Entry::Hash(_) => self.checked = self.ticks,
+            Entry::Hash(_) => self.last_hashed_tick = self.ticks,
             Entry::End | Entry::Failed => self.ended = true,
         }
         self.tick_is_open = matches!(entry, Entry::Rate(_) | Entry::Dt(_) | Entry::Event(_));
@@ -176,7 +171,7 @@ impl Summary {
         if number <= self.ticks {
             return Err(format!("tick {number} cannot follow tick {}", self.ticks));
         }
-        if number - self.checked > MAX_UNCHECKED_TICKS {
+        if number - self.last_hashed_tick > MAX_UNCHECKED_TICKS {
             return Err(format!(
                 "tick {number} is more than the limit of {MAX_UNCHECKED_TICKS} ticks after the \
                  last hash"

@@ -1,21 +1,15 @@
-//! Takes down a run on the physics thread, without waiting or allocating in a steady tick.
+//! What a user chooses before a run is recorded: where it goes, and what is attached.
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::entry::Entry;
-use super::header::{self, Attachments, MAX_ATTACHMENTS, MAX_NAME_BYTES};
-use super::writer::{Log, Writer};
-use super::{CHECK_EVERY, MAX_FILE_BYTES};
+use super::header::{Attachments, MAX_ATTACHMENTS, MAX_FILE_BYTES, MAX_NAME_BYTES};
+use super::writer::Writer;
 use crate::error::{Error, Result};
-use crate::files::disk;
-use crate::input::InputEvent;
 use crate::math::check;
-use crate::sim::recording::{Record, TickTiming};
+use crate::sim::recording::Record;
 use crate::sim::{Game, Simulation};
-use crate::world::World;
 
 /// Writes down each tick's input, so that the run can be replayed exactly.
 ///
@@ -89,7 +83,7 @@ impl Recorder {
         self
     }
 
-    /// Nothing is written that could not be opened.
+    /// Refuses attachments with which the recording would not open again.
     fn validate(&self) -> Result<()> {
         let count = self.attachments.len();
         check::within("the number of attachments", count, 0..=MAX_ATTACHMENTS)?;
@@ -123,100 +117,9 @@ impl<G: Game> Simulation<G> {
             return Err(Error::invalid("a recording", "must begin before tick 1"));
         }
         recorder.validate()?;
-        let sink = match recorder.file {
-            Some((file, path)) => {
-                if file.metadata().is_ok_and(|metadata| metadata.is_file()) {
-                    file.set_len(0)
-                        .map_err(|cause| Error::write(&path, cause))?;
-                }
-                Sink::File(Writer::start(file, path, recorder.attachments)?)
-            }
-            None => Sink::Memory(Log::with_room_for_all(), recorder.attachments),
-        };
-        let mut active = ActiveRecorder { sink, timing: None };
-        active.after_tick(0, self.world());
-        self.recorder = Some(Box::new(active));
+        let mut writer = Writer::start(recorder.file, recorder.attachments)?;
+        writer.after_tick(0, self.world());
+        self.recorder = Some(Box::new(writer));
         Ok(())
     }
-}
-
-enum Sink {
-    File(Writer),
-    Memory(Log, Attachments),
-}
-
-impl Sink {
-    fn note(&mut self, add: impl FnOnce(&mut Log)) {
-        match self {
-            Self::File(writer) => writer.note(add),
-            Self::Memory(log, _) => add(log),
-        }
-    }
-
-    fn note_hash(&mut self, world: &World) {
-        let hash = world.state_hash();
-        self.note(|log| log.push(Entry::Hash(hash)));
-    }
-}
-
-struct ActiveRecorder {
-    sink: Sink,
-    timing: Option<TickTiming>,
-}
-
-impl Record for ActiveRecorder {
-    fn before_tick(&mut self, tick: u64, timing: TickTiming, events: &[InputEvent]) {
-        let before = self.timing.replace(timing);
-        self.sink.note(|log| {
-            if before.is_none_or(|before| before.rate != timing.rate) {
-                log.push(Entry::Rate(timing.rate));
-            }
-            if before.is_none_or(|before| before.dt != timing.dt) {
-                log.push(Entry::Dt(timing.dt));
-            }
-            for event in events {
-                log.push(Entry::Event(*event));
-            }
-            log.push(Entry::Tick(tick));
-        });
-    }
-
-    fn after_tick(&mut self, tick: u64, world: &World) {
-        if tick.is_multiple_of(CHECK_EVERY) {
-            self.sink.note_hash(world);
-        }
-    }
-
-    fn finish(self: Box<Self>, tick: u64, world: Option<&World>) -> Result<Option<PathBuf>> {
-        let mut sink = self.sink;
-        if let Some(world) = world.filter(|_| !tick.is_multiple_of(CHECK_EVERY)) {
-            sink.note_hash(world);
-        }
-        sink.note(|log| log.push(world.map_or(Entry::Failed, |_| Entry::End)));
-        match sink {
-            Sink::File(writer) => writer.finish().map(Some),
-            Sink::Memory(..) if world.is_some() => Ok(None),
-            Sink::Memory(log, _) if log.overflowed => Err(Error::invalid(
-                "the run",
-                "had too much input to keep in memory; record it to a file",
-            )),
-            Sink::Memory(log, attachments) => {
-                let folder = std::env::temp_dir();
-                let written = dump(&folder, &log, &attachments);
-                written.map(Some).map_err(|why| Error::write(&folder, why))
-            }
-        }
-    }
-}
-
-fn dump(folder: &Path, log: &Log, attachments: &Attachments) -> io::Result<PathBuf> {
-    let (file, path) = disk::create_unique(folder, "tickframe-failure", "tfr")?;
-    // The folder is shared, and the recording holds what was typed.
-    #[cfg(unix)]
-    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-    let mut out = BufWriter::new(file);
-    header::write(&mut out, attachments)?;
-    log.write(&mut out)?;
-    out.flush()?;
-    Ok(path)
 }

@@ -1,117 +1,167 @@
-//! The thread that writes a recording.
+//! Records a run without making a steady tick wait for the disk or allocate.
 //!
-//! The physics thread fills one log while this one writes the other, and the lock is held only to
-//! add entries or to swap the two. With nothing to write, the thread sleeps until there is.
+//! The physics thread adds entries to a queue. For a file, a second thread swaps them for an empty
+//! buffer and writes them, so the lock is held only to add or to swap. With no file they stay in the
+//! queue, and are written only if a tick fails.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::mem;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::MAX_FILE_BYTES;
 use super::entry::Entry;
-use super::header::{self, Attachments};
+use super::header::{self, Attachments, MAX_FILE_BYTES};
 use crate::error::{Error, Result};
+use crate::files::disk;
+use crate::input::InputEvent;
+use crate::sim::recording::{Record, TickTiming};
+use crate::world::World;
 
+const TICKS_PER_HASH: u64 = 30;
 const FLUSH_EVERY: Duration = Duration::from_millis(250);
 
 /// 24 MB, of which only the part that is used is ever touched.
 const MAX_ENTRIES: usize = 1 << 20;
 
-/// A run that is faster than real time has its log written early, at this length.
+/// A run that is faster than real time has its queue written early, at this length.
 const BATCH_ENTRIES: usize = 4096;
 
 /// Entries that are not written yet.
-pub(super) struct Log {
+#[derive(Default)]
+struct Queue {
     entries: Vec<Entry>,
-    /// Whether entries were left out at the end.
-    pub overflowed: bool,
+    /// Whether it has ever been full. All later entries are dropped, so that the file has no gap.
+    overflowed: bool,
+    /// Whether the thread found nothing to write, and waits to be woken.
+    parked: bool,
+    closed: bool,
 }
 
-impl Log {
-    pub(super) fn with_room_for_all() -> Self {
-        Self {
-            entries: Vec::with_capacity(MAX_ENTRIES),
-            overflowed: false,
-        }
-    }
-
-    pub(super) fn push(&mut self, entry: Entry) {
+impl Queue {
+    fn push(&mut self, entry: Entry) {
         self.overflowed |= self.entries.len() == MAX_ENTRIES;
         match (self.entries.last_mut(), entry) {
             _ if self.overflowed => {}
+            // Ticks with no input between them share one line.
             (Some(Entry::Tick(last)), Entry::Tick(next)) => *last = next,
             _ => self.entries.push(entry),
         }
     }
-
-    pub(super) fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let mut entries = self.entries.iter();
-        entries.try_for_each(|entry| writeln!(out, "{entry}"))
-    }
 }
 
-struct Inbox {
-    log: Log,
-    /// Whether the thread has nothing to write, and must be woken.
-    asleep: bool,
-    closed: bool,
-}
-
-/// Dropping it writes what is left, and joins the thread.
+/// Dropping it writes what is left of a file, and joins the thread.
 pub(super) struct Writer {
-    inbox: Arc<Mutex<Inbox>>,
-    thread: Option<JoinHandle<io::Result<()>>>,
-    path: PathBuf,
+    queue: Arc<Mutex<Queue>>,
+    /// The thread and its file, if there is a file.
+    thread: Option<(JoinHandle<io::Result<()>>, PathBuf)>,
+    /// Empty if the thread has taken them.
+    attachments: Attachments,
+    /// That of the last tick. Only a change is recorded.
+    timing: Option<TickTiming>,
 }
 
 impl Writer {
-    pub(super) fn start(file: File, path: PathBuf, attachments: Attachments) -> Result<Self> {
-        let inbox = Arc::new(Mutex::new(Inbox {
-            log: Log::with_room_for_all(),
-            asleep: false,
-            closed: false,
-        }));
-        let theirs = Arc::clone(&inbox);
-        let spare = Log::with_room_for_all();
-        let thread = thread::Builder::new()
-            .name("recorder".to_owned())
-            .spawn(move || run(file, attachments, &theirs, spare))
-            .map_err(|cause| Error::write(&path, cause))?;
-        Ok(Self {
-            inbox,
-            thread: Some(thread),
-            path,
-        })
+    pub(super) fn start(file: Option<(File, PathBuf)>, attachments: Attachments) -> Result<Self> {
+        let mut writer = Self {
+            queue: Arc::default(),
+            thread: None,
+            attachments,
+            timing: None,
+        };
+        lock(&writer.queue).entries.reserve_exact(MAX_ENTRIES);
+        if let Some((file, path)) = file {
+            let handle = writer.spawn(file);
+            writer.thread = Some((handle.map_err(|cause| Error::write(&path, cause))?, path));
+        }
+        Ok(writer)
     }
 
-    pub(super) fn note(&self, add: impl FnOnce(&mut Log)) {
-        let mut inbox = lock(&self.inbox);
-        add(&mut inbox.log);
-        let wake = mem::take(&mut inbox.asleep) || inbox.log.entries.len() >= BATCH_ENTRIES;
-        drop(inbox);
-        if let Some(handle) = self.thread.as_ref().filter(|_| wake) {
+    fn spawn(&mut self, file: File) -> io::Result<JoinHandle<io::Result<()>>> {
+        // A pipe or a device cannot be emptied.
+        if file.metadata().is_ok_and(|metadata| metadata.is_file()) {
+            file.set_len(0)?;
+        }
+        let (queue, attachments) = (Arc::clone(&self.queue), mem::take(&mut self.attachments));
+        let spare = Vec::with_capacity(MAX_ENTRIES);
+        thread::Builder::new()
+            .name("recorder".to_owned())
+            .spawn(move || write_until_closed(file, attachments, &queue, spare))
+    }
+
+    fn add(&self, entries: impl IntoIterator<Item = Entry>) {
+        let mut queue = lock(&self.queue);
+        entries.into_iter().for_each(|entry| queue.push(entry));
+        let wake = mem::take(&mut queue.parked) || queue.entries.len() >= BATCH_ENTRIES;
+        drop(queue);
+        if let Some((handle, _)) = self.thread.as_ref().filter(|_| wake) {
             handle.thread().unpark();
         }
     }
 
-    pub(super) fn finish(mut self) -> Result<PathBuf> {
-        let closed = self.close();
-        closed.map_err(|cause| Error::write(&self.path, cause))?;
-        Ok(mem::take(&mut self.path))
+    /// Joins the thread, if there is one, and gives its file.
+    fn close(&mut self) -> Result<Option<PathBuf>> {
+        let Some((handle, path)) = self.thread.take() else {
+            return Ok(None);
+        };
+        lock(&self.queue).closed = true;
+        handle.thread().unpark();
+        let panicked = |_| Err(io::Error::other("the thread that writes it panicked"));
+        let written = handle.join().unwrap_or_else(panicked);
+        written.map_err(|cause| Error::write(&path, cause))?;
+        Ok(Some(path))
     }
 
-    fn close(&mut self) -> io::Result<()> {
-        let Some(handle) = self.thread.take() else {
-            return Ok(());
-        };
-        lock(&self.inbox).closed = true;
-        handle.thread().unpark();
-        let joined = handle.join();
-        joined.unwrap_or_else(|_| Err(io::Error::other("the thread that writes it panicked")))
+    fn write_failed_run(&self, folder: &Path) -> io::Result<PathBuf> {
+        let (file, path) = disk::create_unique(folder, "tickframe-failure", "tfr")?;
+        // The folder is shared, and the recording holds what was typed.
+        #[cfg(unix)]
+        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+        let mut out = BufWriter::new(file);
+        header::write(&mut out, &self.attachments)?;
+        write_entries(&mut out, &lock(&self.queue).entries)?;
+        out.flush()?;
+        Ok(path)
+    }
+}
+
+impl Record for Writer {
+    fn before_tick(&mut self, tick: u64, timing: TickTiming, events: &[InputEvent]) {
+        let last = self.timing.replace(timing);
+        let new_rate = last.is_none_or(|last| last.rate != timing.rate);
+        let new_dt = last.is_none_or(|last| last.dt != timing.dt);
+        let changes = [
+            new_rate.then_some(Entry::Rate(timing.rate)),
+            new_dt.then_some(Entry::Dt(timing.dt)),
+        ];
+        let changes = changes.into_iter().flatten();
+        let events = events.iter().copied().map(Entry::Event);
+        self.add(changes.chain(events).chain([Entry::Tick(tick)]));
+    }
+
+    fn after_tick(&mut self, tick: u64, world: &World) {
+        if tick.is_multiple_of(TICKS_PER_HASH) {
+            self.add([Entry::Hash(world.state_hash())]);
+        }
+    }
+
+    fn finish(mut self: Box<Self>, tick: u64, world: Option<&World>) -> Result<Option<PathBuf>> {
+        if let Some(world) = world.filter(|_| !tick.is_multiple_of(TICKS_PER_HASH)) {
+            self.add([Entry::Hash(world.state_hash())]);
+        }
+        self.add([world.map_or(Entry::Failed, |_| Entry::End)]);
+        if self.thread.is_some() || world.is_some() {
+            return self.close();
+        }
+        if lock(&self.queue).overflowed {
+            let problem = "had too much input to keep in memory; record it to a file";
+            return Err(Error::invalid("the run", problem));
+        }
+        let folder = std::env::temp_dir();
+        let written = self.write_failed_run(&folder);
+        written.map(Some).map_err(|why| Error::write(&folder, why))
     }
 }
 
@@ -122,42 +172,47 @@ impl Drop for Writer {
     }
 }
 
-fn lock(inbox: &Mutex<Inbox>) -> MutexGuard<'_, Inbox> {
-    inbox.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
+    queue.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn run(
+fn write_entries(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
+    let mut entries = entries.iter();
+    entries.try_for_each(|entry| writeln!(out, "{entry}"))
+}
+
+fn write_until_closed(
     mut file: File,
     attachments: Attachments,
-    inbox: &Mutex<Inbox>,
-    mut log: Log,
+    queue: &Mutex<Queue>,
+    mut entries: Vec<Entry>,
 ) -> io::Result<()> {
     let mut text = Vec::new();
     header::write(&mut text, &attachments)?;
+    // Neither copy of the attachments, which may be large, is kept for the whole run.
     drop(attachments);
     file.write_all(&text)?;
     let mut size = text.len() as u64;
     text = Vec::new();
     loop {
-        let mut guard = lock(inbox);
-        mem::swap(&mut guard.log, &mut log);
-        guard.log.overflowed = log.overflowed;
-        guard.asleep = log.entries.is_empty();
-        let (asleep, closed) = (guard.asleep, guard.closed);
+        let mut guard = lock(queue);
+        mem::swap(&mut guard.entries, &mut entries);
+        guard.parked = entries.is_empty();
+        let (overflowed, parked, closed) = (guard.overflowed, guard.parked, guard.closed);
         drop(guard);
 
         text.clear();
-        log.write(&mut text)?;
-        log.entries.clear();
+        write_entries(&mut text, &entries)?;
+        entries.clear();
         size += text.len() as u64;
         if size > MAX_FILE_BYTES {
             return Err(io::Error::other("it stops early, at the limit of 1 GB"));
         }
         file.write_all(&text)?;
-        if log.overflowed {
+        if overflowed {
             return Err(io::Error::other("it stops early: the disk fell behind"));
         }
-        match (closed, asleep) {
+        match (closed, parked) {
             (true, _) => return Ok(()),
             (false, true) => thread::park(),
             (false, false) => thread::park_timeout(FLUSH_EVERY),
