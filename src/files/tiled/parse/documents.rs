@@ -1,5 +1,6 @@
 //! All that has been read of a map so far, and the reading of one more file.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -39,54 +40,37 @@ pub(crate) struct Documents {
 }
 
 impl Documents {
-    /// The file `name` as XML, and whether it was converted from JSON. `root` is the element that it
-    /// must hold. `unreadable` adds the place that named it to an error that is not about its content.
-    pub(super) fn read_xml(
-        &mut self,
-        name: &str,
-        root: &str,
-        unreadable: impl Fn(Error) -> Error,
-    ) -> Result<(String, bool)> {
-        let path = self.sources.path(name);
-        let refuse = |problem: &str| Error::file(&path, problem);
+    /// Reads a map, a tileset or a template.
+    pub(super) fn read(&mut self, name: &str) -> Result<Arc<[u8]>> {
+        let refuse = |problem: &str| Err(Error::file(&self.sources.path(name), problem));
         if self.open.iter().any(|open| open == name) {
-            return Err(unreadable(refuse("it refers to itself, in a cycle")));
+            return refuse("it refers to itself, in a cycle");
         }
         if self.open.len() == MAX_FILE_DEPTH {
-            let problem =
-                format!("files name each other past the limit of {MAX_FILE_DEPTH} levels");
-            return Err(unreadable(refuse(&problem)));
+            return refuse(&format!(
+                "files name each other past the limit of {MAX_FILE_DEPTH} levels"
+            ));
         }
-        let bytes = self.read(name).map_err(unreadable)?;
-        let mut text = text::decode(&bytes).map_err(|problem| refuse(&problem))?;
-        let is_json = match text.trim_start().chars().next() {
-            None => return Err(refuse("the file is empty")),
-            Some('<') => false,
-            Some('{') if root == "map" => {
-                return Err(refuse(
-                    "this is JSON; open the map in Tiled and save it as .tmx, with File > Save As",
-                ));
-            }
-            Some('{') => true,
-            Some(_) => {
-                return Err(refuse(&format!(
-                    "this is not a Tiled {root}: it is not XML"
-                )));
-            }
-        };
-        if is_json {
-            let converted = json::to_xml(&text, root);
-            text = converted.map_err(|problem| refuse(&problem))?.into();
-        }
-        Ok((text.into_owned(), is_json))
-    }
-
-    fn read(&mut self, name: &str) -> Result<Arc<[u8]>> {
         if name == RULE_TILESET {
             let warning = "the tiles for automapping rules are not drawn";
             self.warnings.add(warning.to_owned());
             return Ok(BLANK_TILESET.into());
         }
         (self.sources).read(name, MAX_DOCUMENT_BYTES, &mut self.budget)
+    }
+}
+
+/// A file's text as XML, and whether it was converted from JSON. It stands for the element `root`.
+pub(super) fn as_xml<'a>(bytes: &'a [u8], root: &str) -> Result<(Cow<'a, str>, bool), String> {
+    let text = text::decode(bytes)?;
+    match text.trim_start().chars().next() {
+        None => Err("the file is empty".to_owned()),
+        Some('<') => Ok((text, false)),
+        Some('{') if root == "map" => Err(
+            "this is JSON; open the map in Tiled and save it as .tmx, with File > Save As"
+                .to_owned(),
+        ),
+        Some('{') => Ok((json::to_xml(&text, root)?.into(), true)),
+        Some(_) => Err(format!("this is not a Tiled {root}: it is not XML")),
     }
 }

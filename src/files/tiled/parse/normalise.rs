@@ -2,7 +2,7 @@
 //! the `tiled` crate would refuse or misread what Tiled writes.
 
 use super::cells::{self, Area, Cells};
-use super::documents::{Document, Documents};
+use super::documents::{Document, Documents, as_xml};
 use super::schema;
 use super::sources::resolve;
 use super::xml::{Attributes, Tag, Xml};
@@ -10,8 +10,8 @@ use crate::error::{Error, Result};
 use crate::files::tiled::gid::Gid;
 use crate::files::tiled::limits::MAX_NESTING;
 
-/// Makes the copy of the file `name` unless it has one, and gives its index. The other arguments are
-/// those of [`Documents::read_xml`].
+/// Makes the copy of the file `name` unless it has one, and gives its index. It must hold the
+/// element `root`. `unreadable` adds the place that named it to an error that is not about its content.
 pub(super) fn load(
     all: &mut Documents,
     name: &str,
@@ -22,8 +22,10 @@ pub(super) fn load(
     if let Some(index) = all.indices.get(&key) {
         return Ok(*index);
     }
-    let (text, is_json) = all.read_xml(name, root, unreadable)?;
-    let mut xml = Xml::new(&text, all.sources.path(name), !is_json);
+    let bytes = all.read(name).map_err(unreadable)?;
+    let path = all.sources.path(name);
+    let (text, is_json) = as_xml(&bytes, root).map_err(|problem| Error::file(&path, problem))?;
+    let mut xml = Xml::new(&text, path, !is_json);
     let Some(tag) = xml.child()? else {
         return Err(xml.fail(0, format!("this is not a Tiled {root}")));
     };
