@@ -1,8 +1,8 @@
-//! Refuses bodies that overlap so heavily that their pairs would take the machine.
+//! Refuses bodies that overlap so heavily that their pairs would exhaust time or memory.
 //!
-//! Each pair is charged to its smaller collider, so a floor under any number of bodies costs
-//! nothing. Every collider has an allowance, and the scene one budget for what exceeds it. The
-//! search stops when that is spent, so it never costs the square itself.
+//! Each overlapping pair counts against its smaller collider, so a floor under any number of bodies
+//! costs nothing. Every collider has an allowance of pairs, and all share one budget for the rest.
+//! The search stops when that is spent, so it never takes quadratic time itself.
 
 mod tree;
 
@@ -19,18 +19,18 @@ const TOUCHING: Quota = Quota {
     budget: 50_000,
 };
 
-/// For pairs that the physics only has to look at. About 1,500 fixed bodies on one point spend it.
+/// For pairs whose bounding boxes overlap. About 1,500 fixed bodies on one point spend it.
 const NEAR: Quota = Quota {
     allowance: 64,
     budget: 1_000_000,
 };
 
-/// An outline with more points than this is looked at edge by edge.
+/// A polygon or a chain with more points than this is complex: it is counted edge by edge.
 const SIMPLE_POINTS: usize = 8;
-/// The pairs of edges that two colliders may have near each other for nothing.
-const PIECE_ALLOWANCE: usize = 64;
+/// The pairs of edges that two colliders may have near each other free of charge.
+const EDGE_ALLOWANCE: usize = 64;
 /// So many further pairs of edges cost about as much as a pair of bodies.
-const PIECES_PER_PAIR: usize = 4;
+const EDGE_PAIRS_PER_PAIR: usize = 4;
 
 /// Where bodies overlap too heavily.
 #[derive(Debug)]
@@ -63,7 +63,7 @@ pub(crate) fn check<'a>(bodies: impl IntoIterator<Item = &'a Body>) -> Result<()
     let mut search = Search {
         near: Account::new(NEAR, items.len()),
         touching: Account::new(TOUCHING, items.len()),
-        outlines: HashMap::new(),
+        edge_trees: HashMap::new(),
         bodies,
         items,
     };
@@ -75,10 +75,13 @@ struct Spent;
 
 #[derive(Clone, Copy)]
 struct Quota {
+    /// The pairs that each collider may have free of charge.
     allowance: u32,
+    /// The further pairs that all colliders may have together.
     budget: usize,
 }
 
+/// What is left of a quota, and how many pairs each collider has had.
 struct Account {
     quota: Quota,
     pairs: Vec<u32>,
@@ -106,7 +109,7 @@ impl Account {
     }
 }
 
-/// A collider, as the turned box around it.
+/// A collider, as its oriented bounding box.
 struct Item<'a> {
     body: usize,
     dynamic: bool,
@@ -140,6 +143,7 @@ impl<'a> Item<'a> {
         }
     }
 
+    /// Whether the two can collide, and their boxes overlap by the separating axis test.
     fn touches(&self, other: &Self) -> bool {
         let (a, b) = (self.collider, other.collider);
         let layers_meet =
@@ -165,8 +169,8 @@ impl<'a> Item<'a> {
         Rect::centered(self.center, extent * 2.0)
     }
 
-    /// The points of an outline that the physics cuts into many pieces.
-    fn outline(&self) -> Option<&'a [Vec2]> {
+    /// The points of a complex shape, which the physics cuts into many pieces.
+    fn complex_points(&self) -> Option<&'a [Vec2]> {
         match &self.collider.shape {
             Shape::Polygon { points } | Shape::Chain { points } if points.len() > SIMPLE_POINTS => {
                 Some(points)
@@ -175,9 +179,9 @@ impl<'a> Item<'a> {
         }
     }
 
-    /// The boxes around an outline's edges, or around the whole of any other shape.
-    fn pieces(&self, body: &Body) -> Tree {
-        let Some(points) = self.outline() else {
+    /// The boxes around a complex shape's edges, or around the whole of any other shape.
+    fn edge_tree(&self, body: &Body) -> Tree {
+        let Some(points) = self.complex_points() else {
             return Tree::new([self.bounds()]);
         };
         let origin = body.pose.to_world(self.collider.offset.position);
@@ -190,8 +194,8 @@ impl<'a> Item<'a> {
 struct Search<'a> {
     bodies: Vec<&'a Body>,
     items: Vec<Item<'a>>,
-    /// Of the items that are outlines, once they are needed.
-    outlines: HashMap<usize, Tree>,
+    /// The edges of the complex shapes, by item, built when first needed.
+    edge_trees: HashMap<usize, Tree>,
     near: Account,
     touching: Account,
 }
@@ -204,7 +208,7 @@ impl Search<'_> {
         if self.items[a].touches(&self.items[b]) {
             charged = charged
                 .and_then(|()| self.touching.charge(smaller))
-                .and_then(|()| self.charge_pieces(a, b));
+                .and_then(|()| self.charge_edges(a, b));
         }
         charged.map_err(|Spent| Crowd {
             body: self.items[smaller].body,
@@ -212,28 +216,28 @@ impl Search<'_> {
         })
     }
 
-    /// Two outlines on one point cost the product of their pieces.
-    fn charge_pieces(&mut self, a: usize, b: usize) -> Result<(), Spent> {
-        let pieces = |index: usize| self.items[index].pieces(self.bodies[self.items[index].body]);
-        let is_outline = |index: &usize| self.items[*index].outline().is_some();
-        if ![a, b].iter().any(is_outline) {
+    /// Two complex shapes on one point cost the product of their edges.
+    fn charge_edges(&mut self, a: usize, b: usize) -> Result<(), Spent> {
+        let tree = |index: usize| self.items[index].edge_tree(self.bodies[self.items[index].body]);
+        let is_complex = |index: &usize| self.items[*index].complex_points().is_some();
+        if ![a, b].iter().any(is_complex) {
             return Ok(());
         }
-        for index in [a, b].into_iter().filter(is_outline) {
-            self.outlines.entry(index).or_insert_with(|| pieces(index));
+        for index in [a, b].into_iter().filter(is_complex) {
+            self.edge_trees.entry(index).or_insert_with(|| tree(index));
         }
         let mut count = 0;
         let mut visit = |_, _| {
             count += 1;
-            if count > PIECE_ALLOWANCE && count % PIECES_PER_PAIR == 0 {
+            if count > EDGE_ALLOWANCE && count % EDGE_PAIRS_PER_PAIR == 0 {
                 return self.touching.spend();
             }
             Ok(())
         };
-        match [a, b].map(|index| self.outlines.get(&index)) {
+        match [a, b].map(|index| self.edge_trees.get(&index)) {
             [Some(first), Some(second)] => first.pairs_with(second, &mut visit),
-            [Some(outline), None] => outline.pairs_with(&pieces(b), &mut visit),
-            [None, Some(outline)] => outline.pairs_with(&pieces(a), &mut visit),
+            [Some(edges), None] => edges.pairs_with(&tree(b), &mut visit),
+            [None, Some(edges)] => edges.pairs_with(&tree(a), &mut visit),
             [None, None] => Ok(()),
         }
     }

@@ -1,4 +1,4 @@
-//! Finds the pairs among boxes that overlap, in time that follows their number.
+//! A bounding volume hierarchy: finds the pairs of boxes that overlap without testing every pair.
 
 use std::ops::Range;
 
@@ -17,7 +17,8 @@ pub(super) struct Tree {
 
 struct Node {
     bounds: Rect,
-    run: Range<usize>,
+    /// Its part of [`Tree::boxes`].
+    range: Range<usize>,
     halves: Option<Box<[Node; 2]>>,
 }
 
@@ -44,8 +45,9 @@ impl Tree {
             self.within(high, visit)?;
             return self.between(low, self, high, visit);
         }
-        let leaf = &self.boxes[node.run.clone()];
-        (1..leaf.len()).try_for_each(|next| cross(&leaf[next - 1..next], &leaf[next..], visit))
+        let leaf = &self.boxes[node.range.clone()];
+        (1..leaf.len())
+            .try_for_each(|next| visit_overlaps(&leaf[next - 1..next], &leaf[next..], visit))
     }
 
     fn between<E>(
@@ -55,10 +57,10 @@ impl Tree {
         theirs: &Node,
         visit: &mut Visit<'_, E>,
     ) -> Result<(), E> {
-        if !meet(ours.bounds, theirs.bounds) {
+        if !overlap(ours.bounds, theirs.bounds) {
             return Ok(());
         }
-        let ours_is_larger = ours.run.len() >= theirs.run.len();
+        let ours_is_larger = ours.range.len() >= theirs.range.len();
         if let Some([low, high]) = ours.halves.as_deref().filter(|_| ours_is_larger) {
             self.between(low, other, theirs, visit)?;
             return self.between(high, other, theirs, visit);
@@ -67,14 +69,15 @@ impl Tree {
             self.between(ours, other, low, visit)?;
             return self.between(ours, other, high, visit);
         }
-        let leaf = &self.boxes[ours.run.clone()];
-        cross(leaf, &other.boxes[theirs.run.clone()], visit)
+        let leaf = &self.boxes[ours.range.clone()];
+        visit_overlaps(leaf, &other.boxes[theirs.range.clone()], visit)
     }
 }
 
 impl Node {
     /// `boxes` begin at index `start` of the whole list.
     fn new(boxes: &mut [(Rect, u32)], start: usize) -> Self {
+        // Split at the median, along the axis on which the centres lie farthest apart.
         let areas = boxes.iter().map(|(area, _)| *area);
         let bounds = areas.clone().reduce(Rect::union).unwrap_or_default();
         let centers = areas.map(|area| Rect::new(area.center(), area.center()));
@@ -91,25 +94,25 @@ impl Node {
         });
         Self {
             bounds,
-            run: start..start + count,
+            range: start..start + count,
             halves,
         }
     }
 }
 
-fn cross<E>(
+fn visit_overlaps<E>(
     first: &[(Rect, u32)],
     second: &[(Rect, u32)],
     visit: &mut Visit<'_, E>,
 ) -> Result<(), E> {
     for (a, a_index) in first {
-        for (_, b_index) in second.iter().filter(|(b, _)| meet(*a, *b)) {
+        for (_, b_index) in second.iter().filter(|(b, _)| overlap(*a, *b)) {
             visit(*a_index as usize, *b_index as usize)?;
         }
     }
     Ok(())
 }
 
-fn meet(a: Rect, b: Rect) -> bool {
+fn overlap(a: Rect, b: Rect) -> bool {
     a.min.cmple(b.max).all() && b.min.cmple(a.max).all()
 }

@@ -3,7 +3,8 @@
 /// Far above the eight levels that a scene needs.
 const MAX_DEPTH: usize = 32;
 
-/// Blanks comments, trailing commas and no-break spaces, and lowers the case of `TRUE` and its kin.
+/// Blanks comments, trailing commas and no-break spaces, and lowers the case of `TRUE`, `FALSE`
+/// and `NULL`.
 ///
 /// An error gives the text before the fault, and the cause.
 pub(crate) fn clean(text: String) -> Result<String, (String, String)> {
@@ -32,6 +33,7 @@ impl Cleaner {
     fn run(&mut self) -> Result<(), String> {
         let mut depth = 0_usize;
         let mut after_value = false;
+        // Where the last token was written, if it was a comma after a value.
         let mut open_comma = None;
         loop {
             let byte = match self.bytes[self.read..] {

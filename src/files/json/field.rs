@@ -22,13 +22,13 @@ impl<'a> Node<'a> {
     /// Looks for a key near the start of what may be an object, whatever else is wrong with it.
     pub(crate) fn peek(self, name: &'static str) -> Option<Field<'a>> {
         let mut found = None;
-        let mut patience = 0..256;
+        let mut keys_left = 0..256;
         // A fault only ends the search.
         let _ = self.each_entry(|key, value| {
             if key.text().is_some_and(|key| same_word(name, &key)) {
                 found = Some(value.named(name));
             }
-            let goes_on = found.is_none() && patience.next().is_some();
+            let goes_on = found.is_none() && keys_left.next().is_some();
             goes_on.then_some(()).ok_or_else(|| key.fault(""))
         });
         found

@@ -63,20 +63,20 @@ impl<'a> Node<'a> {
         self,
         mut visit: impl FnMut(Self) -> Outcome<'a, ()>,
     ) -> Outcome<'a, ()> {
-        self.walk(&mut |_, item| visit(item))
+        self.each_child(&mut |_, item| visit(item))
     }
 
     pub(super) fn each_entry(
         self,
         mut visit: impl FnMut(Self, Self) -> Outcome<'a, ()>,
     ) -> Outcome<'a, ()> {
-        self.walk(&mut |key, value| key.map_or(Ok(()), |key| visit(key, value)))
+        self.each_child(&mut |key, value| key.map_or(Ok(()), |key| visit(key, value)))
     }
 
-    fn walk(self, visit: &mut Visit<'a, '_>) -> Outcome<'a, ()> {
-        let mut walk = Walk { visit, fault: None };
-        let walked = serde_json::Deserializer::from_str(self.0).deserialize_any(&mut walk);
-        walked.map_err(|error| walk.fault.unwrap_or_else(|| self.fault(error)))
+    fn each_child(self, visit: &mut Visit<'a, '_>) -> Outcome<'a, ()> {
+        let mut visitor = ChildVisitor { visit, fault: None };
+        let visited = serde_json::Deserializer::from_str(self.0).deserialize_any(&mut visitor);
+        visited.map_err(|error| visitor.fault.unwrap_or_else(|| self.fault(error)))
     }
 }
 
@@ -84,13 +84,13 @@ impl<'a> Node<'a> {
 type Visit<'a, 'v> = dyn FnMut(Option<Node<'a>>, Node<'a>) -> Outcome<'a, ()> + 'v;
 
 /// Carries a fault past serde, whose errors cannot hold one.
-struct Walk<'a, 'v, 'r> {
+struct ChildVisitor<'a, 'v, 'r> {
     visit: &'r mut Visit<'a, 'v>,
     fault: Option<Fault<'a>>,
 }
 
-impl<'a> Walk<'a, '_, '_> {
-    fn step<E: de::Error>(
+impl<'a> ChildVisitor<'a, '_, '_> {
+    fn child<E: de::Error>(
         &mut self,
         key: Option<&'a RawValue>,
         value: &'a RawValue,
@@ -102,7 +102,7 @@ impl<'a> Walk<'a, '_, '_> {
     }
 }
 
-impl<'a> Visitor<'a> for &mut Walk<'a, '_, '_> {
+impl<'a> Visitor<'a> for &mut ChildVisitor<'a, '_, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -111,14 +111,14 @@ impl<'a> Visitor<'a> for &mut Walk<'a, '_, '_> {
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<(), A::Error> {
         while let Some(item) = items.next_element()? {
-            self.step(None, item)?;
+            self.child(None, item)?;
         }
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut entries: A) -> Result<(), A::Error> {
         while let Some((key, value)) = entries.next_entry()? {
-            self.step(Some(key), value)?;
+            self.child(Some(key), value)?;
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ pub(crate) fn parse(text: &str) -> Outcome<'_, Node<'_>> {
     };
     let lines = text.split_inclusive('\n');
     let line_start: usize = lines.take(error.line() - 1).map(str::len).sum();
+    // serde_json calls a file that ends in `1.` or `-` an invalid number, not an early end.
     let cut_in_number = line_start + error.column() >= text.len() && text.ends_with(in_word);
     if error.is_eof() || cut_in_number && error.to_string().starts_with("invalid number") {
         let end = &text[text.trim_ascii_end().len()..];

@@ -43,7 +43,8 @@ pub(super) struct Cursor {
 }
 
 impl Cursor {
-    /// `None` at the end, or where the last line is cut off. A line that cannot be right is empty.
+    /// `None` at the end, or where the last line is cut off. One that is too long, or not UTF-8,
+    /// is given as empty.
     pub(super) fn line<'b>(&mut self, bytes: &'b [u8]) -> Option<&'b str> {
         self.line_start = self.next;
         let rest = &bytes[self.next..];
@@ -53,7 +54,7 @@ impl Cursor {
         Some(text.filter(|_| line.len() <= MAX_LINE_BYTES).unwrap_or(""))
     }
 
-    pub(super) fn blame(self, bytes: &[u8], problem: &str) -> String {
+    pub(super) fn with_line_number(self, bytes: &[u8], problem: &str) -> String {
         let before = &bytes[..self.line_start];
         let line = 1 + before.iter().filter(|byte| **byte == b'\n').count();
         format!("line {line}: {problem}")

@@ -35,7 +35,8 @@ impl Recording {
         let path = path.as_ref();
         check_magic(path)?;
         let bytes = disk::read(path, MAX_FILE_BYTES)?;
-        let refusal = |at: Cursor, problem: String| Error::file(path, at.blame(&bytes, &problem));
+        let refusal =
+            |at: Cursor, problem: String| Error::file(path, at.with_line_number(&bytes, &problem));
         let mut cursor = Cursor::default();
         let header = Header::read(&bytes, &mut cursor).map_err(|why| refusal(cursor, why))?;
         let first_entry = cursor;
@@ -127,14 +128,14 @@ fn check_magic(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// What the entries so far amount to.
+/// Checks the order of the entries, and keeps what they say about the whole run.
 #[derive(Clone, Default)]
 struct Summary {
     ticks: u64,
     last_hashed_tick: u64,
     has_rate: bool,
     has_dt: bool,
-    /// Whether the next tick's lines have begun.
+    /// Whether entries have been read that belong to a tick whose `tick` line is still to come.
     tick_is_open: bool,
     ended: bool,
 }

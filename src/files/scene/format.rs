@@ -49,7 +49,7 @@ pub(super) fn placeholder(index: usize) -> BodyId {
     }
 }
 
-/// Whether it has two ends, and lets its bodies collide by default.
-pub(super) fn spans_a_gap(kind: JointKind) -> bool {
+/// Whether each body has an anchor of its own. Such a joint lets its bodies collide by default.
+pub(super) fn has_two_anchors(kind: JointKind) -> bool {
     matches!(kind, JointKind::Rope | JointKind::Spring { .. })
 }

@@ -1,6 +1,6 @@
 //! Reads one joint of a scene file.
 
-use super::format::{JOINT_TYPES, placeholder, spans_a_gap};
+use super::format::{JOINT_TYPES, has_two_anchors, placeholder};
 use super::names::Names;
 use crate::files::json::{Field, Node, Outcome};
 use crate::math::Vec2;
@@ -35,7 +35,7 @@ pub(super) fn read<'a>(node: Node<'a>, bodies: &[Body], names: &Names<'_>) -> Ou
 
     let anchor = |key, default: Vec2| object.read_or(key, Field::vector, default);
     let [position_a, position_b] = [a, b].map(|index| bodies[index].pose.position);
-    let (anchor_a, anchor_b) = if spans_a_gap(kind) {
+    let (anchor_a, anchor_b) = if has_two_anchors(kind) {
         (
             anchor("anchor", position_a)?,
             anchor("anchor_b", position_b)?,
@@ -47,7 +47,7 @@ pub(super) fn read<'a>(node: Node<'a>, bodies: &[Body], names: &Names<'_>) -> Ou
     let mut joint = Joint {
         kind,
         anchor_b,
-        collide: spans_a_gap(kind),
+        collide: has_two_anchors(kind),
         ..Joint::weld(placeholder(a), placeholder(b), anchor_a)
     };
     for &field in object.fields() {

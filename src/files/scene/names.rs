@@ -8,13 +8,13 @@ use crate::model::Body;
 
 const LONGEST_SUGGESTION: usize = 200;
 
-/// The first body with a name, and the second if there is one.
-type Bearers = (usize, Option<usize>);
+/// The index of the first body with a name, and of the second if there is one.
+type Matches = (usize, Option<usize>);
 
 pub(super) struct Names<'b> {
     bodies: &'b [Body],
-    exact: HashMap<&'b str, Bearers>,
-    lowercase: HashMap<String, Bearers>,
+    exact: HashMap<&'b str, Matches>,
+    lowercase: HashMap<String, Matches>,
 }
 
 impl<'b> Names<'b> {
@@ -26,7 +26,7 @@ impl<'b> Names<'b> {
                 continue;
             };
             let first = (index, None);
-            let again = |bearers: &mut Bearers| bearers.1 = bearers.1.or(Some(index));
+            let again = |matches: &mut Matches| matches.1 = matches.1.or(Some(index));
             exact.entry(name).and_modify(again).or_insert(first);
             let entry = lowercase.entry(name.to_lowercase());
             entry.and_modify(again).or_insert(first);

@@ -45,7 +45,7 @@ pub(super) struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub(super) fn read(root: Node<'a>) -> Outcome<'a, Self> {
         let object = root.named("a scene").object(&[KEYS]);
-        let object = object.map_err(|fault| foreign(root).unwrap_or(fault))?;
+        let object = object.map_err(|fault| other_format(root).unwrap_or(fault))?;
         object.read_or("version", check_version, ())?;
         let world = settings(&object)?;
 
@@ -68,7 +68,7 @@ impl<'a> Plan<'a> {
             let joint = joint::read(node, &bodies, &names);
             joints.push((joint.map_err(|fault| in_joint(fault, index))?, node));
         }
-        if let Some(index) = overloaded_body(&bodies, &joints) {
+        if let Some(index) = body_with_too_many_joints(&bodies, &joints) {
             let node = body_nodes[index];
             let problem = format!("it has more joints than the limit of {MAX_JOINTS_ON_A_BODY}");
             return Err(in_body(node.fault(problem), index, node));
@@ -108,7 +108,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn overloaded_body(bodies: &[Body], joints: &[(Joint, Node<'_>)]) -> Option<usize> {
+fn body_with_too_many_joints(bodies: &[Body], joints: &[(Joint, Node<'_>)]) -> Option<usize> {
     let mut counts = vec![0; bodies.len()];
     let ends = joints.iter().flat_map(|(joint, _)| [joint.a, joint.b]);
     ends.map(|id| id.slot as usize).find(|&index| {
@@ -118,7 +118,7 @@ fn overloaded_body(bodies: &[Body], joints: &[(Joint, Node<'_>)]) -> Option<usiz
 }
 
 /// Recognises a file whose keys are unknown because it is in another format.
-fn foreign(root: Node<'_>) -> Option<Fault<'_>> {
+fn other_format(root: Node<'_>) -> Option<Fault<'_>> {
     if root.peek("tiledversion").is_some() || root.peek("tilewidth").is_some() {
         return Some(root.fault("this is a Tiled file in JSON form; save the map as .tmx"));
     }

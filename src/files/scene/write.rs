@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::mem::discriminant;
 
-use super::format::{BODY_TYPES, JOINT_TYPES, VERSION, spans_a_gap};
+use super::format::{BODY_TYPES, JOINT_TYPES, VERSION, has_two_anchors};
 use super::names::Names;
 use crate::graphics::{Color, Figure, Look};
 use crate::id::BodyId;
@@ -22,7 +22,7 @@ pub(super) fn scene(world: &World) -> String {
         names.unique(index).map_or_else(|| index.to_string(), text)
     };
 
-    let mut scene = Entries::default();
+    let mut scene = ObjectText::default();
     scene.put("version", VERSION);
     scene.put("tick_hz", world.tick_hz());
     scene.put("gravity", vector(world.gravity()));
@@ -40,9 +40,9 @@ pub(super) fn scene(world: &World) -> String {
 
 /// The keys and values of one object.
 #[derive(Default)]
-struct Entries(Vec<String>);
+struct ObjectText(Vec<String>);
 
-impl Entries {
+impl ObjectText {
     fn put(&mut self, key: &str, value: impl Display) {
         self.0.push(format!("\"{key}\": {value}"));
     }
@@ -86,7 +86,7 @@ impl Entries {
 }
 
 fn body(body: &Body) -> String {
-    let mut entries = Entries::default();
+    let mut entries = ObjectText::default();
     if let Some(name) = &body.name {
         entries.put("name", text(name));
     }
@@ -120,7 +120,7 @@ fn body(body: &Body) -> String {
 }
 
 fn collider(collider: &Collider) -> String {
-    let mut entries = Entries::default();
+    let mut entries = ObjectText::default();
     entries.put("shape", shape(&collider.shape));
     entries.pose(collider.offset);
     entries.material(collider);
@@ -133,7 +133,7 @@ fn look(look: &Look) -> Option<String> {
         let Figure::Shape(outline, fill) = &part.figure else {
             return None;
         };
-        let mut entries = Entries::default();
+        let mut entries = ObjectText::default();
         entries.put("shape", shape(outline));
         entries.pose(part.offset);
         entries.put("color", color(*fill));
@@ -143,14 +143,14 @@ fn look(look: &Look) -> Option<String> {
     if parts.is_empty() && !look.parts().is_empty() {
         return None;
     }
-    let mut entries = Entries::default();
+    let mut entries = ObjectText::default();
     entries.put("parts", list(parts));
     entries.unless(0, "z", look.z, |z| z.to_string());
     Some(entries.finish())
 }
 
 fn joint(joint: &Joint, refer: impl Fn(BodyId) -> String) -> String {
-    let mut entries = Entries::default();
+    let mut entries = ObjectText::default();
     let mut types = JOINT_TYPES.iter();
     if let Some((word, _)) = types.find(|(_, kind)| discriminant(kind) == discriminant(&joint.kind))
     {
@@ -159,7 +159,7 @@ fn joint(joint: &Joint, refer: impl Fn(BodyId) -> String) -> String {
     entries.put("a", refer(joint.a));
     entries.put("b", refer(joint.b));
     entries.put("anchor", vector(joint.anchor_a));
-    if spans_a_gap(joint.kind) || joint.anchor_b != joint.anchor_a {
+    if has_two_anchors(joint.kind) || joint.anchor_b != joint.anchor_a {
         entries.put("anchor_b", vector(joint.anchor_b));
     }
     match joint.kind {
@@ -177,19 +177,19 @@ fn joint(joint: &Joint, refer: impl Fn(BodyId) -> String) -> String {
         entries.put("limits", vector(limits.into()));
     }
     if let Some(motor) = joint.motor {
-        let mut drive = Entries::default();
+        let mut drive = ObjectText::default();
         drive.put("speed", number(motor.speed));
         drive.put("max_force", number(motor.max_force));
         entries.put("motor", drive.finish());
     }
-    if joint.collide != spans_a_gap(joint.kind) {
+    if joint.collide != has_two_anchors(joint.kind) {
         entries.put("collide", joint.collide);
     }
     entries.finish()
 }
 
 fn camera(camera: Camera, refer: impl Fn(BodyId) -> String) -> String {
-    let mut entries = Entries::default();
+    let mut entries = ObjectText::default();
     if let Some(body) = camera.follow {
         entries.put("follow", refer(body));
         entries.unless(Vec2::ZERO, "offset", camera.center, vector);

@@ -5,7 +5,8 @@
 pub(crate) struct Gid(pub u32);
 
 impl Gid {
-    /// The fourth bit from the top turns hexagons, and stays set when a map's orientation changes.
+    /// Without the top four bits: three flips, and a turn of hexagons that Tiled leaves set when a
+    /// map's orientation changes.
     pub(crate) fn number(self) -> u32 {
         self.0 & 0x0fff_ffff
     }

@@ -130,8 +130,10 @@ impl Map {
     /// The [`Look::z`](crate::Look::z) that draws a body over the first layer or group of this name,
     /// and under the next. With the default of 0, a body is drawn over the whole map.
     pub fn layer_z(&self, name: &str) -> Option<i32> {
-        let mut depths = self.level.depths.iter();
-        depths.find(|(layer, _)| **layer == *name).map(|(_, z)| *z)
+        let mut layer_zs = self.level.layer_zs.iter();
+        layer_zs
+            .find(|(layer, _)| **layer == *name)
+            .map(|(_, z)| *z)
     }
 
     /// Every object, hidden ones too, in the order of the file.

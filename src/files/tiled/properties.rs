@@ -15,7 +15,7 @@ const MAX_MEMBER_NAME: usize = 256;
 
 /// A property that the engine reads.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Known {
+pub(crate) enum Builtin {
     BodyType,
     Density,
     Friction,
@@ -26,7 +26,7 @@ pub(crate) enum Known {
     Sampling,
 }
 
-impl Known {
+impl Builtin {
     const NAMES: [(Self, &str); 8] = [
         (Self::BodyType, "bodyType"),
         (Self::Density, "density"),
@@ -41,7 +41,7 @@ impl Known {
     fn called(name: &str) -> Option<Self> {
         let mut names = Self::NAMES.into_iter();
         let found = names.find(|(_, own)| same_word(own, name));
-        found.map(|(known, _)| known)
+        found.map(|(builtin, _)| builtin)
     }
 
     fn name(self) -> &'static str {
@@ -54,9 +54,9 @@ impl Known {
 struct Table {
     /// Sorted by name.
     entries: Box<[(String, String)]>,
-    /// The known properties, with their index in `entries`. Each is there in at most two spellings,
+    /// The built-in properties, with their index in `entries`. Each has at most two spellings,
     /// and in two only if their values differ.
-    known: Vec<(Known, usize)>,
+    builtin: Vec<(Builtin, usize)>,
 }
 
 /// Properties with those that they inherit, nearest first. Clones share the text.
@@ -71,19 +71,20 @@ impl Properties {
         let mut flat = BTreeMap::new();
         flatten_members("", properties, &mut flat);
         let entries: Box<[_]> = flat.into_iter().collect();
-        let mut known: Vec<(Known, usize)> = Vec::new();
+        let mut builtin: Vec<(Builtin, usize)> = Vec::new();
         for (index, (name, value)) in entries.iter().enumerate() {
-            let Some(which) = Known::called(name).filter(|_| !value.trim().is_empty()) else {
+            let Some(which) = Builtin::called(name).filter(|_| !value.trim().is_empty()) else {
                 continue;
             };
-            let mut earlier = known.iter().filter(|(other, _)| *other == which);
+            // Keep the first spelling, and the first after it whose value differs.
+            let mut earlier = builtin.iter().filter(|(other, _)| *other == which);
             let differs =
-                |(_, first): &(Known, usize)| !entries[*first].1.eq_ignore_ascii_case(value);
+                |(_, first): &(Builtin, usize)| !entries[*first].1.eq_ignore_ascii_case(value);
             if earlier.next().is_none_or(differs) && earlier.next().is_none() {
-                known.push((which, index));
+                builtin.push((which, index));
             }
         }
-        Self(vec![Arc::new(Table { entries, known })])
+        Self(vec![Arc::new(Table { entries, builtin })])
     }
 
     /// These, and those of `farther` where these have none of the name.
@@ -102,10 +103,10 @@ impl Properties {
     /// The value of a property that is one of `choices`, in any letter case.
     pub(crate) fn choice<T: Copy>(
         &self,
-        which: Known,
+        which: Builtin,
         choices: &[(&str, T)],
     ) -> Result<Option<T>, String> {
-        let Some(text) = self.known(which)? else {
+        let Some(text) = self.builtin(which)? else {
             return Ok(None);
         };
         let found = choices
@@ -117,12 +118,12 @@ impl Properties {
         })
     }
 
-    pub(crate) fn number(&self, which: Known) -> Result<Option<f32>, String> {
+    pub(crate) fn number(&self, which: Builtin) -> Result<Option<f32>, String> {
         let parse = |text: &str| match text.parse::<f32>() {
             Ok(number) if number.is_finite() => Ok(number),
             _ => Err(wrong(which, "a finite number such as 0.5", text)),
         };
-        self.known(which)?.map(parse).transpose()
+        self.builtin(which)?.map(parse).transpose()
     }
 
     pub(crate) fn solidity(&self) -> Result<Solidity, String> {
@@ -133,7 +134,7 @@ impl Properties {
             ("kinematic", Solidity::Body(BodyType::Kinematic)),
             ("none", Solidity::None),
         ];
-        let chosen = self.choice(Known::BodyType, &choices)?;
+        let chosen = self.choice(Builtin::BodyType, &choices)?;
         Ok(chosen.unwrap_or(Solidity::Unstated))
     }
 
@@ -141,15 +142,15 @@ impl Properties {
         let flags = [("true", true), ("false", false), ("1", true), ("0", false)];
         // Other engines' maps give what never moves a density of 0.
         let density = match body_type {
-            BodyType::Dynamic => self.number(Known::Density)?,
+            BodyType::Dynamic => self.number(Builtin::Density)?,
             _ => None,
         };
         let material = Material {
             density: density.unwrap_or(1.0),
-            friction: self.number(Known::Friction)?.unwrap_or(0.5),
-            restitution: self.number(Known::Restitution)?.unwrap_or(0.0),
-            sensor: self.choice(Known::Sensor, &flags)?.unwrap_or(false),
-            one_way: self.choice(Known::OneWay, &flags)?.unwrap_or(false),
+            friction: self.number(Builtin::Friction)?.unwrap_or(0.5),
+            restitution: self.number(Builtin::Restitution)?.unwrap_or(0.0),
+            sensor: self.choice(Builtin::Sensor, &flags)?.unwrap_or(false),
+            one_way: self.choice(Builtin::OneWay, &flags)?.unwrap_or(false),
         };
         let sample = material.apply(crate::math::Shape::circle(1.0).into());
         sample.validate().map_err(|cause| cause.to_string())?;
@@ -157,19 +158,22 @@ impl Properties {
     }
 
     pub(crate) fn pixels_per_meter(&self) -> Result<Option<f32>, String> {
-        let positive = |number| check::positive(Known::PixelsPerMeter.name(), number);
+        let positive = |number| check::positive(Builtin::PixelsPerMeter.name(), number);
         let checked = self
-            .number(Known::PixelsPerMeter)?
+            .number(Builtin::PixelsPerMeter)?
             .map(positive)
             .transpose();
         checked.map_err(|cause| cause.to_string())
     }
 
-    /// Tiled keeps two spellings as two properties, even those of an object and its template, and
-    /// by now nothing tells which was whose.
-    fn known(&self, which: Known) -> Result<Option<&str>, String> {
+    /// The nearest value. Two spellings that disagree are refused: the `tiled` crate merges an
+    /// object's properties with its template's, so nothing tells which should win.
+    fn builtin(&self, which: Builtin) -> Result<Option<&str>, String> {
         for table in &self.0 {
-            let found = table.known.iter().filter(|(known, _)| *known == which);
+            let found = table
+                .builtin
+                .iter()
+                .filter(|(builtin, _)| *builtin == which);
             let mut found = found.map(|(_, index)| &table.entries[*index]);
             match (found.next(), found.next()) {
                 (None, _) => {}
@@ -218,7 +222,7 @@ pub(crate) fn color(color: tiled::Color) -> Color {
     Color::rgba(color.red, color.green, color.blue, color.alpha)
 }
 
-fn wrong(which: Known, wanted: &str, text: &str) -> String {
+fn wrong(which: Builtin, wanted: &str, text: &str) -> String {
     format!("{} must be {wanted}, but is \"{text:.40}\"", which.name())
 }
 
@@ -244,7 +248,7 @@ fn flatten(name: String, value: &PropertyValue, flat: &mut BTreeMap<String, Stri
         }
         PropertyValue::ColorValue(value) => drop(flat.insert(name, color(*value).to_string())),
         PropertyValue::StringValue(text) => drop(flat.insert(name, text.clone())),
-        // The checked copy turns every other type into a string.
+        // `parse::normalise` turns every other type into a string.
         _ => {}
     }
 }

@@ -14,24 +14,28 @@ use crate::math::{Affine2, Rect, Shape, Vec2, vec2};
 use crate::model::{Body, BodyType, Collider};
 
 /// A body, and the index of the object that it is for.
-pub(super) type Planned = (Body, Option<usize>);
+pub(super) type PendingBody = (Body, Option<usize>);
 
 pub(super) struct Builder<'a> {
     pub map: &'a tiled::Map,
+    /// The gid of the first tile of each tileset.
     pub first_gids: &'a [u32],
     pub budget: &'a mut Budget,
     pub warnings: &'a mut Warnings,
     pub tiles: Tiles,
     pub solids: Solids,
     /// In draw order.
-    pub bodies: Vec<Planned>,
+    pub bodies: Vec<PendingBody>,
     pub objects: Vec<MapObject>,
     /// What the tile layers cover, in the map's pixels.
-    pub tiled_area: Option<Rect>,
+    pub tile_area: Option<Rect>,
+    /// That of what is being added now. It only rises.
     pub z: i32,
-    pub scenery: Vec<MapLayer>,
+    pub map_layers: Vec<MapLayer>,
+    /// Those of the tile layers that are still to be built.
     pub cells: std::vec::IntoIter<Cells>,
-    pub depths: Vec<(Arc<str>, i32)>,
+    /// Each layer's name and highest `z`.
+    pub layer_zs: Vec<(Arc<str>, i32)>,
 }
 
 impl Builder<'_> {
@@ -46,12 +50,12 @@ impl Builder<'_> {
     }
 
     pub(super) fn show(&mut self, layer: &Layer, content: Content) {
-        self.scenery
+        self.map_layers
             .push(MapLayer::new(self.z, layer.plane, content));
     }
 
-    /// The collider for `outline`, if it has one. Tiled lets any shape be drawn, so what does not
-    /// move makes do with the nearest thing that is valid, and a warning.
+    /// The collider for `outline`, if it has one. Tiled lets any shape be drawn, so an invalid
+    /// one becomes a chain along its edge, with a warning. A dynamic body refuses it.
     pub(super) fn collider(
         &mut self,
         outline: &Outline,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
-use crate::files::tiled::properties::{self, Known, Properties};
+use crate::files::tiled::properties::{self, Builtin, Properties};
 use crate::graphics::map_layer::{Decal, Plane};
 use crate::graphics::{Color, Sampling, Sprite};
 use crate::math::{Affine2, Vec2, vec2};
@@ -79,5 +79,5 @@ fn sampling(properties: &Properties) -> Result<Option<Sampling>, String> {
         ("nearest", Sampling::Nearest),
         ("bilinear", Sampling::Bilinear),
     ];
-    properties.choice(Known::Sampling, &choices)
+    properties.choice(Builtin::Sampling, &choices)
 }

@@ -1,5 +1,4 @@
-//! Walks a parsed map's layers from the bottom up, with what their groups pass down, and builds the
-//! world from them.
+//! Builds a map's layers from the bottom up, and then the world from them.
 
 use std::sync::Arc;
 
@@ -20,11 +19,12 @@ use crate::math::{Affine2, Rect, Vec2, vec2};
 use crate::model::Camera;
 use crate::world::World;
 
-/// The `z` of the lowest layer. The limits on layers and objects keep the highest below 0.
+/// The `z` of the lowest layer. A layer or an object adds at most 1, so their limits keep every `z`
+/// below 0, where a game's own bodies are drawn.
 const BOTTOM: i32 = -1_000_000;
 
 /// A repeating image is first repeated up to this many pixels, so that a frame needs few copies.
-const LEAST_PERIOD: u32 = 64;
+const MIN_REPEAT_PIXELS: u32 = 64;
 
 /// What a map becomes.
 #[derive(Clone)]
@@ -36,7 +36,7 @@ pub(crate) struct Level {
     pub properties: Properties,
     pub objects: Vec<MapObject>,
     /// Each layer's name and highest `z`.
-    pub depths: Vec<(Arc<str>, i32)>,
+    pub layer_zs: Vec<(Arc<str>, i32)>,
 }
 
 pub(crate) fn build(map: &tiled::Map, documents: &mut Documents) -> Result<Level, String> {
@@ -59,11 +59,11 @@ pub(crate) fn build(map: &tiled::Map, documents: &mut Documents) -> Result<Level
         solids: Solids::new(pixels_per_meter),
         bodies: Vec::new(),
         objects: Vec::new(),
-        tiled_area: None,
+        tile_area: None,
         z: BOTTOM,
-        scenery: Vec::new(),
+        map_layers: Vec::new(),
         cells: std::mem::take(&mut documents.cells).into_iter(),
-        depths: Vec::new(),
+        layer_zs: Vec::new(),
     };
     for layer in map.layers() {
         builder.layer(layer, &root)?;
@@ -81,8 +81,8 @@ impl Builder<'_> {
             self.warn(&layer, warning);
         }
         self.z += 1;
-        let index = self.depths.len();
-        self.depths.push((Arc::clone(&layer.name), self.z));
+        let index = self.layer_zs.len();
+        self.layer_zs.push((Arc::clone(&layer.name), self.z));
         match source.layer_type() {
             LayerType::Tiles(_) => {
                 let cells = self.cells.next().unwrap_or_default();
@@ -96,7 +96,8 @@ impl Builder<'_> {
                 }
             }
         }
-        self.depths[index].1 = self.z;
+        // Its objects or its child layers may have raised `z`.
+        self.layer_zs[index].1 = self.z;
         Ok(())
     }
 
@@ -107,7 +108,7 @@ impl Builder<'_> {
         let mut image = self.tiles.images.get(image, self.budget)?;
         let repeats = [source.repeat_x, source.repeat_y];
         let period = |side: u32, repeats| match repeats {
-            true => LEAST_PERIOD.next_multiple_of(side),
+            true => MIN_REPEAT_PIXELS.next_multiple_of(side),
             false => side,
         };
         let width = period(image.width(), repeats[0]);
@@ -126,7 +127,7 @@ impl Builder<'_> {
     fn finish(mut self, plane: Plane, properties: Properties) -> Result<Level, String> {
         let cells = vec2(self.map.width as f32, self.map.height as f32).max(Vec2::ONE);
         let stated = Rect::new(Vec2::ZERO, cells * self.cell_size());
-        let area = self.tiled_area.filter(|_| self.map.infinite());
+        let area = self.tile_area.filter(|_| self.map.infinite());
         let area = area.unwrap_or(stated);
 
         let tiles = self.solids.into_bodies(self.budget)?;
@@ -158,18 +159,19 @@ impl Builder<'_> {
         let fitted = world.cut_camera(camera);
         fitted.map_err(|cause| format!("the map's size in metres is out of range: {cause}"))?;
         if let Some(color) = self.map.background_color.map(properties::color) {
-            let share = f32::from(color.a) / 255.0;
-            world.set_background(Color::WHITE.lerp(color.with_alpha(255), share));
+            // A translucent background is shown over white.
+            let opacity = f32::from(color.a) / 255.0;
+            world.set_background(Color::WHITE.lerp(color.with_alpha(255), opacity));
         }
-        self.scenery.sort_by_key(|scenery| scenery.z);
-        world.set_map_layers(self.scenery.into());
+        self.map_layers.sort_by_key(|layer| layer.z);
+        world.set_map_layers(self.map_layers.into());
         Ok(Level {
             world,
             area,
             pixels_per_meter: plane.pixels_per_meter,
             properties,
             objects: self.objects,
-            depths: self.depths,
+            layer_zs: self.layer_zs,
         })
     }
 }

@@ -17,20 +17,18 @@ use crate::graphics::map_layer::{Content, Decal, MapLayer};
 use crate::math::{Affine2, Pose, Vec2};
 use crate::model::{Body, BodyType};
 
-/// Outlines are drawn over the whole map.
-const OUTLINE_Z: i32 = -1;
+/// The debug view draws objects that have no tile as lines, over the whole map.
+const DEBUG_LINE_Z: i32 = -1;
 
 /// What an object adds to the world.
-enum Presence {
+enum Addition {
     Body(Box<Body>),
-    Picture(Decal),
-    /// A line for the debug view.
-    Guide(Vec<Vec2>),
+    Decal(Decal),
+    DebugLine(Vec<Vec2>),
     Hidden,
 }
 
-/// An object's geometry.
-struct Form {
+struct Geometry {
     outline: Outline,
     /// From the outline's pixels to the layer's.
     place: Affine2,
@@ -38,7 +36,7 @@ struct Form {
     tile: Option<(Rc<Tile>, Affine2)>,
 }
 
-impl Form {
+impl Geometry {
     /// From the outline's pixels to the metres of a body at its centre.
     fn to_body(&self, layer: &Layer) -> Affine2 {
         let scale = Affine2::from_mat2(layer.plane.to_world().matrix2);
@@ -75,44 +73,45 @@ impl Builder<'_> {
         let mut placed = Vec::new();
         for object in source.objects() {
             let label = label(object.id(), &object.name);
-            let presence = self.object(object, layer, &label);
-            let presence = presence.map_err(|problem| format!("{label}: {problem}"))?;
-            placed.push((object.y, self.objects.len() - 1, presence));
+            let addition = self.object(object, layer, &label);
+            let addition = addition.map_err(|problem| format!("{label}: {problem}"))?;
+            placed.push((object.y, self.objects.len() - 1, addition));
         }
         if source.draw_order == DrawOrder::TopDown {
             placed.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
 
-        let (mut decals, mut guides) = (Vec::new(), Vec::new());
+        let (mut decals, mut lines) = (Vec::new(), Vec::new());
         let mut is_over_body = false;
-        for (_, index, presence) in placed {
-            match presence {
-                Presence::Picture(decal) => {
-                    // A layer lies under the bodies of its own z.
+        for (_, index, addition) in placed {
+            match addition {
+                Addition::Decal(decal) => {
+                    // A map layer is drawn under the bodies of the same z, so a decal that comes
+                    // after a body needs a new one.
                     if std::mem::take(&mut is_over_body) {
-                        self.show_stamps(layer, &mut decals);
+                        self.show_decals(layer, &mut decals);
                         self.z += 1;
                     }
                     decals.push(decal);
                 }
-                Presence::Body(mut body) => {
+                Addition::Body(mut body) => {
                     body.look = body.look.take().map(|look| look.z(self.z));
                     is_over_body |= body.look.iter().any(|look| !look.parts().is_empty());
                     self.bodies.push((*body, Some(index)));
                 }
-                Presence::Guide(path) => guides.push(path),
-                Presence::Hidden => {}
+                Addition::DebugLine(path) => lines.push(path),
+                Addition::Hidden => {}
             }
         }
-        self.show_stamps(layer, &mut decals);
-        if !guides.is_empty() {
-            let guides = MapLayer::new(OUTLINE_Z, layer.plane, Content::Outlines(guides));
-            self.scenery.push(guides);
+        self.show_decals(layer, &mut decals);
+        if !lines.is_empty() {
+            let lines = MapLayer::new(DEBUG_LINE_Z, layer.plane, Content::Outlines(lines));
+            self.map_layers.push(lines);
         }
         Ok(())
     }
 
-    fn show_stamps(&mut self, layer: &Layer, decals: &mut Vec<Decal>) {
+    fn show_decals(&mut self, layer: &Layer, decals: &mut Vec<Decal>) {
         if !decals.is_empty() {
             self.show(layer, Content::Decals(std::mem::take(decals)));
         }
@@ -124,21 +123,21 @@ impl Builder<'_> {
         source: tiled::Object<'_>,
         layer: &Layer,
         label: &str,
-    ) -> Result<Presence, String> {
+    ) -> Result<Addition, String> {
         let is_text = matches!(source.shape, ObjectShape::Text { .. });
         if is_text {
             self.warn(layer, "text objects are not drawn");
         }
-        let form = self.form(source)?;
-        let tile = form.tile.as_ref().map(|(tile, _)| tile);
+        let geometry = self.geometry(source)?;
+        let tile = geometry.tile.as_ref().map(|(tile, _)| tile);
         let own = Properties::new(&source.properties);
         let inherited = match tile {
             Some(tile) => tile.properties.over(&layer.properties),
             None => layer.properties.clone(),
         };
-        let to_world = layer.plane.to_world() * form.place;
-        let bounds = form.outline.bounds();
-        let points = form.outline.drawn_points().iter();
+        let to_world = layer.plane.to_world() * geometry.place;
+        let bounds = geometry.outline.bounds();
+        let points = geometry.outline.drawn_points().iter();
         let object = MapObject {
             id: source.id(),
             name: source.name.clone(),
@@ -149,6 +148,7 @@ impl Builder<'_> {
             layer: Arc::clone(&layer.name),
             pose: Pose::new(
                 to_world.transform_point2(bounds.center()),
+                // Tiled turns clockwise. Negating would make a zero negative.
                 0.0 - (source.rotation % 360.0).to_radians(),
             ),
             size: bounds.size() / layer.plane.pixels_per_meter,
@@ -161,39 +161,39 @@ impl Builder<'_> {
 
         let has_shapes = tile.is_some_and(|tile| !tile.shapes.is_empty());
         // A note or a marker in a solid layer is not meant to be solid itself.
-        let is_mark = is_text || form.outline.is_point();
-        let body_type = match if is_mark { &own } else { &object.properties }.solidity()? {
+        let is_marker = is_text || geometry.outline.is_point();
+        let body_type = match if is_marker { &own } else { &object.properties }.solidity()? {
             Solidity::Body(body_type) => Some(body_type),
             Solidity::Unstated if has_shapes && !layer.has_parallax() => Some(BodyType::Fixed),
             Solidity::Unstated | Solidity::None => None,
         };
-        let presence = match body_type {
+        let addition = match body_type {
             Some(body_type) => {
                 if layer.has_parallax() {
                     self.warn(layer, "its bodies do not move with its parallax");
                 }
-                let mut body = Body::empty(body_type).look(look(&form, &source, layer));
+                let mut body = Body::empty(body_type).look(look(&geometry, &source, layer));
                 body.pose = object.pose;
                 body.name = Some(object.name.clone()).filter(|name| !name.is_empty());
-                self.add_colliders(&mut body, &form, [&own, &inherited], layer, label)?;
+                self.add_colliders(&mut body, &geometry, [&own, &inherited], layer, label)?;
                 body.colliders.shrink_to_fit();
-                Presence::Body(Box::new(body))
+                Addition::Body(Box::new(body))
             }
-            None if tile.is_none() => Presence::Guide(form.outline.path(form.place)),
-            None => match form.decal(&source, layer) {
-                Some(decal) => Presence::Picture(decal),
-                None => Presence::Hidden,
+            None if tile.is_none() => Addition::DebugLine(geometry.outline.path(geometry.place)),
+            None => match geometry.decal(&source, layer) {
+                Some(decal) => Addition::Decal(decal),
+                None => Addition::Hidden,
             },
         };
         self.objects.push(object);
-        Ok(presence)
+        Ok(addition)
     }
 
-    fn form(&mut self, source: tiled::Object<'_>) -> Result<Form, String> {
+    fn geometry(&mut self, source: tiled::Object<'_>) -> Result<Geometry, String> {
         let outline = Outline::of(&source.shape);
         let place = outline::placement(&source);
         let Some(used) = source.get_tile() else {
-            return Ok(Form {
+            return Ok(Geometry {
                 outline,
                 place,
                 tile: None,
@@ -208,7 +208,7 @@ impl Builder<'_> {
             diagonal: used.flip_d,
         };
         let in_box = tile.in_box(size, flips);
-        Ok(Form {
+        Ok(Geometry {
             outline: Outline::Rect(size),
             place: place * Affine2::from_translation(-tile.anchor * size),
             tile: Some((tile, in_box)),
@@ -219,7 +219,7 @@ impl Builder<'_> {
     fn add_colliders(
         &mut self,
         body: &mut Body,
-        form: &Form,
+        geometry: &Geometry,
         [own, inherited]: [&Properties; 2],
         layer: &Layer,
         label: &str,
@@ -232,9 +232,9 @@ impl Builder<'_> {
             }
             Ok(())
         };
-        let to_body = form.to_body(layer);
-        match &form.tile {
-            None => add(&form.outline, to_body, &Properties::default()),
+        let to_body = geometry.to_body(layer);
+        match &geometry.tile {
+            None => add(&geometry.outline, to_body, &Properties::default()),
             Some((tile, in_box)) if tile.shapes.is_empty() => {
                 let whole = Outline::Rect(tile.size);
                 add(&whole, to_body * *in_box, &Properties::default())
@@ -248,13 +248,15 @@ impl Builder<'_> {
 }
 
 /// How the body of an object is drawn: as its tile, or not at all.
-fn look(form: &Form, source: &tiled::ObjectData, layer: &Layer) -> Look {
-    let (Some(decal), Some((tile, in_box))) = (form.decal(source, layer), &form.tile) else {
+fn look(geometry: &Geometry, source: &tiled::ObjectData, layer: &Layer) -> Look {
+    let (Some(decal), Some((tile, in_box))) = (geometry.decal(source, layer), &geometry.tile)
+    else {
         return Look::default();
     };
-    let place = form.to_body(layer) * *in_box * Affine2::from_scale(tile.size);
+    let place = geometry.to_body(layer) * *in_box * Affine2::from_scale(tile.size);
     // A sprite's right and up, in the body's metres.
     let (right, up) = (place.x_axis, -place.y_axis);
+    // A diagonal flip swaps the axes, which a sprite can show only by a quarter turn.
     let axis = if right.y == 0.0 { Vec2::X } else { Vec2::Y };
     let sprite = decal.sprite.size(right.length(), up.length());
     let sprite = sprite.flip_x(right.dot(axis) < 0.0);

@@ -22,7 +22,7 @@ use crate::model::BodyType;
 /// The different tiles of one layer, each with its flips.
 #[derive(Default)]
 struct Palette {
-    /// From a gid to what its cells hold.
+    /// From a gid to the value of its cells: 1 more than its index in `decals` and in `pieces`.
     cells: HashMap<u32, u32>,
     decals: Vec<Decal>,
     pieces: Vec<Vec<Piece>>,
@@ -33,8 +33,8 @@ impl Builder<'_> {
         let mut blocks = cells.into_blocks();
         let mut palette = Palette::default();
         for block in &mut blocks {
-            self.cover(block)?;
-            self.index(block, layer, &mut palette)?;
+            self.extend_tile_area(block)?;
+            self.replace_gids(block, layer, &mut palette)?;
         }
         let bounds = palette.decals.iter().map(Decal::bounds);
         let Some(reach) = bounds.reduce(Rect::union) else {
@@ -72,25 +72,26 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn cover(&mut self, block: &Block) -> Result<(), String> {
+    fn extend_tile_area(&mut self, block: &Block) -> Result<(), String> {
         let corners = [block.corner, block.corner + Block::SIDE];
-        let area = outline::around(corners.map(|cell| cell.as_vec2() * self.cell_size()));
+        let area = outline::bounding_box(corners.map(|cell| cell.as_vec2() * self.cell_size()));
         if area.min.abs().max(area.max.abs()).max_element() > MAX_PIXEL {
             return Err(format!(
                 "it has tiles past the limit of {MAX_PIXEL} pixels from the origin"
             ));
         }
-        self.tiled_area = Some(self.tiled_area.map_or(area, |known| known.union(area)));
+        self.tile_area = Some(self.tile_area.map_or(area, |known| known.union(area)));
         Ok(())
     }
 
     /// Replaces the gids in `block` with their places in `palette`.
-    fn index(
+    fn replace_gids(
         &mut self,
         block: &mut Block,
         layer: &Layer,
         palette: &mut Palette,
     ) -> Result<(), String> {
+        // The last gid and its replacement: neighbours are often alike.
         let mut last = (0, 0);
         for (y, row) in (block.corner.y..).zip(block.rows.iter_mut()) {
             for (x, cell) in (block.corner.x..).zip(row) {
@@ -155,7 +156,7 @@ impl Builder<'_> {
         let properties = tile.properties.over(&layer.properties);
         match properties.solidity()? {
             Solidity::None => return Ok(Vec::new()),
-            // Such a layer is not where it is seen.
+            // A layer with parallax is not where it is seen, so it is solid only if it says so.
             Solidity::Unstated if tile.shapes.is_empty() || layer.has_parallax() => {
                 return Ok(Vec::new());
             }
@@ -170,14 +171,14 @@ impl Builder<'_> {
             self.warn(layer, "its colliders do not move with its parallax");
         }
         let corners = [Vec2::ZERO, tile.size].map(|corner| place.transform_point2(corner));
-        let frame = outline::around(corners);
+        let bounds = outline::bounding_box(corners);
         let mut pieces = Vec::new();
         let mut add = |outline: &Outline, to_cell: Affine2, properties: &Properties| {
             let material = properties.material(BodyType::Fixed)?;
             let group = self.solids.group(material, &layer.name);
             if let Some(rect) = outline.upright_rect(to_cell) {
                 self.budget.pieces.add(1)?;
-                pieces.push(Piece::rect(group, rect, frame));
+                pieces.push(Piece::rect(group, rect, bounds));
                 return Ok(());
             }
             let to_body = Affine2::from_scale(self.solids.to_meters()) * to_cell;
@@ -186,7 +187,7 @@ impl Builder<'_> {
                 Outline::Polygon(_) | Outline::Rect(_) => outline.corners(to_cell),
                 _ => Vec::new(),
             };
-            pieces.extend(collider.map(|collider| Piece::other(group, collider, &corners, frame)));
+            pieces.extend(collider.map(|collider| Piece::other(group, collider, &corners, bounds)));
             Ok::<(), String>(())
         };
         if tile.shapes.is_empty() {

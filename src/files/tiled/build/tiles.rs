@@ -1,4 +1,4 @@
-//! What one tile of a tileset is: its pictures, its collision shapes, and where Tiled draws it.
+//! One tile of a tileset: its pictures, its collision shapes, and where Tiled draws it.
 
 use std::collections::HashMap;
 use std::rc::Rc;

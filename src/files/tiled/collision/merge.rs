@@ -13,18 +13,22 @@ pub(super) struct Slab {
 }
 
 /// The union of `rects`, cut only along horizontal lines.
+///
+/// A sweep from the top down, over the bands between one horizontal edge and the next. In each band
+/// the rectangles that cross it are joined into runs. A run with the same left and right as a slab
+/// that ends just above extends that slab; any other starts a new one.
 pub(super) fn union(mut rects: Vec<Slab>, budget: &mut Budget) -> Result<Vec<Slab>, String> {
     rects.sort_unstable();
-    let mut levels: Vec<i32> = rects.iter().flat_map(|r| [r.top, r.bottom]).collect();
-    levels.sort_unstable();
-    levels.dedup();
+    let mut cuts: Vec<i32> = rects.iter().flat_map(|r| [r.top, r.bottom]).collect();
+    cuts.sort_unstable();
+    cuts.dedup();
 
     let mut waiting = rects.into_iter().peekable();
     let mut crossing: Vec<Slab> = Vec::new();
     let mut slabs: Vec<Slab> = Vec::new();
     // The slabs that reach down to the band, as indices from left to right.
     let mut above: Vec<usize> = Vec::new();
-    for band in levels.windows(2) {
+    for band in cuts.windows(2) {
         let (top, bottom) = (band[0], band[1]);
         crossing.retain(|rect| rect.bottom > top);
         crossing.extend(std::iter::from_fn(|| waiting.next_if(|r| r.top == top)));

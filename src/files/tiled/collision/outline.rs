@@ -41,7 +41,7 @@ impl Outline {
             Self::Rect(size) | Self::Ellipse(size) | Self::Capsule(size) => {
                 Rect::new(Vec2::ZERO, *size)
             }
-            Self::Polygon(points) | Self::Polyline(points) => around(points.iter().copied()),
+            Self::Polygon(points) | Self::Polyline(points) => bounding_box(points.iter().copied()),
             Self::Point => Rect::default(),
         }
     }
@@ -63,7 +63,7 @@ impl Outline {
     pub(crate) fn corners(&self, transform: Affine2) -> Vec<Vec2> {
         let bounds = self.bounds();
         let (center, half) = (bounds.center(), bounds.size() / 2.0);
-        // Half a step round, so that no direction lies on an axis.
+        // Offset by half a side, so that each direction points to one quarter of a capsule.
         let directions = (0..ROUND_SIDES)
             .map(|side| Vec2::from_angle((f32::from(side) + 0.5) * TAU / f32::from(ROUND_SIDES)));
         let corners = match self {
@@ -100,18 +100,21 @@ impl Outline {
         let corners = polygon::distinct_corners(&self.corners(transform));
         let is_upright = polygon::edges(&corners).all(|(a, b)| a.x == b.x || a.y == b.y);
         let has_area = polygon::signed_area(&corners) != 0.0;
-        (corners.len() == 4 && is_upright && has_area).then(|| around(corners))
+        (corners.len() == 4 && is_upright && has_area).then(|| bounding_box(corners))
     }
 
-    /// Its collider, which may still be invalid. `to_body` leads to the body's metres.
+    /// Its collider, which may still be invalid. `to_body` takes its pixels to the body's metres.
+    ///
+    /// A rectangle, circle or capsule that the transform skews or stretches out of shape becomes a
+    /// polygon.
     pub(crate) fn collider(&self, to_body: Affine2) -> Collider {
         let (across, down) = (to_body.x_axis, to_body.y_axis);
         let bounds = self.bounds();
         let size = bounds.size() * vec2(across.length(), down.length());
         let is_close = |a: f32, b: f32| (a - b).abs() <= 1e-3 * a.max(b);
-        let is_square_on = across.dot(down).abs() <= 1e-4 * across.length() * down.length();
-        let is_even = is_square_on && is_close(across.length(), down.length());
-        let is_round = is_square_on && is_close(size.x, size.y);
+        let is_right_angled = across.dot(down).abs() <= 1e-4 * across.length() * down.length();
+        let is_uniform_scale = is_right_angled && is_close(across.length(), down.length());
+        let is_round = is_right_angled && is_close(size.x, size.y);
 
         let center = to_body.transform_point2(bounds.center());
         let placed = |shape: Shape, turn: f32| {
@@ -126,10 +129,12 @@ impl Outline {
                 .angle(angle + turn)
         };
         match self {
-            Self::Rect(_) if is_square_on => placed(Shape::rect(size.x, size.y), 0.0),
+            Self::Rect(_) if is_right_angled => placed(Shape::rect(size.x, size.y), 0.0),
             Self::Ellipse(_) if is_round => placed(Shape::circle(size.x / 2.0), 0.0),
-            Self::Capsule(_) if is_round && is_even => placed(Shape::circle(size.x / 2.0), 0.0),
-            Self::Capsule(_) if is_even => {
+            Self::Capsule(_) if is_round && is_uniform_scale => {
+                placed(Shape::circle(size.x / 2.0), 0.0)
+            }
+            Self::Capsule(_) if is_uniform_scale => {
                 let (short, long) = (size.min_element(), size.max_element());
                 let turn = if size.x > size.y { FRAC_PI_2 } else { 0.0 };
                 placed(Shape::capsule(long - short, short / 2.0), turn)
@@ -142,12 +147,12 @@ impl Outline {
 
 /// From an object's own pixels to those of its layer.
 pub(crate) fn placement(object: &tiled::ObjectData) -> Affine2 {
-    let axis = turn(object.rotation);
+    let axis = unit_vector(object.rotation);
     Affine2::from_cols(axis, axis.perp(), vec2(object.x, object.y))
 }
 
 /// The unit vector at `degrees`, exact at the quarters so that turned tiles still meet.
-fn turn(degrees: f32) -> Vec2 {
+fn unit_vector(degrees: f32) -> Vec2 {
     match degrees.rem_euclid(360.0) {
         0.0 => Vec2::X,
         90.0 => Vec2::Y,
@@ -157,7 +162,7 @@ fn turn(degrees: f32) -> Vec2 {
     }
 }
 
-pub(crate) fn around(points: impl IntoIterator<Item = Vec2>) -> Rect {
+pub(crate) fn bounding_box(points: impl IntoIterator<Item = Vec2>) -> Rect {
     let dots = points.into_iter().map(|point| Rect::new(point, point));
     dots.reduce(Rect::union).unwrap_or_default()
 }

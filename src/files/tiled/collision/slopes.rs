@@ -1,4 +1,4 @@
-//! Covers each slope of several tiles with one thin skin.
+//! Covers each slope of several tiles with a skin: one thin collider along its whole length.
 //!
 //! The corners of the square tiles under a slope lie in its surface, and a sliding box would hit
 //! their upright sides. The skin keeps it just clear of them.
@@ -20,6 +20,7 @@ pub(super) type Edge = [IVec2; 2];
 pub(super) fn skins(edges: &[Edge], to_meters: Vec2) -> Vec<Collider> {
     let mut sloping: Vec<Edge> = edges.to_vec();
     sloping.retain(|[start, end]| start.cmpne(*end).all());
+    // By the line that an edge lies on, and then along it, so that a slope's edges are adjacent.
     sloping.sort_by_cached_key(|edge| {
         let [start, end] = edge.map(|point| point.as_i64vec2());
         let step = direction(*edge);

@@ -1,7 +1,7 @@
 //! Gathers the solid parts of all tile layers, and makes fixed bodies of them.
 //!
-//! Rectangles of one material are merged, across layers too, and slopes get a skin. At the seams
-//! that are left, in walls and between materials, the world lets a body slide past a flush corner.
+//! Rectangles of one material are merged, across layers too, and slopes get a thin skin, so that
+//! a sliding body meets few seams. The world's contacts deal with those that are left.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -25,38 +25,40 @@ const UNITS_PER_PIXEL: f32 = 8.0;
 /// One solid part of a tile, placed from the top left of its cell.
 #[derive(Debug)]
 pub(crate) struct Piece {
+    /// An index into [`Solids::groups`].
     group: usize,
-    form: Form,
+    shape: PieceShape,
 }
 
 #[derive(Debug)]
-enum Form {
+enum PieceShape {
     Rect(IVec2, IVec2),
     /// With the edges of a polygon.
     Other(Collider, Vec<Edge>),
 }
 
 impl Piece {
-    /// `frame` is the edge of the tile, in the same pixels.
-    pub(crate) fn rect(group: usize, rect: Rect, frame: Rect) -> Self {
-        let snapped = [rect.min, rect.max].map(|corner| units(snap(corner, frame)));
+    /// `tile` is the bounds of the whole tile, in the same pixels as `rect`.
+    pub(crate) fn rect(group: usize, rect: Rect, tile: Rect) -> Self {
+        let snapped = [rect.min, rect.max].map(|corner| units(snap(corner, tile)));
+        // Snapping would flatten a very thin rectangle at the tile's edge.
         let [min, max] = match snapped[0].cmplt(snapped[1]).all() {
             true => snapped,
             false => [rect.min, rect.max].map(units),
         };
-        let form = Form::Rect(min, max.max(min + 1));
-        Self { group, form }
+        let shape = PieceShape::Rect(min, max.max(min + 1));
+        Self { group, shape }
     }
 
     /// `corners` are those of a polygon, in pixels. A round shape or a line has none.
-    pub(crate) fn other(group: usize, collider: Collider, corners: &[Vec2], frame: Rect) -> Self {
+    pub(crate) fn other(group: usize, collider: Collider, corners: &[Vec2], tile: Rect) -> Self {
         let is_reversed = polygon::signed_area(corners) < 0.0;
         let edges = polygon::edges(corners).map(|(a, b)| {
-            let [a, b] = [a, b].map(|corner| units(snap(corner, frame)));
+            let [a, b] = [a, b].map(|corner| units(snap(corner, tile)));
             if is_reversed { [b, a] } else { [a, b] }
         });
-        let form = Form::Other(collider, edges.collect());
-        Self { group, form }
+        let shape = PieceShape::Other(collider, edges.collect());
+        Self { group, shape }
     }
 }
 
@@ -92,6 +94,7 @@ impl Solids {
         vec2(1.0, -1.0) / self.pixels_per_meter
     }
 
+    /// The index of the group for pieces of this material in this layer.
     pub(crate) fn group(&mut self, material: Material, layer: &Arc<str>) -> usize {
         let sensor_layer = material.sensor.then(|| Arc::clone(layer));
         let surface = [material.friction, material.restitution].map(f32::to_bits);
@@ -119,8 +122,8 @@ impl Solids {
         budget.merge_steps.add(pieces.len() as u64)?;
         for piece in pieces {
             let group = &mut self.groups[piece.group];
-            match &piece.form {
-                Form::Rect(min, max) => {
+            match &piece.shape {
+                PieceShape::Rect(min, max) => {
                     let (min, max) = (*min + shift, *max + shift);
                     let rect = Slab {
                         top: min.y,
@@ -134,7 +137,7 @@ impl Solids {
                         group.rects.push(rect);
                     }
                 }
-                Form::Other(collider, edges) => {
+                PieceShape::Other(collider, edges) => {
                     budget.colliders.add(1)?;
                     if let Shape::Polygon { points } | Shape::Chain { points } = &collider.shape {
                         budget.points.add(points.len() as u64)?;
@@ -195,7 +198,7 @@ fn collider(slab: Slab, to_meters: Vec2) -> Collider {
     Collider::new(Shape::rect(size.x, size.y)).at(center.x, center.y)
 }
 
-/// The sum of four such values cannot overflow.
+/// Pixels as whole units, clamped so that the sum of four cannot overflow.
 fn units(pixels: Vec2) -> IVec2 {
     let limit = Vec2::splat(2.0 * MAX_PIXEL);
     (pixels.clamp(-limit, limit) * UNITS_PER_PIXEL)
@@ -203,10 +206,11 @@ fn units(pixels: Vec2) -> IVec2 {
         .as_ivec2()
 }
 
-/// A shape drawn by hand is seldom exactly on its tile's edge, and would not meet its neighbour.
-fn snap(point: Vec2, frame: Rect) -> Vec2 {
+/// Moves a point within half a pixel of the tile's edge onto it. A shape drawn by hand is seldom
+/// exactly there, and would not meet its neighbour.
+fn snap(point: Vec2, tile: Rect) -> Vec2 {
     let toward = |point: Vec2, edge: Vec2| {
         Vec2::select((point - edge).abs().cmple(Vec2::splat(0.5)), edge, point)
     };
-    toward(toward(point, frame.min), frame.max)
+    toward(toward(point, tile.min), tile.max)
 }

@@ -36,7 +36,7 @@ impl Area {
     }
 }
 
-/// The tile numbers of one layer, with their flip bits. Only blocks that hold a tile are kept.
+/// The gids of one layer, with their flip bits. Only blocks that hold a tile are kept.
 #[derive(Debug, Default)]
 pub(crate) struct Cells(BTreeMap<(i32, i32), Block>);
 

@@ -12,14 +12,14 @@ use crate::error::{Error, Result};
 use crate::files::text;
 use crate::files::tiled::limits::{Budget, MAX_DOCUMENT_BYTES, MAX_FILE_DEPTH, Warnings};
 
-/// A checked copy of a map, a tileset or a template.
+/// A map, a tileset or a template, rewritten so that the `tiled` crate can safely parse it.
 #[derive(Debug, Default)]
 pub(crate) struct Document {
     pub text: String,
     /// What it holds, and so what each instance of a template adds.
     pub elements: u64,
     pub text_bytes: u64,
-    /// The first tile number of each of its tilesets.
+    /// The first gid of each of its tilesets.
     pub first_gids: Vec<u32>,
 }
 

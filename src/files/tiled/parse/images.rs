@@ -18,8 +18,9 @@ pub(crate) struct Images {
     indices: HashMap<String, usize>,
     /// By file and transparent colour.
     decoded: HashMap<(usize, Option<Color>), Image>,
-    /// Whether each file has been decoded, and so has spent what was set aside for it.
-    spent: Vec<bool>,
+    /// For each file. Its pixels were counted once when it was added, so only a second decoding,
+    /// with another transparent colour, counts them again.
+    was_decoded: Vec<bool>,
 }
 
 impl Images {
@@ -38,7 +39,7 @@ impl Images {
         Ok(index)
     }
 
-    /// The index that stands for the image in a checked copy.
+    /// Gives the index that replaces the image's `source` in the text that the `tiled` crate parses.
     pub(crate) fn add(
         &mut self,
         path: PathBuf,
@@ -47,7 +48,7 @@ impl Images {
     ) -> Result<usize> {
         charge(&bytes, budget).map_err(|problem| Error::file(&path, problem))?;
         self.files.push((path, bytes));
-        self.spent.push(false);
+        self.was_decoded.push(false);
         Ok(self.files.len() - 1)
     }
 
@@ -62,7 +63,7 @@ impl Images {
             return Ok(image.clone());
         }
         let (path, bytes) = &self.files[index];
-        if std::mem::replace(&mut self.spent[index], true) {
+        if std::mem::replace(&mut self.was_decoded[index], true) {
             charge(bytes, budget)?;
         }
         let image = image::decode(bytes, key);

@@ -1,4 +1,4 @@
-//! Respells a JSON tileset or template as XML. Tiled lets a `.tmx` map name either.
+//! Rewrites a JSON tileset or template as XML. Tiled lets a `.tmx` map name either.
 
 use std::fmt::Write;
 
@@ -10,6 +10,7 @@ const MAX_VALUES: usize = 200_000;
 
 /// `root` is the element that the file stands for.
 pub(super) fn to_xml(text: &str, root: &str) -> Result<String, String> {
+    // An estimate before parsing, in which eight plain values cost as much as one object or list.
     if text.matches(['{', '[']).count() + text.matches(',').count() / 8 > MAX_VALUES {
         return Err(format!(
             "it is past the limit of {MAX_VALUES} JSON objects; save it in Tiled's XML form"
@@ -20,16 +21,16 @@ pub(super) fn to_xml(text: &str, root: &str) -> Result<String, String> {
     if value["tiles"].is_object() || value["properties"].is_object() {
         return Err("this is the JSON form from before Tiled 1.2; save it again".to_owned());
     }
-    let mut writer = Writer::default();
+    let mut writer = XmlWriter::default();
     let stated = value["type"].as_str();
     writer.element(stated.filter(|kind| *kind == "map").unwrap_or(root), &value);
     Ok(writer.0)
 }
 
 #[derive(Default)]
-struct Writer(String);
+struct XmlWriter(String);
 
-impl Writer {
+impl XmlWriter {
     fn element(&mut self, name: &str, value: &Value) {
         let fields = value.as_object().into_iter().flatten();
         self.open(

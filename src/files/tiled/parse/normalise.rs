@@ -64,7 +64,7 @@ struct Normaliser<'a> {
     copy: Document,
     /// The attributes of the `<map>`.
     map: Attributes,
-    /// Whether the tileset that was opened last says how to cut a sheet.
+    /// Whether the tileset that was opened last gives a tile size, which cutting up an image needs.
     tile_size_is_set: bool,
     /// What the data of the open tile layer fills, unless the map is infinite.
     layer_area: Option<Area>,
@@ -83,6 +83,7 @@ impl Normaliser<'_> {
             return Ok(());
         }
         let mut attributes = self.xml.attributes(tag)?;
+        // Tiled 1.9 wrote `class` where the versions before and after it write `type`.
         if let Some(class) = attributes.take("class") {
             attributes.set("type", class);
         }
@@ -148,6 +149,7 @@ impl Normaliser<'_> {
         Ok(())
     }
 
+    /// Counts against the map's limits, and adds to what an instance of this file will count.
     fn charge(&mut self, tag: &Tag<'_>, elements: u64, text_bytes: u64) -> Result<()> {
         self.copy.elements += elements;
         self.copy.text_bytes += text_bytes;
@@ -269,6 +271,7 @@ impl Normaliser<'_> {
             self.all.cells.push(Cells::default());
         }
         if name == "imagelayer" {
+            // Old versions of Tiled wrote an image layer's offset as x and y.
             for (old, new) in [("x", "offsetx"), ("y", "offsety")] {
                 if let Some(offset) = attributes.take(old) {
                     attributes.default_to(new, offset);
@@ -325,7 +328,7 @@ impl Normaliser<'_> {
     }
 }
 
-/// What is left to do for an element once its attributes are settled.
+/// What is left to do for an element once its attributes are final.
 #[derive(Clone, Copy, PartialEq)]
 enum Rest {
     Children,

@@ -24,7 +24,7 @@ pub(crate) type File = (String, Arc<[u8]>);
 
 #[derive(Debug, Default)]
 pub(crate) struct Sources {
-    /// What names are relative to. `None` keeps off the disk.
+    /// What names are relative to. With `None`, only `given` is read.
     folder: Option<PathBuf>,
     given: HashMap<String, Arc<[u8]>>,
     /// In the order of reading, so the map is first.
@@ -101,7 +101,7 @@ pub(crate) fn resolve(from: &str, reference: &str) -> String {
     format!("{root}{}", parts.join("/"))
 }
 
-/// The index that stands for a file in a copy.
+/// The index of a file, from the path that stands for it in what the `tiled` crate parses.
 pub(super) fn index_in(path: &Path) -> Option<usize> {
     path.file_name()?.to_str()?.parse().ok()
 }

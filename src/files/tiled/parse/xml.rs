@@ -1,4 +1,4 @@
-//! Walks one XML file, element by element, and says where in it something is wrong.
+//! Reads one XML file, element by element, and says where in it something is wrong.
 
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
@@ -189,7 +189,7 @@ impl<'a> Xml<'a> {
             ))
         };
         let mut attributes = Attributes::default();
-        // The reader's own check for doubles costs the square of their number.
+        // The reader's own check for repeated attributes costs the square of their number.
         for attribute in tag.start.attributes().with_checks(false) {
             let attribute = attribute.map_err(|cause| broken(cause.into()))?;
             let key = attribute.key.into_inner();
