@@ -5,7 +5,7 @@ use glam::{IVec2, Mat2};
 
 use super::blend::{Channels, Tint, over};
 use super::grid::{BLOCK, TILE_BLOCKS};
-use super::image::{NUDGE, Placed, SLACK};
+use super::placed::{NUDGE, Placed, SLACK};
 use super::reach::Extent;
 use super::sampling::Texels;
 use super::tile_buffer::{TileBuffer, join, lane_columns, lane_rows};

@@ -6,29 +6,14 @@ use glam::DAffine2;
 use super::blend::{Tint, over};
 use super::blit;
 use super::coverage::{Coverage, Parallelogram, Points, Slab};
+use super::placed::{NUDGE, Placed, SLACK};
 use super::reach::Extent;
-use super::sampling::{Sample, Samples, Texels};
+use super::sampling::{Sample, Samples};
 use super::scan::{Ramp, Strip};
 use super::tile_buffer::TileBuffer;
 use super::weight::{FULL, Weights};
-use crate::graphics::{Color, Sampling};
-use crate::math::Affine2;
+use crate::graphics::Sampling;
 use crate::math::bits::Bits;
-
-/// Without smooth edges, a pixel is tested this far right of and below its centre. Edges often
-/// fall exactly on centres, where rounding would decide.
-pub(super) const NUDGE: f32 = 1.0 / 128.0;
-/// A hard edge lies this much farther out, so that rounding opens no gap between neighbours.
-pub(super) const SLACK: f32 = 1.0 / 2048.0;
-
-/// An image, and how it is to be drawn.
-pub(super) struct Placed<'a> {
-    pub texels: Texels<'a>,
-    pub to_screen: Affine2,
-    pub sampling: Sampling,
-    pub smooth_edges: bool,
-    pub tint: Color,
-}
 
 #[inline(never)]
 pub(super) fn draw<S: Simd>(

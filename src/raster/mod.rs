@@ -15,6 +15,7 @@ pub(crate) mod draw_list;
 mod grid;
 mod image;
 mod instruction_set;
+mod placed;
 mod polygon;
 mod prefetch;
 mod rasteriser;

@@ -10,6 +10,7 @@ use super::bins::Bins;
 use super::damage::{Damage, PixelRect, Redrawn};
 use super::draw_list::{DrawList, Item, Primitive};
 use super::grid::{Grid, TILE};
+use super::placed::Placed;
 use super::polygon::{self, Deltas};
 use super::reach::{Extent, Reach};
 use super::sampling::{Samples, Texels};
@@ -223,7 +224,7 @@ impl Scratch {
                 sampling,
                 smooth_edges,
             } => {
-                let placed = image::Placed {
+                let placed = Placed {
                     texels: Texels::new(image, region),
                     to_screen,
                     sampling,

@@ -209,7 +209,18 @@ impl FromStr for Size {
     }
 }
 
-pub fn within<T: FromStr + PartialOrd + Display>(
+impl FromStr for Load {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        const HOUR_MS: f32 = 3_600_000.0;
+        let (least, most) = text.split_once("..").unwrap_or((text, text));
+        let least_ms = within(least, 0.0..=HOUR_MS)?;
+        Ok(Self::new(least_ms, within(most, least_ms..=HOUR_MS)?))
+    }
+}
+
+fn within<T: FromStr + PartialOrd + Display>(
     text: &str,
     range: RangeInclusive<T>,
 ) -> Result<T, String> {
