@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::{Rect, Vec2, check, vec2};
 
-/// What part of the world is shown. It belongs to the world, and is blended with the bodies.
+/// What part of the world is shown. It belongs to the world, and is interpolated as bodies are.
 ///
 /// ```
 /// use tickframe::prelude::*;

@@ -6,8 +6,8 @@
 
 use super::damage::Damage;
 use super::draw_list::{Changes, DrawList, Item};
-use super::grid::Grid;
 use super::reach::Reach;
+use super::tiling::Tiling;
 use crate::math::bits::BitSet;
 
 /// Item indices grouped by tile.
@@ -20,13 +20,13 @@ struct Table {
 
 impl Table {
     /// A counting sort, which keeps the order of `items` within each tile.
-    fn fill(&mut self, grid: Grid, items: impl Iterator<Item = (u32, Reach)> + Clone) {
+    fn fill(&mut self, tiling: Tiling, items: impl Iterator<Item = (u32, Reach)> + Clone) {
         // Counts go two places on. Summing and then filling each bring them back by one.
         self.starts.clear();
-        self.starts.resize(grid.tiles() + 2, 0);
+        self.starts.resize(tiling.tiles() + 2, 0);
         let starts = self.starts.as_mut_slice();
         for (_, reach) in items.clone() {
-            reach.for_each_tile(grid, |tile| starts[tile + 2] += 1);
+            reach.for_each_tile(tiling, |tile| starts[tile + 2] += 1);
         }
         let mut total = 0;
         for start in starts.iter_mut() {
@@ -36,15 +36,15 @@ impl Table {
         self.entries.resize(total, 0);
         let entries = self.entries.as_mut_slice();
         for (index, reach) in items {
-            reach.for_each_tile(grid, |tile| {
+            reach.for_each_tile(tiling, |tile| {
                 entries[starts[tile + 1]] = index;
                 starts[tile + 1] += 1;
             });
         }
     }
 
-    fn reserve(&mut self, grid: Grid, entries: usize) {
-        reserve_total(&mut self.starts, grid.tiles() + 2);
+    fn reserve(&mut self, tiling: Tiling, entries: usize) {
+        reserve_total(&mut self.starts, tiling.tiles() + 2);
         reserve_total(&mut self.entries, entries);
     }
 
@@ -62,40 +62,40 @@ fn reserve_total<T>(vec: &mut Vec<T>, total: usize) {
 #[derive(Debug, Default)]
 struct Sorted {
     /// As they were at the last full sort. Its entries for strays are stale.
-    settled: Table,
+    base: Table,
     strays: Table,
     stray_items: BitSet,
 }
 
 impl Sorted {
-    fn sort_all(&mut self, grid: Grid, reaches: &[Reach]) {
-        self.settled.fill(grid, (0..).zip(reaches.iter().copied()));
+    fn sort_all(&mut self, tiling: Tiling, reaches: &[Reach]) {
+        self.base.fill(tiling, (0..).zip(reaches.iter().copied()));
         self.stray_items.clear();
         self.stray_items.grow(reaches.len());
     }
 
-    fn sort_strays(&mut self, grid: Grid, reaches: &[Reach]) {
+    fn sort_strays(&mut self, tiling: Tiling, reaches: &[Reach]) {
         let indices = self.stray_items.iter();
         let strays = indices.map(|index| (index as u32, reaches[index]));
-        self.strays.fill(grid, strays);
+        self.strays.fill(tiling, strays);
     }
 
-    fn reserve(&mut self, grid: Grid, items: usize, entries: usize) {
-        self.settled.reserve(grid, entries);
-        self.strays.reserve(grid, entries);
+    fn reserve(&mut self, tiling: Tiling, items: usize, entries: usize) {
+        self.base.reserve(tiling, entries);
+        self.strays.reserve(tiling, entries);
         self.stray_items.reserve(items);
     }
 
     /// The items that reach `tile`. They are merged into `scratch` if need be.
     #[inline]
     fn members<'a>(&'a self, tile: usize, scratch: &'a mut Vec<u32>) -> &'a [u32] {
-        let settled = self.settled.get(tile);
+        let base = self.base.get(tile);
         if self.stray_items.len() == 0 {
-            return settled;
+            return base;
         }
         let mut strays = self.strays.get(tile).iter().copied().peekable();
         scratch.clear();
-        for &index in settled {
+        for &index in base {
             if !self.stray_items.contains(index as usize) {
                 while let Some(stray) = strays.next_if(|stray| *stray < index) {
                     scratch.push(stray);
@@ -122,35 +122,35 @@ pub(super) struct Bins {
 
 impl Bins {
     /// Forgets everything and sorts `items`.
-    pub(super) fn reset(&mut self, items: &[Item], grid: Grid) {
+    pub(super) fn reset(&mut self, items: &[Item], tiling: Tiling) {
         self.reaches.clear();
-        let reaches = items.iter().map(|item| Reach::of(item, grid));
+        let reaches = items.iter().map(|item| Reach::of(item, tiling));
         self.reaches.extend(reaches);
-        self.now.sort_all(grid, &self.reaches);
+        self.now.sort_all(tiling, &self.reaches);
         self.wasted = 0;
 
         // Wherever they move, small items reach four tiles at most, and large ones about as many
         // as now. The rest is for large ones that come into sight.
-        let entries = 4 * items.len() + 2 * self.now.settled.entries.len() + 16 * grid.tiles();
-        if self.before.settled.entries.capacity() < entries {
-            self.now.reserve(grid, 2 * items.len(), 2 * entries);
-            self.before.reserve(grid, 2 * items.len(), 2 * entries);
+        let entries = 4 * items.len() + 2 * self.now.base.entries.len() + 16 * tiling.tiles();
+        if self.before.base.entries.capacity() < entries {
+            self.now.reserve(tiling, 2 * items.len(), 2 * entries);
+            self.before.reserve(tiling, 2 * items.len(), 2 * entries);
         }
         reserve_total(&mut self.scratch, items.len());
     }
 
     /// Takes in the changes of `list`, and marks the tiles whose items now differ.
-    pub(super) fn update(&mut self, list: &DrawList, grid: Grid, damage: &mut Damage) {
+    pub(super) fn update(&mut self, list: &DrawList, tiling: Tiling, damage: &mut Damage) {
         match list.changes() {
             Changes::Rebuilt { before } if before.len() == self.reaches.len() => {
-                self.rebuild(before, list.items(), grid, damage);
+                self.rebuild(before, list.items(), tiling, damage);
             }
             Changes::Patched { replaced } if list.items().len() == self.reaches.len() => {
-                self.patch(replaced, list.items(), grid, damage);
+                self.patch(replaced, list.items(), tiling, damage);
             }
             // Another list has taken the place of the one that was followed.
             _ => {
-                self.reset(list.items(), grid);
+                self.reset(list.items(), tiling);
                 damage.mark_all();
             }
         }
@@ -163,16 +163,16 @@ impl Bins {
     }
 
     /// Compares tile by tile, not index by index. An insertion then damages only its own tiles,
-    /// and where everything moves the first item of each tile settles the matter.
-    fn rebuild(&mut self, before: &[Item], items: &[Item], grid: Grid, damage: &mut Damage) {
+    /// and where everything moves the first item of each tile decides.
+    fn rebuild(&mut self, before: &[Item], items: &[Item], tiling: Tiling, damage: &mut Damage) {
         std::mem::swap(&mut self.now, &mut self.before);
-        self.reset(items, grid);
-        for tile in 0..grid.tiles() {
+        self.reset(items, tiling);
+        for tile in 0..tiling.tiles() {
             if damage.is_marked(tile) {
                 continue;
             }
             let old = self.before.members(tile, &mut self.scratch);
-            let new = self.now.settled.get(tile);
+            let new = self.now.base.get(tile);
             let same = |(old, new): (&u32, &u32)| before[*old as usize] == items[*new as usize];
             if old.len() != new.len() || !old.iter().zip(new).all(same) {
                 damage.mark(tile);
@@ -180,18 +180,24 @@ impl Bins {
         }
     }
 
-    fn patch(&mut self, replaced: &[(u32, Item)], items: &[Item], grid: Grid, damage: &mut Damage) {
+    fn patch(
+        &mut self,
+        replaced: &[(u32, Item)],
+        items: &[Item],
+        tiling: Tiling,
+        damage: &mut Damage,
+    ) {
         let mut changed_tiles = false;
         for (index, old_item) in replaced {
             let index = *index as usize;
             if items[index] == *old_item {
                 continue;
             }
-            let reach = Reach::of(&items[index], grid);
+            let reach = Reach::of(&items[index], tiling);
             let old_reach = std::mem::replace(&mut self.reaches[index], reach);
-            reach.for_each_tile(grid, |tile| damage.mark(tile));
+            reach.for_each_tile(tiling, |tile| damage.mark(tile));
             if !reach.has_same_tiles(old_reach) {
-                old_reach.for_each_tile(grid, |tile| damage.mark(tile));
+                old_reach.for_each_tile(tiling, |tile| damage.mark(tile));
                 self.now.stray_items.set(index, true);
                 changed_tiles = true;
             }
@@ -203,10 +209,10 @@ impl Bins {
         // made once they have cost as much as it does.
         self.wasted += self.now.stray_items.len().saturating_sub(replaced.len());
         if self.wasted + 2 * self.now.stray_items.len() > items.len() {
-            self.now.sort_all(grid, &self.reaches);
+            self.now.sort_all(tiling, &self.reaches);
             self.wasted = 0;
         } else {
-            self.now.sort_strays(grid, &self.reaches);
+            self.now.sort_strays(tiling, &self.reaches);
         }
     }
 }

@@ -4,11 +4,11 @@ use fearless_simd::{Simd, prelude::*, u32x16};
 use glam::{IVec2, Mat2};
 
 use super::blend::{Channels, Tint, over};
-use super::grid::{BLOCK, TILE_BLOCKS};
 use super::placed::{NUDGE, Placed, SLACK};
 use super::reach::Extent;
 use super::sampling::Texels;
 use super::tile_buffer::{TileBuffer, join, lane_columns, lane_rows};
+use super::tiling::{BLOCK, TILE_BLOCKS};
 use crate::graphics::Sampling;
 use crate::math::vec2;
 
@@ -31,24 +31,24 @@ pub(super) fn corner(placed: &Placed<'_>) -> Option<IVec2> {
 #[inline(always)]
 pub(super) fn draw<S: Simd>(
     simd: S,
-    canvas: &mut TileBuffer,
-    window: Extent,
+    tile: &mut TileBuffer,
+    extent: Extent,
     placed: &Placed<'_>,
     corner: IVec2,
 ) {
-    let first = window.origin.as_ivec2() - corner;
+    let first = extent.origin.as_ivec2() - corner;
     simd.vectorize(
         #[inline(always)]
-        || copy(simd, canvas, window, placed, first),
+        || copy(simd, tile, extent, placed, first),
     );
 }
 
-/// `first` is the texel at the window's origin, and may be outside the region.
+/// `first` is the texel at the extent's origin, and may be outside the region.
 #[inline(always)]
 fn copy<S: Simd>(
     simd: S,
-    canvas: &mut TileBuffer,
-    window: Extent,
+    tile: &mut TileBuffer,
+    extent: Extent,
     placed: &Placed<'_>,
     first: IVec2,
 ) {
@@ -57,28 +57,28 @@ fn copy<S: Simd>(
     let replaces = texels.opaque && tint.is_none();
     let (width, height) = (i32::from(texels.width), i32::from(texels.height));
     let zero = u32x16::splat(simd, 0);
-    for row in 0..window.rows {
+    for row in 0..extent.rows {
         let top = first.y + (row * BLOCK) as i32;
         let y = lane_rows(simd) + top as f32;
         let row_depth = y.min(-y + (height - 1) as f32);
         let start = |line: i32| (top + line).max(0).min(height - 1) * texels.stride as i32;
         let starts = [start(0), start(1), start(2), start(3)];
-        for column in 0..window.columns {
+        for column in 0..extent.columns {
             let left = first.x + (column * BLOCK) as i32;
             let x = lane_columns(simd) + left as f32;
             let inside = row_depth.min(x.min(-x + (width - 1) as f32)).simd_ge(0.0);
             let pixels = fetch(simd, texels, starts, left);
-            let block = window.first + row * TILE_BLOCKS + column;
-            let below = canvas.get(simd, block);
+            let block = extent.first + row * TILE_BLOCKS + column;
+            let below = tile.get(simd, block);
             if replaces {
-                canvas.set(block, inside.select(pixels, below));
+                tile.set(block, inside.select(pixels, below));
                 continue;
             }
             let mut pixels = inside.select(pixels, zero);
             if let Some(tint) = tint {
                 pixels = Channels::unpack(pixels).tint(tint).pack();
             }
-            canvas.set(block, over(pixels, below));
+            tile.set(block, over(pixels, below));
         }
     }
 }

@@ -1,12 +1,12 @@
 //! How much of a pixel a convex shape covers, in closed form.
 //!
-//! Each shape is set up in `f64` relative to a window, and evaluated in `f32` at points inside it.
+//! Each shape is set up in `f64` relative to an extent, and evaluated in `f32` at points inside it.
 
 use fearless_simd::{Simd, f32x16, mask32x16, prelude::*};
 use glam::DVec2;
 
-use super::grid::BLOCK;
 use super::reach::Extent;
+use super::tiling::BLOCK;
 use crate::math::{Vec2, vec2};
 
 /// From the centre of a block to the centre of its farthest pixel, rounded up.
@@ -18,7 +18,7 @@ pub(super) fn unit<S: Simd>(values: f32x16<S>) -> f32x16<S> {
     values.max(0.0).min(1.0)
 }
 
-/// Sixteen points in a window.
+/// Sixteen points in an extent.
 #[derive(Clone, Copy)]
 pub(super) struct Points<S: Simd> {
     pub x: f32x16<S>,
@@ -62,9 +62,9 @@ pub(super) trait Coverage {
 ///
 /// Depths are measured along whichever axis is nearer to its normal.
 #[derive(Clone, Copy)]
-pub(super) struct Slab {
+pub(super) struct Band {
     normal: [f32; 2],
-    /// How deep the window's origin is behind each of the two lines.
+    /// How deep the extent's origin is behind each of the two lines.
     depths: [f32; 2],
     /// The depth at which a pixel is wholly behind a line.
     outer: f32,
@@ -74,7 +74,7 @@ pub(super) struct Slab {
     bend: f32,
 }
 
-impl Slab {
+impl Band {
     /// The points `p` with `low <= gradient.dot(p) <= high`.
     #[inline(always)]
     pub(super) fn new(gradient: DVec2, low: f64, high: f64) -> Self {
@@ -103,12 +103,12 @@ impl Slab {
         self.depths[0] + self.depths[1] < 2.0 * self.outer
     }
 
-    /// Whether it passes the window by, as a long slanted line does in most tiles of its reach.
+    /// Whether it passes the extent by, as a long slanted line does in most tiles of its reach.
     #[inline(always)]
-    pub(super) fn misses(&self, window: Extent) -> bool {
+    pub(super) fn misses(&self, extent: Extent) -> bool {
         let blocks = vec2(
-            f32::from(window.columns as u8),
-            f32::from(window.rows as u8),
+            f32::from(extent.columns as u8),
+            f32::from(extent.rows as u8),
         );
         let across = Vec2::from(self.normal) * blocks * BLOCK as f32;
         let deepest = |across: Vec2| across.max(Vec2::ZERO).element_sum();
@@ -140,7 +140,7 @@ impl Slab {
         }
     }
 
-    /// `THIN` may be false only if the slab is not [thin](Self::is_thin).
+    /// `THIN` may be false only if the band is not [thin](Self::is_thin).
     #[inline(always)]
     fn coverage<S: Simd, const THIN: bool>(&self, centers: Points<S>) -> f32x16<S> {
         let widened = Self {
@@ -156,8 +156,8 @@ impl Slab {
     }
 }
 
-/// Where two slabs cross. Exact along its sides, and close to it in the pixels at its corners.
-pub(super) struct Parallelogram<const THIN: bool>(pub [Slab; 2]);
+/// Where two bands cross. Exact along its sides, and close to it in the pixels at its corners.
+pub(super) struct Parallelogram<const THIN: bool>(pub [Band; 2]);
 
 impl<const THIN: bool> Coverage for Parallelogram<THIN> {
     #[inline(always)]
@@ -178,7 +178,7 @@ impl<const THIN: bool> Coverage for Parallelogram<THIN> {
 /// Coverage falls linearly with the square of the distance. That takes no square root, and its
 /// integral is exactly the circle's area.
 pub(super) struct Disc {
-    /// The coverage at the window's origin, before clamping.
+    /// The coverage at the extent's origin, before clamping.
     constant: f32,
     linear: [f32; 2],
     quadratic: f32,
@@ -232,11 +232,11 @@ impl Coverage for Disc {
     }
 }
 
-/// A small circle: a [`Disc`] on a grid twice as fine, averaged over the quarters of each pixel.
+/// A small circle: a [`Disc`] at twice the resolution, averaged over the quarters of each pixel.
 pub(super) struct Dot(Disc);
 
 impl Dot {
-    /// Below this it is hardly round. A [`Slab`] of twice this width is never thin.
+    /// Below this it is hardly round. A [`Band`] of twice this width is never thin.
     pub(super) const MIN_RADIUS: f32 = 0.71;
 
     #[inline(always)]
@@ -265,11 +265,11 @@ impl Coverage for Dot {
     }
 }
 
-/// A capsule that is not [thin](Slab::is_thin).
+/// A capsule that is not [thin](Band::is_thin).
 pub(super) struct Capsule<Cap> {
     /// Between the centres of the caps.
-    pub length: Slab,
-    pub width: Slab,
+    pub length: Band,
+    pub width: Band,
     /// Beyond the first and the second line of `length`.
     pub caps: [Cap; 2],
 }

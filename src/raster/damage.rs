@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::grid::{Grid, TILE};
+use super::tiling::{TILE, Tiling};
 
 /// A rectangle of whole pixels, from the top left of the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +24,8 @@ pub(super) struct Damage {
 }
 
 impl Damage {
-    pub(super) fn resize(&mut self, grid: Grid) {
-        self.changed_in.resize(grid.tiles(), 0);
+    pub(super) fn resize(&mut self, tiling: Tiling) {
+        self.changed_in.resize(tiling.tiles(), 0);
         self.mark_all();
     }
 
@@ -67,19 +67,19 @@ impl Damage {
 pub(super) struct Redrawn(Vec<PixelRect>);
 
 impl Redrawn {
-    pub(super) fn clear(&mut self, grid: Grid) {
+    pub(super) fn clear(&mut self, tiling: Tiling) {
         self.0.clear();
-        self.0.reserve(grid.columns().div_ceil(2) * grid.rows());
+        self.0.reserve(tiling.columns().div_ceil(2) * tiling.rows());
     }
 
     /// Runs come from the top down. One that lies exactly under a rectangle extends it.
-    pub(super) fn add(&mut self, grid: Grid, row: usize, columns: Range<usize>) {
+    pub(super) fn add(&mut self, tiling: Tiling, row: usize, columns: Range<usize>) {
         let (x, y) = (columns.start * TILE, row * TILE);
         let run = PixelRect {
             x: x as u32,
             y: y as u32,
-            width: ((columns.end * TILE).min(grid.width) - x) as u32,
-            height: TILE.min(grid.height - y) as u32,
+            width: ((columns.end * TILE).min(tiling.width) - x) as u32,
+            height: TILE.min(tiling.height - y) as u32,
         };
         let is_above = |rect: &&mut PixelRect| {
             (rect.x, rect.width, rect.y + rect.height) == (run.x, run.width, run.y)

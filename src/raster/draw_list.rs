@@ -51,18 +51,18 @@ pub(crate) struct Item {
 }
 
 /// Items in draw order. A list is either built anew, or patched where bodies moved. It keeps what
-/// it held when last settled, so that the rasteriser can tell what really changed.
+/// it held when the rasteriser last saw it, so that the rasteriser can tell what really changed.
 #[derive(Debug, Default)]
 pub(crate) struct DrawList {
     items: Vec<Item>,
     rebuilt: bool,
-    /// The settled items, once the list is being rebuilt.
+    /// The items that were last seen, once the list is being rebuilt.
     before: Vec<Item>,
     /// What each patch overwrote, and where, oldest first.
     replaced: Vec<(u32, Item)>,
 }
 
-/// How a list differs from when it was last settled.
+/// How a list differs from when the rasteriser last saw it.
 pub(crate) enum Changes<'a> {
     /// Any item may differ from these, and so may their number.
     Rebuilt { before: &'a [Item] },
@@ -113,7 +113,7 @@ impl DrawList {
     }
 
     /// Called by the rasteriser once it has seen the changes.
-    pub(crate) fn settle(&mut self) {
+    pub(crate) fn mark_seen(&mut self) {
         self.rebuilt = false;
         self.before.clear();
         self.replaced.clear();

@@ -12,7 +12,6 @@ mod blit;
 mod coverage;
 mod damage;
 pub(crate) mod draw_list;
-mod grid;
 mod image;
 mod instruction_set;
 mod placed;
@@ -26,6 +25,7 @@ mod solid;
 #[cfg(test)]
 mod tests;
 mod tile_buffer;
+mod tiling;
 mod weight;
 
 pub(crate) use damage::PixelRect;

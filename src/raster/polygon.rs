@@ -8,9 +8,9 @@ use glam::DVec2;
 
 use super::blend::Brush;
 use super::coverage::unit;
-use super::grid::{BLOCK, TILE_BLOCKS};
 use super::reach::Extent;
 use super::tile_buffer::{TileBuffer, lane_columns, lane_rows};
+use super::tiling::{BLOCK, TILE_BLOCKS};
 use crate::graphics::Color;
 use crate::math::{Affine2, Vec2};
 
@@ -19,7 +19,7 @@ const INVISIBLE: f32 = 1.0 / 1024.0;
 /// A length in pixels that is safe to divide by, and too short to see.
 const TINY: f32 = 1e-6;
 
-/// For each column of a window's blocks, how each block's signed coverage differs from that of the
+/// For each column of an extent's blocks, how each block's signed coverage differs from that of the
 /// block above. All zero between polygons.
 #[repr(align(64))]
 pub(super) struct Deltas([[[f32; 16]; TILE_BLOCKS + 1]; TILE_BLOCKS]);
@@ -33,37 +33,37 @@ impl Default for Deltas {
 #[inline(never)]
 pub(super) fn fill<S: Simd>(
     simd: S,
-    canvas: &mut TileBuffer,
+    tile: &mut TileBuffer,
     deltas: &mut Deltas,
-    window: Extent,
+    extent: Extent,
     color: Color,
     points: &[Vec2],
     to_screen: Affine2,
 ) {
     let Some(last) = points.last() else { return };
-    let mut to_window = to_screen.as_daffine2();
-    to_window.translation -= window.origin;
+    let mut to_extent = to_screen.as_daffine2();
+    to_extent.translation -= extent.origin;
     simd.vectorize(
         #[inline(always)]
         || {
-            let mut from = to_window.transform_point2(last.as_dvec2());
+            let mut from = to_extent.transform_point2(last.as_dvec2());
             for point in points {
-                let to = to_window.transform_point2(point.as_dvec2());
-                deltas.add_side(simd, window, from, to);
+                let to = to_extent.transform_point2(point.as_dvec2());
+                deltas.add_side(simd, extent, from, to);
                 from = to;
             }
-            deltas.drain(simd, canvas, window, Brush::new(simd, color));
+            deltas.drain(simd, tile, extent, Brush::new(simd, color));
         },
     );
 }
 
 impl Deltas {
-    /// Clips a side to the window. What lies above still covers all that is below it, so that part
+    /// Clips a side to the extent. What lies above still covers all that is below it, so that part
     /// is pressed flat against the top.
     #[inline(always)]
-    fn add_side<S: Simd>(&mut self, simd: S, window: Extent, from: DVec2, to: DVec2) {
+    fn add_side<S: Simd>(&mut self, simd: S, extent: Extent, from: DVec2, to: DVec2) {
         let pixels = |blocks: usize| f64::from((blocks * BLOCK) as i32);
-        let size = DVec2::new(pixels(window.columns), pixels(window.rows));
+        let size = DVec2::new(pixels(extent.columns), pixels(extent.rows));
         let (min, max) = (from.min(to), from.max(to));
         if max.x <= 0.0 || min.x >= size.x || min.y >= size.y || min.x == max.x {
             return;
@@ -84,7 +84,7 @@ impl Deltas {
             let at = |x: f64| DVec2::new(x, anchor.y + (x - anchor.x) * slope);
             (left, right) = (at(left.x.max(0.0)), at(right.x.min(size.x)));
             let (start, end) = (left.x, right.x);
-            let onto_window = |end_point: DVec2| {
+            let onto_extent = |end_point: DVec2| {
                 let y = end_point.y.max(0.0).min(size.y);
                 if y == end_point.y || slope == 0.0 {
                     return DVec2::new(end_point.x, y);
@@ -92,7 +92,7 @@ impl Deltas {
                 let x = anchor.x + (y - anchor.y) / slope;
                 DVec2::new(x.max(start).min(end), y)
             };
-            let (inner_left, inner_right) = (onto_window(left), onto_window(right));
+            let (inner_left, inner_right) = (onto_extent(left), onto_extent(right));
             if left.y < 0.0 {
                 self.add_top(simd, start as f32, inner_left.x as f32, sign);
             }
@@ -101,7 +101,7 @@ impl Deltas {
             }
             (left, right) = (inner_left, inner_right);
         }
-        self.add_segment(simd, window.rows, left.as_vec2(), right.as_vec2(), sign);
+        self.add_segment(simd, extent.rows, left.as_vec2(), right.as_vec2(), sign);
     }
 
     /// The columns of blocks from `left` to `right`, in pixels.
@@ -120,7 +120,7 @@ impl Deltas {
         }
     }
 
-    /// Both ends are in the window.
+    /// Both ends are in the extent.
     #[inline(always)]
     fn add_segment<S: Simd>(&mut self, simd: S, rows: usize, left: Vec2, right: Vec2, sign: f32) {
         if right.x - left.x < TINY {
@@ -162,23 +162,17 @@ impl Deltas {
 
     /// Paints the sums, and leaves zeros.
     #[inline(always)]
-    fn drain<S: Simd>(
-        &mut self,
-        simd: S,
-        canvas: &mut TileBuffer,
-        window: Extent,
-        brush: Brush<S>,
-    ) {
+    fn drain<S: Simd>(&mut self, simd: S, tile: &mut TileBuffer, extent: Extent, brush: Brush<S>) {
         let zero = f32x16::splat(simd, 0.0);
-        // In a small window, a wrongly guessed branch costs more than the blending it saves.
-        let is_large = window.columns * window.rows > 64;
-        for (column, deltas) in self.0[..window.columns].iter_mut().enumerate() {
+        // In a small extent, a wrongly guessed branch costs more than the blending it saves.
+        let is_large = extent.columns * extent.rows > 64;
+        for (column, deltas) in self.0[..extent.columns].iter_mut().enumerate() {
             let mut sum = zero;
-            for (row, delta) in deltas[..window.rows].iter_mut().enumerate() {
+            for (row, delta) in deltas[..extent.rows].iter_mut().enumerate() {
                 sum += f32x16::load_array_ref(simd, delta);
                 zero.store_array(delta);
                 let coverage = sum.abs().min(1.0);
-                let block = window.first + row * TILE_BLOCKS + column;
+                let block = extent.first + row * TILE_BLOCKS + column;
                 if is_large {
                     if coverage.simd_lt(INVISIBLE).all_true() {
                         continue;
@@ -186,13 +180,13 @@ impl Deltas {
                     if let Some(pixels) = brush.opaque()
                         && coverage.simd_gt(1.0 - INVISIBLE).all_true()
                     {
-                        canvas.set(block, pixels);
+                        tile.set(block, pixels);
                         continue;
                     }
                 }
-                canvas.set(block, brush.lay(canvas.get(simd, block), coverage));
+                tile.set(block, brush.lay(tile.get(simd, block), coverage));
             }
-            zero.store_array(&mut deltas[window.rows]);
+            zero.store_array(&mut deltas[extent.rows]);
         }
     }
 }

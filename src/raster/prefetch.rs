@@ -11,7 +11,7 @@ use fearless_simd::Simd;
 pub(super) fn next_tile<S: Simd>(simd: S, row: &[u32]) {
     use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
 
-    use super::grid::TILE;
+    use super::tiling::TILE;
 
     const CACHE_LINE_PIXELS: usize = 16;
     fearless_simd::kernel!(

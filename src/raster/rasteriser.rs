@@ -9,12 +9,12 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::bins::Bins;
 use super::damage::{Damage, PixelRect, Redrawn};
 use super::draw_list::{DrawList, Item, Primitive};
-use super::grid::{Grid, TILE};
 use super::placed::Placed;
 use super::polygon::{self, Deltas};
 use super::reach::{Extent, Reach};
-use super::sampling::{Samples, Texels};
+use super::sampling::{Lookups, Texels};
 use super::tile_buffer::{self, TileBuffer};
+use super::tiling::{TILE, Tiling};
 use super::{InstructionSet, image, prefetch, solid};
 use crate::graphics::Color;
 
@@ -30,7 +30,7 @@ pub(crate) struct Target<'a> {
 
 pub(crate) struct Rasteriser {
     level: Level,
-    grid: Grid,
+    tiling: Tiling,
     /// `0x00RRGGBB`
     background: u32,
     /// One for each list.
@@ -43,9 +43,9 @@ pub(crate) struct Rasteriser {
 /// Working memory of the kernels.
 #[derive(Default)]
 struct Scratch {
-    canvas: TileBuffer,
+    tile: TileBuffer,
     deltas: Deltas,
-    samples: Samples,
+    lookups: Lookups,
 }
 
 impl Rasteriser {
@@ -62,7 +62,7 @@ impl Rasteriser {
     fn with_level(level: Level) -> Self {
         Self {
             level,
-            grid: Grid::default(),
+            tiling: Tiling::default(),
             background: 0,
             bins: Vec::new(),
             damage: Damage::default(),
@@ -71,8 +71,8 @@ impl Rasteriser {
         }
     }
 
-    /// Takes in the changes of the lists, bottom list first, and settles them. Says whether the
-    /// picture may differ from the last one drawn: changes add up until [`Self::draw`].
+    /// Takes in the changes of the lists, bottom list first. Says whether the picture may differ
+    /// from the last one drawn: changes add up until [`Self::draw`].
     ///
     /// The background's alpha is ignored.
     pub(crate) fn update(
@@ -82,12 +82,12 @@ impl Rasteriser {
         width: u32,
         height: u32,
     ) -> bool {
-        let grid = Grid::new(width, height);
-        let start_over = grid != self.grid || lists.len() != self.bins.len();
+        let tiling = Tiling::new(width, height);
+        let start_over = tiling != self.tiling || lists.len() != self.bins.len();
         if start_over {
-            self.grid = grid;
+            self.tiling = tiling;
             self.bins.resize_with(lists.len(), Bins::default);
-            self.damage.resize(grid);
+            self.damage.resize(tiling);
         }
         let background = u32::from_be_bytes([0, background.r, background.g, background.b]);
         if background != self.background {
@@ -95,12 +95,12 @@ impl Rasteriser {
             self.damage.mark_all();
         }
         for (list, bins) in lists.iter_mut().zip(&mut self.bins) {
-            if grid.tiles() > 0 && start_over {
-                bins.reset(list.items(), grid);
-            } else if grid.tiles() > 0 {
-                bins.update(list, grid, &mut self.damage);
+            if tiling.tiles() > 0 && start_over {
+                bins.reset(list.items(), tiling);
+            } else if tiling.tiles() > 0 {
+                bins.update(list, tiling, &mut self.damage);
             }
-            list.settle();
+            list.mark_seen();
         }
         self.damage.is_pending()
     }
@@ -108,16 +108,16 @@ impl Rasteriser {
     /// Brings `target` up to date, and returns the area that was redrawn. The lists and the size
     /// must be those of the last [`Self::update`].
     pub(crate) fn draw(&mut self, lists: &[&DrawList], target: Target<'_>) -> &[PixelRect] {
-        let grid = self.grid;
-        debug_assert_eq!(grid, Grid::new(target.width, target.height));
+        let tiling = self.tiling;
+        debug_assert_eq!(tiling, Tiling::new(target.width, target.height));
         debug_assert_eq!(lists.len(), self.bins.len());
-        self.redrawn.clear(grid);
-        for row in 0..grid.rows() {
+        self.redrawn.clear(tiling);
+        for row in 0..tiling.rows() {
             let mut column = 0;
-            while column < grid.columns() {
+            while column < tiling.columns() {
                 let start = column;
-                while column < grid.columns()
-                    && (self.damage).is_stale(row * grid.columns() + column, target.age)
+                while column < tiling.columns()
+                    && (self.damage).is_stale(row * tiling.columns() + column, target.age)
                 {
                     column += 1;
                 }
@@ -128,7 +128,7 @@ impl Rasteriser {
                     });
                 }
                 if column > start {
-                    self.redrawn.add(grid, row, start..column);
+                    self.redrawn.add(tiling, row, start..column);
                 }
                 column += 1;
             }
@@ -146,32 +146,32 @@ impl Rasteriser {
         pixels: &mut [u32],
         next_follows: bool,
     ) {
-        let grid = self.grid;
+        let tiling = self.tiling;
         let mut is_empty = true;
         for (list, bins) in lists.iter().zip(&mut self.bins) {
-            let (members, reaches) = bins.members(row * grid.columns() + column);
+            let (members, reaches) = bins.members(row * tiling.columns() + column);
             if is_empty && !members.is_empty() {
                 is_empty = false;
-                self.scratch.canvas.clear(simd, self.background);
+                self.scratch.tile.clear(simd, self.background);
             }
             warm_up(members, list.items(), reaches);
             for &index in members {
-                let window = reaches[index as usize].window(column, row);
-                (self.scratch).paint(simd, &list.items()[index as usize], window);
+                let extent = reaches[index as usize].extent(column, row);
+                (self.scratch).paint(simd, &list.items()[index as usize], extent);
             }
         }
         let (x, y) = (column * TILE, row * TILE);
-        let (width, height) = (TILE.min(grid.width - x), TILE.min(grid.height - y));
-        let corner = &mut pixels[y * grid.width + x..];
+        let (width, height) = (TILE.min(tiling.width - x), TILE.min(tiling.height - y));
+        let corner = &mut pixels[y * tiling.width + x..];
         if is_empty {
-            for line in corner.chunks_mut(grid.width).take(height) {
+            for line in corner.chunks_mut(tiling.width).take(height) {
                 if next_follows {
                     prefetch::next_tile(simd, line);
                 }
                 tile_buffer::fill(simd, &mut line[..width], self.background);
             }
         } else {
-            (self.scratch.canvas).copy_to(simd, corner, grid.width, (width, height), next_follows);
+            (self.scratch.tile).copy_to(simd, corner, tiling.width, (width, height), next_follows);
         }
     }
 }
@@ -190,29 +190,29 @@ fn warm_up(members: &[u32], items: &[Item], reaches: &[Reach]) {
 
 impl Scratch {
     #[inline(always)]
-    fn paint<S: Simd>(&mut self, simd: S, item: &Item, window: Extent) {
-        let (canvas, color) = (&mut self.canvas, item.color);
+    fn paint<S: Simd>(&mut self, simd: S, item: &Item, extent: Extent) {
+        let (tile, color) = (&mut self.tile, item.color);
         match item.primitive {
             Primitive::Nothing => {}
             Primitive::Circle { center, radius } => {
-                solid::circle(simd, canvas, window, color, center, radius);
+                solid::circle(simd, tile, extent, color, center, radius);
             }
             Primitive::Rect {
                 center,
                 half_size,
                 axis,
-            } => solid::rect(simd, canvas, window, color, center, half_size, axis),
+            } => solid::rect(simd, tile, extent, color, center, half_size, axis),
             Primitive::Capsule { a, b, radius } => {
-                solid::capsule(simd, canvas, window, color, [a, b], radius);
+                solid::capsule(simd, tile, extent, color, [a, b], radius);
             }
             Primitive::Polygon {
                 ref points,
                 to_screen,
             } => polygon::fill(
                 simd,
-                canvas,
+                tile,
                 &mut self.deltas,
-                window,
+                extent,
                 color,
                 points,
                 to_screen,
@@ -231,7 +231,7 @@ impl Scratch {
                     smooth_edges,
                     tint: color,
                 };
-                image::draw(simd, canvas, &mut self.samples, window, &placed);
+                image::draw(simd, tile, &mut self.lookups, extent, &placed);
             }
         }
     }
@@ -241,7 +241,7 @@ impl fmt::Debug for Rasteriser {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Rasteriser")
             .field("level", &self.level)
-            .field("grid", &self.grid)
+            .field("tiling", &self.tiling)
             .finish_non_exhaustive()
     }
 }

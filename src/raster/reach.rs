@@ -6,7 +6,7 @@
 use glam::{DVec2, Vec4};
 
 use super::draw_list::{Item, Primitive};
-use super::grid::{BLOCK, Grid, TILE, TILE_BLOCKS};
+use super::tiling::{BLOCK, TILE, TILE_BLOCKS, Tiling};
 use crate::math::{Affine2, Vec2, vec2};
 
 /// Covers the rounding of a few `f32` operations, as a share of their operands.
@@ -42,11 +42,11 @@ impl Reach {
     };
 
     #[inline]
-    pub(super) fn of(item: &Item, grid: Grid) -> Self {
+    pub(super) fn of(item: &Item, tiling: Tiling) -> Self {
         let Some((min, max)) = bounds(&item.primitive) else {
             return Self::NOTHING;
         };
-        let size = vec2(grid.width as f32, grid.height as f32);
+        let size = vec2(tiling.width as f32, tiling.height as f32);
         let seen = (min.x < size.x) & (min.y < size.y) & (max.x > 0.0) & (max.y > 0.0);
         if !seen || item.color.a == 0 {
             return Self::NOTHING;
@@ -79,9 +79,9 @@ impl Reach {
     }
 
     #[inline]
-    pub(super) fn for_each_tile(self, grid: Grid, mut visit: impl FnMut(usize)) {
+    pub(super) fn for_each_tile(self, tiling: Tiling, mut visit: impl FnMut(usize)) {
         let [left, right, top, bottom] = self.tiles();
-        let columns = grid.columns();
+        let columns = tiling.columns();
         if (left == right) & (top == bottom) {
             return visit(top * columns + left);
         }
@@ -94,7 +94,7 @@ impl Reach {
 
     /// The tile must be one that it reaches.
     #[inline(always)]
-    pub(super) fn window(self, column: usize, row: usize) -> Extent {
+    pub(super) fn extent(self, column: usize, row: usize) -> Extent {
         let clip = |first: u16, last: u16, tile: usize| {
             let start = usize::from(first).saturating_sub(tile * TILE_BLOCKS);
             let end = (usize::from(last) + 1 - tile * TILE_BLOCKS).min(TILE_BLOCKS);
@@ -131,15 +131,15 @@ fn bounds(primitive: &Primitive) -> Option<(Vec2, Vec2)> {
                 & (half_size.x != 0.0)
                 & (half_size.y != 0.0)
                 & ((axis.length_squared() - 1.0).abs() < 0.1);
-            let extent = (axis * half_size.x).abs() + (axis.perp() * half_size.y).abs();
-            let extent = extent * (1.0 + ROUNDING);
-            valid.then_some((center - extent, center + extent))
+            let half = (axis * half_size.x).abs() + (axis.perp() * half_size.y).abs();
+            let half = half * (1.0 + ROUNDING);
+            valid.then_some((center - half, center + half))
         }
         Primitive::Capsule { a, b, radius } => {
             let valid = a.is_finite() & b.is_finite() & radius.is_finite() & (radius > 0.0);
             // A thin one is drawn with square ends, whose corners stick out.
-            let extent = radius + 0.3 * radius.min(1.0);
-            valid.then_some((a.min(b) - extent, a.max(b) + extent))
+            let half = radius + 0.3 * radius.min(1.0);
+            valid.then_some((a.min(b) - half, a.max(b) + half))
         }
         Primitive::Polygon {
             ref points,

@@ -37,7 +37,7 @@ impl<'a> Texels<'a> {
 /// What one block reads.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Sample {
+pub(super) struct Lookup {
     /// Of the nearest texel, or of the top left one of four.
     indices: [u32; 16],
     /// The weights of the right and of the lower texels.
@@ -51,7 +51,7 @@ pub(super) struct Sample {
     lower: [[u32; 2]; 16],
 }
 
-impl Sample {
+impl Lookup {
     /// To a texel.
     pub(super) const UNITS: f64 = (1 << BITS) as f64;
 
@@ -111,21 +111,21 @@ impl Sample {
 }
 
 /// One for each block of a strip.
-pub(super) struct Samples(pub [Sample; 64]);
+pub(super) struct Lookups(pub [Lookup; 64]);
 
-impl Default for Samples {
+impl Default for Lookups {
     fn default() -> Self {
-        Self([Sample::default(); 64])
+        Self([Lookup::default(); 64])
     }
 }
 
-impl Samples {
+impl Lookups {
     /// Fetches the texels that the first `count` have located.
     #[inline(never)]
     pub(super) fn fetch<const BILINEAR: bool>(&mut self, texels: Texels<'_>, count: usize) {
-        let samples = &mut self.0[..count];
+        let lookups = &mut self.0[..count];
         if !BILINEAR {
-            for Sample { indices, upper, .. } in samples {
+            for Lookup { indices, upper, .. } in lookups {
                 for (texel, index) in upper.as_flattened_mut().iter_mut().zip(indices) {
                     *texel = texels.pixels[*index as usize];
                 }
@@ -137,17 +137,17 @@ impl Samples {
         // Of equal length, so that one bounds check serves both.
         let upper = &texels.pixels[..lower.len()];
         if texels.width == 1 {
-            for sample in samples {
-                sample.upper = sample.indices.map(|index| [upper[index as usize]; 2]);
-                sample.lower = sample.indices.map(|index| [lower[index as usize]; 2]);
+            for lookup in lookups {
+                lookup.upper = lookup.indices.map(|index| [upper[index as usize]; 2]);
+                lookup.lower = lookup.indices.map(|index| [lower[index as usize]; 2]);
             }
             return;
         }
-        for sample in samples {
+        for lookup in lookups {
             for lane in 0..16 {
-                let index = sample.indices[lane] as usize;
-                sample.upper[lane] = pair(upper, index);
-                sample.lower[lane] = pair(lower, index);
+                let index = lookup.indices[lane] as usize;
+                lookup.upper[lane] = pair(upper, index);
+                lookup.lower[lane] = pair(lower, index);
             }
         }
     }

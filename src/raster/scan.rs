@@ -1,4 +1,4 @@
-//! Sorts a window's blocks into those outside a shape, on its edge and inside it.
+//! Sorts an extent's blocks into those outside a shape, on its edge and inside it.
 //!
 //! Sixteen blocks, a square of four by four, are tested at once. A row of such squares is a strip,
 //! and has at most 64 blocks, so a set of them is one word.
@@ -6,9 +6,9 @@
 use fearless_simd::{Simd, f32x16, prelude::*};
 
 use super::coverage::{Coverage, Points};
-use super::grid::{BLOCK, TILE_BLOCKS};
 use super::reach::Extent;
 use super::tile_buffer::{lane_columns, lane_rows};
+use super::tiling::{BLOCK, TILE_BLOCKS};
 use crate::math::Vec2;
 use crate::math::bits::Bits;
 
@@ -66,7 +66,7 @@ static FIRST_ROWS: [u64; SQUARE + 1] = [
 /// A linear function of position, tabulated so that a block's values take one addition.
 pub(super) struct Ramp<S: Simd> {
     gradient: Vec2,
-    /// In the window's first block.
+    /// In the extent's first block.
     first: f32x16<S>,
     /// From the first block of a strip to each of the others.
     steps: [[f32; 16]; TILE_BLOCKS / SQUARE],
@@ -105,25 +105,25 @@ pub(super) struct Strip {
 
 impl Strip {
     #[inline(always)]
-    pub(super) fn count(window: Extent) -> usize {
-        window.rows.div_ceil(SQUARE)
+    pub(super) fn count(extent: Extent) -> usize {
+        extent.rows.div_ceil(SQUARE)
     }
 
     #[inline(always)]
     pub(super) fn new<S: Simd>(
         simd: S,
-        window: Extent,
+        extent: Extent,
         number: usize,
         shape: &impl Coverage,
     ) -> Self {
-        let rows = (window.rows - number * SQUARE).min(SQUARE);
-        let within = FIRST_COLUMNS[window.columns] & FIRST_ROWS[rows];
+        let rows = (extent.rows - number * SQUARE).min(SQUARE);
+        let within = FIRST_COLUMNS[extent.columns] & FIRST_ROWS[rows];
         // So few blocks are painted sooner than they are sorted.
-        if window.columns <= 2 && window.rows <= 2 {
+        if extent.columns <= 2 && extent.rows <= 2 {
             return Self {
                 edge: Bits(within),
                 inside: Bits(0),
-                first: window.first,
+                first: extent.first,
                 top: 0.0,
             };
         }
@@ -134,7 +134,7 @@ impl Strip {
             y: lane_rows(simd) * block + block / 2.0 + top,
         };
         let (mut touched, mut covered) = (0, 0);
-        for index in 0..window.columns.div_ceil(SQUARE) {
+        for index in 0..extent.columns.div_ceil(SQUARE) {
             let overlap = shape.overlap(centers);
             touched |= overlap.touched.to_bitmask() << (16 * index);
             covered |= overlap.covered.to_bitmask() << (16 * index);
@@ -143,7 +143,7 @@ impl Strip {
         Self {
             edge: Bits(touched & !covered & within),
             inside: Bits(covered & within),
-            first: window.first + number * SQUARE * TILE_BLOCKS,
+            first: extent.first + number * SQUARE * TILE_BLOCKS,
             top,
         }
     }

@@ -2,8 +2,8 @@
 
 use fearless_simd::{Simd, f32x16, prelude::*, u32x4, u32x16};
 
-use super::grid::{BLOCK, TILE, TILE_BLOCKS};
 use super::prefetch;
+use super::tiling::{BLOCK, TILE, TILE_BLOCKS};
 
 const BLOCKS: usize = TILE_BLOCKS * TILE_BLOCKS;
 

@@ -28,7 +28,7 @@ fn turn_between(from: f32, to: f32) -> f32 {
 }
 
 #[test]
-fn teleport_is_not_blended_when_its_snapshot_is_dropped() -> Result<()> {
+fn teleport_is_not_interpolated_when_its_snapshot_is_dropped() -> Result<()> {
     for when in 20..36 {
         let mut world = weightless(60.0)?;
         let body = world.spawn(ball())?;
@@ -70,7 +70,7 @@ fn a_spawned_body_is_first_drawn_on_its_own_path() -> Result<()> {
 }
 
 #[test]
-fn a_reused_slot_is_not_blended_and_the_old_id_is_an_error() -> Result<()> {
+fn a_reused_slot_is_not_interpolated_and_the_old_id_is_an_error() -> Result<()> {
     let mut world = weightless(60.0)?;
     let first = world.spawn(ball())?;
     let mut current = first;
@@ -164,7 +164,7 @@ fn a_body_that_fell_asleep_unseen_is_drawn_at_its_final_pose() -> Result<()> {
 }
 
 #[test]
-fn nothing_is_blended_across_a_change_of_level() -> Result<()> {
+fn nothing_is_interpolated_across_a_change_of_level() -> Result<()> {
     let level = |x: f32| -> Result<World> {
         let mut world = weightless(60.0)?;
         world.spawn(ball().at(x, 0.0))?;
@@ -188,7 +188,7 @@ fn nothing_is_blended_across_a_change_of_level() -> Result<()> {
 }
 
 #[test]
-fn a_moving_camera_is_blended_with_the_bodies() -> Result<()> {
+fn a_moving_camera_is_interpolated_with_the_bodies() -> Result<()> {
     let mut world = weightless(10.0)?;
     let body = world.spawn(ball().velocity(2.0, 0.0))?;
     world.set_camera(Camera::new(Vec2::ZERO, 10.0))?;

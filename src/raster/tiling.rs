@@ -9,12 +9,12 @@ pub(super) const TILE: usize = BLOCK * TILE_BLOCKS;
 
 /// A picture's size. Its tiles are numbered row by row, and the last of each may be cut short.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Grid {
+pub(super) struct Tiling {
     pub width: usize,
     pub height: usize,
 }
 
-impl Grid {
+impl Tiling {
     pub(super) fn new(width: u32, height: u32) -> Self {
         Self {
             width: width as usize,
