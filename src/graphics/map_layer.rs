@@ -46,7 +46,7 @@ impl MapLayer {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plane {
     pub pixels_per_meter: f32,
-    /// The layer's origin, in the map's pixels. The map's own is the world's.
+    /// The layer's origin, in the map's pixels. The map's origin is the world's.
     pub offset: Vec2,
     /// How much of the camera's movement it shows: 1 is fixed in the world, and 0 on the screen.
     pub parallax: Vec2,
@@ -110,7 +110,7 @@ pub(crate) struct Grid {
     pub blocks: Vec<Block>,
     /// Each is placed from the top left of its cell.
     pub palette: Vec<Decal>,
-    /// What the palette covers, together.
+    /// The box around every picture of the palette, from a cell's top left.
     pub reach: Rect,
     /// Whether a row is drawn from the right, and whether the rows are drawn from the bottom.
     pub leftwards: bool,
@@ -139,6 +139,7 @@ impl Grid {
     /// index in the palette. It costs what lies there, however large the layer is.
     #[inline]
     pub(crate) fn for_each(&self, first: IVec2, last: IVec2, mut visit: impl FnMut(IVec2, usize)) {
+        // A row of cells crosses several blocks, so they are taken a whole row of blocks at a time.
         let mut blocks = within(&self.blocks, 1, first.y, last.y);
         while !blocks.is_empty() {
             let end = if self.upwards { blocks.len() - 1 } else { 0 };

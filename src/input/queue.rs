@@ -6,8 +6,8 @@ use std::mem::discriminant;
 use super::InputEvent;
 use super::state::Switches;
 
-/// Beyond this, presses and text are refused. Releases and the moves between them still get in,
-/// which the number of keys bounds.
+/// Beyond this, presses and text are refused. Releases, and the moves between them, still get in:
+/// there can be only as many as there are keys held.
 const CAPACITY: usize = 1024;
 
 #[derive(Debug)]
@@ -50,7 +50,8 @@ impl InputQueue {
         }
     }
 
-    /// Takes one tick's events: up to the first that would hide an earlier one from it.
+    /// Takes one tick's events. It stops at one that would hide an earlier one from that tick: a
+    /// second press or release of the same key, or a pointer move after a click.
     pub(crate) fn take(&mut self, taken: &mut Vec<InputEvent>) {
         let (mut pressed, mut released) = (Switches::NONE, Switches::NONE);
         let mut clicked = false;
@@ -70,6 +71,7 @@ impl InputQueue {
         }
     }
 
+    /// Merges a move into one of its kind that no key or click has followed, if there is one.
     fn coalesce(&mut self, event: InputEvent) -> bool {
         let latest = self.events.iter_mut().rev();
         let mut moves = latest.take_while(|queued| is_move(**queued));

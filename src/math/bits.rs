@@ -1,4 +1,4 @@
-//! Sets of small numbers, a bit for each, so that going through one goes through memory in order.
+//! Sets of indices, a bit for each. They iterate in rising order, which suits the cache.
 
 /// Indices in a word of a [`BitSet`].
 pub(crate) const CHUNK: usize = u64::BITS as usize;
@@ -61,7 +61,7 @@ impl BitSet {
         self.words.reserve(more);
     }
 
-    /// Says whether that was a change.
+    /// Adds or removes `index`, and says whether the set changed.
     #[inline]
     pub(crate) fn set(&mut self, index: usize, member: bool) -> bool {
         let changes = self.contains(index) != member;

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::{Vec2, check};
 use crate::error::{Error, Result};
 
-/// The test for crossings costs the square of this.
+/// Bounds the test for crossing sides, whose cost is quadratic.
 pub(crate) const MAX_POLYGON_POINTS: usize = 1024;
 pub(crate) const MAX_CHAIN_POINTS: usize = 100_000;
 

@@ -25,7 +25,7 @@ pub(crate) struct Motor {
 /// The definition of a joint between two bodies.
 ///
 /// Points and axes are in world coordinates, as the bodies stand when the joint is made. That
-/// stance is also the zero of its limits.
+/// arrangement is also the zero of its limits.
 ///
 /// ```
 /// use tickframe::prelude::*;

@@ -21,7 +21,8 @@ struct Table {
 impl Table {
     /// A counting sort, which keeps the order of `items` within each tile.
     fn fill(&mut self, tiling: Tiling, items: impl Iterator<Item = (u32, Reach)> + Clone) {
-        // Counts go two places on. Summing and then filling each bring them back by one.
+        // Tile `t` is counted in `starts[t + 2]`, so after the running sum `starts[t + 1]` is its
+        // start. That serves as its write cursor, and ends as the start of the next tile.
         self.starts.clear();
         self.starts.resize(tiling.tiles() + 2, 0);
         let starts = self.starts.as_mut_slice();
@@ -58,7 +59,7 @@ fn reserve_total<T>(vec: &mut Vec<T>, total: usize) {
     vec.reserve(total.saturating_sub(vec.len()));
 }
 
-/// Every item of a list, by tile.
+/// Every item of a list, by tile: `base` without the strays, merged with `strays`.
 #[derive(Debug, Default)]
 struct Sorted {
     /// As they were at the last full sort. Its entries for strays are stale.
@@ -115,7 +116,7 @@ pub(super) struct Bins {
     now: Sorted,
     /// What `now` was before the last rebuild.
     before: Sorted,
-    /// Strays sorted again although they had not moved, since the last full sort.
+    /// How often a stray that had not moved was sorted again, since the last full sort.
     wasted: usize,
     scratch: Vec<u32>,
 }
@@ -129,8 +130,8 @@ impl Bins {
         self.now.sort_all(tiling, &self.reaches);
         self.wasted = 0;
 
-        // Wherever they move, small items reach four tiles at most, and large ones about as many
-        // as now. The rest is for large ones that come into sight.
+        // Reserved so that movement never allocates: a small item reaches four tiles at most, and
+        // a large one about as many as now. The last term is for large ones that come into sight.
         let entries = 4 * items.len() + 2 * self.now.base.entries.len() + 16 * tiling.tiles();
         if self.before.base.entries.capacity() < entries {
             self.now.reserve(tiling, 2 * items.len(), 2 * entries);

@@ -12,7 +12,7 @@ use super::tiling::{BLOCK, TILE_BLOCKS};
 use crate::graphics::Sampling;
 use crate::math::vec2;
 
-/// Being this many pixels out of place changes no colour by a level.
+/// Being this many pixels out of place changes no 8-bit channel.
 const UNSEEN: f32 = 1.0 / 1024.0;
 
 /// The pixel on which the first texel falls, if the image can be copied.
@@ -23,6 +23,7 @@ pub(super) fn corner(placed: &Placed<'_>) -> Option<IVec2> {
         return None;
     }
     let position = placed.to_screen.translation;
+    // The first pixel whose nudged centre lies inside the image.
     let corner = (position - 0.5 - vec2(NUDGE, NUDGE * 0.75)).ceil();
     let snaps = placed.sampling == Sampling::Nearest && !placed.smooth_edges;
     (snaps || corner.abs_diff_eq(position, UNSEEN)).then(|| corner.as_ivec2())
@@ -101,7 +102,7 @@ fn fetch<S: Simd>(simd: S, texels: Texels<'_>, starts: [i32; 4], left: i32) -> u
     }
 }
 
-/// The same, where a run sticks out of the memory.
+/// [`fetch`], where four texels would reach outside the image's pixels.
 #[cold]
 fn fetch_at_end(texels: Texels<'_>, starts: [i32; 4], left: i32) -> [u32; 16] {
     std::array::from_fn(|lane| {

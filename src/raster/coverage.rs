@@ -51,16 +51,18 @@ impl<S: Simd> Overlap<S> {
 }
 
 pub(super) trait Coverage {
-    /// Of the blocks with these centres.
+    /// How the shape overlaps the blocks with these centres.
     fn overlap<S: Simd>(&self, centers: Points<S>) -> Overlap<S>;
 
-    /// Of the pixels with these centres, from 0 to 1.
+    /// How much it covers of the pixels with these centres, from 0 to 1.
     fn coverage<S: Simd>(&self, centers: Points<S>) -> f32x16<S>;
 }
 
 /// The band between two parallel lines. Its coverage is the exact area.
 ///
-/// Depths are measured along whichever axis is nearer to its normal.
+/// A point's *depth* is how far it lies on the band's side of a line, measured along whichever
+/// axis is nearer to the normal. Coverage is linear in depth while the line cuts opposite sides of
+/// a pixel, and quadratic while it cuts off a corner.
 #[derive(Clone, Copy)]
 pub(super) struct Band {
     normal: [f32; 2],
@@ -103,7 +105,7 @@ impl Band {
         self.depths[0] + self.depths[1] < 2.0 * self.outer
     }
 
-    /// Whether it passes the extent by, as a long slanted line does in most tiles of its reach.
+    /// Whether it lies outside the extent, as a long slanted line does in most tiles of its box.
     #[inline(always)]
     pub(super) fn misses(&self, extent: Extent) -> bool {
         let blocks = vec2(
@@ -122,7 +124,7 @@ impl Band {
         [along + self.depths[0], -along + self.depths[1]]
     }
 
-    /// The share of a pixel that is behind one line. `depth` is half a pixel more than its centre's.
+    /// The share of a pixel behind one line. `depth` is half a pixel more than its centre's.
     #[inline(always)]
     fn behind<S: Simd>(&self, depth: f32x16<S>) -> f32x16<S> {
         let depth = depth.max(0.5 - self.outer).min(0.5 + self.outer);
@@ -209,7 +211,7 @@ impl Disc {
         (y * self.quadratic + self.linear[1]) * y + self.constant
     }
 
-    /// That sum at `distance` outside the circle.
+    /// The coverage before clamping, at `distance` outside the circle.
     #[inline(always)]
     fn value_outside(&self, distance: f32) -> f32 {
         0.5 - distance + distance * distance * self.quadratic

@@ -1,4 +1,4 @@
-//! Which tiles a buffer of a given age lacks.
+//! Which tiles are out of date in a buffer that was last drawn in `age` draws ago.
 //!
 //! Each tile remembers the draw in which it last changed, so any age is served exactly.
 
@@ -45,7 +45,7 @@ impl Damage {
         self.changed_in[tile] == self.draw
     }
 
-    /// Whether any tile has.
+    /// Whether any tile has changed since the last draw.
     pub(super) fn is_pending(&self) -> bool {
         self.pending
     }

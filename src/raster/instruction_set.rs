@@ -44,7 +44,7 @@ impl InstructionSet {
         all.filter(|set| set.level().is_some()).collect()
     }
 
-    /// The proof that this processor has it.
+    /// The token that kernels are dispatched on. `None` if this processor lacks the instructions.
     pub(super) fn level(self) -> Option<Level> {
         let widest = Level::new();
         match self {

@@ -3,6 +3,9 @@
 //! A tile is 64 pixels square and is painted in the first-level cache. It is made of blocks of 4
 //! by 4 pixels, each one vector: a block is skipped, filled, or, on an edge, given its coverage.
 //!
+//! `bins` lists the items that reach each tile, and `damage` says which tiles to paint. A kernel
+//! (`solid`, `polygon`, `image` or `blit`) paints one item's part of one tile, its *extent*.
+//!
 //! A tile's pixels depend only on the items that reach it. No kernel fuses a multiplication with
 //! an addition, so every instruction set gives the same pixels.
 

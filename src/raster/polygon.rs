@@ -58,8 +58,8 @@ pub(super) fn fill<S: Simd>(
 }
 
 impl Deltas {
-    /// Clips a side to the extent. What lies above still covers all that is below it, so that part
-    /// is pressed flat against the top.
+    /// Clips a side to the extent. A part above the extent still adds the area below it, so it is
+    /// projected onto the top edge.
     #[inline(always)]
     fn add_side<S: Simd>(&mut self, simd: S, extent: Extent, from: DVec2, to: DVec2) {
         let pixels = |blocks: usize| f64::from((blocks * BLOCK) as i32);
@@ -160,7 +160,7 @@ impl Deltas {
         }
     }
 
-    /// Paints the sums, and leaves zeros.
+    /// Sums each column from the top into coverage, paints that, and leaves the deltas zero.
     #[inline(always)]
     fn drain<S: Simd>(&mut self, simd: S, tile: &mut TileBuffer, extent: Extent, brush: Brush<S>) {
         let zero = f32x16::splat(simd, 0.0);

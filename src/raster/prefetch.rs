@@ -1,7 +1,7 @@
 //! Asks for the next tile's pixels while this tile's are written.
 //!
 //! A tile's rows are too short and too far apart for the processor to see them coming, and waiting
-//! for them was a quarter of a light frame.
+//! for them costs a quarter of a light frame.
 
 use fearless_simd::Simd;
 

@@ -1,4 +1,4 @@
-//! Follows the draw lists from frame to frame, and paints the tiles that a buffer lacks.
+//! Follows the draw lists from frame to frame, and repaints the tiles that are out of date.
 
 use std::fmt;
 use std::hint::black_box;

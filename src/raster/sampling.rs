@@ -34,7 +34,7 @@ impl<'a> Texels<'a> {
     }
 }
 
-/// What one block reads.
+/// The texels that one block of pixels reads. It is located, fetched and shaded, in that order.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(super) struct Lookup {
@@ -52,7 +52,7 @@ pub(super) struct Lookup {
 }
 
 impl Lookup {
-    /// To a texel.
+    /// Fixed-point units in one texel.
     pub(super) const UNITS: f64 = (1 << BITS) as f64;
 
     /// Positions are in [`Self::UNITS`]. Bilinear ones count from the centre of the first texel,

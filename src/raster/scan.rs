@@ -95,6 +95,7 @@ impl<S: Simd> Ramp<S> {
     }
 }
 
+/// The blocks of one strip that a shape touches. Bit `16 * square + 4 * row + column` is a block.
 #[derive(Clone, Copy)]
 pub(super) struct Strip {
     pub edge: Bits,
@@ -118,7 +119,7 @@ impl Strip {
     ) -> Self {
         let rows = (extent.rows - number * SQUARE).min(SQUARE);
         let within = FIRST_COLUMNS[extent.columns] & FIRST_ROWS[rows];
-        // So few blocks are painted sooner than they are sorted.
+        // Painting so few blocks as edges is quicker than testing them.
         if extent.columns <= 2 && extent.rows <= 2 {
             return Self {
                 edge: Bits(within),

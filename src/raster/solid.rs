@@ -15,7 +15,7 @@ use super::tile_buffer::TileBuffer;
 use crate::graphics::Color;
 use crate::math::Vec2;
 
-/// A rectangle with both half sides below this is all corners.
+/// With both half sides below this many pixels, every pixel of a rectangle is at a corner.
 const SPECK: f64 = 1.0;
 
 #[inline(always)]
@@ -133,8 +133,8 @@ fn thin_rect<S: Simd>(
 ) {
     let mut density = 1.0;
     if half_size.max_element() < SPECK {
-        // Only an upright box has exact corners. This one is as spread out along each axis, and
-        // paler by as much as it is larger.
+        // Coverage at a corner is exact only for an upright box. So draw the one with the same
+        // variance along x and y, paler by as much as it is larger.
         let (along, across) = (axis * half_size.x, axis.perp() * half_size.y);
         let upright = (along * along + across * across).map(f64::sqrt);
         density = (half_size.element_product() / upright.element_product()).min(1.0);

@@ -54,7 +54,7 @@ impl Default for TileBuffer {
 }
 
 impl TileBuffer {
-    // The remainders change nothing. They spare a bounds check.
+    // `block` is always below `BLOCKS`: the `%` only spares a bounds check.
     #[inline(always)]
     pub(super) fn get<S: Simd>(&self, simd: S, block: usize) -> u32x16<S> {
         u32x16::load_array_ref(simd, &self.0[block % BLOCKS])

@@ -128,7 +128,7 @@ pub struct WindowArgs {
     /// How snapshots reach the picture
     #[arg(long, default_value = "channel", value_parser = one_of(LINKS))]
     pub link: Link,
-    /// Publish every Nth tick, and always the last before a rest
+    /// Publish every Nth tick, and always the last before a pause or idling
     #[arg(long, value_name = "N", default_value_t = 1,
           value_parser = |text: &str| within(text, 1..=10_000_u32))]
     pub publish_every: u32,

@@ -12,6 +12,7 @@ use square::Square;
 
 pub const MOST_BODIES: u32 = 1_000_000;
 
+/// The options from which a scene is generated.
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
     pub bodies: u32,

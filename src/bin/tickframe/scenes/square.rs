@@ -1,4 +1,4 @@
-//! One square at a constant speed. It is no rigid body: its place crosses in the status.
+//! One square at a constant speed. It is no rigid body: frames read it from the status.
 
 use tickframe::prelude::*;
 
