@@ -272,14 +272,11 @@ fn main() -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     /// Sends what the window would.
     struct Player {
         simulation: Simulation<Sandbox>,
-        paused: bool,
         folder: tempfile::TempDir,
     }
 
@@ -289,7 +286,6 @@ mod tests {
             let sandbox = Sandbox::new(folder.path().join(file));
             Self {
                 simulation: Simulation::new(first_world().unwrap(), sandbox),
-                paused: false,
                 folder,
             }
         }
@@ -303,12 +299,7 @@ mod tests {
         }
 
         fn send(&mut self, events: &[InputEvent]) {
-            let stepped = if self.paused {
-                self.simulation.step_by(Duration::ZERO, events)
-            } else {
-                self.simulation.step(events)
-            };
-            stepped.unwrap();
+            self.simulation.step(events).unwrap();
         }
 
         fn wait(&mut self, ticks: u32) {
@@ -359,13 +350,14 @@ mod tests {
     fn a_pendulum_built_in_a_pause_still_hangs_after_saving_and_opening() {
         let (hook, bob) = (vec2(0.0, 10.0), vec2(4.0, 10.0));
         let mut player = Player::new("scene.json");
-        player.paused = true;
+        player.tap(Key::Space);
         player.tap(Key::Digit4);
         player.click(Button::Left, hook);
         player.tap(Key::Digit2);
         player.press(Button::Left, vec2(7.0, 5.0));
         player.send(&[InputEvent::Pointer(bob)]);
         player.send(&[InputEvent::ButtonUp(Button::Left)]);
+        player.wait(60);
         assert_eq!(player.newest_position(), bob);
         player.tap(Key::Digit5);
         player.click(Button::Left, hook);
@@ -375,7 +367,7 @@ mod tests {
         player.click(Button::Right, bob);
         assert_eq!(player.world().body_count(), 2);
         player.tap(Key::O);
-        player.paused = false;
+        player.tap(Key::Space);
         player.wait(60);
         let swung = player.newest_position();
         assert!((swung.distance(hook) - 4.0).abs() < 0.05, "{swung}");

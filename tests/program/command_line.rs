@@ -152,6 +152,8 @@ fn no_output_overwrites_a_file_that_a_map_uses() {
     let map = r#"<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
         <imagelayer><image source="level.png"/></imagelayer></map>"#;
     fs::write(folder.path().join("level.tmx"), map).unwrap();
+    // The map itself is sound, so only the output can be what is refused.
+    json(&folder, "sim level.tmx --ticks 0");
     for option in ["--png", "--record"] {
         let args = format!("sim level.tmx --ticks 0 {option} level.png");
         let output = tickframe(&folder, &args).output().unwrap();

@@ -35,6 +35,8 @@ fn a_player_spawns_drags_joins_deletes_saves_and_opens() {
         eventually("a body is drawn", || display.pixel(x, y) != BACKGROUND);
     };
     let saves_a_body_at = |place: Vec2| {
+        // An earlier save must not answer for this one.
+        std::fs::remove_file(&path).ok();
         eventually(&format!("a body is saved at {place}"), || {
             display.xdotool("key s");
             let is_there = |body: tickframe::BodyRef<'_>| body.position().distance(place) < 0.02;
@@ -59,6 +61,9 @@ fn a_player_spawns_drags_joins_deletes_saves_and_opens() {
         display.xdotool("key s");
         read_json(&path)["joints"][0]["type"] == "revolute"
     });
+    // Nothing but the pause holds these two in the air.
+    saves_a_body_at(vec2(4.0, 6.5));
+    saves_a_body_at(vec2(0.0, 6.5));
 
     display.xdotool("mousemove 450 300 click 3");
     display.shows(445, 305, BACKGROUND);

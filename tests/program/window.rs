@@ -11,6 +11,7 @@ use crate::x11::Display;
 const RED: u32 = 0xff0000;
 const WHITE: u32 = 0xffffff;
 const GREY: u32 = 0x808080;
+const EMPTY_CELL: u32 = 0xe8ebf0;
 
 /// Opens `drop.json`, and waits until the ball lies on the floor.
 fn landed(display: &Display, folder: &TempDir, args: &str) -> (Running, String) {
@@ -108,6 +109,9 @@ fn a_run_with_keys_pauses_and_a_restart_replays_to_the_same_hash() {
     falls_silent(&program);
     display.xdotool("key r");
     display.shows(100, 40, RED);
+    // Without the pause the ball would land before the program fell silent.
+    falls_silent(&program);
+    assert_eq!(display.pixel(100, 40), RED);
     display.xdotool("mousemove 100 40 click 1 key period period bracketleft l l space");
     display.shows(100, 158, RED);
     // Ctrl-C still writes both files.
@@ -135,11 +139,28 @@ fn a_run_with_keys_pauses_and_a_restart_replays_to_the_same_hash() {
 #[test]
 fn the_grid_presents_one_frame_a_tick() {
     let (display, folder) = (Display::new(), folder());
-    let args = "grid --seconds 1.7 --report report.json";
-    display.spawn(&mut tickframe(&folder, args)).succeeds();
+    let args = "grid --size 660x552 --report report.json";
+    let program = display.spawn(&mut tickframe(&folder, args));
+    // A cell is 60 pixels wide, and each tick colours one of the 30.
+    let is_empty =
+        |cell: &usize| display.pixel(60 + cell % 10 * 60, 258 + cell / 10 * 60) == EMPTY_CELL;
+    eventually("the grid shows", || is_empty(&29));
+    let (mut empty, mut single_ticks) = (0, 0);
+    eventually("three ticks have each had a frame of their own", || {
+        let before = std::mem::replace(&mut empty, (0..30).filter(is_empty).count());
+        single_ticks += u64::from(before == empty + 1);
+        single_ticks == 3
+    });
+    program.signal("INT");
+    program.succeeds();
+
     let report = read_json(folder.path().join("report.json"));
-    // The first frame, and those that the window's opening may ask for.
-    assert!(report["frames"].as_u64().unwrap() <= report["ticks"].as_u64().unwrap() + 3);
+    let [frames, ticks] = ["frames", "ticks"].map(|name| report[name].as_u64().unwrap());
+    // The three spare are the first frame, and those that the window's opening may ask for.
+    assert!(
+        (single_ticks + 1..=ticks + 3).contains(&frames),
+        "{frames} frames, {ticks} ticks"
+    );
 }
 
 #[test]

@@ -11,7 +11,9 @@ fn sixty_hertz_ticks_advance_evenly_on_any_display() -> Result<()> {
         let mut harness = stopwatch(60.0, at_fps(fps))?;
         harness.set_tick_cost(ms(1)..=ms(1));
         harness.run(secs(1), |_| {})?;
-        for advance in advances(&mut harness, secs(60))? {
+        let advances = advances(&mut harness, secs(60))?;
+        assert!((advances.len() as f64 - 60.0 * fps).abs() <= 1.0);
+        for advance in advances {
             assert!((advance * fps - 1.0).abs() < 1e-3, "{fps} fps: {advance}");
         }
     }

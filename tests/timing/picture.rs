@@ -122,6 +122,7 @@ fn a_fast_wheel_is_drawn_turning_in_its_true_direction() -> Result<()> {
         harness.run(secs(2), |frame| {
             angles.push(frame.body(body).unwrap().pose.angle)
         })?;
+        assert_eq!(angles.len(), 120);
         for pair in angles.windows(2) {
             let turn = turn_between(pair[0], pair[1]);
             assert!((turn - spin / 60.0).abs() < 0.01, "{turn}");
@@ -196,8 +197,16 @@ fn a_moving_camera_is_interpolated_with_the_bodies() -> Result<()> {
         let panned = tick.world.camera().pan(vec2(0.2, 0.0));
         tick.world.set_camera(panned)
     });
+    let mut places = Vec::new();
     Harness::new(simulation, at_fps(60.0))?.run(secs(2), |frame| {
         let center = frame.viewport(640, 480).visible().center();
         assert!(center.distance(frame.body(body).unwrap().pose.position) < 1e-4);
-    })
+        places.push(center.x);
+    })?;
+    places.dedup();
+    assert!(
+        places.len() > 100,
+        "it moves with each frame, not each tick"
+    );
+    Ok(())
 }
