@@ -1,6 +1,11 @@
 //! What recent snapshots say about how far playback can safely be, and how fast it can go.
 //!
-//! Times are seconds, and real time has the rests cut out.
+//! Until a snapshot is published, playback cannot pass the one before it. So each arrival is a
+//! point, (`published`, `from`), on a graph of the timeline against real time, and playback must
+//! stay below them all. The target is the highest line that does, less a margin. Its slope is 1,
+//! or under overload the measured pace of the ticks.
+//!
+//! Times are seconds, and real time has pauses and idling cut out.
 
 use std::collections::VecDeque;
 
@@ -8,21 +13,22 @@ use super::Stamp;
 
 /// How long a late tick is remembered.
 const MEMORY: f64 = 2.0;
-/// At slow tick rates the window would otherwise hold too little.
+/// At slow tick rates [`MEMORY`] alone would keep too few.
 const LEAST_KEPT: usize = 4;
 const MOST_KEPT: usize = 1024;
 
-/// The thread must have run without a break for this long to count as overloaded. A shorter
-/// streak is jitter, which the delay absorbs.
+/// Ticks must have run back to back for this long to count as overload. A shorter streak is
+/// jitter, which the delay absorbs.
 const OVERLOAD_AFTER: f64 = 0.3;
 /// The pace is measured over this much of the streak.
 const PACE_MEMORY: f64 = 1.0;
 
-/// Kept between playback and the newest snapshot.
+/// Kept between playback and the latest snapshot.
 const MARGIN: f64 = 0.000_25;
 /// The same under overload, where the cost of the next tick is anyone's guess.
 const OVERLOAD_MARGIN: f64 = 0.05;
 
+/// Part of a [`Stamp`], in seconds.
 #[derive(Clone, Copy, Debug)]
 struct Arrival {
     published: f64,
@@ -34,11 +40,11 @@ struct Arrival {
 #[derive(Debug)]
 pub(super) struct Arrivals(VecDeque<Arrival>);
 
-/// The line that playback should follow.
+/// Where playback should be now, and how fast that point moves.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Course {
+pub(super) struct Target {
     /// The latest instant on the timeline at which no recent snapshot would have been missed.
-    pub target: f64,
+    pub instant: f64,
     /// Timeline seconds a second: 1 unless ticks cannot keep up.
     pub pace: f64,
 }
@@ -67,15 +73,16 @@ impl Arrivals {
         });
     }
 
-    pub(super) fn course(&self, now: f64) -> Option<Course> {
+    pub(super) fn target(&self, now: f64) -> Option<Target> {
+        // Arrivals from before an overload lie on a steeper line, so only its own count.
         let (count, pace, margin) = match self.overload() {
             Some((streak, pace)) => (streak, pace, OVERLOAD_MARGIN),
             None => (self.0.len(), 1.0, MARGIN),
         };
         let recent = self.0.iter().rev().take(count);
         let safe = recent.map(|arrival| arrival.from + pace * (now - arrival.published - margin));
-        let target = safe.reduce(f64::min)?;
-        Some(Course { target, pace })
+        let instant = safe.reduce(f64::min)?;
+        Some(Target { instant, pace })
     }
 
     /// How many of the latest arrivals came from a thread that could not keep up, and their pace.

@@ -1,7 +1,7 @@
 //! When a tick or a frame is due, and which instant to show.
 //!
 //! Everything here is a state machine that takes `now`, the real time since the run began, so tests
-//! run the real code in virtual time.
+//! run the real code in virtual time. `docs/time.md` has the model, with a figure and an example.
 
 mod arrivals;
 mod modes;

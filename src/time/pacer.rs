@@ -25,7 +25,7 @@ impl Pacer {
         self.rate.period()
     }
 
-    /// The new grid starts at the last frame.
+    /// The grid of the new rate starts at the last frame.
     pub(crate) fn set_rate(&mut self, rate: Rate) {
         if rate != self.rate {
             self.anchor += self.rate.span(self.next.saturating_sub(1));

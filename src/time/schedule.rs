@@ -1,8 +1,8 @@
 //! When each tick is due.
 //!
-//! Besides real time there is the *timeline*: real time with rests and dropped time cut out. A tick
-//! covers the stretch of it from its own due time to the next tick's, and its snapshot stands at
-//! the end of that stretch. So a new rate or time scale needs no new delay, and causes no jump.
+//! The *timeline* is real time with *rests* (pauses and idling) and dropped time cut out. A tick
+//! spans it from its own due time to the next tick's, and its snapshot stands at the end of that
+//! span. So a new rate or time scale needs no new delay, and causes no jump.
 
 use std::time::Duration;
 
@@ -29,6 +29,13 @@ pub(crate) struct Stamp {
     pub resting: bool,
 }
 
+impl Stamp {
+    /// How much of the timeline its ticks cover.
+    pub(super) fn span(&self) -> Duration {
+        self.to - self.from
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {
     rate: Rate,
@@ -37,6 +44,8 @@ pub(crate) struct Schedule {
     count: u64,
     rested: Duration,
     dropped: Duration,
+    /// How far changes of loop have put the timeline ahead. See [`Self::advance_to`].
+    gained: Duration,
 }
 
 impl Schedule {
@@ -48,6 +57,7 @@ impl Schedule {
             count: 1,
             rested: Duration::ZERO,
             dropped: Duration::ZERO,
+            gained: Duration::ZERO,
         }
     }
 
@@ -62,7 +72,7 @@ impl Schedule {
 
     /// Where the state after the last tick stands on the timeline.
     pub(crate) fn timeline(&self) -> Duration {
-        self.due() - self.rested - self.dropped
+        self.due() + self.gained - self.rested - self.dropped
     }
 
     pub(crate) fn rested(&self) -> Duration {
@@ -110,11 +120,21 @@ impl Schedule {
     }
 
     /// For a loop without a schedule: moves on to `now`, and returns how long that was, up to
-    /// `most`. The rest is dropped.
+    /// `most`. Any more is dropped.
     pub(crate) fn advance_to(&mut self, now: Duration, most: Duration) -> Duration {
         self.limit_lateness(now, most);
-        let elapsed = now.saturating_sub(self.due());
-        self.anchor = self.due() + elapsed;
+        let mut elapsed = now.saturating_sub(self.due());
+        if self.count > 0 && elapsed.is_zero() {
+            // A loop with a schedule has just handed over, and its last tick spans the timeline
+            // up to `now` or beyond. This tick follows on from there, by the time since that one
+            // was due.
+            let early = self.due() - now;
+            elapsed = self.rate.period().saturating_sub(early).min(most);
+            self.gained += early + elapsed;
+            self.anchor = now;
+        } else {
+            self.anchor = self.due() + elapsed;
+        }
         self.count = 0;
         elapsed
     }

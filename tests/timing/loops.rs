@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Error, Harness, Loop, Result, Smoothing};
+use tickframe::{Delay, Error, Harness, Loop, Result, Smoothing};
 
 use crate::support::*;
+
+const FPS: f64 = 144.0;
 
 fn in_loop(run_loop: Loop, fps: f64) -> RunOptions {
     at_fps(fps).control(Control::Loop(run_loop))
@@ -124,6 +126,97 @@ fn smoothing_shows_the_past_the_present_or_the_last_tick() -> Result<()> {
             let shown = harness.last_sample().body(body).unwrap().pose.position.x;
             assert!((shown - expected).abs() < 1e-3, "{smoothing:?}: {shown}");
         }
+    }
+    Ok(())
+}
+
+/// Runs that extrapolate, stopped at frames all through a tick, with ticks on time and late.
+fn extrapolating(run_loop: Loop, tick_hz: f64) -> Result<Vec<Harness<Stopwatch>>> {
+    let mut runs = Vec::new();
+    for (cost, phase) in [0, 5]
+        .into_iter()
+        .flat_map(|cost| (0..15).map(move |phase| (cost, phase)))
+    {
+        let options = in_loop(run_loop, FPS).control(Control::Smoothing(Smoothing::Extrapolate));
+        let mut harness = stopwatch(tick_hz, options)?;
+        harness.set_tick_cost(ms(0)..=ms(cost));
+        harness.run(ms(500 + 7 * phase), |_| {})?;
+        runs.push(harness);
+    }
+    Ok(runs)
+}
+
+#[test]
+fn leaving_and_resuming_extrapolation_neither_steps_back_nor_jumps() -> Result<()> {
+    for (run_loop, delay) in [
+        (Loop::Threaded, Delay::Adaptive),
+        (Loop::Threaded, Delay::Tick),
+        (Loop::Fixed, Delay::Adaptive),
+    ] {
+        // Without smoothing the picture moves a tick at a time.
+        for (smoothing, step) in [(Smoothing::Interpolate, 1.0 / FPS), (Smoothing::None, 0.1)] {
+            for mut harness in extrapolating(run_loop, 10.0)? {
+                // Later ticks are on time, since a delay of one tick stutters at each late one.
+                harness.set_tick_cost(ms(0)..=ms(0));
+                harness.control(Control::Delay(delay))?;
+                harness.control(Control::Smoothing(smoothing))?;
+                assert_no_jump(&advances(&mut harness, secs(1))?, step);
+                assert!((-1e-5..0.11).contains(&lag(&harness)), "{smoothing:?}");
+
+                harness.control(Control::Smoothing(Smoothing::Extrapolate))?;
+                assert_no_jump(&advances(&mut harness, secs(2))?, 1.0 / FPS);
+                assert!(lag(&harness).abs() < 1e-5, "it is back at the present");
+            }
+        }
+    }
+    Ok(())
+}
+
+/// How many seconds the last frame of a stopwatch is behind real time.
+fn lag(harness: &Harness<Stopwatch>) -> f64 {
+    let frame = harness.last_sample();
+    frame.elapsed().as_secs_f64() - reading(&frame)
+}
+
+#[test]
+fn a_new_loop_neither_steps_back_nor_jumps_while_extrapolating() -> Result<()> {
+    for tick_hz in [10.0, 60.0] {
+        for (from, to) in LOOPS
+            .into_iter()
+            .flat_map(|from| LOOPS.map(|to| (from, to)))
+        {
+            let most = match (from, to) {
+                // Each of its frames is a whole tick, and the thread may have one to finish.
+                (_, Loop::Simple) => 2.0 / tick_hz,
+                // The picture stands while the thread finishes, and the next step makes that up.
+                (Loop::Threaded, Loop::Variable) => 2.0 / FPS,
+                (Loop::Simple, Loop::Variable) => 1.0 / tick_hz,
+                _ => 1.0 / FPS,
+            };
+            println!("{from:?} to {to:?} at {tick_hz} Hz");
+            for mut harness in extrapolating(from, tick_hz)? {
+                harness.control(Control::Loop(to))?;
+                let advances = advances(&mut harness, ms(400))?;
+                assert_no_jump(&advances, most);
+                assert!(advances.iter().sum::<f64>() > 0.15, "the picture moves on");
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn leaving_extrapolation_in_a_pause_keeps_the_picture_still() -> Result<()> {
+    for mut harness in extrapolating(Loop::Threaded, 10.0)? {
+        harness.control(Control::Paused(true))?;
+        harness.run(secs(1), |_| {})?;
+        harness.control(Control::Smoothing(Smoothing::Interpolate))?;
+        assert_no_jump(&advances(&mut harness, secs(1))?, 0.0);
+        assert!(harness.last_sample().is_still());
+        harness.control(Control::Paused(false))?;
+        let resumed = advances(&mut harness, secs(1))?;
+        assert_no_jump(&resumed, 1.0 / FPS);
+        assert!(resumed.iter().sum::<f64>() > 0.85);
     }
     Ok(())
 }
