@@ -52,6 +52,37 @@ fn the_delay_is_one_period_and_the_lateness() -> Result<()> {
     Ok(())
 }
 
+/// The one in `docs/time.md`.
+#[test]
+fn the_example_in_the_manual_holds() -> Result<()> {
+    let mut harness = stopwatch(50.0, at_fps(100.0))?;
+    let mut frames = Vec::new();
+    for (cost, time) in [(7, 110), (15, 20), (7, 3670)] {
+        harness.set_tick_cost(ms(cost)..=ms(cost));
+        harness.run(ms(time), |frame| {
+            // The timeline is one period ahead of simulated time.
+            let instant = 1000.0 * reading(frame) + 20.0;
+            frames.push((instant, 1000.0 * frame.stats().delay.as_secs_f64()));
+        })?;
+    }
+    for (due, instant, delay) in [
+        (90, 82.75, 27.25),
+        (100, 92.75, 27.25),
+        (110, 102.75, 27.25),
+        (120, 112.75, 27.25),
+        (130, 120.0, 30.0),
+        (140, 129.6, 30.4),
+        (150, 139.2, 30.8),
+        (2000, 1984.75, 35.25),
+        (3800, 3792.75, 27.25),
+    ] {
+        let shown = frames[due / 10];
+        let error = (shown.0 - instant).abs().max((shown.1 - delay).abs());
+        assert!(error < 1e-3, "at {due} ms: {shown:?}");
+    }
+    Ok(())
+}
+
 #[test]
 fn a_one_tick_delay_stays_between_the_two_latest_and_so_stutters() -> Result<()> {
     let mut harness = stopwatch(30.0, at_fps(60.0).control(Control::Delay(Delay::Tick)))?;
