@@ -29,8 +29,10 @@
 //! source builds a whole game.
 
 // Each module imports only from the groups above it.
-mod error;
 mod id;
+
+mod error;
+
 mod math;
 
 mod graphics;

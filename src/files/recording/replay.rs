@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::Recording;
 use super::entry::Entry;
 use super::header::{Cursor, ENGINE_VERSION};
+use super::reader::Recording;
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
 use crate::sim::recording::{Replay, TickTiming};
