@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::RunOptions;
 use super::report::Report;
 use super::thread::PhysicsThread;
-use super::ticker::{self, Burst, Ticker};
+use super::ticker::{self, Ticker};
 use super::viewer::Viewer;
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
@@ -153,16 +153,8 @@ impl<G: Game> Runner<G> {
         let threaded = self.settings().run_loop == Loop::Threaded;
         self.wake_at = match &mut self.driver {
             Driver::Inline(ticker) => {
-                let mut now = self.start.elapsed();
-                let mut burst = Burst::new(due, now);
-                while let Some(job) = ticker.next_in_burst(&mut burst, now) {
-                    let began = now;
-                    ticker.run(job);
-                    now = self.start.elapsed();
-                    ticker.complete(job, began, now);
-                    self.viewer.receive();
-                }
-                burst.wake_at
+                let clock = || self.start.elapsed();
+                ticker.run_before_frame(due, clock(), &mut self.viewer, clock)
             }
             // The thread is on its way out, and the next sample takes over from it.
             _ => (!threaded).then_some(due),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::frames::{FrameOutcome, Frames};
-use super::ticker::{self, Burst, Job, Next, Ticker};
+use super::ticker::{self, Job, Next, Ticker};
 use super::viewer::Viewer;
 use super::{Report, RunOptions};
 use crate::error::Result;
@@ -222,14 +222,11 @@ impl<G: Game> Harness<G> {
         let begun = self.frames.begin(self.now);
         let mut now = self.now;
         if matches!(self.physics, VirtualThread::Absent) {
-            let mut burst = Burst::new(begun.due, now);
-            while let Some(job) = self.ticker.next_in_burst(&mut burst, now) {
-                let began = now;
-                self.ticker.run(job);
+            let clock = || {
                 now += draw(&mut self.rng, &self.tick_cost);
-                self.ticker.complete(job, began, now);
-                self.viewer.receive();
-            }
+                now
+            };
+            (self.ticker).run_before_frame(begun.due, self.now, &mut self.viewer, clock);
             if self.viewer.settings().run_loop == Loop::Threaded {
                 self.physics = VirtualThread::Waiting(now);
             }

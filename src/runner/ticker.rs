@@ -38,27 +38,6 @@ pub(super) struct Job {
     due: Duration,
 }
 
-/// The ticks that run before one frame, in a loop with one thread.
-#[derive(Debug)]
-pub(super) struct Burst {
-    frame_due: Duration,
-    began: Duration,
-    ticks: u32,
-    /// When a frame is needed for the ticker's sake, even if the picture is still.
-    pub wake_at: Option<Duration>,
-}
-
-impl Burst {
-    pub(super) fn new(frame_due: Duration, now: Duration) -> Self {
-        Self {
-            frame_due,
-            began: now,
-            ticks: 0,
-            wake_at: None,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Mode {
     /// Ticks are due. In every other mode, the viewer has been told that none is.
@@ -136,27 +115,38 @@ impl<G: Game> Ticker<G> {
         self.plan(now, true)
     }
 
-    /// The next tick to run before a frame, if the loop has one thread.
-    pub(super) fn next_in_burst(&mut self, burst: &mut Burst, now: Duration) -> Option<Job> {
-        let settings = self.settings;
-        if burst.ticks > 0 && (!settings.run_loop.has_schedule() || self.mode != Mode::Running) {
-            // Whatever the tick asked for is seen by the next frame.
-            burst.wake_at = Some(now);
-            return None;
+    /// In a loop with one thread, runs the ticks that come before a frame. `clock` gives the time
+    /// after each. Returns when to run this again, even if the picture is still.
+    pub(super) fn run_before_frame(
+        &mut self,
+        frame_due: Duration,
+        began: Duration,
+        viewer: &mut Viewer<G>,
+        mut clock: impl FnMut() -> Duration,
+    ) -> Option<Duration> {
+        let mut now = began;
+        for _ in 0..self.options.catch_up_ticks {
+            let job = match self.plan(frame_due, false) {
+                Next::Tick(job) => job,
+                Next::Wait(until) => return Some(until),
+                Next::Rest(deadline) => return deadline,
+                Next::HandOver | Next::Stop => return None,
+            };
+            let tick_began = now;
+            self.run(job);
+            now = clock();
+            self.complete(job, tick_began, now);
+            viewer.receive();
+            if !self.settings.run_loop.has_schedule() || self.mode != Mode::Running {
+                // Whatever the tick asked for is seen by the next frame.
+                return Some(now);
+            }
+            if now - began >= self.options.catch_up_time {
+                break;
+            }
         }
-        let spent = now.saturating_sub(burst.began) >= self.options.catch_up_time;
-        if burst.ticks >= self.options.catch_up_ticks || (burst.ticks > 0 && spent) {
-            self.schedule.drop_due_ticks(burst.frame_due);
-            self.publish(now);
-            return None;
-        }
-        burst.ticks += 1;
-        burst.wake_at = match self.plan(burst.frame_due, false) {
-            Next::Tick(job) => return Some(job),
-            Next::Wait(until) => Some(until),
-            Next::Rest(deadline) => deadline,
-            Next::HandOver | Next::Stop => None,
-        };
+        self.schedule.drop_due_ticks(frame_due);
+        self.publish(now);
         None
     }
 
