@@ -137,6 +137,10 @@ impl<G: Game> Ticker<G> {
             now = clock();
             self.complete(job, tick_began, now);
             viewer.receive();
+            if self.mode == Mode::Failed {
+                self.stop(now);
+                return None;
+            }
             if !self.settings.run_loop.has_schedule() || self.mode != Mode::Running {
                 // Whatever the tick asked for is seen by the next frame.
                 return Some(now);

@@ -1,6 +1,6 @@
 //! What sets each loop and each smoothing apart.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tickframe::prelude::*;
 use tickframe::{Delay, Error, Harness, Loop, Result, Smoothing};
@@ -231,7 +231,7 @@ fn a_panic_or_an_error_ends_the_run_and_names_the_tick() -> Result<()> {
         });
         let mut runner = Runner::start(simulation, in_loop(run_loop, 60.0))?;
         while !runner.is_finished() {
-            runner.sample(std::time::Instant::now());
+            runner.sample(Instant::now());
             std::thread::sleep(ms(1));
         }
         let message = runner.stop().unwrap_err().to_string();
@@ -239,6 +239,17 @@ fn a_panic_or_an_error_ends_the_run_and_names_the_tick() -> Result<()> {
             message.contains("tick 7") && message.contains("out of cheese"),
             "{message}"
         );
+    }
+    Ok(())
+}
+
+#[test]
+fn on_one_thread_the_sample_that_runs_a_failing_tick_ends_the_run() -> Result<()> {
+    for run_loop in [Loop::Fixed, Loop::Variable, Loop::Simple] {
+        let simulation = Simulation::from_fn(World::new(), |_| Err(Error::game("out of cheese")));
+        let mut runner = Runner::start(simulation, in_loop(run_loop, 60.0))?;
+        assert_eq!(runner.sample(Instant::now() + secs(1)).tick(), 0);
+        assert!(runner.is_finished(), "{run_loop:?}");
     }
     Ok(())
 }
