@@ -151,7 +151,7 @@ impl<G: Game> Ticker<G> {
         }
         self.schedule.drop_due_ticks(frame_due);
         self.publish(now);
-        None
+        Some(self.schedule.due())
     }
 
     /// Runs the game and the physics. This is the part that takes time.

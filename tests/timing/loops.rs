@@ -255,6 +255,17 @@ fn on_one_thread_the_sample_that_runs_a_failing_tick_ends_the_run() -> Result<()
 }
 
 #[test]
+fn a_sample_that_gives_up_catching_up_still_says_when_the_next_tick_is_due() -> Result<()> {
+    let options = in_loop(Loop::Fixed, 10.0).catch_up(1, secs(1));
+    let mut runner = Runner::start(Simulation::new(weightless(100.0)?, ()), options)?;
+    let now = Instant::now() + ms(100);
+    runner.sample(now);
+    let wake_at = runner.wake_at().expect("ticks are still to come");
+    assert!(now < wake_at && wake_at <= now + ms(10));
+    Ok(())
+}
+
+#[test]
 fn a_tick_that_hangs_does_not_hang_the_stop() -> Result<()> {
     let (entered, has_entered) = std::sync::mpsc::channel();
     let (_release, released) = std::sync::mpsc::channel::<()>();
