@@ -159,6 +159,8 @@ impl<G: Game> Runner<G> {
             // The thread is on its way out, and the next sample takes over from it.
             _ => (!threaded).then_some(due),
         };
+        // A tick may have chosen the threaded loop, and a hidden window will not sample again.
+        self.follow_loop_setting();
     }
 
     /// What the last [`Self::advance`] arrived at, and whether a late tick made it uneven.

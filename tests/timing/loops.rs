@@ -266,6 +266,20 @@ fn a_sample_that_gives_up_catching_up_still_says_when_the_next_tick_is_due() -> 
 }
 
 #[test]
+fn a_tick_that_chooses_the_threaded_loop_needs_no_further_sample() -> Result<()> {
+    let (ticked, ticks) = std::sync::mpsc::channel();
+    let simulation = Simulation::from_fn(World::new(), move |tick| {
+        ticked.send(tick.number).ok();
+        tick.control(Control::Loop(Loop::Threaded))
+    });
+    let mut runner = Runner::start(simulation, in_loop(Loop::Fixed, 60.0))?;
+    runner.sample(Instant::now() + ms(20));
+    assert_eq!(ticks.try_recv(), Ok(1));
+    assert_eq!(ticks.recv_timeout(secs(10)), Ok(2));
+    Ok(())
+}
+
+#[test]
 fn a_tick_that_hangs_does_not_hang_the_stop() -> Result<()> {
     let (entered, has_entered) = std::sync::mpsc::channel();
     let (_release, released) = std::sync::mpsc::channel::<()>();
