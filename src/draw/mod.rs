@@ -10,13 +10,12 @@ mod map_layer;
 mod on_change;
 mod overlay;
 mod renderer;
-mod surface;
 mod text;
 
+pub use crate::raster::Surface;
 pub use canvas::Canvas;
 pub use frame::Frame;
 #[cfg(feature = "app")]
 pub(crate) use on_change::{Host, OnChange};
 pub use renderer::Renderer;
-pub use surface::Surface;
 pub use text::{Align, Font, TextStyle};

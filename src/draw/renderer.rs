@@ -2,15 +2,15 @@
 
 use std::fmt;
 
+use super::Frame;
 use super::compose::Composer;
 use super::map_layer::Options;
 use super::overlay::Overlay;
-use super::{Frame, Surface};
 use crate::error::{Error, Result};
 use crate::graphics::{Color, Image};
 use crate::input::Input;
 use crate::math::check;
-use crate::raster::{InstructionSet, PixelRect, Rasteriser, Target};
+use crate::raster::{InstructionSet, PixelRect, Rasteriser, Surface};
 use crate::sample::{Sample, Viewport};
 use crate::sim::Game;
 
@@ -159,13 +159,7 @@ impl Renderer {
             self.overlay.front.get_mut(),
             self.overlay.screen.get_mut(),
         ];
-        let target = Target {
-            pixels: surface.pixels,
-            width: surface.width,
-            height: surface.height,
-            age: surface.age,
-        };
-        self.rasteriser.draw(&lists, target)
+        self.rasteriser.draw(&lists, surface)
     }
 }
 

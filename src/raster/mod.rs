@@ -25,6 +25,7 @@ mod reach;
 mod sampling;
 mod scan;
 mod solid;
+mod surface;
 #[cfg(test)]
 mod tests;
 mod tile_buffer;
@@ -33,4 +34,5 @@ mod weight;
 
 pub(crate) use damage::PixelRect;
 pub use instruction_set::InstructionSet;
-pub(crate) use rasteriser::{Rasteriser, Target};
+pub(crate) use rasteriser::Rasteriser;
+pub use surface::Surface;

@@ -15,18 +15,8 @@ use super::reach::{Extent, Reach};
 use super::sampling::{Lookups, Texels};
 use super::tile_buffer::{self, TileBuffer};
 use super::tiling::{TILE, Tiling};
-use super::{InstructionSet, image, prefetch, solid};
+use super::{InstructionSet, Surface, image, prefetch, solid};
 use crate::graphics::Color;
-
-/// A buffer to draw in.
-pub(crate) struct Target<'a> {
-    /// `0x00RRGGBB`, row by row from the top.
-    pub pixels: &'a mut [u32],
-    pub width: u32,
-    pub height: u32,
-    /// It holds the frame drawn this many draws ago. 0 if its contents are unknown.
-    pub age: u8,
-}
 
 pub(crate) struct Rasteriser {
     level: Level,
@@ -105,11 +95,11 @@ impl Rasteriser {
         self.damage.is_pending()
     }
 
-    /// Brings `target` up to date, and returns the area that was redrawn. The lists and the size
+    /// Brings `surface` up to date, and returns the area that was redrawn. The lists and the size
     /// must be those of the last [`Self::update`].
-    pub(crate) fn draw(&mut self, lists: &[&DrawList], target: Target<'_>) -> &[PixelRect] {
+    pub(crate) fn draw(&mut self, lists: &[&DrawList], surface: Surface<'_>) -> &[PixelRect] {
         let tiling = self.tiling;
-        debug_assert_eq!(tiling, Tiling::new(target.width, target.height));
+        debug_assert_eq!(tiling, Tiling::new(surface.width, surface.height));
         debug_assert_eq!(lists.len(), self.bins.len());
         self.redrawn.clear(tiling);
         for row in 0..tiling.rows() {
@@ -117,14 +107,14 @@ impl Rasteriser {
             while column < tiling.columns() {
                 let start = column;
                 while column < tiling.columns()
-                    && (self.damage).is_stale(row * tiling.columns() + column, target.age)
+                    && (self.damage).is_stale(row * tiling.columns() + column, surface.age)
                 {
                     column += 1;
                 }
                 for each in start..column {
                     let next_follows = each + 1 < column;
                     dispatch!(self.level, simd => {
-                        self.draw_tile(simd, lists, (each, row), target.pixels, next_follows);
+                        self.draw_tile(simd, lists, (each, row), surface.pixels, next_follows);
                     });
                 }
                 if column > start {

@@ -6,7 +6,7 @@ use super::{draw_with, list_of, scenes, white};
 use crate::graphics::Color;
 use crate::math::{Rng, vec2};
 use crate::raster::draw_list::{DrawList, Item, Primitive};
-use crate::raster::{PixelRect, Rasteriser, Target};
+use crate::raster::{PixelRect, Rasteriser, Surface};
 
 fn rebuild(list: &mut DrawList, items: &[Item]) {
     list.clear();
@@ -92,13 +92,13 @@ fn a_partial_redraw_equals_a_full_one_at_any_age() {
             let mut old = old.unwrap_or_default();
             old.resize((width * height) as usize, 0xdead_beef);
             let mut pixels = old.clone();
-            let target = Target {
+            let surface = Surface {
                 pixels: &mut pixels,
                 width,
                 height,
                 age: age as u8,
             };
-            let redrawn = rasteriser.draw(&[&below, &above], target);
+            let redrawn = rasteriser.draw(&[&below, &above], surface);
 
             let items = [below.items(), above.items()].concat();
             let full = draw_with(Rasteriser::new(), &items, background, (width, height));
@@ -169,13 +169,13 @@ impl Dots {
 
     fn redraw(&mut self, age: u8) -> Vec<PixelRect> {
         self.update();
-        let target = Target {
+        let surface = Surface {
             pixels: &mut vec![0; 640 * 512],
             width: 640,
             height: 512,
             age,
         };
-        self.rasteriser.draw(&[&self.list], target).to_vec()
+        self.rasteriser.draw(&[&self.list], surface).to_vec()
     }
 }
 

@@ -7,7 +7,7 @@ mod oracle;
 mod scenes;
 
 use super::draw_list::{DrawList, Item, Primitive};
-use super::{InstructionSet, Rasteriser, Target};
+use super::{InstructionSet, Rasteriser, Surface};
 use crate::graphics::Color;
 use crate::math::Rng;
 
@@ -32,13 +32,13 @@ fn draw_with(
     let mut list = list_of(items);
     let mut pixels = vec![0xdead_beef; (width * height) as usize];
     rasteriser.update(&mut [&mut list], background, width, height);
-    let target = Target {
+    let surface = Surface {
         pixels: &mut pixels,
         width,
         height,
         age: 0,
     };
-    rasteriser.draw(&[&list], target);
+    rasteriser.draw(&[&list], surface);
     pixels
 }
 

@@ -7,8 +7,8 @@ use crate::graphics::Image;
 #[derive(Debug)]
 pub struct Surface<'a> {
     pub(super) pixels: &'a mut [u32],
-    pub(super) width: u32,
-    pub(super) height: u32,
+    pub(crate) width: u32,
+    pub(crate) height: u32,
     pub(super) age: u8,
 }
 
