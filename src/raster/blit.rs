@@ -30,29 +30,15 @@ pub(super) fn corner(placed: &Placed<'_>) -> Option<IVec2> {
 }
 
 #[inline(always)]
-pub(super) fn draw<S: Simd>(
+pub(super) fn copy<S: Simd>(
     simd: S,
     tile: &mut TileBuffer,
     extent: Extent,
     placed: &Placed<'_>,
     corner: IVec2,
 ) {
+    // The texel at the extent's origin, which may be outside the region.
     let first = extent.origin.as_ivec2() - corner;
-    simd.vectorize(
-        #[inline(always)]
-        || copy(simd, tile, extent, placed, first),
-    );
-}
-
-/// `first` is the texel at the extent's origin, and may be outside the region.
-#[inline(always)]
-fn copy<S: Simd>(
-    simd: S,
-    tile: &mut TileBuffer,
-    extent: Extent,
-    placed: &Placed<'_>,
-    first: IVec2,
-) {
     let texels = placed.texels;
     let tint = Tint::new(simd, placed.tint);
     let replaces = texels.opaque && tint.is_none();

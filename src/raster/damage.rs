@@ -20,7 +20,6 @@ pub(super) struct Damage {
     /// The number of the coming draw.
     draw: u64,
     changed_in: Vec<u64>,
-    pending: bool,
 }
 
 impl Damage {
@@ -32,12 +31,10 @@ impl Damage {
     #[inline]
     pub(super) fn mark(&mut self, tile: usize) {
         self.changed_in[tile] = self.draw;
-        self.pending = true;
     }
 
     pub(super) fn mark_all(&mut self) {
         self.changed_in.fill(self.draw);
-        self.pending = !self.changed_in.is_empty();
     }
 
     /// Whether `tile` has changed since the last draw.
@@ -47,7 +44,7 @@ impl Damage {
 
     /// Whether any tile has changed since the last draw.
     pub(super) fn is_pending(&self) -> bool {
-        self.pending
+        self.changed_in.contains(&self.draw)
     }
 
     /// Whether `tile` is out of date in a buffer of this age.
@@ -58,7 +55,6 @@ impl Damage {
 
     pub(super) fn finish_draw(&mut self) {
         self.draw += 1;
-        self.pending = false;
     }
 }
 

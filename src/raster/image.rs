@@ -24,7 +24,10 @@ pub(super) fn draw<S: Simd>(
     placed: &Placed<'_>,
 ) {
     if let Some(corner) = blit::corner(placed) {
-        return blit::draw(simd, tile, extent, placed, corner);
+        return simd.vectorize(
+            #[inline(always)]
+            || blit::copy(simd, tile, extent, placed, corner),
+        );
     }
     let mut to_extent = placed.to_screen.as_daffine2();
     to_extent.translation -= extent.origin;

@@ -1,6 +1,5 @@
 //! Follows the draw lists from frame to frame, and repaints the tiles that are out of date.
 
-use std::fmt;
 use std::hint::black_box;
 use std::mem::discriminant;
 
@@ -224,14 +223,5 @@ impl Scratch {
                 image::draw(simd, tile, &mut self.lookups, extent, &placed);
             }
         }
-    }
-}
-
-impl fmt::Debug for Rasteriser {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Rasteriser")
-            .field("level", &self.level)
-            .field("tiling", &self.tiling)
-            .finish_non_exhaustive()
     }
 }
