@@ -54,7 +54,7 @@ impl<'a, G: Game> Session<'a, G> {
             picture: OnChange::new(),
             draw,
             hud: Hud::new(config.hud_note.clone()),
-            input: UserInput::new(),
+            input: UserInput::default(),
             runner: Runner::start(simulation, config.options.clone())?,
             still: false,
             timers: Timers::default(),

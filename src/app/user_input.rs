@@ -13,7 +13,7 @@ use crate::sim::Game;
 /// A touchpad scrolls by pixels. This many count as one notch of a wheel.
 const PIXELS_A_NOTCH: f32 = 40.0;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct UserInput {
     /// What the current frame sees.
     pub frame: Input,
@@ -26,16 +26,6 @@ pub(super) struct UserInput {
 }
 
 impl UserInput {
-    pub(super) fn new() -> Self {
-        Self {
-            frame: Input::default(),
-            for_frames: InputQueue::new(),
-            taken: Vec::new(),
-            cursor: None,
-            pointer: None,
-        }
-    }
-
     pub(super) fn is_waiting(&self) -> bool {
         !self.for_frames.is_empty()
     }

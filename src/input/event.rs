@@ -35,11 +35,16 @@ pub enum InputEvent {
 
 impl InputEvent {
     pub(crate) fn is_finite(self) -> bool {
+        self.movement().is_none_or(Vec2::is_finite)
+    }
+
+    /// Its vector, if it is a move: of the pointer, the wheel or the screen's edges.
+    pub(super) fn movement(self) -> Option<Vec2> {
         match self {
             Self::Pointer(v) | Self::ScreenPointer(v) | Self::ScreenSize(v) | Self::Wheel(v) => {
-                v.is_finite()
+                Some(v)
             }
-            _ => true,
+            _ => None,
         }
     }
 }

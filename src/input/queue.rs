@@ -18,15 +18,17 @@ pub(crate) struct InputQueue {
     dropped: u64,
 }
 
-impl InputQueue {
-    pub(crate) fn new() -> Self {
+impl Default for InputQueue {
+    fn default() -> Self {
         Self {
             events: VecDeque::with_capacity(2 * CAPACITY),
             held: Switches::NONE,
             dropped: 0,
         }
     }
+}
 
+impl InputQueue {
     pub(crate) fn is_empty(&self) -> bool {
         self.events.is_empty()
     }
@@ -41,7 +43,7 @@ impl InputQueue {
         if self.held.meets(down) || (is_release && !self.held.meets(up)) {
             return;
         }
-        let full = self.events.len() >= CAPACITY && !is_release && !is_move(event);
+        let full = self.events.len() >= CAPACITY && !is_release && event.movement().is_none();
         if full || !event.is_finite() {
             self.dropped += 1;
         } else if !self.coalesce(event) {
@@ -74,7 +76,7 @@ impl InputQueue {
     /// Merges a move into one of its kind that no key or click has followed, if there is one.
     fn coalesce(&mut self, event: InputEvent) -> bool {
         let latest = self.events.iter_mut().rev();
-        let mut moves = latest.take_while(|queued| is_move(**queued));
+        let mut moves = latest.take_while(|queued| queued.movement().is_some());
         let Some(queued) = moves.find(|queued| discriminant(*queued) == discriminant(&event))
         else {
             return false;
@@ -88,14 +90,4 @@ impl InputQueue {
         };
         true
     }
-}
-
-fn is_move(event: InputEvent) -> bool {
-    matches!(
-        event,
-        InputEvent::Pointer(_)
-            | InputEvent::ScreenPointer(_)
-            | InputEvent::ScreenSize(_)
-            | InputEvent::Wheel(_)
-    )
 }

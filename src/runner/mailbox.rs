@@ -42,7 +42,7 @@ impl<C> Mailbox<C> {
             settings: Settings::default(),
             requests: Vec::with_capacity(16),
             stop: false,
-            input: InputQueue::new(),
+            input: InputQueue::default(),
             cues: VecDeque::with_capacity(MOST_CUES),
             cues_dropped: 0,
             snapshots_dropped: 0,
