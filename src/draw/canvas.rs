@@ -43,8 +43,8 @@ impl Canvas<'_> {
     /// Draws `sprite`, centred on a point or a pose. An animation runs by the world's time.
     pub fn sprite(&self, sprite: &Sprite, at: impl Into<Pose>) {
         let wait = figures::sprite(sprite, &self.basis(at), self.time, &mut self.emitter());
-        self.overlay
-            .note_animation(wait.map(|wait| self.time + wait));
+        let (next_cel, at) = (&self.overlay.next_cel, wait.map(|wait| self.time + wait));
+        next_cel.set(figures::sooner(next_cel.get(), at));
     }
 
     /// Draws `text`, which may have several lines, with the top of the first at `top`.

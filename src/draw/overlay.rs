@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use super::figures::sooner;
 use super::text::GlyphCache;
 use crate::raster::draw_list::DrawList;
 use crate::sim::Control;
@@ -20,10 +19,4 @@ pub(crate) struct Overlay {
     /// The simulated time at which a sprite drawn here changes.
     pub next_cel: Cell<Option<Duration>>,
     pub(super) glyphs: RefCell<GlyphCache>,
-}
-
-impl Overlay {
-    pub(super) fn note_animation(&self, next_cel: Option<Duration>) {
-        self.next_cel.set(sooner(self.next_cel.get(), next_cel));
-    }
 }

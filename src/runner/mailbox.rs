@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::input::InputQueue;
 use crate::sim::{Control, Game, Settings, Simulation};
 
-const MOST_CUES: usize = 4096;
+pub(super) const MOST_CUES: usize = 4096;
 
 #[derive(Debug)]
 pub(super) struct WaitingCue<C> {
@@ -51,11 +51,6 @@ impl<C> Mailbox<C> {
             ended: false,
             wants_wake: true,
         }
-    }
-
-    /// A buffer that holds every cue that can be waiting.
-    pub(super) fn cue_buffer() -> Vec<C> {
-        Vec::with_capacity(MOST_CUES)
     }
 
     /// `control` must be valid.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use super::mailbox::Mailbox;
+use super::mailbox::{MOST_CUES, Mailbox};
 use crate::error::Result;
 use crate::input::InputEvent;
 use crate::link::{Receiver, Shared};
@@ -36,7 +36,7 @@ impl<G: Game> Viewer<G> {
             receiver,
             playback: Playback::new(first.stamp),
             history: History::new(first),
-            cues: Mailbox::cue_buffer(),
+            cues: Vec::with_capacity(MOST_CUES),
             settings,
             stats: Stats::default(),
             now: Duration::ZERO,

@@ -16,12 +16,7 @@ impl<'a> Field<'a> {
         if !self.node.0.starts_with('{') {
             return Err(self.must_be("an object in { }"));
         }
-        Object::new(self.node, keys)
-    }
-}
-
-impl<'a> Object<'a> {
-    fn new(node: Node<'a>, keys: &[&[&'static str]]) -> Outcome<'a, Self> {
+        let node = self.node;
         let known = keys.iter().flat_map(|group| group.iter().copied());
         let mut fields: Vec<Field<'a>> = Vec::new();
         node.each_entry(|key, value| {
@@ -37,9 +32,11 @@ impl<'a> Object<'a> {
             Ok(())
         })?;
         fields.retain(|field| field.node.0 != "null");
-        Ok(Self { node, fields })
+        Ok(Object { node, fields })
     }
+}
 
+impl<'a> Object<'a> {
     /// A key whose value is `null` counts as absent.
     pub(crate) fn get(&self, name: &str) -> Option<Field<'a>> {
         self.fields.iter().find(|field| field.name == name).copied()

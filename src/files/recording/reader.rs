@@ -21,7 +21,7 @@ const MAX_UNCHECKED_TICKS: u64 = 256;
 pub struct Recording {
     bytes: Arc<Vec<u8>>,
     header: Arc<Header>,
-    first_entry: Cursor,
+    pub(super) first_entry: Cursor,
     summary: Summary,
     pub(super) checked: bool,
 }
@@ -92,10 +92,6 @@ impl Recording {
     pub fn attachments(&self) -> impl Iterator<Item = (&str, &[u8])> {
         let ranges = self.header.attachments.iter();
         ranges.map(|(name, range)| (name.as_str(), &self.bytes[range.clone()]))
-    }
-
-    pub(super) fn first_entry(&self) -> Cursor {
-        self.first_entry
     }
 
     pub(super) fn entry(&self, cursor: &mut Cursor) -> Option<Entry> {

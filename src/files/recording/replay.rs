@@ -25,7 +25,7 @@ impl<G: Game> Simulation<G> {
             return Err(Error::invalid("a replay", "must begin before tick 1"));
         }
         let mut replay = Replayer {
-            cursor: recording.first_entry(),
+            cursor: recording.first_entry,
             recording,
             timing: TickTiming {
                 dt: Duration::ZERO,
