@@ -132,7 +132,7 @@ impl<'a, G: Game> Session<'a, G> {
 
     fn begin_frame(&mut self, now: Duration) -> Result<()> {
         if !self.window.on_wayland {
-            // There, a redraw event is left to mean that the system has lost the pixels.
+            // Off Wayland, a redraw event is left to mean that the system has lost the pixels.
             return self.frame();
         }
         self.window.request_redraw();
