@@ -72,13 +72,17 @@ pub use id::{BodyId, JointId};
 pub use input::{Button, Input, InputEvent, Key};
 pub use link::Link;
 pub use math::{Pose, Rect, Rng, Shape, Vec2, vec2};
-pub use model::{Body, BodyType, Camera, Collider, Joint, Layers};
+pub use model::{
+    Body, BodyType, Camera, Collider, CombineRule, Joint, JointType, Layers, Material,
+};
 pub use raster::InstructionSet;
 pub use runner::{Harness, Percentiles, Report, RunOptions, Runner, UnevenFrames};
 pub use sample::{BodyView, Sample, Stats, Viewport};
 pub use sim::{Checkpoint, Control, FnGame, Game, Settings, Simulation, Tick};
 pub use time::{Delay, Loop, Smoothing};
-pub use world::{BodyMut, BodyRef, Character, Contact, Filter, Hit, Stride, World};
+pub use world::{
+    BodyMut, BodyRef, BrokenJoint, Character, Contact, Filter, Hit, JointRef, Stride, World,
+};
 
 /// What a game needs: `use tickframe::prelude::*;`.
 pub mod prelude {

@@ -1,6 +1,6 @@
 //! The definition of a body, which a world turns into a live one.
 
-use super::{Collider, Layers};
+use super::{Collider, CombineRule, Layers};
 use crate::error::Result;
 use crate::graphics::{Color, Look};
 use crate::math::{Pose, Vec2, check, vec2};
@@ -44,6 +44,9 @@ pub struct Body {
     pub(crate) gravity_scale: f32,
     pub(crate) bullet: bool,
     pub(crate) lock_rotation: bool,
+    pub(crate) can_sleep: bool,
+    /// Only a saved world has such a definition.
+    pub(crate) lost: bool,
     pub(crate) name: Option<String>,
     pub(crate) tag: u64,
     /// The colour of its colliders, where it has no look. `None` takes one from the palette.
@@ -139,6 +142,12 @@ impl Body {
         self
     }
 
+    /// Whether it falls asleep when it is still. The default is true.
+    pub fn can_sleep(mut self, can_sleep: bool) -> Self {
+        self.can_sleep = can_sleep;
+        self
+    }
+
     /// A name to find it by, which scene files keep.
     pub fn name(mut self, name: impl Into<String>) -> Self {
         self.name = Some(name.into());
@@ -178,6 +187,21 @@ impl Body {
         self.map_colliders(|collider| collider.restitution(restitution))
     }
 
+    /// See [`Collider::friction_rule`].
+    pub fn friction_rule(self, rule: CombineRule) -> Self {
+        self.map_colliders(|collider| collider.friction_rule(rule))
+    }
+
+    /// See [`Collider::restitution_rule`].
+    pub fn restitution_rule(self, rule: CombineRule) -> Self {
+        self.map_colliders(|collider| collider.restitution_rule(rule))
+    }
+
+    /// See [`Collider::surface_speed`].
+    pub fn surface_speed(self, speed: f32) -> Self {
+        self.map_colliders(|collider| collider.surface_speed(speed))
+    }
+
     /// See [`Collider::sensor`].
     pub fn sensor(self, sensor: bool) -> Self {
         self.map_colliders(|collider| collider.sensor(sensor))
@@ -205,6 +229,8 @@ impl Body {
             gravity_scale: 1.0,
             bullet: false,
             lock_rotation: false,
+            can_sleep: true,
+            lost: false,
             name: None,
             tag: 0,
             color: None,

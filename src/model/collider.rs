@@ -21,6 +21,11 @@ impl Layers {
     pub const fn from_bits(bits: u32) -> Self {
         Self(bits)
     }
+
+    /// A bit for each layer in the set.
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
 }
 
 impl BitOr for Layers {
@@ -47,6 +52,39 @@ impl Not for Layers {
     }
 }
 
+/// How two colliders' friction or restitution make that of their contact. Where their rules differ,
+/// the later in this list wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CombineRule {
+    /// The mean of the two.
+    #[default]
+    Average,
+    /// The lesser: ice is slippery whatever stands on it.
+    Min,
+    /// Their product.
+    Multiply,
+    /// The greater: a trampoline bounces whatever lands on it.
+    Max,
+}
+
+/// What a [`Collider`] is made of, to read. Its methods of the same names say what each value means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Material {
+    pub density: f32,
+    pub friction: f32,
+    pub friction_rule: CombineRule,
+    pub restitution: f32,
+    pub restitution_rule: CombineRule,
+    pub surface_speed: f32,
+    pub sensor: bool,
+    pub one_way: bool,
+    pub layers: Layers,
+    pub collides_with: Layers,
+}
+
 /// One solid part of a body: a shape, its place on the body and its material.
 ///
 /// A [`Shape`] converts to one with the default material.
@@ -58,6 +96,9 @@ pub struct Collider {
     pub(crate) density: f32,
     pub(crate) friction: f32,
     pub(crate) restitution: f32,
+    pub(crate) friction_rule: CombineRule,
+    pub(crate) restitution_rule: CombineRule,
+    pub(crate) surface_speed: f32,
     pub(crate) sensor: bool,
     pub(crate) one_way: bool,
     pub(crate) layers: Layers,
@@ -73,6 +114,9 @@ impl Collider {
             density: 1.0,
             friction: 0.5,
             restitution: 0.0,
+            friction_rule: CombineRule::Average,
+            restitution_rule: CombineRule::Average,
+            surface_speed: 0.0,
             sensor: false,
             one_way: false,
             layers: Layers::DEFAULT,
@@ -98,15 +142,34 @@ impl Collider {
         self
     }
 
-    /// The coefficient of friction. A pair uses the average of its two.
+    /// The coefficient of friction. By default a pair uses the average of its two.
     pub fn friction(mut self, friction: f32) -> Self {
         self.friction = friction;
         self
     }
 
-    /// The share of speed that a bounce keeps. A pair uses the average of its two.
+    /// The share of speed that a bounce keeps. By default a pair uses the average of its two.
     pub fn restitution(mut self, restitution: f32) -> Self {
         self.restitution = restitution;
+        self
+    }
+
+    /// How its friction combines with another collider's.
+    pub fn friction_rule(mut self, rule: CombineRule) -> Self {
+        self.friction_rule = rule;
+        self
+    }
+
+    /// How its restitution combines with another collider's.
+    pub fn restitution_rule(mut self, rule: CombineRule) -> Self {
+        self.restitution_rule = rule;
+        self
+    }
+
+    /// Makes it a conveyor, whose surface runs clockwise at this many metres a second: on top, to
+    /// the right. It carries things by friction.
+    pub fn surface_speed(mut self, speed: f32) -> Self {
+        self.surface_speed = speed;
         self
     }
 
@@ -130,12 +193,39 @@ impl Collider {
         self
     }
 
+    /// Its shape.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// Where it sits on its body.
+    pub fn offset(&self) -> Pose {
+        self.offset
+    }
+
+    /// Its material and layers.
+    pub fn material(&self) -> Material {
+        Material {
+            density: self.density,
+            friction: self.friction,
+            friction_rule: self.friction_rule,
+            restitution: self.restitution,
+            restitution_rule: self.restitution_rule,
+            surface_speed: self.surface_speed,
+            sensor: self.sensor,
+            one_way: self.one_way,
+            layers: self.layers,
+            collides_with: self.collides_with,
+        }
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         self.shape.validate()?;
         check::vector("collider offset", self.offset.position)?;
         check::bounded("collider angle", self.offset.angle)?;
         check::positive("density", self.density)?;
         check::not_negative("friction", self.friction)?;
+        check::bounded("surface_speed", self.surface_speed)?;
         check::within("restitution", self.restitution, 0.0..=10.0).map(drop)
     }
 }

@@ -7,6 +7,6 @@ mod joint;
 
 pub use body::{Body, BodyType};
 pub use camera::Camera;
-pub use collider::{Collider, Layers};
-pub use joint::Joint;
+pub use collider::{Collider, CombineRule, Layers, Material};
+pub use joint::{Joint, JointType};
 pub(crate) use joint::{JointKind, Motor};

@@ -7,7 +7,7 @@ use super::Control;
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::input::Input;
-use crate::world::{Contact, World};
+use crate::world::{BrokenJoint, Contact, World};
 
 /// The rules of a game. They run on the physics thread, before each physics step.
 ///
@@ -130,6 +130,8 @@ pub struct Tick<'a, C = ()> {
     pub contacts: &'a [Contact],
     /// The bodies that the last physics step froze for falling past the world's fall limit.
     pub lost: &'a [BodyId],
+    /// The joints that broke in the last physics step.
+    pub broken: &'a [BrokenJoint],
     /// This tick's number, from 1.
     pub number: u64,
     /// The simulated time that this tick covers. It is zero during a pause.

@@ -285,19 +285,16 @@ impl<G: Game> Simulation<G> {
 
     fn play(&mut self, dt: Duration) -> Result<()> {
         // A game that skips its rules during a pause must not miss what happened just before it.
-        let none = Events::default();
-        let events = if dt.is_zero() {
-            &none
-        } else {
-            self.world.events()
-        };
-        self.world_events.contacts.clone_from(&events.contacts);
-        self.world_events.lost.clone_from(&events.lost);
+        self.world_events.clear();
+        if !dt.is_zero() {
+            self.world_events.extend_from(self.world.events());
+        }
         self.game.tick(&mut Tick {
             world: &mut self.world,
             input: &self.input,
             contacts: &self.world_events.contacts,
             lost: &self.world_events.lost,
+            broken: &self.world_events.broken,
             number: self.ticks,
             dt,
             requests: &mut self.requests,

@@ -6,8 +6,8 @@ use std::ops::{Deref, DerefMut};
 
 use rapier2d::prelude as rp;
 
-use crate::id::{BodyId, Lineage};
-use crate::math::{Pose, check};
+use crate::id::{BodyId, JointId, Lineage};
+use crate::math::{Pose, Vec2, check};
 
 pub(super) struct Rapier {
     world: rp::PhysicsWorld,
@@ -30,6 +30,8 @@ impl Rapier {
         let mut world = rp::PhysicsWorld::new();
         // The default would silently slow anything above 400 metres a second.
         world.integration_parameters.normalized_max_linear_velocity = check::MAX_MAGNITUDE;
+        // Without it, a motor or a spring carries only the load that one pass can pass on.
+        world.integration_parameters.warmstart_joints = true;
         Self {
             world,
             vacated: Vacated::default(),
@@ -154,4 +156,21 @@ pub(super) fn id_of(handle: rp::RigidBodyHandle, lineage: Lineage) -> BodyId {
 
 pub(super) fn to_rapier(pose: Pose) -> rp::Pose {
     rp::Pose::new(pose.position, pose.angle)
+}
+
+/// A body's velocity and spin as the solver left them, before rapier damped them for a step of `dt`.
+pub(super) fn undamped_velocity(body: &rp::RigidBody, dt: f32) -> (Vec2, f32) {
+    (
+        body.linvel() * (1.0 + dt * body.linear_damping()),
+        body.angvel() * (1.0 + dt * body.angular_damping()),
+    )
+}
+
+pub(super) fn joint_id_of(handle: rp::ImpulseJointHandle, lineage: Lineage) -> JointId {
+    let (slot, generation) = handle.into_raw_parts();
+    JointId {
+        slot,
+        generation,
+        lineage,
+    }
 }

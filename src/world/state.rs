@@ -11,6 +11,7 @@ use super::body::registry::Registry;
 use super::character::obstacle::Obstacle;
 use super::contact::event::Events;
 use super::contact::tracker::ContactTracker;
+use super::joint::assembly::Assembly;
 use super::joint::drag::Drag;
 use super::joint::table::Joints;
 use super::query::index::Unindexed;
@@ -57,6 +58,8 @@ pub struct World {
     pub(super) registry: Registry,
     /// What else is known of each joint.
     pub(super) joints: Joints,
+    /// The jointed bodies in groups. They are out of date while `joints` says that it has changed.
+    pub(super) assemblies: Vec<Assembly>,
     /// The snapshot, which also holds the looks, the time, the camera and the background.
     pub(super) writer: SnapshotWriter,
     /// Which bodies touch, so that each contact has one beginning and one end.
@@ -99,6 +102,7 @@ impl World {
             registry: Registry::default(),
             writer: SnapshotWriter::new(),
             joints: Joints::default(),
+            assemblies: Vec::new(),
             contacts: ContactTracker::default(),
             unindexed: Unindexed::default(),
             walking: Vec::new(),
@@ -154,6 +158,21 @@ impl World {
     /// It is not from 0.1 to 10,000.
     pub fn set_tick_hz(&mut self, hz: f64) -> Result<()> {
         self.rate = Rate::from_hz("tick_hz", hz)?;
+        Ok(())
+    }
+
+    /// Into how many parts the solver divides each step.
+    pub fn substeps(&self) -> u32 {
+        self.rapier.integration_parameters.num_solver_iterations as u32
+    }
+
+    /// More substeps make stacks and chains stiffer, and a step slower. The default is 4.
+    ///
+    /// # Errors
+    /// It is not from 1 to 64.
+    pub fn set_substeps(&mut self, substeps: u32) -> Result<()> {
+        let substeps = check::within("substeps", substeps, 1..=64)?;
+        self.rapier.integration_parameters.num_solver_iterations = substeps as usize;
         Ok(())
     }
 
@@ -225,8 +244,7 @@ impl World {
         self.snapshot().awake().len() == 0
             && !self.edited
             && self.drag.is_none()
-            && self.events.contacts.is_empty()
-            && self.events.lost.is_empty()
+            && self.events.is_empty()
             && !self.writer.is_animated()
             && !globals.map_layers.iter().any(MapLayer::is_animated)
     }

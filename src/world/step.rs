@@ -7,7 +7,7 @@ use super::contact::hooks::Hooks;
 use crate::error::{Error, Result};
 
 /// Goes up with every change to this engine that gives some world another state after a step.
-const PHYSICS_REVISION: u32 = 2;
+const PHYSICS_REVISION: u32 = 3;
 
 /// Names the code that computes a step. A recording stores it, to explain a divergence.
 pub(crate) fn physics_version() -> String {
@@ -47,15 +47,17 @@ impl World {
     fn advance(&mut self, dt: Duration) -> Result<()> {
         let seconds = dt.as_secs_f32();
         self.rapier.integration_parameters.dt = seconds;
-        self.events.contacts.clear();
-        self.events.lost.clear();
+        self.events.clear();
 
         // A dragged platform gets its target first, so that a character can ride it.
         self.pull_dragged(seconds);
         self.move_characters(seconds);
         // This needs the list of newly placed bodies, which solving empties.
         self.find_seams();
+        self.tune_joints(seconds);
         self.solve(dt);
+        // This compares the bodies with the snapshot, and reads the forces before they are taken off.
+        self.measure_joints(seconds);
         // Contacts are read before any body is moved or frozen, which would change them.
         self.report_contacts();
         // This takes the poses before the step from the snapshot, so it precedes the new one.
@@ -63,6 +65,7 @@ impl World {
         self.write_snapshot();
         // These two work from what writing the snapshot saw of each awake body.
         self.review_sleep(dt);
+        self.break_joints();
         self.freeze_fallen();
         self.check_finite()
     }

@@ -74,6 +74,7 @@ pub(super) fn read<'a>(node: Node<'a>, bodies: &[Body], names: &Names<'_>) -> Ou
 fn motor(field: Field<'_>) -> Outcome<'_, Motor> {
     let object = field.object(&[&["speed", "max_force"]])?;
     Ok(Motor {
+        target: None,
         speed: object.require("speed")?.number()?,
         max_force: object.require("max_force")?.number()?,
     })

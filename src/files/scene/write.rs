@@ -168,7 +168,7 @@ fn joint(joint: &Joint, refer: impl Fn(BodyId) -> String) -> String {
             entries.put("stiffness", number(stiffness));
             entries.put("damping", number(damping));
         }
-        JointKind::Revolute | JointKind::Weld | JointKind::Rope => {}
+        _ => {}
     }
     if let Some(length) = joint.length {
         entries.put("length", number(length));

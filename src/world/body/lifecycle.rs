@@ -87,6 +87,8 @@ impl World {
             forced: _,
             walking: _,
             unindexed: _,
+            // Found anew, since the joints have changed.
+            assemblies: _,
             // These keep nothing of any one body from step to step.
             fall: _,
             sleep: _,

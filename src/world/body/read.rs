@@ -14,8 +14,8 @@ use crate::world::{Stride, World, snapshot_writer};
 /// A body in a world, to read. [`World::body`] gives one.
 #[derive(Clone, Copy)]
 pub struct BodyRef<'a> {
-    world: &'a World,
-    handle: rp::RigidBodyHandle,
+    pub(in crate::world) world: &'a World,
+    pub(in crate::world) handle: rp::RigidBodyHandle,
     pub(in crate::world) rigid: &'a rp::RigidBody,
 }
 

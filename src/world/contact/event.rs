@@ -1,6 +1,6 @@
 //! What a step tells the game.
 
-use crate::id::BodyId;
+use crate::id::{BodyId, JointId};
 use crate::math::Vec2;
 
 /// Two bodies began or ceased to touch.
@@ -60,9 +60,47 @@ impl Contact {
     }
 }
 
+/// A joint that was removed for bearing more than its [breaking load](crate::Joint::break_force).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BrokenJoint {
+    /// Its id, which is stale now.
+    pub joint: JointId,
+    /// Its first body.
+    pub a: BodyId,
+    /// Its second body.
+    pub b: BodyId,
+    /// Where it held `b`, in the world.
+    pub point: Vec2,
+    /// The [force](crate::JointRef::force) that it bore.
+    pub force: Vec2,
+    /// The [torque](crate::JointRef::torque) that it bore.
+    pub torque: f32,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Events {
+    pub broken: Vec<BrokenJoint>,
     pub contacts: Vec<Contact>,
     /// Bodies that fell past the fall limit, oldest first.
     pub lost: Vec<BodyId>,
+}
+
+impl Events {
+    pub(crate) fn clear(&mut self) {
+        self.contacts.clear();
+        self.lost.clear();
+        self.broken.clear();
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.contacts.is_empty() && self.lost.is_empty() && self.broken.is_empty()
+    }
+
+    /// Adds those of `other`, in the room that this already has.
+    pub(crate) fn extend_from(&mut self, other: &Self) {
+        self.contacts.extend_from_slice(&other.contacts);
+        self.lost.extend_from_slice(&other.lost);
+        self.broken.extend_from_slice(&other.broken);
+    }
 }

@@ -55,9 +55,7 @@ pub(crate) fn contact_points<'a>(
             true => (pair.collider2, manifold.subshape_pos2()),
             false => (pair.collider1, manifold.subshape_pos1()),
         };
-        data.solver_contacts.iter().filter_map(move |solved| {
-            let index = solved.contact_id[0] & !rp::NEW_CONTACT_BIT;
-            let found = manifold.points.get(index as usize)?;
+        solved_points(manifold).filter_map(move |found| {
             let local = if on_second {
                 found.local_p2
             } else {
@@ -136,4 +134,36 @@ pub(crate) fn sensor_contact(
         normal,
         impulse: 0.0,
     }
+}
+
+/// The impulse, and the angular impulse about its centre, that contacts gave `body` in the last step.
+pub(crate) fn impulse_on(rapier: &Rapier, body: rp::RigidBodyHandle) -> (Vec2, f32) {
+    let colliders = rapier.bodies[body].colliders().iter();
+    let pairs = colliders.flat_map(|own| rapier.narrow_phase.contact_pairs_with(*own));
+    let mut sum = (Vec2::ZERO, 0.0);
+    for manifold in pairs.flat_map(|pair| pair.manifolds()) {
+        for point in solved_points(manifold) {
+            let on_second = impulse_at(manifold, point);
+            let (impulse, arm) = match manifold.data.rigid_body2 == Some(body) {
+                true => (on_second, point.data.solver_dp2),
+                false => (-on_second, point.data.solver_dp1),
+            };
+            sum = (sum.0 + impulse, sum.1 + arm.perp_dot(impulse));
+        }
+    }
+    sum
+}
+
+/// The points that the solver was given. The others keep the impulses of an earlier step.
+pub(crate) fn solved_points(manifold: &rp::ContactManifold) -> impl Iterator<Item = &rp::Contact> {
+    manifold.data.solver_contacts.iter().filter_map(|solved| {
+        let index = solved.contact_id[0] & !rp::NEW_CONTACT_BIT;
+        manifold.points.get(index as usize)
+    })
+}
+
+/// What the second body got at a point, with friction.
+pub(crate) fn impulse_at(manifold: &rp::ContactManifold, point: &rp::Contact) -> Vec2 {
+    let normal = manifold.data.normal;
+    normal * point.data.impulse + normal.perp() * point.data.tangent_impulse.x
 }

@@ -1,14 +1,15 @@
-//! Making, driving and removing joints. A joint's id is its rapier handle.
-
-use std::collections::BTreeMap;
+//! Making, changing and removing joints.
 
 use rapier2d::prelude as rp;
 
-use super::build::{drive, generic_joint, restated};
+use super::build::{generic_joint, restated};
+use super::geometry::Geometry;
+use super::tuning;
 use crate::error::{Error, Result};
 use crate::id::JointId;
-use crate::model::{Joint, Motor};
+use crate::model::{Joint, JointKind};
 use crate::world::World;
+use crate::world::rapier::joint_id_of;
 
 impl World {
     /// Joins two bodies as they stand.
@@ -20,15 +21,11 @@ impl World {
         joint.validate()?;
         let stance = [a, b].map(|body| *self.rapier.bodies[body].position());
         let handle = (self.rapier).insert_impulse_joint(a, b, generic_joint(&joint, stance));
-        let (slot, generation) = handle.into_raw_parts();
-        self.joints.add(slot, joint, stance);
+        self.joints.add(handle, joint, stance);
+        self.count_turns_from_limits(handle);
         self.refresh_joint(handle);
         self.edited = true;
-        Ok(JointId {
-            slot,
-            generation,
-            lineage: self.lineage(),
-        })
+        Ok(joint_id_of(handle, self.lineage()))
     }
 
     /// Removes a joint.
@@ -43,48 +40,112 @@ impl World {
         Ok(())
     }
 
-    /// Drives a hinge or a rail as [`Joint::motor`] does. A `max_force` of 0 lets it run free.
+    /// Drives a joint as [`Joint::motor`] does. A `max_force` of 0 lets it run free.
     ///
     /// # Errors
-    /// The joint was removed or is of another kind, or a value is out of range.
+    /// The joint was removed or can have no motor, or a value is out of range.
     pub fn set_motor(&mut self, id: JointId, speed: f32, max_force: f32) -> Result<()> {
+        self.change_joint(id, |joint| joint.motor(speed, max_force))
+    }
+
+    /// Sends a joint to `target` as [`Joint::motor_to`] does.
+    ///
+    /// # Errors
+    /// As for [`set_motor`](Self::set_motor).
+    pub fn set_motor_to(
+        &mut self,
+        id: JointId,
+        target: f32,
+        speed: f32,
+        max_force: f32,
+    ) -> Result<()> {
+        self.change_joint(id, |joint| joint.motor_to(target, speed, max_force))
+    }
+
+    /// Gives a joint new [limits](Joint::limits) as `[min, max]`, or none.
+    ///
+    /// # Errors
+    /// The joint was removed or can have no limits, or they are out of range.
+    pub fn set_limits(&mut self, id: JointId, limits: Option<[f32; 2]>) -> Result<()> {
+        self.change_joint(id, |joint| Joint { limits, ..joint })?;
+        self.count_turns_from_limits(self.joint_handle(id)?);
+        Ok(())
+    }
+
+    /// Changes the [force](Joint::break_force) and the [torque](Joint::break_torque) above which a
+    /// joint breaks. With `None` it never does.
+    ///
+    /// # Errors
+    /// The joint was removed, or a value is negative or not finite.
+    pub fn set_break_load(
+        &mut self,
+        id: JointId,
+        force: Option<f32>,
+        torque: Option<f32>,
+    ) -> Result<()> {
+        self.change_joint(id, |joint| Joint {
+            break_force: force,
+            break_torque: torque,
+            ..joint
+        })
+    }
+
+    fn change_joint(&mut self, id: JointId, change: impl FnOnce(Joint) -> Joint) -> Result<()> {
         let handle = self.joint_handle(id)?;
-        let motor = Motor { speed, max_force };
-        let record = self.joints.by_slot.get_mut(&id.slot);
-        let joint = &mut record.ok_or(Error::StaleJoint(id))?.definition;
-        motor.validate(joint.kind)?;
+        let old = self.joints.record(handle).definition;
+        let new = change(old);
+        new.validate()?;
         // The same setting on every tick must not keep the bodies awake.
-        if joint.motor.replace(motor) == Some(motor) {
+        if new == old {
             return Ok(());
         }
+        self.joints.record_mut(handle).definition = new;
+        // A game may set a motor in every tick, which must not cost a search for assemblies.
+        let outline = |joint: Joint| {
+            (
+                joint.limits,
+                joint.motor.map(|motor| motor.target.is_some()),
+            )
+        };
+        self.joints.changed |= outline(new) != outline(old);
+        let now = Geometry::of(&self.rapier, &self.joints, handle);
+        let mut data = now.live.data;
+        tuning::drive(&mut data, &now, self.rate.period().as_secs_f32());
         if let Some(live) = self.rapier.impulse_joints.get_mut(handle, true) {
-            drive(&mut live.data, joint.kind, motor);
+            live.data = data;
         }
         self.edited = true;
         Ok(())
     }
 
-    /// To be called when a body is lost or found, or has new colliders.
+    /// A hinge's limits hold up to whole turns, so its angle is counted from the nearest of those.
+    fn count_turns_from_limits(&mut self, handle: rp::ImpulseJointHandle) {
+        let now = Geometry::of(&self.rapier, &self.joints, handle);
+        if let (JointKind::Revolute, Some([min, max])) = (now.kind(), now.record.definition.limits)
+            && !(min - 1.0..=max + 1.0).contains(&now.angle())
+        {
+            self.joints.record_mut(handle).angle = now.angle_near(min.midpoint(max));
+        }
+    }
+
+    /// To be called when a body is lost or found, or has another type or new colliders.
     pub(in crate::world) fn refresh_joints_of(&mut self, body: rp::RigidBodyHandle) {
         let attached = self.rapier.impulse_joints_with(body);
         let handles: Vec<_> = attached.map(|(_, _, handle, _)| handle).collect();
+        self.joints.changed |= !handles.is_empty();
         for handle in handles {
             self.refresh_joint(handle);
         }
     }
 
     pub(in crate::world) fn joint_definitions(&self) -> Vec<Joint> {
-        let joints = self.rapier.impulse_joints().map(|(handle, live)| {
-            let record = self.joints.record(handle);
-            let ends = [live.body1(), live.body2()];
-            let stance = ends.map(|body| *self.rapier.bodies[body].position());
-            (record.order, restated(record, &live.data, stance))
-        });
-        let by_age: BTreeMap<u64, Joint> = joints.collect();
-        by_age.into_values().collect()
+        let joints = self.joints.handles();
+        joints
+            .map(|joint| restated(&Geometry::of(&self.rapier, &self.joints, joint)))
+            .collect()
     }
 
-    fn joint_handle(&self, id: JointId) -> Result<rp::ImpulseJointHandle> {
+    pub(super) fn joint_handle(&self, id: JointId) -> Result<rp::ImpulseJointHandle> {
         let handle = rp::ImpulseJointHandle::from_raw_parts(id.slot, id.generation);
         if id.lineage == self.lineage() && self.rapier.impulse_joints.contains(handle) {
             Ok(handle)

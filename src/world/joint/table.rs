@@ -1,9 +1,10 @@
-//! What the world knows of its joints beyond rapier.
+//! What the world knows of its joints beyond rapier. A joint's id is its rapier handle.
 
 use std::collections::BTreeMap;
 
 use rapier2d::prelude as rp;
 
+use crate::math::Vec2;
 use crate::model::Joint;
 use crate::world::rapier::{Rapier, handle_of, slot_of};
 
@@ -14,14 +15,23 @@ pub(crate) struct JointRecord {
     pub order: u64,
     /// The poses of the two bodies that the definition refers to.
     pub stance: [rp::Pose; 2],
+    /// The rotation of `b` relative to `a` at which the joint's angle is 0.
+    pub zero: rp::Rotation,
+    /// Its angle after the last step, which tells how many whole turns it has made.
+    pub angle: f32,
+    /// The mean force and torque on `b` in the last step in which it was awake.
+    pub load: (Vec2, f32),
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Joints {
-    pub(super) by_slot: BTreeMap<u32, JointRecord>,
+    by_slot: Vec<Option<JointRecord>>,
+    by_age: BTreeMap<u64, rp::ImpulseJointHandle>,
     made: u64,
     /// For each pair of body slots, how many joints forbid them to collide.
     apart: BTreeMap<(usize, usize), usize>,
+    /// Whether a joint, or the type or mass of a jointed body, has changed since the last step.
+    pub changed: bool,
 }
 
 impl Joints {
@@ -31,21 +41,46 @@ impl Joints {
 
     /// The joint must exist.
     pub(crate) fn record(&self, handle: rp::ImpulseJointHandle) -> &JointRecord {
-        &self.by_slot[&handle.into_raw_parts().0]
+        let record = self.by_slot[handle.into_raw_parts().0 as usize].as_ref();
+        record.expect("every living joint has a record")
     }
 
-    pub(super) fn add(&mut self, slot: u32, definition: Joint, stance: [rp::Pose; 2]) {
+    /// The joint must exist.
+    pub(crate) fn record_mut(&mut self, handle: rp::ImpulseJointHandle) -> &mut JointRecord {
+        let record = self.by_slot[handle.into_raw_parts().0 as usize].as_mut();
+        record.expect("every living joint has a record")
+    }
+
+    /// Oldest first.
+    pub(crate) fn handles(&self) -> impl Iterator<Item = rp::ImpulseJointHandle> {
+        self.by_age.values().copied()
+    }
+
+    pub(super) fn add(
+        &mut self,
+        handle: rp::ImpulseJointHandle,
+        definition: Joint,
+        stance: [rp::Pose; 2],
+    ) {
         if !definition.collide {
             let key = pair_key(handle_of(definition.a), handle_of(definition.b));
             *self.apart.entry(key).or_default() += 1;
         }
-        let record = JointRecord {
+        let slot = handle.into_raw_parts().0 as usize;
+        if slot >= self.by_slot.len() {
+            self.by_slot.resize(slot + 1, None);
+        }
+        self.by_slot[slot] = Some(JointRecord {
             definition,
             order: self.made,
             stance,
-        };
-        self.by_slot.insert(slot, record);
+            zero: stance[0].rotation.inverse() * stance[1].rotation,
+            angle: 0.0,
+            load: (Vec2::ZERO, 0.0),
+        });
+        self.by_age.insert(self.made, handle);
         self.made += 1;
+        self.changed = true;
     }
 
     /// To be called before a body is removed, which takes its joints with it.
@@ -56,12 +91,14 @@ impl Joints {
     }
 
     pub(super) fn remove(&mut self, handle: rp::ImpulseJointHandle) {
-        let Some(JointRecord { definition, .. }) = self.by_slot.remove(&handle.into_raw_parts().0)
-        else {
+        let Some(record) = self.by_slot[handle.into_raw_parts().0 as usize].take() else {
             return;
         };
-        let key = pair_key(handle_of(definition.a), handle_of(definition.b));
-        if let Some(count) = self.apart.get_mut(&key).filter(|_| !definition.collide) {
+        self.by_age.remove(&record.order);
+        self.changed = true;
+        let joint = record.definition;
+        let key = pair_key(handle_of(joint.a), handle_of(joint.b));
+        if let Some(count) = self.apart.get_mut(&key).filter(|_| !joint.collide) {
             *count -= 1;
             if *count == 0 {
                 self.apart.remove(&key);

@@ -13,8 +13,9 @@ use super::calm::Calm;
 use super::support::{Groups, NOISE};
 use crate::snapshot::Snapshot;
 use crate::world::body::registry::Registry;
-use crate::world::joint::build::joint_speed;
+use crate::world::joint::geometry::Geometry;
 use crate::world::joint::table::Joints;
+use crate::world::joint::tuning::motor_speed;
 use crate::world::rapier::Rapier;
 
 const CHECK_EVERY: Duration = Duration::from_millis(100);
@@ -75,13 +76,12 @@ impl Sleep {
 
 /// Whether a motor on `body` is getting anywhere, however slowly. A stalled one is not.
 fn is_driven(rapier: &Rapier, joints: &Joints, body: rp::RigidBodyHandle) -> bool {
-    rapier
-        .impulse_joints_with(body)
-        .any(|(_, _, handle, live)| {
-            let joint = &joints.record(handle).definition;
-            joint.motor.is_some_and(|motor| {
-                let progress = joint_speed(rapier, joint.kind, live) * motor.speed.signum();
-                motor.speed != 0.0 && progress > NOISE.min(motor.speed.abs() / 2.0)
-            })
+    rapier.impulse_joints_with(body).any(|(_, _, handle, _)| {
+        let now = Geometry::of(rapier, joints, handle);
+        now.record.definition.motor.is_some_and(|motor| {
+            let wanted = motor_speed(&now, motor, rapier.integration_parameters.dt);
+            let progress = now.speed_along(now.motor_row()) * wanted.signum();
+            wanted != 0.0 && progress > NOISE.min(wanted.abs() / 2.0)
         })
+    })
 }

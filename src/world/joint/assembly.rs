@@ -1,0 +1,176 @@
+//! Assemblies: dynamic bodies that are joined to each other. They wake and sleep as one.
+
+use std::collections::VecDeque;
+
+use rapier2d::prelude as rp;
+use rustc_hash::FxHashMap;
+
+use super::geometry::Geometry;
+use super::table::Joints;
+use crate::math::Vec2;
+use crate::world::rapier::Rapier;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Assembly {
+    /// Each comes after the member that it hangs from.
+    pub members: Vec<Member>,
+    pub links: Vec<Link>,
+    /// Whether it is joined to a body that is not dynamic.
+    pub anchored: bool,
+    /// Joules that the solver has lost, and that `energy` has yet to give back.
+    pub owed: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Member {
+    pub handle: rp::RigidBodyHandle,
+    /// The link by which it is nearest to an anchor, or to the first member.
+    pub hangs_by: Option<usize>,
+    pub springs: f32,
+    /// Scratch space: the impulse and angular impulse of a step that nothing explains yet.
+    pub unexplained: (Vec2, f32),
+}
+
+/// A joint of an assembly.
+#[derive(Clone, Debug)]
+pub(crate) struct Link {
+    pub handle: rp::ImpulseJointHandle,
+    /// Its bodies among the members, or `None` for one that is not dynamic.
+    pub ends: [Option<usize>; 2],
+    /// Whether it must be tuned before every step.
+    pub varies: bool,
+}
+
+/// Every assembly, in the order of their oldest joints.
+pub(super) fn find_all(rapier: &Rapier, joints: &Joints) -> Vec<Assembly> {
+    let mut places = FxHashMap::default();
+    let mut assemblies = Vec::new();
+    for live in joints
+        .handles()
+        .filter_map(|joint| rapier.impulse_joints.get(joint))
+    {
+        for body in [live.body1(), live.body2()] {
+            if is_member(rapier, body) && !places.contains_key(&body) {
+                assemblies.push(around(rapier, joints, body, &mut places));
+            }
+        }
+    }
+    assemblies
+}
+
+/// `body`, and all that joints lead to from it through bodies that `passes` accepts.
+pub(crate) fn joined_to(
+    rapier: &Rapier,
+    body: rp::RigidBodyHandle,
+    passes: impl Fn(rp::RigidBodyHandle) -> bool,
+) -> Vec<rp::RigidBodyHandle> {
+    let (mut found, mut next) = (vec![body], 0);
+    let mut seen = rustc_hash::FxHashSet::from_iter([body]);
+    while let Some(&member) = found.get(next) {
+        let others = rapier
+            .impulse_joints_with(member)
+            .flat_map(|(a, b, ..)| [a, b]);
+        found.extend(others.filter(|other| passes(*other) && seen.insert(*other)));
+        next += 1;
+    }
+    found
+}
+
+fn is_member(rapier: &Rapier, body: rp::RigidBodyHandle) -> bool {
+    rapier.bodies[body].is_dynamic() && rapier.bodies[body].is_enabled()
+}
+
+/// `places` gets the index of each member.
+fn around(
+    rapier: &Rapier,
+    joints: &Joints,
+    start: rp::RigidBodyHandle,
+    places: &mut FxHashMap<rp::RigidBodyHandle, usize>,
+) -> Assembly {
+    let links_of = |body: rp::RigidBodyHandle| {
+        let all = rapier.impulse_joints_with(body);
+        let enabled = all.filter(|(.., live)| live.data.is_enabled());
+        enabled.map(move |(a, b, joint, _)| (if a == body { b } else { a }, joint))
+    };
+    let mut queue = VecDeque::new();
+    for body in joined_to(rapier, start, |body| is_member(rapier, body)) {
+        let to_anchors = links_of(body).filter(|(other, _)| !is_member(rapier, *other));
+        queue.extend(to_anchors.map(|(_, joint)| (body, Some(joint))));
+    }
+    let mut assembly = Assembly {
+        anchored: !queue.is_empty(),
+        ..Assembly::default()
+    };
+    if !assembly.anchored {
+        queue.push_back((start, None));
+    }
+    let mut hung_by = Vec::new();
+    while let Some((body, joint)) = queue.pop_front() {
+        if places.contains_key(&body) {
+            continue;
+        }
+        places.insert(body, hung_by.len());
+        hung_by.push((body, joint));
+        let onward = links_of(body).filter(|(other, _)| is_member(rapier, *other));
+        queue.extend(onward.map(|(other, joint)| (other, Some(joint))));
+    }
+    for (index, (body, hangs_by)) in hung_by.into_iter().enumerate() {
+        let mut member = Member {
+            handle: body,
+            hangs_by: None,
+            springs: 0.0,
+            unexplained: (Vec2::ZERO, 0.0),
+        };
+        for (other, joint) in links_of(body) {
+            let now = Geometry::of(rapier, joints, joint);
+            member.springs += f32::from(now.kind().spring().is_some());
+            // A joint is listed by the later of its members.
+            if places.get(&other).is_some_and(|place| *place > index) {
+                continue;
+            }
+            if hangs_by == Some(joint) {
+                member.hangs_by = Some(assembly.links.len());
+            }
+            assembly.links.push(Link {
+                handle: joint,
+                ends: [now.live.body1(), now.live.body2()].map(|end| places.get(&end).copied()),
+                varies: super::tuning::varies(&now),
+            });
+        }
+        assembly.members.push(member);
+    }
+    assembly
+}
+
+impl Assembly {
+    pub(super) fn is_awake(&self, rapier: &Rapier) -> bool {
+        !rapier.bodies[self.members[0].handle].is_sleeping()
+    }
+
+    /// How many more passes its solver needs. Each pass hands a load on by one joint, and only by
+    /// the share that the lighter body can take.
+    pub(super) fn extra_passes(&self, rapier: &Rapier, joints: &Joints) -> usize {
+        let masses = self
+            .members
+            .iter()
+            .map(|member| rapier.bodies[member.handle].mass());
+        let (least, most) = masses.fold((f32::MAX, 0.0_f32), |(least, most), mass| {
+            (least.min(mass), most.max(mass))
+        });
+        // A motor is solved as if its body were free, so it feels none of an arm's inertia.
+        let leverage = self.links.iter().map(|link| {
+            let now = Geometry::of(rapier, joints, link.handle);
+            let (free, mobility) = (now.motor_row(), now.mobility());
+            let held = free.independent_of(now.locks().rows(), mobility);
+            match now.record.definition.motor.is_some() {
+                true => free.response(free, mobility) / held.response(held, mobility),
+                false => 1.0,
+            }
+        });
+        let ratio = leverage.fold(most / least, f32::max);
+        ((ratio / RATIO_A_PASS) as usize).min(MOST_EXTRA_PASSES)
+    }
+}
+
+const RATIO_A_PASS: f32 = 16.0;
+const MOST_EXTRA_PASSES: usize = 15;

@@ -1,0 +1,128 @@
+//! Keeps the energy of an assembly that swings freely.
+//!
+//! In each substep rapier removes the velocity that leads off a joint's arc, and does not turn it
+//! onto the arc instead. A swing thus loses the square of each substep's angle as a share of its
+//! energy. Where nothing else can have taken any, that loss is measured and given back.
+
+use rapier2d::prelude as rp;
+
+use super::assembly::Assembly;
+use super::geometry::Geometry;
+use super::table::Joints;
+use crate::math::Vec2;
+use crate::model::JointKind;
+use crate::snapshot::Motion;
+use crate::world::rapier::{Rapier, slot_of, undamped_velocity};
+use crate::world::row::Row;
+
+/// How many times the expected loss may be given back. A greater loss is real: a rope jerked taut.
+const ALLOWANCE: f32 = 3.0;
+/// The share of the kinetic energy that may stay owed, so that rounding evens out over the steps.
+const MOST_OWED: f32 = 0.002;
+
+/// To be called after a step in which the assembly touched nothing. `before` has each slot's motion
+/// as the step began.
+pub(super) fn keep(
+    assembly: &mut Assembly,
+    rapier: &mut Rapier,
+    joints: &Joints,
+    before: &[Motion],
+) {
+    let Some(turning) = fastest_free_turn(assembly, rapier, joints) else {
+        assembly.owed = 0.0;
+        return;
+    };
+    let dt = rapier.integration_parameters.dt;
+    let substep = dt / rapier.integration_parameters.num_solver_iterations as f32;
+    let bodies = || {
+        assembly
+            .members
+            .iter()
+            .map(|member| &rapier.bodies[member.handle])
+    };
+    // Only the motion about its own centre is scaled, so that a free assembly keeps its momentum.
+    let drift = match assembly.anchored {
+        true => Vec2::ZERO,
+        false => {
+            let momentum: Vec2 = bodies().map(|body| body.linvel() * body.mass()).sum();
+            momentum / bodies().map(rp::RigidBody::mass).sum::<f32>()
+        }
+    };
+    let (mut owed, mut kinetic) = (assembly.owed, 0.0);
+    for (body, member) in bodies().zip(&assembly.members) {
+        owed -= gain(
+            body,
+            &before[slot_of(member.handle)],
+            rapier.gravity,
+            dt,
+            substep,
+        );
+        let inertia = body.mass_properties().local_mprops.principal_inertia();
+        let spin = if body.is_rotation_locked() {
+            0.0
+        } else {
+            body.angvel()
+        };
+        kinetic +=
+            (body.mass() * body.linvel().distance_squared(drift) + inertia * spin * spin) / 2.0;
+    }
+    let expected = kinetic * turning * turning * substep * dt;
+    let paid = owed.clamp(-kinetic / 2.0, ALLOWANCE * expected);
+    assembly.owed = (owed - paid).clamp(0.0, MOST_OWED * kinetic);
+    let scale = (1.0 + paid / kinetic).sqrt();
+    if !scale.is_finite() || scale == 1.0 {
+        assembly.owed = owed.clamp(0.0, MOST_OWED * kinetic);
+        return;
+    }
+    for member in &assembly.members {
+        let body = &mut rapier.bodies[member.handle];
+        body.set_linvel(drift + (body.linvel() - drift) * scale, false);
+        if !body.is_rotation_locked() {
+            body.set_angvel(body.angvel() * scale, false);
+        }
+    }
+}
+
+/// In radians a second, or `None` if a motor, spring, limit or moving anchor may have done work.
+fn fastest_free_turn(assembly: &Assembly, rapier: &Rapier, joints: &Joints) -> Option<f32> {
+    assembly.links.iter().try_fold(0.0_f32, |fastest, link| {
+        let now = Geometry::of(rapier, joints, link.handle);
+        let (joint, limits) = (&now.record.definition, &now.live.data.limits);
+        let does_work = joint.kind.spring().is_some()
+            || joint.motor.is_some_and(|motor| motor.max_force > 0.0)
+            || (joint.limits.is_some() && limits.iter().any(|limit| limit.impulse != 0.0))
+            || now
+                .bodies
+                .iter()
+                .any(|body| !body.is_dynamic() && body.is_moving());
+        let mut turning = now.bodies[0]
+            .angvel()
+            .abs()
+            .max(now.bodies[1].angvel().abs());
+        if joint.kind == JointKind::Rope {
+            let across = now.speed_along(Row::along(now.axis().perp(), now.arms()));
+            turning = turning.max((across / now.position()).abs());
+        }
+        (!does_work).then_some(fastest.max(turning))
+    })
+}
+
+/// The joules that a body gained in a step, beyond the work of gravity, forces and damping.
+fn gain(body: &rp::RigidBody, before: &Motion, gravity: Vec2, dt: f32, substep: f32) -> f32 {
+    let (velocity, spin) = undamped_velocity(body, dt);
+    let force = gravity * body.gravity_scale() * body.mass() + body.user_force();
+    let (rotation, center) = (
+        Vec2::new(body.rotation().re, body.rotation().im),
+        body.local_center_of_mass(),
+    );
+    let travel = body.translation() - before.position + (rotation - before.rotation).rotate(center);
+    // The solver's velocities run half a substep behind its positions.
+    let mean = (velocity + before.velocity) / 2.0;
+    let linear = (velocity - before.velocity).dot(mean * body.mass() + force * substep / 2.0)
+        - force.dot(travel);
+    if body.is_rotation_locked() {
+        return linear;
+    }
+    let inertia = body.mass_properties().local_mprops.principal_inertia();
+    linear + (spin + before.spin) / 2.0 * ((spin - before.spin) * inertia - body.user_torque() * dt)
+}

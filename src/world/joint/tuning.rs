@@ -1,0 +1,113 @@
+//! A joint's limits, motor and spring as rapier must have them for the coming step.
+
+use rapier2d::prelude as rp;
+
+use super::build::rest_length;
+use super::geometry::Geometry;
+use crate::model::{JointKind, Motor};
+
+/// So stiff that only its greatest force limits a motor.
+const MOTOR_GAIN: f32 = 1e9;
+/// A motor is at its target within this many metres or radians.
+const ON_TARGET: f32 = 1e-4;
+/// Half the widest range that a hinge is given, in radians. rapier knows an angle only up to whole
+/// turns, so it needs a gap between the limits in which to notice that one has been passed.
+const WIDEST_HALF_RANGE: f32 = 2.0;
+
+/// Whether [`tuned`] can give another answer from step to step.
+pub(super) fn varies(now: &Geometry<'_>) -> bool {
+    let joint = &now.record.definition;
+    joint.kind.spring().is_some()
+        || joint.motor.is_some_and(|motor| motor.target.is_some())
+        || joint
+            .limits
+            .is_some_and(|[min, max]| max - min > 2.0 * WIDEST_HALF_RANGE)
+}
+
+/// `springs` is the most that either body has, and `substep` is in seconds as `dt` is.
+pub(super) fn tuned(now: &Geometry<'_>, springs: f32, dt: f32, substep: f32) -> rp::GenericJoint {
+    let (joint, mut data) = (&now.record.definition, now.live.data);
+    match (joint.kind, joint.limits) {
+        (JointKind::Revolute, Some(limits)) => limit_hinge(&mut data, now, limits, dt),
+        (JointKind::Revolute, None) => data.limit_axes.remove(rp::JointAxesMask::ANG_X),
+        (JointKind::Rope, _) => {}
+        (_, Some(limits)) => _ = data.set_limits(rp::JointAxis::LinX, limits),
+        (_, None) => data.limit_axes.remove(rp::JointAxesMask::LIN_X),
+    }
+    drive(&mut data, now, dt);
+    if let Some((stiffness, damping)) = joint.kind.spring() {
+        let rest = match joint.kind {
+            JointKind::Spring { .. } => rest_length(joint),
+            _ => 0.0,
+        };
+        let damping = spring_damping(now, stiffness * substep, damping, springs * substep);
+        data.set_motor_model(rp::JointAxis::LinX, rp::MotorModel::ForceBased)
+            .set_motor_position(rp::JointAxis::LinX, rest, stiffness, damping);
+    }
+    data
+}
+
+pub(super) fn drive(data: &mut rp::GenericJoint, now: &Geometry<'_>, dt: f32) {
+    let joint = &now.record.definition;
+    if let Some(motor) = joint.motor {
+        let axis = match joint.kind {
+            JointKind::Prismatic { .. } => rp::JointAxis::LinX,
+            _ => rp::JointAxis::AngX,
+        };
+        data.set_motor_velocity(axis, motor_speed(now, motor, dt), MOTOR_GAIN)
+            .set_motor_max_force(axis, motor.max_force);
+    }
+}
+
+/// rapier calls the platform's `sin_cos` on the middle of a hinge's limits, which differs from one
+/// system to the next. So the frame is turned to the middle here, and rapier's middle is always 0.
+fn limit_hinge(data: &mut rp::GenericJoint, now: &Geometry<'_>, [min, max]: [f32; 2], dt: f32) {
+    let half = ((max - min) / 2.0).min(WIDEST_HALF_RANGE);
+    let heading_for = now.angle() + now.speed_along(now.free_row()) * dt;
+    // Of a wider range, only the end that the hinge is nearer to.
+    let middle = match heading_for > min.midpoint(max) && max - min > 2.0 * half {
+        true => max - half,
+        false => min + half,
+    };
+    let on_b = now.record.zero.inverse() * data.local_frame1.rotation;
+    data.local_frame2.rotation = on_b * rp::Rotation::new(-middle);
+    data.set_limits(rp::JointAxis::AngX, [-half, half]);
+}
+
+/// The speed that a motor aims for. Towards a target, that is one from which it can still stop.
+pub(crate) fn motor_speed(now: &Geometry<'_>, motor: Motor, dt: f32) -> f32 {
+    let Some(target) = motor.target else {
+        return motor.speed;
+    };
+    let error = match now.kind() {
+        JointKind::Prismatic { .. } => target - now.position(),
+        _ => target - now.angle(),
+    };
+    if error.abs() < ON_TARGET {
+        return 0.0;
+    }
+    let row = now
+        .motor_row()
+        .independent_of(now.locks().rows(), now.mobility());
+    // Half of it, since the motor may have to carry a load as well.
+    let braking = motor.max_force * row.response(row, now.mobility()) / 2.0;
+    let can_stop = (2.0 * braking * error.abs()).sqrt();
+    let closing = error.abs() / (4.0 * dt);
+    motor.speed.abs().min(can_stop).min(closing).copysign(error)
+}
+
+/// rapier's spring pulls from where the bodies will be after the substep, which acts as extra
+/// damping of `lead`: its stiffness times the substep. That is taken off again, unless the spring
+/// is so stiff that it needs it to stay stable.
+fn spring_damping(now: &Geometry<'_>, lead: f32, damping: f32, springs_by_substep: f32) -> f32 {
+    let [a, b] = now.mobility();
+    let ends = [now.live.data.local_anchor1(), now.live.data.local_anchor2()];
+    let [arm_a, arm_b] =
+        [0, 1].map(|end| ends[end].distance_squared(now.bodies[end].local_center_of_mass()));
+    let mobility = a.linear + b.linear + a.angular * arm_a + b.angular * arm_b;
+    // The square of the radians that it swings through in a substep, at most.
+    let swing = lead * mobility * springs_by_substep;
+    // rapier divides by what remains, so a trace always does.
+    let needed = ((swing - 0.25) * 2.0).clamp(2e-4, 1.0);
+    damping.max(lead * needed) - lead
+}
