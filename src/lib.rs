@@ -71,7 +71,7 @@ pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, Sp
 pub use id::{BodyId, JointId};
 pub use input::{Button, Input, InputEvent, Key};
 pub use link::Link;
-pub use math::{Pose, Rect, Rng, Shape, Vec2, vec2};
+pub use math::{Pose, Rect, Rng, Shape, Vec2, portable, vec2};
 pub use model::{
     Body, BodyType, Camera, Collider, CombineRule, Joint, JointType, Layers, Material,
 };

@@ -8,6 +8,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use glam::DVec2;
+
 use crate::graphics::map_layer::MapLayer;
 use crate::graphics::{Color, Look};
 use crate::id::{BodyId, Lineage};
@@ -83,6 +85,8 @@ pub(crate) enum DebugMark {
 pub(crate) struct Globals {
     /// Simulated time.
     pub time: Duration,
+    /// The sum of all shifts of the origin.
+    pub origin: DVec2,
     pub camera: Camera,
     /// Goes up when the camera must not be blended from where it was.
     pub camera_cuts: u32,
@@ -115,6 +119,7 @@ impl Default for Snapshot {
         Self {
             globals: Globals {
                 time: Duration::ZERO,
+                origin: DVec2::ZERO,
                 camera: Camera::default(),
                 camera_cuts: 0,
                 background: Color::WHITE,
@@ -167,11 +172,8 @@ impl Snapshot {
     }
 
     pub(crate) fn id(&self, slot: usize) -> Option<BodyId> {
-        Some(BodyId {
-            slot: slot as u32,
-            generation: self.infos.get(slot)?.as_ref()?.generation,
-            lineage: self.globals.lineage,
-        })
+        let generation = self.infos.get(slot)?.as_ref()?.generation;
+        Some(BodyId::new((slot as u32, generation), self.globals.lineage))
     }
 
     /// Fills, changes or empties a slot.

@@ -55,6 +55,12 @@ pub(crate) struct Plane {
 }
 
 impl Plane {
+    /// Moves it by this many of its pixels, so that a camera that moves as far sees the same.
+    pub(crate) fn shift(&mut self, pixels: Vec2) {
+        self.offset += pixels;
+        self.parallax_origin += pixels;
+    }
+
     /// From the layer's pixels to the world, without parallax.
     pub(crate) fn to_world(self) -> Affine2 {
         let scale = vec2(1.0, -1.0) / self.pixels_per_meter;

@@ -3,6 +3,7 @@
 pub(crate) mod bits;
 pub(crate) mod check;
 pub(crate) mod polygon;
+pub mod portable;
 mod pose;
 mod rect;
 mod rng;

@@ -19,6 +19,8 @@ pub(crate) struct Interpolation<'a> {
     pub alpha: f32,
     /// Simulated seconds past `after`.
     pub ahead: f32,
+    /// What a position in `before` needs added, if the origin was shifted between the two.
+    pub shift: Vec2,
 }
 
 /// A pose whose angle is kept as its cosine and sine.
@@ -64,8 +66,10 @@ impl From<Pose> for Placement {
 impl<'a> Interpolation<'a> {
     pub(crate) fn new(before: &'a Snapshot, after: &'a Snapshot, alpha: f32, ahead: f32) -> Self {
         let related = before.epoch() == after.epoch();
+        let before = if related { before } else { after };
         Self {
-            before: if related { before } else { after },
+            shift: (before.globals.origin - after.globals.origin).as_vec2(),
+            before,
             after,
             alpha,
             ahead,
@@ -107,7 +111,9 @@ impl<'a> Interpolation<'a> {
         };
         match self.before.motions().get(slot) {
             Some(from) if from.cuts == to.cuts && self.alpha < 1.0 => Placement {
-                position: from.position + (to.position - from.position) * self.alpha,
+                position: from.position
+                    + self.shift
+                    + (to.position - (from.position + self.shift)) * self.alpha,
                 rotation: rotation_between(from, to, self.alpha),
             },
             Some(from) if self.ahead > 0.0 && from != to => Placement {

@@ -43,7 +43,10 @@ impl Viewport {
         let (earlier, later) = (&interpolation.before.globals, &interpolation.after.globals);
         let camera = later.camera;
         let blended = earlier.camera_cuts == later.camera_cuts && interpolation.alpha < 1.0;
-        let from = if blended { earlier.camera } else { camera };
+        let mut from = if blended { earlier.camera } else { camera };
+        if blended && from.follow.is_none() {
+            from.center += interpolation.shift;
+        }
         let mix = |from: Vec2, to: Vec2| from + (to - from) * interpolation.alpha;
 
         let surface = vec2(width.max(1) as f32, height.max(1) as f32);
@@ -115,7 +118,7 @@ fn followed(interpolation: &Interpolation<'_>, camera: &Camera) -> Vec2 {
         Some(slot) => interpolation.placement(slot).position,
         None => {
             let last = interpolation.before.motions().get(body.slot as usize);
-            last.map_or(Vec2::ZERO, |motion| motion.position)
+            last.map_or(Vec2::ZERO, |motion| motion.position + interpolation.shift)
         }
     }
 }

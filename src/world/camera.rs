@@ -24,6 +24,7 @@ impl World {
     ///
     /// # Errors
     /// One of its values is out of range, or it follows a body that is not in this world.
+    #[track_caller]
     pub fn set_camera(&mut self, camera: Camera) -> Result<()> {
         camera.validate()?;
         if let Some(body) = camera.follow {
@@ -38,6 +39,7 @@ impl World {
     ///
     /// # Errors
     /// As for [`set_camera`](Self::set_camera).
+    #[track_caller]
     pub fn cut_camera(&mut self, camera: Camera) -> Result<()> {
         self.set_camera(camera)?;
         let cuts = &mut self.writer.snapshot.globals.camera_cuts;

@@ -11,6 +11,7 @@ mod contact;
 mod debug_marks;
 mod hash;
 mod joint;
+mod origin;
 mod query;
 mod rapier;
 mod row;

@@ -146,12 +146,7 @@ pub(super) fn handle_of(id: BodyId) -> rp::RigidBodyHandle {
 }
 
 pub(super) fn id_of(handle: rp::RigidBodyHandle, lineage: Lineage) -> BodyId {
-    let (slot, generation) = handle.into_raw_parts();
-    BodyId {
-        slot,
-        generation,
-        lineage,
-    }
+    BodyId::new(handle.into_raw_parts(), lineage)
 }
 
 pub(super) fn to_rapier(pose: Pose) -> rp::Pose {
@@ -167,10 +162,5 @@ pub(super) fn undamped_velocity(body: &rp::RigidBody, dt: f32) -> (Vec2, f32) {
 }
 
 pub(super) fn joint_id_of(handle: rp::ImpulseJointHandle, lineage: Lineage) -> JointId {
-    let (slot, generation) = handle.into_raw_parts();
-    JointId {
-        slot,
-        generation,
-        lineage,
-    }
+    JointId::new(handle.into_raw_parts(), lineage)
 }

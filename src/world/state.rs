@@ -201,11 +201,16 @@ impl World {
         id.lineage == self.lineage() && self.rapier.bodies.contains(handle_of(id))
     }
 
+    #[track_caller]
     pub(super) fn handle(&self, id: BodyId) -> Result<rp::RigidBodyHandle> {
         if self.contains(id) {
             Ok(handle_of(id))
         } else {
-            Err(Error::StaleBody(id))
+            let name = self
+                .registry
+                .departed_name(id)
+                .filter(|_| id.lineage == self.lineage());
+            Err(Error::stale_body(id, name.cloned()))
         }
     }
 

@@ -56,7 +56,8 @@ pub(crate) fn check<'a>(bodies: impl IntoIterator<Item = &'a Body>) -> Result<()
     let bodies: Vec<&Body> = bodies.into_iter().collect();
     let mut items = Vec::new();
     for (index, body) in bodies.iter().enumerate() {
-        let colliders = body.colliders.iter();
+        // A lost body touches nothing.
+        let colliders = body.colliders.iter().filter(|_| !body.lost);
         items.extend(colliders.map(|collider| Item::new(index, body, collider)));
     }
     let tree = Tree::new(items.iter().map(Item::bounds));

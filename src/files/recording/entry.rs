@@ -90,14 +90,7 @@ fn parse_event(word: &str, value: &str) -> Option<InputEvent> {
         ("screen-pointer", _) => InputEvent::ScreenPointer(vector(value)?),
         ("screen-size", _) => InputEvent::ScreenSize(vector(value)?),
         ("picked", "none") => InputEvent::Picked(None),
-        ("picked", _) => {
-            let (slot, generation) = pair(value)?;
-            InputEvent::Picked(Some(BodyId {
-                slot,
-                generation,
-                lineage: Lineage::UNBOUND,
-            }))
-        }
+        ("picked", _) => InputEvent::Picked(Some(BodyId::new(pair(value)?, Lineage::UNBOUND))),
         ("wheel", _) => InputEvent::Wheel(vector(value)?),
         ("focus-lost", "") => InputEvent::FocusLost,
         _ => return None,

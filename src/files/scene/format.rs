@@ -42,11 +42,7 @@ pub(super) const JOINT_TYPES: &[(&str, JointKind)] = &[
 
 /// Stands for the body at `index` in the file, until that is spawned.
 pub(super) fn placeholder(index: usize) -> BodyId {
-    BodyId {
-        slot: index as u32,
-        generation: 0,
-        lineage: Lineage::UNBOUND,
-    }
+    BodyId::new((index as u32, 0), Lineage::UNBOUND)
 }
 
 /// Whether each body has an anchor of its own. Such a joint lets its bodies collide by default.

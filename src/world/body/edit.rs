@@ -1,19 +1,16 @@
-//! Changing a living body.
+//! Moving and pushing a living body.
 //!
 //! Borrowing a rapier body mutably makes the next step rebuild its solver's tables, so nothing
 //! here does that unless the physics changes.
 
 use std::fmt;
-use std::sync::Arc;
 
 use rapier2d::prelude as rp;
 
 use crate::error::{Error, Result};
-use crate::graphics::{Color, Look};
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2, check};
-use crate::model::Collider;
-use crate::world::collider::build::{self, plain_look};
+use crate::world::joint::assembly::joined_to;
 use crate::world::rapier::{slot_of, to_rapier};
 use crate::world::{BodyRef, Character, Stride, World};
 
@@ -31,8 +28,8 @@ use crate::world::{BodyRef, Character, Stride, World};
 /// # Ok::<(), tickframe::Error>(())
 /// ```
 pub struct BodyMut<'a> {
-    world: &'a mut World,
-    handle: rp::RigidBodyHandle,
+    pub(super) world: &'a mut World,
+    pub(super) handle: rp::RigidBodyHandle,
 }
 
 impl World {
@@ -40,6 +37,7 @@ impl World {
     ///
     /// # Errors
     /// It was removed, or belongs to another world.
+    #[track_caller]
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
         let handle = self.handle(id)?;
         Ok(BodyMut::new(self, handle))
@@ -58,10 +56,33 @@ impl<'a> BodyMut<'a> {
 
     /// Puts it somewhere else at once, keeping its velocity. It is never drawn in between. This
     /// brings back a body that was lost.
+    ///
+    /// Its joints would fling it back: for a jointed body, use
+    /// [`teleport_assembly`](Self::teleport_assembly).
     pub fn teleport(&mut self, pose: impl Into<Pose>) -> &mut Self {
         let pose = pose.into();
         if self.accepts(check::pose(pose)) {
             self.place(to_rapier(pose));
+        }
+        self
+    }
+
+    /// Teleports it together with all that is joined to it, short of fixed bodies, as one rigid
+    /// thing. Their velocities turn with them.
+    pub fn teleport_assembly(&mut self, pose: impl Into<Pose>) -> &mut Self {
+        let pose = pose.into();
+        if !self.accepts(check::pose(pose)) {
+            return self;
+        }
+        let (from, to) = (*self.read().rigid.position(), to_rapier(pose));
+        let rapier = &self.world.rapier;
+        for handle in joined_to(rapier, self.handle, |other| {
+            !rapier.bodies[other].is_fixed()
+        }) {
+            let mut body = BodyMut::new(self.world, handle);
+            let velocity = to.rotation * from.inverse_transform_vector(body.read().velocity());
+            body.place(to * from.inv_mul(body.read().rigid.position()));
+            body.change(|body| body.set_linvel(velocity, true));
         }
         self
     }
@@ -176,52 +197,6 @@ impl<'a> BodyMut<'a> {
         self
     }
 
-    /// Changes how it is drawn. Setting the look that it has does not restart an animation, so a
-    /// game can choose one on every tick.
-    pub fn set_look(&mut self, look: Look) -> &mut Self {
-        let slot = slot_of(self.handle);
-        if self.world.writer.info(slot).look == look || self.accepts(look.validate()) {
-            self.world.registry.records[slot].color = None;
-            self.show(look);
-        }
-        self
-    }
-
-    /// Draws its colliders in this colour, in place of any look and at the same `z`.
-    pub fn set_color(&mut self, color: Color) -> &mut Self {
-        let slot = slot_of(self.handle);
-        if self.world.registry.records[slot].color.replace(color) != Some(color) {
-            self.show_colliders(color);
-        }
-        self
-    }
-
-    /// Replaces all its colliders, and with them its mass. Unless it has a look of its own, it is
-    /// drawn as the new ones.
-    pub fn set_colliders(
-        &mut self,
-        colliders: impl IntoIterator<Item = impl Into<Collider>>,
-    ) -> &mut Self {
-        let new: Arc<[Collider]> = colliders.into_iter().map(Into::into).collect();
-        let (handle, slot) = (self.handle, slot_of(self.handle));
-        if self.world.writer.info(slot).colliders == new
-            || !self.accepts(new.iter().try_for_each(Collider::validate))
-        {
-            return self;
-        }
-        let world = &mut *self.world;
-        world.contacts.note_departure(&world.rapier, handle);
-        build::replace(&mut world.rapier, handle, &new);
-        world.refresh_joints_of(handle);
-        world.note_placed(handle);
-        world.writer.change_info(slot, |info| info.colliders = new);
-        if let Some(color) = world.registry.records[slot].color {
-            self.show_colliders(color);
-        }
-        self.change(|body| body.wake_up(true));
-        self
-    }
-
     /// A teleport, to a pose that has been checked.
     pub(in crate::world) fn place(&mut self, pose: rp::Pose) {
         let (world, handle) = (&mut *self.world, self.handle);
@@ -232,6 +207,13 @@ impl<'a> BodyMut<'a> {
         body.wake_up(true);
         world.writer.copy(slot_of(handle), body, true);
         if was_lost {
+            // rapier would leave its colliders out of its mass until the next step.
+            let rapier = &mut *world.rapier;
+            for collider in rapier.bodies[handle].colliders() {
+                rapier.colliders[*collider].set_enabled(false);
+                rapier.colliders[*collider].set_enabled(true);
+            }
+            rapier.bodies[handle].recompute_mass_properties_from_colliders(&rapier.colliders);
             world.refresh_joints_of(handle);
         }
         if let Some(walker) = &mut world.registry.records[slot_of(handle)].walker {
@@ -280,21 +262,6 @@ impl<'a> BodyMut<'a> {
         }
     }
 
-    fn show_colliders(&mut self, color: Color) {
-        let info = self.world.writer.info(slot_of(self.handle));
-        self.show(plain_look(&info.colliders, color).z(info.look.z));
-    }
-
-    fn show(&mut self, look: Look) {
-        let (slot, now) = (slot_of(self.handle), self.world.time());
-        if self.world.writer.info(slot).look != look {
-            self.world.writer.change_info(slot, |info| {
-                info.look = look;
-                info.look_since = now;
-            });
-        }
-    }
-
     fn check_kinematic(&self, what: &str) -> Result<()> {
         if self.read().rigid.is_kinematic() {
             return Ok(());
@@ -303,7 +270,7 @@ impl<'a> BodyMut<'a> {
     }
 
     /// Whether a check passed. The first failure is kept for the step to return.
-    fn accepts<T>(&mut self, checked: Result<T>) -> bool {
+    pub(super) fn accepts<T>(&mut self, checked: Result<T>) -> bool {
         let Err(error) = checked else {
             return true;
         };

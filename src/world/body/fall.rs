@@ -2,7 +2,7 @@
 
 use rapier2d::prelude as rp;
 
-use crate::math::{Rect, Vec2};
+use crate::math::{Rect, Vec2, check};
 use crate::world::rapier::Rapier;
 
 #[derive(Clone, Debug)]
@@ -10,7 +10,8 @@ pub(crate) struct FallLimit {
     pub(super) metres: f32,
     /// Holds every place where a fixed body has been.
     ground: Option<Rect>,
-    /// Slots whose body ended the step farther than the limit from its start, in any direction.
+    /// Slots whose body ended the step farther than the limit from its start, in any direction,
+    /// or out of range.
     pub(super) far: Vec<usize>,
 }
 
@@ -35,9 +36,14 @@ impl FallLimit {
         }
     }
 
+    pub(crate) fn shift(&mut self, by: Vec2) {
+        self.ground = (self.ground).map(|ground| Rect::new(ground.min + by, ground.max + by));
+    }
+
     #[inline]
     pub(crate) fn watch(&mut self, slot: usize, start: Vec2, position: Vec2) {
-        if position.distance_squared(start) > self.metres * self.metres {
+        if position.distance_squared(start) > self.metres * self.metres || is_out_of_range(position)
+        {
             self.far.push(slot);
         }
     }
@@ -55,6 +61,12 @@ impl FallLimit {
             let corner = (ground.min * down).max(ground.max * down);
             start.max(corner.element_sum())
         });
-        body.is_dynamic() && body.translation().dot(down) - lowest > self.metres
+        is_out_of_range(body.translation())
+            || (body.is_dynamic() && body.translation().dot(down) - lowest > self.metres)
     }
+}
+
+#[inline]
+fn is_out_of_range(position: Vec2) -> bool {
+    position.x.abs() > check::MAX_MAGNITUDE || position.y.abs() > check::MAX_MAGNITUDE
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rapier2d::prelude as rp;
 
-use super::registry::Record;
+use super::registry::{Needs, Record};
 use crate::error::Result;
 use crate::graphics::Color;
 use crate::id::BodyId;
@@ -43,10 +43,11 @@ impl World {
         });
         let slot = slot_of(handle);
         let record = Record {
-            name: body.name.map(String::into_boxed_str),
+            name: body.name.map(Arc::from),
             order,
             color: body.look.is_none().then_some(color),
-            bullet: body.bullet && body.body_type == BodyType::Dynamic,
+            can_sleep: body.can_sleep,
+            needs: Needs::of(body.bullet, &body.colliders),
             ..Record::default()
         };
         self.registry.add(slot, record);
@@ -63,6 +64,10 @@ impl World {
         };
         self.writer.add(slot, info, &self.rapier.bodies[handle]);
         self.note_placed(handle);
+        self.apply_can_sleep(handle);
+        if body.lost {
+            self.freeze(handle);
+        }
         Ok(id)
     }
 
@@ -70,6 +75,7 @@ impl World {
     ///
     /// # Errors
     /// It was already removed, or belongs to another world.
+    #[track_caller]
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
         let handle = self.handle(id)?;
         self.stop_following(id);
@@ -103,7 +109,7 @@ impl World {
         drag.take_if(|drag| drag.body == id);
         contacts.note_departure(rapier, handle);
         rapier.remove_body(handle);
-        registry.remove(slot_of(handle));
+        registry.remove(id);
         writer.remove(slot_of(handle));
         *edited = true;
         Ok(())

@@ -3,13 +3,14 @@
 use rapier2d::prelude as rp;
 
 use crate::error::Result;
-use crate::math::check;
+use crate::math::{Vec2, check};
 use crate::world::World;
 use crate::world::rapier::slot_of;
 
 impl World {
     /// How many metres gravity may take a body beyond its start and every fixed body. Past that
-    /// it is frozen, and the next tick is told that it is lost. The default is 1,000.
+    /// it is frozen, and the next tick is told that it is lost. The default is 1,000. So is a body
+    /// that gets farther than 1,000,000 m from the origin in any way.
     pub fn fall_limit(&self) -> f32 {
         self.fall.metres
     }
@@ -42,6 +43,9 @@ impl World {
     pub(in crate::world) fn freeze(&mut self, handle: rp::RigidBodyHandle) {
         let body = &mut self.rapier.bodies[handle];
         body.set_vels(rp::RigidBodyVelocity::zero(), false);
+        // Well inside the range, so that it and its joints can be saved.
+        let most = Vec2::splat(0.99 * check::MAX_MAGNITUDE);
+        body.set_translation(body.translation().clamp(-most, most), false);
         body.set_enabled(false);
         self.writer.copy(slot_of(handle), body, false);
         self.refresh_joints_of(handle);

@@ -1,8 +1,10 @@
 //! Bodies: their records, their coming and going, and how they are read and changed.
 
 pub(super) mod edit;
+mod explosion;
 pub(super) mod fall;
 mod lifecycle;
 mod lost;
+mod properties;
 pub(super) mod read;
 pub(super) mod registry;

@@ -5,9 +5,10 @@ use std::fmt;
 use rapier2d::prelude as rp;
 
 use crate::error::Result;
+use crate::graphics::Look;
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2};
-use crate::model::{Body, BodyType, Joint};
+use crate::model::{Body, BodyType, Collider, Joint};
 use crate::world::rapier::slot_of;
 use crate::world::{Stride, World, snapshot_writer};
 
@@ -29,6 +30,7 @@ impl World {
     ///
     /// # Errors
     /// It was removed, or belongs to another world.
+    #[track_caller]
     pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
         Ok(BodyRef::new(self, self.handle(id)?))
     }
@@ -125,6 +127,64 @@ impl<'a> BodyRef<'a> {
         self.rigid.mass()
     }
 
+    /// Its resistance to spin about its centre of mass, in kilogram square metres.
+    pub fn inertia(&self) -> f32 {
+        self.rigid
+            .mass_properties()
+            .local_mprops
+            .principal_inertia()
+    }
+
+    /// Where its centre of mass is, in the world.
+    pub fn center_of_mass(&self) -> Vec2 {
+        self.rigid.position() * self.rigid.local_center_of_mass()
+    }
+
+    /// The velocity of the point of it that is at `point` in the world.
+    pub fn velocity_at(&self, point: Vec2) -> Vec2 {
+        self.velocity() + (point - self.center_of_mass()).perp() * self.spin()
+    }
+
+    /// How fast its velocity decays, per second.
+    pub fn linear_damping(&self) -> f32 {
+        self.rigid.linear_damping()
+    }
+
+    /// How fast its spin decays, per second.
+    pub fn angular_damping(&self) -> f32 {
+        self.rigid.angular_damping()
+    }
+
+    /// What multiplies the gravity that it feels.
+    pub fn gravity_scale(&self) -> f32 {
+        self.rigid.gravity_scale()
+    }
+
+    /// Whether it is a [bullet](Body::bullet).
+    pub fn is_bullet(&self) -> bool {
+        self.rigid.is_ccd_enabled()
+    }
+
+    /// Whether it [may sleep](Body::can_sleep), if the world lets anything.
+    pub fn can_sleep(&self) -> bool {
+        self.world.registry.records[self.slot()].can_sleep
+    }
+
+    /// Its colliders, with their materials and layers. Contacts and hits name one by its index here.
+    pub fn colliders(&self) -> &'a [Collider] {
+        &self.world.writer.info(self.slot()).colliders
+    }
+
+    /// How it is drawn.
+    pub fn look(&self) -> &'a Look {
+        &self.world.writer.info(self.slot()).look
+    }
+
+    /// Its [draw order](Look::z).
+    pub fn z(&self) -> i32 {
+        self.look().z
+    }
+
     /// Whether it is still and costs no time. A fixed or lost body always is.
     pub fn is_asleep(&self) -> bool {
         snapshot_writer::is_asleep(self.rigid)
@@ -158,6 +218,8 @@ impl<'a> BodyRef<'a> {
             gravity_scale: self.rigid.gravity_scale(),
             bullet: self.rigid.is_ccd_enabled(),
             lock_rotation: self.rigid.is_rotation_locked(),
+            can_sleep: self.can_sleep(),
+            lost: self.is_lost(),
             name: self.name().map(str::to_owned),
             tag: info.tag,
             color,

@@ -2,16 +2,54 @@
 //!
 //! Whatever belongs to one body goes in its record, so that removing the record forgets all of it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
 
 use crate::graphics::Color;
+use crate::id::BodyId;
 use crate::math::Vec2;
+use crate::model::Collider;
 use crate::world::character::stride::Walker;
 use crate::world::sleep::balance::Trail;
 
+const DEPARTED_KEPT: usize = 1024;
+
+/// A body's part in the last step in which it was awake.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct LastStep {
+    /// Its velocity and spin as the step began.
+    pub velocity: (Vec2, f32),
+    pub travel: Vec2,
+}
+
+/// How many bodies need each stage of a step that most worlds can do without.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Needs {
+    pub bullets: u32,
+    pub sensors: u32,
+    pub bounces: u32,
+}
+
+impl Needs {
+    pub(crate) fn of(bullet: bool, colliders: &[Collider]) -> Self {
+        let mut solid = colliders.iter().filter(|collider| !collider.sensor);
+        Self {
+            bullets: bullet.into(),
+            sensors: colliders.iter().any(|collider| collider.sensor).into(),
+            bounces: solid.any(|collider| collider.restitution > 0.0).into(),
+        }
+    }
+
+    fn exchange(&mut self, old: Self, new: Self) {
+        self.bullets = self.bullets + new.bullets - old.bullets;
+        self.sensors = self.sensors + new.sensors - old.sensors;
+        self.bounces = self.bounces + new.bounces - old.bounces;
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
-    pub name: Option<Box<str>>,
+    pub name: Option<Arc<str>>,
     /// Its rank in the order of creation.
     pub order: u64,
     /// The colour of its colliders, or `None` if it has a look of its own.
@@ -20,7 +58,11 @@ pub(crate) struct Record {
     pub start: Vec2,
     /// Where it has been lately, by which its sleep is judged.
     pub trail: Trail,
-    pub bullet: bool,
+    pub last_step: LastStep,
+    /// Whether it may sleep, if the world lets anything.
+    pub can_sleep: bool,
+    /// To be changed through [`Registry::set_needs`].
+    pub needs: Needs,
     /// Whether it was spawned, teleported or reshaped since rapier last indexed it.
     pub unindexed: bool,
     /// `None` until it first walks.
@@ -35,8 +77,10 @@ pub(crate) struct Registry {
     /// Each body's order and slot.
     by_age: BTreeSet<(u64, u32)>,
     /// The same, for each name.
-    by_name: BTreeMap<Box<str>, BTreeSet<(u64, u32)>>,
-    bullets: BTreeSet<u32>,
+    by_name: BTreeMap<Arc<str>, BTreeSet<(u64, u32)>>,
+    needs: Needs,
+    /// The slots, generations and names of the last few named bodies to be removed, for messages.
+    departed: VecDeque<(u32, u32, Arc<str>)>,
 }
 
 impl Registry {
@@ -54,18 +98,22 @@ impl Registry {
         if let Some(name) = &record.name {
             self.by_name.entry(name.clone()).or_default().insert(key);
         }
-        if record.bullet {
-            self.bullets.insert(slot as u32);
-        }
+        self.needs.exchange(Needs::default(), record.needs);
         self.records[slot] = record;
         self.spawned += 1;
     }
 
-    pub(crate) fn remove(&mut self, slot: usize) {
+    pub(crate) fn remove(&mut self, id: BodyId) {
+        let slot = id.slot as usize;
         let record = std::mem::take(&mut self.records[slot]);
         let key = (record.order, slot as u32);
         self.by_age.remove(&key);
-        self.bullets.remove(&key.1);
+        self.needs.exchange(record.needs, Needs::default());
+        if let Some(name) = &record.name {
+            self.departed.truncate(DEPARTED_KEPT - 1);
+            self.departed
+                .push_front((id.slot, id.generation, Arc::clone(name)));
+        }
         if let Some(name) = &record.name
             && let Some(namesakes) = self.by_name.get_mut(name)
             && namesakes.remove(&key)
@@ -89,8 +137,21 @@ impl Registry {
         self.by_name.get(name)?.first().map(|(_, slot)| *slot)
     }
 
-    /// The first slot from `slot` on that holds a bullet.
-    pub(crate) fn next_bullet(&self, slot: u32) -> Option<u32> {
-        self.bullets.range(slot..).next().copied()
+    /// The name that a removed body had.
+    pub(crate) fn departed_name(&self, id: BodyId) -> Option<&Arc<str>> {
+        let mut departed = self.departed.iter();
+        let found =
+            departed.find(|(slot, generation, _)| (*slot, *generation) == (id.slot, id.generation));
+        found.map(|(.., name)| name)
+    }
+
+    /// The sum over all bodies.
+    pub(crate) fn needs(&self) -> Needs {
+        self.needs
+    }
+
+    pub(crate) fn set_needs(&mut self, slot: usize, needs: Needs) {
+        let old = std::mem::replace(&mut self.records[slot].needs, needs);
+        self.needs.exchange(old, needs);
     }
 }

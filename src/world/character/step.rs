@@ -32,7 +32,7 @@ impl World {
     }
 
     fn walker(&mut self, id: BodyId) -> Option<&mut Walker> {
-        self.handle(id).ok()?;
+        self.contains(id).then_some(())?;
         self.registry.records[id.slot as usize]
             .walker
             .as_deref_mut()

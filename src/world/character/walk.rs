@@ -12,7 +12,7 @@ use rapier2d::prelude as rp;
 use super::obstacle::Obstacle;
 use crate::id::BodyId;
 use crate::math::{Vec2, vec2};
-use crate::world::collider::build::Traits;
+use crate::world::collider::traits::Traits;
 use crate::world::contact::hooks::ONE_WAY_DEPTH;
 use crate::world::query::candidates::Candidate;
 use crate::world::rapier::{Rapier, handle_of};

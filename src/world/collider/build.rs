@@ -6,68 +6,61 @@ use rapier2d::parry::shape::{Compound, CompoundFlags};
 use rapier2d::prelude as rp;
 
 use super::decompose::convex_pieces;
+use super::traits::Traits;
 use crate::graphics::{Color, Figure, Look, Part};
 use crate::math::{Shape, Vec2, check};
-use crate::model::Collider;
+use crate::model::{Collider, CombineRule};
 use crate::world::rapier::{Rapier, to_rapier};
 
 /// A chain has no area, so it weighs what a strip of this many metres' width would.
 const CHAIN_WIDTH: f32 = 0.05;
 
-/// What the hooks need to know of a collider, packed into its user data.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Traits {
-    pub one_way: bool,
-    /// Of a chain's link: the direction in which the chain goes on from each end, or zero.
-    pub onward: [Vec2; 2],
-}
-
-impl Traits {
-    const UNIT: f32 = i16::MAX as f32;
-
-    pub(crate) fn of(collider: &rp::Collider) -> Self {
-        let bits = collider.user_data;
-        let field = |index: u32| f32::from((bits >> (16 * index)) as i16) / Self::UNIT;
-        Self {
-            one_way: bits >> 64 != 0,
-            onward: [Vec2::new(field(0), field(1)), Vec2::new(field(2), field(3))],
-        }
-    }
-
-    fn pack(self) -> u128 {
-        let [before, after] = self.onward;
-        let fields = [after.y, after.x, before.y, before.x].into_iter();
-        fields.fold(u128::from(self.one_way), |bits, field| {
-            bits << 16 | u128::from((field * Self::UNIT).round() as i16 as u16)
-        })
-    }
-}
-
 pub(crate) fn attach(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: &[Collider]) {
     let body_type = rapier.bodies[body].body_type();
-    for collider in colliders {
-        let mut insert = |shape: rp::SharedShape, onward, mass| {
-            let mut built = build(collider, shape, body_type, onward);
-            if let Some(mass) = mass {
-                built = built.mass_properties(mass);
-            }
+    for (index, collider) in colliders.iter().enumerate() {
+        let mut insert = |shape: rp::SharedShape, onward: [Vec2; 2]| {
+            let mut built = rp::ColliderBuilder::new(shape)
+                .position(to_rapier(collider.offset))
+                .sensor(collider.sensor)
+                .active_events(rp::ActiveEvents::COLLISION_EVENTS)
+                .user_data(
+                    Traits {
+                        index,
+                        onward,
+                        ..Traits::default()
+                    }
+                    .pack(),
+                )
+                .build();
+            set_material(&mut built, collider, body_type);
             rapier.insert_collider(built, Some(body));
         };
         let Shape::Chain { points } = &collider.shape else {
-            insert(shared_shape(&collider.shape), [Vec2::ZERO; 2], None);
+            insert(shared_shape(&collider.shape), [Vec2::ZERO; 2]);
             continue;
         };
         let points = chain_corners(points);
-        for (index, ends) in points.windows(2).enumerate() {
-            let onward = onward_directions(&points, index);
-            let mass = link_mass(ends[0], ends[1], collider.density);
+        for (link, ends) in points.windows(2).enumerate() {
             insert(
                 rp::SharedShape::segment(ends[0], ends[1]),
-                onward,
-                Some(mass),
+                onward_directions(&points, link),
             );
         }
     }
+}
+
+/// Brings a body's colliders in line with `colliders`, which have the same shapes, offsets and
+/// sensors, and with its type. Its contacts go on.
+pub(crate) fn update(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: &[Collider]) {
+    let rapier = &mut **rapier;
+    let body = &mut rapier.bodies[body];
+    for handle in body.colliders() {
+        let live = &mut rapier.colliders[*handle];
+        set_material(live, &colliders[Traits::of(live).index], body.body_type());
+        // rapier keeps a contact's old material until something marks it as changed.
+        live.set_shape(live.shared_shape().clone());
+    }
+    body.recompute_mass_properties_from_colliders(&rapier.colliders);
 }
 
 pub(crate) fn replace(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: &[Collider]) {
@@ -90,42 +83,51 @@ pub(crate) fn with_shape<T>(shape: &Shape, lend: impl FnOnce(&dyn rp::Shape) -> 
     }
 }
 
-fn build(
-    collider: &Collider,
-    shape: rp::SharedShape,
-    body_type: rp::RigidBodyType,
-    onward: [Vec2; 2],
-) -> rp::ColliderBuilder {
-    let one_way = collider.one_way;
-    let is_link = shape.as_segment().is_some();
-    // A platform can come level with a floor at any time. For fixed tiles, see `seams`.
-    let may_be_a_tile = body_type.is_kinematic() && has_corners(&*shape);
-    let mut hooks = rp::ActiveHooks::empty();
-    hooks.set(rp::ActiveHooks::FILTER_CONTACT_PAIRS, one_way);
-    hooks.set(
-        rp::ActiveHooks::MODIFY_SOLVER_CONTACTS,
-        one_way || is_link || may_be_a_tile,
-    );
+fn set_material(live: &mut rp::Collider, collider: &Collider, body_type: rp::RigidBodyType) {
+    let traits = Traits {
+        one_way: collider.one_way,
+        surface_speed: collider.surface_speed,
+        ..Traits::of(live)
+    };
+    let link = live.shape().as_segment().copied();
+    // A platform can come level with a floor at any time. Fixed tiles get their hook from `seams`.
+    let has_seams = link.is_some() || (body_type.is_kinematic() && has_corners(live.shape()));
+    let mut hooks = live.active_hooks();
+    if traits.one_way || link.is_some() {
+        hooks |= rp::ActiveHooks::FILTER_CONTACT_PAIRS;
+    }
+    if traits.one_way || has_seams || traits.surface_speed != 0.0 {
+        hooks |= rp::ActiveHooks::MODIFY_SOLVER_CONTACTS;
+    }
+    live.set_active_hooks(hooks);
     // By default a kinematic body reports only the dynamic ones that it touches.
-    let meets = match body_type.is_kinematic() {
+    live.set_active_collision_types(match body_type.is_kinematic() {
         true => !rp::ActiveCollisionTypes::FIXED_FIXED,
         false => rp::ActiveCollisionTypes::default(),
-    };
-    rp::ColliderBuilder::new(shape)
-        .position(to_rapier(collider.offset))
-        .density(collider.density)
-        .friction(collider.friction)
-        .restitution(collider.restitution)
-        .sensor(collider.sensor)
-        .collision_groups(rp::InteractionGroups::new(
-            rp::Group::from_bits_retain(collider.layers.0),
-            rp::Group::from_bits_retain(collider.collides_with.0),
-            rp::InteractionTestMode::And,
-        ))
-        .active_events(rp::ActiveEvents::COLLISION_EVENTS)
-        .active_collision_types(meets)
-        .active_hooks(hooks)
-        .user_data(Traits { one_way, onward }.pack())
+    });
+    match link {
+        Some(link) => live.set_mass_properties(link_mass(link.a, link.b, collider.density)),
+        None => live.set_density(collider.density),
+    }
+    live.set_friction(collider.friction);
+    live.set_friction_combine_rule(combine_rule(collider.friction_rule));
+    live.set_restitution(collider.restitution);
+    live.set_restitution_combine_rule(combine_rule(collider.restitution_rule));
+    live.set_collision_groups(rp::InteractionGroups::new(
+        rp::Group::from_bits_retain(collider.layers.0),
+        rp::Group::from_bits_retain(collider.collides_with.0),
+        rp::InteractionTestMode::And,
+    ));
+    live.user_data = traits.pack();
+}
+
+fn combine_rule(rule: CombineRule) -> rp::CoefficientCombineRule {
+    match rule {
+        CombineRule::Average => rp::CoefficientCombineRule::Average,
+        CombineRule::Min => rp::CoefficientCombineRule::Min,
+        CombineRule::Multiply => rp::CoefficientCombineRule::Multiply,
+        CombineRule::Max => rp::CoefficientCombineRule::Max,
+    }
 }
 
 pub(crate) fn has_corners(shape: &dyn rp::Shape) -> bool {

@@ -2,3 +2,5 @@
 
 pub(super) mod build;
 mod decompose;
+pub(super) mod outline;
+pub(super) mod traits;

@@ -9,7 +9,7 @@ use rapier2d::prelude as rp;
 
 use crate::math::Vec2;
 use crate::world::World;
-use crate::world::collider::build::Traits;
+use crate::world::collider::traits::Traits;
 use crate::world::query::candidates::Candidate;
 use crate::world::rapier::{Rapier, slot_of};
 
@@ -20,11 +20,12 @@ impl World {
     /// To be called after rapier's step, while the snapshot still shows the poses before it.
     /// Puts each bullet that crossed a surface back against it, for the next step to bounce.
     pub(in crate::world) fn catch_bullets(&mut self) {
-        let mut next = 0;
-        while let Some(slot) = self.registry.next_bullet(next)
-            && let Some((body, handle)) = self.rapier.bodies.get_unknown_gen(slot)
-        {
-            next = slot + 1;
+        let active = self.rapier.islands.active_bodies();
+        let bullets: Vec<_> = active
+            .filter(|body| self.rapier.bodies[*body].is_ccd_enabled())
+            .collect();
+        for handle in bullets {
+            let body = &self.rapier.bodies[handle];
             let colliders = body.colliders().iter().filter_map(|c| self.candidate(*c));
             let mut solid =
                 colliders.filter(|own| !body.is_sleeping() && !own.collider.is_sensor());

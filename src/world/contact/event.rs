@@ -93,6 +93,11 @@ impl Events {
         self.broken.clear();
     }
 
+    pub(crate) fn shift(&mut self, by: Vec2) {
+        (self.contacts.iter_mut()).for_each(|contact| contact.point += by);
+        self.broken.iter_mut().for_each(|joint| joint.point += by);
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.contacts.is_empty() && self.lost.is_empty() && self.broken.is_empty()
     }

@@ -6,7 +6,8 @@
 use rapier2d::prelude as rp;
 
 use crate::math::Vec2;
-use crate::world::collider::build::{Traits, has_corners};
+use crate::world::collider::build::has_corners;
+use crate::world::collider::traits::Traits;
 use crate::world::joint::table::Joints;
 
 /// The cosine of the steepest normal that still counts as coming from above.

@@ -20,7 +20,7 @@ pub(crate) struct Drag {
     pub body: BodyId,
     /// The held point, in the body's coordinates.
     pub(super) grip: Vec2,
-    pub(super) target: Vec2,
+    pub target: Vec2,
 }
 
 impl Drag {

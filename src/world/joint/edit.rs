@@ -16,6 +16,7 @@ impl World {
     ///
     /// # Errors
     /// A body is not in this world, both are the same, or a value is out of range.
+    #[track_caller]
     pub fn join(&mut self, joint: Joint) -> Result<JointId> {
         let (a, b) = (self.handle(joint.a)?, self.handle(joint.b)?);
         joint.validate()?;
@@ -32,6 +33,7 @@ impl World {
     ///
     /// # Errors
     /// It was already removed, by itself or with one of its bodies.
+    #[track_caller]
     pub fn unjoin(&mut self, id: JointId) -> Result<()> {
         let handle = self.joint_handle(id)?;
         self.joints.remove(handle);
@@ -44,6 +46,7 @@ impl World {
     ///
     /// # Errors
     /// The joint was removed or can have no motor, or a value is out of range.
+    #[track_caller]
     pub fn set_motor(&mut self, id: JointId, speed: f32, max_force: f32) -> Result<()> {
         self.change_joint(id, |joint| joint.motor(speed, max_force))
     }
@@ -52,6 +55,7 @@ impl World {
     ///
     /// # Errors
     /// As for [`set_motor`](Self::set_motor).
+    #[track_caller]
     pub fn set_motor_to(
         &mut self,
         id: JointId,
@@ -66,6 +70,7 @@ impl World {
     ///
     /// # Errors
     /// The joint was removed or can have no limits, or they are out of range.
+    #[track_caller]
     pub fn set_limits(&mut self, id: JointId, limits: Option<[f32; 2]>) -> Result<()> {
         self.change_joint(id, |joint| Joint { limits, ..joint })?;
         self.count_turns_from_limits(self.joint_handle(id)?);
@@ -77,6 +82,7 @@ impl World {
     ///
     /// # Errors
     /// The joint was removed, or a value is negative or not finite.
+    #[track_caller]
     pub fn set_break_load(
         &mut self,
         id: JointId,
@@ -90,6 +96,7 @@ impl World {
         })
     }
 
+    #[track_caller]
     fn change_joint(&mut self, id: JointId, change: impl FnOnce(Joint) -> Joint) -> Result<()> {
         let handle = self.joint_handle(id)?;
         let old = self.joints.record(handle).definition;
@@ -145,12 +152,13 @@ impl World {
             .collect()
     }
 
+    #[track_caller]
     pub(super) fn joint_handle(&self, id: JointId) -> Result<rp::ImpulseJointHandle> {
         let handle = rp::ImpulseJointHandle::from_raw_parts(id.slot, id.generation);
         if id.lineage == self.lineage() && self.rapier.impulse_joints.contains(handle) {
             Ok(handle)
         } else {
-            Err(Error::StaleJoint(id))
+            Err(Error::stale_joint(id))
         }
     }
 

@@ -26,6 +26,7 @@ impl World {
     ///
     /// # Errors
     /// The body is not in this world, or the point is not finite.
+    #[track_caller]
     pub fn grab(&mut self, body: BodyId, point: Vec2) -> Result<()> {
         let target = check::vector("grab point", point)?;
         let pose = self.body(body)?.rigid.position();

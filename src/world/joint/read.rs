@@ -38,6 +38,7 @@ impl World {
     ///
     /// # Errors
     /// It was removed or has broken, or belongs to another world.
+    #[track_caller]
     pub fn joint(&self, id: JointId) -> Result<JointRef<'_>> {
         let handle = self.joint_handle(id)?;
         Ok(JointRef {

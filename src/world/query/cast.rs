@@ -109,7 +109,7 @@ impl World {
         }))
     }
 
-    fn passes(&self, filter: Filter, found: Candidate<'_>) -> bool {
+    pub(in crate::world) fn passes(&self, filter: Filter, found: Candidate<'_>) -> bool {
         (filter.sensors || !found.collider.is_sensor())
             && found.collider.collision_groups().memberships.bits() & filter.layers.0 != 0
             && filter.except != Some(self.id(found.owner))

@@ -23,6 +23,10 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
+    pub(crate) fn shift(&mut self, by: Vec2) {
+        self.position += by;
+    }
+
     pub(super) fn extend(&mut self, now: &Motion, seconds: f32) {
         let velocity = (now.position - self.position) / seconds;
         let spin = self.rotation.perp_dot(now.rotation) / seconds;
@@ -33,9 +37,9 @@ impl Trail {
         };
     }
 
-    /// Whether a jointed body is still on its way. A joint has no friction to stop it, so any motion
-    /// counts. Of two stretches, only one can hide a turning point.
-    pub(super) fn is_swinging(&self, body: &rp::RigidBody) -> bool {
+    /// Whether it is still on its way, for a body that no friction is bringing to a stop. Of two
+    /// stretches, only one can hide a turning point.
+    pub(super) fn is_moving(&self, body: &rp::RigidBody) -> bool {
         let radius = gyration_radius(body);
         let mut speeds = self.speeds.iter();
         speeds.any(|(velocity, spin)| velocity.length() + spin.abs() * radius > STILL_SPEED)

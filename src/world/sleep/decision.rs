@@ -11,6 +11,7 @@ use rapier2d::prelude as rp;
 
 use super::calm::Calm;
 use super::support::{Groups, NOISE};
+use crate::math::Vec2;
 use crate::snapshot::Snapshot;
 use crate::world::body::registry::Registry;
 use crate::world::joint::geometry::Geometry;
@@ -23,6 +24,8 @@ const CHECK_EVERY: Duration = Duration::from_millis(100);
 #[derive(Clone, Default)]
 pub(crate) struct Sleep {
     pub calm: Calm,
+    /// Whether the game has switched sleep off for the whole world.
+    pub(super) forbidden: bool,
     groups: Groups,
     /// The world's time at the last check.
     checked: Duration,
@@ -63,9 +66,10 @@ impl Sleep {
             // its neighbours' sake. Not asking again keeps a large pile cheap.
             let stays_awake = (is_jointed
                 && body.is_dynamic()
-                && (trail.is_swinging(body) || is_driven(rapier, joints, handle)))
+                && (trail.is_moving(body) || is_driven(rapier, joints, handle)))
                 || (time_left > 0.0
                     && (trail.is_tipping(rapier, body, seconds)
+                        || (trail.is_moving(body) && is_conveyed(rapier, body))
                         || self.groups.is_drifting(rapier, handle)));
             if stays_awake {
                 rapier.bodies[handle].wake_up(true);
@@ -84,4 +88,13 @@ fn is_driven(rapier: &Rapier, joints: &Joints, body: rp::RigidBodyHandle) -> boo
             wanted != 0.0 && progress > NOISE.min(wanted.abs() / 2.0)
         })
     })
+}
+
+fn is_conveyed(rapier: &Rapier, body: &rp::RigidBody) -> bool {
+    let colliders = body.colliders().iter();
+    let pairs = colliders.flat_map(|own| rapier.narrow_phase.contact_pairs_with(*own));
+    let mut contacts = pairs
+        .flat_map(|pair| pair.manifolds())
+        .flat_map(|manifold| &manifold.data.solver_contacts);
+    contacts.any(|contact| contact.tangent_velocity != Vec2::ZERO)
 }

@@ -4,3 +4,4 @@ pub(super) mod balance;
 mod calm;
 pub(super) mod decision;
 mod support;
+mod switch;

@@ -1,7 +1,10 @@
 //! The crate's one error type. Each message names the cause and the place.
 
+mod note;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::id::{BodyId, JointId};
 
@@ -24,10 +27,10 @@ pub enum Error {
         problem: String,
     },
     /// The body was removed, or belongs to another world.
-    #[error("{0} was removed or belongs to another world; check with `World::contains` first")]
+    #[error("{} was removed or belongs to another world; check with `World::contains` first", note::describe(.0, .0.note))]
     StaleBody(BodyId),
-    /// The joint was removed, by itself or with one of its bodies.
-    #[error("{0} was removed, by itself or with one of its bodies")]
+    /// The joint broke or was removed, by itself or with one of its bodies.
+    #[error("{} broke or was removed, by itself or with one of its bodies", note::describe(.0, .0.note))]
     StaleJoint(JointId),
     /// A file could not be read, or its content was refused.
     #[error("{}: {problem}", path.display())]
@@ -91,6 +94,18 @@ impl Error {
     /// Wraps a game's own error or message, so that a tick can return it.
     pub fn game(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
         Self::Game(cause.into())
+    }
+
+    #[track_caller]
+    pub(crate) fn stale_body(id: BodyId, name: Option<Arc<str>>) -> Self {
+        let note = note::take_down(name);
+        Self::StaleBody(BodyId { note, ..id })
+    }
+
+    #[track_caller]
+    pub(crate) fn stale_joint(id: JointId) -> Self {
+        let note = note::take_down(None);
+        Self::StaleJoint(JointId { note, ..id })
     }
 
     pub(crate) fn invalid(what: impl Into<String>, problem: impl Into<String>) -> Self {
