@@ -81,7 +81,8 @@ pub use sample::{BodyView, Sample, Stats, Viewport};
 pub use sim::{Checkpoint, Control, FnGame, Game, Settings, Simulation, Tick};
 pub use time::{Delay, Loop, Smoothing};
 pub use world::{
-    BodyMut, BodyRef, BrokenJoint, Character, Contact, Filter, Hit, JointRef, Stride, World,
+    BodyMut, BodyRef, BrokenJoint, Character, Contact, Filter, Hit, Impact, JointRef, Stride,
+    Touch, World,
 };
 
 /// What a game needs: `use tickframe::prelude::*;`.

@@ -42,9 +42,9 @@ impl Viewport {
     pub(crate) fn new(interpolation: &Interpolation<'_>, width: u32, height: u32) -> Self {
         let (earlier, later) = (&interpolation.before.globals, &interpolation.after.globals);
         let camera = later.camera;
-        let blended = earlier.camera_cuts == later.camera_cuts && interpolation.alpha < 1.0;
-        let mut from = if blended { earlier.camera } else { camera };
-        if blended && from.follow.is_none() {
+        let glides = earlier.camera_cuts == later.camera_cuts && interpolation.alpha < 1.0;
+        let mut from = if glides { earlier.camera } else { camera };
+        if glides && from.follow.is_none() {
             from.center += interpolation.shift;
         }
         let mix = |from: Vec2, to: Vec2| from + (to - from) * interpolation.alpha;

@@ -7,7 +7,7 @@ use super::Control;
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::input::Input;
-use crate::world::{BrokenJoint, Contact, World};
+use crate::world::{BrokenJoint, Contact, Impact, World};
 
 /// The rules of a game. They run on the physics thread, before each physics step.
 ///
@@ -143,6 +143,15 @@ impl<C> Tick<'_, C> {
     /// Whether time is stopped, and this tick runs only so that the game sees input.
     pub fn is_paused(&self) -> bool {
         self.dt.is_zero()
+    }
+
+    /// The [impacts](World::impacts) of the last physics step at `least_speed` metres a second or
+    /// more. A tick during a pause gets none, as with contacts. Ask before changing the world.
+    pub fn impacts(&self, least_speed: f32) -> Vec<Impact> {
+        match self.is_paused() {
+            true => Vec::new(),
+            false => self.world.impacts(least_speed).collect(),
+        }
     }
 
     /// Sends a cue to the main thread. Up to 4,096 can wait; more are dropped and counted.

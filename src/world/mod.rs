@@ -27,6 +27,7 @@ pub use body::read::BodyRef;
 pub use character::stride::{Character, Stride};
 pub(crate) use contact::event::Events;
 pub use contact::event::{BrokenJoint, Contact};
+pub use contact::read::{Impact, Touch};
 pub use joint::read::JointRef;
 pub use query::filter::{Filter, Hit};
 pub use state::World;

@@ -47,7 +47,9 @@ impl World {
             }
         }
         self.fall.shift(by);
+        self.contacts.shift(by);
         self.events.shift(by);
+        (self.rapier.bounced.values_mut()).for_each(|bounce| bounce.point += by);
         if let Some(drag) = &mut self.drag {
             drag.target += by;
         }

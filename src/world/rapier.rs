@@ -5,6 +5,7 @@
 use std::ops::{Deref, DerefMut};
 
 use rapier2d::prelude as rp;
+use rustc_hash::FxHashMap;
 
 use crate::id::{BodyId, JointId, Lineage};
 use crate::math::{Pose, Vec2, check};
@@ -12,6 +13,39 @@ use crate::math::{Pose, Vec2, check};
 pub(super) struct Rapier {
     world: rp::PhysicsWorld,
     vacated: Vacated,
+    /// By pair of colliders: what the last step's bounces added to rapier's own impulses.
+    pub bounced: FxHashMap<[rp::ColliderHandle; 2], ContactPoint>,
+}
+
+/// A point at which two colliders touch, and what passed there in a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct ContactPoint {
+    pub point: Vec2,
+    /// From the first to the second.
+    pub normal: Vec2,
+    /// Along the normal.
+    pub impulse: f32,
+    /// All that the second got, with friction.
+    pub push: Vec2,
+    /// Of a bounce: how fast the two were closing.
+    pub speed: f32,
+    /// Where it is from each one's centre of mass.
+    pub arms: [Vec2; 2],
+    /// Each one's index among its body's colliders.
+    pub colliders: [usize; 2],
+}
+
+impl ContactPoint {
+    /// The same, with the two bodies the other way round.
+    pub(super) fn flipped(self) -> Self {
+        Self {
+            normal: -self.normal,
+            push: -self.push,
+            arms: [self.arms[1], self.arms[0]],
+            colliders: [self.colliders[1], self.colliders[0]],
+            ..self
+        }
+    }
 }
 
 /// The slots of colliders removed since the last step, which no new collider may take before it.
@@ -35,6 +69,7 @@ impl Rapier {
         Self {
             world,
             vacated: Vacated::default(),
+            bounced: FxHashMap::default(),
         }
     }
 
@@ -119,6 +154,7 @@ impl Clone for Rapier {
         Self {
             world,
             vacated: self.vacated.clone(),
+            bounced: self.bounced.clone(),
         }
     }
 }

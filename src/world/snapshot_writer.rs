@@ -71,8 +71,13 @@ impl SnapshotWriter {
         self.snapshot.set_motion(slot, motion, !is_asleep(body));
     }
 
-    /// Copies what a step changed, and shows `moved` the slot of each body that is still awake.
-    pub(super) fn follow_step(&mut self, rapier: &Rapier, mut moved: impl FnMut(usize, &Motion)) {
+    /// Copies what a step changed, and shows `moved` each body that is still awake: its slot, and its
+    /// motion before and after.
+    pub(super) fn follow_step(
+        &mut self,
+        rapier: &Rapier,
+        mut moved: impl FnMut(usize, &Motion, &Motion),
+    ) {
         let active = rapier.islands.active_bodies().map(slot_of);
         self.active.refill(self.snapshot.infos().len(), active);
         let (active, parameters) = (&self.active, &rapier.integration_parameters);
@@ -88,7 +93,7 @@ impl SnapshotWriter {
                 motion.turns = motion.turns.wrapping_add(passes);
             }
             if active.contains(slot) {
-                moved(slot, &motion);
+                moved(slot, before, &motion);
             }
             motion
         });

@@ -9,7 +9,10 @@ use rapier2d::prelude as rp;
 use super::body::fall::FallLimit;
 use super::body::registry::Registry;
 use super::character::obstacle::Obstacle;
+use super::contact::bounce::group::Group;
 use super::contact::event::Events;
+use super::contact::seam::table::Seams;
+use super::contact::sweep::movers::Sweeps;
 use super::contact::tracker::ContactTracker;
 use super::joint::assembly::Assembly;
 use super::joint::drag::Drag;
@@ -64,6 +67,12 @@ pub struct World {
     pub(super) writer: SnapshotWriter,
     /// Which bodies touch, so that each contact has one beginning and one end.
     pub(super) contacts: ContactTracker,
+    /// Where the surface of one collider carries on in another.
+    pub(super) seams: Seams,
+    /// Scratch space for the bodies that one impact reaches.
+    pub(super) bounces: Group,
+    /// The bodies that moved far in the last step.
+    pub(super) sweeps: Sweeps,
     /// What the last step has to tell the game.
     pub(super) events: Events,
     /// Lets queries see bodies that were placed since the last step.
@@ -112,6 +121,9 @@ impl World {
             camera: CameraChoice::Pending,
             drag: None,
             events: Events::default(),
+            seams: Seams::default(),
+            bounces: Group::default(),
+            sweeps: Sweeps::default(),
             forced: Vec::new(),
             refused: None,
             edited: false,

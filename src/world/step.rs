@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::World;
+use super::body::registry::LastStep;
 use super::contact::hooks::Hooks;
 use crate::error::{Error, Result};
 
@@ -46,8 +47,8 @@ impl World {
     /// The stages of a step in which time passes.
     fn advance(&mut self, dt: Duration) -> Result<()> {
         let seconds = dt.as_secs_f32();
-        self.rapier.integration_parameters.dt = seconds;
         self.events.clear();
+        self.rapier.bounced.clear();
 
         // A dragged platform gets its target first, so that a character can ride it.
         self.pull_dragged(seconds);
@@ -55,27 +56,41 @@ impl World {
         // This needs the list of newly placed bodies, which solving empties.
         self.find_seams();
         self.tune_joints(seconds);
-        self.solve(dt);
-        // This compares the bodies with the snapshot, and reads the forces before they are taken off.
+        if self.registry.needs().bounces > 0 {
+            // A step in which no time passes finds the contacts, and moves nothing.
+            self.run_rapier(0.0, seconds);
+            self.rapier.integration_parameters.dt = seconds;
+            self.bounce(seconds);
+        }
+        self.run_rapier(seconds, seconds);
+        self.end_edits(dt);
+        // These two compare the bodies with the snapshot, so they precede the new one. The joints
+        // come first, since a sweep moves bodies with no force to explain it.
         self.measure_joints(seconds);
-        // Contacts are read before any body is moved or frozen, which would change them.
+        self.sweep();
+        // A sweep adds the sensors that were crossed.
         self.report_contacts();
-        // This takes the poses before the step from the snapshot, so it precedes the new one.
-        self.catch_bullets();
         self.write_snapshot();
-        // These two work from what writing the snapshot saw of each awake body.
+        // These work from what writing the snapshot saw of each awake body.
         self.review_sleep(dt);
         self.break_joints();
         self.freeze_fallen();
         self.check_finite()
     }
 
-    fn solve(&mut self, dt: Duration) {
+    /// Lets `seconds` pass in rapier, as part of a step of `dt` seconds.
+    fn run_rapier(&mut self, seconds: f32, dt: f32) {
+        self.rapier.integration_parameters.dt = seconds;
         let hooks = Hooks {
-            dt: dt.as_secs_f32(),
+            dt,
             joints: &self.joints,
+            seams: &self.seams,
         };
         (self.rapier).step_with_events(&hooks, self.contacts.collector());
+    }
+
+    /// Moves the clock on, and notes that rapier has seen every edit.
+    fn end_edits(&mut self, dt: Duration) {
         self.writer.snapshot.globals.time = self.time().saturating_add(dt);
         self.unindexed.clear(&mut self.registry);
         self.edited = false;
@@ -87,11 +102,16 @@ impl World {
     }
 
     fn write_snapshot(&mut self) {
-        self.writer.follow_step(&self.rapier, |slot, motion| {
-            let start = self.registry.records[slot].start;
-            self.fall.watch(slot, start, motion.position);
-            self.sleep.calm.watch(motion.velocity);
-        });
+        self.writer
+            .follow_step(&self.rapier, |slot, before, motion| {
+                let record = &mut self.registry.records[slot];
+                record.last_step = LastStep {
+                    velocity: (before.velocity, before.spin),
+                    travel: motion.position - before.position,
+                };
+                self.fall.watch(slot, record.start, motion.position);
+                self.sleep.calm.watch(motion.velocity);
+            });
     }
 
     fn review_sleep(&mut self, dt: Duration) {

@@ -86,18 +86,21 @@ impl World {
             writer,
             joints,
             contacts,
+            seams,
             drag,
             edited,
             // Whoever reads these checks that each body still lives.
             events: _,
             forced: _,
             walking: _,
+            sweeps: _,
             unindexed: _,
             // Found anew, since the joints have changed.
             assemblies: _,
             // These keep nothing of any one body from step to step.
             fall: _,
             sleep: _,
+            bounces: _,
             camera: _,
             obstacles: _,
             refused: _,
@@ -108,6 +111,7 @@ impl World {
         joints.remove_all_of(rapier, handle);
         drag.take_if(|drag| drag.body == id);
         contacts.note_departure(rapier, handle);
+        seams.forget(rapier, handle);
         rapier.remove_body(handle);
         registry.remove(id);
         writer.remove(slot_of(handle));

@@ -180,6 +180,7 @@ impl BodyMut<'_> {
     fn replace_colliders(&mut self, new: Arc<[Collider]>) {
         let (world, handle) = (&mut *self.world, self.handle);
         world.contacts.note_departure(&world.rapier, handle);
+        world.seams.forget(&world.rapier, handle);
         build::replace(&mut world.rapier, handle, &new);
         self.note_colliders(new);
         if let Some(color) = self.world.registry.records[slot_of(handle)].color {

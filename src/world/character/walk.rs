@@ -282,6 +282,7 @@ impl Walk<'_> {
             let blocks = closing > 1e-3 && distance < length && obstacle.blocks(normal);
             blocks.then(|| Hit {
                 body: self.world.id(obstacle.owner),
+                collider: Traits::of(&self.world.rapier.colliders[obstacle.collider]).index,
                 point: hit.witness1,
                 normal,
                 distance,

@@ -16,6 +16,23 @@ pub(crate) struct Collision {
 pub(crate) struct Collector(Mutex<Vec<Collision>>);
 
 impl Collector {
+    /// Two colliders, of which one is a sensor, began and ceased to overlap within the step.
+    pub(crate) fn note_crossing(&self, all: &rp::ColliderSet, [a, b]: [rp::ColliderHandle; 2]) {
+        let flags = rp::CollisionEventFlags::SENSOR;
+        self.push(all, rp::CollisionEvent::Started(a, b, flags));
+        self.push(all, rp::CollisionEvent::Stopped(a, b, flags));
+    }
+
+    fn push(&self, all: &rp::ColliderSet, event: rp::CollisionEvent) {
+        let colliders = [event.collider1(), event.collider2()];
+        let collision = Collision {
+            event,
+            owners: colliders.map(|collider| all.get(collider)?.parent()),
+        };
+        let mut collisions = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        collisions.push(collision);
+    }
+
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = Collision> {
         let collisions = self.0.get_mut();
         collisions.unwrap_or_else(PoisonError::into_inner).drain(..)
@@ -36,13 +53,7 @@ impl rp::EventHandler for Collector {
         event: rp::CollisionEvent,
         _: Option<&rp::ContactPair>,
     ) {
-        let colliders = [event.collider1(), event.collider2()];
-        let collision = Collision {
-            event,
-            owners: colliders.map(|collider| all.get(collider)?.parent()),
-        };
-        let mut collisions = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        collisions.push(collision);
+        self.push(all, event);
     }
 
     fn handle_contact_force_event(

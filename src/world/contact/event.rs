@@ -47,6 +47,10 @@ pub struct Contact {
     pub impulse: f32,
     /// Whether it is an overlap with a sensor, which pushes nothing.
     pub sensor: bool,
+    /// Which of [the colliders](crate::BodyRef::colliders) of `a` was hit, or hit hardest.
+    pub collider_a: usize,
+    /// The same for `b`.
+    pub collider_b: usize,
 }
 
 impl Contact {

@@ -1,14 +1,16 @@
-//! The contacts that rapier finds and we do not want: from under a one-way collider, at the seams
-//! of chains and tiles, and between jointed bodies in a sweep.
+//! What we change of the contacts that rapier finds. It drops those from under a one-way collider,
+//! at seams, and between jointed bodies in a sweep, and makes conveyors run.
 //!
 //! Each decision depends only on the pair, so the order in which pairs are asked does not matter.
 
 use rapier2d::prelude as rp;
 
+use super::seam::ghost::Meeting;
+use super::seam::table::Seams;
 use crate::math::Vec2;
-use crate::world::collider::build::has_corners;
 use crate::world::collider::traits::Traits;
 use crate::world::joint::table::Joints;
+use crate::world::rapier::Rapier;
 
 /// The cosine of the steepest normal that still counts as coming from above.
 pub(crate) const FROM_ABOVE: f32 = 0.5;
@@ -16,19 +18,17 @@ pub(crate) const FROM_ABOVE: f32 = 0.5;
 pub(crate) const ONE_WAY_DEPTH: f32 = 0.04;
 /// A body that rises faster than this, in metres a second, has not landed on a one-way collider.
 const LEAVING_SPEED: f32 = 0.1;
-/// Corners that overlap by less than this many metres slide past. A resting body sinks less.
-pub(crate) const GRAZE: f32 = 0.015;
-/// The sine of the tilt up to which a normal is that of a side, and not of a corner.
-const SIDE_TILT: f32 = 0.01;
 
 pub(crate) struct Hooks<'a> {
     pub dt: f32,
     pub joints: &'a Joints,
+    pub seams: &'a Seams,
 }
 
 /// A collider with its body.
 #[derive(Clone, Copy)]
 struct Party<'a> {
+    handle: rp::ColliderHandle,
     collider: &'a rp::Collider,
     body: &'a rp::RigidBody,
 }
@@ -39,12 +39,26 @@ impl rp::PhysicsHooks for Hooks<'_> {
         let (first, second) = (context.rigid_body1?, context.rigid_body2?);
         let [a, b] =
             [(context.collider1, first), (context.collider2, second)].map(|(c, b)| Party {
+                handle: c,
                 collider: &context.colliders[c],
                 body: &context.bodies[b],
             });
         let sensed = a.collider.is_sensor() || b.collider.is_sensor();
-        let passes =
-            !sensed && (self.joints.keeps_apart(first, second) || a.is_over(b) || b.is_over(a));
+        // A dynamic body has a next position only once it is solved, which is when rapier sweeps it.
+        let glides = |own: Party<'_>, other: Party<'_>| {
+            let next = other.body.next_position();
+            own.body.is_fixed()
+                && other.body.is_dynamic()
+                && next != other.body.position()
+                && (self.meeting(own, other, context.colliders))
+                    .glides(&(next * Rapier::offset(other.collider)))
+        };
+        let passes = !sensed
+            && (self.joints.keeps_apart(first, second)
+                || a.is_over(b)
+                || b.is_over(a)
+                || glides(a, b)
+                || glides(b, a));
         (!passes).then(rp::SolverFlags::default)
     }
 
@@ -55,6 +69,7 @@ impl rp::PhysicsHooks for Hooks<'_> {
         let (bodies, colliders) = (context.bodies, context.colliders);
         let [a, b] =
             [(context.collider1, first), (context.collider2, second)].map(|(c, b)| Party {
+                handle: c,
                 collider: &colliders[c],
                 body: &bodies[b],
             });
@@ -64,18 +79,46 @@ impl rp::PhysicsHooks for Hooks<'_> {
         let normal = *manifold.normal;
         let was_solid = *manifold.user_data != 0;
         let contacts = &mut *manifold.solver_contacts;
-        let is_solid = !contacts.is_empty()
-            && !a.corner_grazes(b, normal)
-            && [(a, b, normal), (b, a, -normal)]
-                .into_iter()
-                .all(|(own, other, normal)| {
-                    !own.leaves_to_neighbour(other, normal)
-                        && (!Traits::of(own.collider).one_way
-                            || own.holds_up(other, normal, contacts, was_solid, self.dt))
-                });
+        let accepts = |own: Party<'_>, other: Party<'_>, normal: Vec2, is_first: bool| {
+            let points = contacts.iter().map(move |contact| {
+                if is_first {
+                    contact.anchor1
+                } else {
+                    contact.anchor2
+                }
+            });
+            !self.meeting(own, other, colliders).is_ghost(normal, points)
+                && (!Traits::of(own.collider).one_way
+                    || own.holds_up(other, normal, contacts, was_solid, self.dt))
+        };
+        let is_solid =
+            !contacts.is_empty() && accepts(a, b, normal, true) && accepts(b, a, -normal, false);
         *manifold.user_data = is_solid.into();
         if !is_solid {
             contacts.clear();
+        }
+        // The two surfaces face each other, so their clockwise speeds add up.
+        let speed = Traits::of(a.collider).surface_speed + Traits::of(b.collider).surface_speed;
+        if speed != 0.0 {
+            for contact in contacts {
+                contact.tangent_velocity = -normal.perp() * speed;
+            }
+        }
+    }
+}
+
+impl Hooks<'_> {
+    fn meeting<'a>(
+        &'a self,
+        own: Party<'a>,
+        other: Party<'a>,
+        colliders: &'a rp::ColliderSet,
+    ) -> Meeting<'a> {
+        Meeting {
+            own: own.collider,
+            other: other.collider,
+            seams: self.seams.of(own.handle),
+            colliders,
         }
     }
 }
@@ -111,70 +154,5 @@ impl Party<'_> {
             closing > -LEAVING_SPEED && -contact.dist <= ONE_WAY_DEPTH + closing * dt
         };
         normal.dot(self.up()) >= FROM_ABOVE && (was_solid || contacts.iter().all(has_just_landed))
-    }
-
-    /// Whether this is a chain's link, and `normal` leans from one of its ends over the next link.
-    fn leaves_to_neighbour(self, other: Self, normal: Vec2) -> bool {
-        let Some(link) = self.collider.shape().as_segment() else {
-            return false;
-        };
-        let normal = self.collider.position().inverse_transform_vector(normal);
-        let along = (link.b - link.a).normalize_or_zero();
-        let lean = normal.dot(along);
-        let onward = Traits::of(self.collider).onward[usize::from(lean > 0.0)];
-        let outward = normal - along * lean;
-        // A corner that is wedged in a hollow needs both links to hold it.
-        let is_wedged = has_corners(other.collider.shape())
-            && outward.length() > lean.abs()
-            && outward.dot(onward) > SIDE_TILT;
-        lean.abs() > SIDE_TILT && normal.dot(onward) > SIDE_TILT && !is_wedged
-    }
-
-    /// Whether the two only clip each other's corner, as a box does that of the next floor tile.
-    fn corner_grazes(self, other: Self, normal: Vec2) -> bool {
-        if !has_corners(self.collider.shape()) || !has_corners(other.collider.shape()) {
-            return false;
-        }
-        let (Some(own), Some(others)) = (self.side(normal), other.side(-normal)) else {
-            return false;
-        };
-        // The normal may be slightly slanted, so overlap is measured along the longer side.
-        let longer = if own.length_squared() > others.length_squared() {
-            own
-        } else {
-            others
-        };
-        let Some(across) = longer.try_normalize() else {
-            // Two corners that face each other are still apart.
-            return true;
-        };
-        let (Some(own), Some(others)) = (self.span(across), other.span(across)) else {
-            return false;
-        };
-        let overlap = (own[1] - others[0]).min(others[1] - own[0]);
-        // A small body must not fall between two tiles that each hold half of it.
-        let smallest = [(self, own), (other, others)]
-            .into_iter()
-            .filter(|(party, _)| party.body.is_dynamic())
-            .map(|(_, [least, most])| most - least)
-            .fold(f32::MAX, f32::min);
-        overlap < GRAZE.min(smallest / 8.0)
-    }
-
-    /// The side of a convex collider that faces `direction`, from end to end, or zero at a corner.
-    fn side(self, direction: Vec2) -> Option<Vec2> {
-        let shape = self.collider.shape().as_support_map()?;
-        let rotation = self.collider.position().rotation;
-        let local = rotation.inverse() * direction;
-        let aside = local.perp() * SIDE_TILT;
-        let [from, to] = [local - aside, local + aside].map(|end| shape.local_support_point(end));
-        Some(rotation * (to - from))
-    }
-
-    /// The least and the greatest extent along `axis`, of a convex collider.
-    fn span(self, axis: Vec2) -> Option<[f32; 2]> {
-        let shape = self.collider.shape().as_support_map()?;
-        let pose = self.collider.position();
-        Some([-axis, axis].map(|towards| shape.support_point(pose, towards).dot(axis)))
     }
 }

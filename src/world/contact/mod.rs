@@ -1,9 +1,11 @@
-//! Contacts: which ones rapier may solve, and what the game is told of them.
+//! Contacts: which ones rapier may solve, what it gets wrong of them, and what the game is told.
 
-mod bullets;
-mod collector;
+pub(super) mod bounce;
+pub(super) mod collector;
 pub(super) mod event;
 pub(super) mod hooks;
 pub(super) mod points;
-mod seams;
+pub(super) mod read;
+pub(super) mod seam;
+pub(super) mod sweep;
 pub(super) mod tracker;

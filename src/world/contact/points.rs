@@ -4,71 +4,123 @@ use rapier2d::parry::query;
 use rapier2d::prelude as rp;
 
 use crate::math::Vec2;
-use crate::world::rapier::Rapier;
+use crate::world::collider::traits::Traits;
+use crate::world::rapier::{ContactPoint, Rapier};
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ContactPoint {
-    pub point: Vec2,
-    pub normal: Vec2,
-    pub impulse: f32,
-}
-
-/// The contact points between two bodies, added up.
+/// Contact points added up into one.
 #[derive(Default)]
-struct Sum {
-    impact: ContactPoint,
+pub(super) struct Sum {
+    total: ContactPoint,
     weights: f32,
+    heaviest: f32,
 }
 
 impl Sum {
+    pub(super) fn add(&mut self, found: ContactPoint) {
+        // Points count by their impulse, and equally where there is none.
+        let weight = found.impulse + 1e-9;
+        self.total.point += found.point * weight;
+        self.total.normal += found.normal * weight;
+        self.total.impulse += found.impulse;
+        self.total.push += found.push;
+        self.weights += weight;
+        if weight > self.heaviest {
+            (self.heaviest, self.total.colliders) = (weight, found.colliders);
+        }
+    }
+
+    pub(super) fn mean(&self) -> Option<ContactPoint> {
+        (self.weights > 0.0).then(|| ContactPoint {
+            point: self.total.point / self.weights,
+            normal: (self.total.normal / self.weights).normalize_or_zero(),
+            ..self.total
+        })
+    }
+
     /// Leaves out a pair of colliders that is not between `bodies`.
-    fn add(&mut self, rapier: &Rapier, bodies: [rp::RigidBodyHandle; 2], pair: &rp::ContactPair) {
-        let Some(manifold) = pair.manifolds().first() else {
-            return;
-        };
-        let sign = match [manifold.data.rigid_body1, manifold.data.rigid_body2] {
-            [Some(first), Some(second)] if [first, second] == bodies => 1.0,
-            [Some(first), Some(second)] if [second, first] == bodies => -1.0,
-            _ => return,
-        };
-        contact_points(rapier, pair).for_each(|found| {
-            // Points count by their impulse, and equally where there is none.
-            let weight = found.impulse + 1e-9;
-            self.impact.point += found.point * weight;
-            self.impact.normal += found.normal * (sign * weight);
-            self.impact.impulse += found.impulse;
-            self.weights += weight;
-        });
+    fn add_pair(
+        &mut self,
+        rapier: &Rapier,
+        bodies: [rp::RigidBodyHandle; 2],
+        pair: &rp::ContactPair,
+    ) {
+        match bodies_of(pair) {
+            Some(found) if found == bodies => {
+                contact_points(rapier, pair).for_each(|point| self.add(point))
+            }
+            Some([first, second]) if [second, first] == bodies => {
+                contact_points(rapier, pair).for_each(|point| self.add(point.flipped()));
+            }
+            _ => {}
+        }
     }
 }
 
-/// Each point at which two colliders touch, with the normal from the first to the second.
+/// `None` for a pair that is too far apart to have been looked at closely.
+pub(crate) fn bodies_of(pair: &rp::ContactPair) -> Option<[rp::RigidBodyHandle; 2]> {
+    let data = &pair.manifolds().first()?.data;
+    Some([data.rigid_body1?, data.rigid_body2?])
+}
+
+/// The pairs of colliders in which `body` touches something.
+pub(crate) fn pairs_of<'a>(
+    rapier: &'a Rapier,
+    body: &'a rp::RigidBody,
+) -> impl Iterator<Item = &'a rp::ContactPair> {
+    let colliders = body.colliders().iter();
+    let pairs = colliders.flat_map(|own| rapier.narrow_phase.contact_pairs_with(*own));
+    pairs.filter(|pair| pair.has_any_active_contact())
+}
+
+/// Each point at which two colliders touched in the last step. A bounce is one more.
 pub(crate) fn contact_points<'a>(
     rapier: &'a Rapier,
     pair: &'a rp::ContactPair,
 ) -> impl Iterator<Item = ContactPoint> + 'a {
-    pair.manifolds().iter().flat_map(move |manifold| {
-        let data = &manifold.data;
-        // The bodies have moved since the points were found; a fixed one has not.
-        let on_second = data.relative_dominance < 0;
-        let (collider, part) = match on_second {
-            true => (pair.collider2, manifold.subshape_pos2()),
-            false => (pair.collider1, manifold.subshape_pos1()),
-        };
-        solved_points(manifold).filter_map(move |found| {
-            let local = if on_second {
-                found.local_p2
-            } else {
-                found.local_p1
-            };
-            let local = part.map_or(local, |part| part * local);
-            Some(ContactPoint {
-                point: rapier.colliders.get(collider)?.position() * local,
-                normal: data.normal,
-                impulse: found.data.impulse,
-            })
+    let handles = [pair.collider1, pair.collider2];
+    let party = |handle: rp::ColliderHandle| {
+        let collider = rapier.colliders.get(handle)?;
+        Some((collider, rapier.bodies.get(collider.parent()?)?))
+    };
+    let parties = party(handles[0]).zip(party(handles[1]));
+    let solved = parties.into_iter().flat_map(move |(first, second)| {
+        pair.manifolds().iter().flat_map(move |manifold| {
+            solved_points(manifold).map(move |found| point_of(manifold, found, [first, second]))
         })
-    })
+    });
+    solved.chain(parties.and_then(|_| rapier.bounced.get(&handles).copied()))
+}
+
+#[inline]
+pub(super) fn point_of(
+    manifold: &rp::ContactManifold,
+    found: &rp::Contact,
+    parties: [(&rp::Collider, &rp::RigidBody); 2],
+) -> ContactPoint {
+    let normal = manifold.data.normal;
+    // The bodies have moved since the points were found; a fixed one has not.
+    let ((collider, body), part, local) = match manifold.data.relative_dominance < 0 {
+        true => (parties[1], manifold.subshape_pos2(), found.local_p2),
+        false => (parties[0], manifold.subshape_pos1(), found.local_p1),
+    };
+    // On a body that cannot be pushed, rapier keeps the point itself in place of the arm.
+    let arm = |kept: Vec2, dominance: i16, body: &rp::RigidBody| match dominance > 0 {
+        true => kept - body.center_of_mass(),
+        false => kept,
+    };
+    let dominance = manifold.data.relative_dominance;
+    ContactPoint {
+        point: Rapier::collider_pose(body, collider) * part.map_or(local, |part| part * local),
+        normal,
+        impulse: found.data.impulse,
+        speed: 0.0,
+        push: normal * found.data.impulse + normal.perp() * found.data.tangent_impulse.x,
+        arms: [
+            arm(found.data.solver_dp1, dominance, parties[0].1),
+            arm(found.data.solver_dp2, -dominance, parties[1].1),
+        ],
+        colliders: parties.map(|(collider, _)| Traits::of(collider).index),
+    }
 }
 
 /// The sum of what passed between two bodies in the last step, and how fast they still close.
@@ -83,7 +135,7 @@ pub(crate) fn solid_contact(
     };
     let mut sum = Sum::default();
     if let Some(pair) = only {
-        sum.add(rapier, bodies, pair);
+        sum.add_pair(rapier, bodies, pair);
     }
     if sum.weights == 0.0 {
         // A floor has many more neighbours to look through than what lands on it.
@@ -91,18 +143,15 @@ pub(crate) fn solid_contact(
         let searched = if cost(a) <= cost(b) { a } else { b };
         for collider in searched.colliders() {
             for pair in rapier.narrow_phase.contact_pairs_with(*collider) {
-                sum.add(rapier, bodies, pair);
+                sum.add_pair(rapier, bodies, pair);
             }
         }
         if sum.weights == 0.0 {
-            sum.impact.point = searched.translation();
-            return (sum.impact, 0.0);
+            sum.total.point = searched.translation();
         }
     }
-    let impact = ContactPoint {
-        point: sum.impact.point / sum.weights,
-        normal: (sum.impact.normal / sum.weights).normalize_or_zero(),
-        ..sum.impact
+    let Some(impact) = sum.mean() else {
+        return (sum.total, 0.0);
     };
     let relative = a.velocity_at_point(impact.point) - b.velocity_at_point(impact.point);
     match a.is_dynamic() || b.is_dynamic() {
@@ -132,23 +181,22 @@ pub(crate) fn sensor_contact(
     ContactPoint {
         point: if a.is_sensor() { on_a } else { on_b },
         normal,
-        impulse: 0.0,
+        colliders: [a, b].map(|collider| Traits::of(collider).index),
+        ..ContactPoint::default()
     }
 }
 
 /// The impulse, and the angular impulse about its centre, that contacts gave `body` in the last step.
 pub(crate) fn impulse_on(rapier: &Rapier, body: rp::RigidBodyHandle) -> (Vec2, f32) {
-    let colliders = rapier.bodies[body].colliders().iter();
-    let pairs = colliders.flat_map(|own| rapier.narrow_phase.contact_pairs_with(*own));
     let mut sum = (Vec2::ZERO, 0.0);
-    for manifold in pairs.flat_map(|pair| pair.manifolds()) {
-        for point in solved_points(manifold) {
-            let on_second = impulse_at(manifold, point);
-            let (impulse, arm) = match manifold.data.rigid_body2 == Some(body) {
-                true => (on_second, point.data.solver_dp2),
-                false => (-on_second, point.data.solver_dp1),
-            };
-            sum = (sum.0 + impulse, sum.1 + arm.perp_dot(impulse));
+    for pair in pairs_of(rapier, &rapier.bodies[body]) {
+        let is_second = bodies_of(pair).is_some_and(|[_, second]| second == body);
+        for found in contact_points(rapier, pair) {
+            let found = if is_second { found } else { found.flipped() };
+            sum = (
+                sum.0 + found.push,
+                sum.1 + found.arms[1].perp_dot(found.push),
+            );
         }
     }
     sum
@@ -160,10 +208,4 @@ pub(crate) fn solved_points(manifold: &rp::ContactManifold) -> impl Iterator<Ite
         let index = solved.contact_id[0] & !rp::NEW_CONTACT_BIT;
         manifold.points.get(index as usize)
     })
-}
-
-/// What the second body got at a point, with friction.
-pub(crate) fn impulse_at(manifold: &rp::ContactManifold, point: &rp::Contact) -> Vec2 {
-    let normal = manifold.data.normal;
-    normal * point.data.impulse + normal.perp() * point.data.tangent_impulse.x
 }

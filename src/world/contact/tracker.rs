@@ -6,11 +6,11 @@ use rapier2d::prelude as rp;
 use rustc_hash::FxHashMap;
 
 use super::collector::Collector;
-use super::points::{ContactPoint, sensor_contact, solid_contact};
+use super::points::{sensor_contact, solid_contact};
 use crate::id::Lineage;
 use crate::math::Vec2;
 use crate::world::Contact;
-use crate::world::rapier::{Rapier, id_of};
+use crate::world::rapier::{ContactPoint, Rapier, id_of};
 
 /// rapier announces a contact up to 2 cm early. While the bodies close faster than this, in metres
 /// a second, the impact is still to come and the report waits for it.
@@ -27,7 +27,7 @@ struct Pair {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Touch {
+struct Touching {
     /// How many pairs of colliders meet.
     count: u32,
     reported: bool,
@@ -45,7 +45,7 @@ struct Change {
 #[derive(Clone, Default)]
 pub(crate) struct ContactTracker {
     collector: Collector,
-    touching: FxHashMap<Pair, Touch>,
+    touching: FxHashMap<Pair, Touching>,
     /// Contacts whose beginning is not yet reported, each with the colliders that began it.
     waiting: Vec<(Pair, [rp::ColliderHandle; 2])>,
     /// Colliders removed since the last step, with their bodies.
@@ -55,7 +55,7 @@ pub(crate) struct ContactTracker {
 }
 
 impl ContactTracker {
-    pub(crate) fn collector(&self) -> &dyn rp::EventHandler {
+    pub(in crate::world) fn collector(&self) -> &Collector {
         &self.collector
     }
 
@@ -64,6 +64,10 @@ impl ContactTracker {
         let colliders = rapier.bodies[body].colliders().iter();
         let owned = colliders.map(|collider| (collider.into_raw_parts(), body.into_raw_parts()));
         self.departed.extend(owned);
+    }
+
+    pub(crate) fn shift(&mut self, by: Vec2) {
+        (self.touching.values_mut()).for_each(|touch| touch.impact.point += by);
     }
 
     /// Adds the contacts of the step that has just run to `contacts`.
@@ -83,7 +87,7 @@ impl ContactTracker {
                 } else {
                     self.waiting.push((pair, colliders));
                 }
-                Touch {
+                Touching {
                     count: 0,
                     reported: pair.sensor,
                     impact,
@@ -175,6 +179,8 @@ impl Pair {
             normal: impact.normal.normalize_or(Vec2::Y),
             impulse: if began { impact.impulse } else { 0.0 },
             sensor: self.sensor,
+            collider_a: impact.colliders[0],
+            collider_b: impact.colliders[1],
         }
     }
 }

@@ -51,6 +51,8 @@ impl Default for Filter {
 pub struct Hit {
     /// The body that was met.
     pub body: BodyId,
+    /// Which of its [colliders](crate::BodyRef::colliders).
+    pub collider: usize,
     /// The point on its surface, in the world.
     pub point: Vec2,
     /// The direction out of its surface, one unit long.

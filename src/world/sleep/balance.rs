@@ -6,6 +6,7 @@ use rapier2d::prelude as rp;
 
 use crate::math::Vec2;
 use crate::snapshot::Motion;
+use crate::world::contact::points::pairs_of;
 use crate::world::rapier::Rapier;
 
 /// In metres a second. A pendulum of 1 m is this slow only within 0.04 degrees of hanging straight.
@@ -65,11 +66,7 @@ fn gyration_radius(body: &rp::RigidBody) -> f32 {
 }
 
 fn points_of_support(rapier: &Rapier, body: &rp::RigidBody) -> usize {
-    let colliders = body.colliders().iter();
-    let pairs = colliders.flat_map(|own| rapier.narrow_phase.contact_pairs_with(*own));
-    let touching = pairs.filter(|pair| pair.has_any_active_contact());
-    let points = touching
-        .flat_map(|pair| pair.manifolds())
-        .flat_map(|manifold| &manifold.points);
+    let manifolds = pairs_of(rapier, body).flat_map(|pair| pair.manifolds());
+    let points = manifolds.flat_map(|manifold| &manifold.points);
     points.filter(|point| point.data.impulse > 0.0).count()
 }

@@ -14,6 +14,7 @@ use super::support::{Groups, NOISE};
 use crate::math::Vec2;
 use crate::snapshot::Snapshot;
 use crate::world::body::registry::Registry;
+use crate::world::contact::points::pairs_of;
 use crate::world::joint::geometry::Geometry;
 use crate::world::joint::table::Joints;
 use crate::world::joint::tuning::motor_speed;
@@ -91,10 +92,7 @@ fn is_driven(rapier: &Rapier, joints: &Joints, body: rp::RigidBodyHandle) -> boo
 }
 
 fn is_conveyed(rapier: &Rapier, body: &rp::RigidBody) -> bool {
-    let colliders = body.colliders().iter();
-    let pairs = colliders.flat_map(|own| rapier.narrow_phase.contact_pairs_with(*own));
-    let mut contacts = pairs
-        .flat_map(|pair| pair.manifolds())
-        .flat_map(|manifold| &manifold.data.solver_contacts);
+    let manifolds = pairs_of(rapier, body).flat_map(|pair| pair.manifolds());
+    let mut contacts = manifolds.flat_map(|manifold| &manifold.data.solver_contacts);
     contacts.any(|contact| contact.tangent_velocity != Vec2::ZERO)
 }

@@ -5,6 +5,7 @@
 
 use rapier2d::prelude as rp;
 
+use crate::world::contact::points::pairs_of;
 use crate::world::rapier::{Rapier, slot_of};
 
 /// In metres or radians a second. Less is the solver's rounding, not motion.
@@ -87,10 +88,7 @@ fn neighbours(
     rapier: &Rapier,
     body: rp::RigidBodyHandle,
 ) -> impl Iterator<Item = rp::RigidBodyHandle> {
-    let colliders = rapier.bodies[body].colliders().iter();
-    let touching = colliders
-        .flat_map(|own| rapier.narrow_phase.contact_pairs_with(*own))
-        .filter(|pair| pair.has_any_active_contact())
+    let touching = pairs_of(rapier, &rapier.bodies[body])
         .flat_map(|pair| [pair.collider1, pair.collider2])
         .filter_map(|collider| rapier.colliders.get(collider)?.parent());
     let joints = rapier.impulse_joints_with(body);

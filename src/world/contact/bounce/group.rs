@@ -1,0 +1,242 @@
+//! The bodies that one impact can reach, with their contacts and joints.
+
+use rapier2d::prelude as rp;
+use rustc_hash::FxHashSet;
+
+use super::solver::{Law, Party, Solver};
+use crate::math::Vec2;
+use crate::model::JointKind;
+use crate::world::body::registry::Registry;
+use crate::world::contact::points::{bodies_of, pairs_of, point_of, solved_points};
+use crate::world::joint::build::rest_length;
+use crate::world::joint::geometry::Geometry;
+use crate::world::joint::load::TAUT;
+use crate::world::joint::table::Joints;
+use crate::world::rapier::{ContactPoint, Rapier, slot_of};
+use crate::world::row::{Mobility, Row};
+
+/// More dynamic bodies than this are a heap. The cost of waves grows with the square of the number.
+const MOST_BODIES: usize = 64;
+
+/// Scratch space for a step's bounces.
+#[derive(Clone, Default)]
+pub(crate) struct Group {
+    /// The parties of `solver`: first the dynamic ones, and then those that they lean on.
+    pub(super) bodies: Vec<rp::RigidBodyHandle>,
+    pub(super) dynamic: usize,
+    /// Each contact point with its pair, and its index among the constraints.
+    pub(super) points: Vec<([rp::ColliderHandle; 2], ContactPoint, usize)>,
+    pub(super) solver: Solver,
+    /// The dynamic bodies that have been in a group in this step.
+    pub(super) taken: FxHashSet<rp::RigidBodyHandle>,
+    pub(super) starts: Vec<(rp::RigidBodyHandle, f32)>,
+}
+
+/// What a group is gathered from.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub rapier: &'a Rapier,
+    pub registry: &'a Registry,
+    pub joints: &'a Joints,
+    pub dt: f32,
+}
+
+impl Group {
+    /// Gathers the group of `start`, and says whether it is small enough to solve.
+    pub(super) fn gather(&mut self, start: rp::RigidBodyHandle, source: Source<'_>) -> bool {
+        self.bodies.clear();
+        self.points.clear();
+        self.solver.clear();
+        if !self.find_members(start, source.rapier) {
+            return false;
+        }
+        self.dynamic = self.bodies.len();
+        let parties = self.bodies.iter().map(|body| source.party(*body));
+        self.solver.parties.extend(parties);
+        for index in 0..self.dynamic {
+            let body = self.bodies[index];
+            // A contact or a joint between two members is listed by its first.
+            let lists = |first: rp::RigidBodyHandle| {
+                first == body || !source.rapier.bodies[first].is_dynamic()
+            };
+            for pair in pairs_of(source.rapier, &source.rapier.bodies[body]) {
+                if let Some(ends) = bodies_of(pair).filter(|[first, _]| lists(*first)) {
+                    self.add_contacts(pair, ends, source);
+                }
+            }
+            for (a, b, joint, live) in source.rapier.impulse_joints_with(body) {
+                if lists(a) && live.data.is_enabled() {
+                    self.add_joint(
+                        &Geometry::of(source.rapier, source.joints, joint),
+                        [a, b],
+                        source,
+                    );
+                }
+            }
+        }
+        true
+    }
+
+    fn find_members(&mut self, start: rp::RigidBodyHandle, rapier: &Rapier) -> bool {
+        let mut next = 0;
+        if self.taken.insert(start) {
+            self.bodies.push(start);
+        }
+        while let Some(&member) = self.bodies.get(next) {
+            let touching = pairs_of(rapier, &rapier.bodies[member]).filter_map(bodies_of);
+            let joints = rapier
+                .impulse_joints_with(member)
+                .filter(|(.., live)| live.data.is_enabled());
+            for other in touching.chain(joints.map(|(a, b, ..)| [a, b])).flatten() {
+                if !rapier.bodies[other].is_dynamic() || self.bodies.contains(&other) {
+                    continue;
+                }
+                // Groups that were solved are closed, so one that is taken belongs to a heap.
+                if self.bodies.len() == MOST_BODIES || !self.taken.insert(other) {
+                    return false;
+                }
+                self.bodies.push(other);
+            }
+            next += 1;
+        }
+        !self.bodies.is_empty()
+    }
+
+    fn place_of(&mut self, body: rp::RigidBodyHandle, source: Source<'_>) -> usize {
+        self.bodies
+            .iter()
+            .position(|known| *known == body)
+            .unwrap_or_else(|| {
+                self.bodies.push(body);
+                self.solver.parties.push(source.party(body));
+                self.bodies.len() - 1
+            })
+    }
+
+    fn add_contacts(
+        &mut self,
+        pair: &rp::ContactPair,
+        ends: [rp::RigidBodyHandle; 2],
+        source: Source<'_>,
+    ) {
+        let (rapier, handles) = (source.rapier, [pair.collider1, pair.collider2]);
+        let parties = ends.map(|body| self.place_of(body, source));
+        let owners = [0, 1].map(|end| (&rapier.colliders[handles[end]], &rapier.bodies[ends[end]]));
+        for manifold in pair.manifolds() {
+            let data = &manifold.data;
+            for (found, solved) in solved_points(manifold).zip(&data.solver_contacts) {
+                let point = point_of(manifold, found, owners);
+                let gap = gap_at(manifold, found, owners.map(|(collider, _)| collider));
+                let pull =
+                    (source.gravity_on(ends[0]) - source.gravity_on(ends[1])).dot(data.normal);
+                let contact = Law::Contact {
+                    restitution: data.restitution,
+                    slack: gap.max(0.0) / source.dt,
+                    fall: 2.0 * pull.max(0.0) * gap,
+                };
+                let friction = Law::Friction {
+                    coefficient: data.friction,
+                    surface_speed: solved.tangent_velocity.dot(data.normal.perp()),
+                };
+                self.points
+                    .push((handles, point, self.solver.constraints.len()));
+                (self.solver).add(parties, Row::along(data.normal, point.arms), contact);
+                (self.solver).add(
+                    parties,
+                    Row::along(data.normal.perp(), point.arms),
+                    friction,
+                );
+            }
+        }
+    }
+
+    fn add_joint(
+        &mut self,
+        now: &Geometry<'_>,
+        ends: [rp::RigidBodyHandle; 2],
+        source: Source<'_>,
+    ) {
+        let parties = ends.map(|body| self.place_of(body, source));
+        let (joint, locks) = (&now.record.definition, now.locks());
+        for row in locks.rows() {
+            let bounds = [f32::MIN, f32::MAX];
+            self.solver.add(parties, *row, Law::Joint { bounds });
+        }
+        let mut add_free = |row: Row, bounds: [f32; 2]| {
+            let row = row.independent_of(locks.rows(), now.mobility());
+            self.solver.add(parties, row, Law::Joint { bounds });
+        };
+        if let Some(motor) = joint.motor {
+            let most = motor.max_force * source.dt;
+            add_free(now.motor_row(), [-most, most]);
+        }
+        let limits = match joint.kind {
+            JointKind::Rope => Some([f32::MIN, rest_length(joint)]),
+            _ => joint.limits,
+        };
+        if let Some([min, max]) = limits {
+            let bound = |reached: bool, most: f32| if reached { most } else { 0.0 };
+            let bounds = [
+                bound(now.position() > max - TAUT, f32::MIN),
+                bound(now.position() < min + TAUT, f32::MAX),
+            ];
+            add_free(now.free_row(), bounds);
+        }
+    }
+}
+
+/// The distance between two colliders at a point. rapier's own is stale while it reuses a contact.
+pub(super) fn gap_at(
+    manifold: &rp::ContactManifold,
+    found: &rp::Contact,
+    [first, second]: [&rp::Collider; 2],
+) -> f32 {
+    let on = |collider: &rp::Collider, part: Option<&rp::Pose>, local: Vec2| {
+        collider.position() * part.map_or(local, |part| part * local)
+    };
+    let apart = on(second, manifold.subshape_pos2(), found.local_p2)
+        - on(first, manifold.subshape_pos1(), found.local_p1);
+    apart.dot(manifold.data.normal)
+}
+
+impl Source<'_> {
+    pub(super) fn gravity_on(self, body: rp::RigidBodyHandle) -> Vec2 {
+        let body = &self.rapier.bodies[body];
+        match body.is_dynamic() {
+            true => self.rapier.gravity * body.gravity_scale(),
+            false => Vec2::ZERO,
+        }
+    }
+
+    pub(super) fn substep(self) -> f32 {
+        self.dt / self.rapier.integration_parameters.num_solver_iterations as f32
+    }
+
+    /// With the velocity that belongs to where the body is, or a bounce would not keep its energy.
+    pub(super) fn party(self, handle: rp::RigidBodyHandle) -> Party {
+        let (body, gravity) = (&self.rapier.bodies[handle], self.gravity_on(handle));
+        let mut velocity = (body.linvel(), body.angvel());
+        if body.body_type() == rp::RigidBodyType::KinematicPositionBased {
+            let center = body.local_center_of_mass();
+            let (now, next) = (body.position(), body.next_position());
+            let turn = (next.rotation * now.rotation.inverse()).angle();
+            velocity = ((next * center - now * center) / self.dt, turn / self.dt);
+        }
+        // The solver's velocities run half a substep behind its positions.
+        let mut lag = self.substep() / 2.0;
+        let last = &self.registry.records[slot_of(handle)].last_step;
+        let is_in_flight = (velocity.0 - last.velocity.0).abs_diff_eq(gravity * self.dt, 1e-2);
+        if body.is_ccd_active() && is_in_flight {
+            // A sweep that stops a body short leaves it the speed of the whole step.
+            let path = (velocity.0.midpoint(last.velocity.0) + gravity * lag) * self.dt;
+            let share = last.travel.dot(path) / path.length_squared();
+            if share < 1.0 {
+                lag -= (1.0 - share.max(0.0)) * self.dt;
+            }
+        }
+        Party {
+            mobility: Mobility::of(body),
+            velocity: (velocity.0 + gravity * lag, velocity.1),
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! An impact among a few bodies, as a series of waves.
+//!
+//! In each wave the bouncy contacts that are closing rebound together, while joints and dead contacts
+//! stay rigid. That may set the next contact closing, and so an impact runs along a row of balls.
+
+use crate::math::Vec2;
+use crate::world::row::{Mobility, Row};
+
+/// Each wave may visit this many constraints in all, so that a small one is solved to the end.
+const WORK_A_WAVE: usize = 1600;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Party {
+    pub mobility: Mobility,
+    pub velocity: (Vec2, f32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Law {
+    Contact {
+        restitution: f32,
+        /// The closing speed at which the two would only just meet within the step.
+        slack: f32,
+        /// The square of the speed that falling adds on the way to the surface. It is negative for
+        /// an overlap, where the surface has been passed.
+        fall: f32,
+    },
+    /// Follows its contact in the list.
+    Friction {
+        coefficient: f32,
+        surface_speed: f32,
+    },
+    /// Keeps its speed with an impulse within these bounds.
+    Joint { bounds: [f32; 2] },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Constraint {
+    pub parties: [usize; 2],
+    pub row: Row,
+    pub law: Law,
+    /// The sum of its impulses in all waves.
+    pub total: f32,
+    /// The fastest that it closed in any wave.
+    pub closing: f32,
+    mass: f32,
+    /// In this wave: its speed at the start, the speed that it must reach, and its impulse.
+    before: f32,
+    target: f32,
+    impulse: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Solver {
+    pub parties: Vec<Party>,
+    pub constraints: Vec<Constraint>,
+    /// The constraints that take part in this wave.
+    active: Vec<usize>,
+}
+
+impl Solver {
+    pub(super) fn clear(&mut self) {
+        self.parties.clear();
+        self.constraints.clear();
+    }
+
+    pub(super) fn add(&mut self, parties: [usize; 2], row: Row, law: Law) {
+        let response = row.response(row, parties.map(|party| self.parties[party].mobility));
+        self.constraints.push(Constraint {
+            parties,
+            row,
+            law,
+            total: 0.0,
+            closing: 0.0,
+            mass: if response > 0.0 {
+                response.recip()
+            } else {
+                0.0
+            },
+            before: 0.0,
+            target: 0.0,
+            impulse: 0.0,
+        });
+    }
+
+    /// A contact that closes slower than `least_speed` does not bounce.
+    pub(super) fn solve(&mut self, least_speed: f32) {
+        for _ in 0..16 + 2 * self.parties.len() {
+            let Some((fastest, restitution)) = self.begin_wave(least_speed) else {
+                return;
+            };
+            for _ in 0..(WORK_A_WAVE / self.active.len()).max(8) {
+                if self.relax() < 1e-6 * fastest {
+                    break;
+                }
+            }
+            self.end_wave(restitution);
+        }
+    }
+
+    /// Returns the greatest closing speed and restitution, or `None` if nothing bounces.
+    fn begin_wave(&mut self, least_speed: f32) -> Option<(f32, f32)> {
+        self.active.clear();
+        let (mut fastest, mut bounciest, mut bounces) = (0.0_f32, 0.0_f32, false);
+        for index in 0..self.constraints.len() {
+            let speed = self.speed(index);
+            let constraint = &mut self.constraints[index];
+            let target = match constraint.law {
+                Law::Contact {
+                    restitution: 0.0,
+                    slack,
+                    ..
+                } => {
+                    bounces = false;
+                    Some(speed.min(-slack))
+                }
+                Law::Contact {
+                    restitution,
+                    slack,
+                    fall,
+                } => {
+                    bounces = -speed > least_speed.max(slack);
+                    bounces.then(|| {
+                        (fastest, bounciest) = (fastest.max(-speed), bounciest.max(restitution));
+                        constraint.closing = constraint.closing.max(-speed);
+                        // What is lost is lost at the surface, wherever the two are now.
+                        let (squared, kept) = (speed * speed, restitution * restitution);
+                        let fall = if constraint.total == 0.0 {
+                            fall.max(-squared)
+                        } else {
+                            0.0
+                        };
+                        (kept * (squared + fall) - fall).max(0.0).sqrt()
+                    })
+                }
+                Law::Friction { surface_speed, .. } => bounces.then_some(surface_speed),
+                Law::Joint { .. } => Some(speed),
+            };
+            if let Some(target) = target {
+                (constraint.before, constraint.target, constraint.impulse) = (speed, target, 0.0);
+                self.active.push(index);
+            }
+        }
+        (fastest > 0.0).then_some((fastest, bounciest))
+    }
+
+    /// One pass of projected Gauss-Seidel. Returns the greatest change of speed that it made.
+    fn relax(&mut self) -> f32 {
+        let mut greatest = 0.0_f32;
+        for place in 0..self.active.len() {
+            let index = self.active[place];
+            let constraint = self.constraints[index];
+            let [least, most] = match constraint.law {
+                Law::Contact { .. } => [0.0, f32::MAX],
+                Law::Friction { coefficient, .. } => {
+                    let most = coefficient * self.constraints[index - 1].impulse;
+                    [-most, most]
+                }
+                Law::Joint { bounds } => bounds.map(|bound| bound - constraint.total),
+            };
+            let wanted =
+                constraint.impulse + (constraint.target - self.speed(index)) * constraint.mass;
+            let change = wanted.max(least).min(most) - constraint.impulse;
+            if change != 0.0 {
+                self.apply(index, change);
+                greatest = greatest.max(change.abs() / constraint.mass);
+            }
+        }
+        greatest
+    }
+
+    /// Rebounds at several points can ask for more energy than there was. The wave is then scaled
+    /// down to what there was.
+    fn end_wave(&mut self, restitution: f32) {
+        // With its impulses scaled by s, the wave adds s * work + s² * curve / 2 of energy.
+        let (mut work, mut curve) = (0.0, 0.0);
+        for &index in &self.active {
+            let Constraint {
+                law,
+                before,
+                impulse,
+                ..
+            } = self.constraints[index];
+            work += impulse
+                * match law {
+                    Law::Contact { .. } => before,
+                    Law::Friction { surface_speed, .. } => before - surface_speed,
+                    Law::Joint { .. } => 0.0,
+                };
+            curve += impulse * (self.speed(index) - before);
+        }
+        let most = (1.0 + restitution.max(1.0)) * -work / curve;
+        let scale = if most < 1.0 { most.max(0.0) } else { 1.0 };
+        for place in 0..self.active.len() {
+            let index = self.active[place];
+            self.apply(index, self.constraints[index].impulse * (scale - 1.0));
+            self.constraints[index].total += self.constraints[index].impulse;
+        }
+    }
+
+    fn speed(&self, index: usize) -> f32 {
+        let Constraint { parties, row, .. } = &self.constraints[index];
+        row.speed(parties.map(|party| self.parties[party].velocity))
+    }
+
+    fn apply(&mut self, index: usize, impulse: f32) {
+        let constraint = &mut self.constraints[index];
+        constraint.impulse += impulse;
+        for (end, impulse) in [-impulse, impulse].into_iter().enumerate() {
+            let Party { mobility, velocity } = &mut self.parties[constraint.parties[end]];
+            velocity.0 += constraint.row.linear * (impulse * mobility.linear);
+            velocity.1 += constraint.row.levers[end] * impulse * mobility.angular;
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The bounces' stage of a step.
+
+use rapier2d::prelude as rp;
+
+use super::group::{Group, Source, gap_at};
+use super::solver::Law;
+use crate::world::World;
+use crate::world::contact::points::{bodies_of, pairs_of, point_of, solved_points};
+use crate::world::rapier::{ContactPoint, Rapier};
+use crate::world::row::Row;
+
+/// In metres a second. Where nothing presses bodies together, any real speed bounces.
+const LEAST_SPEED: f32 = 1e-3;
+
+impl World {
+    /// To be called once rapier has this step's contacts, and before it solves them.
+    pub(in crate::world) fn bounce(&mut self, dt: f32) {
+        let group = &mut self.bounces;
+        group.taken.clear();
+        group.starts.clear();
+        let source = Source {
+            rapier: &self.rapier,
+            registry: &self.registry,
+            joints: &self.joints,
+            dt,
+        };
+        let awake = self.rapier.islands.active_bodies();
+        (group.starts).extend(awake.filter_map(|body| Some((body, fastest_impact(body, source)?))));
+        for index in 0..group.starts.len() {
+            let (start, speed) = group.starts[index];
+            let source = Source {
+                rapier: &self.rapier,
+                registry: &self.registry,
+                joints: &self.joints,
+                dt,
+            };
+            if !group.gather(start, source) || is_for_rapier(group, &self.rapier) {
+                continue;
+            }
+            let weight = source.gravity_on(start).length() * source.substep();
+            group.solver.solve(weight + LEAST_SPEED.max(speed / 200.0));
+            for (party, body) in group.solver.parties.iter_mut().zip(&group.bodies) {
+                let before = source.party(*body).velocity;
+                party.velocity = (party.velocity.0 - before.0, party.velocity.1 - before.1);
+            }
+            apply(group, &mut self.rapier);
+        }
+    }
+}
+
+/// How fast `handle` is running into something bouncy, if that is more than resting on it would be.
+fn fastest_impact(handle: rp::RigidBodyHandle, source: Source<'_>) -> Option<f32> {
+    let (rapier, body) = (source.rapier, &source.rapier.bodies[handle]);
+    if !body.is_dynamic() {
+        return None;
+    }
+    let resting = LEAST_SPEED + 2.0 * source.gravity_on(handle).length() * source.dt;
+    let mut fastest = resting;
+    for pair in pairs_of(rapier, body) {
+        for manifold in pair
+            .manifolds()
+            .iter()
+            .filter(|it| it.data.restitution > 0.0)
+        {
+            let ends = bodies_of(pair)?;
+            let colliders = [pair.collider1, pair.collider2].map(|it| &rapier.colliders[it]);
+            let owners = [0, 1].map(|end| (colliders[end], &rapier.bodies[ends[end]]));
+            let velocities = ends.map(|body| source.party(body).velocity);
+            for found in solved_points(manifold) {
+                let point = point_of(manifold, found, owners);
+                let closing = -Row::along(point.normal, point.arms).speed(velocities);
+                if closing > fastest && closing * source.dt > gap_at(manifold, found, colliders) {
+                    fastest = closing;
+                }
+            }
+        }
+    }
+    (fastest > resting).then_some(fastest)
+}
+
+/// Whether it is one point alone, whose loss is more than rapier adds by pushing the overlap apart.
+fn is_for_rapier(group: &Group, rapier: &Rapier) -> bool {
+    let [contact, _friction] = &group.solver.constraints[..] else {
+        return false;
+    };
+    let parameters = &rapier.integration_parameters;
+    let substep = parameters.dt / parameters.num_solver_iterations as f32;
+    let pushed_out = parameters.static_contact_softness.erp_inv_dt(substep) * parameters.dt;
+    matches!(contact.law, Law::Contact { restitution, .. } if restitution * restitution <= 1.0 - pushed_out)
+}
+
+/// Each party's velocity must by now be the change in it.
+fn apply(group: &Group, rapier: &mut Rapier) {
+    for (party, body) in group
+        .solver
+        .parties
+        .iter()
+        .zip(&group.bodies[..group.dynamic])
+    {
+        if party.velocity != Default::default() {
+            let body = &mut rapier.bodies[*body];
+            body.set_linvel(body.linvel() + party.velocity.0, true);
+            body.set_angvel(body.angvel() + party.velocity.1, true);
+        }
+    }
+    for (pair, point, index) in &group.points {
+        let [contact, friction] = [0, 1].map(|offset| &group.solver.constraints[index + offset]);
+        if contact.total <= 0.0 {
+            continue;
+        }
+        let none = ContactPoint {
+            impulse: 0.0,
+            push: Default::default(),
+            ..*point
+        };
+        let sum = rapier.bounced.entry(*pair).or_insert(none);
+        sum.impulse += contact.total;
+        sum.push += point.normal * contact.total + point.normal.perp() * friction.total;
+        sum.speed = sum.speed.max(contact.closing);
+        let share = contact.total / sum.impulse;
+        sum.point = sum.point.lerp(point.point, share);
+        sum.arms = [0, 1].map(|end| sum.arms[end].lerp(point.arms[end], share));
+    }
+}

@@ -1,0 +1,155 @@
+//! What touches what now, and what was hit in the last step. Nothing is worked out until it is read.
+
+use rapier2d::prelude as rp;
+
+use super::points::{Sum, bodies_of, contact_points, pairs_of, sensor_contact};
+use crate::id::BodyId;
+use crate::math::Vec2;
+use crate::world::rapier::{ContactPoint, slot_of};
+use crate::world::row::Row;
+use crate::world::{BodyRef, World};
+
+/// One of a body's colliders touches another body's. [`BodyRef::touches`] lists them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// The other body.
+    pub other: BodyId,
+    /// Which of this body's [colliders](BodyRef::colliders) it is.
+    pub collider: usize,
+    /// Which of the other's.
+    pub other_collider: usize,
+    /// Where they touch, in the world.
+    pub point: Vec2,
+    /// The direction out of the other's surface, one unit long.
+    pub normal: Vec2,
+    /// The force on this body, with friction, in newtons: the mean over the last step in which it
+    /// was awake.
+    pub force: Vec2,
+    /// Whether it is an overlap with a sensor, which pushes nothing.
+    pub sensor: bool,
+}
+
+/// Two colliders ran into each other, whether or not their bodies were touching already.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// One of the bodies.
+    pub a: BodyId,
+    /// The other.
+    pub b: BodyId,
+    /// Which of [the colliders](BodyRef::colliders) of `a` was hit.
+    pub collider_a: usize,
+    /// The same for `b`.
+    pub collider_b: usize,
+    /// Where, in the world.
+    pub point: Vec2,
+    /// The direction from `a` to `b`, one unit long.
+    pub normal: Vec2,
+    /// How fast they were closing there, in metres a second.
+    pub speed: f32,
+    /// How hard they hit, in newton seconds.
+    pub impulse: f32,
+}
+
+impl Impact {
+    /// The body that `body` hit, or `None` if this impact is not one of its own.
+    pub fn other(&self, body: BodyId) -> Option<BodyId> {
+        if body == self.a {
+            Some(self.b)
+        } else {
+            (body == self.b).then_some(self.a)
+        }
+    }
+}
+
+impl<'a> BodyRef<'a> {
+    /// What it touched or overlapped in the last step, within about 2 cm, in no set order. Each link
+    /// of a chain is a touch of its own.
+    ///
+    /// ```
+    /// use tickframe::prelude::*;
+    ///
+    /// let mut world = World::new();
+    /// let scale = world.spawn(Body::fixed(Shape::rect(4.0, 1.0)))?;
+    /// world.spawn(Body::dynamic(Shape::rect(1.0, 1.0)).at(0.0, 1.0).density(2.0))?;
+    /// let mut simulation = Simulation::new(world, ());
+    /// (0..60).try_for_each(|_| simulation.step(&[]))?;
+    /// let load: Vec2 = simulation.world().body(scale)?.touches().map(|touch| touch.force).sum();
+    /// assert!((load.y + 2.0 * 9.81).abs() < 0.1);
+    /// # Ok::<(), tickframe::Error>(())
+    /// ```
+    pub fn touches(&self) -> impl Iterator<Item = Touch> + use<'a> {
+        let (world, own, rapier) = (self.world, self.handle, &self.world.rapier);
+        let touch = move |other: rp::RigidBodyHandle, found: ContactPoint, sensor: bool| Touch {
+            other: world.id(other),
+            collider: found.colliders[0],
+            other_collider: found.colliders[1],
+            point: found.point,
+            normal: (-found.normal).normalize_or(Vec2::Y),
+            force: -found.push / rapier.integration_parameters.dt,
+            sensor,
+        };
+        let solid = pairs_of(rapier, self.rigid).filter_map(move |pair| {
+            let mut sum = Sum::default();
+            contact_points(rapier, pair).for_each(|found| sum.add(found));
+            Some(match (bodies_of(pair)?, sum.mean()?) {
+                ([first, other], found) if first == own => touch(other, found, false),
+                ([other, _], found) => touch(other, found.flipped(), false),
+            })
+        });
+        let colliders = self.rigid.colliders().iter();
+        let overlaps =
+            colliders.flat_map(move |own| rapier.narrow_phase.intersection_pairs_with(*own));
+        solid.chain(overlaps.filter_map(move |(first, second, overlapping)| {
+            let [a, b] = [first, second].map(|collider| rapier.colliders.get(collider)?.parent());
+            let other = if a? == own { b? } else { a? };
+            overlapping.then(|| touch(other, sensor_contact(rapier, own, [first, second]), true))
+        }))
+    }
+}
+
+impl World {
+    /// The impacts of the last step at `least_speed` metres a second or more; 1 suits most games.
+    /// One that straddles two steps is in both. In a tick, use
+    /// [`Tick::impacts`](crate::Tick::impacts).
+    ///
+    /// It looks at every contact of an awake body, so ask once a tick.
+    pub fn impacts(&self, least_speed: f32) -> impl Iterator<Item = Impact> {
+        let (rapier, awake) = (&self.rapier, self.snapshot().awake());
+        let is_mover = move |body: rp::RigidBodyHandle| awake.contains(slot_of(body));
+        let movers = awake
+            .iter()
+            .filter_map(|slot| rapier.bodies.get_unknown_gen(slot as u32));
+        let pairs = movers
+            .flat_map(|(body, handle)| pairs_of(rapier, body).map(move |pair| (handle, pair)));
+        pairs.filter_map(move |(own, pair)| {
+            // Of two bodies that are awake, the first lists the pair.
+            let bodies = bodies_of(pair).filter(|[first, _]| *first == own || !is_mover(*first))?;
+            let before = bodies.map(|body| match is_mover(body) {
+                true => self.registry.records[slot_of(body)].last_step.velocity,
+                false => (Vec2::ZERO, 0.0),
+            });
+            let (mut sum, mut speed) = (Sum::default(), 0.0_f32);
+            for found in contact_points(rapier, pair).filter(|found| found.impulse > 0.0) {
+                let closing = found
+                    .speed
+                    .max(-Row::along(found.normal, found.arms).speed(before));
+                if closing >= least_speed {
+                    speed = speed.max(closing);
+                    sum.add(found);
+                }
+            }
+            sum.mean().map(|found| Impact {
+                a: self.id(bodies[0]),
+                b: self.id(bodies[1]),
+                collider_a: found.colliders[0],
+                collider_b: found.colliders[1],
+                point: found.point,
+                normal: found.normal,
+                speed,
+                impulse: found.impulse,
+            })
+        })
+    }
+}

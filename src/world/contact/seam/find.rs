@@ -1,0 +1,143 @@
+//! Finds the seams of bodies that were placed, and of platforms that move.
+//!
+//! Only a collider with a seam gets the hooks, because a hook makes rapier work out each of its
+//! contacts afresh in every step. The links of a chain know their neighbours from the start.
+
+use rapier2d::parry::bounding_volume::BoundingVolume;
+use rapier2d::prelude as rp;
+
+use super::table::{GRAZE, Seam};
+use crate::world::World;
+use crate::world::collider::outline::sides;
+use crate::world::collider::traits::Traits;
+use crate::world::query::candidates::Candidate;
+use crate::world::rapier::slot_of;
+
+const HOOKS: rp::ActiveHooks =
+    rp::ActiveHooks::MODIFY_SOLVER_CONTACTS.union(rp::ActiveHooks::FILTER_CONTACT_PAIRS);
+/// The cosine of the sharpest bend at which one surface still carries on another.
+const LEAST_ALIGNMENT: f32 = 0.5;
+
+impl World {
+    pub(in crate::world) fn find_seams(&mut self) {
+        let mut found = std::mem::take(&mut self.seams.found);
+        for own in self.candidates_of(self.unindexed.slots()) {
+            self.seams_around(own, &mut found);
+        }
+        // A character is kinematic too, but is nobody's floor.
+        let platforms = self
+            .sweeps
+            .platforms
+            .iter()
+            .filter(|slot| self.registry.records[**slot as usize].walker.is_none());
+        for own in platforms.flat_map(|slot| self.candidates_of(std::slice::from_ref(slot))) {
+            self.seams_around(own, &mut found);
+        }
+        // The order of a search depends on earlier queries, and that of the hooks reaches rapier.
+        found.sort_unstable_by_key(|(own, seam)| {
+            [own.into_raw_parts(), seam.neighbour.into_raw_parts()]
+        });
+        for group in found.chunk_by(|a, b| a.0 == b.0) {
+            let own = group[0].0;
+            let (seams, colliders) = (
+                self.seams.by_collider.entry(own).or_default(),
+                &mut self.rapier.colliders,
+            );
+            let is_renewed =
+                |old: &Seam| group.iter().any(|(_, new)| new.neighbour == old.neighbour);
+            seams.retain(|old| {
+                !is_renewed(old)
+                    && old
+                        .neighbour(colliders[own].position(), colliders)
+                        .is_some()
+            });
+            seams.extend(group.iter().map(|(_, seam)| seam));
+            let hooks = colliders[own].active_hooks();
+            if !hooks.contains(HOOKS) {
+                colliders[own].set_active_hooks(hooks | HOOKS);
+            }
+        }
+        found.clear();
+        self.seams.found = found;
+    }
+
+    /// Adds the seams of `own`, and those that its neighbours have with it.
+    fn seams_around(&self, own: Candidate<'_>, found: &mut Vec<(rp::ColliderHandle, Seam)>) {
+        if own.collider.is_sensor() || (own.body.is_dynamic() && own.body.colliders().len() == 1) {
+            return;
+        }
+        let region = own.bounds().loosened(2.0 * GRAZE);
+        let is_link = |found: Candidate<'_>| found.collider.shape().as_segment().is_some();
+        let consider = |other: Candidate<'_>| {
+            let stay_together = match other.owner == own.owner {
+                true => {
+                    !(is_link(own)
+                        && is_link(other)
+                        && Traits::of(own.collider).index == Traits::of(other.collider).index)
+                }
+                false => !own.body.is_dynamic() && !other.body.is_dynamic(),
+            };
+            if other.handle != own.handle && !other.collider.is_sensor() && stay_together {
+                add_seams(own, other, found);
+                // One that was placed too is about to look for itself.
+                if !self.registry.records[slot_of(other.owner)].unindexed {
+                    add_seams(other, own, found);
+                }
+            }
+        };
+        self.for_each_candidate(|bounds| bounds.intersects(&region), consider);
+    }
+}
+
+fn add_seams(
+    own: Candidate<'_>,
+    neighbour: Candidate<'_>,
+    found: &mut Vec<(rp::ColliderHandle, Seam)>,
+) {
+    let (shape, to_neighbour) = (
+        neighbour.collider.shape(),
+        neighbour.pose.inv_mul(&own.pose),
+    );
+    let near = shape.compute_local_aabb().loosened(GRAZE);
+    for [from, to] in sides(own.collider.shape()) {
+        let direction = (to - from).normalize_or_zero();
+        let outward = -direction.perp();
+        for (corner, along, sign) in [(to, direction, 1.0), (from, -direction, -1.0)] {
+            let at = to_neighbour * corner;
+            // A side that the neighbour covers is no surface, like the foot of a wall on a floor.
+            let before_corner = to_neighbour * (corner + (outward - along) * 2.0 * GRAZE);
+            if !near.contains_local_point(at) || shape.contains_local_point(before_corner) {
+                continue;
+            }
+            for [start, end] in sides(shape) {
+                let [start, end] = if sign > 0.0 {
+                    [start, end]
+                } else {
+                    [end, start]
+                };
+                let (onward, length) = (end - start).normalize_and_length();
+                let passed = (at - start).dot(onward);
+                let meets = start + onward * passed.clamp(0.0, length);
+                let (gap, onward) = (
+                    meets.distance(at),
+                    to_neighbour.inverse_transform_vector(onward),
+                );
+                if gap <= GRAZE
+                    && passed + GRAZE.min(length / 2.0) < length
+                    && onward.dot(along) > LEAST_ALIGNMENT
+                {
+                    let seam = Seam {
+                        corner,
+                        along,
+                        onward,
+                        outward,
+                        gap,
+                        neighbour: neighbour.handle,
+                        meets,
+                    };
+                    found.push((own.handle, seam));
+                }
+            }
+        }
+    }
+}
