@@ -64,8 +64,6 @@ impl Rapier {
         let mut world = rp::PhysicsWorld::new();
         // The default would silently slow anything above 400 metres a second.
         world.integration_parameters.normalized_max_linear_velocity = check::MAX_MAGNITUDE;
-        // Without it, a motor or a spring carries only the load that one pass can pass on.
-        world.integration_parameters.warmstart_joints = true;
         Self {
             world,
             vacated: Vacated::default(),

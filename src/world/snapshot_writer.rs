@@ -20,6 +20,8 @@ pub(super) struct SnapshotWriter {
     /// Scratch space: rapier's active bodies.
     active: BitSet,
     animated: usize,
+    /// Whether a body has been made fixed, which rapier may go on listing as active.
+    pub has_made_fixed: bool,
 }
 
 impl SnapshotWriter {
@@ -31,6 +33,7 @@ impl SnapshotWriter {
             snapshot,
             active: BitSet::default(),
             animated: 0,
+            has_made_fixed: false,
         }
     }
 
@@ -78,7 +81,10 @@ impl SnapshotWriter {
         rapier: &Rapier,
         mut moved: impl FnMut(usize, &Motion, &Motion),
     ) {
-        let active = rapier.islands.active_bodies().map(slot_of);
+        let is_listed_wrongly =
+            |body: &rp::RigidBodyHandle| self.has_made_fixed && rapier.bodies[*body].is_fixed();
+        let active = rapier.islands.active_bodies();
+        let active = active.filter(|body| !is_listed_wrongly(body)).map(slot_of);
         self.active.refill(self.snapshot.infos().len(), active);
         let (active, parameters) = (&self.active, &rapier.integration_parameters);
         self.snapshot.set_motions(active, |slot, before| {
@@ -109,6 +115,7 @@ impl Clone for SnapshotWriter {
             snapshot,
             active: BitSet::default(),
             animated: self.animated,
+            has_made_fixed: self.has_made_fixed,
         }
     }
 }

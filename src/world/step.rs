@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::World;
-use super::body::registry::LastStep;
 use super::contact::hooks::Hooks;
 use crate::error::{Error, Result};
 
@@ -105,10 +104,7 @@ impl World {
         self.writer
             .follow_step(&self.rapier, |slot, before, motion| {
                 let record = &mut self.registry.records[slot];
-                record.last_step = LastStep {
-                    velocity: (before.velocity, before.spin),
-                    travel: motion.position - before.position,
-                };
+                record.velocity_before = (before.velocity, before.spin);
                 self.fall.watch(slot, record.start, motion.position);
                 self.sleep.calm.watch(motion.velocity);
             });

@@ -4,7 +4,7 @@
 #![allow(dead_code)]
 
 use tickframe::prelude::*;
-use tickframe::{BodyMut, BodyRef, Result};
+use tickframe::{BodyMut, BodyRef, BrokenJoint, Result};
 
 pub const G: f32 = 9.81;
 pub const DT: f32 = 1.0 / 60.0;
@@ -13,6 +13,7 @@ pub const DT: f32 = 1.0 / 60.0;
 pub struct Log {
     pub contacts: Vec<Contact>,
     pub lost: Vec<BodyId>,
+    pub broken: Vec<BrokenJoint>,
 }
 
 impl Game for Log {
@@ -22,6 +23,7 @@ impl Game for Log {
     fn tick(&mut self, tick: &mut Tick<'_>) -> Result<()> {
         self.contacts.extend_from_slice(tick.contacts);
         self.lost.extend_from_slice(tick.lost);
+        self.broken.extend_from_slice(tick.broken);
         Ok(())
     }
 

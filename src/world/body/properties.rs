@@ -141,6 +141,7 @@ impl BodyMut<'_> {
             true,
         );
         world.writer.copy(slot, body, false);
+        world.writer.has_made_fixed |= body.is_fixed();
         world.registry.records[slot].walker = None;
         let colliders = Arc::clone(&world.writer.info(slot).colliders);
         build::update(&mut world.rapier, handle, &colliders);

@@ -14,14 +14,6 @@ use crate::world::sleep::balance::Trail;
 
 const DEPARTED_KEPT: usize = 1024;
 
-/// A body's part in the last step in which it was awake.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct LastStep {
-    /// Its velocity and spin as the step began.
-    pub velocity: (Vec2, f32),
-    pub travel: Vec2,
-}
-
 /// How many bodies need each stage of a step that most worlds can do without.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Needs {
@@ -58,7 +50,8 @@ pub(crate) struct Record {
     pub start: Vec2,
     /// Where it has been lately, by which its sleep is judged.
     pub trail: Trail,
-    pub last_step: LastStep,
+    /// Its velocity and spin as they were before the last step in which it was awake.
+    pub velocity_before: (Vec2, f32),
     /// Whether it may sleep, if the world lets anything.
     pub can_sleep: bool,
     /// To be changed through [`Registry::set_needs`].

@@ -16,6 +16,21 @@ pub(crate) struct Collision {
 pub(crate) struct Collector(Mutex<Vec<Collision>>);
 
 impl Collector {
+    /// Drops the crossings that rapier's own sweep reported: a beginning, and at once its end. It
+    /// takes a near miss for one, and sees only some of the real ones.
+    pub(crate) fn forget_crossings(&self) {
+        let mut collisions = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // That sweep is the last part of a step to report anything.
+        while let [.., first, second] = collisions[..]
+            && (first.event.started() && second.event.stopped() && first.event.sensor())
+            && first.event.collider1() == second.event.collider1()
+            && first.event.collider2() == second.event.collider2()
+        {
+            let kept = collisions.len() - 2;
+            collisions.truncate(kept);
+        }
+    }
+
     /// Two colliders, of which one is a sensor, began and ceased to overlap within the step.
     pub(crate) fn note_crossing(&self, all: &rp::ColliderSet, [a, b]: [rp::ColliderHandle; 2]) {
         let flags = rp::CollisionEventFlags::SENSOR;

@@ -1,11 +1,12 @@
 //! What we change of the contacts that rapier finds. It drops those from under a one-way collider,
-//! at seams, and between jointed bodies in a sweep, and makes conveyors run.
+//! at seams, and between jointed bodies in a sweep, makes conveyors run, and levels rolling wheels.
 //!
 //! Each decision depends only on the pair, so the order in which pairs are asked does not matter.
 
 use rapier2d::prelude as rp;
 
-use super::seam::ghost::Meeting;
+use super::rolling;
+use super::seam::ghost::{Meeting, Verdict};
 use super::seam::table::Seams;
 use crate::math::Vec2;
 use crate::world::collider::traits::Traits;
@@ -76,32 +77,61 @@ impl rp::PhysicsHooks for Hooks<'_> {
         let Some(manifold) = context.rigid_mut() else {
             return;
         };
-        let normal = *manifold.normal;
+        let mut normal = *manifold.normal;
         let was_solid = *manifold.user_data != 0;
         let contacts = &mut *manifold.solver_contacts;
-        let accepts = |own: Party<'_>, other: Party<'_>, normal: Vec2, is_first: bool| {
-            let points = contacts.iter().map(move |contact| {
-                if is_first {
+        for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
+            let on_own = |contact: &rp::SolverContact| {
+                if sign > 0.0 {
                     contact.anchor1
                 } else {
                     contact.anchor2
                 }
-            });
-            !self.meeting(own, other, colliders).is_ghost(normal, points)
-                && (!Traits::of(own.collider).one_way
-                    || own.holds_up(other, normal, contacts, was_solid, self.dt))
+            };
+            match self
+                .meeting(own, other, colliders)
+                .judge(normal * sign, contacts.iter().map(on_own))
+            {
+                Verdict::Real => {}
+                Verdict::Ghost => contacts.clear(),
+                Verdict::OnSurface {
+                    tip,
+                    outward,
+                    height,
+                } => {
+                    normal = outward * sign;
+                    contacts.truncate(1);
+                    for contact in contacts.iter_mut() {
+                        let ends = [tip - outward * height, tip];
+                        [contact.anchor1, contact.anchor2] =
+                            if sign > 0.0 { ends } else { [ends[1], ends[0]] };
+                        contact.dist = height;
+                    }
+                }
+            }
+        }
+        *manifold.normal = normal;
+        let holds = |own: Party<'_>, other: Party<'_>, normal: Vec2| {
+            !Traits::of(own.collider).one_way
+                || own.holds_up(other, normal, contacts, was_solid, self.dt)
         };
-        let is_solid =
-            !contacts.is_empty() && accepts(a, b, normal, true) && accepts(b, a, -normal, false);
+        let is_solid = !contacts.is_empty() && holds(a, b, normal) && holds(b, a, -normal);
         *manifold.user_data = is_solid.into();
         if !is_solid {
             contacts.clear();
         }
         // The two surfaces face each other, so their clockwise speeds add up.
         let speed = Traits::of(a.collider).surface_speed + Traits::of(b.collider).surface_speed;
-        if speed != 0.0 {
-            for contact in contacts {
-                contact.tangent_velocity = -normal.perp() * speed;
+        for contact in contacts {
+            contact.tangent_velocity = -normal.perp() * speed;
+            for party in [a, b].into_iter().filter(|party| party.body.is_dynamic()) {
+                rolling::level(
+                    contact,
+                    normal,
+                    party.collider,
+                    party.body.angvel(),
+                    self.dt,
+                );
             }
         }
     }

@@ -6,6 +6,7 @@ pub(super) mod event;
 pub(super) mod hooks;
 pub(super) mod points;
 pub(super) mod read;
+mod rolling;
 pub(super) mod seam;
 pub(super) mod sweep;
 pub(super) mod tracker;

@@ -127,7 +127,7 @@ impl World {
             // Of two bodies that are awake, the first lists the pair.
             let bodies = bodies_of(pair).filter(|[first, _]| *first == own || !is_mover(*first))?;
             let before = bodies.map(|body| match is_mover(body) {
-                true => self.registry.records[slot_of(body)].last_step.velocity,
+                true => self.registry.records[slot_of(body)].velocity_before,
                 false => (Vec2::ZERO, 0.0),
             });
             let (mut sum, mut speed) = (Sum::default(), 0.0_f32);

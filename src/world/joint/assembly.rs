@@ -10,6 +10,10 @@ use super::table::Joints;
 use crate::math::Vec2;
 use crate::world::rapier::Rapier;
 
+/// Extra passes over one joint in a substep.
+const PASS_BUDGET: usize = 512;
+const PASSES_IN_A_CROWD: usize = 7;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Assembly {
     /// Each comes after the member that it hangs from.
@@ -17,6 +21,9 @@ pub(crate) struct Assembly {
     pub links: Vec<Link>,
     /// Whether it is joined to a body that is not dynamic.
     pub anchored: bool,
+    passes_needed: usize,
+    /// Whether it touched another dynamic body in the last step.
+    pub crowded: bool,
     /// Joules that the solver has lost, and that `energy` has yet to give back.
     pub owed: f32,
 }
@@ -139,6 +146,7 @@ fn around(
         }
         assembly.members.push(member);
     }
+    assembly.passes_needed = assembly.passes_needed(rapier, joints);
     assembly
 }
 
@@ -148,8 +156,9 @@ impl Assembly {
     }
 
     /// How many more passes its solver needs. Each pass hands a load on by one joint, and only by
-    /// the share that the lighter body can take.
-    pub(super) fn extra_passes(&self, rapier: &Rapier, joints: &Joints) -> usize {
+    /// the share that the lighter body can take. rapier's warm start is no help, since it solves each
+    /// row right after warming it.
+    fn passes_needed(&self, rapier: &Rapier, joints: &Joints) -> usize {
         let masses = self
             .members
             .iter()
@@ -158,19 +167,27 @@ impl Assembly {
             (least.min(mass), most.max(mass))
         });
         // A motor is solved as if its body were free, so it feels none of an arm's inertia.
-        let leverage = self.links.iter().map(|link| {
+        let for_motors = self.links.iter().map(|link| {
             let now = Geometry::of(rapier, joints, link.handle);
             let (free, mobility) = (now.motor_row(), now.mobility());
             let held = free.independent_of(now.locks().rows(), mobility);
-            match now.record.definition.motor.is_some() {
-                true => free.response(free, mobility) / held.response(held, mobility),
-                false => 1.0,
+            match now.record.definition.motor {
+                Some(_) => {
+                    12.0 * (free.response(free, mobility) / held.response(held, mobility) - 1.0)
+                }
+                None => 0.0,
             }
         });
-        let ratio = leverage.fold(most / least, f32::max);
-        ((ratio / RATIO_A_PASS) as usize).min(MOST_EXTRA_PASSES)
+        for_motors.fold(most / least / 16.0, f32::max) as usize
+    }
+
+    /// The extra passes that it gets. All that it touches gets them too, so a crowd allows few.
+    pub(super) fn extra_passes(&self) -> usize {
+        let affordable = if self.crowded {
+            0
+        } else {
+            PASS_BUDGET / self.links.len()
+        };
+        self.passes_needed.min(affordable.max(PASSES_IN_A_CROWD))
     }
 }
-
-const RATIO_A_PASS: f32 = 16.0;
-const MOST_EXTRA_PASSES: usize = 15;

@@ -114,7 +114,10 @@ impl World {
                 joint.motor.map(|motor| motor.target.is_some()),
             )
         };
-        self.joints.changed |= outline(new) != outline(old);
+        if outline(new) != outline(old) {
+            self.joints.changed = true;
+            self.refresh_joint(handle);
+        }
         let now = Geometry::of(&self.rapier, &self.joints, handle);
         let mut data = now.live.data;
         tuning::drive(&mut data, &now, self.rate.period().as_secs_f32());
@@ -172,6 +175,22 @@ impl World {
         joint
             .data
             .set_enabled(ends.iter().all(|body| body.is_enabled()));
+        let definition = &self.joints.record(handle).definition;
+        if definition.motor.is_some() || matches!(definition.kind, JointKind::Wheel { .. }) {
+            // It may be a wheel, whose contacts `rolling` must see.
+            for collider in ends
+                .iter()
+                .filter(|body| body.is_dynamic())
+                .flat_map(|body| body.colliders())
+            {
+                if rapier.colliders[*collider].shape().as_ball().is_some() {
+                    let collider = &mut rapier.colliders[*collider];
+                    collider.set_active_hooks(
+                        collider.active_hooks() | rp::ActiveHooks::MODIFY_SOLVER_CONTACTS,
+                    );
+                }
+            }
+        }
         if joint.data.contacts_enabled {
             return;
         }

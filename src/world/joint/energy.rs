@@ -17,7 +17,7 @@ use crate::world::row::Row;
 
 /// How many times the expected loss may be given back. A greater loss is real: a rope jerked taut.
 const ALLOWANCE: f32 = 3.0;
-/// The share of the kinetic energy that may stay owed, so that rounding evens out over the steps.
+/// The share of the kinetic energy that may stay owed, to even out over the steps.
 const MOST_OWED: f32 = 0.002;
 
 /// To be called after a step in which the assembly touched nothing. `before` has each slot's motion
@@ -48,7 +48,7 @@ pub(super) fn keep(
             momentum / bodies().map(rp::RigidBody::mass).sum::<f32>()
         }
     };
-    let (mut owed, mut kinetic) = (assembly.owed, 0.0);
+    let (mut owed, mut kinetic, mut rounding) = (assembly.owed, 0.0, 0.0);
     for (body, member) in bodies().zip(&assembly.members) {
         owed -= gain(
             body,
@@ -57,6 +57,7 @@ pub(super) fn keep(
             dt,
             substep,
         );
+        rounding += body.mass() * rapier.gravity.length() * body.translation().length();
         let inertia = body.mass_properties().local_mprops.principal_inertia();
         let spin = if body.is_rotation_locked() {
             0.0
@@ -67,11 +68,15 @@ pub(super) fn keep(
             (body.mass() * body.linvel().distance_squared(drift) + inertia * spin * spin) / 2.0;
     }
     let expected = kinetic * turning * turning * substep * dt;
-    let paid = owed.clamp(-kinetic / 2.0, ALLOWANCE * expected);
-    assembly.owed = (owed - paid).clamp(0.0, MOST_OWED * kinetic);
+    // A height is known only to the last bit of a position.
+    let rounding = 32.0 * f32::EPSILON * rounding;
+    let excess = owed - owed.max(-rounding).min(rounding);
+    let paid = excess.max(-kinetic / 2.0).min(ALLOWANCE * expected);
+    assembly.owed = (owed - paid)
+        .max(-rounding)
+        .min(rounding + MOST_OWED * kinetic);
     let scale = (1.0 + paid / kinetic).sqrt();
     if !scale.is_finite() || scale == 1.0 {
-        assembly.owed = owed.clamp(0.0, MOST_OWED * kinetic);
         return;
     }
     for member in &assembly.members {

@@ -52,7 +52,8 @@ impl<'a> Geometry<'a> {
             JointKind::Rope | JointKind::Spring { .. } => {
                 (self.anchors[1] - self.anchors[0]).normalize_or_zero()
             }
-            _ => *self.bodies[0].rotation() * self.live.data.local_axis1(),
+            // rapier's `local_axis1` adds the anchor to it.
+            _ => *self.bodies[0].rotation() * (self.live.data.local_frame1.rotation * Vec2::X),
         }
     }
 

@@ -1,11 +1,12 @@
 //! The joints' stages of a step.
 
+use super::assembly::{self, Assembly};
 use super::geometry::Geometry;
-use super::{assembly, energy, load, tuning};
+use super::{energy, load, tuning};
 use crate::world::World;
 use crate::world::contact::event::BrokenJoint;
-use crate::world::contact::points::impulse_on;
-use crate::world::rapier::{joint_id_of, slot_of, undamped_velocity};
+use crate::world::contact::points::{impulse_on, pairs_of};
+use crate::world::rapier::{Rapier, joint_id_of, slot_of, undamped_velocity};
 
 impl World {
     /// Gives rapier each joint's limits, motor and spring for a step of `dt` seconds.
@@ -19,6 +20,7 @@ impl World {
             if !(changed || assembly.is_awake(&self.rapier)) {
                 continue;
             }
+            ask_for_passes(&mut self.rapier, assembly, assembly.extra_passes());
             for link in assembly.links.iter().filter(|link| changed || link.varies) {
                 let members = link.ends.iter().flatten();
                 let springs = members
@@ -44,6 +46,7 @@ impl World {
                 continue;
             }
             let mut touched = false;
+            assembly.crowded = false;
             for member in &mut assembly.members {
                 let (body, before) = (
                     &self.rapier.bodies[member.handle],
@@ -54,6 +57,8 @@ impl World {
                 let inertia = body.mass_properties().local_mprops.principal_inertia();
                 let contacts = impulse_on(&self.rapier, member.handle);
                 touched |= contacts != Default::default();
+                let mut manifolds = pairs_of(&self.rapier, body).flat_map(|pair| pair.manifolds());
+                assembly.crowded |= manifolds.any(|it| it.data.relative_dominance == 0);
                 member.unexplained = (
                     (velocity - before.velocity) * body.mass()
                         - (weight + body.user_force()) * dt
@@ -94,21 +99,16 @@ impl World {
 
     fn find_assemblies(&mut self) {
         let found = assembly::find_all(&self.rapier, &self.joints);
-        let mut passes = Vec::new();
-        let old = std::mem::replace(&mut self.assemblies, found);
-        passes.extend(old.iter().map(|assembly| (assembly.members[0].handle, 0)));
-        passes.retain(|(body, _)| self.rapier.bodies.contains(*body));
-        for assembly in &self.assemblies {
-            passes.push((
-                assembly.members[0].handle,
-                assembly.extra_passes(&self.rapier, &self.joints),
-            ));
+        for old in std::mem::replace(&mut self.assemblies, found) {
+            ask_for_passes(&mut self.rapier, &old, 0);
         }
-        // One member's request holds for its whole island. The new ones come last, and stay.
-        for (body, passes) in passes {
-            if self.rapier.bodies[body].additional_pgs_iterations() != passes {
-                self.rapier.bodies[body].set_additional_pgs_iterations(passes);
-            }
-        }
+    }
+}
+
+/// One member's request holds for its whole island.
+fn ask_for_passes(rapier: &mut Rapier, assembly: &Assembly, passes: usize) {
+    let first = assembly.members[0].handle;
+    if (rapier.bodies.get(first)).is_some_and(|body| body.additional_pgs_iterations() != passes) {
+        rapier.bodies[first].set_additional_pgs_iterations(passes);
     }
 }

@@ -11,9 +11,9 @@ use rapier2d::prelude as rp;
 
 use super::calm::Calm;
 use super::support::{Groups, NOISE};
-use crate::math::Vec2;
 use crate::snapshot::Snapshot;
 use crate::world::body::registry::Registry;
+use crate::world::collider::traits::Traits;
 use crate::world::contact::points::pairs_of;
 use crate::world::joint::geometry::Geometry;
 use crate::world::joint::table::Joints;
@@ -92,7 +92,7 @@ fn is_driven(rapier: &Rapier, joints: &Joints, body: rp::RigidBodyHandle) -> boo
 }
 
 fn is_conveyed(rapier: &Rapier, body: &rp::RigidBody) -> bool {
-    let manifolds = pairs_of(rapier, body).flat_map(|pair| pair.manifolds());
-    let mut contacts = manifolds.flat_map(|manifold| &manifold.data.solver_contacts);
-    contacts.any(|contact| contact.tangent_velocity != Vec2::ZERO)
+    let mut colliders = pairs_of(rapier, body).flat_map(|pair| [pair.collider1, pair.collider2]);
+    colliders
+        .any(|it| (rapier.colliders.get(it)).is_some_and(|it| Traits::of(it).surface_speed != 0.0))
 }

@@ -6,13 +6,12 @@ use rustc_hash::FxHashSet;
 use super::solver::{Law, Party, Solver};
 use crate::math::Vec2;
 use crate::model::JointKind;
-use crate::world::body::registry::Registry;
 use crate::world::contact::points::{bodies_of, pairs_of, point_of, solved_points};
 use crate::world::joint::build::rest_length;
 use crate::world::joint::geometry::Geometry;
 use crate::world::joint::load::TAUT;
 use crate::world::joint::table::Joints;
-use crate::world::rapier::{ContactPoint, Rapier, slot_of};
+use crate::world::rapier::{ContactPoint, Rapier};
 use crate::world::row::{Mobility, Row};
 
 /// More dynamic bodies than this are a heap. The cost of waves grows with the square of the number.
@@ -36,7 +35,6 @@ pub(crate) struct Group {
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
     pub rapier: &'a Rapier,
-    pub registry: &'a Registry,
     pub joints: &'a Joints,
     pub dt: f32,
 }
@@ -127,13 +125,8 @@ impl Group {
             for (found, solved) in solved_points(manifold).zip(&data.solver_contacts) {
                 let point = point_of(manifold, found, owners);
                 let gap = gap_at(manifold, found, owners.map(|(collider, _)| collider));
-                let pull =
-                    (source.gravity_on(ends[0]) - source.gravity_on(ends[1])).dot(data.normal);
-                let contact = Law::Contact {
-                    restitution: data.restitution,
-                    slack: gap.max(0.0) / source.dt,
-                    fall: 2.0 * pull.max(0.0) * gap,
-                };
+                let restitution = data.restitution;
+                let contact = Law::Contact { restitution, gap };
                 let friction = Law::Friction {
                     coefficient: data.friction,
                     surface_speed: solved.tangent_velocity.dot(data.normal.perp()),
@@ -212,6 +205,11 @@ impl Source<'_> {
         self.dt / self.rapier.integration_parameters.num_solver_iterations as f32
     }
 
+    /// How far ahead rapier's solver acts on a gap, in seconds: it looks past the end of the step.
+    pub(super) fn horizon(self) -> f32 {
+        self.dt + 2.0 * self.substep()
+    }
+
     /// With the velocity that belongs to where the body is, or a bounce would not keep its energy.
     pub(super) fn party(self, handle: rp::RigidBodyHandle) -> Party {
         let (body, gravity) = (&self.rapier.bodies[handle], self.gravity_on(handle));
@@ -223,20 +221,12 @@ impl Source<'_> {
             velocity = ((next * center - now * center) / self.dt, turn / self.dt);
         }
         // The solver's velocities run half a substep behind its positions.
-        let mut lag = self.substep() / 2.0;
-        let last = &self.registry.records[slot_of(handle)].last_step;
-        let is_in_flight = (velocity.0 - last.velocity.0).abs_diff_eq(gravity * self.dt, 1e-2);
-        if body.is_ccd_active() && is_in_flight {
-            // A sweep that stops a body short leaves it the speed of the whole step.
-            let path = (velocity.0.midpoint(last.velocity.0) + gravity * lag) * self.dt;
-            let share = last.travel.dot(path) / path.length_squared();
-            if share < 1.0 {
-                lag -= (1.0 - share.max(0.0)) * self.dt;
-            }
-        }
+        let lag = self.substep() / 2.0;
         Party {
             mobility: Mobility::of(body),
             velocity: (velocity.0 + gravity * lag, velocity.1),
+            gravity,
+            shift: Vec2::ZERO,
         }
     }
 }

@@ -13,17 +13,17 @@ const WORK_A_WAVE: usize = 1600;
 pub(super) struct Party {
     pub mobility: Mobility,
     pub velocity: (Vec2, f32),
+    pub gravity: Vec2,
+    /// How far it is to be moved, to undo an overlap.
+    pub shift: Vec2,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Law {
     Contact {
         restitution: f32,
-        /// The closing speed at which the two would only just meet within the step.
-        slack: f32,
-        /// The square of the speed that falling adds on the way to the surface. It is negative for
-        /// an overlap, where the surface has been passed.
-        fall: f32,
+        /// Negative for an overlap.
+        gap: f32,
     },
     /// Follows its contact in the list.
     Friction {
@@ -83,10 +83,12 @@ impl Solver {
         });
     }
 
-    /// A contact that closes slower than `least_speed` does not bounce.
-    pub(super) fn solve(&mut self, least_speed: f32) {
+    /// A contact that closes slower than `least_speed` does not bounce, nor one that takes longer
+    /// than `horizon` seconds to close.
+    pub(super) fn solve(&mut self, least_speed: f32, horizon: f32) {
+        self.back_out(least_speed);
         for _ in 0..16 + 2 * self.parties.len() {
-            let Some((fastest, restitution)) = self.begin_wave(least_speed) else {
+            let Some((fastest, restitution)) = self.begin_wave(least_speed, horizon) else {
                 return;
             };
             for _ in 0..(WORK_A_WAVE / self.active.len()).max(8) {
@@ -98,45 +100,92 @@ impl Solver {
         }
     }
 
+    /// Takes each body back to the surface that it ran into, with the speed that it had there. rapier
+    /// would push the overlap apart, which adds energy and jostles the bodies behind.
+    fn back_out(&mut self, least_speed: f32) {
+        for index in 0..self.constraints.len() {
+            let Constraint {
+                parties, row, law, ..
+            } = self.constraints[index];
+            let Law::Contact { restitution, gap } = law else {
+                continue;
+            };
+            let depth = -self.after_shifts(index, gap);
+            if restitution == 0.0 || depth <= 0.0 || -self.speed(index) <= least_speed {
+                continue;
+            }
+            let inwards = [row.linear, -row.linear];
+            let speeds = [0, 1].map(|end| {
+                let party = &self.parties[parties[end]];
+                if party.mobility.linear > 0.0 {
+                    party.velocity.0.dot(inwards[end]).max(0.0)
+                } else {
+                    0.0
+                }
+            });
+            for end in [0, 1].into_iter().filter(|end| speeds[*end] > least_speed) {
+                let (party, speed) = (&mut self.parties[parties[end]], speeds[end]);
+                let way = depth * speed / (speeds[0] + speeds[1]);
+                let squared = speed * speed - 2.0 * party.gravity.dot(inwards[end]) * way;
+                if squared > 0.0 {
+                    party.shift -= inwards[end] * way;
+                    party.velocity.0 += inwards[end] * (squared.sqrt() - speed);
+                }
+            }
+        }
+    }
+
+    fn after_shifts(&self, index: usize, gap: f32) -> f32 {
+        let Constraint {
+            parties: [a, b],
+            row,
+            ..
+        } = self.constraints[index];
+        gap + row
+            .linear
+            .dot(self.parties[b].shift - self.parties[a].shift)
+    }
+
     /// Returns the greatest closing speed and restitution, or `None` if nothing bounces.
-    fn begin_wave(&mut self, least_speed: f32) -> Option<(f32, f32)> {
+    fn begin_wave(&mut self, least_speed: f32, horizon: f32) -> Option<(f32, f32)> {
         self.active.clear();
         let (mut fastest, mut bounciest, mut bounces) = (0.0_f32, 0.0_f32, false);
         for index in 0..self.constraints.len() {
             let speed = self.speed(index);
-            let constraint = &mut self.constraints[index];
-            let target = match constraint.law {
-                Law::Contact {
-                    restitution: 0.0,
-                    slack,
-                    ..
-                } => {
-                    bounces = false;
-                    Some(speed.min(-slack))
-                }
-                Law::Contact {
-                    restitution,
-                    slack,
-                    fall,
-                } => {
-                    bounces = -speed > least_speed.max(slack);
-                    bounces.then(|| {
+            let Constraint {
+                parties: [a, b],
+                row,
+                law,
+                total,
+                ..
+            } = self.constraints[index];
+            let target = match law {
+                Law::Contact { restitution, gap } => {
+                    let gap = self.after_shifts(index, gap);
+                    // Any slower, and the two do not meet in time.
+                    let slack = gap.max(0.0) / horizon;
+                    bounces = restitution > 0.0 && -speed > least_speed.max(slack);
+                    if bounces {
                         (fastest, bounciest) = (fastest.max(-speed), bounciest.max(restitution));
-                        constraint.closing = constraint.closing.max(-speed);
-                        // What is lost is lost at the surface, wherever the two are now.
-                        let (squared, kept) = (speed * speed, restitution * restitution);
-                        let fall = if constraint.total == 0.0 {
-                            fall.max(-squared)
+                        let closing = &mut self.constraints[index].closing;
+                        *closing = closing.max(-speed);
+                        let pull =
+                            (self.parties[a].gravity - self.parties[b].gravity).dot(row.linear);
+                        let fall = if total == 0.0 {
+                            pull.max(0.0) * gap
                         } else {
                             0.0
                         };
-                        (kept * (squared + fall) - fall).max(0.0).sqrt()
-                    })
+                        Some(rebound(speed, restitution, fall))
+                    } else {
+                        (restitution == 0.0).then_some(speed.min(-slack))
+                    }
                 }
                 Law::Friction { surface_speed, .. } => bounces.then_some(surface_speed),
                 Law::Joint { .. } => Some(speed),
             };
             if let Some(target) = target {
+                let constraint = &mut self.constraints[index];
                 (constraint.before, constraint.target, constraint.impulse) = (speed, target, 0.0);
                 self.active.push(index);
             }
@@ -207,9 +256,19 @@ impl Solver {
         let constraint = &mut self.constraints[index];
         constraint.impulse += impulse;
         for (end, impulse) in [-impulse, impulse].into_iter().enumerate() {
-            let Party { mobility, velocity } = &mut self.parties[constraint.parties[end]];
+            let Party {
+                mobility, velocity, ..
+            } = &mut self.parties[constraint.parties[end]];
             velocity.0 += constraint.row.linear * (impulse * mobility.linear);
             velocity.1 += constraint.row.levers[end] * impulse * mobility.angular;
         }
     }
+}
+
+/// The speed after a bounce that takes place at the surface, wherever the body is now. `fall` is the
+/// energy a kilogram gains on the way there.
+fn rebound(speed: f32, restitution: f32, fall: f32) -> f32 {
+    let gained = (2.0 * fall).max(-speed * speed);
+    let kept = restitution * restitution * (speed * speed + gained);
+    (kept - gained).max(0.0).sqrt()
 }

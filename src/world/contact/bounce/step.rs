@@ -20,7 +20,7 @@ impl World {
         group.starts.clear();
         let source = Source {
             rapier: &self.rapier,
-            registry: &self.registry,
+
             joints: &self.joints,
             dt,
         };
@@ -30,7 +30,7 @@ impl World {
             let (start, speed) = group.starts[index];
             let source = Source {
                 rapier: &self.rapier,
-                registry: &self.registry,
+
                 joints: &self.joints,
                 dt,
             };
@@ -38,12 +38,11 @@ impl World {
                 continue;
             }
             let weight = source.gravity_on(start).length() * source.substep();
-            group.solver.solve(weight + LEAST_SPEED.max(speed / 200.0));
-            for (party, body) in group.solver.parties.iter_mut().zip(&group.bodies) {
-                let before = source.party(*body).velocity;
-                party.velocity = (party.velocity.0 - before.0, party.velocity.1 - before.1);
-            }
-            apply(group, &mut self.rapier);
+            group
+                .solver
+                .solve(weight + LEAST_SPEED.max(speed / 200.0), source.horizon());
+            let lag = source.substep() / 2.0;
+            apply(group, &mut self.rapier, lag);
         }
     }
 }
@@ -69,7 +68,9 @@ fn fastest_impact(handle: rp::RigidBodyHandle, source: Source<'_>) -> Option<f32
             for found in solved_points(manifold) {
                 let point = point_of(manifold, found, owners);
                 let closing = -Row::along(point.normal, point.arms).speed(velocities);
-                if closing > fastest && closing * source.dt > gap_at(manifold, found, colliders) {
+                if closing > fastest
+                    && closing * source.horizon() > gap_at(manifold, found, colliders)
+                {
                     fastest = closing;
                 }
             }
@@ -89,19 +90,18 @@ fn is_for_rapier(group: &Group, rapier: &Rapier) -> bool {
     matches!(contact.law, Law::Contact { restitution, .. } if restitution * restitution <= 1.0 - pushed_out)
 }
 
-/// Each party's velocity must by now be the change in it.
-fn apply(group: &Group, rapier: &mut Rapier) {
+/// `lag` is the time by which rapier's velocities run behind those of the parties.
+fn apply(group: &Group, rapier: &mut Rapier, lag: f32) {
     for (party, body) in group
         .solver
         .parties
         .iter()
         .zip(&group.bodies[..group.dynamic])
     {
-        if party.velocity != Default::default() {
-            let body = &mut rapier.bodies[*body];
-            body.set_linvel(body.linvel() + party.velocity.0, true);
-            body.set_angvel(body.angvel() + party.velocity.1, true);
-        }
+        let body = &mut rapier.bodies[*body];
+        body.set_linvel(party.velocity.0 - party.gravity * lag, true);
+        body.set_angvel(party.velocity.1, true);
+        body.set_translation(body.translation() + party.shift, true);
     }
     for (pair, point, index) in &group.points {
         let [contact, friction] = [0, 1].map(|offset| &group.solver.constraints[index + offset]);

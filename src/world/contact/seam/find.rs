@@ -104,9 +104,16 @@ fn add_seams(
         let outward = -direction.perp();
         for (corner, along, sign) in [(to, direction, 1.0), (from, -direction, -1.0)] {
             let at = to_neighbour * corner;
-            // A side that the neighbour covers is no surface, like the foot of a wall on a floor.
-            let before_corner = to_neighbour * (corner + (outward - along) * 2.0 * GRAZE);
-            if !near.contains_local_point(at) || shape.contains_local_point(before_corner) {
+            // A covered side is no surface: the foot of a wall, or a cut through a concave shape.
+            let outside = corner + (outward - along) * 2.0 * GRAZE;
+            let is_covered = || {
+                shape.contains_local_point(to_neighbour * outside)
+                    || own
+                        .collider
+                        .shape()
+                        .contains_local_point(corner + (outward / 8.0 - along) * GRAZE)
+            };
+            if !near.contains_local_point(at) || is_covered() {
                 continue;
             }
             for [start, end] in sides(shape) {

@@ -1,5 +1,6 @@
 //! Whether a contact, or a hit in rapier's sweep, is with a corner that a seam hides.
 
+use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude as rp;
 
 use super::table::{GRAZE, Seam};
@@ -10,6 +11,19 @@ use crate::world::collider::traits::Traits;
 
 /// The sine of the tilt up to which a normal is that of a side, and not of a corner.
 const SIDE_TILT: f32 = 0.01;
+
+pub(crate) enum Verdict {
+    Real,
+    /// The neighbour has the true contact.
+    Ghost,
+    /// The true contact is that of `tip` with the surface, in the world. `height` is negative if it
+    /// has gone in.
+    OnSurface {
+        tip: Vec2,
+        outward: Vec2,
+        height: f32,
+    },
+}
 
 /// A collider that may have seams, and the one that meets it.
 #[derive(Clone, Copy)]
@@ -22,17 +36,50 @@ pub(crate) struct Meeting<'a> {
 
 impl Meeting<'_> {
     /// `normal` leads out of `own` and `points` are on it, both in the world.
-    pub(crate) fn is_ghost(self, normal: Vec2, points: impl Iterator<Item = Vec2> + Clone) -> bool {
+    pub(crate) fn judge(self, normal: Vec2, points: impl Iterator<Item = Vec2> + Clone) -> Verdict {
+        let Some((corner, outward)) = self.hidden_corner(normal, points) else {
+            return Verdict::Real;
+        };
+        let (corner, outward) = (self.own.position() * corner, self.own.rotation() * outward);
+        let tip = lowest_point(self.other, self.other.position(), outward);
+        let (height, aside) = (
+            (tip - corner).dot(outward),
+            (tip - corner).perp_dot(outward),
+        );
+        // A tip that comes down on the very seam makes two ghosts, and nothing else would hold it.
+        match has_corners(self.other.shape()) && aside.abs() <= GRAZE.max(-2.0 * height) {
+            true => Verdict::OnSurface {
+                tip,
+                outward,
+                height,
+            },
+            false => Verdict::Ghost,
+        }
+    }
+
+    /// The seam's corner that the contact is with, and the direction out of the surface there.
+    fn hidden_corner(
+        self,
+        normal: Vec2,
+        points: impl Iterator<Item = Vec2> + Clone,
+    ) -> Option<(Vec2, Vec2)> {
         let pose = self.own.position();
         let normal = pose.inverse_transform_vector(normal);
+        // A link has two faces.
+        let facing = |corner: Vec2, outward: Vec2| {
+            let middle = pose.inverse_transform_point(self.other.compute_aabb().center());
+            outward * (middle - corner).dot(outward).signum()
+        };
         if let Some(link) = self.own.shape().as_segment() {
             let along = (link.b - link.a).normalize_or_zero();
             let [before, after] = Traits::of(self.own).onward;
-            if self.leans_over(normal, -along, before) || self.leans_over(normal, along, after) {
-                return true;
+            for (corner, along, onward) in [(link.a, -along, before), (link.b, along, after)] {
+                if self.leans_over(normal, along, onward) {
+                    return Some((corner, facing(corner, along.perp())));
+                }
             }
         }
-        self.seams.iter().any(|seam| {
+        let found = self.seams.iter().find(|seam| {
             if !self.leans_over(normal, seam.along, seam.onward) {
                 return false;
             }
@@ -46,7 +93,7 @@ impl Meeting<'_> {
             let Some(neighbour) = self.neighbour(seam).filter(|_| seam.gap <= reach) else {
                 return false;
             };
-            points.clone().all(|point| {
+            points.clone().any(|point| {
                 let distance = point.distance(pose * seam.corner);
                 // A body that lands hard sinks in, and meets the side that the neighbour covers.
                 let beyond = point + pose.rotation * normal * (seam.gap + reach / 8.0);
@@ -57,6 +104,10 @@ impl Meeting<'_> {
                 };
                 distance <= reach || (distance <= size / 4.0 && is_covered())
             })
+        })?;
+        Some(match self.own.shape().as_segment() {
+            Some(_) => (found.corner, facing(found.corner, found.outward)),
+            None => (found.corner, found.outward),
         })
     }
 
@@ -67,25 +118,28 @@ impl Meeting<'_> {
         let stays_above = |point: Vec2, outward: Vec2| {
             let (point, outward) = (pose * point, pose.rotation * outward);
             let depth = GRAZE.min(self.other.shape().ccd_thickness() / 2.0);
-            [self.other.position(), next].into_iter().all(|at| {
-                pieces(self.other.shape()).all(|(offset, piece)| {
-                    let lowest = piece
-                        .as_support_map()
-                        .map(|map| map.support_point(&(at * offset), -outward));
-                    lowest.is_some_and(|lowest| (point - lowest).dot(outward) < depth)
-                })
-            })
+            [self.other.position(), next]
+                .into_iter()
+                .all(|at| (point - lowest_point(self.other, at, outward)).dot(outward) < depth)
         };
         if let Some(link) = self.own.shape().as_segment() {
             let outward = (link.b - link.a).normalize_or_zero().perp();
             return stays_above(link.a, outward) || stays_above(link.a, -outward);
         }
-        // Only of a convex shape is all on one side of each of its sides.
-        self.own.shape().is_convex()
-            && self
-                .seams
-                .iter()
-                .any(|seam| stays_above(seam.corner, seam.outward))
+        // A concave shape may rise above the seam elsewhere, so only the pieces in the way count.
+        let [from, to] = [self.other.position(), next]
+            .map(|at| self.other.shape().compute_aabb(&pose.inv_mul(at)));
+        let is_below = |seam: &Seam| {
+            let mut in_the_way = pieces(self.own.shape())
+                .filter(|(at, piece)| piece.compute_aabb(at).intersects(&from.merged(&to)));
+            in_the_way.all(|(at, piece)| {
+                let highest = piece
+                    .as_support_map()
+                    .map(|map| map.support_point(&at, seam.outward));
+                highest.is_some_and(|highest| (highest - seam.corner).dot(seam.outward) < GRAZE)
+            })
+        };
+        (self.seams.iter()).any(|seam| stays_above(seam.corner, seam.outward) && is_below(seam))
     }
 
     /// Whether `normal` leans off the end of a side that runs `along`, over the surface that goes
@@ -113,4 +167,14 @@ impl Meeting<'_> {
                 || (self.own.rotation() * seam.outward).dot(neighbour.rotation() * Vec2::Y) > 0.5);
         holds.then_some(neighbour)
     }
+}
+
+/// The point of `collider` at `pose` that lies farthest against `up`.
+fn lowest_point(collider: &rp::Collider, pose: &rp::Pose, up: Vec2) -> Vec2 {
+    let points = pieces(collider.shape()).filter_map(|(offset, piece)| {
+        Some(piece.as_support_map()?.support_point(&(pose * offset), -up))
+    });
+    points
+        .min_by(|a, b| a.dot(up).total_cmp(&b.dot(up)))
+        .unwrap_or(pose.translation)
 }

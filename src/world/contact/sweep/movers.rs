@@ -2,6 +2,8 @@
 
 use rapier2d::prelude as rp;
 
+use crate::math::Vec2;
+
 /// A collider of such a body.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mover {
@@ -15,6 +17,8 @@ pub(super) struct Mover {
 pub(super) struct Miss {
     /// The share of the step after which they touched.
     pub time: f32,
+    /// If they already touched and that did not stop them, the direction out of the second.
+    pub unheld: Option<Vec2>,
     /// The first is the one to put back.
     pub bodies: [rp::RigidBodyHandle; 2],
 }

@@ -1,6 +1,7 @@
 //! A collider's way through a step, and where it meets another's.
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
+use rapier2d::parry::query::intersection_test;
 use rapier2d::parry::query::sweep_toi::{Sweep, SweepToiStatus, ToiProxy, sweep_time_of_impact};
 use rapier2d::prelude as rp;
 
@@ -48,20 +49,17 @@ impl<'a> Path<'a> {
 
     /// The share of the step after which the two first touch. It is 0 if they start so.
     pub(super) fn first_touch(&self, other: &Self) -> Option<f32> {
-        let times = self.sweeps().flat_map(|(proxy, sweep)| {
+        let times = (self.pieces()).flat_map(|own| {
             other
-                .sweeps()
-                .filter_map(move |(other_proxy, other_sweep)| {
-                    let hit =
-                        sweep_time_of_impact(&other_proxy, &other_sweep, &proxy, &sweep, 1.0, SLOP);
-                    (hit.status != SweepToiStatus::Separated).then_some(hit.fraction)
-                })
+                .pieces()
+                .filter_map(move |other| own.first_touch(&other))
         });
         times.reduce(f32::min)
     }
 
-    /// If its middle went into `other`, the share of the step after which it was still just outside.
-    pub(super) fn last_outside(&self, other: &Self) -> Option<f32> {
+    /// If its middle went into `other`, the share of the step after which it was still just outside,
+    /// and the direction out of the surface there.
+    pub(super) fn last_outside(&self, other: &Self) -> Option<(f32, Vec2)> {
         let middle = self.shape().compute_local_aabb().center();
         let from = other.start.inverse_transform_point(self.start * middle);
         let path: Vec2 = other
@@ -69,29 +67,76 @@ impl<'a> Path<'a> {
             .pose
             .inverse_transform_point(self.end.pose * middle)
             - from;
-        let entry = (other.shape()).cast_local_ray(&rp::Ray::new(from, path), 1.0, true);
+        let entry =
+            (other.shape()).cast_local_ray_and_get_normal(&rp::Ray::new(from, path), 1.0, true);
         let margin = (self.shape().ccd_thickness() / 2.0).max(SLOP) / path.length();
-        entry
-            .filter(|entry| *entry > 0.0)
-            .map(|entry| (entry - margin).max(0.0))
+        let entry = entry.filter(|entry| entry.time_of_impact > 0.0)?;
+        Some((
+            (entry.time_of_impact - margin).max(0.0),
+            other.end.pose.rotation * entry.normal,
+        ))
     }
 
-    pub(super) fn overlaps_at_either_end(&self, other: &Self) -> bool {
-        let poses = [(self.start, other.start), (self.end.pose, other.end.pose)];
-        poses.iter().any(|(own, others)| {
-            rapier2d::parry::query::intersection_test(own, self.shape(), others, other.shape())
-                .is_ok_and(|test| test.intersecting)
-        })
+    /// Whether the two overlapped during the step, but at neither of its ends.
+    pub(super) fn crosses(&self, other: &Self) -> bool {
+        let crosses_within = |own: &Piece<'_>, other: &Piece<'_>| {
+            let first = own.first_touch(other)?;
+            let last = 1.0 - own.reversed().first_touch(&other.reversed())?;
+            // A touch is only a near miss, if they do not overlap in the middle of it.
+            let [at, other_at] =
+                [own, other].map(|piece| piece.sweep.transform_at(first.midpoint(last)));
+            Some(overlap(&at, own.shape, &other_at, other.shape))
+        };
+        let mut pairs = self
+            .pieces()
+            .flat_map(|own| other.pieces().map(move |other| (own, other)));
+        pairs.any(|(own, other)| crosses_within(&own, &other) == Some(true))
+            && !overlap(&self.start, self.shape(), &other.start, other.shape())
+            && !overlap(&self.end.pose, self.shape(), &other.end.pose, other.shape())
     }
 
-    fn sweeps(&self) -> impl Iterator<Item = (ToiProxy<'a>, Sweep)> + use<'a> {
+    fn pieces(&self) -> impl Iterator<Item = Piece<'a>> + use<'a> {
         let (start, end) = (self.start, self.end.pose);
         let center = Rapier::offset(self.end.collider)
             .inverse_transform_point(self.end.body.local_center_of_mass());
-        pieces(self.shape()).filter_map(move |(offset, piece)| {
+        pieces(self.shape()).map(move |(offset, shape)| {
             let center = offset.inverse_transform_point(center);
             let sweep = Sweep::from_poses(&(start * offset), &(end * offset), center);
-            Some((ToiProxy::from_shape(piece)?, sweep))
+            Piece { shape, sweep }
         })
     }
+}
+
+/// A convex part of a collider, on its way.
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    shape: &'a dyn rp::Shape,
+    sweep: Sweep,
+}
+
+impl Piece<'_> {
+    fn first_touch(&self, other: &Piece<'_>) -> Option<f32> {
+        let (own, others) = (
+            ToiProxy::from_shape(self.shape)?,
+            ToiProxy::from_shape(other.shape)?,
+        );
+        let hit = sweep_time_of_impact(&others, &other.sweep, &own, &self.sweep, 1.0, SLOP);
+        (hit.status != SweepToiStatus::Separated).then_some(hit.fraction)
+    }
+
+    fn reversed(mut self) -> Self {
+        let Sweep { c1, c2, q1, q2, .. } = &mut self.sweep;
+        std::mem::swap(c1, c2);
+        std::mem::swap(q1, q2);
+        self
+    }
+}
+
+fn overlap(
+    at: &rp::Pose,
+    shape: &dyn rp::Shape,
+    other_at: &rp::Pose,
+    other: &dyn rp::Shape,
+) -> bool {
+    intersection_test(at, shape, other_at, other).is_ok_and(|test| test.intersecting)
 }

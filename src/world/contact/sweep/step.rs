@@ -8,7 +8,6 @@ use super::movers::{Miss, Mover, Sweeps};
 use super::path::{Path, pose_of};
 use crate::world::World;
 use crate::world::collider::traits::Traits;
-use crate::world::contact::points::pairs_of;
 use crate::world::query::candidates::Candidate;
 use crate::world::rapier::slot_of;
 
@@ -29,6 +28,15 @@ impl World {
             }
             self.put_back(&mut sweeps);
         }
+        if self.registry.needs().bounces > 0 {
+            sweeps
+                .fast
+                .iter()
+                .for_each(|body| self.undo_unfallen_speed(*body));
+        }
+        if self.registry.needs().sensors > 0 {
+            self.contacts.collector().forget_crossings();
+        }
         for pair in sweeps.crossings.drain(..) {
             (self.contacts.collector()).note_crossing(&self.rapier.colliders, pair);
         }
@@ -46,6 +54,26 @@ impl World {
             if is_fast(body) {
                 sweeps.fast.push(handle);
             }
+        }
+    }
+
+    /// A body that a sweep stopped short has the speed of falling for the whole step. A dead landing
+    /// takes that away again, but a bounce would keep it.
+    fn undo_unfallen_speed(&mut self, handle: rp::RigidBodyHandle) {
+        let (body, before) = (
+            &self.rapier.bodies[handle],
+            self.snapshot().motions()[slot_of(handle)],
+        );
+        let dt = self.rapier.integration_parameters.dt;
+        let gained = self.gravity() * body.gravity_scale() * dt;
+        let path = (before.velocity + gained * (1.0 + 1.0 / self.substeps() as f32) / 2.0) * dt;
+        let center = body.local_center_of_mass();
+        let share = (body.position() * center - pose_of(&before) * center).dot(path)
+            / path.length_squared();
+        let is_in_flight = body.linvel().abs_diff_eq(before.velocity + gained, 0.01);
+        if body.is_dynamic() && is_in_flight && (0.0..0.99).contains(&share) {
+            let velocity = body.linvel() - gained * (1.0 - share);
+            self.rapier.bodies[handle].set_linvel(velocity, false);
         }
     }
 
@@ -69,12 +97,12 @@ impl World {
             let other = self.path(other);
             if !(own.end.collider.is_sensor() || other.end.collider.is_sensor()) {
                 misses.extend(miss(&own, &other));
-            } else if own.first_touch(&other).is_some() && !own.overlaps_at_either_end(&other) {
+            } else if own.crosses(&other) {
                 crossings.push([own.end.handle, other.end.handle]);
             }
         };
         for body in fast.iter().map(|handle| &self.rapier.bodies[*handle]) {
-            if !is_needed && !self.touches_fixed(body) {
+            if !is_needed && !self.is_at_fixed(body) {
                 continue;
             }
             for own in body.colliders().iter().filter_map(|it| self.candidate(*it)) {
@@ -109,10 +137,14 @@ impl World {
         }
     }
 
-    /// Whether it began the step in contact with something fixed, which rapier may then not sweep.
-    fn touches_fixed(&self, body: &rp::RigidBody) -> bool {
-        let mut pairs = pairs_of(&self.rapier, body).flat_map(|pair| pair.manifolds().first());
-        body.is_dynamic() && pairs.any(|manifold| manifold.data.relative_dominance != 0)
+    /// Whether it began the step at something fixed, which rapier may then not sweep it against.
+    fn is_at_fixed(&self, body: &rp::RigidBody) -> bool {
+        let colliders = body.colliders().iter();
+        let pairs = colliders.flat_map(|own| self.rapier.narrow_phase.contact_pairs_with(*own));
+        body.is_dynamic()
+            && pairs
+                .flat_map(|pair| pair.manifolds().first())
+                .any(|manifold| manifold.data.relative_dominance != 0)
     }
 
     fn may_meet(&self, own: Candidate<'_>, other: Candidate<'_>) -> bool {
@@ -141,7 +173,12 @@ impl World {
             a.time.total_cmp(&b.time).then(bodies(a).cmp(&bodies(b)))
         });
         sweeps.put_back.clear();
-        for &Miss { time, bodies } in &sweeps.misses {
+        for &Miss {
+            time,
+            unheld,
+            bodies,
+        } in &sweeps.misses
+        {
             if bodies.iter().any(|body| sweeps.put_back.contains(body)) {
                 continue;
             }
@@ -160,6 +197,14 @@ impl World {
                 true => [Some(own), Some(other)],
                 false => [Some(partner.position() * other.inv_mul(&own)), None],
             };
+            // A concave shape that is deep in a wall can be left with no contact to stop it.
+            if let Some(outward) = unheld.filter(|_| partner.is_fixed()) {
+                let body = &mut self.rapier.bodies[bodies[0]];
+                body.set_linvel(
+                    body.linvel() - outward * body.linvel().dot(outward).min(0.0),
+                    true,
+                );
+            }
             for (body, pose) in bodies.into_iter().zip(poses) {
                 if let Some(pose) = pose {
                     self.rapier.bodies[body].set_position(pose, true);
@@ -194,11 +239,19 @@ fn miss(own: &Path<'_>, other: &Path<'_>) -> Option<Miss> {
     let touch = own
         .first_touch(other)
         .filter(|time| *time > 0.0 && *time < 1.0);
-    let time = touch
-        .filter(|time| entered.is_none_or(|entered| *time <= entered))
-        .or(entered)?;
-    Some(Miss {
-        time,
-        bodies: [own.end.owner, other.end.owner],
-    })
+    let bodies = [own.end.owner, other.end.owner];
+    Some(
+        match touch.filter(|time| entered.is_none_or(|(entered, _)| *time <= entered)) {
+            Some(time) => Miss {
+                time,
+                unheld: None,
+                bodies,
+            },
+            None => entered.map(|(time, outward)| Miss {
+                time,
+                unheld: Some(outward),
+                bodies,
+            })?,
+        },
+    )
 }
