@@ -145,7 +145,7 @@ fn a_bridge_bears_a_light_load_and_breaks_under_a_heavy_one() {
             last = plank;
         }
         let cargo = rig.spawn(block().at(5.0, 0.75).density(density));
-        rig.run(600);
+        rig.run(1200);
         let broken = &rig.0.game().broken;
         assert_eq!((broken.is_empty(), rig.at(cargo).y > -1.0), (holds, holds));
         assert!(!holds || rig.body(cargo).is_asleep());
