@@ -73,7 +73,7 @@ impl World {
     }
 
     fn fitting_camera(&self) -> Camera {
-        let areas = self.bodies().map(|body| {
+        let areas = self.bodies().filter(|body| !body.is_lost()).map(|body| {
             let drawn = || {
                 let reach = self.writer.info(body.id().slot as usize).look.reach;
                 Rect::centered(body.position(), Vec2::splat(2.0 * reach))

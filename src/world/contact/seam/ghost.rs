@@ -10,7 +10,9 @@ use crate::world::collider::outline::pieces;
 use crate::world::collider::traits::Traits;
 
 /// The sine of the tilt up to which a normal is that of a side, and not of a corner.
-const SIDE_TILT: f32 = 0.01;
+const SIDE_TILT: f32 = 0.005;
+/// The sine of the tilt up to which a face may be lying on the surface.
+const LYING_TILT: f32 = 0.2;
 
 pub(crate) enum Verdict {
     Real,
@@ -93,7 +95,7 @@ impl Meeting<'_> {
             let Some(neighbour) = self.neighbour(seam).filter(|_| seam.gap <= reach) else {
                 return false;
             };
-            points.clone().any(|point| {
+            let is_at_corner = |point: Vec2| {
                 let distance = point.distance(pose * seam.corner);
                 // A body that lands hard sinks in, and meets the side that the neighbour covers.
                 let beyond = point + pose.rotation * normal * (seam.gap + reach / 8.0);
@@ -103,7 +105,12 @@ impl Meeting<'_> {
                         .contains_point(neighbour.position(), beyond)
                 };
                 distance <= reach || (distance <= size / 4.0 && is_covered())
-            })
+            };
+            // A face that lies across the seam, a little tilted, needs its other point.
+            match normal.dot(seam.along) < LYING_TILT {
+                true => points.clone().all(is_at_corner),
+                false => points.clone().any(is_at_corner),
+            }
         })?;
         Some(match self.own.shape().as_segment() {
             Some(_) => (found.corner, facing(found.corner, found.outward)),
