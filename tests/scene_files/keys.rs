@@ -4,12 +4,6 @@ use std::f32::consts::PI;
 
 use super::*;
 
-#[track_caller]
-fn assert_near(actual: f32, expected: f32, tolerance: f32) {
-    let error = (actual - expected).abs();
-    assert!(error <= tolerance, "{actual} is not {expected}");
-}
-
 #[test]
 fn the_version_1_scene_opens_with_its_settings_and_bodies() {
     let world = load(EVERY_KEY);
@@ -68,7 +62,7 @@ fn absent_keys_have_the_defaults_of_the_library() {
 
 #[test]
 fn every_type_of_joint_holds_with_no_key_but_its_bodies_and_an_anchor() {
-    for kind in ["revolute", "prismatic", "weld", "rope", "spring"] {
+    for kind in ["revolute", "prismatic", "weld", "rope", "spring", "wheel"] {
         let world = load(format!(
             r#"{{"bodies": [
                 {{"name": "hook", "type": "fixed", "shape": {{"circle": 0.1}}, "position": [0, 3]}},

@@ -5,6 +5,8 @@ mod forms;
 mod heap;
 mod keys;
 mod limits;
+mod lost;
+mod machines;
 #[path = "../support/mutation.rs"]
 mod mutation;
 mod refusals;
@@ -29,6 +31,16 @@ fn load(json: impl AsRef<[u8]>) -> World {
 
 fn named<'w>(world: &'w World, name: &str) -> tickframe::BodyRef<'w> {
     world.body(world.find(name).unwrap()).unwrap()
+}
+
+fn reopened(world: &World) -> World {
+    load(world.to_json())
+}
+
+#[track_caller]
+fn assert_near(actual: f32, expected: f32, tolerance: f32) {
+    let error = (actual - expected).abs();
+    assert!(error <= tolerance, "{actual} is not {expected}");
 }
 
 #[track_caller]

@@ -4,10 +4,6 @@ use std::fs;
 
 use super::*;
 
-fn reopened(world: &World) -> World {
-    load(world.to_json())
-}
-
 #[test]
 fn a_saved_scene_runs_like_the_original() {
     let folder = tempfile::tempdir().unwrap();

@@ -183,6 +183,9 @@ impl Source {
         if let Some(hz) = description.tick_hz {
             world.set_tick_hz(hz).map_err(Exit::refused)?;
         }
+        if !matches!(description.kind, Kind::BuiltIn { .. }) {
+            world.warnings().iter().for_each(exit::warn);
+        }
         Ok(Self {
             world,
             lesson: Lesson::None,

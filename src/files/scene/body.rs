@@ -3,7 +3,7 @@
 //! A value is checked as soon as it is set, so that a refusal points at it. Outlines are the
 //! exception: checking them is slow, and waits until the whole file is known to be within limits.
 
-use super::format::{BODY_TYPES, MAX_POINTS, MAX_SHAPES};
+use super::format::{BODY_TYPES, COMBINE_RULES, MAX_POINTS, MAX_SHAPES};
 use crate::files::json::{Field, Node, Object, Outcome};
 use crate::graphics::{Figure, Look, Part};
 use crate::math::{Pose, Shape, Vec2};
@@ -20,6 +20,8 @@ const BODY_KEYS: &[&str] = &[
     "gravity_scale",
     "bullet",
     "lock_rotation",
+    "can_sleep",
+    "lost",
     "tag",
     "color",
     "look",
@@ -28,7 +30,10 @@ const PLACED_SHAPE_KEYS: &[&str] = &["shape", "position", "angle"];
 const MATERIAL_KEYS: &[&str] = &[
     "density",
     "friction",
+    "friction_rule",
     "restitution",
+    "restitution_rule",
+    "surface_speed",
     "sensor",
     "one_way",
     "layers",
@@ -61,6 +66,8 @@ impl BodyReader {
                 "gravity_scale" => body.gravity_scale = field.number()?,
                 "bullet" => body.bullet = field.flag()?,
                 "lock_rotation" => body.lock_rotation = field.flag()?,
+                "can_sleep" => body.can_sleep = field.flag()?,
+                "lost" => body.lost = field.flag()?,
                 "tag" => body.tag = field.whole("a whole number from 0 to 2^64 - 1")?,
                 "color" => body.color = Some(field.color()?),
                 _ => continue,
@@ -171,6 +178,9 @@ fn material<'a>(object: &Object<'a>, mut collider: Collider) -> Outcome<'a, Coll
             "density" => collider.density = field.number()?,
             "friction" => collider.friction = field.number()?,
             "restitution" => collider.restitution = field.number()?,
+            "friction_rule" => collider.friction_rule = field.choice(COMBINE_RULES)?,
+            "restitution_rule" => collider.restitution_rule = field.choice(COMBINE_RULES)?,
+            "surface_speed" => collider.surface_speed = field.number()?,
             "sensor" => collider.sensor = field.flag()?,
             "one_way" => collider.one_way = field.flag()?,
             "layers" => collider.layers = layers(field)?,

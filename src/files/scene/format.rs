@@ -3,7 +3,7 @@
 use crate::files::disk::MEGABYTE;
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
-use crate::model::{BodyType, JointKind};
+use crate::model::{BodyType, CombineRule, JointKind};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -25,6 +25,16 @@ pub(super) const BODY_TYPES: &[(&str, BodyType)] = &[
     ("kinematic", BodyType::Kinematic),
 ];
 
+pub(super) const COMBINE_RULES: &[(&str, CombineRule)] = &[
+    ("average", CombineRule::Average),
+    ("min", CombineRule::Min),
+    ("multiply", CombineRule::Multiply),
+    ("max", CombineRule::Max),
+];
+
+const STIFFNESS: f32 = 100.0;
+const DAMPING: f32 = 1.0;
+
 /// Each with its defaults.
 pub(super) const JOINT_TYPES: &[(&str, JointKind)] = &[
     ("revolute", JointKind::Revolute),
@@ -34,8 +44,16 @@ pub(super) const JOINT_TYPES: &[(&str, JointKind)] = &[
     (
         "spring",
         JointKind::Spring {
-            stiffness: 100.0,
-            damping: 1.0,
+            stiffness: STIFFNESS,
+            damping: DAMPING,
+        },
+    ),
+    (
+        "wheel",
+        JointKind::Wheel {
+            axis: Vec2::Y,
+            stiffness: STIFFNESS,
+            damping: DAMPING,
         },
     ),
 ];

@@ -19,6 +19,8 @@ const KEYS: &[&str] = &[
     "limits",
     "motor",
     "collide",
+    "break_force",
+    "break_torque",
 ];
 
 /// The joint's ids are [`placeholder`]s.
@@ -52,17 +54,26 @@ pub(super) fn read<'a>(node: Node<'a>, bodies: &[Body], names: &Names<'_>) -> Ou
     };
     for &field in object.fields() {
         match (field.name, &mut joint.kind) {
-            ("axis", JointKind::Prismatic { axis }) => *axis = field.vector()?,
-            ("axis", _) => return Err(field.fault("axis needs a prismatic joint")),
-            ("stiffness", JointKind::Spring { stiffness, .. }) => *stiffness = field.number()?,
-            ("damping", JointKind::Spring { damping, .. }) => *damping = field.number()?,
+            ("axis", JointKind::Prismatic { axis } | JointKind::Wheel { axis, .. }) => {
+                *axis = field.vector()?
+            }
+            ("axis", _) => return Err(field.fault("axis needs a prismatic joint or a wheel")),
+            (
+                "stiffness",
+                JointKind::Spring { stiffness, .. } | JointKind::Wheel { stiffness, .. },
+            ) => *stiffness = field.number()?,
+            ("damping", JointKind::Spring { damping, .. } | JointKind::Wheel { damping, .. }) => {
+                *damping = field.number()?
+            }
             (key @ ("stiffness" | "damping"), _) => {
-                return Err(field.fault(format!("{key} needs a spring joint")));
+                return Err(field.fault(format!("{key} needs a spring joint or a wheel")));
             }
             ("length", _) => joint.length = Some(field.number()?),
             ("limits", _) => joint.limits = Some(field.pair("[min, max]", Field::number)?),
             ("motor", _) => joint.motor = Some(motor(field)?),
             ("collide", _) => joint.collide = field.flag()?,
+            ("break_force", _) => joint.break_force = Some(field.number()?),
+            ("break_torque", _) => joint.break_torque = Some(field.number()?),
             ("anchor" | "anchor_b", _) => {}
             _ => continue,
         }
@@ -72,9 +83,9 @@ pub(super) fn read<'a>(node: Node<'a>, bodies: &[Body], names: &Names<'_>) -> Ou
 }
 
 fn motor(field: Field<'_>) -> Outcome<'_, Motor> {
-    let object = field.object(&[&["speed", "max_force"]])?;
+    let object = field.object(&[&["speed", "max_force", "target"]])?;
     Ok(Motor {
-        target: None,
+        target: object.get("target").map(Field::number).transpose()?,
         speed: object.require("speed")?.number()?,
         max_force: object.require("max_force")?.number()?,
     })

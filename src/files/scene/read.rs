@@ -17,6 +17,8 @@ const KEYS: &[&str] = &[
     "gravity",
     "background",
     "fall_limit",
+    "substeps",
+    "can_sleep",
     "camera",
     "bodies",
     "joints",
@@ -146,6 +148,11 @@ fn settings<'a>(object: &Object<'a>) -> Outcome<'a, World> {
             "tick_hz" => world.set_tick_hz(field.wide_number()?),
             "gravity" => world.set_gravity(field.vector()?),
             "fall_limit" => world.set_fall_limit(field.number()?),
+            "substeps" => world.set_substeps(field.whole("a whole number from 1 to 64")?),
+            "can_sleep" => {
+                world.set_can_sleep(field.flag()?);
+                Ok(())
+            }
             "background" => {
                 world.set_background(field.color()?);
                 Ok(())

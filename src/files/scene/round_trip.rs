@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::f32::consts::TAU;
 
-use super::format::placeholder;
+use super::format::{COMBINE_RULES, placeholder};
 use crate::graphics::{Color, Look};
 use crate::id::BodyId;
 use crate::math::{Pose, Rect, Rng, Shape, Vec2, vec2};
@@ -37,7 +37,11 @@ fn collider(rng: &mut Rng) -> Collider {
         1 => Layers::DEFAULT,
         _ => Layers::from_bits(rng.below(u32::MAX)),
     });
+    let [grip, bounce] = [(); 2].map(|()| COMBINE_RULES[rng.below(4) as usize].1);
     let collider = Collider::new(shape(rng))
+        .friction_rule(grip)
+        .restitution_rule(bounce)
+        .surface_speed(rng.below(3) as f32 * rng.range(-2.0..2.0))
         .density(rng.range(0.1..9.0))
         .friction(rng.range(0.0..2.0))
         .restitution(rng.range(0.0..1.0))
@@ -67,6 +71,8 @@ fn body(rng: &mut Rng) -> Body {
         gravity_scale: rng.range(-1.0..2.0),
         bullet: rng.chance(0.3),
         lock_rotation: rng.chance(0.3),
+        can_sleep: rng.chance(0.7),
+        lost: rng.chance(0.15),
         name: names.get(rng.below(7) as usize).map(ToString::to_string),
         tag: u64::MAX - u64::from(rng.below(1000)),
         color: rng.chance(0.5).then(|| color(rng)),
@@ -77,16 +83,25 @@ fn body(rng: &mut Rng) -> Body {
 
 fn joint(rng: &mut Rng, a: BodyId, b: BodyId) -> Joint {
     let (here, there) = (point(rng), point(rng));
-    let joint = match rng.below(7) {
+    let wheel = Joint::wheel(a, b, here, there, rng.range(1.0..99.0), rng.range(0.0..9.0));
+    let joint = match rng.below(11) {
         0 => Joint::revolute(a, b, here),
         1 => Joint::revolute(a, b, here).limits(-1.0, rng.range(0.0..1.0)),
         2 => Joint::prismatic(a, b, here, there).motor(rng.range(-5.0..5.0), f32::MAX),
         3 => Joint::weld(a, b, here),
         4 => Joint::rope(a, b, here, here).length(rng.range(0.0..9.0)),
         5 => Joint::rope(a, b, here, there),
-        _ => Joint::spring(a, b, here, there, rng.range(1.0..99.0), 0.0),
+        6 => Joint::spring(a, b, here, there, rng.range(1.0..99.0), 0.0),
+        7 => Joint::revolute(a, b, here).motor_to(rng.range(-20.0..20.0), 3.0, 50.0),
+        8 => Joint::prismatic(a, b, here, there).motor_to(0.0, 1.0, 50.0),
+        9 => wheel.limits(-0.5, 0.25).motor(rng.range(-5.0..5.0), 80.0),
+        _ => wheel.motor_to(rng.range(-20.0..20.0), 3.0, 50.0),
     };
-    joint.collide(rng.chance(0.5))
+    Joint {
+        break_force: rng.chance(0.3).then(|| rng.range(0.0..1e7)),
+        break_torque: rng.chance(0.3).then(|| rng.range(0.0..1e7)),
+        ..joint.collide(rng.chance(0.5))
+    }
 }
 
 fn world(rng: &mut Rng) -> crate::Result<World> {
@@ -95,6 +110,8 @@ fn world(rng: &mut Rng) -> crate::Result<World> {
     world.set_tick_hz(rng.range(1.0..500.0).into())?;
     world.set_fall_limit(rng.range(50.0..900.0))?;
     world.set_background(color(rng));
+    world.set_substeps(1 + rng.below(8))?;
+    world.set_can_sleep(rng.chance(0.5));
     // A reused slot makes the order of slots differ from the order of creation.
     let removed = world.spawn(body(rng))?;
     let mut ids = vec![world.spawn(body(rng))?];
@@ -149,5 +166,7 @@ fn a_saved_world_loads_with_the_same_bodies_joints_and_settings() {
         assert_eq!(actual, expected, "seed {seed}");
         let settings = |w: &World| (w.gravity(), w.rate(), w.fall_limit(), w.background());
         assert_eq!(settings(&loaded), settings(&saved));
+        let solver = |w: &World| (w.substeps(), w.can_sleep());
+        assert_eq!(solver(&loaded), solver(&saved));
     }
 }

@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::mem::discriminant;
 
-use super::format::{BODY_TYPES, JOINT_TYPES, VERSION, has_two_anchors};
+use super::format::{BODY_TYPES, COMBINE_RULES, VERSION, has_two_anchors};
 use super::names::Names;
 use crate::graphics::{Color, Figure, Look};
 use crate::id::BodyId;
 use crate::math::{Pose, Shape, Vec2};
-use crate::model::{Body, Camera, Collider, Joint, JointKind, Layers};
+use crate::model::{Body, Camera, Collider, CombineRule, Joint, JointKind, Layers};
 use crate::world::World;
 
 pub(super) fn scene(world: &World) -> String {
@@ -28,6 +27,8 @@ pub(super) fn scene(world: &World) -> String {
     scene.put("gravity", vector(world.gravity()));
     scene.put("background", color(world.background()));
     scene.put("fall_limit", number(world.fall_limit()));
+    scene.unless(World::new().substeps(), "substeps", world.substeps(), plain);
+    scene.unless(true, "can_sleep", world.can_sleep(), plain);
     if let Some(chosen) = world.chosen_camera() {
         scene.put("camera", camera(chosen, refer));
     }
@@ -57,6 +58,18 @@ impl ObjectText {
         self.unless(default, key, value, number);
     }
 
+    fn optional(&mut self, key: &str, value: Option<f32>) {
+        if let Some(value) = value {
+            self.put(key, number(value));
+        }
+    }
+
+    fn rule(&mut self, key: &str, rule: CombineRule) {
+        if let Some((word, _)) = COMBINE_RULES.iter().find(|(_, known)| *known == rule) {
+            self.unless("average", key, word, text);
+        }
+    }
+
     fn flag(&mut self, key: &str, value: bool) {
         if value {
             self.put(key, value);
@@ -72,7 +85,10 @@ impl ObjectText {
         let default = Collider::new(Shape::circle(1.0));
         self.number("density", collider.density, default.density);
         self.number("friction", collider.friction, default.friction);
+        self.rule("friction_rule", collider.friction_rule);
         self.number("restitution", collider.restitution, default.restitution);
+        self.rule("restitution_rule", collider.restitution_rule);
+        self.number("surface_speed", collider.surface_speed, 0.0);
         self.flag("sensor", collider.sensor);
         self.flag("one_way", collider.one_way);
         self.unless(default.layers, "layers", collider.layers, layers);
@@ -109,9 +125,11 @@ fn body(body: &Body) -> String {
     entries.number("gravity_scale", body.gravity_scale, 1.0);
     entries.flag("bullet", body.bullet);
     entries.flag("lock_rotation", body.lock_rotation);
-    entries.unless(0, "tag", body.tag, |tag| tag.to_string());
-    if let Some(plain) = body.color {
-        entries.put("color", color(plain));
+    entries.unless(true, "can_sleep", body.can_sleep, plain);
+    entries.flag("lost", body.lost);
+    entries.unless(0, "tag", body.tag, plain);
+    if let Some(fill) = body.color {
+        entries.put("color", color(fill));
     }
     if let Some(look) = body.look.as_ref().and_then(look) {
         entries.put("look", look);
@@ -145,34 +163,27 @@ fn look(look: &Look) -> Option<String> {
     }
     let mut entries = ObjectText::default();
     entries.put("parts", list(parts));
-    entries.unless(0, "z", look.z, |z| z.to_string());
+    entries.unless(0, "z", look.z, plain);
     Some(entries.finish())
 }
 
 fn joint(joint: &Joint, refer: impl Fn(BodyId) -> String) -> String {
     let mut entries = ObjectText::default();
-    let mut types = JOINT_TYPES.iter();
-    if let Some((word, _)) = types.find(|(_, kind)| discriminant(kind) == discriminant(&joint.kind))
-    {
-        entries.put("type", text(word));
-    }
+    entries.put("type", text(joint.kind.joint_type().name()));
     entries.put("a", refer(joint.a));
     entries.put("b", refer(joint.b));
     entries.put("anchor", vector(joint.anchor_a));
     if has_two_anchors(joint.kind) || joint.anchor_b != joint.anchor_a {
         entries.put("anchor_b", vector(joint.anchor_b));
     }
-    match joint.kind {
-        JointKind::Prismatic { axis } => entries.put("axis", vector(axis)),
-        JointKind::Spring { stiffness, damping } => {
-            entries.put("stiffness", number(stiffness));
-            entries.put("damping", number(damping));
-        }
-        _ => {}
+    if let JointKind::Prismatic { axis } | JointKind::Wheel { axis, .. } = joint.kind {
+        entries.put("axis", vector(axis));
     }
-    if let Some(length) = joint.length {
-        entries.put("length", number(length));
+    if let Some((stiffness, damping)) = joint.kind.spring() {
+        entries.put("stiffness", number(stiffness));
+        entries.put("damping", number(damping));
     }
+    entries.optional("length", joint.length);
     if let Some(limits) = joint.limits {
         entries.put("limits", vector(limits.into()));
     }
@@ -180,8 +191,11 @@ fn joint(joint: &Joint, refer: impl Fn(BodyId) -> String) -> String {
         let mut drive = ObjectText::default();
         drive.put("speed", number(motor.speed));
         drive.put("max_force", number(motor.max_force));
+        drive.optional("target", motor.target);
         entries.put("motor", drive.finish());
     }
+    entries.optional("break_force", joint.break_force);
+    entries.optional("break_torque", joint.break_torque);
     if joint.collide != has_two_anchors(joint.kind) {
         entries.put("collide", joint.collide);
     }
@@ -235,6 +249,10 @@ fn number(value: f32) -> String {
     } else {
         format!("{value:e}")
     }
+}
+
+fn plain(value: impl Display) -> String {
+    value.to_string()
 }
 
 fn vector(value: Vec2) -> String {
