@@ -66,7 +66,7 @@ mod app;
 pub use app::{App, Closer};
 pub use draw::{Align, Canvas, Font, Frame, Renderer, Surface, TextStyle};
 pub use error::{Error, Result};
-pub use files::{Map, MapObject, Recorder, Recording};
+pub use files::{Gif, Map, MapObject, Recorder, Recording};
 pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
 pub use id::{BodyId, JointId};
 pub use input::{Button, Input, InputEvent, Key};
