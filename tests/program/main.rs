@@ -1,7 +1,10 @@
 //! The `tickframe` program, run as a user runs it. The window tests need Xvfb, xdotool and
 //! Openbox.
 
+#[path = "../support/animation.rs"]
+mod animation;
 mod command_line;
+mod data;
 mod pile;
 mod replay;
 #[cfg(target_os = "linux")]

@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Parser, Subcommand};
+use clap::{ArgGroup, Parser, Subcommand};
 use tickframe::{Delay, Link, Loop, Smoothing};
 
 use crate::load::Load;
@@ -24,6 +24,7 @@ Examples:
   tickframe level.tmx                        open a Tiled map
   tickframe --tick-load 3..20 --delay tick   see what late ticks do to a fixed delay
   tickframe sim pile --ticks 600 --png pile.png
+  tickframe sim my-scene.json --ticks 600 --track bodies.csv --gif run.gif
   tickframe replay run.tfr
 
 Keys: Space pauses, . steps, R restarts, H toggles the HUD, Esc quits. The HUD lists the rest.";
@@ -45,9 +46,9 @@ pub struct Args {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Run as fast as possible with no window, and print the bodies as JSON
+    /// Run as fast as possible with no window, and print the bodies and joints as JSON
     Sim(SimArgs),
-    /// Rerun a recording, check it, and print the bodies as JSON
+    /// Rerun a recording, check it, and print the bodies and joints as JSON
     Replay(ReplayArgs),
     /// Name the built-in scenes
     List,
@@ -83,12 +84,15 @@ pub struct SimArgs {
     /// Write a picture of the last tick
     #[arg(long, value_name = "FILE")]
     pub png: Option<PathBuf>,
-    /// The picture's size [default: a map's own, else 640x480]
+    /// The size of the picture and the GIF [default: a map's own, else 640x480]
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
+    #[command(flatten)]
+    pub data: DataArgs,
 }
 
 #[derive(Debug, clap::Args)]
+#[command(group = ArgGroup::new("picture").args(["window", "gif"]).multiple(true))]
 pub struct ReplayArgs {
     /// A file that --record wrote
     pub file: PathBuf,
@@ -98,16 +102,37 @@ pub struct ReplayArgs {
     /// Show it in a window, at its own speed
     #[arg(long)]
     pub window: bool,
-    /// The window's size in physical pixels
-    #[arg(
-        long,
-        value_name = "WxH",
-        default_value = "640x480",
-        requires = "window"
-    )]
-    pub size: Size,
+    /// The size of the window and the GIF [default: 640x480; for the GIF of a map, the map's own]
+    #[arg(long, value_name = "WxH", requires = "picture")]
+    pub size: Option<Size>,
+    #[command(flatten)]
+    pub data: DataArgs,
     #[command(flatten)]
     pub window_args: WindowArgs,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Data out")]
+pub struct DataArgs {
+    /// Write CSV, with a row for each body that is not fixed, each tick
+    #[arg(long, value_name = "FILE")]
+    pub track: Option<PathBuf>,
+    /// Write CSV, with a row for each joint, each tick
+    #[arg(long, value_name = "FILE")]
+    pub track_joints: Option<PathBuf>,
+    /// Write an animation of the run
+    #[arg(long, value_name = "FILE")]
+    pub gif: Option<PathBuf>,
+    /// Put only every Nth tick into those files [default: 1]
+    #[arg(long, value_name = "N", allow_negative_numbers = true,
+          value_parser = |text: &str| within(text, 1..=u64::MAX))]
+    pub every: Option<u64>,
+}
+
+impl DataArgs {
+    pub fn paths(&self) -> [Option<&Path>; 3] {
+        [&self.track, &self.track_joints, &self.gif].map(Option::as_deref)
+    }
 }
 
 #[derive(Debug, clap::Args)]

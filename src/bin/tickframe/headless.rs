@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use tickframe::prelude::*;
-use tickframe::{Recording, Renderer};
 
-use crate::args::{SimArgs, Size};
+use crate::args::{DataArgs, SimArgs, Size};
+use crate::data::DataFiles;
 use crate::exit::{self, Exit, Outcome};
-use crate::output;
+use crate::output::{self, JointNumbers};
+use crate::picture::{self, Painter};
 use crate::player::Player;
-use crate::scenes::LessonView;
 use crate::source::Source;
 
 /// A run that is over sooner needs no progress bar.
@@ -22,53 +22,59 @@ const LONG_RUN: Duration = Duration::from_millis(500);
 pub fn simulate(args: &SimArgs) -> Outcome<()> {
     let source = Source::from_args(&args.scene)?;
     let record = args.scene.record.as_deref();
-    output::check_paths(&source, &[record, args.png.as_deref()])?;
-    let png = match &args.png {
-        Some(path) => Some((path, picture_size(args.size, &source)?)),
-        None => None,
-    };
+    let (png, [track, track_joints, gif]) = (args.png.as_deref(), args.data.paths());
+    output::check_paths(&source, &[record, png, track, track_joints, gif])?;
+    let size = picture::size(args.size, &source, png.or(gif).is_some())?;
     let recorder = record.map(|path| source.recorder(Some(path))).transpose()?;
+    let numbers = JointNumbers::of(&source.world);
     let mut simulation = Simulation::new(source.world, Player::without_input(source.lesson));
     if let Some(recorder) = recorder {
         simulation.record(recorder).map_err(Exit::refused)?;
     }
-    let ran = run(&mut simulation, args.ticks);
+    let ran = run(&mut simulation, args.ticks, &args.data, size);
     ran.and(simulation.finish().map_err(Exit::failed))?;
-    if let Some((path, Size { width, height })) = png {
-        let draw = |frame: &Frame<Player>| LessonView::default().draw(frame);
-        let mut renderer = Renderer::new().parallax(false);
-        let picture = renderer.screenshot(&simulation.sample(), width, height, draw);
-        let saved = picture.and_then(|picture| picture.save_png(path));
-        saved.map_err(Exit::failed)?;
+    if let Some(path) = png {
+        let picture = Painter::new(size).draw(&mut simulation)?;
+        picture.save_png(path).map_err(Exit::failed)?;
     }
-    output::print_bodies(&simulation)
+    output::print_state(&simulation, &numbers)
 }
 
-/// Replays the first `ticks` ticks.
-pub fn replay(source: &Source, recording: Recording, ticks: u64) -> Outcome<()> {
+/// Replays the first `ticks` ticks. `size` is that of the GIF.
+pub fn replay(
+    source: &Source,
+    recording: Recording,
+    ticks: u64,
+    data: &DataArgs,
+    size: Size,
+) -> Outcome<()> {
     let mut simulation = Simulation::new(source.world.clone(), Player::new(source, None));
     simulation.replay(recording).map_err(Exit::run_failed)?;
-    let ran = run(&mut simulation, ticks);
+    let ran = run(&mut simulation, ticks, data, size);
     if let Some(divergence) = simulation.divergence() {
         exit::warn(divergence);
     }
     ran?;
-    output::print_bodies(&simulation)
+    output::print_state(&simulation, &JointNumbers::of(&source.world))
 }
 
-fn picture_size(asked: Option<Size>, source: &Source) -> Outcome<Size> {
-    match (asked, source.pixel_size) {
-        (Some(size), _) => Ok(size),
-        (None, None) => Ok(Size::DEFAULT),
-        (None, Some((width, height))) => Size::new(width, height).map_err(|limit| {
-            Exit::refused(format_args!(
-                "the map is {width}x{height} pixels, but {limit}; choose a --size"
-            ))
-        }),
-    }
+/// The files are completed however the run ends.
+fn run(
+    simulation: &mut Simulation<Player>,
+    ticks: u64,
+    data: &DataArgs,
+    size: Size,
+) -> Outcome<()> {
+    let mut files = DataFiles::create(data, simulation.world(), size)?;
+    let ran = step_until(simulation, ticks, &mut files);
+    files.finish(simulation).and(ran)
 }
 
-fn run(simulation: &mut Simulation<Player>, ticks: u64) -> Outcome<()> {
+fn step_until(
+    simulation: &mut Simulation<Player>,
+    ticks: u64,
+    files: &mut DataFiles,
+) -> Outcome<()> {
     let interrupted = Arc::new(AtomicBool::new(false));
     let flag = Arc::clone(&interrupted);
     exit::on_interrupt(move || flag.store(true, Ordering::Relaxed));
@@ -80,6 +86,7 @@ fn run(simulation: &mut Simulation<Player>, ticks: u64) -> Outcome<()> {
             return Err(Exit::interrupted(simulation.ticks()));
         }
         simulation.step(&[]).map_err(Exit::run_failed)?;
+        files.after_tick(simulation)?;
         if began.is_some_and(|began| began.elapsed() > LONG_RUN) {
             let bar = bar.get_or_insert_with(|| progress_bar(ticks));
             bar.set_position(simulation.ticks());

@@ -1,12 +1,14 @@
 //! The `tickframe` program. It uses the library's public API alone.
 
 mod args;
+mod data;
 mod exit;
 mod headless;
 mod keys;
 mod load;
 mod look_around;
 mod output;
+mod picture;
 mod player;
 mod scenes;
 mod source;
@@ -17,7 +19,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use tickframe::Recording;
 
-use args::{Args, Command};
+use args::{Args, Command, ReplayArgs, Size};
 use exit::{Exit, Outcome};
 use source::Source;
 
@@ -37,26 +39,37 @@ fn run(args: Args) -> Outcome<()> {
             )
         }
         Some(Command::Sim(sim)) => headless::simulate(&sim),
-        Some(Command::Replay(replay)) => {
-            let mut recording = Recording::open(&replay.file).map_err(Exit::refused)?;
-            if replay.unchecked {
-                recording = recording.unchecked();
-            }
-            let source = Source::from_recording(&recording, &replay.file)?;
-            if !recording.is_complete() {
-                exit::warn(format_args!(
-                    "{} is cut off after tick {}, as a killed run leaves it",
-                    replay.file.display(),
-                    recording.ticks()
-                ));
-            }
-            // The window keeps its world to itself, so the bodies come from a second, fast run.
-            let ticks = match replay.window {
-                true => windowed::replay(&source, &recording, replay.size, &replay.window_args)?,
-                false => recording.ticks(),
-            };
-            headless::replay(&source, recording, ticks)
-        }
+        Some(Command::Replay(args)) => replay(&args),
         Some(Command::List) => output::print_scenes(),
     }
+}
+
+fn replay(args: &ReplayArgs) -> Outcome<()> {
+    let mut recording = Recording::open(&args.file).map_err(Exit::refused)?;
+    if args.unchecked {
+        recording = recording.unchecked();
+    }
+    let source = Source::from_recording(&recording, &args.file)?;
+    if !recording.is_complete() {
+        exit::warn(format_args!(
+            "{} is cut off after tick {}, as a killed run leaves it",
+            args.file.display(),
+            recording.ticks()
+        ));
+    }
+    let mut outputs = args.data.paths().to_vec();
+    let window = &args.window_args;
+    if args.window {
+        outputs.extend([window.report.as_deref(), window.trace.as_deref()]);
+    }
+    output::check_paths(&source, &outputs)?;
+    let gif_size = picture::size(args.size, &source, args.data.gif.is_some())?;
+
+    // The window keeps its world to itself, so the JSON and the files come from a second, fast run.
+    let window_size = args.size.unwrap_or(Size::DEFAULT);
+    let ticks = match args.window {
+        true => windowed::replay(&source, &recording, window_size, window)?,
+        false => recording.ticks(),
+    };
+    headless::replay(&source, recording, ticks, &args.data, gif_size)
 }

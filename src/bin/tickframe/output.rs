@@ -1,5 +1,6 @@
 //! What the program prints and writes. Scripts depend on these names.
 
+use std::collections::HashMap;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use tickframe::prelude::*;
-use tickframe::{BodyRef, Percentiles, Report};
+use tickframe::{BodyRef, JointRef, Percentiles, Report};
 
 use crate::exit::{Exit, Outcome};
 use crate::scenes;
@@ -45,17 +46,66 @@ impl<'a> From<BodyRef<'a>> for BodyJson<'a> {
     }
 }
 
-pub fn print_bodies<G: Game>(simulation: &Simulation<G>) -> Outcome<()> {
+#[derive(Serialize)]
+struct JointJson {
+    joint: Option<usize>,
+    r#type: &'static str,
+    position: f32,
+    speed: f32,
+    force: [f32; 2],
+    torque: f32,
+}
+
+impl JointJson {
+    fn new(joint: JointRef<'_>, numbers: &JointNumbers) -> Self {
+        Self {
+            joint: numbers.get(joint.id()),
+            r#type: joint.joint_type().name(),
+            position: joint.position(),
+            speed: joint.speed(),
+            force: joint.force().into(),
+            torque: joint.torque(),
+        }
+    }
+}
+
+/// Each joint's index in the first world. It keeps that when an older joint breaks, and after a
+/// restart, since a clone of a world has the same ids.
+pub struct JointNumbers(HashMap<JointId, usize>);
+
+impl JointNumbers {
+    pub fn of(world: &World) -> Self {
+        Self(world.joints().map(|joint| joint.id()).zip(0..).collect())
+    }
+
+    pub fn get(&self, joint: JointId) -> Option<usize> {
+        self.0.get(&joint).copied()
+    }
+}
+
+pub fn print_state<G: Game>(simulation: &Simulation<G>, numbers: &JointNumbers) -> Outcome<()> {
     let (ticks, world) = (simulation.ticks(), simulation.world());
     print(|out| {
         let hash = hex(world.state_hash());
-        write!(out, r#"{{"ticks": {ticks}, "hash": "{hash}", "bodies": ["#)?;
-        for (index, body) in world.bodies().enumerate() {
-            write!(out, "{}\n  ", if index == 0 { "" } else { "," })?;
-            serde_json::to_writer(&mut *out, &BodyJson::from(body))?;
-        }
-        writeln!(out, "\n]}}")
+        write!(out, r#"{{"ticks": {ticks}, "hash": "{hash}", "bodies": "#)?;
+        write_list(out, world.bodies().map(BodyJson::from))?;
+        write!(out, r#", "joints": "#)?;
+        write_list(
+            out,
+            world.joints().map(|joint| JointJson::new(joint, numbers)),
+        )?;
+        writeln!(out, "}}")
     })
+}
+
+/// One item a line.
+fn write_list(out: &mut dyn Write, items: impl Iterator<Item = impl Serialize>) -> io::Result<()> {
+    write!(out, "[")?;
+    for (index, item) in items.enumerate() {
+        write!(out, "{}\n  ", if index == 0 { "" } else { "," })?;
+        serde_json::to_writer(&mut *out, &item)?;
+    }
+    write!(out, "\n]")
 }
 
 pub fn print_scenes() -> Outcome<()> {
@@ -140,7 +190,7 @@ fn hex(hash: u64) -> String {
     format!("{hash:016x}")
 }
 
-fn cannot_write(path: &Path, cause: &io::Error) -> String {
+pub fn cannot_write(path: &Path, cause: &io::Error) -> String {
     format!("cannot write {}: {cause}", path.display())
 }
 

@@ -1,5 +1,7 @@
 //! The game that plays any scene. Only what it does in a tick is part of a recording.
 
+use std::time::Duration;
+
 use tickframe::prelude::*;
 
 use crate::load::Load;
@@ -14,6 +16,7 @@ pub struct Player {
     start: Option<(World, Lesson)>,
     load: Option<Load>,
     look_around: LookAround,
+    elapsed: Duration,
 }
 
 impl Player {
@@ -31,7 +34,13 @@ impl Player {
             start: None,
             load: None,
             look_around: LookAround::default(),
+            elapsed: Duration::ZERO,
         }
+    }
+
+    /// The simulated time of the whole run. The world's own goes back to 0 at a restart.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
     }
 }
 
@@ -40,6 +49,7 @@ impl Game for Player {
     type Cue = ();
 
     fn tick(&mut self, tick: &mut Tick) -> tickframe::Result<()> {
+        self.elapsed += tick.dt;
         if let Some(load) = &mut self.load {
             load.burn();
         }

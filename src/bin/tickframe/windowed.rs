@@ -20,14 +20,13 @@ pub fn play(source: &Source, record: Option<&Path>, size: Size, args: &WindowArg
     run(app, source, size, args).map(drop)
 }
 
-/// Returns the tick that the replay reached.
+/// Returns the tick that the replay reached. The paths in `args` must have been checked.
 pub fn replay(
     source: &Source,
     recording: &Recording,
     size: Size,
     args: &WindowArgs,
 ) -> Outcome<u64> {
-    output::check_paths(source, &[args.report.as_deref(), args.trace.as_deref()])?;
     let app = App::new(source.world.clone()).replay(recording.clone());
     run(app, source, size, args)
 }
