@@ -326,3 +326,31 @@ fn a_character_walks_through_sensors_and_other_layers() {
         assert_eq!(hero.rig.edges(hero.id, level[1]), [true, false]);
     });
 }
+
+#[test]
+fn a_character_walks_on_a_long_floor_as_on_a_short_one() {
+    for length in [50.0, 250.0, 500.0, 1000.0, 2000.0] {
+        // The hero starts off the middle, where the errors of the two ends would cancel.
+        let (left, right) = (vec2(-0.3 * length, 0.0), vec2(0.7 * length, 0.0));
+        let floors = [
+            Collider::new(Shape::rect(length, 1.0)).at(0.2 * length, -0.5),
+            Shape::polygon([left, right, right - Vec2::Y, left - Vec2::Y]).into(),
+            Shape::chain([left, right]).into(),
+        ];
+        for (floor, tilt) in floors.iter().flat_map(|f| [(f, 0.0), (f, 0.2)]) {
+            println!("{floor:?} at {tilt}");
+            with_heroes(&[Body::fixed(floor.clone()).angle(tilt)], |hero, _| {
+                let start = hero.feet();
+                for speed in [6.0, 0.0, -11.0] {
+                    for _ in 0..90 {
+                        let before = hero.feet().x;
+                        hero.go_grounded(speed, 1);
+                        let gone = hero.feet() - start;
+                        assert_near(hero.feet().x - before, speed * DT, 0.003);
+                        assert_near(gone.y, gone.x * f32::tan(tilt), 0.006);
+                    }
+                }
+            });
+        }
+    }
+}

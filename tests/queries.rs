@@ -183,3 +183,97 @@ fn a_bad_query_is_an_error() {
             .is_err()
     );
 }
+
+/// Floors of each kind whose top is the x axis.
+fn floors(length: f32) -> [Collider; 5] {
+    let (left, right) = (vec2(-length / 2.0, 0.0), vec2(length / 2.0, 0.0));
+    let slab = [left, right, right - Vec2::Y, left - Vec2::Y];
+    let vault = [
+        left,
+        right,
+        right - 9.0 * Vec2::Y,
+        -Vec2::Y,
+        left - 9.0 * Vec2::Y,
+    ];
+    [
+        Collider::new(Shape::rect(length, 1.0)).at(0.0, -0.5),
+        Collider::new(Shape::polygon(slab)),
+        Collider::new(Shape::polygon(vault)),
+        Collider::new(Shape::chain([left, right])),
+        Collider::new(Shape::capsule(length, 0.5))
+            .at(0.0, -0.5)
+            .angle(std::f32::consts::FRAC_PI_2),
+    ]
+}
+
+#[test]
+fn every_query_is_right_on_a_floor_of_five_kilometres() {
+    // Each reaches one metre below its centre.
+    let movers = [
+        Shape::circle(1.0),
+        Shape::capsule(1.2, 0.4),
+        Shape::rect(0.8, 2.0),
+        Shape::polygon([vec2(0.0, -1.0), vec2(1.0, 1.0), Vec2::ZERO, vec2(-1.0, 1.0)]),
+        Shape::chain([vec2(-1.0, 0.0), vec2(0.0, -1.0), vec2(1.0, 0.0)]),
+    ];
+    let mut rng = Rng::new(5);
+    for (floor, tilt) in floors(5000.0).iter().flat_map(|f| [(f, 0.0), (f, 0.3)]) {
+        println!("{floor:?} at {tilt}");
+        let mut world = World::new();
+        let id = world.spawn(Body::fixed(floor.clone()).angle(tilt)).unwrap();
+        let turn = Vec2::from_angle(tilt);
+        for _ in 0..40 {
+            let x = rng.range(-2400.0..2400.0);
+            let at = |forward: f32, up: f32| turn.rotate(vec2(x + forward, up));
+            let ray = world.cast_ray(at(0.0, 4.0), at(6.0, -4.0), Filter::SOLID);
+            let ray = ray.unwrap().unwrap();
+            assert_near(ray.distance, 5.0, 0.002);
+            assert_at(ray.normal, turn.perp(), 1e-4);
+            assert_eq!(world.bodies_at(at(0.0, 0.002), Filter::SOLID).unwrap(), []);
+            if !matches!(floor.shape(), Shape::Chain { .. }) {
+                let inside = world.bodies_at(at(0.0, -0.002), Filter::SOLID);
+                assert_eq!(inside.unwrap(), [id]);
+            }
+
+            for mover in &movers {
+                let pose = |up: f32| Pose {
+                    position: at(0.0, up),
+                    angle: tilt,
+                };
+                let hit = world.cast_shape(mover, pose(5.0), at(6.0, -3.0), Filter::SOLID);
+                let hit = hit.unwrap().unwrap();
+                assert_near(hit.distance, 5.0, 0.002);
+                assert_at(hit.normal, turn.perp(), 1e-4);
+                assert_near(hit.point.dot(turn.perp()), 0.0, 0.002);
+                assert_at(hit.point, at(3.0, 0.0), 0.41);
+                let over = world.cast_shape(mover, pose(1.002), at(50.0, 1.002), Filter::SOLID);
+                assert_eq!(over.unwrap(), None);
+                let overlapped = |up| world.bodies_in(mover, pose(up), Filter::SOLID).unwrap();
+                assert_eq!((overlapped(1.002), overlapped(0.998)), (vec![], vec![id]));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_shape_meets_the_corner_of_a_long_floor() {
+    let mut world = World::new();
+    let floor = Body::fixed(Shape::rect(5000.0, 1.0)).at(2500.0, -0.5);
+    world.spawn(floor).unwrap();
+    let drop = |shape: Shape, from: Vec2| {
+        let hit = world.cast_shape(&shape, from, vec2(from.x, -9.0), Filter::SOLID);
+        hit.unwrap()
+    };
+    let diamond = Shape::polygon([Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y]);
+    for (shape, distance, normal) in [
+        (Shape::circle(1.0), 4.2, vec2(-0.6, 0.8)),
+        (diamond, 4.6, vec2(-1.0, 1.0).normalize()),
+    ] {
+        let hit = drop(shape.clone(), vec2(-0.6, 5.0)).unwrap();
+        assert_near(hit.distance, distance, 1e-4);
+        assert_at(hit.point, Vec2::ZERO, 1e-4);
+        assert_at(hit.normal, normal, 1e-4);
+        assert_eq!(drop(shape.clone(), vec2(-1.001, 5.0)), None);
+        assert_eq!(drop(shape, vec2(9.0, 0.2)).unwrap().distance, 0.0);
+    }
+}

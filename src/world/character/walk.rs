@@ -6,7 +6,6 @@
 use std::cmp::Ordering;
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
-use rapier2d::parry::query::{self, ShapeCastOptions};
 use rapier2d::prelude as rp;
 
 use super::obstacle::Obstacle;
@@ -15,6 +14,7 @@ use crate::math::{Vec2, vec2};
 use crate::world::collider::traits::Traits;
 use crate::world::contact::hooks::ONE_WAY_DEPTH;
 use crate::world::query::candidates::Candidate;
+use crate::world::query::pair::Placed;
 use crate::world::rapier::{Rapier, handle_of};
 use crate::world::{Character, Hit, Stride, World};
 
@@ -36,9 +36,8 @@ pub(super) struct Walk<'a> {
     world: &'a World,
     character: Character,
     dt: f32,
-    shape: &'a dyn rp::Shape,
-    /// The pose of the outline, not of the body.
-    pose: rp::Pose,
+    /// Its pose is the collider's, not the body's.
+    outline: Placed<'a>,
     obstacles: &'a [Obstacle],
     /// The least y of a normal that can be stood on.
     level_enough: f32,
@@ -80,8 +79,7 @@ impl Walk<'_> {
             world,
             character,
             dt,
-            shape: own.collider.shape(),
-            pose: own.pose,
+            outline: own.placed(),
             obstacles,
             level_enough: Vec2::from_angle(character.max_slope).x.max(0.05) - 1e-3,
             stride,
@@ -96,7 +94,7 @@ impl Walk<'_> {
         if velocity.y <= 0.0 {
             walk.find_ground(footing.is_some());
         }
-        let moved = walk.pose.translation - own.pose.translation;
+        let moved = walk.outline.pose.translation - own.pose.translation;
         Outcome {
             pose: body.position().append_translation(moved),
             stride: walk.stride,
@@ -116,19 +114,18 @@ impl Walk<'_> {
     fn leave_overlaps(&mut self) {
         for _ in 0..MAX_SLIDES {
             let near = self.obstacles.iter().filter_map(|obstacle| {
-                let shape = self.shape_of(obstacle);
-                let found = query::contact(&obstacle.pose, shape, &self.pose, self.shape, SKIN);
-                let found = found.ok()??;
+                let found = self.placed(obstacle).gap(self.outline, SKIN)?;
                 // A loose body is pushed out by the physics; it does not shove the character.
                 let yields = self.world.rapier.bodies[obstacle.owner].is_dynamic()
-                    && found.normal1.y < self.level_enough;
-                let counts = found.dist < SKIN / 2.0 && obstacle.blocks(found.normal1) && !yields;
+                    && found.normal.y < self.level_enough;
+                let counts =
+                    found.distance < SKIN / 2.0 && obstacle.blocks(found.normal) && !yields;
                 counts.then_some(found)
             });
-            let Some(deepest) = near.min_by(|a, b| a.dist.total_cmp(&b.dist)) else {
+            let Some(deepest) = near.min_by(|a, b| a.distance.total_cmp(&b.distance)) else {
                 return;
             };
-            self.pose.translation += deepest.normal1 * (SKIN - deepest.dist);
+            self.outline.pose.translation += deepest.normal * (SKIN - deepest.distance);
         }
     }
 
@@ -184,18 +181,18 @@ impl Walk<'_> {
 
     /// Tries to go up, `forward` and down again, onto something that is low and level enough.
     fn step_up(&mut self, ground: Hit, forward: f32) -> bool {
-        let start = self.pose;
+        let start = self.outline.pose;
         let highest = self.feet().max(ground.point.y + SKIN) + self.character.step_height;
         self.advance(&mut vec2(0.0, highest - self.feet()), None);
         // Less than this would not get an edge past the gap.
         let forward = forward.abs().max(2.0 * SKIN).copysign(forward);
         self.advance(&mut vec2(forward, 0.0), None);
-        let gained = self.pose.translation - start.translation;
+        let gained = self.outline.pose.translation - start.translation;
         let top = self.advance(&mut vec2(0.0, -gained.y - SKIN), None);
         let stands = top.and_then(|top| self.as_ground(top));
         let climbed = gained.x.abs() > SKIN && stands.is_some_and(|top| top.point.y <= highest);
         if !climbed {
-            self.pose = start;
+            self.outline.pose = start;
         }
         climbed
     }
@@ -214,7 +211,7 @@ impl Walk<'_> {
             return;
         };
         if room > SLACK {
-            self.pose.translation.y -= room;
+            self.outline.pose.translation.y -= room;
         }
         self.stride.ground = Some(ground);
         self.stride.velocity.y = 0.0;
@@ -233,11 +230,9 @@ impl Walk<'_> {
         let ray = rp::Ray::new(above, Vec2::NEG_Y);
         let own = |obstacle: &&Obstacle| obstacle.owner == handle_of(hit.body);
         self.obstacles.iter().filter(own).find_map(|obstacle| {
-            let shape = self.shape_of(obstacle);
-            let top = shape.cast_ray_and_get_normal(&obstacle.pose, &ray, 4.0 * SKIN, true)?;
+            let top = self.placed(obstacle).cast_ray(&ray, 4.0 * SKIN)?;
             let normal = top.normal;
-            (top.time_of_impact > 0.0 && normal.y >= self.level_enough)
-                .then_some(Hit { normal, ..hit })
+            (top.distance > 0.0 && normal.y >= self.level_enough).then_some(Hit { normal, ..hit })
         })
     }
 
@@ -249,7 +244,7 @@ impl Walk<'_> {
         }
         let hit = self.hits(*left / length, length, except).min_by(nearer);
         let travel = hit.map_or(*left, |hit| *left * (hit.distance / length));
-        self.pose.translation += travel;
+        self.outline.pose.translation += travel;
         *left -= travel;
         hit
     }
@@ -261,29 +256,26 @@ impl Walk<'_> {
         length: f32,
         except: Option<BodyId>,
     ) -> impl Iterator<Item = Hit> {
-        let options = ShapeCastOptions {
-            stop_at_penetration: false,
-            ..ShapeCastOptions::with_max_time_of_impact(length + 4.0 * SKIN)
-        };
         let except = except.map(handle_of);
         let others = self
             .obstacles
             .iter()
             .filter(move |o| Some(o.owner) != except);
         others.filter_map(move |obstacle| {
-            let (at, other) = (&obstacle.pose, self.shape_of(obstacle));
-            let (pose, shape) = (&self.pose, self.shape);
-            let hit = query::cast_shapes(at, Vec2::ZERO, other, pose, direction, shape, options);
-            let hit = hit.ok()??.transform1_by(at);
-            let normal = sharpen(other, at, hit.witness1, hit.normal1);
+            let other = self.placed(obstacle);
+            let hit = other.cast(self.outline, direction, length + 4.0 * SKIN, true)?;
+            let normal = match other.exact {
+                true => hit.normal,
+                false => sharpen(other.shape, &other.pose, hit.point, hit.normal),
+            };
             let closing = -direction.dot(normal);
             // The gap to a grazed surface is put right later, and does not stop the move early.
-            let distance = (hit.time_of_impact - SKIN / closing.max(0.25)).max(0.0);
+            let distance = (hit.distance - SKIN / closing.max(0.25)).max(0.0);
             let blocks = closing > 1e-3 && distance < length && obstacle.blocks(normal);
             blocks.then(|| Hit {
                 body: self.world.id(obstacle.owner),
                 collider: Traits::of(&self.world.rapier.colliders[obstacle.collider]).index,
-                point: hit.witness1,
+                point: hit.point,
                 normal,
                 distance,
             })
@@ -291,11 +283,11 @@ impl Walk<'_> {
     }
 
     fn feet(&self) -> f32 {
-        self.shape.compute_aabb(&self.pose).mins.y
+        self.outline.bounds().mins.y
     }
 
-    fn shape_of(&self, obstacle: &Obstacle) -> &dyn rp::Shape {
-        self.world.rapier.colliders[obstacle.collider].shape()
+    fn placed(&self, obstacle: &Obstacle) -> Placed<'_> {
+        obstacle.placed(&self.world.rapier.colliders)
     }
 }
 
@@ -355,7 +347,6 @@ fn gather(
     dt: f32,
     obstacles: &mut Vec<Obstacle>,
 ) {
-    let shape = own.collider.shape();
     let region = own.bounds().loosened(reach + 8.0 * SKIN);
     let wider = region.loosened(PLATFORM_REACH);
     let layers = own.collider.collision_groups();
@@ -370,9 +361,10 @@ fn gather(
             return;
         }
         let one_way = Traits::of(other).one_way;
+        let placed = found.placed();
         let is_passing_through = || {
-            let overlap = query::contact(&found.pose, other.shape(), &own.pose, shape, 0.0);
-            matches!(overlap, Ok(Some(overlap)) if overlap.dist < -ONE_WAY_DEPTH)
+            let overlap = placed.gap(own.placed(), 0.0);
+            overlap.is_some_and(|overlap| overlap.distance < -ONE_WAY_DEPTH)
         };
         if one_way && (character.drop_through || is_passing_through()) {
             return;
@@ -381,6 +373,7 @@ fn gather(
             collider: found.handle,
             owner: found.owner,
             pose,
+            exact: placed.exact,
             solid_side: one_way.then(|| *found.body.rotation() * Vec2::Y),
         });
     };

@@ -3,6 +3,7 @@
 use rapier2d::prelude as rp;
 
 use super::index::Lookup;
+use super::pair::Placed;
 use crate::world::World;
 use crate::world::rapier::{Rapier, slot_of};
 
@@ -19,7 +20,11 @@ pub(crate) struct Candidate<'a> {
     pub pose: rp::Pose,
 }
 
-impl Candidate<'_> {
+impl<'a> Candidate<'a> {
+    pub(crate) fn placed(&self) -> Placed<'a> {
+        Placed::new(self.collider.shape(), self.pose)
+    }
+
     pub(crate) fn bounds(&self) -> rp::Aabb {
         self.collider.shape().compute_aabb(&self.pose)
     }

@@ -3,11 +3,13 @@
 use std::cell::Cell;
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
-use rapier2d::parry::query::{self, RayCast, ShapeCastOptions};
+use rapier2d::parry::query::RayCast;
 use rapier2d::prelude as rp;
 
 use super::candidates::Candidate;
+use super::convex::Meeting;
 use super::filter::{Filter, Hit};
+use super::pair::Placed;
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::{Pose, Shape, Vec2, check};
@@ -35,15 +37,13 @@ impl World {
         let (direction, length) = heading(check::vector("ray start", from)?, to)?;
         let ray = rp::Ray::new(from, direction);
         Ok(self.nearest(ray, length, Vec2::ZERO, filter, |found| {
-            let shape = found.collider.shape();
-            let hit = shape.cast_ray_and_get_normal(&found.pose, &ray, length, true)?;
-            let distance = hit.time_of_impact;
-            let normal = if distance > 0.0 {
+            let hit = found.placed().cast_ray(&ray, length)?;
+            let normal = if hit.distance > 0.0 {
                 hit.normal
             } else {
                 -direction
             };
-            Some((distance, ray.point_at(distance), normal))
+            Some(Meeting { normal, ..hit })
         }))
     }
 
@@ -62,17 +62,12 @@ impl World {
         shape.validate()?;
         check::pose(from)?;
         let (direction, length) = heading(from.position, to)?;
-        let pose = to_rapier(from);
-        let options = ShapeCastOptions::with_max_time_of_impact(length);
         Ok(with_shape(shape, |shape| {
-            let bounds = shape.compute_aabb(&pose);
+            let mover = Placed::new(shape, to_rapier(from));
+            let bounds = mover.bounds();
             let ray = rp::Ray::new(bounds.center(), direction);
             self.nearest(ray, length, bounds.half_extents(), filter, |found| {
-                let (other, at) = (found.collider.shape(), &found.pose);
-                let hit =
-                    query::cast_shapes(at, Vec2::ZERO, other, &pose, direction, shape, options);
-                let hit = hit.ok()??.transform1_by(at);
-                Some((hit.time_of_impact, hit.witness1, hit.normal1))
+                found.placed().cast(mover, direction, length, false)
             })
         }))
     }
@@ -84,7 +79,7 @@ impl World {
     pub fn bodies_at(&self, point: Vec2, filter: Filter) -> Result<Vec<BodyId>> {
         check::vector("point", point)?;
         Ok(self.all(rp::Aabb::new(point, point), filter, |found| {
-            found.collider.shape().contains_point(&found.pose, point)
+            found.placed().contains(point)
         }))
     }
 
@@ -101,12 +96,9 @@ impl World {
         let pose = pose.into();
         shape.validate()?;
         check::pose(pose)?;
-        let pose = to_rapier(pose);
         Ok(with_shape(shape, |shape| {
-            self.all(shape.compute_aabb(&pose), filter, |found| {
-                query::intersection_test(&pose, shape, &found.pose, found.collider.shape())
-                    .is_ok_and(|test| test.intersecting)
-            })
+            let area = Placed::new(shape, to_rapier(pose));
+            self.all(area.bounds(), filter, |found| found.placed().overlaps(area))
         }))
     }
 
@@ -116,15 +108,15 @@ impl World {
             && filter.except != Some(self.id(found.owner))
     }
 
-    /// The nearest hit of a box of `half_size` that moves along `ray`. `test` gives a collider's
-    /// distance, point and normal. Of two at the same distance, the older body wins.
+    /// The nearest hit of a box of `half_size` that moves along `ray`. Of two at the same
+    /// distance, the older body wins.
     fn nearest(
         &self,
         ray: rp::Ray,
         length: f32,
         half_size: Vec2,
         filter: Filter,
-        test: impl Fn(Candidate<'_>) -> Option<(f32, Vec2, Vec2)>,
+        test: impl Fn(Candidate<'_>) -> Option<Meeting>,
     ) -> Option<Hit> {
         // The slack keeps rounding from hiding the loser of a tie.
         let half_size = half_size + 1e-3;
@@ -136,7 +128,11 @@ impl World {
         let mut best = None;
         self.for_each_candidate(reaches, |found| {
             if self.passes(filter, found)
-                && let Some((distance, point, normal)) = test(found)
+                && let Some(Meeting {
+                    distance,
+                    point,
+                    normal,
+                }) = test(found)
             {
                 let age = self.registry.order(slot_of(found.owner));
                 let rank = (distance, age, found.handle.into_raw_parts());
