@@ -354,3 +354,53 @@ fn a_character_walks_on_a_long_floor_as_on_a_short_one() {
         }
     }
 }
+
+#[test]
+fn a_character_wedged_between_steep_slopes_stands_and_can_jump() {
+    for degrees in [[60.0, 60.0], [55.0, 80.0], [85.0, 85.0], [90.0, 65.0_f32]] {
+        let [left, right] = degrees.map(|angle| Vec2::from_angle(angle.to_radians()) * 20.0);
+        let (left, bottom) = (vec2(-left.x, left.y), vec2(-0.45, -6.0));
+        let bank = |top: Vec2, x: f32| Shape::polygon([Vec2::ZERO, top, vec2(x, 0.0)]);
+        let levels = [
+            vec![Shape::chain([left, Vec2::ZERO, right])],
+            vec![bank(left, -20.0), bank(right, 20.0)],
+            vec![Shape::polygon([
+                left,
+                Vec2::ZERO,
+                right,
+                vec2(30.0, -1.0),
+                vec2(-30.0, -1.0),
+            ])],
+        ];
+        for level in levels {
+            println!("{level:?}");
+            let level: Vec<Body> = (level.into_iter())
+                .map(|shape| Body::fixed(shape).pose(bottom))
+                .collect();
+            with_heroes(&level, |hero, _| {
+                hero.go(0.0, 90);
+                let rest = hero.feet();
+                for run in [0.0, 3.0, -3.0] {
+                    hero.go_grounded(run, 20);
+                    assert_at(hero.feet(), rest, 0.1);
+                }
+                hero.tick(0.0, Some(12.0));
+                hero.go(0.0, 23);
+                assert_near(hero.feet().y - rest.y, 2.5, 0.1);
+            });
+        }
+    }
+}
+
+#[test]
+fn one_steep_slope_is_never_ground() {
+    let slope = Body::fixed(Shape::rect(100.0, 1.0))
+        .at(0.0, -3.0)
+        .angle(1.0);
+    with_heroes(&[slope], |hero, _| {
+        for _ in 0..40 {
+            assert_eq!(hero.tick(0.0, None).ground, None);
+        }
+        assert!(hero.stride().obstacle.is_some());
+    });
+}

@@ -101,7 +101,8 @@ pub struct Stride {
     /// The velocity that it was given, less what floors, walls and ceilings took away. A
     /// platform's motion is not part of it.
     pub velocity: Vec2,
-    /// What it stands on.
+    /// What it stands on. Wedged between slopes that are too steep, it stands on one of them, with
+    /// a normal that points straight up.
     pub ground: Option<Hit>,
     /// The wall, steep slope or ceiling that it last ran into during that walk.
     pub obstacle: Option<Hit>,

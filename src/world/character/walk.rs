@@ -103,8 +103,9 @@ impl Walk<'_> {
     }
 
     fn ride(&mut self, ground: Hit, mut carry: Vec2) {
+        let platform = handle_of(ground.body);
         for _ in 0..2 {
-            let Some(hit) = self.advance(&mut carry, Some(ground.body)) else {
+            let Some(hit) = self.advance(&mut carry, |other| other.owner != platform) else {
                 return;
             };
             carry = carry.reject_from_normalized(hit.normal);
@@ -138,7 +139,7 @@ impl Walk<'_> {
         }
 
         for _ in 0..MAX_SLIDES {
-            let Some(hit) = self.advance(&mut left, None) else {
+            let Some(hit) = self.advance(&mut left, |_| true) else {
                 break;
             };
             if hit.normal.y >= self.level_enough {
@@ -183,12 +184,12 @@ impl Walk<'_> {
     fn step_up(&mut self, ground: Hit, forward: f32) -> bool {
         let start = self.outline.pose;
         let highest = self.feet().max(ground.point.y + SKIN) + self.character.step_height;
-        self.advance(&mut vec2(0.0, highest - self.feet()), None);
+        self.advance(&mut vec2(0.0, highest - self.feet()), |_| true);
         // Less than this would not get an edge past the gap.
         let forward = forward.abs().max(2.0 * SKIN).copysign(forward);
-        self.advance(&mut vec2(forward, 0.0), None);
+        self.advance(&mut vec2(forward, 0.0), |_| true);
         let gained = self.outline.pose.translation - start.translation;
-        let top = self.advance(&mut vec2(0.0, -gained.y - SKIN), None);
+        let top = self.advance(&mut vec2(0.0, -gained.y - SKIN), |_| true);
         let stands = top.and_then(|top| self.as_ground(top));
         let climbed = gained.x.abs() > SKIN && stands.is_some_and(|top| top.point.y <= highest);
         if !climbed {
@@ -203,11 +204,12 @@ impl Walk<'_> {
         } else {
             0.0
         };
-        let below = || self.hits(Vec2::NEG_Y, snap + SLACK, None);
+        let below = || self.hits(self.outline, Vec2::NEG_Y, snap + SLACK, |_| true);
         let room = below().map(|hit| hit.distance).fold(f32::MAX, f32::min);
         // At the foot of a steep slope, the slope may be a little nearer than the floor.
         let near = below().filter(|hit| hit.distance <= room + 2.0 * SKIN);
-        let Some(ground) = near.filter_map(|hit| self.as_ground(hit)).min_by(nearer) else {
+        let level = near.filter_map(|hit| self.as_ground(hit)).min_by(nearer);
+        let Some(ground) = level.or_else(|| self.as_wedge(below().min_by(nearer)?)) else {
             return;
         };
         if room > SLACK {
@@ -236,35 +238,46 @@ impl Walk<'_> {
         })
     }
 
+    /// The steep `slope` below as level ground, if something opposite keeps it from sliding down.
+    fn as_wedge(&self, slope: Hit) -> Option<Hit> {
+        let mut landed = self.outline;
+        landed.pose.translation.y -= slope.distance;
+        let downhill = Vec2::NEG_Y.reject_from_normalized(slope.normal);
+        let mut stops = self.hits(landed, downhill.try_normalize()?, SKIN, |_| true);
+        let normal = Vec2::Y;
+        stops
+            .any(|stop| stop.normal.x * slope.normal.x < 0.0 && stop.normal.y < self.level_enough)
+            .then_some(Hit { normal, ..slope })
+    }
+
     /// Moves by as much of `left` as is free, and takes that off it.
-    fn advance(&mut self, left: &mut Vec2, except: Option<BodyId>) -> Option<Hit> {
+    fn advance(&mut self, left: &mut Vec2, counts: impl Fn(&Obstacle) -> bool) -> Option<Hit> {
         let length = left.length();
         if length < 1e-6 {
             return None;
         }
-        let hit = self.hits(*left / length, length, except).min_by(nearer);
+        let hit = self
+            .hits(self.outline, *left / length, length, counts)
+            .min_by(nearer);
         let travel = hit.map_or(*left, |hit| *left * (hit.distance / length));
         self.outline.pose.translation += travel;
         *left -= travel;
         hit
     }
 
-    /// The obstacles within `length`. A hit's distance is what leaves the gap to it.
+    /// What `outline` would meet within `length`. A hit's distance is what leaves the gap to it.
     fn hits(
         &self,
+        outline: Placed<'_>,
         direction: Vec2,
         length: f32,
-        except: Option<BodyId>,
+        counts: impl Fn(&Obstacle) -> bool,
     ) -> impl Iterator<Item = Hit> {
-        let except = except.map(handle_of);
-        let others = self
-            .obstacles
-            .iter()
-            .filter(move |o| Some(o.owner) != except);
+        let others = self.obstacles.iter().filter(move |other| counts(other));
         others.filter_map(move |obstacle| {
             let other = self.placed(obstacle);
-            let hit = other.cast(self.outline, direction, length + 4.0 * SKIN, true)?;
-            let normal = match other.exact {
+            let hit = other.cast(outline, direction, length + 4.0 * SKIN, true)?;
+            let normal = match other.exact || outline.exact {
                 true => hit.normal,
                 false => sharpen(other.shape, &other.pose, hit.point, hit.normal),
             };
