@@ -404,3 +404,32 @@ fn one_steep_slope_is_never_ground() {
         assert!(hero.stride().obstacle.is_some());
     });
 }
+
+#[test]
+fn a_conveyor_carries_a_character_at_its_speed() {
+    let line = Shape::chain((-20..20).map(|x| vec2(x as f32, 0.1)));
+    for shape in [Shape::rect(40.0, 0.2), line] {
+        for (tilt, speed) in [(0.0, 2.0), (0.0, -3.0), (0.4, 2.0)] {
+            let belt = Body::fixed(shape.clone()).at(0.0, -0.2).angle(tilt);
+            with_heroes(&[belt.surface_speed(speed)], |hero, _| {
+                let (start, along) = (hero.feet(), Vec2::from_angle(tilt) * speed);
+                hero.go_grounded(0.0, 60);
+                assert_at(hero.feet(), start + along, 0.01);
+                assert_eq!(hero.stride().velocity, Vec2::ZERO);
+                hero.go_grounded(-along.x, 60);
+                assert_at(hero.feet(), start + along, 0.01);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_conveyor_does_not_carry_a_character_into_a_wall_of_its_own_body() {
+    let wall = Collider::new(Shape::rect(0.1, 4.0)).at(2.05, 2.0);
+    let belt = Collider::new(Shape::rect(20.0, 1.0)).at(0.0, -0.5);
+    let level = Body::fixed(wall).with(belt.surface_speed(4.0));
+    with_heroes(&[level], |hero, _| {
+        hero.go_grounded(0.0, 90);
+        assert_at(hero.feet(), vec2(1.6, 0.0), 0.02);
+    });
+}

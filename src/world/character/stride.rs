@@ -99,7 +99,7 @@ impl Default for Character {
 #[non_exhaustive]
 pub struct Stride {
     /// The velocity that it was given, less what floors, walls and ceilings took away. A
-    /// platform's motion is not part of it.
+    /// platform's or a conveyor's motion is not part of it.
     pub velocity: Vec2,
     /// What it stands on. Wedged between slopes that are too steep, it stands on one of them, with
     /// a normal that points straight up.

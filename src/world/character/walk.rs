@@ -69,8 +69,11 @@ impl Walk<'_> {
         let stood = stood.and_then(|walker| walker.stride.ground);
         let stood = stood.filter(|ground| world.contains(ground.body));
         let carry = stood.map_or(Vec2::ZERO, |ground| carry(world, ground, dt));
+        let belt = stood.map_or(0.0, |ground| {
+            belt_speed(world, ground) * ground.normal.y * dt
+        });
         // A slope can turn a stride into a much longer climb.
-        let reach = 4.0 * (velocity * dt).length()
+        let reach = 4.0 * ((velocity * dt).length() + belt.abs())
             + carry.length()
             + character.step_height.max(character.snap_distance);
         gather(world, own, character, reach, dt, obstacles);
@@ -90,7 +93,7 @@ impl Walk<'_> {
         }
         walk.leave_overlaps();
         let footing = stood.filter(|_| velocity.y <= 0.0);
-        walk.slide(footing);
+        walk.slide(footing, belt);
         if velocity.y <= 0.0 {
             walk.find_ground(footing.is_some());
         }
@@ -130,9 +133,10 @@ impl Walk<'_> {
         }
     }
 
-    /// Moves by the velocity, along whatever is met.
-    fn slide(&mut self, mut footing: Option<Hit>) {
+    /// Moves by the velocity and by a conveyor's `belt` metres sideways, along whatever is met.
+    fn slide(&mut self, mut footing: Option<Hit>, belt: f32) {
         let mut left = self.stride.velocity * self.dt;
+        left.x += belt;
         let rising = left.y > 0.0;
         if let Some(ground) = footing {
             left = along(ground.normal, left.x);
@@ -349,6 +353,15 @@ fn carry(world: &World, ground: Hit, dt: f32) -> Vec2 {
     } else {
         destination * body.position().inverse_transform_point(ground.point) - ground.point
     }
+}
+
+/// How fast the ground's surface runs clockwise.
+fn belt_speed(world: &World, ground: Hit) -> f32 {
+    let traits = |handle: &rp::ColliderHandle| Traits::of(&world.rapier.colliders[*handle]);
+    // They are in the order of their indices, and one body can be a whole map.
+    let colliders = world.rapier.bodies[handle_of(ground.body)].colliders();
+    let found = colliders.binary_search_by_key(&ground.collider, |handle| traits(handle).index);
+    found.map_or(0.0, |at| traits(&colliders[at]).surface_speed)
 }
 
 /// Lists what `own` could meet within `reach` metres, in an order that no query affects.
