@@ -433,3 +433,82 @@ fn a_conveyor_does_not_carry_a_character_into_a_wall_of_its_own_body() {
         assert_at(hero.feet(), vec2(1.6, 0.0), 0.02);
     });
 }
+
+#[test]
+fn a_lift_that_comes_down_crushes_a_character_and_leaves_it_on_the_floor() {
+    let line = Body::fixed(Shape::chain([vec2(-50.0, 0.0), vec2(50.0, 0.0)]));
+    let sheet = Body::fixed(Shape::rect(100.0, 0.02)).at(0.0, -0.01);
+    let halted = Body::kinematic(Shape::rect(100.0, 0.02)).at(0.0, -0.01);
+    for ground in [floor(), line, sheet.clone(), sheet.one_way(true), halted] {
+        for speed in [0.5, 4.0, 30.0] {
+            let lift = Body::kinematic(Shape::rect(8.0, 4.0)).at(0.0, 4.5);
+            with_heroes(&[ground.clone(), lift], |hero, level| {
+                for (velocity, end) in [(-speed, 1.0), (speed, 2.5)] {
+                    hero.rig.edit(level[1]).set_velocity(vec2(0.0, velocity));
+                    let underside = |hero: &Hero| hero.rig.at(level[1]).y - 2.0;
+                    while (end - underside(hero)) * velocity > 0.0 {
+                        hero.go_grounded(0.0, 1);
+                        assert_at(hero.feet(), vec2(0.0, 0.01), 0.0101);
+                        if (underside(hero) - 2.0).abs() > 0.03 {
+                            assert_eq!(hero.stride().crushed, underside(hero) < 2.0);
+                        }
+                    }
+                }
+            });
+        }
+    }
+}
+
+#[test]
+fn a_wall_crushes_a_character_against_a_thin_one_and_passes_on() {
+    let thin = Body::fixed(Shape::chain([vec2(2.0, 0.0), vec2(2.0, 9.0)]));
+    for speed in [1.0, 12.0] {
+        let press = Body::kinematic(Shape::rect(1.0, 8.0)).at(-1.0, 4.0);
+        with_heroes(&[floor(), thin.clone(), press], |hero, level| {
+            hero.rig.edit(level[2]).set_velocity(vec2(speed, 0.0));
+            let mut first_crushed_at = None;
+            while hero.rig.at(level[2]).x < 4.0 {
+                if hero.tick(0.0, None).crushed {
+                    first_crushed_at.get_or_insert(hero.rig.at(level[2]).x + 0.5);
+                }
+                assert!(hero.feet().x <= 1.6 && hero.feet().y >= 0.0);
+            }
+            assert_near(first_crushed_at.unwrap(), 1.2, speed * DT + 0.02);
+            assert!(!hero.stride().crushed);
+        });
+    }
+}
+
+#[test]
+fn a_rising_lift_crushes_a_character_against_a_thin_ceiling() {
+    let ceiling = Body::fixed(Shape::chain([vec2(-9.0, 3.0), vec2(9.0, 3.0)]));
+    let lift = Body::kinematic(Shape::rect(8.0, 4.0)).at(0.0, -2.0);
+    with_heroes(&[ceiling, lift], |hero, level| {
+        hero.rig.edit(level[1]).set_velocity(vec2(0.0, 2.0));
+        hero.go(0.0, 60);
+        assert_at(hero.feet(), vec2(0.0, 1.0), 0.02);
+        assert!(hero.stride().crushed);
+    });
+}
+
+#[test]
+fn a_wall_pushes_a_character_up_a_slope_without_crushing_it() {
+    let wall = Body::kinematic(Shape::rect(1.0, 20.0)).at(-1.0, 0.0);
+    let level = [floor(), Body::fixed(Shape::chain(hill(45.0))), wall];
+    with_heroes(&level, |hero, level| {
+        hero.rig.edit(level[2]).set_velocity(vec2(9.0, 0.0));
+        for _ in 0..60 {
+            assert!(!hero.tick(0.0, None).crushed, "at {}", hero.feet());
+        }
+        assert_at(hero.feet(), vec2(8.9, 3.0), 0.03);
+    });
+}
+
+#[test]
+fn a_character_placed_inside_the_floor_comes_out_on_top() {
+    with_heroes(&[floor()], |hero, _| {
+        hero.rig.edit(hero.id).teleport(vec2(0.0, -0.5));
+        assert!(!hero.tick(0.0, None).crushed);
+        assert_at(hero.feet(), Vec2::ZERO, 0.02);
+    });
+}

@@ -12,6 +12,8 @@ pub(crate) struct Obstacle {
     pub owner: rp::RigidBodyHandle,
     /// Where this step will leave it.
     pub pose: rp::Pose,
+    /// Whether it is fixed, or kinematic and still in this step.
+    pub firm: bool,
     /// See [`Placed::exact`].
     pub exact: bool,
     /// Of a one-way collider: the side on which it is solid.

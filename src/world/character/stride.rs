@@ -106,6 +106,9 @@ pub struct Stride {
     pub ground: Option<Hit>,
     /// The wall, steep slope or ceiling that it last ran into during that walk.
     pub obstacle: Option<Hit>,
+    /// Whether a kinematic body, such as a lift, presses into it and it has no room to give way.
+    /// It is never pushed into anything fixed: the other body passes through it instead.
+    pub crushed: bool,
 }
 
 /// What a body's record holds once it has walked.

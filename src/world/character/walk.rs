@@ -24,7 +24,11 @@ const SKIN: f32 = 0.01;
 const SLACK: f32 = 0.002;
 /// The farthest that a platform can come in one step, in metres, and be seen coming.
 const PLATFORM_REACH: f32 = 1.0;
+/// The sine of the angle below which a move runs along a surface, and not into it.
+const GRAZE: f32 = 1e-3;
 const MAX_SLIDES: usize = 5;
+/// The sine of the narrowest angle between two surfaces that squeezes a character out sideways.
+const LEAST_WEDGE: f32 = 0.3;
 
 pub(super) struct Outcome {
     pub pose: rp::Pose,
@@ -115,21 +119,78 @@ impl Walk<'_> {
         }
     }
 
+    /// Steps straight out of each overlap in turn. Where that fails, or leads into something firm,
+    /// it starts again and gives way only as far as there is room.
     fn leave_overlaps(&mut self) {
+        let start = self.outline;
         for _ in 0..MAX_SLIDES {
-            let near = self.obstacles.iter().filter_map(|obstacle| {
-                let found = self.placed(obstacle).gap(self.outline, SKIN)?;
-                // A loose body is pushed out by the physics; it does not shove the character.
-                let yields = self.world.rapier.bodies[obstacle.owner].is_dynamic()
-                    && found.normal.y < self.level_enough;
-                let counts =
-                    found.distance < SKIN / 2.0 && obstacle.blocks(found.normal) && !yields;
-                counts.then_some(found)
-            });
-            let Some(deepest) = near.min_by(|a, b| a.distance.total_cmp(&b.distance)) else {
-                return;
-            };
-            self.outline.pose.translation += deepest.normal * (SKIN - deepest.distance);
+            let Some(out) = self.way_out() else { break };
+            self.outline.pose.translation += out;
+        }
+        if self.outline.pose == start.pose && self.way_out().is_none() {
+            return;
+        }
+        // One that the game placed inside the ground has to pass through it to get out.
+        let is_buried = self.is_inside(start, rp::RigidBody::is_fixed, SLACK)
+            && !self.is_inside(start, rp::RigidBody::is_kinematic, SLACK);
+        if is_buried || self.came_clear(start) {
+            return;
+        }
+        self.outline = start.exactly();
+        for _ in 0..MAX_SLIDES {
+            let Some(out) = self.way_out() else { break };
+            self.give_way(out);
+        }
+        self.stride.crushed = self.is_inside(self.outline, rp::RigidBody::is_kinematic, SKIN);
+    }
+
+    /// The move that restores the gap to what it is deepest in.
+    fn way_out(&self) -> Option<Vec2> {
+        let near = self.obstacles.iter().filter_map(|obstacle| {
+            let found = self.placed(obstacle).gap(self.outline, SKIN)?;
+            // A loose body is pushed out by the physics; it does not shove the character.
+            let yields = self.world.rapier.bodies[obstacle.owner].is_dynamic()
+                && found.normal.y < self.level_enough;
+            let counts = found.distance < SKIN / 2.0 && obstacle.blocks(found.normal) && !yields;
+            counts.then_some(found)
+        });
+        let deepest = near.min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        Some(deepest.normal * (SKIN - deepest.distance))
+    }
+
+    /// Whether it is now out of everything, and crossed nothing firm on its way from `start`.
+    fn came_clear(&self, start: Placed<'_>) -> bool {
+        let moved = self.outline.pose.translation - start.pose.translation;
+        let (direction, length) = moved.normalize_and_length();
+        let crosses = |obstacle: &Obstacle| {
+            let hit = (self.placed(obstacle).exactly()).cast(start, direction, length, true);
+            hit.is_some_and(|hit| -direction.dot(hit.normal) > GRAZE && obstacle.blocks(hit.normal))
+        };
+        !(self.obstacles.iter().any(|o| o.firm && crosses(o))
+            || self.is_inside(self.outline, rp::RigidBody::is_fixed, 0.0)
+            || self.is_inside(self.outline, rp::RigidBody::is_kinematic, SKIN))
+    }
+
+    /// Whether `outline` is more than `depth` into a body of some kind that is solid on all sides.
+    fn is_inside(&self, outline: Placed<'_>, kind: fn(&rp::RigidBody) -> bool, depth: f32) -> bool {
+        self.obstacles.iter().any(|obstacle| {
+            let overlap = || self.placed(obstacle).exactly().gap(outline, 0.0);
+            obstacle.solid_side.is_none()
+                && kind(&self.world.rapier.bodies[obstacle.owner])
+                && overlap().is_some_and(|overlap| overlap.distance < -depth)
+        })
+    }
+
+    /// Moves by `out`, or as far in that direction as sliding along what is firm can take it.
+    fn give_way(&mut self, mut out: Vec2) {
+        let away = out.normalize_or_zero();
+        let Some(hit) = self.advance(&mut out, |other| other.firm) else {
+            return;
+        };
+        let sideways = hit.normal.perp();
+        let gain = sideways.dot(away);
+        if gain.abs() >= LEAST_WEDGE {
+            self.advance(&mut (sideways * out.length() / gain), |other| other.firm);
         }
     }
 
@@ -288,7 +349,7 @@ impl Walk<'_> {
             let closing = -direction.dot(normal);
             // The gap to a grazed surface is put right later, and does not stop the move early.
             let distance = (hit.distance - SKIN / closing.max(0.25)).max(0.0);
-            let blocks = closing > 1e-3 && distance < length && obstacle.blocks(normal);
+            let blocks = closing > GRAZE && distance < length && obstacle.blocks(normal);
             blocks.then(|| Hit {
                 body: self.world.id(obstacle.owner),
                 collider: Traits::of(&self.world.rapier.colliders[obstacle.collider]).index,
@@ -382,7 +443,8 @@ fn gather(
         if found.owner == own.owner || other.is_sensor() || !layers.test(other.collision_groups()) {
             return;
         }
-        let pose = destination(found.body, dt) * Rapier::offset(other);
+        let destination = destination(found.body, dt);
+        let pose = destination * Rapier::offset(other);
         if !other.shape().compute_aabb(&pose).intersects(&region) {
             return;
         }
@@ -399,6 +461,7 @@ fn gather(
             collider: found.handle,
             owner: found.owner,
             pose,
+            firm: !found.body.is_dynamic() && destination == *found.body.position(),
             exact: placed.exact,
             solid_side: one_way.then(|| *found.body.rotation() * Vec2::Y),
         });

@@ -32,6 +32,12 @@ impl<'a> Placed<'a> {
         Self { shape, pose, exact }
     }
 
+    /// The same, for an answer that must be right however short the shapes are.
+    pub(crate) fn exactly(mut self) -> Self {
+        self.exact = true;
+        self
+    }
+
     pub(crate) fn bounds(self) -> rp::Aabb {
         self.shape.compute_aabb(&self.pose)
     }
