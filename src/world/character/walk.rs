@@ -42,6 +42,9 @@ pub(super) struct Walk<'a> {
     dt: f32,
     /// Its pose is the collider's, not the body's.
     outline: Placed<'a>,
+    start: Vec2,
+    /// How far from `start` it has been.
+    farthest: f32,
     obstacles: &'a [Obstacle],
     /// The least y of a normal that can be stood on.
     level_enough: f32,
@@ -77,35 +80,49 @@ impl Walk<'_> {
             belt_speed(world, ground) * ground.normal.y * dt
         });
         // A slope can turn a stride into a much longer climb.
-        let reach = 4.0 * ((velocity * dt).length() + belt.abs())
+        let mut reach = 4.0 * ((velocity * dt).length() + belt.abs())
             + carry.length()
             + character.step_height.max(character.snap_distance);
-        gather(world, own, character, reach, dt, obstacles);
 
-        let mut walk = Walk {
-            world,
-            character,
-            dt,
-            outline: own.placed(),
-            obstacles,
-            level_enough: Vec2::from_angle(character.max_slope).x.max(0.05) - 1e-3,
-            stride,
-            push: None,
+        let walk = loop {
+            gather(world, own, character, reach, dt, obstacles);
+            let mut walk = Walk {
+                world,
+                character,
+                dt,
+                outline: own.placed(),
+                start: own.pose.translation,
+                farthest: 0.0,
+                obstacles,
+                level_enough: Vec2::from_angle(character.max_slope).x.max(0.05) - 1e-3,
+                stride,
+                push: None,
+            };
+            walk.go(stood, carry, belt);
+            // A lift can shove it beyond the obstacles that were gathered.
+            if walk.farthest <= reach + 4.0 * SKIN {
+                break walk;
+            }
+            reach = 2.0 * walk.farthest;
         };
-        if let Some(ground) = stood {
-            walk.ride(ground, carry);
-        }
-        walk.leave_overlaps();
-        let footing = stood.filter(|_| velocity.y <= 0.0);
-        walk.slide(footing, belt);
-        if velocity.y <= 0.0 {
-            walk.find_ground(footing.is_some());
-        }
         let moved = walk.outline.pose.translation - own.pose.translation;
         Outcome {
             pose: body.position().append_translation(moved),
             stride: walk.stride,
             push: walk.push,
+        }
+    }
+
+    fn go(&mut self, stood: Option<Hit>, carry: Vec2, belt: f32) {
+        let rising = self.stride.velocity.y > 0.0;
+        if let Some(ground) = stood {
+            self.ride(ground, carry);
+        }
+        self.leave_overlaps();
+        let footing = stood.filter(|_| !rising);
+        self.slide(footing, belt);
+        if !rising {
+            self.find_ground(footing.is_some());
         }
     }
 
@@ -125,7 +142,7 @@ impl Walk<'_> {
         let start = self.outline;
         for _ in 0..MAX_SLIDES {
             let Some(out) = self.way_out() else { break };
-            self.outline.pose.translation += out;
+            self.shift(out);
         }
         if self.outline.pose == start.pose && self.way_out().is_none() {
             return;
@@ -162,11 +179,8 @@ impl Walk<'_> {
     fn came_clear(&self, start: Placed<'_>) -> bool {
         let moved = self.outline.pose.translation - start.pose.translation;
         let (direction, length) = moved.normalize_and_length();
-        let crosses = |obstacle: &Obstacle| {
-            let hit = (self.placed(obstacle).exactly()).cast(start, direction, length, true);
-            hit.is_some_and(|hit| -direction.dot(hit.normal) > GRAZE && obstacle.blocks(hit.normal))
-        };
-        !(self.obstacles.iter().any(|o| o.firm && crosses(o))
+        let crosses = |o: &Obstacle| o.firm && self.runs_into(o, start, direction, length);
+        !(self.obstacles.iter().any(crosses)
             || self.is_inside(self.outline, rp::RigidBody::is_fixed, 0.0)
             || self.is_inside(self.outline, rp::RigidBody::is_kinematic, SKIN))
     }
@@ -278,7 +292,7 @@ impl Walk<'_> {
             return;
         };
         if room > SLACK {
-            self.outline.pose.translation.y -= room;
+            self.shift(vec2(0.0, -room));
         }
         self.stride.ground = Some(ground);
         self.stride.velocity.y = 0.0;
@@ -325,9 +339,14 @@ impl Walk<'_> {
             .hits(self.outline, *left / length, length, counts)
             .min_by(nearer);
         let travel = hit.map_or(*left, |hit| *left * (hit.distance / length));
-        self.outline.pose.translation += travel;
+        self.shift(travel);
         *left -= travel;
         hit
+    }
+
+    fn shift(&mut self, by: Vec2) {
+        self.outline.pose.translation += by;
+        self.farthest = (self.farthest).max(self.outline.pose.translation.distance(self.start));
     }
 
     /// What `outline` would meet within `length`. A hit's distance is what leaves the gap to it.
@@ -340,24 +359,54 @@ impl Walk<'_> {
     ) -> impl Iterator<Item = Hit> {
         let others = self.obstacles.iter().filter(move |other| counts(other));
         others.filter_map(move |obstacle| {
-            let other = self.placed(obstacle);
-            let hit = other.cast(outline, direction, length + 4.0 * SKIN, true)?;
-            let normal = match other.exact || outline.exact {
-                true => hit.normal,
-                false => sharpen(other.shape, &other.pose, hit.point, hit.normal),
-            };
-            let closing = -direction.dot(normal);
-            // The gap to a grazed surface is put right later, and does not stop the move early.
-            let distance = (hit.distance - SKIN / closing.max(0.25)).max(0.0);
-            let blocks = closing > GRAZE && distance < length && obstacle.blocks(normal);
-            blocks.then(|| Hit {
-                body: self.world.id(obstacle.owner),
-                collider: Traits::of(&self.world.rapier.colliders[obstacle.collider]).index,
-                point: hit.point,
-                normal,
-                distance,
-            })
+            let hit = self.hit(obstacle, outline, direction, length);
+            // Now and then parry's cast misses altogether. Its answer stands if it does no harm.
+            let free = hit.map_or(length, |hit| hit.distance);
+            let is_loose = self.world.rapier.bodies[obstacle.owner].is_dynamic();
+            let is_sure = obstacle.exact || outline.exact || is_loose || free == 0.0;
+            match is_sure || !self.runs_into(obstacle, outline, direction, free) {
+                true => hit,
+                false => self.hit(obstacle, outline.exactly(), direction, length),
+            }
         })
+    }
+
+    fn hit(
+        &self,
+        obstacle: &Obstacle,
+        outline: Placed<'_>,
+        direction: Vec2,
+        length: f32,
+    ) -> Option<Hit> {
+        let other = self.placed(obstacle);
+        let hit = other.cast(outline, direction, length + 4.0 * SKIN, true)?;
+        let normal = match other.exact || outline.exact {
+            true => hit.normal,
+            false => sharpen(other.shape, &other.pose, hit.point, hit.normal),
+        };
+        let closing = -direction.dot(normal);
+        // The gap to a grazed surface is put right later, and does not stop the move early.
+        let distance = (hit.distance - SKIN / closing.max(0.25)).max(0.0);
+        let blocks = closing > GRAZE && distance < length && obstacle.blocks(normal);
+        blocks.then(|| Hit {
+            body: self.world.id(obstacle.owner),
+            collider: Traits::of(&self.world.rapier.colliders[obstacle.collider]).index,
+            point: hit.point,
+            normal,
+            distance,
+        })
+    }
+
+    /// Whether that move would take `outline` right up to `obstacle`, with no gap left.
+    fn runs_into(
+        &self,
+        obstacle: &Obstacle,
+        outline: Placed<'_>,
+        direction: Vec2,
+        length: f32,
+    ) -> bool {
+        let hit = (self.placed(obstacle).exactly()).cast(outline, direction, length, true);
+        hit.is_some_and(|hit| -direction.dot(hit.normal) > GRAZE && obstacle.blocks(hit.normal))
     }
 
     fn feet(&self) -> f32 {

@@ -11,7 +11,7 @@ use rapier2d::prelude as rp;
 use super::convex::{Convex, Meeting};
 use crate::math::Vec2;
 
-/// In metres. parry's error reaches a character's gap on pieces that are longer than this.
+/// In metres. At this length a cast by parry is off by up to 6 mm, over half a character's gap.
 const LONG: f32 = 256.0;
 const POINT: rp::Ball = rp::Ball { radius: 0.0 };
 
@@ -138,6 +138,11 @@ impl<'a> Placed<'a> {
         most: f32,
         ask: impl Fn(Convex<'_>, Convex<'_>) -> Option<Meeting>,
     ) -> Option<Meeting> {
+        // The margin covers the rounding of boxes that are kilometres away.
+        let region = region.loosened(0.005);
+        if !self.bounds().intersects(&region) {
+            return None;
+        }
         let mut best: Option<Meeting> = None;
         self.for_each_piece(region, &mut |own| {
             other.for_each_piece(region, &mut |others| {
@@ -154,8 +159,7 @@ impl<'a> Placed<'a> {
         let Some(whole) = self.shape.as_composite_shape() else {
             return Convex::lend(self.shape, &self.pose, visit);
         };
-        // The margin covers the rounding of a turned region that is kilometres away.
-        let region = region.transform_by(&self.pose.inverse()).loosened(0.01);
+        let region = region.transform_by(&self.pose.inverse());
         for index in whole.bvh().intersect_aabb(&region) {
             whole.map_part_at(index, &mut |offset, piece, _| {
                 let pose = offset.map_or(self.pose, |offset| self.pose * offset);
