@@ -3,4 +3,5 @@
 pub(super) mod obstacle;
 mod step;
 pub(super) mod stride;
+mod surroundings;
 mod walk;
