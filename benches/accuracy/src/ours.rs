@@ -1,0 +1,118 @@
+//! A scene in Tickframe.
+
+use tickframe::prelude::*;
+
+use crate::scene::{self, BodyType, Engine, JointKind, Motion, Scene};
+
+struct Ours {
+    simulation: Simulation<Sensed>,
+    bodies: Vec<BodyId>,
+    joints: Vec<JointId>,
+}
+
+pub fn build(scene: &Scene) -> Box<dyn Engine> {
+    Box::new(try_build(scene).expect("the scene is valid"))
+}
+
+fn try_build(scene: &Scene) -> tickframe::Result<Ours> {
+    let mut world = World::new();
+    world.set_tick_hz(scene::TICK_HZ.into())?;
+    world.set_gravity(scene.gravity)?;
+    world.set_substeps(scene.substeps)?;
+    world.set_can_sleep(false);
+    let bodies = scene.bodies.iter().map(|b| world.spawn(body(scene, b)));
+    let bodies = bodies.collect::<tickframe::Result<Vec<_>>>()?;
+    let joints = (scene.joints.iter()).map(|j| world.join(joint(scene, j, &bodies)));
+    let joints = joints.collect::<tickframe::Result<_>>()?;
+    Ok(Ours {
+        simulation: Simulation::new(world, Sensed(false)),
+        bodies,
+        joints,
+    })
+}
+
+fn body(scene: &Scene, body: &scene::Body) -> Body {
+    let shape = match body.shape {
+        scene::Shape::Circle { radius } => Shape::circle(radius),
+        scene::Shape::Rect { size } => Shape::rect(size.x, size.y),
+    };
+    let built = match body.body_type {
+        BodyType::Fixed => Body::fixed(shape),
+        BodyType::Kinematic => Body::kinematic(shape),
+        BodyType::Dynamic => Body::dynamic(shape),
+    };
+    built
+        .pose(body.start.position)
+        .angle(body.start.angle)
+        .velocity(body.start.velocity.x, body.start.velocity.y)
+        .spin(body.start.spin)
+        .density(body.density)
+        .friction(scene.friction)
+        .restitution(scene.restitution)
+        .bullet(body.bullet)
+        .sensor(body.sensor)
+}
+
+fn joint(scene: &Scene, joint: &scene::Joint, ids: &[BodyId]) -> Joint {
+    let (a, b) = (ids[joint.a], ids[joint.b]);
+    let [from, to] = [joint.a, joint.b].map(|body| scene.bodies[body].start.position);
+    match joint.kind {
+        JointKind::Hinge { anchor, limits } => {
+            let hinge = Joint::revolute(a, b, anchor);
+            limits.map_or(hinge, |[min, max]| hinge.limits(min, max))
+        }
+        JointKind::Rope => Joint::rope(a, b, from, to),
+        JointKind::Spring { stiffness } => Joint::spring(a, b, from, to, stiffness, 0.0),
+        JointKind::Wheel {
+            stiffness,
+            damping,
+            spin,
+            max_torque,
+        } => Joint::wheel(a, b, to, Vec2::Y, stiffness, damping).motor(spin, max_torque),
+    }
+}
+
+impl Engine for Ours {
+    fn step(&mut self) {
+        self.simulation.step(&[]).expect("the scene stays finite");
+    }
+
+    fn motion(&self, body: usize) -> Motion {
+        let body = self.simulation.world().body(self.bodies[body]);
+        let body = body.expect("no body is removed");
+        Motion {
+            position: body.position(),
+            angle: body.angle(),
+            velocity: body.velocity(),
+            spin: body.spin(),
+        }
+    }
+
+    fn rope_force(&self, joint: usize) -> f32 {
+        let joint = self.simulation.world().joint(self.joints[joint]);
+        joint.expect("no joint breaks").force().length()
+    }
+
+    fn sensed(&self) -> bool {
+        self.simulation.game().0
+    }
+
+    fn impact(&self) -> Option<bool> {
+        Some(self.simulation.world().impacts(1.0).next().is_some())
+    }
+}
+
+/// Whether the last tick was told of a sensor.
+struct Sensed(bool);
+
+impl Game for Sensed {
+    type Status = ();
+    type Cue = ();
+
+    fn tick(&mut self, tick: &mut Tick<'_>) -> tickframe::Result<()> {
+        self.0 = tick.contacts.iter().any(|contact| contact.sensor);
+        Ok(())
+    }
+
+    fn status(&self) {}
+}
