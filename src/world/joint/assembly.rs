@@ -186,7 +186,7 @@ impl Assembly {
         let affordable = if self.crowded {
             0
         } else {
-            PASS_BUDGET / self.links.len()
+            PASS_BUDGET / self.links.len().max(1)
         };
         self.passes_needed.min(affordable.max(PASSES_IN_A_CROWD))
     }
