@@ -44,6 +44,7 @@ mod link;
 mod time;
 
 mod snapshot;
+mod sound;
 
 mod world;
 
@@ -58,6 +59,8 @@ mod draw;
 mod runner;
 
 mod files;
+#[cfg(feature = "gamepad")]
+mod gamepad;
 
 #[cfg(feature = "app")]
 mod app;
@@ -66,19 +69,25 @@ mod app;
 pub use app::{App, Closer};
 pub use draw::{Align, Canvas, Font, Frame, Renderer, Surface, TextStyle};
 pub use error::{Error, Result};
-pub use files::{Gif, Map, MapObject, Recorder, Recording};
+pub use files::{Gif, Map, MapObject, Recorder, Recording, Store};
+#[cfg(feature = "gamepad")]
+pub use gamepad::Gamepads;
 pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
 pub use id::{BodyId, JointId};
-pub use input::{Button, Input, InputEvent, Key};
+pub use input::{
+    Action, Binding, Bindings, Button, Command, Input, InputEvent, Key, PadAxis, PadButton, Player,
+    Rumble, Value,
+};
 pub use link::Link;
 pub use math::{Pose, Rect, Rng, Shape, Vec2, portable, vec2};
 pub use model::{
     Body, BodyType, Camera, Collider, CombineRule, Joint, JointType, Layers, Material,
 };
 pub use raster::InstructionSet;
-pub use runner::{Harness, Percentiles, Report, RunOptions, Runner, UnevenFrames};
-pub use sample::{BodyView, Sample, Stats, Viewport};
+pub use runner::{Harness, Percentiles, Remote, Report, RunOptions, Runner, UnevenFrames};
+pub use sample::{BodyView, Sample, Stats, TimedCue, Viewport};
 pub use sim::{Checkpoint, Control, FnGame, Game, Settings, Simulation, Tick};
+pub use sound::{Bus, Sound, Voice, VoiceId};
 pub use time::{Delay, Loop, Smoothing};
 pub use world::{
     BodyMut, BodyRef, BrokenJoint, Character, Contact, Filter, Hit, Impact, JointRef, Stride,

@@ -10,9 +10,9 @@ use super::display;
 use super::handler::Handler;
 use crate::draw::Frame;
 use crate::error::Result;
-use crate::files::{Recorder, Recording};
+use crate::files::{Recorder, Recording, Store};
 use crate::graphics::Image;
-use crate::runner::{Report, RunOptions};
+use crate::runner::{Remote, Report, RunOptions};
 use crate::sim::{Game, Simulation, Tick};
 use crate::world::World;
 
@@ -40,6 +40,7 @@ pub struct App {
     config: Config,
     recorder: Option<Recorder>,
     recording: Option<Recording>,
+    store: Option<Store>,
 }
 
 impl App {
@@ -56,9 +57,11 @@ impl App {
                 hud_note: String::new(),
                 on_exit: None,
                 closer: Closer::new(),
+                remote: Remote::new(),
             },
             recorder: None,
             recording: None,
+            store: None,
         }
     }
 
@@ -99,13 +102,20 @@ impl App {
         self
     }
 
+    /// Keeps the game's [saved values](Tick::save) in `store`.
+    pub fn store(mut self, store: Store) -> Self {
+        self.store = Some(store);
+        self
+    }
+
     /// Closes the window this long after its first frame.
     pub fn close_after(mut self, time: Duration) -> Self {
         self.config.close_after = Some(time);
         self
     }
 
-    /// Whether the game pauses while its window is minimised or covered. By default it runs on.
+    /// Whether the game pauses while its window is minimised or covered, and falls silent. By
+    /// default it runs on.
     pub fn pause_when_hidden(mut self, pause: bool) -> Self {
         self.config.pause_when_hidden = pause;
         self
@@ -128,6 +138,11 @@ impl App {
         self.config.closer.clone()
     }
 
+    /// A handle with which any thread can send the game input and commands.
+    pub fn remote(&self) -> Remote {
+        self.config.remote.clone()
+    }
+
     /// Runs `game` until it quits or the window is closed. `draw` adds to each [`Frame`].
     ///
     /// # Errors
@@ -138,6 +153,7 @@ impl App {
         draw: impl FnMut(&Frame<'_, G>) -> Result<()>,
     ) -> Result<()> {
         self.launch(|world| Simulation::new(world, game), draw)
+            .map(drop)
     }
 
     /// Runs a game that is one closure, and draws only the bodies.
@@ -149,26 +165,43 @@ impl App {
         tick: impl FnMut(&mut Tick<'_>) -> Result<()> + Send + 'static,
     ) -> Result<()> {
         self.launch(|world| Simulation::from_fn(world, tick), |_| Ok(()))
+            .map(drop)
+    }
+
+    /// Runs a simulation that may already have run, and gives it back with the report. It brings
+    /// its own world, so start from `App::default()`.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run), and if it is to be recorded or replayed but is past tick 0.
+    pub fn run_simulation<G: Game>(
+        self,
+        simulation: Simulation<G>,
+        draw: impl FnMut(&Frame<'_, G>) -> Result<()>,
+    ) -> Result<(Simulation<G>, Report)> {
+        self.launch(|_| simulation, draw)
     }
 
     fn launch<G: Game>(
         self,
         simulate: impl FnOnce(World) -> Simulation<G>,
         mut draw: impl FnMut(&Frame<'_, G>) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<(Simulation<G>, Report)> {
         let mut config = self.config;
         let size = config.size.to_physical::<u32>(1.0);
         Image::check_size(size.width, size.height)?;
         config.options.validate()?;
         let mut simulation = simulate(self.world);
-        let replaying = self.recording.is_some();
+        if let Some(store) = self.store {
+            simulation.set_store(store)?;
+        }
         if let Some(recording) = self.recording {
             simulation.replay(recording)?;
         }
         let event_loop = display::connect()?;
+        let is_on_file = simulation.replayer.is_some() || simulation.recorder.is_some();
         match self.recorder {
             Some(recorder) => simulation.record(recorder)?,
-            None if replaying => {}
+            None if is_on_file || simulation.ticks() > 0 => {}
             None => simulation.record(Recorder::on_failure())?,
         }
 
@@ -180,7 +213,15 @@ impl App {
         });
         let mut handler = Handler::new(config, simulation, &mut draw);
         let ran = event_loop.run_app(&mut handler).map_err(display::lost);
-        handler.finish().and(ran)
+        let ended = handler.finish();
+        ran.and(ended)
+    }
+}
+
+/// An app with an empty world.
+impl Default for App {
+    fn default() -> Self {
+        Self::new(World::new())
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use winit::dpi::Size;
 use winit::event_loop::EventLoopProxy;
 
-use crate::runner::{Report, RunOptions};
+use crate::runner::{Remote, Report, RunOptions};
 
 type OnExit = Box<dyn FnOnce(&Report)>;
 
@@ -21,6 +21,7 @@ pub(super) struct Config {
     pub hud_note: String,
     pub on_exit: Option<OnExit>,
     pub closer: Closer,
+    pub remote: Remote,
 }
 
 /// Closes an [`App`](crate::App)'s window from any thread, such as one that handles Ctrl-C.
@@ -37,6 +38,11 @@ impl Closer {
     /// Ends the run as if the user had closed the window. It does not wait for that.
     pub fn close(&self) {
         self.0.asked.store(true, Ordering::SeqCst);
+        self.wake();
+    }
+
+    /// Wakes the event loop, if it runs.
+    pub(super) fn wake(&self) {
         if let Some(proxy) = self.0.proxy.get() {
             proxy.send_event(()).ok();
         }

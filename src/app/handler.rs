@@ -6,9 +6,11 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
 use super::config::Config;
+use super::display;
 use super::session::{Draw, Session};
 use super::window::Window;
 use crate::error::Result;
+use crate::runner::Report;
 use crate::sim::{Game, Simulation};
 
 pub(super) struct Handler<'a, G: Game> {
@@ -17,6 +19,7 @@ pub(super) struct Handler<'a, G: Game> {
     waiting: Option<(Simulation<G>, Draw<'a, G>)>,
     session: Option<Session<'a, G>>,
     outcome: Result<()>,
+    ended: Option<(Simulation<G>, Report)>,
 }
 
 impl<'a, G: Game> Handler<'a, G> {
@@ -26,24 +29,28 @@ impl<'a, G: Game> Handler<'a, G> {
             waiting: Some((simulation, draw)),
             session: None,
             outcome: Ok(()),
+            ended: None,
         }
     }
 
-    pub(super) fn finish(mut self) -> Result<()> {
+    pub(super) fn finish(mut self) -> Result<(Simulation<G>, Report)> {
         self.end_session();
-        self.outcome
+        self.outcome?;
+        (self.ended).ok_or_else(|| display::cannot_open("the system never asked for one"))
     }
 
     fn end_session(&mut self) {
         let Some(session) = self.session.take() else {
             return;
         };
-        let (report, outcome) = session.finish();
-        if self.outcome.is_ok() {
-            self.outcome = outcome;
-        }
+        let (report, simulation) = session.finish();
         if let Some(on_exit) = self.config.on_exit.take() {
             on_exit(&report);
+        }
+        match simulation {
+            Ok(simulation) => self.ended = Some((simulation, report)),
+            Err(error) if self.outcome.is_ok() => self.outcome = Err(error),
+            Err(_) => {}
         }
     }
 

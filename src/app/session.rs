@@ -9,10 +9,14 @@ use super::hud::Hud;
 use super::timers::{Timer, Timers};
 use super::user_input::UserInput;
 use super::window::Window;
-use crate::draw::{Frame, Host, OnChange};
+use crate::draw::Frame;
 use crate::error::Result;
-use crate::runner::{FrameOutcome, Frames, Report, Runner};
-use crate::sim::{Control, Game, Simulation};
+#[cfg(feature = "gamepad")]
+use crate::gamepad::Gamepads;
+use crate::input::InputQueue;
+use crate::link::Shared;
+use crate::runner::{FrameOutcome, Frames, Report, Runner, Screen};
+use crate::sim::{Control, Game, Request, Simulation};
 use crate::time::{Loop, Rate};
 
 /// A Wayland compositor that has held a redraw back for this long is not showing the window.
@@ -25,10 +29,14 @@ pub(super) struct Session<'a, G: Game> {
     window: Window,
     runner: Runner<G>,
     frames: Frames,
-    picture: OnChange<G>,
+    screen: Screen<G>,
     draw: Draw<'a, G>,
     hud: Hud,
     input: UserInput,
+    /// Events from other threads. They come through here so that menus see them.
+    remote_input: Shared<InputQueue>,
+    #[cfg(feature = "gamepad")]
+    gamepads: Gamepads,
     timers: Timers,
     /// The picture has come to rest, and nothing has happened since.
     still: bool,
@@ -51,10 +59,13 @@ impl<'a, G: Game> Session<'a, G> {
         let mut session = Self {
             window,
             frames: Frames::new(&config.options),
-            picture: OnChange::new(),
+            screen: Screen::new(),
             draw,
             hud: Hud::new(config.hud_note.clone()),
             input: UserInput::default(),
+            remote_input: Shared::default(),
+            #[cfg(feature = "gamepad")]
+            gamepads: Gamepads::connect(config.remote.clone()),
             runner: Runner::start(simulation, config.options.clone())?,
             still: false,
             timers: Timers::default(),
@@ -64,7 +75,18 @@ impl<'a, G: Game> Session<'a, G> {
             paused_for_hiding: false,
         };
         session.timers.set(Timer::Close, config.close_after);
-        session.input.send_size(&session.window, &session.runner);
+        session.input.send_size(&session.window);
+        session.route_input();
+        let (events, closer) = (session.remote_input.clone(), config.closer.clone());
+        let runner = session.runner.remote();
+        config.remote.connect(move |request| {
+            match request {
+                Request::Event(event) => events.with(|events| events.push(event)),
+                other => runner.request(other)?,
+            }
+            closer.wake();
+            Ok(())
+        });
         Ok(session)
     }
 
@@ -72,14 +94,21 @@ impl<'a, G: Game> Session<'a, G> {
         self.runner.is_finished() || self.timers.expire(Timer::Close, self.runner.elapsed())
     }
 
-    /// The physics has published something.
+    /// The physics has published something, or another thread has sent something.
     pub(super) fn wake(&mut self) {
         self.still = false;
+        self.remote_input.with(|events| {
+            while !events.is_empty() {
+                events.take(&mut self.input.events, false);
+            }
+        });
+        self.route_input();
     }
 
     pub(super) fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         self.window.handle(event);
-        self.input.handle(event, &self.window, &self.runner);
+        (self.input).handle(event, &self.window, &self.runner.last_sample());
+        self.route_input();
         if *event == WindowEvent::RedrawRequested {
             self.awaiting_redraw = false;
             self.timers.set(Timer::Withheld, None);
@@ -119,15 +148,31 @@ impl<'a, G: Game> Session<'a, G> {
     }
 
     /// Closes the window first, so that a tick that hangs cannot keep it open.
-    pub(super) fn finish(mut self) -> (Report, Result<()>) {
+    pub(super) fn finish(mut self) -> (Report, Result<Simulation<G>>) {
+        let size = self.window.size;
         drop(self.window);
         let (mut report, simulation) = self.runner.finish();
         self.frames.add_to(&mut report);
-        (report, simulation.map(drop))
+        let simulation = simulation.and_then(|mut simulation| {
+            // The drawing code runs once more, unseen, so that it misses no cue.
+            if !simulation.requests.cues.items.is_empty() {
+                let sample = simulation.sample();
+                let viewport = sample.viewport(size.width, size.height);
+                self.screen
+                    .update(&sample, viewport, false, self.draw, |_| {})?;
+            }
+            Ok(simulation)
+        });
+        (report, simulation)
+    }
+
+    fn route_input(&mut self) {
+        let events = self.input.events.drain(..);
+        (events.filter_map(|event| self.screen.route(event))).for_each(|it| self.runner.send(it));
     }
 
     fn wants_frame(&self) -> bool {
-        !self.awaiting_redraw && (!self.still || self.window.exposed || self.input.is_waiting())
+        !self.awaiting_redraw && (!self.still || self.window.exposed || self.screen.has_input())
     }
 
     fn begin_frame(&mut self, now: Duration) -> Result<()> {
@@ -146,22 +191,21 @@ impl<'a, G: Game> Session<'a, G> {
         let begun = self.frames.begin(woke);
         self.runner.advance(begun.due);
         let sampled = self.runner.elapsed();
-        self.input.follow_camera(&self.window, &self.runner);
-        let has_input = self.input.begin_frame();
+        (self.input).follow_camera(&self.window, &self.runner.last_sample());
+        self.route_input();
         let (sample, starved) = self.runner.current();
         let settings = *sample.settings();
+        #[cfg(feature = "gamepad")]
+        sample
+            .rumbles()
+            .for_each(|rumble| self.gamepads.rumble(rumble));
 
         let mut drawn = None;
-        let host = Host {
-            viewport: sample.viewport(self.window.size.width, self.window.size.height),
-            input: &self.input.frame,
-            has_input,
-            exposed: self.window.exposed,
-        };
-        self.picture.renderer.scale_factor = self.window.scale_factor();
+        let viewport = sample.viewport(self.window.size.width, self.window.size.height);
+        self.screen.picture.renderer.scale_factor = self.window.scale_factor();
         let hud = |frame: &Frame<'_, G>| self.hud.draw(frame);
-        if self.picture.update(&sample, host, &mut *self.draw, hud)? {
-            let (renderer, runner) = (&mut self.picture.renderer, &self.runner);
+        if (self.screen).update(&sample, viewport, self.window.exposed, &mut *self.draw, hud)? {
+            let (renderer, runner) = (&mut self.screen.picture.renderer, &self.runner);
             let throttle = settings.fps.is_none() && settings.run_loop != Loop::Simple;
             self.window
                 .present(settings.partial_redraw, throttle, |surface| {
@@ -184,8 +228,8 @@ impl<'a, G: Game> Session<'a, G> {
         self.frames.end(begun, outcome);
 
         self.still = sample.is_still() && settings.draw_on_change;
-        for control in self.picture.renderer.overlay.controls.get_mut().drain(..) {
-            self.runner.control(control)?;
+        for request in self.screen.requests() {
+            self.runner.request(request)?;
             self.still = false;
         }
         if self.still {
@@ -193,7 +237,7 @@ impl<'a, G: Game> Session<'a, G> {
         }
         // While the picture moves, the next frame sees to both.
         let if_still = |at: Option<Duration>| at.filter(|_| self.still);
-        (self.timers).set(Timer::Redraw, if_still(self.picture.redraw_at));
+        (self.timers).set(Timer::Redraw, if_still(self.screen.picture.redraw_at));
         (self.timers).set(Timer::Tick, if_still(self.runner.wake_after()));
         Ok(())
     }
@@ -204,6 +248,7 @@ impl<'a, G: Game> Session<'a, G> {
         }
         self.frames.interrupt();
         self.window.exposed = true;
+        self.runner.set_hidden(hidden && self.pause_when_hidden);
         let pause = hidden && self.pause_when_hidden && !self.runner.settings().paused;
         if std::mem::replace(&mut self.paused_for_hiding, pause) != pause {
             self.runner.control(Control::Paused(pause))?;

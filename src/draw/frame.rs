@@ -10,17 +10,17 @@ use super::overlay::Overlay;
 use super::{Canvas, debug};
 use crate::error::Result;
 use crate::graphics::Color;
-use crate::input::Input;
-use crate::math::{Shape, Vec2};
+use crate::input::{Binding, Command, Input, Message, Player, Value};
+use crate::math::{Rect, Shape, Vec2};
 use crate::raster::draw_list::DrawList;
 use crate::sample::{Sample, Viewport};
-use crate::sim::{Control, Game};
+use crate::sim::{Control, Game, Request};
 
 /// One frame being drawn. The bodies are drawn for you; this is for everything else.
 ///
 /// It derefs to the [`Sample`] that it shows, which has the status, the cues and the bodies.
 /// Drawing code runs on the main thread, and only when something changed: a body, the status, a
-/// cue, input, a setting, or the time, tick or statistics if it read them. To animate by itself it
+/// cue, input, a setting, a saved value, or the time, tick or statistics if it read them. To animate by itself it
 /// calls [`redraw_after`](Self::redraw_after).
 ///
 /// ```
@@ -52,7 +52,10 @@ impl<'a, G: Game> Frame<'a, G> {
         for list in [&mut overlay.behind, &mut overlay.front, &mut overlay.screen] {
             list.get_mut().clear();
         }
-        overlay.controls.get_mut().clear();
+        overlay.frames += 1;
+        overlay.requests.get_mut().clear();
+        overlay.takes_input.set(false);
+        overlay.takes_pointer.get_mut().clear();
         overlay.redraw_after.set(None);
         overlay.next_cel.set(None);
         let frame = Self {
@@ -101,7 +104,7 @@ impl<'a, G: Game> Frame<'a, G> {
     }
 
     /// What the user did since the last frame: for menus and settings, which need not wait for a
-    /// tick. What affects the game belongs in the tick, where it is recorded.
+    /// tick. What they decide reaches the game as a [`command`](Self::command).
     pub fn input(&self) -> &'a Input {
         self.input
     }
@@ -111,15 +114,73 @@ impl<'a, G: Game> Frame<'a, G> {
     /// # Errors
     /// The control's value is out of range.
     pub fn control(&self, control: Control) -> Result<()> {
-        let control = control.validate()?;
-        self.overlay.controls.borrow_mut().push(control);
+        self.request(Request::Control(control.validate()?));
         Ok(())
+    }
+
+    /// Sends the game a command, after this frame. It is recorded, and wakes a paused or idle game,
+    /// whose next tick finds it in [`Input::command`].
+    ///
+    /// # Errors
+    /// The name or the [value](Value) is past its limit.
+    pub fn command(&self, name: &str, value: impl Into<Value>) -> Result<()> {
+        self.request(Request::Message(Message::Command(Command::new(
+            name, value,
+        )?)));
+        Ok(())
+    }
+
+    /// Like [`Tick::save`](crate::Tick::save), after this frame. It is recorded as a command is.
+    ///
+    /// # Errors
+    /// The name or the [value](Value) is past its limit, or 1,000 values are saved already.
+    pub fn save(&self, name: &str, value: impl Into<Value>) -> Result<()> {
+        self.request_save(Command::new(name, value)?)
+    }
+
+    /// Like [`Tick::rebind`](crate::Tick::rebind), after this frame.
+    ///
+    /// # Errors
+    /// The game has no such action.
+    pub fn rebind(&self, player: Player, action: &str, binding: Binding) -> Result<()> {
+        let saves = self.bindings().rebind(player, action, binding)?;
+        saves
+            .into_iter()
+            .try_for_each(|save| self.request_save(save))
+    }
+
+    /// Keeps presses, text, sticks and the wheel from the game, until a frame does not call this.
+    /// Releases still reach it, so nothing sticks.
+    pub fn take_input(&self) {
+        self.overlay.takes_input.set(true);
+    }
+
+    /// The same for only clicks and the wheel, while the pointer is in `area` of the screen.
+    pub fn take_pointer(&self, area: Rect) {
+        self.overlay.takes_pointer.borrow_mut().push(area);
+    }
+
+    /// How many times the drawing code has run, this time included.
+    pub fn number(&self) -> u64 {
+        self.overlay.frames
     }
 
     /// Asks for another frame within `wait`, even if nothing changes. Zero is the next frame.
     pub fn redraw_after(&self, wait: Duration) {
         let asked = &self.overlay.redraw_after;
         asked.set(sooner(asked.get(), Some(wait)));
+    }
+
+    fn request(&self, request: Request) {
+        self.overlay.requests.borrow_mut().push(request);
+    }
+
+    fn request_save(&self, save: Command) -> Result<()> {
+        if *self.saved(&save.name) != save.value {
+            self.sample.saved.check(&save)?;
+            self.request(Request::Message(Message::Save(save)));
+        }
+        Ok(())
     }
 
     fn canvas(&self, list: &'a RefCell<DrawList>, space: Space) -> Canvas<'a> {

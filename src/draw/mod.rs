@@ -6,7 +6,6 @@ mod debug;
 mod figures;
 mod frame;
 mod map_layer;
-#[cfg(feature = "app")]
 mod on_change;
 mod overlay;
 mod renderer;
@@ -15,7 +14,6 @@ mod text;
 pub use crate::raster::Surface;
 pub use canvas::Canvas;
 pub use frame::Frame;
-#[cfg(feature = "app")]
 pub(crate) use on_change::{Host, OnChange};
 pub use renderer::Renderer;
 pub use text::{Align, Font, TextStyle};

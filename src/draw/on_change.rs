@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{Frame, Renderer};
 use crate::error::Result;
 use crate::graphics::Color;
-use crate::input::Input;
+use crate::input::{Input, Saved};
 use crate::sample::{Reads, Sample, Stats, Viewport};
 use crate::sim::{Game, Settings};
 
@@ -19,6 +19,7 @@ pub(crate) struct OnChange<G: Game> {
     pub redraw_at: Option<Duration>,
     /// What the drawing code read and could see when it last ran.
     last: Option<(Reads, Seen, G::Status)>,
+    saved: Saved,
 }
 
 /// What a frame is given besides its sample.
@@ -73,6 +74,7 @@ impl<G: Game> OnChange<G> {
             renderer: Renderer::new(),
             redraw_at: None,
             last: None,
+            saved: Saved::default(),
         }
     }
 
@@ -110,13 +112,15 @@ impl<G: Game> OnChange<G> {
         let next_cel = self.renderer.overlay.next_cel.get();
         *seen != Seen::of(sample, *reads)
             || status != sample.status
-            || !sample.cues.is_empty()
+            || !sample.cues().is_empty()
+            || !self.saved.is_same(sample.saved)
             || self.redraw_at.is_some_and(|at| at <= sample.elapsed)
             || next_cel.is_some_and(|at| at <= sample.interpolation.time())
     }
 
     fn remember(&mut self, sample: &Sample<'_, G>, reads: Reads) {
         let seen = Seen::of(sample, reads);
+        self.saved.clone_from(sample.saved);
         match &mut self.last {
             // In place, so that a steady frame does not allocate.
             Some(last) => {

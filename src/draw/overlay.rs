@@ -4,8 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use super::text::GlyphCache;
+use crate::math::Rect;
 use crate::raster::draw_list::DrawList;
-use crate::sim::Control;
+use crate::sim::Request;
 
 /// Its cells let drawing code read the frame and draw in one
 /// expression; none is borrowed across a call into that code.
@@ -14,7 +15,13 @@ pub(crate) struct Overlay {
     pub behind: RefCell<DrawList>,
     pub front: RefCell<DrawList>,
     pub screen: RefCell<DrawList>,
-    pub controls: RefCell<Vec<Control>>,
+    pub requests: RefCell<Vec<Request>>,
+    /// Whether the frame keeps every press from the game.
+    pub takes_input: Cell<bool>,
+    /// Where on the screen it keeps clicks and the wheel.
+    pub takes_pointer: RefCell<Vec<Rect>>,
+    /// How many frames have begun.
+    pub(super) frames: u64,
     pub redraw_after: Cell<Option<Duration>>,
     /// The simulated time at which a sprite drawn here changes.
     pub next_cel: Cell<Option<Duration>>,

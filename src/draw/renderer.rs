@@ -76,7 +76,7 @@ impl Renderer {
         self
     }
 
-    /// Draws `sample`, and what `draw` adds to it. That sees no input, and its controls go nowhere.
+    /// Draws `sample`, and what `draw` adds to it. That sees no input, and what it sends goes nowhere.
     ///
     /// # Errors
     /// What `draw` returns.

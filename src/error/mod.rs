@@ -3,6 +3,7 @@
 mod note;
 
 use std::fmt;
+use std::io::Write as _;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -128,6 +129,11 @@ impl Error {
             cause,
         }
     }
+}
+
+/// Tells of trouble that the run goes on through. A closed stderr is no reason to stop either.
+pub(crate) fn warn(message: impl fmt::Display) {
+    writeln!(std::io::stderr(), "warning: {message}").ok();
 }
 
 impl fmt::Debug for Error {

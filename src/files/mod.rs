@@ -1,4 +1,4 @@
-//! Files: scenes, Tiled maps, images, animations and recordings.
+//! Files: scenes, Tiled maps, images, animations, sounds, recordings and the store.
 //!
 //! A file is never trusted. Its size is checked before anything is allocated for it, and a refusal
 //! names the file, the place and the cause.
@@ -10,10 +10,16 @@ mod image;
 mod json;
 mod recording;
 mod scene;
+#[cfg(feature = "sound")]
+mod sound;
 mod spelling;
+mod store;
 mod text;
 mod tiled;
+mod value;
+mod wav;
 
 pub use self::gif::Gif;
 pub use self::tiled::{Map, MapObject};
 pub use recording::{Recorder, Recording};
+pub use store::Store;

@@ -1,6 +1,6 @@
 //! One thing that the user did.
 
-use super::{Button, Key};
+use super::{Button, Key, PadAxis, PadButton, Player};
 use crate::id::BodyId;
 use crate::math::Vec2;
 
@@ -29,8 +29,18 @@ pub enum InputEvent {
     Picked(Option<BodyId>),
     /// The wheel turned by this many notches; positive y is away from the user.
     Wheel(Vec2),
-    /// The window lost the focus, which releases every key and button.
+    /// The window lost the focus, which releases every key and mouse button.
     FocusLost,
+    /// A pad was plugged in. Any other event of a pad implies this one.
+    PadConnected(Player),
+    /// A pad was unplugged, which releases its buttons and centres its sticks.
+    PadDisconnected(Player),
+    /// A pad's button went down.
+    PadDown(Player, PadButton),
+    /// A pad's button came up.
+    PadUp(Player, PadButton),
+    /// A stick or a trigger stands here. Send what the pad says: the dead zone is applied later.
+    PadAxis(Player, PadAxis, f32),
 }
 
 impl InputEvent {
@@ -38,12 +48,13 @@ impl InputEvent {
         self.movement().is_none_or(Vec2::is_finite)
     }
 
-    /// Its vector, if it is a move: of the pointer, the wheel or the screen's edges.
+    /// Its value, if it is a move: of the pointer, the wheel, an axis or the screen's edges.
     pub(super) fn movement(self) -> Option<Vec2> {
         match self {
             Self::Pointer(v) | Self::ScreenPointer(v) | Self::ScreenSize(v) | Self::Wheel(v) => {
                 Some(v)
             }
+            Self::PadAxis(_, _, value) => Some(Vec2::splat(value)),
             _ => None,
         }
     }

@@ -1,8 +1,16 @@
-//! Keys and mouse buttons. Recordings store their names, which must never change.
+//! Keys, and the buttons and axes of mice and pads. Files store their names, which must never
+//! change.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
 
 macro_rules! switches {
     ($(#[$doc:meta])* $name:ident: $($variant:ident)*) => {
         $(#[$doc])*
+        ///
+        /// It prints as the name of its variant, and parses from that in any letter case.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[non_exhaustive]
         pub enum $name {
@@ -10,12 +18,31 @@ macro_rules! switches {
         }
 
         impl $name {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+            /// Every one of them.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            pub(crate) fn name(self) -> &'static str {
+            fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => stringify!($variant),)*
                 }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self> {
+                let mut all = Self::ALL.iter().copied();
+                all.find(|it| it.name().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+                    let problem = concat!("is not the name of a `", stringify!($name), "`");
+                    Error::invalid(format!("\"{text:.40}\""), problem)
+                })
             }
         }
     };
@@ -36,4 +63,17 @@ switches! {
 switches! {
     /// A mouse button.
     Button: Left Right Middle Back Forward
+}
+
+switches! {
+    /// A pad's button, by its position: `South` is A on an Xbox pad, and the cross on a
+    /// PlayStation's. `Left`, `Right`, `Up` and `Down` are the directional pad.
+    PadButton:
+    South East West North LeftBumper RightBumper Select Start Home LeftStick RightStick Left Right
+    Up Down
+}
+
+switches! {
+    /// A pad's stick along one direction, from -1 to 1 with y up, or a trigger, from 0 to 1.
+    PadAxis: LeftX LeftY RightX RightY LeftTrigger RightTrigger
 }

@@ -1,11 +1,23 @@
-//! What the user did: events as they arrive, and their sum as one tick sees it.
+//! What the user did: events and commands as they arrive, and their sum as one tick sees it.
 
+mod binding;
+mod bindings;
+mod command;
 mod event;
 mod key;
+mod pad;
 mod queue;
+mod saved;
 mod state;
+mod switches;
 
+pub use binding::Binding;
+pub use bindings::Bindings;
+pub(crate) use command::Message;
+pub use command::{Command, Value};
 pub use event::InputEvent;
-pub use key::{Button, Key};
+pub use key::{Button, Key, PadAxis, PadButton};
+pub use pad::{Player, Rumble};
 pub(crate) use queue::InputQueue;
-pub use state::Input;
+pub(crate) use saved::Saved;
+pub use state::{Action, Input};

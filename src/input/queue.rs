@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::mem::discriminant;
 
-use super::InputEvent;
-use super::state::Switches;
+use super::pad::{Axes, PLAYERS, partner};
+use super::switches::Switches;
+use super::{InputEvent, PadAxis, Player};
 
 /// Beyond this, presses and text are refused. Releases, and the moves between them, still get in:
 /// there can be only as many as there are keys held.
@@ -12,9 +13,14 @@ const CAPACITY: usize = 1024;
 
 #[derive(Debug)]
 pub(crate) struct InputQueue {
-    events: VecDeque<InputEvent>,
+    /// Each event, and whether it is a mere move, which a later one of its kind may replace.
+    events: VecDeque<(InputEvent, bool)>,
     /// What is down once every waiting event has been taken.
     held: Switches,
+    /// What is down before any is.
+    held_before: Switches,
+    /// Each pad's axes as it last said, and as they were last queued. `None` while it is unplugged.
+    pads: [Option<(Axes, Axes)>; PLAYERS],
     dropped: u64,
 }
 
@@ -23,6 +29,8 @@ impl Default for InputQueue {
         Self {
             events: VecDeque::with_capacity(2 * CAPACITY),
             held: Switches::NONE,
+            held_before: Switches::NONE,
+            pads: [None; PLAYERS],
             dropped: 0,
         }
     }
@@ -38,47 +46,111 @@ impl InputQueue {
     }
 
     pub(crate) fn push(&mut self, event: InputEvent) {
-        let (down, up) = Switches::edges(event);
-        let is_release = up != Switches::NONE;
-        if self.held.meets(down) || (is_release && !self.held.meets(up)) {
-            return;
-        }
-        let full = self.events.len() >= CAPACITY && !is_release && event.movement().is_none();
-        if full || !event.is_finite() {
-            self.dropped += 1;
-        } else if !self.coalesce(event) {
-            self.held = self.held.with(down).without(up);
-            self.events.push_back(event);
+        let (down, up) = self.held.edges(event);
+        let changes_nothing = down.with(up) == Switches::NONE;
+        match event {
+            _ if !event.is_finite() => self.dropped += 1,
+            InputEvent::PadAxis(player, axis, value) => self.push_axis(player, axis, value),
+            InputEvent::PadConnected(player) | InputEvent::PadDown(player, _) => {
+                let is_new = self.pads[player.index()].is_none();
+                if (is_new || !changes_nothing) && self.offer(event) {
+                    self.pads[player.index()].get_or_insert_default();
+                }
+            }
+            InputEvent::PadDisconnected(player) => {
+                if self.pads[player.index()].take().is_some() {
+                    self.add(event);
+                }
+            }
+            InputEvent::Text(_) | InputEvent::Picked(_) => _ = self.offer(event),
+            _ if event.movement().is_some() || up != Switches::NONE => self.add(event),
+            _ if changes_nothing => {}
+            _ => _ = self.offer(event),
         }
     }
 
     /// Takes one tick's events. It stops at one that would hide an earlier one from that tick: a
-    /// second press or release of the same key, or a pointer move after a click.
-    pub(crate) fn take(&mut self, taken: &mut Vec<InputEvent>) {
+    /// second press or release of the same key, or a pointer move after a click. With `in_order`
+    /// it stops at any press after a press or text, whose order a sum would lose.
+    pub(crate) fn take(&mut self, taken: &mut Vec<InputEvent>, in_order: bool) {
         let (mut pressed, mut released) = (Switches::NONE, Switches::NONE);
-        let mut clicked = false;
-        while let Some(&event) = self.events.front() {
-            let (down, up) = Switches::edges(event);
+        let (mut clicked, mut typed) = (false, false);
+        while let Some(&(event, _)) = self.events.front() {
+            let (down, up) = self.held_before.edges(event);
             let leaves_the_click = matches!(
                 event,
                 InputEvent::Pointer(_) | InputEvent::ScreenPointer(_) | InputEvent::Picked(_)
             );
-            if pressed.meets(down) || released.meets(up) || (clicked && leaves_the_click) {
+            let is_out_of_order = down != Switches::NONE && (typed || pressed != Switches::NONE);
+            if pressed.meets(down)
+                || released.meets(up)
+                || (clicked && leaves_the_click)
+                || (in_order && is_out_of_order)
+            {
                 return;
             }
             (pressed, released) = (pressed.with(down), released.with(up));
+            self.held_before = self.held_before.with(down).without(up);
             clicked |= matches!(event, InputEvent::ButtonDown(_) | InputEvent::ButtonUp(_));
+            typed |= matches!(event, InputEvent::Text(_));
             taken.push(event);
             self.events.pop_front();
         }
     }
 
+    /// A stick that trembles inside its dead zone queues nothing.
+    fn push_axis(&mut self, player: Player, axis: PadAxis, value: f32) {
+        let (mut said, mut queued) = self.pads[player.index()].unwrap_or_default();
+        said.set(axis, value);
+        for axis in [Some(axis), partner(axis)].into_iter().flatten() {
+            let mut value = said.gated(axis);
+            let (down, _) = self.held.edges(InputEvent::PadAxis(player, axis, value));
+            if down != Switches::NONE && self.is_full() {
+                self.dropped += 1;
+                value = 0.0;
+            }
+            if value != queued.raw(axis) {
+                queued.set(axis, value);
+                self.add(InputEvent::PadAxis(player, axis, value));
+            }
+        }
+        if self.pads[player.index()].is_some() || queued != Axes::default() {
+            self.pads[player.index()] = Some((said, queued));
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.events.len() >= CAPACITY
+    }
+
+    /// Adds `event` if there is room, and says whether there was.
+    fn offer(&mut self, event: InputEvent) -> bool {
+        let has_room = !self.is_full();
+        match has_room {
+            true => self.add(event),
+            false => self.dropped += 1,
+        }
+        has_room
+    }
+
+    fn add(&mut self, event: InputEvent) {
+        let (down, up) = self.held.edges(event);
+        self.held = self.held.with(down).without(up);
+        let is_move = event.movement().is_some() && down.with(up) == Switches::NONE;
+        if !(is_move && self.coalesce(event)) {
+            self.events.push_back((event, is_move));
+        }
+    }
+
     /// Merges a move into one of its kind that no key or click has followed, if there is one.
     fn coalesce(&mut self, event: InputEvent) -> bool {
+        let kind = |event: InputEvent| match event {
+            InputEvent::PadAxis(player, axis, _) => (discriminant(&event), Some((player, axis))),
+            _ => (discriminant(&event), None),
+        };
         let latest = self.events.iter_mut().rev();
-        let mut moves = latest.take_while(|queued| queued.movement().is_some());
-        let Some(queued) = moves.find(|queued| discriminant(*queued) == discriminant(&event))
-        else {
+        let mut moves = latest.take_while(|(_, is_move)| *is_move);
+        let Some((queued, _)) = moves.find(|(queued, _)| kind(*queued) == kind(event)) else {
             return false;
         };
         *queued = match (*queued, event) {

@@ -1,53 +1,27 @@
 //! The sum of the events since the last tick.
 
-use super::{Button, InputEvent, Key};
+use super::pad::{Axes, PLAYERS};
+use super::switches::Switches;
+use super::{Binding, Bindings, Button, Command, InputEvent, Key, PadAxis, Player, Value};
+use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::Vec2;
 
-/// A set of keys and buttons.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Switches(u128);
-
-const _: () = assert!(Key::ALL.len() + Button::ALL.len() <= u128::BITS as usize);
-
-impl Switches {
-    pub(crate) const ALL: Self = Self(u128::MAX);
-    pub(crate) const NONE: Self = Self(0);
-
-    pub(crate) fn key(key: Key) -> Self {
-        Self(1 << key as u32)
-    }
-
-    pub(crate) fn button(button: Button) -> Self {
-        Self(1 << (Key::ALL.len() as u32 + button as u32))
-    }
-
-    /// What `event` presses, and what it releases.
-    pub(crate) fn edges(event: InputEvent) -> (Self, Self) {
-        match event {
-            InputEvent::KeyDown(key) => (Self::key(key), Self::NONE),
-            InputEvent::KeyUp(key) => (Self::NONE, Self::key(key)),
-            InputEvent::ButtonDown(button) => (Self::button(button), Self::NONE),
-            InputEvent::ButtonUp(button) => (Self::NONE, Self::button(button)),
-            InputEvent::FocusLost => (Self::NONE, Self::ALL),
-            _ => (Self::NONE, Self::NONE),
-        }
-    }
-
-    pub(crate) fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub(crate) fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    pub(crate) fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
+/// The state of an [action](Bindings), or of one button of a pad.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Action {
+    /// Whether anything bound to it went down since the last tick.
+    pub pressed: bool,
+    /// Whether anything bound to it is down.
+    pub held: bool,
+    /// Whether the last thing that held it came up since the last tick.
+    pub released: bool,
+    /// From -1 to 1: its positive side less its negative one. A key or a button gives 0 or 1.
+    pub value: f32,
 }
 
-/// The keyboard and mouse as one tick, or one frame, sees them.
+/// The keyboard, the mouse, the pads and the commands as one tick, or one frame, sees them.
 ///
 /// Each press and each release is seen exactly once. A key that went down and up between two
 /// ticks is both `pressed` and `released` in the next.
@@ -62,22 +36,26 @@ pub struct Input {
     screen_size: Vec2,
     picked: Option<BodyId>,
     wheel: Vec2,
+    /// `None` while unplugged.
+    pads: [Option<Axes>; PLAYERS],
+    pub(crate) commands: Vec<Command>,
+    pub(crate) bindings: Bindings,
 }
 
 impl Input {
     /// Whether `key` went down since the last tick.
     pub fn pressed(&self, key: Key) -> bool {
-        self.pressed.meets(Switches::key(key))
+        self.pressed.meets(Switches::of(Player::ONE, key))
     }
 
     /// Whether `key` is down.
     pub fn held(&self, key: Key) -> bool {
-        self.held.meets(Switches::key(key))
+        self.held.meets(Switches::of(Player::ONE, key))
     }
 
     /// Whether `key` came up since the last tick.
     pub fn released(&self, key: Key) -> bool {
-        self.released.meets(Switches::key(key))
+        self.released.meets(Switches::of(Player::ONE, key))
     }
 
     /// -1 while only `negative` is held, 1 while only `positive` is, else 0.
@@ -87,17 +65,17 @@ impl Input {
 
     /// Whether `button` went down since the last tick.
     pub fn button_pressed(&self, button: Button) -> bool {
-        self.pressed.meets(Switches::button(button))
+        self.pressed.meets(Switches::of(Player::ONE, button))
     }
 
     /// Whether `button` is down.
     pub fn button_held(&self, button: Button) -> bool {
-        self.held.meets(Switches::button(button))
+        self.held.meets(Switches::of(Player::ONE, button))
     }
 
     /// Whether `button` came up since the last tick.
     pub fn button_released(&self, button: Button) -> bool {
-        self.released.meets(Switches::button(button))
+        self.released.meets(Switches::of(Player::ONE, button))
     }
 
     /// What was typed since the last tick.
@@ -130,8 +108,97 @@ impl Input {
         self.wheel
     }
 
+    /// The first player's `action`.
+    ///
+    /// # Errors
+    /// The game's [bindings](crate::Game::bindings) do not name it.
+    pub fn action(&self, action: &str) -> Result<Action> {
+        self.action_of(Player::ONE, action)
+    }
+
+    /// Any player's `action`.
+    ///
+    /// # Errors
+    /// The game's [bindings](crate::Game::bindings) do not name it for that player.
+    pub fn action_of(&self, player: Player, action: &str) -> Result<Action> {
+        let sides = self.bindings.sides(player, action)?;
+        Ok(self.sum(self.bindings.pads_of(player), sides))
+    }
+
+    /// What is bound to each action now.
+    pub fn bindings(&self) -> &Bindings {
+        &self.bindings
+    }
+
+    /// Something that went down since the last tick, on any device.
+    pub fn any_pressed(&self) -> Option<Binding> {
+        let mut all = Binding::all().take_while(|_| self.pressed != Switches::NONE);
+        all.find(|it| Player::all().any(|player| self.pressed.meets(Switches::of(player, *it))))
+    }
+
+    /// Whether `player` has a pad plugged in.
+    pub fn has_pad(&self, player: Player) -> bool {
+        self.pads[player.index()].is_some()
+    }
+
+    /// A button or a trigger of `player`'s pad.
+    pub fn pad(&self, player: Player, button: impl Into<Binding>) -> Action {
+        self.sum([player].into_iter(), [&[button.into()], &[]])
+    }
+
+    /// The left stick of `player`'s pad, with y up and a length of at most 1. Its dead zone is
+    /// round, and 15% of its reach.
+    pub fn left_stick(&self, player: Player) -> Vec2 {
+        self.axes(player).stick(PadAxis::LeftX, PadAxis::LeftY)
+    }
+
+    /// The same for the right stick.
+    pub fn right_stick(&self, player: Player) -> Vec2 {
+        self.axes(player).stick(PadAxis::RightX, PadAxis::RightY)
+    }
+
+    /// The value of the last command of this name that came since the last tick. A frame sees none.
+    pub fn command(&self, name: &str) -> Option<&Value> {
+        let command = self.commands.iter().rfind(|command| *command.name == *name);
+        command.map(|command| &command.value)
+    }
+
+    /// Every command that came since the last tick, in order.
+    pub fn commands(&self) -> &[Command] {
+        &self.commands
+    }
+
+    fn axes(&self, player: Player) -> Axes {
+        self.pads[player.index()].unwrap_or_default()
+    }
+
+    /// `sides` are the positive bindings and the negative ones.
+    fn sum(&self, pads: impl Iterator<Item = Player>, sides: [&[Binding]; 2]) -> Action {
+        let (mut switches, mut values) = (Switches::NONE, [0.0_f32; 2]);
+        for pad in pads {
+            for (bindings, most) in sides.iter().zip(&mut values) {
+                for &binding in *bindings {
+                    switches = switches.with(Switches::of(pad, binding));
+                    *most = most.max(match binding {
+                        Binding::Positive(axis) => self.axes(pad).value(axis),
+                        Binding::Negative(axis) => -self.axes(pad).value(axis),
+                        _ => f32::from(self.held.meets(Switches::of(pad, binding))),
+                    });
+                }
+            }
+        }
+        let (pressed, held) = (self.pressed.meets(switches), self.held.meets(switches));
+        Action {
+            pressed,
+            held,
+            released: self.released.meets(switches) && (pressed || !held),
+            // `max` may give either zero, by the platform.
+            value: values[0].abs() - values[1].abs(),
+        }
+    }
+
     pub(crate) fn any_held(&self) -> bool {
-        self.held != Switches::NONE
+        self.held != Switches::NONE || self.pads.iter().flatten().any(|axes| !axes.is_resting())
     }
 
     /// Forgets what lasts for one tick.
@@ -139,15 +206,15 @@ impl Input {
         self.pressed = Switches::NONE;
         self.released = Switches::NONE;
         self.text.clear();
+        self.commands.clear();
         self.wheel = Vec2::ZERO;
     }
 
     pub(crate) fn apply(&mut self, event: InputEvent) {
-        let (down, up) = Switches::edges(event);
-        let held = self.held.with(down).without(up);
-        self.pressed = self.pressed.with(held.without(self.held));
-        self.released = self.released.with(self.held.without(held));
-        self.held = held;
+        let (down, up) = self.held.edges(event);
+        self.held = self.held.with(down).without(up);
+        self.pressed = self.pressed.with(down);
+        self.released = self.released.with(up);
         match event {
             InputEvent::Text(character) => self.text.push(character),
             InputEvent::Pointer(point) => self.pointer = point,
@@ -155,6 +222,13 @@ impl Input {
             InputEvent::ScreenSize(size) => self.screen_size = size,
             InputEvent::Picked(body) => self.picked = body,
             InputEvent::Wheel(notches) => self.wheel += notches,
+            InputEvent::PadConnected(player) | InputEvent::PadDown(player, _) => {
+                self.pads[player.index()].get_or_insert_default();
+            }
+            InputEvent::PadAxis(player, axis, value) => {
+                (self.pads[player.index()].get_or_insert_default()).set(axis, value);
+            }
+            InputEvent::PadDisconnected(player) => self.pads[player.index()] = None,
             _ => {}
         }
     }

@@ -4,14 +4,15 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use super::RunOptions;
+use super::remote::Remote;
 use super::report::Report;
 use super::thread::PhysicsThread;
 use super::ticker::{self, Ticker};
 use super::viewer::Viewer;
 use crate::error::{Error, Result};
-use crate::input::InputEvent;
+use crate::input::{InputEvent, Value};
 use crate::sample::Sample;
-use crate::sim::{Control, Game, Settings, Simulation};
+use crate::sim::{Control, Game, Request, Settings, Simulation};
 use crate::time::Loop;
 
 /// How long a stop waits for the tick in progress before it calls that tick hung.
@@ -42,6 +43,7 @@ pub struct Runner<G: Game> {
     driver: Driver<G>,
     start: Instant,
     wake_at: Option<Duration>,
+    remote: Remote,
 }
 
 enum Driver<G: Game> {
@@ -57,11 +59,26 @@ impl<G: Game> Runner<G> {
     /// # Errors
     /// An option is out of range.
     pub fn start(simulation: Simulation<G>, options: RunOptions) -> Result<Self> {
-        let (ticker, viewer) = ticker::start(simulation, options)?;
+        let (mute, wake_host) = (options.mute, options.on_publish.clone());
+        let (mut ticker, viewer) = ticker::start(simulation, options)?;
+        let (start, remote, mailbox) = (Instant::now(), Remote::new(), viewer.mailbox.clone());
+        if !mute {
+            ticker.sound.switch_on(start);
+        }
+        remote.connect(move |request| {
+            let (taken, thread) = mailbox.with(|it| (it.request(request), it.thread.clone()));
+            match (thread, &wake_host) {
+                (Some(thread), _) => thread.unpark(),
+                (None, Some(wake_host)) => wake_host(),
+                (None, None) => {}
+            }
+            taken
+        });
         let mut runner = Self {
             viewer,
             driver: Driver::Inline(ticker),
-            start: Instant::now(),
+            start,
+            remote,
             wake_at: None,
         };
         runner.follow_loop_setting();
@@ -87,8 +104,21 @@ impl<G: Game> Runner<G> {
     /// Queues input for the next tick. It does not block. Pointer moves merge; beyond 1,024
     /// waiting events, presses are dropped and counted, but no release is.
     pub fn send(&self, event: InputEvent) {
-        self.viewer.send(event);
-        self.nudge();
+        // The queue counts what it cannot take.
+        self.request(Request::Event(event)).ok();
+    }
+
+    /// Like [`Frame::command`](crate::Frame::command). It does not block.
+    ///
+    /// # Errors
+    /// The name or the [value](Value) is past its limit, or 2,048 commands wait for a tick.
+    pub fn command(&self, name: &str, value: impl Into<Value>) -> Result<()> {
+        self.remote.command(name, value)
+    }
+
+    /// A handle with which any thread can reach this run.
+    pub fn remote(&self) -> Remote {
+        self.remote.clone()
     }
 
     /// Changes the run. It does not block.
@@ -96,9 +126,7 @@ impl<G: Game> Runner<G> {
     /// # Errors
     /// The control's value is out of range.
     pub fn control(&self, control: Control) -> Result<()> {
-        self.viewer.control(control)?;
-        self.nudge();
-        Ok(())
+        self.request(Request::Control(control.validate()?))
     }
 
     /// How the run is set now. A tick may change that at any time.
@@ -117,7 +145,7 @@ impl<G: Game> Runner<G> {
     }
 
     /// Ends the run after the tick in progress, completes any recording, and hands the simulation
-    /// back.
+    /// back. Its next [sample](Simulation::sample) has the cues that no sample has had yet.
     ///
     /// # Errors
     /// The error that ended the run, or [`Error::Hung`] if a tick does not return within 3 s.
@@ -135,6 +163,19 @@ impl<G: Game> Runner<G> {
     #[cfg(feature = "app")]
     pub(crate) fn wake_after(&self) -> Option<Duration> {
         self.wake_at
+    }
+
+    /// Holds all sound, music too, while the window is `hidden`.
+    #[cfg(feature = "app")]
+    pub(crate) fn set_hidden(&self, hidden: bool) {
+        self.viewer.mailbox.with(|mailbox| mailbox.hidden = hidden);
+        self.nudge();
+    }
+
+    pub(crate) fn request(&self, request: Request) -> Result<()> {
+        self.viewer.request(request)?;
+        self.nudge();
+        Ok(())
     }
 
     /// Real time since the start.
@@ -185,13 +226,9 @@ impl<G: Game> Runner<G> {
         let ticks = ticks();
         self.viewer.receive();
         let mut report = Report::new(duration, ticks, &self.viewer.current_stats());
-        let simulation = ticker.and_then(|mut ticker| {
+        let simulation = ticker.and_then(|ticker| {
             ticker.add_to(&mut report);
-            (self.viewer.mailbox).with(|mailbox| mailbox.deliver(&mut ticker.simulation));
-            match ticker.failure {
-                Some(failure) => Err(failure),
-                None => ticker.simulation.finish().map(|()| ticker.simulation),
-            }
+            ticker.finish()
         });
         (report, simulation)
     }

@@ -5,14 +5,17 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::frames::{FrameOutcome, Frames};
+use super::screen::Screen;
 use super::ticker::{self, Job, Next, Ticker};
 use super::viewer::Viewer;
 use super::{Report, RunOptions};
+use crate::draw::{Frame, Surface};
 use crate::error::Result;
-use crate::input::InputEvent;
-use crate::math::Rng;
+use crate::graphics::Image;
+use crate::input::{Command, InputEvent, Message, Value};
+use crate::math::{Rng, vec2};
 use crate::sample::Sample;
-use crate::sim::{Control, Game, Simulation};
+use crate::sim::{Control, Game, Request, Simulation};
 use crate::time::Loop;
 
 /// Without this, virtual time would stand still in the simple loop.
@@ -45,6 +48,10 @@ pub struct Harness<G: Game> {
     ticker: Box<Ticker<G>>,
     viewer: Viewer<G>,
     frames: Frames,
+    screen: Screen<G>,
+    /// The screen's width and height, and what was last drawn on it.
+    size: (u32, u32),
+    pixels: Vec<u32>,
     now: Duration,
     physics: VirtualThread,
     /// The main thread is busy or stalled until then.
@@ -84,6 +91,9 @@ impl<G: Game> Harness<G> {
             ticker,
             viewer,
             frames,
+            screen: Screen::new(),
+            size: (800, 600),
+            pixels: Vec::new(),
             now: Duration::ZERO,
             physics: VirtualThread::Waiting(Duration::ZERO),
             main_free: Duration::ZERO,
@@ -110,10 +120,34 @@ impl<G: Game> Harness<G> {
         self.timer_lateness = lateness;
     }
 
-    /// See [`Runner::send`](crate::Runner::send).
+    /// The size of the screen that [`play`](Self::play) draws on. It starts at 800 by 600.
+    ///
+    /// # Errors
+    /// It is too large for an image.
+    pub fn set_screen_size(&mut self, width: u32, height: u32) -> Result<()> {
+        Image::check_size(width, height)?;
+        self.size = (width, height);
+        self.pixels.clear();
+        self.send(InputEvent::ScreenSize(vec2(width as f32, height as f32)));
+        Ok(())
+    }
+
+    /// Sends input as a window does: to the frames, and to the game unless a menu takes it.
     pub fn send(&mut self, event: InputEvent) {
-        self.viewer.send(event);
-        self.nudge();
+        if let Some(event) = self.screen.route(event) {
+            // The queue counts what it cannot take.
+            self.request(Request::Event(event)).ok();
+        }
+    }
+
+    /// See [`Runner::command`](crate::Runner::command).
+    ///
+    /// # Errors
+    /// The name or the [value](Value) is past its limit, or 2,048 commands wait for a tick.
+    pub fn command(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
+        self.request(Request::Message(Message::Command(Command::new(
+            name, value,
+        )?)))
     }
 
     /// See [`Runner::control`](crate::Runner::control).
@@ -121,9 +155,7 @@ impl<G: Game> Harness<G> {
     /// # Errors
     /// The control's value is out of range.
     pub fn control(&mut self, control: Control) -> Result<()> {
-        self.viewer.control(control)?;
-        self.nudge();
-        Ok(())
+        self.request(Request::Control(control.validate()?))
     }
 
     /// Keeps the main thread from drawing for the next `time`, as dragging a window can.
@@ -141,6 +173,49 @@ impl<G: Game> Harness<G> {
     /// # Errors
     /// The error of a tick that failed.
     pub fn run(&mut self, time: Duration, mut on_frame: impl FnMut(&Sample<'_, G>)) -> Result<()> {
+        self.run_with(time, |harness| {
+            on_frame(&harness.viewer.sample());
+            Ok(true)
+        })
+    }
+
+    /// Like [`run`](Self::run), but with a game's drawing code, which runs when it would in a
+    /// window. It sees the input, and what it sends reaches the game, so menus can be tested.
+    ///
+    /// # Errors
+    /// The error of a tick that failed, or what `draw` returns.
+    pub fn play(
+        &mut self,
+        time: Duration,
+        mut draw: impl FnMut(&Frame<'_, G>) -> Result<()>,
+    ) -> Result<()> {
+        self.run_with(time, |harness| harness.draw(&mut draw))
+    }
+
+    /// What [`play`](Self::play) last drew, if it has drawn at this size.
+    pub fn screenshot(&self) -> Option<Image> {
+        let pixels = Vec::from_iter(self.pixels.iter().map(|pixel| pixel | 0xff00_0000));
+        (!pixels.is_empty()).then(|| Image::from_premultiplied(self.size.0, self.size.1, pixels))
+    }
+
+    /// See [`Runner::stop`](crate::Runner::stop).
+    ///
+    /// # Errors
+    /// The recording, the store or the sound file could not be written.
+    pub fn stop(mut self) -> Result<(Simulation<G>, Report)> {
+        if let VirtualThread::Ticking { job, began, until } = self.physics {
+            self.ticker.complete(job, began, until);
+        }
+        let report = self.report();
+        Ok((self.ticker.finish()?, report))
+    }
+
+    /// `on_frame` says whether it presented the frame.
+    fn run_with(
+        &mut self,
+        time: Duration,
+        mut on_frame: impl FnMut(&mut Self) -> Result<bool>,
+    ) -> Result<()> {
         let end = self.now + time;
         loop {
             self.frames.configure(&self.viewer.settings(), None);
@@ -156,7 +231,7 @@ impl<G: Game> Harness<G> {
             self.now = next;
             match physics_at {
                 Some(_) => self.run_physics(),
-                None => self.run_frame(&mut on_frame),
+                None => self.run_frame(&mut on_frame)?,
             }
             if let Some(failure) = self.ticker.failure.take() {
                 return Err(failure);
@@ -179,7 +254,7 @@ impl<G: Game> Harness<G> {
         self.viewer.sample_again()
     }
 
-    /// The run so far. Every frame counts as presented.
+    /// The run so far. Under [`run`](Self::run), every frame counts as presented.
     pub fn report(&self) -> Report {
         let ticks = self.simulation().ticks();
         let mut report = Report::new(self.now, ticks, &self.viewer.current_stats());
@@ -218,7 +293,7 @@ impl<G: Game> Harness<G> {
         };
     }
 
-    fn run_frame(&mut self, on_frame: &mut impl FnMut(&Sample<'_, G>)) {
+    fn run_frame(&mut self, on_frame: &mut impl FnMut(&mut Self) -> Result<bool>) -> Result<()> {
         let begun = self.frames.begin(self.now);
         let mut now = self.now;
         if matches!(self.physics, VirtualThread::Absent) {
@@ -232,25 +307,44 @@ impl<G: Game> Harness<G> {
             }
         }
         self.viewer.advance(begun.due);
-        let sample = self.viewer.sample();
-        on_frame(&sample);
+        let presented = on_frame(self)?;
         let done = now + draw(&mut self.rng, &self.frame_cost).max(LEAST_FRAME_COST);
         let outcome = FrameOutcome {
             sampled: now,
-            drawn: Some(done),
+            drawn: presented.then_some(done),
             done,
             starved: self.viewer.shown.starved,
-            stats: *sample.stats(),
+            stats: *self.viewer.sample().stats(),
         };
         self.frames.end(begun, outcome);
         self.main_free = done;
         self.frame_lateness = draw(&mut self.rng, &self.timer_lateness);
+        Ok(())
     }
 
-    fn nudge(&mut self) {
+    fn draw(&mut self, draw: impl FnOnce(&Frame<'_, G>) -> Result<()>) -> Result<bool> {
+        let (sample, (width, height)) = (self.viewer.sample(), self.size);
+        let (viewport, is_new) = (sample.viewport(width, height), self.pixels.is_empty());
+        let changed = self
+            .screen
+            .update(&sample, viewport, is_new, draw, |_| {})?;
+        if changed {
+            self.pixels.resize(width as usize * height as usize, 0);
+            let surface = Surface::new(&mut self.pixels, width, height)?.age(u8::from(!is_new));
+            self.screen.picture.renderer.rasterise(surface);
+        }
+        for request in Vec::from_iter(self.screen.requests()) {
+            self.request(request)?;
+        }
+        Ok(changed)
+    }
+
+    fn request(&mut self, request: Request) -> Result<()> {
+        self.viewer.request(request)?;
         if let VirtualThread::Resting(_) = self.physics {
             self.physics = VirtualThread::Waiting(self.now);
         }
+        Ok(())
     }
 }
 

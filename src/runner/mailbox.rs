@@ -1,31 +1,32 @@
-//! All that the two sides share besides snapshots: settings, input and cues.
+//! All that the two sides share besides snapshots: settings, saved values, input and cues.
 
 use std::collections::VecDeque;
+use std::thread::Thread;
 use std::time::Duration;
 
-use crate::input::InputQueue;
-use crate::sim::{Control, Game, Settings, Simulation};
-
-pub(super) const MOST_CUES: usize = 4096;
-
-#[derive(Debug)]
-pub(super) struct WaitingCue<C> {
-    pub tick: u64,
-    /// Where its tick stands on the timeline.
-    pub at: Duration,
-    pub cue: C,
-}
+use crate::error::Result;
+use crate::input::{InputQueue, Message, Saved};
+use crate::sim::{
+    Control, Cues, Effect, Game, MOST_CUES, Messages, Moment, Request, Settings, Simulation,
+};
 
 #[derive(Debug)]
 pub(super) struct Mailbox<C> {
-    /// As they will be once the simulation has taken `requests`.
+    /// As they will be once the simulation has taken `controls`.
     pub settings: Settings,
     /// Controls for the simulation that came from outside a tick.
-    requests: Vec<Control>,
+    controls: Vec<Control>,
+    /// As they will be once the simulation has taken `messages`.
+    pub saved: Saved,
+    pub messages: Messages,
+    /// A replay takes no messages.
+    replaying: bool,
     pub stop: bool,
+    /// The window cannot be seen, and the game is paused for that.
+    pub hidden: bool,
     pub input: InputQueue,
-    pub cues: VecDeque<WaitingCue<C>>,
-    pub cues_dropped: u64,
+    pub cues: Waiting<C>,
+    pub effects: Waiting<Effect>,
     pub snapshots_dropped: u64,
     pub max_queued: usize,
     /// The last tick that ran to its end.
@@ -34,23 +35,55 @@ pub(super) struct Mailbox<C> {
     pub ended: bool,
     /// Set by each sample before it looks at the link, and taken by the next publish.
     pub wants_wake: bool,
+    /// The physics thread, while there is one.
+    pub thread: Option<Thread>,
 }
 
 impl<C> Mailbox<C> {
-    pub(super) fn new(ticks: u64) -> Self {
-        Self {
+    /// Takes over the messages that wait for `simulation`.
+    pub(super) fn new<G: Game>(simulation: &mut Simulation<G>) -> Self {
+        let mut mailbox = Self {
             settings: Settings::default(),
-            requests: Vec::with_capacity(16),
+            controls: Vec::with_capacity(16),
+            saved: Saved::default(),
+            messages: std::mem::take(&mut simulation.messages),
+            replaying: simulation.replayer.is_some(),
             stop: false,
+            hidden: false,
             input: InputQueue::default(),
-            cues: VecDeque::with_capacity(MOST_CUES),
-            cues_dropped: 0,
+            cues: Waiting::new(),
+            effects: Waiting::new(),
             snapshots_dropped: 0,
             max_queued: 0,
-            ticks,
+            ticks: simulation.ticks(),
             ended: false,
             wants_wake: true,
+            thread: None,
+        };
+        if mailbox.replaying {
+            mailbox.messages.0.clear();
         }
+        mailbox.follow_saved(&simulation.saved);
+        mailbox
+    }
+
+    pub(super) fn request(&mut self, request: Request) -> Result<()> {
+        match request {
+            Request::Event(event) => self.input.push(event),
+            Request::Control(control) => self.apply(control),
+            Request::Message(_) if self.replaying || self.ended => {}
+            Request::Message(message) => {
+                if let Message::Save(save) = &message {
+                    self.saved.set(save)?;
+                }
+                self.messages.push(message)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_input(&self) -> bool {
+        !self.input.is_empty() || !self.messages.0.is_empty()
     }
 
     /// `control` must be valid.
@@ -58,24 +91,66 @@ impl<C> Mailbox<C> {
         self.settings.apply(control);
         self.stop |= control == Control::Quit;
         if control.is_for_simulation() && !self.ended {
-            self.requests.push(control);
+            self.controls.push(control);
         }
     }
 
     /// Hands `simulation` the controls that wait for it, and takes over what it then says.
     pub(super) fn deliver<G: Game>(&mut self, simulation: &mut Simulation<G>) {
-        for control in self.requests.drain(..) {
+        for control in self.controls.drain(..) {
             // Each was checked when it was sent.
             simulation.apply(control).ok();
         }
         simulation.report_to(&mut self.settings);
     }
 
-    /// Moves as many of `cues` in as there is room for, and counts the rest.
-    pub(super) fn post_cues(&mut self, cues: &mut Vec<C>, tick: u64, at: Duration) {
-        let taken = cues.len().min(MOST_CUES - self.cues.len());
-        let waiting = cues.drain(..taken).map(|cue| WaitingCue { tick, at, cue });
-        self.cues.extend(waiting);
-        self.cues_dropped += cues.len() as u64;
+    /// Takes over the simulation's saved values, and keeps the changes that it has yet to see.
+    pub(super) fn follow_saved(&mut self, saved: &Saved) {
+        self.saved.clone_from(saved);
+        for message in &self.messages.0 {
+            if let Message::Save(save) = message {
+                // If it is one too many by now, the tick that takes it says so.
+                self.saved.set(save).ok();
+            }
+        }
     }
 }
+
+/// Cues that the picture has yet to reach, each with its tick's place on the timeline.
+#[derive(Debug)]
+pub(super) struct Waiting<C> {
+    queue: VecDeque<(C, Moment, Duration)>,
+    pub dropped: u64,
+}
+
+impl<C> Waiting<C> {
+    fn new() -> Self {
+        Self {
+            queue: VecDeque::with_capacity(MOST_CUES),
+            dropped: 0,
+        }
+    }
+
+    /// Moves as many of `cues` in as there is room for, and counts the rest.
+    pub(super) fn post(&mut self, cues: &mut Cues<C>, at: Duration) {
+        let room = MOST_CUES - self.queue.len();
+        self.dropped += cues.items.len().saturating_sub(room) as u64;
+        (self.queue).extend(
+            cues.drain()
+                .take(room)
+                .map(|(cue, moment)| (cue, moment, at)),
+        );
+    }
+
+    /// Moves out those up to `instant` whose tick is at most `tick`.
+    pub(super) fn release(&mut self, (instant, tick): (Duration, u64), due: &mut Cues<C>) {
+        let is_due =
+            |(_, moment, at): &mut (C, Moment, Duration)| *at <= instant && moment.tick <= tick;
+        while let Some((cue, moment, _)) = self.queue.pop_front_if(is_due) {
+            due.push(cue, moment);
+        }
+    }
+}
+
+/// With it, [`Waiting::release`] leaves none.
+pub(super) const THE_END: (Duration, u64) = (Duration::MAX, u64::MAX);

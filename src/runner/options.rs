@@ -33,6 +33,7 @@ pub struct RunOptions {
     pub(super) catch_up_ticks: u32,
     pub(super) catch_up_time: Duration,
     pub(super) trace: bool,
+    pub(super) mute: bool,
     pub(super) on_publish: Option<Callback>,
 }
 
@@ -48,6 +49,7 @@ impl RunOptions {
             catch_up_ticks: 1000,
             catch_up_time: Duration::from_millis(50),
             trace: false,
+            mute: false,
             on_publish: None,
         }
     }
@@ -102,8 +104,15 @@ impl RunOptions {
         self
     }
 
+    /// Keeps the game's sound from the speakers: for a server, or a test.
+    pub fn mute(mut self, mute: bool) -> Self {
+        self.mute = mute;
+        self
+    }
+
     /// Calls `wake` when there is something new since the last sample, once, and when the run
-    /// ends. It runs on the physics thread, so it should only nudge the host's loop.
+    /// ends. It runs on the physics thread, or on that of a [`Remote`](crate::Remote), so it should
+    /// only nudge the host's loop.
     pub fn on_publish(mut self, wake: impl Fn() + Send + Sync + 'static) -> Self {
         self.on_publish = Some(match self.on_publish.take() {
             None => Arc::new(wake),

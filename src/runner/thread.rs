@@ -29,7 +29,9 @@ impl<G: Game> PhysicsThread<G> {
             .name("physics".to_owned())
             .spawn(move || {
                 if let Some(mut ticker) = slot.with(Option::take) {
+                    ticker.set_thread(Some(thread::current()));
                     drive(&mut ticker, start);
+                    ticker.set_thread(None);
                     slot.with(|slot| *slot = Some(ticker));
                 }
             });

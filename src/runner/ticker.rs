@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::mailbox::Mailbox;
+use super::mailbox::{Mailbox, THE_END};
 use super::publisher::Publisher;
+use super::sound::SoundOut;
 use super::timings::Timings;
 use super::trace::{Trace, Track};
 use super::viewer::Viewer;
@@ -46,9 +47,11 @@ enum Mode {
     Idle {
         until: Option<Duration>,
     },
-    /// Time is stopped. Input runs a tick that takes none, but not before `next_edit`.
+    /// Time is stopped. Input runs a tick that takes none, as does the game's deadline, but not
+    /// before `next_edit`.
     Paused {
         next_edit: Duration,
+        until: Option<Duration>,
     },
     /// A tick failed, and its half-done state is never published.
     Failed,
@@ -58,6 +61,7 @@ enum Mode {
 pub(super) struct Ticker<G: Game> {
     pub simulation: Simulation<G>,
     pub failure: Option<Error>,
+    pub sound: SoundOut,
     tick_times: Timings,
     trace: Trace,
     options: RunOptions,
@@ -67,6 +71,9 @@ pub(super) struct Ticker<G: Game> {
     settings: Settings,
     events: Vec<InputEvent>,
     mode: Mode,
+    /// The last tick's `wake_after`, unless that only kept the run from idling. It holds if a pause
+    /// comes from outside.
+    deadline: Option<Duration>,
 }
 
 /// Both sides of a run whose time zero is now.
@@ -75,7 +82,9 @@ pub(super) fn start<G: Game>(
     options: RunOptions,
 ) -> Result<(Box<Ticker<G>>, Viewer<G>)> {
     options.validate()?;
-    let mut mailbox = Mailbox::new(simulation.ticks());
+    simulation.requests.cues.clear();
+    simulation.requests.effects.clear();
+    let mut mailbox = Mailbox::new(&mut simulation);
     for control in &options.controls {
         mailbox.apply(*control);
     }
@@ -96,6 +105,7 @@ pub(super) fn start<G: Game>(
     let ticker = Ticker {
         simulation,
         failure: None,
+        sound: SoundOut::default(),
         tick_times: Timings::new(),
         trace: Trace::new(options.trace),
         options,
@@ -105,6 +115,7 @@ pub(super) fn start<G: Game>(
         settings,
         events: Vec::new(),
         mode: Mode::Running,
+        deadline: None,
     };
     Ok((Box::new(ticker), viewer))
 }
@@ -157,8 +168,10 @@ impl<G: Game> Ticker<G> {
     /// Runs the game and the physics. This is the part that takes time.
     pub(super) fn run(&mut self, job: Job) {
         self.events.clear();
-        self.mailbox
-            .with(|mailbox| mailbox.input.take(&mut self.events));
+        self.mailbox.with(|mailbox| {
+            mailbox.input.take(&mut self.events, false);
+            self.simulation.messages.0.append(&mut mailbox.messages.0);
+        });
         self.failure = self.simulation.step_by(job.dt, &self.events).err();
         if self.failure.is_some() {
             self.mode = Mode::Failed;
@@ -180,6 +193,13 @@ impl<G: Game> Ticker<G> {
         }
         self.publisher.note_tick(job.due, dt, now - began);
         self.post_requests();
+        let at = if dt.is_zero() {
+            now
+        } else {
+            self.schedule.due()
+        };
+        self.sound
+            .after_tick(&self.simulation, &self.settings, [job.due, at, now]);
         self.mode = self.mode_after_tick(now);
         if self.mode != Mode::Running
             || !self.simulation.requests.controls.is_empty()
@@ -198,18 +218,43 @@ impl<G: Game> Ticker<G> {
         report.tick_trace = self.trace.clone();
     }
 
-    fn mode_after_tick(&self, now: Duration) -> Mode {
+    /// Ends the run, and hands back the simulation with the cues that no frame has seen.
+    pub(super) fn finish(mut self) -> Result<Simulation<G>> {
+        self.mailbox.with(|mailbox| {
+            mailbox.ended = true;
+            mailbox.deliver(&mut self.simulation);
+            mailbox
+                .cues
+                .release(THE_END, &mut self.simulation.requests.cues);
+            self.simulation.messages.0.append(&mut mailbox.messages.0);
+        });
+        self.simulation.requests.sampled = false;
+        self.simulation.store_waiting_saves();
+        self.failure.map_or_else(|| self.simulation.finish(), Err)?;
+        Ok(self.simulation)
+    }
+
+    /// Lets a [`Remote`](super::Remote) wake the calling thread, or no thread.
+    pub(super) fn set_thread(&self, thread: Option<std::thread::Thread>) {
+        self.mailbox.with(|mailbox| mailbox.thread = thread);
+    }
+
+    fn mode_after_tick(&mut self, now: Duration) -> Mode {
         let wake_after = self.simulation.requests.wake_after;
         let period = self.simulation.world().rate().period();
+        let until = wake_after.and_then(|wait| now.checked_add(wait));
+        self.deadline = until.filter(|_| wake_after > Some(period));
         match self.mode {
             // Even if the tick ended the pause: the next plan restarts the schedule.
-            Mode::Paused { .. } => self.mode,
-            _ if self.simulation.is_stopped() => Mode::Paused { next_edit: now },
+            Mode::Paused { next_edit, .. } => Mode::Paused { next_edit, until },
+            _ if self.simulation.is_stopped() => Mode::Paused {
+                next_edit: now,
+                until,
+            },
             _ if self.options.idle
                 && wake_after.is_none_or(|wait| wait > period)
                 && self.simulation.is_at_rest() =>
             {
-                let until = wake_after.and_then(|wait| now.checked_add(wait));
                 Mode::Idle { until }
             }
             _ => Mode::Running,
@@ -218,11 +263,13 @@ impl<G: Game> Ticker<G> {
 
     fn plan(&mut self, now: Duration, on_thread: bool) -> Next {
         let debugged = self.settings.debug_view;
-        let (stop, has_input) = self.mailbox.with(|mailbox| {
+        let (stop, hidden, has_input) = self.mailbox.with(|mailbox| {
             mailbox.deliver(&mut self.simulation);
             self.settings = mailbox.settings;
-            (mailbox.stop, !mailbox.input.is_empty())
+            (mailbox.stop, mailbox.hidden, mailbox.has_input())
         });
+        self.sound
+            .follow(&self.simulation, &self.settings, hidden, now);
         if stop || self.simulation.is_finished() || self.mode == Mode::Failed {
             return self.stop(now);
         }
@@ -274,19 +321,24 @@ impl<G: Game> Ticker<G> {
     }
 
     fn plan_paused(&mut self, now: Duration, has_input: bool) -> Next {
-        let next_edit = match self.mode {
-            Mode::Paused { next_edit } => next_edit,
-            _ => now,
+        let (next_edit, until) = match self.mode {
+            Mode::Paused { next_edit, until } => (next_edit, until),
+            Mode::Idle { until } => (now, until),
+            _ => (now, self.deadline),
         };
-        self.rest(Mode::Paused { next_edit }, now);
-        if !has_input || self.simulation.replayer.is_some() {
+        self.rest(Mode::Paused { next_edit, until }, now);
+        if self.simulation.replayer.is_some() {
             return Next::Rest(None);
+        }
+        if !(has_input || until.is_some_and(|at| at <= now)) {
+            return Next::Rest(until);
         }
         if now < next_edit {
             return Next::Wait(next_edit);
         }
         self.mode = Mode::Paused {
             next_edit: now + EDIT_INTERVAL,
+            until: None,
         };
         Next::Tick(Job {
             dt: Duration::ZERO,
@@ -316,7 +368,12 @@ impl<G: Game> Ticker<G> {
             }
             mailbox.deliver(simulation);
             mailbox.ticks = simulation.ticks();
-            mailbox.post_cues(&mut simulation.requests.cues, mailbox.ticks, at);
+            mailbox.cues.post(&mut simulation.requests.cues, at);
+            mailbox.effects.post(&mut simulation.requests.effects, at);
+            if !simulation.requests.saves.is_empty() {
+                mailbox.follow_saved(&simulation.saved);
+            }
+            self.settings.paused = mailbox.settings.paused;
         });
     }
 

@@ -3,12 +3,12 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use super::mailbox::{MOST_CUES, Mailbox};
+use super::mailbox::{Mailbox, THE_END};
 use crate::error::Result;
-use crate::input::InputEvent;
+use crate::input::Saved;
 use crate::link::{Receiver, Shared};
 use crate::sample::{History, Interpolation, Packet, Sample, Stats};
-use crate::sim::{Control, Game, Settings};
+use crate::sim::{Cues, Effect, Game, MOST_CUES, Request, Settings};
 use crate::time::{Playback, Shown};
 
 pub(super) struct Viewer<G: Game> {
@@ -17,7 +17,9 @@ pub(super) struct Viewer<G: Game> {
     receiver: Receiver<Packet<G::Status>>,
     history: History<G::Status>,
     playback: Playback,
-    cues: Vec<G::Cue>,
+    cues: Cues<G::Cue>,
+    effects: Cues<Effect>,
+    saved: Saved,
     settings: Settings,
     stats: Stats,
     now: Duration,
@@ -31,26 +33,22 @@ impl<G: Game> Viewer<G> {
         settings: Settings,
     ) -> Self {
         Self {
+            saved: mailbox.with(|mailbox| mailbox.saved.clone()),
             mailbox,
             shown: Shown::default(),
             receiver,
             playback: Playback::new(first.stamp),
             history: History::new(first),
-            cues: Vec::with_capacity(MOST_CUES),
+            cues: Cues::with_capacity(MOST_CUES),
+            effects: Cues::with_capacity(MOST_CUES),
             settings,
             stats: Stats::default(),
             now: Duration::ZERO,
         }
     }
 
-    pub(super) fn send(&self, event: InputEvent) {
-        self.mailbox.with(|mailbox| mailbox.input.push(event));
-    }
-
-    pub(super) fn control(&self, control: Control) -> Result<()> {
-        let control = control.validate()?;
-        self.mailbox.with(|mailbox| mailbox.apply(control));
-        Ok(())
+    pub(super) fn request(&self, request: Request) -> Result<()> {
+        self.mailbox.with(|mailbox| mailbox.request(request))
     }
 
     pub(super) fn settings(&self) -> Settings {
@@ -94,13 +92,17 @@ impl<G: Game> Viewer<G> {
         }
         let received = self.history.latest().tick;
         self.cues.clear();
+        self.effects.clear();
         self.mailbox.with(|mailbox| {
-            let waiting = &mut mailbox.cues;
-            while let Some(due) =
-                waiting.pop_front_if(|cue| cue.at <= instant && cue.tick <= received)
-            {
-                self.cues.push(due.cue);
-            }
+            // A host draws few frames after the end, so what is left does not wait for the picture.
+            let reached = if mailbox.ended {
+                THE_END
+            } else {
+                (instant, received)
+            };
+            mailbox.cues.release(reached, &mut self.cues);
+            mailbox.effects.release(reached, &mut self.effects);
+            self.saved.clone_from(&mailbox.saved);
         });
         self.stats = Stats {
             queued,
@@ -120,7 +122,7 @@ impl<G: Game> Viewer<G> {
             max_queued: mailbox.max_queued,
             snapshots_dropped: mailbox.snapshots_dropped,
             input_dropped: mailbox.input.dropped(),
-            cues_dropped: mailbox.cues_dropped,
+            cues_dropped: mailbox.cues.dropped,
             time_dropped: latest.stamp.dropped,
         })
     }
@@ -128,7 +130,8 @@ impl<G: Game> Viewer<G> {
     /// [`Self::sample`] without its cues, each of which is given out once.
     pub(super) fn sample_again(&self) -> Sample<'_, G> {
         Sample {
-            cues: &[],
+            cues: (&[], &[]),
+            effects: (&[], &[]),
             ..self.sample()
         }
     }
@@ -146,7 +149,9 @@ impl<G: Game> Viewer<G> {
             previous_status: &before.status,
             status: &after.status,
             alpha: alpha + beyond * share.min(1.0),
-            cues: &self.cues,
+            cues: (&self.cues.items, &self.cues.moments),
+            effects: (&self.effects.items, &self.effects.moments),
+            saved: &self.saved,
             tick: after.tick,
             elapsed: self.now,
             still: self.shown.still,

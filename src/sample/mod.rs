@@ -10,7 +10,6 @@ mod viewport;
 pub(crate) use history::{History, Packet};
 pub(crate) use interpolation::{Interpolation, Placement};
 pub use stats::Stats;
-#[cfg(feature = "app")]
 pub(crate) use view::Reads;
-pub use view::{BodyView, Sample};
+pub use view::{BodyView, Sample, TimedCue};
 pub use viewport::Viewport;

@@ -7,8 +7,9 @@ use std::time::Duration;
 use super::{Interpolation, Stats, Viewport};
 use crate::graphics::{CHAIN_RADIUS, Color, Look};
 use crate::id::BodyId;
+use crate::input::{Bindings, Rumble, Saved, Value};
 use crate::math::{Pose, Vec2};
-use crate::sim::{Game, Settings, Simulation};
+use crate::sim::{Effect, Game, Moment, Settings, Simulation};
 
 /// The world at the instant that a frame shows. Nothing on it blocks or allocates.
 ///
@@ -19,7 +20,9 @@ pub struct Sample<'a, G: Game> {
     pub(crate) previous_status: &'a G::Status,
     pub(crate) status: &'a G::Status,
     pub(crate) alpha: f32,
-    pub(crate) cues: &'a [G::Cue],
+    pub(crate) cues: (&'a [G::Cue], &'a [Moment]),
+    pub(crate) effects: (&'a [Effect], &'a [Moment]),
+    pub(crate) saved: &'a Saved,
     pub(crate) tick: u64,
     pub(crate) elapsed: Duration,
     pub(crate) still: bool,
@@ -31,13 +34,24 @@ pub struct Sample<'a, G: Game> {
 /// Which of a sample's ever-changing values have been asked for. Drawing code need not run again
 /// for one that it never reads.
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(not(feature = "app"), expect(dead_code))]
 pub(crate) struct Reads {
     pub previous_status: bool,
     pub alpha: bool,
     pub tick: bool,
     pub time: bool,
     pub stats: bool,
+}
+
+/// A cue, and when it was emitted.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct TimedCue<'a, C> {
+    /// The cue.
+    pub cue: &'a C,
+    /// The number of its tick.
+    pub tick: u64,
+    /// The world's time after that tick. [`Sample::time`] less this is the cue's age.
+    pub time: Duration,
 }
 
 /// A body as a [`Sample`] shows it.
@@ -89,7 +103,30 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// The cues whose tick the picture has reached since the last sample, in order.
     pub fn cues(&self) -> &'a [G::Cue] {
-        self.cues
+        self.cues.0
+    }
+
+    /// The same, each with its tick and its time.
+    pub fn timed_cues(&self) -> impl Iterator<Item = TimedCue<'a, G::Cue>> + use<'a, G> {
+        let cues = self.cues.0.iter().zip(self.cues.1);
+        cues.map(|(cue, &Moment { tick, time })| TimedCue { cue, tick, time })
+    }
+
+    /// The rumbles whose tick the picture has reached since the last sample. An `App` with the
+    /// `gamepad` feature passes them on by itself.
+    pub fn rumbles(&self) -> impl Iterator<Item = Rumble> + use<'a, G> {
+        self.effects.0.iter().map(|Effect::Rumble(rumble)| *rumble)
+    }
+
+    /// The value [saved](crate::Tick::save) under `name`, or [`Value::None`]. It is the latest, even
+    /// if no tick has seen it yet.
+    pub fn saved(&self, name: &str) -> &'a Value {
+        self.saved.get(name)
+    }
+
+    /// What is bound to each action, as up to date as the saved values are.
+    pub fn bindings(&self) -> &'a Bindings {
+        self.saved.bindings()
     }
 
     /// The tick of the later of the two snapshots.
@@ -194,24 +231,30 @@ fn view(interpolation: Interpolation<'_>, time: Duration, slot: usize) -> Option
 }
 
 impl<G: Game> Simulation<G> {
-    /// The world after the last tick, to draw with a [`Renderer`](crate::Renderer).
+    /// The world after the last tick, to draw with a [`Renderer`](crate::Renderer). It has the cues
+    /// of every tick since the last sample, or at least the latest 4,096.
     pub fn sample(&mut self) -> Sample<'_, G> {
+        self.requests.sampled = true;
         self.world_mut().refresh_snapshot();
         let mut settings = Settings::default();
         self.report_to(&mut settings);
         let snapshot = self.world().snapshot();
+        let (cues, effects) = (&self.requests.cues, &self.requests.effects);
         Sample {
             interpolation: Interpolation::new(snapshot, snapshot, 1.0, 0.0),
             previous_status: self.status(),
             status: self.status(),
             alpha: 1.0,
-            cues: self.cues(),
+            cues: (&cues.items, &cues.moments),
+            effects: (&effects.items, &effects.moments),
+            saved: &self.saved,
             tick: self.ticks(),
             elapsed: self.world().time(),
             still: true,
             stats: Stats {
                 ticks: self.ticks(),
                 awake: snapshot.awake().len(),
+                cues_dropped: cues.dropped,
                 ..Stats::default()
             },
             settings,

@@ -1,6 +1,7 @@
 //! What can be changed about a run while it goes on.
 
 use crate::error::Result;
+use crate::input::{InputEvent, Message};
 use crate::math::check;
 use crate::time::{Delay, Loop, Rate, Smoothing};
 
@@ -42,6 +43,14 @@ pub enum Control {
     Fullscreen(bool),
     /// Ends the run.
     Quit,
+}
+
+/// Anything that reaches a run from outside a tick. Its values have been checked.
+#[derive(Clone, Debug)]
+pub(crate) enum Request {
+    Event(InputEvent),
+    Message(Message),
+    Control(Control),
 }
 
 /// The sum of the [`Control`]s so far.

@@ -1,14 +1,23 @@
 //! A game running on a world, with no thread and no clock.
 
+mod checkpoint;
 mod control;
+mod cues;
 mod game;
+mod messages;
 mod pause;
 pub(crate) mod recording;
 mod simulation;
+mod tick;
 
+pub use checkpoint::Checkpoint;
+pub(crate) use control::Request;
 pub use control::{Control, Settings};
-pub use game::{FnGame, Game, Tick};
+pub(crate) use cues::{Cues, Effect, MOST_CUES, Moment};
+pub use game::{FnGame, Game};
+pub(crate) use messages::Messages;
 pub(crate) use simulation::LONGEST_DT;
-#[cfg(feature = "app")]
+pub use simulation::Simulation;
+#[cfg(any(feature = "app", feature = "sound"))]
 pub(crate) use simulation::panic_message;
-pub use simulation::{Checkpoint, Simulation};
+pub use tick::Tick;

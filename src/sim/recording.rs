@@ -1,10 +1,12 @@
-//! How a simulation is recorded and replayed. `files` implements both traits.
+//! How a simulation reaches files: its recording, its replay, its store and its sound. `files`
+//! implements these traits.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::input::InputEvent;
+use crate::input::{Command, InputEvent, Message};
+use crate::sound::{Order, Room};
 use crate::time::Rate;
 use crate::world::World;
 
@@ -16,9 +18,16 @@ pub(crate) struct TickTiming {
     pub rate: Rate,
 }
 
+/// What came for one tick.
+#[derive(Debug, Default)]
+pub(crate) struct TickInput {
+    pub events: Vec<InputEvent>,
+    pub messages: Vec<Message>,
+}
+
 /// Takes down a run. It is called on the physics thread, so only `finish` may wait.
 pub(crate) trait Record: Send {
-    fn before_tick(&mut self, tick: u64, timing: TickTiming, events: &[InputEvent]);
+    fn before_tick(&mut self, tick: u64, timing: TickTiming, input: &TickInput);
 
     /// Not called for a tick that failed.
     fn after_tick(&mut self, tick: u64, world: &World);
@@ -29,8 +38,8 @@ pub(crate) trait Record: Send {
 
 /// Dictates a run.
 pub(crate) trait Replay: Send {
-    /// Appends the next tick's events. `None` is the end.
-    fn next(&mut self, events: &mut Vec<InputEvent>) -> Option<TickTiming>;
+    /// Appends the next tick's input. `None` is the end.
+    fn next(&mut self, input: &mut TickInput) -> Option<TickTiming>;
 
     /// Whether `next` would give `None`.
     fn is_over(&self) -> bool;
@@ -40,4 +49,20 @@ pub(crate) trait Replay: Send {
 
     /// The first difference that `check` let pass.
     fn divergence(&self) -> Option<&Error>;
+}
+
+/// Keeps saved values beyond the run. Only `finish` may wait.
+pub(crate) trait Persist: Send {
+    fn save(&mut self, saves: &[Command]);
+
+    /// Writes what is still waiting.
+    fn finish(&mut self) -> Result<()>;
+}
+
+/// Mixes a run's sound as it goes, in simulated time.
+pub(crate) trait Soundtrack: Send {
+    /// A tick that covered `dt` gave these orders.
+    fn add(&mut self, dt: Duration, room: Room, orders: &[Order]);
+
+    fn finish(self: Box<Self>) -> Result<()>;
 }

@@ -5,14 +5,17 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use super::game::Requests;
+use super::cues::Moment;
+use super::messages::Messages;
 use super::pause::Pause;
-use super::recording::{Record, Replay, TickTiming};
+use super::recording::{Persist, Record, Replay, Soundtrack, TickInput, TickTiming};
+use super::tick::Requests;
 use super::{Control, FnGame, Game, Settings, Tick};
 use crate::error::{Error, Result};
 use crate::id::{BodyId, Lineage};
-use crate::input::{Input, InputEvent};
+use crate::input::{Bindings, Command, Input, InputEvent, Message, Saved, Value};
 use crate::math::check;
+use crate::sound::Room;
 use crate::world::{Events, World};
 
 /// The period of the slowest tick rate.
@@ -35,32 +38,27 @@ pub(crate) const LONGEST_DT: Duration = Duration::from_secs(10);
 /// # Ok::<(), tickframe::Error>(())
 /// ```
 pub struct Simulation<G: Game> {
-    world: World,
-    game: G,
-    input: Input,
-    ticks: u64,
-    last_dt: Duration,
-    finished: bool,
-    pause: Pause,
+    pub(super) world: World,
+    pub(super) game: G,
+    pub(super) input: Input,
+    pub(crate) saved: Saved,
+    pub(super) ticks: u64,
+    pub(super) last_dt: Duration,
+    pub(super) finished: bool,
+    pub(super) pause: Pause,
     /// The game's status as of the last tick.
-    status: G::Status,
-    status_changed: bool,
+    pub(super) status: G::Status,
+    pub(super) status_changed: bool,
+    /// For the next tick.
+    pub(crate) messages: Messages,
     pub(crate) requests: Requests<G::Cue>,
     pub(crate) recorder: Option<Box<dyn Record>>,
     pub(crate) replayer: Option<Box<dyn Replay>>,
+    pub(crate) store: Option<Box<dyn Persist>>,
+    pub(crate) soundtrack: Option<Box<dyn Soundtrack>>,
     /// The world's events, copied so that a game can read them while it changes the world.
-    world_events: Events,
-    input_events: Vec<InputEvent>,
-}
-
-/// A saved moment of a [`Simulation`]: its world, generator, game, held keys and tick count.
-#[derive(Clone, Debug)]
-pub struct Checkpoint<G> {
-    world: World,
-    game: G,
-    input: Input,
-    ticks: u64,
-    pause: Pause,
+    pub(super) world_events: Events,
+    pub(super) tick_input: TickInput,
 }
 
 impl Simulation<FnGame> {
@@ -77,7 +75,13 @@ impl<G: Game> Simulation<G> {
     /// A simulation at tick 0.
     pub fn new(mut world: World, game: G) -> Self {
         world.refresh_snapshot();
+        let mut saved = Saved::default();
+        saved.set_defaults(game.bindings());
         Self {
+            saved,
+            messages: Messages::default(),
+            store: None,
+            soundtrack: None,
             world,
             status: game.status(),
             status_changed: false,
@@ -91,7 +95,7 @@ impl<G: Game> Simulation<G> {
             recorder: None,
             replayer: None,
             world_events: Events::default(),
-            input_events: Vec::new(),
+            tick_input: TickInput::default(),
         }
     }
 
@@ -122,22 +126,43 @@ impl<G: Game> Simulation<G> {
         if let Some(event) = events.iter().find(|event| !event.is_finite()) {
             return Err(Error::invalid(format!("{event:?}"), "is not finite"));
         }
-        self.requests.clear();
+        self.requests.begin_tick();
         if self.finished {
             return Ok(());
         }
         if !dt.is_zero() {
             self.pause.use_step();
         }
-        self.input_events.clear();
+        self.tick_input.events.clear();
+        self.tick_input.messages.clear();
         let timing = if let Some(replayer) = &mut self.replayer {
-            replayer.next(&mut self.input_events)
+            self.messages.0.clear();
+            replayer.next(&mut self.tick_input)
         } else {
-            self.input_events.extend_from_slice(events);
+            self.tick_input.events.extend_from_slice(events);
+            self.tick_input.messages.append(&mut self.messages.0);
             let rate = self.world.rate();
             Some(TickTiming { dt, rate })
         };
         timing.map_or(Ok(()), |timing| self.run_tick(timing))
+    }
+
+    /// Sends a command, which the next tick finds in its [`Input::command`]. A replay ignores it.
+    ///
+    /// # Errors
+    /// The name or the [value](Value) is past its limit, or 2,048 commands are waiting.
+    pub fn command(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
+        (self.messages).push(Message::Command(Command::new(name, value)?))
+    }
+
+    /// Takes the place of [`Game::bindings`], for a game that is a closure. A replay needs the same.
+    pub fn set_bindings(&mut self, bindings: Bindings) {
+        self.saved.set_defaults(bindings);
+    }
+
+    /// The value [saved](Tick::save) under `name` as of the last tick, or [`Value::None`].
+    pub fn saved(&self, name: &str) -> &Value {
+        self.saved.get(name)
     }
 
     /// The number of the last tick.
@@ -180,19 +205,22 @@ impl<G: Game> Simulation<G> {
         &mut self.game
     }
 
-    /// The cues that the last tick emitted.
+    /// The cues that the last tick emitted. A [`sample`](Self::sample) has all since the one before.
     pub fn cues(&self) -> &[G::Cue] {
-        &self.requests.cues
+        self.requests.cues.of_last_tick()
     }
 
-    /// Completes the recording, if one is being made.
+    /// Completes the recording and the sound file, if they are being made, and writes the store.
     ///
     /// # Errors
-    /// It could not be written.
+    /// One of them could not be written.
     pub fn finish(&mut self) -> Result<()> {
-        self.recorder.take().map_or(Ok(()), |recorder| {
+        let recorded = self.recorder.take().map_or(Ok(()), |recorder| {
             recorder.finish(self.ticks, Some(&self.world)).map(drop)
-        })
+        });
+        let stored = self.store.as_mut().map_or(Ok(()), |store| store.finish());
+        let mixed = self.soundtrack.take().map_or(Ok(()), Soundtrack::finish);
+        recorded.and(stored).and(mixed)
     }
 
     /// Applies a valid control, if it is one of those that change the simulation itself.
@@ -230,12 +258,35 @@ impl<G: Game> Simulation<G> {
         &self.status
     }
 
+    /// Keeps what a menu saved just before the run ended, which no tick will now see.
+    pub(crate) fn store_waiting_saves(&mut self) {
+        for message in &self.messages.0 {
+            if let (Message::Save(save), Some(store)) = (message, &mut self.store) {
+                store.save(std::slice::from_ref(save));
+            }
+        }
+    }
+
+    /// The volumes, and the view from which sounds are heard.
+    pub(crate) fn room(&self) -> Room {
+        let screen = self.input.screen_size();
+        let aspect = if screen.min_element() > 0.0 {
+            screen.x / screen.y
+        } else {
+            16.0 / 9.0
+        };
+        let view = self.world.view(aspect);
+        let listener = view.center().as_dvec2() + glam::DVec2::from(self.world.origin());
+        Room::new(&self.saved, listener, view.size() / 2.0)
+    }
+
     /// Whether a tick without input would, as far as the engine can tell, change nothing.
     pub(crate) fn is_at_rest(&self) -> bool {
         self.world.is_at_rest()
             && !self.status_changed
             && !self.input.any_held()
-            && self.input_events.is_empty()
+            && self.tick_input.events.is_empty()
+            && self.tick_input.messages.is_empty()
             && self.replayer.is_none()
     }
 
@@ -245,19 +296,46 @@ impl<G: Game> Simulation<G> {
         self.world.set_rate(timing.rate);
         self.take_input();
         if let Some(recorder) = &mut self.recorder {
-            recorder.before_tick(self.ticks, timing, &self.input_events);
+            recorder.before_tick(self.ticks, timing, &self.tick_input);
         }
         // After a panic the state is only read, to report on it, so a half-done tick does no harm.
-        catch_unwind(AssertUnwindSafe(|| self.play(timing.dt)))
-            .unwrap_or_else(|payload| Err(Error::Panic(panic_message(&*payload))))
-            .map_err(|cause| self.fail(cause))?;
-        if let Some(recorder) = &mut self.recorder {
-            recorder.after_tick(self.ticks, &self.world);
-        }
+        let played = catch_unwind(AssertUnwindSafe(|| self.play(timing.dt)))
+            .unwrap_or_else(|payload| Err(Error::Panic(panic_message(&*payload))));
+        let (tick, time) = (self.ticks, self.world.time());
+        self.requests.end_tick(Moment { tick, time });
+        played.map_err(|cause| self.fail(cause))?;
+        self.write_files();
         let checked = self.replayer.as_mut();
         let checked = checked.map_or(Ok(()), |replayer| replayer.check(self.ticks, &self.world));
         self.finished |= checked.is_err();
         checked
+    }
+
+    fn write_files(&mut self) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.after_tick(self.ticks, &self.world);
+        }
+        if let Some(store) = self.store.as_mut().filter(|_| self.replayer.is_none()) {
+            store.save(&self.requests.saves);
+        }
+        if let Some(mut soundtrack) = self.soundtrack.take() {
+            soundtrack.add(self.last_dt, self.room(), &self.requests.sounds.list);
+            self.soundtrack = Some(soundtrack);
+        }
+    }
+
+    fn take_messages(&mut self) -> Result<()> {
+        for message in &self.tick_input.messages {
+            match message {
+                Message::Command(command) => self.input.commands.push(command.clone()),
+                Message::Save(save) if self.saved.set(save)? => {
+                    self.requests.saves.push(save.clone())
+                }
+                Message::Save(_) => {}
+            }
+        }
+        self.input.bindings.clone_from(self.saved.bindings());
+        Ok(())
     }
 
     fn take_input(&mut self) {
@@ -275,7 +353,7 @@ impl<G: Game> Simulation<G> {
         self.input.begin();
         self.input
             .apply(InputEvent::Picked(living(self.input.picked())));
-        for event in &mut self.input_events {
+        for event in &mut self.tick_input.events {
             if let InputEvent::Picked(picked) = event {
                 *picked = living(*picked);
             }
@@ -284,6 +362,7 @@ impl<G: Game> Simulation<G> {
     }
 
     fn play(&mut self, dt: Duration) -> Result<()> {
+        self.take_messages()?;
         // A game that skips its rules during a pause must not miss what happened just before it.
         self.world_events.clear();
         if !dt.is_zero() {
@@ -297,8 +376,10 @@ impl<G: Game> Simulation<G> {
             broken: &self.world_events.broken,
             number: self.ticks,
             dt,
+            saved: &mut self.saved,
             requests: &mut self.requests,
         })?;
+        self.requests.sounds.refused.take().map_or(Ok(()), Err)?;
         for index in 0..self.requests.controls.len() {
             let control = self.requests.controls[index];
             // A recording holds its pauses as ticks, and nothing would end them in a replay.
@@ -327,38 +408,6 @@ impl<G: Game> Simulation<G> {
             recording,
             unrecorded,
         }
-    }
-}
-
-impl<G: Game + Clone> Simulation<G> {
-    /// Saves this moment, in memory.
-    pub fn checkpoint(&self) -> Checkpoint<G> {
-        Checkpoint {
-            world: self.world.clone(),
-            game: self.game.clone(),
-            input: self.input.clone(),
-            ticks: self.ticks,
-            pause: self.pause,
-        }
-    }
-
-    /// Returns to a saved moment, bit for bit.
-    ///
-    /// # Errors
-    /// The run is being recorded or replayed, which cannot go back.
-    pub fn restore(&mut self, checkpoint: &Checkpoint<G>) -> Result<()> {
-        if self.recorder.is_some() || self.replayer.is_some() {
-            let problem = "cannot be restored while recording or replaying; restore a clone of \
-                           the world inside a tick instead";
-            return Err(Error::invalid("a checkpoint", problem));
-        }
-        *self = Self {
-            input: checkpoint.input.clone(),
-            ticks: checkpoint.ticks,
-            pause: checkpoint.pause,
-            ..Self::new(checkpoint.world.clone(), checkpoint.game.clone())
-        };
-        Ok(())
     }
 }
 

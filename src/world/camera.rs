@@ -47,6 +47,26 @@ impl World {
         Ok(())
     }
 
+    /// What a screen whose width is `aspect` times its height shows after the last step.
+    pub(crate) fn view(&self, aspect: f32) -> Rect {
+        let camera = self.camera();
+        let followed = camera.follow.and_then(|body| self.body(body).ok());
+        let center = camera.center + followed.map_or(Vec2::ZERO, |body| body.position());
+        let filled = camera
+            .size
+            .max(Vec2::new(camera.size.y * aspect, camera.size.x / aspect));
+        let size = if camera.letterbox {
+            camera.size
+        } else {
+            filled
+        };
+        let center = camera.bounds.map_or(center, |bounds| {
+            let slack = ((bounds.size() - size) / 2.0).max(Vec2::ZERO);
+            center.clamp(bounds.center() - slack, bounds.center() + slack)
+        });
+        Rect::centered(center, size)
+    }
+
     /// The camera, unless it only fits the bodies.
     pub(crate) fn chosen_camera(&self) -> Option<Camera> {
         (self.camera == CameraChoice::Chosen).then(|| self.camera())

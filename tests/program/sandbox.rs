@@ -17,6 +17,8 @@ fn build_example(name: &str) -> PathBuf {
     cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
     cargo.args(["build", "--message-format=json", "--example", name]);
     cargo.args(cfg!(feature = "parallel").then_some("--features=parallel"));
+    cargo.args(cfg!(feature = "sound").then_some("--features=sound"));
+    cargo.args(cfg!(feature = "gamepad").then_some("--features=gamepad"));
     cargo.args((!cfg!(debug_assertions)).then_some("--release"));
     let output = cargo.stderr(Stdio::piped()).output().unwrap();
     assert!(output.status.success(), "{}", stderr(&output));

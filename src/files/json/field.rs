@@ -126,6 +126,20 @@ impl<'a> Field<'a> {
         self.node.each_item(|item| read(self.with(item)))
     }
 
+    /// Reads each entry of an object whose keys are free, as its key and any JSON.
+    pub(crate) fn each_entry(
+        self,
+        mut read: impl FnMut(&str, serde_json::Value) -> Result<(), String>,
+    ) -> Outcome<'a, ()> {
+        if !self.node.0.starts_with('{') {
+            return Err(self.must_be("an object in { }"));
+        }
+        self.node.each_entry(|key, value| {
+            let json = serde_json::from_str(value.0).map_err(|why| value.fault(why))?;
+            read(&key.text().unwrap_or_default(), json).map_err(|why| key.fault(why))
+        })
+    }
+
     /// The items of a list, which are not read yet.
     pub(crate) fn list(self, limit: usize) -> Outcome<'a, Vec<Node<'a>>> {
         let mut items = Vec::new();

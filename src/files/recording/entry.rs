@@ -2,15 +2,17 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::files::value;
 use crate::id::{BodyId, Lineage};
-use crate::input::{Button, InputEvent, Key};
+use crate::input::{Command, InputEvent, Message, Player};
 use crate::math::{Vec2, vec2};
 use crate::sim::LONGEST_DT;
 use crate::time::Rate;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Entry {
     /// Holds from the next tick on.
     Rate(Rate),
@@ -18,6 +20,8 @@ pub(super) enum Entry {
     Dt(Duration),
     /// Belongs to the next tick.
     Event(InputEvent),
+    /// Belongs to the next tick. It is kept apart so that every other entry stays small.
+    Message(Arc<Message>),
     /// Runs every tick up to this one.
     Tick(u64),
     /// The state after the ticks so far.
@@ -33,6 +37,10 @@ impl fmt::Display for Entry {
             Self::Rate(rate) => write!(f, "rate {}", rate.hz()),
             Self::Dt(dt) => write!(f, "dt {}", dt.as_nanos()),
             Self::Event(event) => write_event(f, event),
+            Self::Message(ref message) => match &**message {
+                Message::Command(command) => write_command(f, "command", command),
+                Message::Save(save) => write_command(f, "save", save),
+            },
             Self::Tick(number) => write!(f, "tick {number}"),
             Self::Hash(hash) => write!(f, "hash {hash:016x}"),
             Self::End => f.write_str("end"),
@@ -41,12 +49,17 @@ impl fmt::Display for Entry {
     }
 }
 
+fn write_command(f: &mut fmt::Formatter<'_>, word: &str, command: &Command) -> fmt::Result {
+    let json = serde_json::json!([&*command.name, value::to_json(&command.value)]);
+    write!(f, "{word} {json}")
+}
+
 fn write_event(f: &mut fmt::Formatter<'_>, event: InputEvent) -> fmt::Result {
     match event {
-        InputEvent::KeyDown(key) => write!(f, "key-down {}", key.name()),
-        InputEvent::KeyUp(key) => write!(f, "key-up {}", key.name()),
-        InputEvent::ButtonDown(button) => write!(f, "button-down {}", button.name()),
-        InputEvent::ButtonUp(button) => write!(f, "button-up {}", button.name()),
+        InputEvent::KeyDown(key) => write!(f, "key-down {key}"),
+        InputEvent::KeyUp(key) => write!(f, "key-up {key}"),
+        InputEvent::ButtonDown(button) => write!(f, "button-down {button}"),
+        InputEvent::ButtonUp(button) => write!(f, "button-up {button}"),
         InputEvent::Text(character) => write!(f, "text {}", u32::from(character)),
         InputEvent::Pointer(at) => write!(f, "pointer {} {}", at.x, at.y),
         InputEvent::ScreenPointer(at) => write!(f, "screen-pointer {} {}", at.x, at.y),
@@ -55,6 +68,11 @@ fn write_event(f: &mut fmt::Formatter<'_>, event: InputEvent) -> fmt::Result {
         InputEvent::Picked(None) => f.write_str("picked none"),
         InputEvent::Wheel(turn) => write!(f, "wheel {} {}", turn.x, turn.y),
         InputEvent::FocusLost => f.write_str("focus-lost"),
+        InputEvent::PadConnected(player) => write!(f, "pad-connected {player}"),
+        InputEvent::PadDisconnected(player) => write!(f, "pad-disconnected {player}"),
+        InputEvent::PadDown(player, button) => write!(f, "pad-down {player} {button}"),
+        InputEvent::PadUp(player, button) => write!(f, "pad-up {player} {button}"),
+        InputEvent::PadAxis(player, axis, value) => write!(f, "pad-axis {player} {axis} {value}"),
     }
 }
 
@@ -70,6 +88,8 @@ impl Entry {
             }
             ("tick", _) => Self::Tick(value.parse().ok()?),
             ("hash", _) => Self::Hash(u64::from_str_radix(value, 16).ok()?),
+            ("command", _) => Self::Message(Arc::new(Message::Command(parse_command(value)?))),
+            ("save", _) => Self::Message(Arc::new(Message::Save(parse_command(value)?))),
             ("end", "") => Self::End,
             ("failed", "") => Self::Failed,
             _ => Self::Event(parse_event(word, value).filter(|event| event.is_finite())?),
@@ -77,9 +97,15 @@ impl Entry {
     }
 }
 
+fn parse_command(json: &str) -> Option<Command> {
+    let (name, json): (String, serde_json::Value) = serde_json::from_str(json).ok()?;
+    Command::new(&name, value::from_json(&json)?).ok()
+}
+
 fn parse_event(word: &str, value: &str) -> Option<InputEvent> {
-    let key = || Key::ALL.iter().copied().find(|key| key.name() == value);
-    let button = || Button::ALL.iter().copied().find(|b| b.name() == value);
+    let (key, button) = (|| value.parse().ok(), || value.parse().ok());
+    let (seat, on_pad) = value.split_once(' ').unwrap_or((value, ""));
+    let player = || Player::new(seat.parse().ok()?);
     Some(match (word, value) {
         ("key-down", _) => InputEvent::KeyDown(key()?),
         ("key-up", _) => InputEvent::KeyUp(key()?),
@@ -93,11 +119,19 @@ fn parse_event(word: &str, value: &str) -> Option<InputEvent> {
         ("picked", _) => InputEvent::Picked(Some(BodyId::new(pair(value)?, Lineage::UNBOUND))),
         ("wheel", _) => InputEvent::Wheel(vector(value)?),
         ("focus-lost", "") => InputEvent::FocusLost,
+        ("pad-connected", _) if on_pad.is_empty() => InputEvent::PadConnected(player()?),
+        ("pad-disconnected", _) if on_pad.is_empty() => InputEvent::PadDisconnected(player()?),
+        ("pad-down", _) => InputEvent::PadDown(player()?, on_pad.parse().ok()?),
+        ("pad-up", _) => InputEvent::PadUp(player()?, on_pad.parse().ok()?),
+        ("pad-axis", _) => {
+            let (axis, value) = pair(on_pad)?;
+            InputEvent::PadAxis(player()?, axis, value)
+        }
         _ => return None,
     })
 }
 
-fn pair<T: FromStr>(value: &str) -> Option<(T, T)> {
+fn pair<A: FromStr, B: FromStr>(value: &str) -> Option<(A, B)> {
     let (first, second) = value.split_once(' ')?;
     Some((first.parse().ok()?, second.parse().ok()?))
 }

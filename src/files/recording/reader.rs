@@ -149,7 +149,7 @@ impl Summary {
         match entry {
             Entry::Rate(_) => self.has_rate = true,
             Entry::Dt(_) => self.has_dt = true,
-            Entry::Event(_) => {}
+            Entry::Event(_) | Entry::Message(_) => {}
             Entry::Tick(number) => self.advance(number)?,
             Entry::Hash(_) if self.tick_is_open => {
                 return Err("a hash must follow its tick".to_owned());
@@ -157,7 +157,10 @@ impl Summary {
             Entry::Hash(_) => self.last_hashed_tick = self.ticks,
             Entry::End | Entry::Failed => self.ended = true,
         }
-        self.tick_is_open = matches!(entry, Entry::Rate(_) | Entry::Dt(_) | Entry::Event(_));
+        self.tick_is_open = !matches!(
+            entry,
+            Entry::Tick(_) | Entry::Hash(_) | Entry::End | Entry::Failed
+        );
         Ok(())
     }
 

@@ -1,13 +1,13 @@
 //! Feeds a recording to a simulation, and compares the hashes.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::entry::Entry;
 use super::header::{Cursor, ENGINE_VERSION};
 use super::reader::Recording;
 use crate::error::{Error, Result};
-use crate::input::InputEvent;
-use crate::sim::recording::{Replay, TickTiming};
+use crate::sim::recording::{Replay, TickInput, TickTiming};
 use crate::sim::{Game, Simulation};
 use crate::world::{World, physics_version};
 
@@ -57,7 +57,7 @@ struct Replayer {
 }
 
 impl Replay for Replayer {
-    fn next(&mut self, events: &mut Vec<InputEvent>) -> Option<TickTiming> {
+    fn next(&mut self, input: &mut TickInput) -> Option<TickTiming> {
         if self.is_over() {
             return None;
         }
@@ -65,7 +65,8 @@ impl Replay for Replayer {
             match self.recording.entry(&mut self.cursor)? {
                 Entry::Rate(rate) => self.timing.rate = rate,
                 Entry::Dt(dt) => self.timing.dt = dt,
-                Entry::Event(event) => events.push(event),
+                Entry::Event(event) => input.events.push(event),
+                Entry::Message(message) => input.messages.push(Arc::unwrap_or_clone(message)),
                 Entry::Tick(number) => self.run_until = number,
                 Entry::Hash(_) | Entry::End | Entry::Failed => {}
             }

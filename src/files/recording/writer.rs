@@ -16,8 +16,7 @@ use super::entry::Entry;
 use super::header::{self, Attachments, MAX_FILE_BYTES};
 use crate::error::{Error, Result};
 use crate::files::disk;
-use crate::input::InputEvent;
-use crate::sim::recording::{Record, TickTiming};
+use crate::sim::recording::{Record, TickInput, TickTiming};
 use crate::world::World;
 
 const TICKS_PER_HASH: u64 = 30;
@@ -43,10 +42,10 @@ struct Queue {
 impl Queue {
     fn push(&mut self, entry: Entry) {
         self.overflowed |= self.entries.len() == MAX_ENTRIES;
-        match (self.entries.last_mut(), entry) {
+        match (self.entries.last_mut(), &entry) {
             _ if self.overflowed => {}
             // Ticks with no input between them share one line.
-            (Some(Entry::Tick(last)), Entry::Tick(next)) => *last = next,
+            (Some(Entry::Tick(last)), Entry::Tick(next)) => *last = *next,
             _ => self.entries.push(entry),
         }
     }
@@ -128,7 +127,7 @@ impl Writer {
 }
 
 impl Record for Writer {
-    fn before_tick(&mut self, tick: u64, timing: TickTiming, events: &[InputEvent]) {
+    fn before_tick(&mut self, tick: u64, timing: TickTiming, input: &TickInput) {
         let last = self.timing.replace(timing);
         let new_rate = last.is_none_or(|last| last.rate != timing.rate);
         let new_dt = last.is_none_or(|last| last.dt != timing.dt);
@@ -137,8 +136,15 @@ impl Record for Writer {
             new_dt.then_some(Entry::Dt(timing.dt)),
         ];
         let changes = changes.into_iter().flatten();
-        let events = events.iter().copied().map(Entry::Event);
-        self.add(changes.chain(events).chain([Entry::Tick(tick)]));
+        let events = input.events.iter().copied().map(Entry::Event);
+        let messages =
+            (input.messages.iter()).map(|message| Entry::Message(message.clone().into()));
+        self.add(
+            changes
+                .chain(events)
+                .chain(messages)
+                .chain([Entry::Tick(tick)]),
+        );
     }
 
     fn after_tick(&mut self, tick: u64, world: &World) {

@@ -1,0 +1,99 @@
+//! Saved values on the disk.
+
+mod format;
+mod writer;
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::input::{Message, Saved};
+use crate::sim::{Game, Simulation};
+
+/// A file that keeps a game's [saved values](crate::Tick::save) from one run to the next: scores,
+/// volumes, bindings and other settings.
+///
+/// Its values reach the game as the first tick's input, so a recording holds them. A replay takes
+/// them from there, and writes nothing.
+///
+/// ```
+/// use tickframe::prelude::*;
+/// use tickframe::Store;
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("store.json");
+/// for run in [1.0, 2.0] {
+///     let mut game = Simulation::from_fn(World::new(), |tick| {
+///         tick.save("runs", tick.saved("runs").number().unwrap_or(0.0) + 1.0)
+///     });
+///     game.set_store(Store::at(&path)?)?;
+///     game.step(&[])?;
+///     game.finish()?;
+///     assert_eq!(game.saved("runs").number(), Some(run));
+/// }
+/// # Ok::<(), tickframe::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Store {
+    path: PathBuf,
+    saved: Saved,
+}
+
+impl Store {
+    /// Opens `game/store.json` in the user's folder for data: `~/.local/share` on Linux,
+    /// `%APPDATA%` on Windows, and `~/Library/Application Support` on macOS.
+    ///
+    /// # Errors
+    /// `game` cannot be a folder's name, there is no such folder, or as for [`at`](Self::at).
+    pub fn open(game: &str) -> Result<Self> {
+        let is_allowed = |c: char| c.is_alphanumeric() || " -_.".contains(c);
+        if !game.chars().all(is_allowed) || !game.starts_with(char::is_alphanumeric) {
+            let problem =
+                "must begin with a letter or a digit, and have only those, spaces, -, _ and .";
+            return Err(Error::invalid(
+                format!("the store's name \"{game:.40}\""),
+                problem,
+            ));
+        }
+        let homeless = || Error::invalid("the store", "has no folder, since the user has no home");
+        Self::at(
+            dirs::data_dir()
+                .ok_or_else(homeless)?
+                .join(game)
+                .join("store.json"),
+        )
+    }
+
+    /// Opens the store at `path`. Nothing is created until a value is saved. A damaged file is
+    /// renamed, with a warning, and the store starts empty.
+    ///
+    /// # Errors
+    /// The file cannot be read, or is in a newer format. It is then left as it is.
+    pub fn at(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref().to_owned();
+        Ok(Self {
+            saved: format::read(&path)?,
+            path,
+        })
+    }
+
+    /// Where its file is, or will be.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl<G: Game> Simulation<G> {
+    /// Gives the next tick the values in `store`, and writes every later change to it within a
+    /// moment. [`finish`](Self::finish) reports a write that failed.
+    ///
+    /// # Errors
+    /// Too many commands wait for that tick.
+    pub fn set_store(&mut self, store: Store) -> Result<()> {
+        for save in store.saved.values() {
+            self.messages.push(Message::Save(save.clone()))?;
+        }
+        self.store = Some(Box::new(writer::Writer::new(store.path, store.saved)));
+        Ok(())
+    }
+}

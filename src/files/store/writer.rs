@@ -1,0 +1,123 @@
+//! Writes changed values on a thread of its own, so that no tick waits for the disk.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::format;
+use crate::error::{Error, Result, warn};
+use crate::input::{Command, Saved};
+use crate::link::Shared;
+use crate::sim::recording::Persist;
+
+/// Changes that come this close together, as a slider's do, are written at once.
+const GATHER: Duration = Duration::from_millis(200);
+
+/// Dropping it writes what is left.
+pub(super) struct Writer {
+    path: PathBuf,
+    /// What the file is known to hold, or soon will.
+    known: Saved,
+    queue: Shared<Queue>,
+    /// It lives only while there is something to write.
+    thread: Option<JoinHandle<()>>,
+}
+
+#[derive(Default)]
+struct Queue {
+    changes: BTreeMap<Arc<str>, Command>,
+    is_writing: bool,
+    warned: bool,
+}
+
+impl Writer {
+    pub(super) fn new(path: PathBuf, known: Saved) -> Self {
+        Self {
+            path,
+            known,
+            queue: Shared::default(),
+            thread: None,
+        }
+    }
+}
+
+impl Persist for Writer {
+    fn save(&mut self, saves: &[Command]) {
+        for save in saves
+            .iter()
+            .filter(|save| self.known.set(save).unwrap_or(true))
+        {
+            let was_writing = self.queue.with(|queue| {
+                queue.changes.insert(save.name.clone(), save.clone());
+                std::mem::replace(&mut queue.is_writing, true)
+            });
+            if !was_writing {
+                let (path, queue) = (self.path.clone(), self.queue.clone());
+                let thread = thread::Builder::new().name("store".to_owned());
+                // With no thread, `finish` writes them.
+                self.thread = thread.spawn(move || write_until_done(&path, &queue)).ok();
+            }
+        }
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        if let Some(thread) = self.thread.take() {
+            thread.thread().unpark();
+            thread
+                .join()
+                .map_err(|_| Error::Panic("while the store was written".to_owned()))?;
+        }
+        write_changes(&self.path, &self.queue)
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        // Whoever wants the error calls `finish`.
+        self.finish().ok();
+    }
+}
+
+fn write_until_done(path: &Path, queue: &Shared<Queue>) {
+    loop {
+        thread::park_timeout(GATHER);
+        let written = write_changes(path, queue);
+        let (goes_on, warned) = queue.with(|queue| {
+            queue.is_writing = written.is_ok() && !queue.changes.is_empty();
+            (
+                queue.is_writing,
+                std::mem::replace(&mut queue.warned, written.is_err()),
+            )
+        });
+        if let Some(why) = written.err().filter(|_| !warned) {
+            warn(why);
+        }
+        if !goes_on {
+            return;
+        }
+    }
+}
+
+/// The file is read again first, so that what another copy of the game saved is kept. Changes that
+/// cannot be written go back into the queue.
+fn write_changes(path: &Path, queue: &Shared<Queue>) -> Result<()> {
+    let mut changes = queue.with(|queue| std::mem::take(&mut queue.changes));
+    if changes.is_empty() {
+        return Ok(());
+    }
+    let written = format::read(path).and_then(|mut saved| {
+        changes
+            .values()
+            .try_for_each(|save| saved.set(save).map(drop))?;
+        format::write(path, &saved)
+    });
+    if written.is_err() {
+        queue.with(|queue| {
+            changes.append(&mut queue.changes);
+            queue.changes = changes;
+        });
+    }
+    written
+}

@@ -1,0 +1,131 @@
+//! What a menu, or any thread, tells the game.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::math::{Vec2, check, vec2};
+
+const MAX_NAME_BYTES: usize = 128;
+const MAX_TEXT_BYTES: usize = 4096;
+
+/// What a [`Command`] carries, or a [`Store`](crate::Store) keeps. Numbers must be finite, and
+/// text at most 4,096 bytes long.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// Nothing. It is made from `()`.
+    #[default]
+    None,
+    /// True or false.
+    Flag(bool),
+    /// A number.
+    Number(f64),
+    /// Text.
+    Text(Arc<str>),
+    /// A point.
+    Point(Vec2),
+}
+
+impl Value {
+    /// The flag, if it is one.
+    pub fn flag(&self) -> Option<bool> {
+        match self {
+            Self::Flag(flag) => Some(*flag),
+            _ => None,
+        }
+    }
+
+    /// The number, if it is one.
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// The text, if it is text.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The point, if it is one.
+    pub fn point(&self) -> Option<Vec2> {
+        match self {
+            Self::Point(point) => Some(*point),
+            _ => None,
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty: $pattern:pat => $value:expr,)*) => {$(
+        impl From<$source> for Value {
+            fn from($pattern: $source) -> Self {
+                $value
+            }
+        }
+    )*};
+}
+
+value_from! {
+    (): () => Self::None,
+    bool: flag => Self::Flag(flag),
+    f64: number => Self::Number(number),
+    f32: number => Self::Number(number.into()),
+    i32: number => Self::Number(number.into()),
+    u32: number => Self::Number(number.into()),
+    usize: number => Self::Number(number as f64),
+    &str: text => Self::Text(text.into()),
+    String: text => Self::Text(text.into()),
+    Vec2: point => Self::Point(point),
+    [f32; 2]: [x, y] => Self::Point(vec2(x, y)),
+}
+
+/// A name and a value, sent to the game from outside a tick. It is recorded like a key.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Command {
+    /// From 1 to 128 bytes.
+    pub name: Arc<str>,
+    /// What goes with it.
+    pub value: Value,
+}
+
+impl Command {
+    pub(crate) fn new(name: &str, value: impl Into<Value>) -> Result<Self> {
+        let value = value.into();
+        let what = || format!("the value of \"{name:.40}\"");
+        if !(1..=MAX_NAME_BYTES).contains(&name.len()) {
+            let what = format!("the length of the name \"{name:.40}\"");
+            check::within(&what, name.len(), 1..=MAX_NAME_BYTES)?;
+        }
+        match &value {
+            Value::Number(number) if !number.is_finite() => Err(not_finite(what(), number)),
+            Value::Point(point) if !point.is_finite() => Err(not_finite(what(), point)),
+            Value::Text(text) if text.len() > MAX_TEXT_BYTES => {
+                let problem = format!("is longer than the limit of {MAX_TEXT_BYTES} bytes");
+                Err(Error::invalid(what(), problem))
+            }
+            _ => Ok(Self {
+                name: name.into(),
+                value,
+            }),
+        }
+    }
+}
+
+fn not_finite(what: String, value: impl fmt::Display) -> Error {
+    Error::invalid(what, format!("must be finite, but is {value}"))
+}
+
+/// Input for a tick that is not an [`InputEvent`](super::InputEvent).
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Message {
+    Command(Command),
+    /// Changes a saved value.
+    Save(Command),
+}

@@ -1,0 +1,81 @@
+//! The values that outlast a run: scores, settings and bindings. A tick sees them as input.
+
+use std::sync::Arc;
+
+use super::bindings::{self, SAVED_PREFIX};
+use super::{Bindings, Command, Value};
+use crate::error::{Error, Result};
+
+const MAX_VALUES: usize = 1000;
+
+/// A clone shares everything.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Saved {
+    /// In the order of their names.
+    values: Arc<[Command]>,
+    defaults: Bindings,
+    /// The defaults, as the values change them.
+    bindings: Bindings,
+}
+
+impl Saved {
+    pub(crate) fn get(&self, name: &str) -> &Value {
+        (self.find(name)).map_or(&Value::None, |index| &self.values[index].value)
+    }
+
+    pub(crate) fn values(&self) -> &[Command] {
+        &self.values
+    }
+
+    pub(crate) fn bindings(&self) -> &Bindings {
+        &self.bindings
+    }
+
+    /// Whether one is an unchanged clone of the other.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.values, &other.values)
+    }
+
+    pub(crate) fn set_defaults(&mut self, defaults: Bindings) {
+        self.bindings = defaults.with_saved(|name| self.get(name));
+        self.defaults = defaults;
+    }
+
+    /// Whether [`Self::set`] would accept `save`.
+    pub(crate) fn check(&self, save: &Command) -> Result<()> {
+        let what = || format!("the saved value \"{}\"", save.name);
+        if save.name.starts_with(SAVED_PREFIX) {
+            let wrong = |why: Error| Error::invalid(what(), format!("is wrong: {why}"));
+            bindings::parse(&save.value).map_err(wrong)?;
+        }
+        let is_new = save.value != Value::None && self.find(&save.name).is_err();
+        if is_new && self.values.len() == MAX_VALUES {
+            let problem = format!("is one more than the limit of {MAX_VALUES}");
+            return Err(Error::invalid(what(), problem));
+        }
+        Ok(())
+    }
+
+    /// [`Value::None`] removes a value. Says whether anything changed.
+    pub(crate) fn set(&mut self, save: &Command) -> Result<bool> {
+        if *self.get(&save.name) == save.value {
+            return Ok(false);
+        }
+        self.check(save)?;
+        let (before, after) = match self.find(&save.name) {
+            Ok(index) => (index, index + 1),
+            Err(index) => (index, index),
+        };
+        let new = Some(save).filter(|save| save.value != Value::None);
+        let values = self.values[..before].iter().chain(new);
+        self.values = values.chain(&self.values[after..]).cloned().collect();
+        if save.name.starts_with(SAVED_PREFIX) {
+            self.set_defaults(self.defaults.clone());
+        }
+        Ok(true)
+    }
+
+    fn find(&self, name: &str) -> Result<usize, usize> {
+        self.values.binary_search_by(|save| (*save.name).cmp(name))
+    }
+}

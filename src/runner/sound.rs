@@ -1,0 +1,62 @@
+//! Passes each tick's sound to the speaker, with the pause and the time scale.
+
+use std::time::{Duration, Instant};
+
+use crate::sim::{Game, Settings, Simulation};
+use crate::sound::{Order, Room, Speaker};
+
+/// It is mute until it is switched on, as in virtual time.
+#[derive(Debug, Default)]
+pub(super) struct SoundOut {
+    speaker: Option<Speaker>,
+    /// Whether the run is paused, whether it is hidden, and its time scale, as last posted.
+    transport: (bool, bool, f64),
+}
+
+impl SoundOut {
+    pub(super) fn switch_on(&mut self, start: Instant) {
+        self.speaker = Some(Speaker::new(start));
+    }
+
+    /// The tick was `due`, is heard `at` that time, and has ended `now`.
+    pub(super) fn after_tick<G: Game>(
+        &mut self,
+        simulation: &Simulation<G>,
+        settings: &Settings,
+        [due, at, now]: [Duration; 3],
+    ) {
+        if let Some(speaker) = self.speaker.as_mut().filter(|_| at != now) {
+            speaker.note_tick(due, at, now);
+        }
+        self.transport.0 = settings.paused;
+        self.post(simulation, at, &simulation.requests.sounds.list);
+    }
+
+    /// Takes in what has changed outside a tick.
+    pub(super) fn follow<G: Game>(
+        &mut self,
+        simulation: &Simulation<G>,
+        settings: &Settings,
+        hidden: bool,
+        now: Duration,
+    ) {
+        let transport = (settings.paused, hidden, settings.time_scale);
+        if std::mem::replace(&mut self.transport, transport) != transport {
+            self.post(simulation, now, &[]);
+        }
+    }
+
+    fn post<G: Game>(&mut self, simulation: &Simulation<G>, at: Duration, orders: &[Order]) {
+        let is_needed = |speaker: &&mut Speaker| speaker.has_begun() || !orders.is_empty();
+        if let Some(speaker) = self.speaker.as_mut().filter(is_needed) {
+            let (paused, hidden, scale) = self.transport;
+            let room = Room {
+                paused,
+                hidden,
+                time_scale: scale as f32,
+                ..simulation.room()
+            };
+            speaker.post(at, room, orders);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! What a game is given in each tick.
+
+use std::time::Duration;
+
+use super::Control;
+use super::cues::{Cues, Effect, Moment};
+use crate::error::Result;
+use crate::id::BodyId;
+use crate::input::{Binding, Command, Input, Player, Rumble, Saved, Value};
+use crate::sound::{Orders, Sound, Voice, VoiceId};
+use crate::world::{BrokenJoint, Contact, Impact, World};
+
+/// What ticks asked of the run.
+#[derive(Debug)]
+pub(crate) struct Requests<C> {
+    /// These two are kept until they are sampled. The rest are the last tick's.
+    pub cues: Cues<C>,
+    pub effects: Cues<Effect>,
+    pub sampled: bool,
+    pub controls: Vec<Control>,
+    pub wake_after: Option<Duration>,
+    pub sounds: Orders,
+    /// The saved values that changed.
+    pub saves: Vec<Command>,
+}
+
+impl<C> Requests<C> {
+    pub(crate) fn new() -> Self {
+        Self {
+            cues: Cues::with_capacity(0),
+            effects: Cues::with_capacity(0),
+            sampled: false,
+            controls: Vec::new(),
+            wake_after: None,
+            sounds: Orders::default(),
+            saves: Vec::new(),
+        }
+    }
+
+    pub(crate) fn begin_tick(&mut self) {
+        if std::mem::take(&mut self.sampled) {
+            self.cues.clear();
+            self.effects.clear();
+        }
+        self.cues.begin_tick();
+        self.effects.begin_tick();
+        self.controls.clear();
+        self.wake_after = None;
+        self.sounds.list.clear();
+        self.saves.clear();
+    }
+
+    pub(super) fn end_tick(&mut self, moment: Moment) {
+        self.cues.end_tick(moment);
+        self.effects.end_tick(moment);
+    }
+}
+
+/// Everything that a game can see and do in one tick. `C` is the game's [`Cue`](Game::Cue).
+#[derive(Debug)]
+pub struct Tick<'a, C = ()> {
+    /// The world. Assign another to change level, or a clone to return to a checkpoint. Either
+    /// brings its own tick rate, time and random generator.
+    pub world: &'a mut World,
+    /// What the user did since the last tick.
+    pub input: &'a Input,
+    /// The contacts that began or ended in the last physics step, in order. A tick during a pause
+    /// gets none; they wait for the next in which time passes, as `lost` does.
+    pub contacts: &'a [Contact],
+    /// The bodies that the last physics step froze for falling past the world's fall limit.
+    pub lost: &'a [BodyId],
+    /// The joints that broke in the last physics step.
+    pub broken: &'a [BrokenJoint],
+    /// This tick's number, from 1.
+    pub number: u64,
+    /// The simulated time that this tick covers. It is zero during a pause.
+    pub dt: Duration,
+    pub(super) saved: &'a mut Saved,
+    pub(super) requests: &'a mut Requests<C>,
+}
+
+impl<C> Tick<'_, C> {
+    /// Whether time is stopped, and this tick runs only so that the game sees input.
+    pub fn is_paused(&self) -> bool {
+        self.dt.is_zero()
+    }
+
+    /// The [impacts](World::impacts) of the last physics step at `least_speed` metres a second or
+    /// more. A tick during a pause gets none, as with contacts. Ask before changing the world.
+    pub fn impacts(&self, least_speed: f32) -> Vec<Impact> {
+        match self.is_paused() {
+            true => Vec::new(),
+            false => self.world.impacts(least_speed).collect(),
+        }
+    }
+
+    /// Sends a cue to the main thread. Up to 4,096 can wait; more are dropped and counted.
+    pub fn emit(&mut self, cue: C) {
+        self.requests.cues.emit(cue);
+    }
+
+    /// Plays `sound` when the picture reaches this tick. What it returns sets the volume and the
+    /// rest.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use tickframe::{Result, Sound, Tick};
+    /// # fn tick(tick: &mut Tick, thud: &Sound, hum: &Sound) -> Result<()> {
+    /// for impact in tick.impacts(1.0) {
+    ///     tick.play(thud).at(impact.point).volume(impact.speed / 10.0);
+    /// }
+    /// let engine = tick.play(hum).looped(true).id();
+    /// tick.voice(engine).pitch(1.5).fade_out(Duration::from_secs(2));
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn play(&mut self, sound: &Sound) -> Voice<'_> {
+        let id = self.requests.sounds.start(self.number, sound);
+        self.voice(id)
+    }
+
+    /// A sound that was started earlier, to change or stop.
+    pub fn voice(&mut self, id: VoiceId) -> Voice<'_> {
+        self.requests.sounds.voice(id, self.world.origin().into())
+    }
+
+    /// Shakes `player`'s pad when the picture reaches this tick, with a `strength` from 0 to 1, for
+    /// at most 10 s. It replaces an earlier rumble.
+    pub fn rumble(&mut self, player: Player, strength: f32, duration: Duration) {
+        self.requests.effects.emit(Effect::Rumble(Rumble {
+            player,
+            strength: if strength > 0.0 {
+                strength.min(1.0)
+            } else {
+                0.0
+            },
+            duration: duration.min(Duration::from_secs(10)),
+        }));
+    }
+
+    /// The value saved under `name`, or [`Value::None`].
+    pub fn saved(&self, name: &str) -> &Value {
+        self.saved.get(name)
+    }
+
+    /// Saves a value, such as a high score. With a [`Store`](crate::Store) it outlasts the run.
+    /// `()` removes one.
+    ///
+    /// # Errors
+    /// The name or the [value](Value) is past its limit, or 1,000 values are saved already.
+    pub fn save(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
+        let value = value.into();
+        match *self.saved.get(name) == value {
+            true => Ok(()),
+            false => self.save_all([Command::new(name, value)?]),
+        }
+    }
+
+    /// From the next tick on, `binding` replaces what `player` has for `action` on the same kind of
+    /// device. Another action that had it gets the replaced one. The change is [saved](Self::save).
+    ///
+    /// # Errors
+    /// The game has no such action.
+    pub fn rebind(&mut self, player: Player, action: &str, binding: Binding) -> Result<()> {
+        self.save_all(self.saved.bindings().rebind(player, action, binding)?)
+    }
+
+    fn save_all(&mut self, saves: impl IntoIterator<Item = Command>) -> Result<()> {
+        for save in saves {
+            if self.saved.set(&save)? {
+                self.requests.saves.push(save);
+            }
+        }
+        Ok(())
+    }
+
+    /// Changes the run, after this tick.
+    ///
+    /// # Errors
+    /// The control's value is out of range.
+    pub fn control(&mut self, control: Control) -> Result<()> {
+        self.requests.controls.push(control.validate()?);
+        Ok(())
+    }
+
+    /// Ends the run after this tick.
+    pub fn quit(&mut self) {
+        self.requests.controls.push(Control::Quit);
+    }
+
+    /// If the run is paused or goes [idle](crate::RunOptions::idle) after this tick, runs another
+    /// within `wait` of real time. `Duration::ZERO` keeps it from idling.
+    pub fn wake_after(&mut self, wait: Duration) {
+        let earlier = self.requests.wake_after.unwrap_or(wait);
+        self.requests.wake_after = Some(wait.min(earlier));
+    }
+}

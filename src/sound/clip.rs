@@ -1,0 +1,144 @@
+//! A sound's samples.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use crate::math::check;
+
+pub(crate) const RATES: RangeInclusive<u32> = 1000..=384_000;
+/// Of a sound in memory: 512 MB, or 23 minutes at 48 kHz.
+pub(crate) const MAX_FRAMES: usize = 1 << 26;
+
+/// One frame: left and right.
+pub(crate) type Stereo = [f32; 2];
+pub(crate) type Chunks = Box<dyn Iterator<Item = Result<Vec<Stereo>>>>;
+/// Starts to decode what follows a long sound's head.
+pub(crate) type Tail = Arc<dyn Fn() -> Result<Chunks> + Send + Sync>;
+
+/// Something to [play](crate::Tick::play). Clones share its samples.
+///
+/// It is heard only with the `sound` feature, which also reads files. Without it a game still
+/// builds, and [records its sound](crate::Simulation::record_sound).
+///
+/// ```
+/// use std::time::Duration;
+/// use tickframe::Sound;
+///
+/// let beep = Sound::from_fn(Duration::from_millis(200), |t| {
+///     (t * 440.0 * std::f32::consts::TAU).sin() * (1.0 - t / 0.2)
+/// })?;
+/// assert_eq!(beep.duration(), Duration::from_millis(200));
+/// # Ok::<(), tickframe::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Sound {
+    pub(super) rate: u32,
+    /// All of it, unless it has a tail.
+    pub(super) head: Arc<[Stereo]>,
+    pub(super) tail: Option<Tail>,
+    /// The largest sample, by which voices are compared.
+    pub(super) peak: f32,
+    frames: u64,
+}
+
+impl Sound {
+    /// A mono sound of `rate` samples a second, each from -1 to 1.
+    ///
+    /// # Errors
+    /// The rate is not from 1,000 to 384,000, a sample is not finite, or there are over 2²⁶.
+    pub fn from_samples(rate: u32, samples: impl AsRef<[f32]>) -> Result<Self> {
+        let samples = samples.as_ref();
+        check::within("the number of samples", samples.len(), 0..=MAX_FRAMES)?;
+        Self::new(rate, samples.iter().map(|sample| [*sample; 2]).collect())
+    }
+
+    /// The same, with a left and a right sample in each frame.
+    ///
+    /// # Errors
+    /// As for [`from_samples`](Self::from_samples).
+    pub fn from_stereo(rate: u32, frames: impl AsRef<[[f32; 2]]>) -> Result<Self> {
+        check::within(
+            "the number of frames",
+            frames.as_ref().len(),
+            0..=MAX_FRAMES,
+        )?;
+        Self::new(rate, frames.as_ref().into())
+    }
+
+    /// A mono sound at 48 kHz, whose `sample` is computed from the seconds since its start.
+    ///
+    /// # Errors
+    /// As for [`from_samples`](Self::from_samples).
+    pub fn from_fn(duration: Duration, mut sample: impl FnMut(f32) -> f32) -> Result<Self> {
+        const RATE: u32 = 48_000;
+        let count = (duration.as_secs_f64() * f64::from(RATE)).round() as usize;
+        check::within("the number of samples", count, 0..=MAX_FRAMES)?;
+        let seconds = (0..count).map(|index| index as f32 / RATE as f32);
+        Self::new(RATE, seconds.map(|at| [sample(at); 2]).collect())
+    }
+
+    /// Frames a second.
+    pub fn rate(&self) -> u32 {
+        self.rate
+    }
+
+    /// How long it plays at its own pitch.
+    pub fn duration(&self) -> Duration {
+        Duration::from_secs_f64(self.frames as f64 / f64::from(self.rate))
+    }
+
+    /// Every frame, as left and right: for a test to assert on.
+    ///
+    /// # Errors
+    /// It is streamed, and its file has since been removed or damaged.
+    pub fn to_frames(&self) -> Result<Vec<[f32; 2]>> {
+        let mut frames = self.head.to_vec();
+        if let Some(tail) = &self.tail {
+            for chunk in tail()? {
+                frames.extend(chunk?);
+            }
+        }
+        Ok(frames)
+    }
+
+    /// This sound, followed by `tail`, which makes it `frames` long.
+    #[cfg(feature = "sound")]
+    pub(crate) fn with_tail(self, tail: Tail, frames: u64) -> Self {
+        Self {
+            tail: Some(tail),
+            frames,
+            peak: 1.0,
+            ..self
+        }
+    }
+
+    fn new(rate: u32, head: Arc<[Stereo]>) -> Result<Self> {
+        check::within("the sample rate", rate, RATES)?;
+        let samples = head.as_flattened();
+        if let Some(index) = samples.iter().position(|sample| !sample.is_finite()) {
+            let problem = format!("must be finite, but is {}", samples[index]);
+            return Err(Error::invalid(format!("sample {}", index / 2), problem));
+        }
+        Ok(Self {
+            rate,
+            peak: samples
+                .iter()
+                .fold(0.0, |peak, sample| sample.abs().max(peak)),
+            frames: head.len() as u64,
+            head,
+            tail: None,
+        })
+    }
+}
+
+impl fmt::Debug for Sound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sound")
+            .field("rate", &self.rate)
+            .field("duration", &self.duration())
+            .finish_non_exhaustive()
+    }
+}

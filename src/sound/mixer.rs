@@ -1,0 +1,150 @@
+//! Carries out each order at its sample, and sums the voices.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use glam::DVec2;
+
+use super::clip::Stereo;
+use super::order::{Order, Room};
+use super::voice::Playing;
+use crate::input::Saved;
+use crate::math::Vec2;
+
+const MOST_VOICES: usize = 64;
+/// Gains and pitches are worked out once for this many frames.
+const BLOCK: usize = 64;
+/// The seconds in which the limiter lets go.
+const RELEASE: f32 = 0.2;
+
+#[derive(Debug)]
+pub(crate) struct Mixer {
+    waiting: VecDeque<(Duration, Order)>,
+    /// The oldest first.
+    voices: Vec<Playing>,
+    room: Room,
+    /// The gain that keeps a loud sum from clipping.
+    limiter: f32,
+    /// Whether it may wait for a decoder. A file can, and a device cannot.
+    may_wait: bool,
+}
+
+impl Mixer {
+    pub(crate) fn new(may_wait: bool) -> Self {
+        Self {
+            waiting: VecDeque::with_capacity(1024),
+            voices: Vec::with_capacity(4 * MOST_VOICES),
+            room: Room::new(&Saved::default(), DVec2::ZERO, Vec2::ONE),
+            limiter: 1.0,
+            may_wait,
+        }
+    }
+
+    /// Orders are carried out in the order in which they were posted, and none before its time.
+    pub(crate) fn post(&mut self, at: Duration, order: Order) {
+        self.waiting.push_back((at, order));
+    }
+
+    /// Fills `out`, which has `rate` frames a second and begins at `from` seconds.
+    pub(crate) fn mix(&mut self, from: f64, rate: u32, out: &mut [Stereo]) {
+        out.fill([0.0; 2]);
+        let frame_of =
+            |at: Duration| ((at.as_secs_f64() - from) * f64::from(rate)).round() as usize;
+        let mut done = 0;
+        while done < out.len() {
+            self.carry_out(|at| frame_of(at) <= done);
+            let next_order = self
+                .waiting
+                .front()
+                .map_or(usize::MAX, |(at, _)| frame_of(*at));
+            let end = out.len().min(done + BLOCK).min(next_order);
+            for voice in &mut self.voices {
+                voice.mix(&mut out[done..end], rate as f32, &self.room, self.may_wait);
+            }
+            self.voices.retain(|voice| !voice.is_over());
+            done = end;
+        }
+        self.limit(out, rate as f32);
+    }
+
+    /// Carries out the orders that are due.
+    pub(crate) fn carry_out(&mut self, is_due: impl Fn(Duration) -> bool) {
+        while let Some((_, order)) = self.waiting.pop_front_if(|(at, _)| is_due(*at)) {
+            match order {
+                Order::Room(room) => {
+                    self.room = room;
+                    self.voices.iter_mut().for_each(|voice| voice.enter(&room));
+                }
+                Order::Start(id, sound) => {
+                    // Each earlier voice has had its first orders, so its loudness is known.
+                    self.keep_to_limit();
+                    self.voices.push(Playing::new(id, sound, &self.room));
+                }
+                Order::Change(id, change) => {
+                    if let Some(voice) = self.voices.iter_mut().rfind(|voice| voice.id == id) {
+                        voice.change(change);
+                    }
+                }
+            }
+        }
+        self.keep_to_limit();
+    }
+
+    /// Whether nothing plays that will end by itself, and no order waits.
+    pub(crate) fn has_only_loops(&self) -> bool {
+        let goes_on = |voice: &Playing| voice.is_looped() && !voice.is_stopped();
+        let mut voices = self.voices.iter();
+        self.waiting.is_empty()
+            && voices.all(|voice| goes_on(voice) || voice.is_waiting(&self.room))
+    }
+
+    pub(crate) fn stop_all(&mut self) {
+        self.waiting.clear();
+        self.voices.iter_mut().for_each(Playing::stop);
+    }
+
+    /// When the first sound that has yet to start is due.
+    #[cfg(feature = "sound")]
+    pub(super) fn next_start(&self) -> Option<Duration> {
+        let mut waiting = self.waiting.iter();
+        waiting.find_map(|(at, order)| matches!(order, Order::Start(..)).then_some(*at))
+    }
+
+    /// Whether nothing can be heard until another order comes.
+    #[cfg(feature = "sound")]
+    pub(super) fn is_silent(&self) -> bool {
+        self.next_start().is_none() && self.voices.iter().all(|voice| voice.is_idle(&self.room))
+    }
+
+    /// The quietest gives way, and of equals the oldest. Loops and music are passed over while they
+    /// are at most half of all, since a game starts them once and may turn them up again.
+    fn keep_to_limit(&mut self) {
+        let live = || {
+            self.voices
+                .iter()
+                .enumerate()
+                .filter(|(_, voice)| !voice.is_stopped())
+        };
+        if self.voices.len() <= MOST_VOICES || live().count() <= MOST_VOICES {
+            return;
+        }
+        let spares_lasting =
+            live().filter(|(_, voice)| voice.is_lasting()).count() <= MOST_VOICES / 2;
+        let candidates = live().filter(|(_, voice)| !(spares_lasting && voice.is_lasting()));
+        let loudness = candidates.map(|(index, voice)| (index, voice.loudness(&self.room)));
+        if let Some((index, _)) = loudness.min_by(|a, b| a.1.total_cmp(&b.1)) {
+            self.voices[index].stop();
+        }
+        self.voices.retain(|voice| !voice.is_over());
+    }
+
+    fn limit(&mut self, out: &mut [Stereo], rate: f32) {
+        for frame in out {
+            // A game's own samples may be large enough for their sum to overflow.
+            *frame = frame.map(|sample| if sample.is_finite() { sample } else { 0.0 });
+            let peak = frame[0].abs().max(frame[1].abs()).max(1.0);
+            self.limiter = (self.limiter + 1.0 / (RELEASE * rate)).min(1.0 / peak);
+            *frame = frame.map(|sample| sample * self.limiter);
+        }
+    }
+}

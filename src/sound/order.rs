@@ -1,0 +1,214 @@
+//! What a tick asks of the mixer. Nothing comes back, so sound never affects a tick.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use glam::DVec2;
+
+use super::Sound;
+use crate::error::{Error, Result};
+use crate::input::Saved;
+use crate::math::{Vec2, check};
+
+/// A group of sounds with a volume of its own, which is one of the player's
+/// [saved values](crate::Tick::save).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Bus {
+    /// Everything.
+    Master,
+    /// What goes on through a pause, and keeps its pitch in slow motion.
+    Music,
+    /// All else.
+    Effects,
+}
+
+impl Bus {
+    /// The name under which its volume is saved, as a number from 0 to 1. The default is 1.
+    pub fn volume_name(self) -> &'static str {
+        match self {
+            Self::Master => "volume.master",
+            Self::Music => "volume.music",
+            Self::Effects => "volume.effects",
+        }
+    }
+
+    /// Loudness grows more slowly than gain, so the square makes a slider feel even.
+    fn gain(self, saved: &Saved) -> f32 {
+        let volume = saved.get(self.volume_name()).number().unwrap_or(1.0);
+        volume.clamp(0.0, 1.0).powi(2) as f32
+    }
+}
+
+/// Names one playing of a sound. It is the same in every replay. Once the sound has ended, orders
+/// for it do nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct VoiceId {
+    tick: u64,
+    index: usize,
+}
+
+/// All that affects every voice.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Room {
+    pub music_gain: f32,
+    pub effects_gain: f32,
+    /// The middle of the view, in the coordinates that the world began with.
+    pub listener: DVec2,
+    /// From there to a corner of the view.
+    pub half_view: Vec2,
+    pub time_scale: f32,
+    /// Effects stand still.
+    pub paused: bool,
+    /// Everything does.
+    pub hidden: bool,
+}
+
+impl Room {
+    pub(crate) fn new(saved: &Saved, listener: DVec2, half_view: Vec2) -> Self {
+        let master = Bus::Master.gain(saved);
+        Self {
+            music_gain: master * Bus::Music.gain(saved),
+            effects_gain: master * Bus::Effects.gain(saved),
+            listener,
+            half_view,
+            time_scale: 1.0,
+            paused: false,
+            hidden: false,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Order {
+    Room(Room),
+    Start(VoiceId, Sound),
+    Change(VoiceId, Change),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Change {
+    Volume {
+        to: f32,
+        over: Duration,
+    },
+    Pitch(f32),
+    Pan(f32),
+    Place(DVec2),
+    Looped(bool),
+    Music,
+    /// It ends once its volume is zero.
+    Stop,
+}
+
+/// One tick's orders.
+#[derive(Debug, Default)]
+pub(crate) struct Orders {
+    pub list: Vec<Order>,
+    /// The first value that was refused. It fails the tick, as a body's setters do.
+    pub refused: Option<Error>,
+}
+
+impl Orders {
+    pub(crate) fn start(&mut self, tick: u64, sound: &Sound) -> VoiceId {
+        let index = self.list.len();
+        let id = VoiceId { tick, index };
+        self.list.push(Order::Start(id, sound.clone()));
+        id
+    }
+
+    pub(crate) fn voice(&mut self, id: VoiceId, origin: DVec2) -> Voice<'_> {
+        Voice {
+            orders: self,
+            id,
+            origin,
+        }
+    }
+}
+
+/// Gives orders to a sound that is playing. In the tick that started it they hold from its first
+/// sample; later they glide for 10 ms, so that nothing clicks.
+///
+/// A value out of range is brought into it. One that is not finite fails the tick.
+#[derive(Debug)]
+pub struct Voice<'a> {
+    orders: &'a mut Orders,
+    id: VoiceId,
+    origin: DVec2,
+}
+
+impl Voice<'_> {
+    /// What to keep for [`Tick::voice`](crate::Tick::voice).
+    pub fn id(&self) -> VoiceId {
+        self.id
+    }
+
+    /// Multiplies its samples, by 0 to 16.
+    pub fn volume(self, volume: f32) -> Self {
+        self.fade_to(volume, Duration::ZERO)
+    }
+
+    /// Takes its volume evenly to `volume` over `time`.
+    pub fn fade_to(self, volume: f32, time: Duration) -> Self {
+        self.order("a voice's volume", volume, 0.0..=16.0, |to| {
+            Change::Volume { to, over: time }
+        })
+    }
+
+    /// Multiplies its speed, by 1/16 to 16. At 2 it is an octave higher.
+    pub fn pitch(self, pitch: f32) -> Self {
+        self.order("a voice's pitch", pitch, 0.0625..=16.0, Change::Pitch)
+    }
+
+    /// From -1, the left, to 1, the right.
+    pub fn pan(self, pan: f32) -> Self {
+        self.order("a voice's pan", pan, -1.0..=1.0, Change::Pan)
+    }
+
+    /// Puts it at a place in the world. It is panned by where the camera shows that, and grows
+    /// quieter beyond the view.
+    pub fn at(self, place: Vec2) -> Self {
+        let checked = check::vector("a voice's place", place);
+        let change = checked.map(|place| Change::Place(place.as_dvec2() + self.origin));
+        self.change(change)
+    }
+
+    /// Whether it starts again at its end, with no gap.
+    pub fn looped(self, looped: bool) -> Self {
+        self.change(Ok(Change::Looped(looped)))
+    }
+
+    /// Moves it from the effects to the [music](Bus::Music).
+    pub fn music(self) -> Self {
+        self.change(Ok(Change::Music))
+    }
+
+    /// Ends it.
+    pub fn stop(self) {
+        self.fade_out(Duration::ZERO);
+    }
+
+    /// Fades it to silence over `time`, and ends it.
+    pub fn fade_out(self, time: Duration) {
+        self.fade_to(0.0, time).change(Ok(Change::Stop));
+    }
+
+    fn order(
+        self,
+        what: &str,
+        value: f32,
+        range: RangeInclusive<f32>,
+        change: impl FnOnce(f32) -> Change,
+    ) -> Self {
+        let value = check::finite(what, value);
+        self.change(value.map(|value| change(value.clamp(*range.start(), *range.end()))))
+    }
+
+    fn change(self, change: Result<Change>) -> Self {
+        match change {
+            Ok(change) => self.orders.list.push(Order::Change(self.id, change)),
+            Err(why) => _ = self.orders.refused.get_or_insert(why),
+        }
+        self
+    }
+}

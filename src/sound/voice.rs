@@ -1,0 +1,226 @@
+//! One sound as it plays: its resampling, and gains that never jump.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::DVec2;
+
+use super::clip::{Sound, Stereo};
+use super::order::{Change, Room, VoiceId};
+use super::reader::Reader;
+use crate::math::{Vec2, portable};
+
+/// The seconds in which a gain goes from 0 to 1, and a pitch most of the way to a new one.
+const GLIDE: f32 = 0.01;
+/// The pan of a sound at the edge of the view. All in one ear is unpleasant on headphones.
+const WIDEST_PAN: f32 = 0.7;
+/// Frames that the resampler holds ahead of the one that is heard.
+const LOOKAHEAD: u8 = 2;
+
+#[derive(Debug)]
+pub(super) struct Playing {
+    pub id: VoiceId,
+    reader: Reader,
+    volume: f32,
+    /// The volume that it is heading for, and the seconds left until it is there.
+    fade: (f32, f32),
+    pitch: f32,
+    pan: f32,
+    place: Option<DVec2>,
+    is_music: bool,
+    stopping: bool,
+    /// It began during the pause, as a menu's click does, and so is not held by it.
+    ignores_pause: bool,
+    /// `None` until its first sample.
+    motion: Option<Motion>,
+}
+
+#[derive(Debug)]
+struct Motion {
+    gain: Vec2,
+    speed: f32,
+    /// The sound is heard `phase` of the way from the second of these to the third.
+    window: [Vec2; 4],
+    phase: f64,
+    /// How many frames of silence have followed the sound into the window.
+    past_end: u8,
+}
+
+impl Playing {
+    pub(super) fn new(id: VoiceId, sound: Sound, room: &Room) -> Self {
+        Self {
+            id,
+            reader: Reader::new(sound),
+            volume: 1.0,
+            fade: (1.0, 0.0),
+            pitch: 1.0,
+            pan: 0.0,
+            place: None,
+            is_music: false,
+            stopping: false,
+            ignores_pause: room.paused,
+            motion: None,
+        }
+    }
+
+    pub(super) fn change(&mut self, change: Change) {
+        match change {
+            Change::Volume { .. } if self.stopping => {}
+            Change::Volume { to, over } => {
+                self.fade = (to, over.as_secs_f32());
+                self.advance_fade(0.0);
+            }
+            Change::Pitch(pitch) => self.pitch = pitch,
+            Change::Pan(pan) => (self.pan, self.place) = (pan, None),
+            Change::Place(place) => self.place = Some(place),
+            Change::Looped(looped) => self.reader.looped = looped,
+            Change::Music => self.is_music = true,
+            Change::Stop => self.stopping = true,
+        }
+    }
+
+    pub(super) fn enter(&mut self, room: &Room) {
+        self.ignores_pause &= room.paused;
+    }
+
+    pub(super) fn stop(&mut self) {
+        (self.volume, self.fade, self.stopping) = (0.0, (0.0, 0.0), true);
+    }
+
+    /// Whether it has only its last glide left.
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stopping && self.volume == 0.0
+    }
+
+    /// Whether a game expects it to be there for long, however quiet it is now.
+    pub(super) fn is_lasting(&self) -> bool {
+        self.is_music || self.reader.looped
+    }
+
+    pub(super) fn is_looped(&self) -> bool {
+        self.reader.looped
+    }
+
+    pub(super) fn loudness(&self, room: &Room) -> f32 {
+        self.balance(room).max_element() * self.volume.max(self.fade.0) * self.reader.sound.peak
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        let has_ended = (self.motion.as_ref()).is_some_and(|motion| motion.past_end > LOOKAHEAD);
+        has_ended || (self.is_stopped() && self.is_silent())
+    }
+
+    /// Whether it stands still until the room changes.
+    pub(super) fn is_waiting(&self, room: &Room) -> bool {
+        self.is_held(room) && self.is_silent()
+    }
+
+    /// Whether it needs no device: it waits, or loops at no volume.
+    #[cfg(feature = "sound")]
+    pub(super) fn is_idle(&self, room: &Room) -> bool {
+        let is_mute = self.reader.looped && self.is_silent() && self.loudness(room) == 0.0;
+        is_mute || self.is_waiting(room)
+    }
+
+    /// Adds its next frames to `out`, which has `rate` a second and is short enough for one gain.
+    pub(super) fn mix(&mut self, out: &mut [Stereo], rate: f32, room: &Room, may_wait: bool) {
+        if self.is_waiting(room) {
+            return;
+        }
+        let seconds = out.len() as f32 / rate;
+        let first_gain = self.balance(room) * self.volume;
+        self.advance_fade(seconds);
+        let wanted_gain = self.balance(room) * self.volume * f32::from(!self.is_held(room));
+        let scale = if self.is_music { 1.0 } else { room.time_scale };
+        let wanted_speed = self.pitch * scale;
+        let reader = &mut self.reader;
+        let motion = self.motion.get_or_insert_with(|| {
+            reader.begin();
+            Motion::new(reader, first_gain, wanted_speed, may_wait)
+        });
+
+        let most = Vec2::splat(seconds / GLIDE * motion.gain.max_element().max(1.0));
+        let last_gain = wanted_gain.clamp(motion.gain - most, motion.gain + most);
+        let slope = (last_gain - motion.gain) / out.len() as f32;
+        motion.speed += (wanted_speed - motion.speed) * (seconds / GLIDE).min(1.0);
+        let step = f64::from(motion.speed) * f64::from(reader.sound.rate) / f64::from(rate);
+        for [left, right] in out {
+            let frame = motion.frame() * motion.gain;
+            (*left, *right) = (*left + frame.x, *right + frame.y);
+            motion.gain += slope;
+            motion.phase += step;
+            while motion.phase >= 1.0 {
+                motion.phase -= 1.0;
+                motion.pull(reader, may_wait);
+            }
+        }
+        motion.gain = last_gain;
+    }
+
+    fn is_held(&self, room: &Room) -> bool {
+        room.hidden || (room.paused && !self.is_music && !self.ignores_pause)
+    }
+
+    fn is_silent(&self) -> bool {
+        (self.motion.as_ref()).is_none_or(|motion| motion.gain == Vec2::ZERO)
+    }
+
+    fn advance_fade(&mut self, seconds: f32) {
+        let (to, left) = self.fade;
+        self.volume = match seconds < left {
+            true => self.volume + (to - self.volume) * seconds / left,
+            false => to,
+        };
+        self.fade.1 = (left - seconds).max(0.0);
+    }
+
+    /// The gain of each channel, apart from its own volume. In the middle, neither is turned down.
+    fn balance(&self, room: &Room) -> Vec2 {
+        let (pan, nearness) = self.place.map_or((self.pan, 1.0), |place| {
+            let offset = (place - room.listener).as_vec2() / room.half_view;
+            let distance = offset.abs().max_element().max(1.0);
+            (offset.x.clamp(-1.0, 1.0) * WIDEST_PAN, distance.powi(-2))
+        });
+        let side = |away: f32| portable::cos(away.max(0.0) * FRAC_PI_2).max(0.0);
+        let bus = if self.is_music {
+            room.music_gain
+        } else {
+            room.effects_gain
+        };
+        Vec2::new(side(pan), side(-pan)) * nearness * bus
+    }
+}
+
+impl Motion {
+    fn new(reader: &mut Reader, gain: Vec2, speed: f32, may_wait: bool) -> Self {
+        let mut motion = Self {
+            gain,
+            speed,
+            window: [Vec2::ZERO; 4],
+            phase: 0.0,
+            past_end: 0,
+        };
+        for _ in 0..=LOOKAHEAD {
+            motion.pull(reader, may_wait);
+        }
+        motion
+    }
+
+    #[inline]
+    fn pull(&mut self, reader: &mut Reader, may_wait: bool) {
+        let next = (self.past_end == 0)
+            .then(|| reader.next(may_wait))
+            .flatten();
+        self.past_end = self.past_end.saturating_add(u8::from(next.is_none()));
+        let [_, a, b, c] = self.window;
+        self.window = [a, b, c, next.map_or(Vec2::ZERO, Vec2::from)];
+    }
+
+    /// A Catmull-Rom spline through the window.
+    #[inline]
+    fn frame(&self) -> Vec2 {
+        let ([a, b, c, d], t) = (self.window, self.phase as f32);
+        let cubic = (d - a) + 3.0 * (b - c);
+        let square = 2.0 * a - 5.0 * b + 4.0 * c - d;
+        b + 0.5 * t * ((c - a) + t * (square + t * cubic))
+    }
+}

@@ -1,0 +1,9 @@
+//! What crosses between a game and its host: commands, cues, pads, actions and saved values.
+
+mod commands;
+mod cues;
+#[path = "../support/mutation.rs"]
+mod mutation;
+mod pads;
+mod store;
+mod support;
