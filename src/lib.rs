@@ -57,6 +57,7 @@ mod raster;
 mod draw;
 
 mod runner;
+mod ui;
 
 mod files;
 #[cfg(feature = "gamepad")]
@@ -89,6 +90,7 @@ pub use sample::{BodyView, Sample, Stats, TimedCue, Viewport};
 pub use sim::{Checkpoint, Control, FnGame, Game, Settings, Simulation, Tick};
 pub use sound::{Bus, Sound, Voice, VoiceId};
 pub use time::{Delay, Loop, Smoothing};
+pub use ui::{Anchor, Menu, Panel, Style, Ui};
 pub use world::{
     BodyMut, BodyRef, BrokenJoint, Character, Contact, Filter, Hit, Impact, JointRef, Stride,
     Touch, World,

@@ -2,6 +2,7 @@
 
 mod commands;
 mod cues;
+mod menus;
 #[path = "../support/mutation.rs"]
 mod mutation;
 mod pads;

@@ -1,0 +1,140 @@
+//! What keys, pads and the pointer mean to a menu, and which widget they go to.
+
+use std::time::Duration;
+
+use super::layout::Node;
+use crate::input::{Action, Binding, Input, Key, PadAxis, PadButton, Player};
+use crate::math::Vec2;
+
+/// A held key repeats after the first of these, and then at the second.
+const REPEAT: (Duration, Duration) = (Duration::from_millis(400), Duration::from_millis(70));
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Gesture {
+    Up,
+    Down,
+    Left,
+    Right,
+    Next,
+    Erase,
+    Delete,
+    Home,
+    End,
+    Confirm,
+    /// Confirms too, except in a text field.
+    Space,
+    Back,
+}
+
+const GESTURES: &[(Gesture, &[Binding])] = {
+    use Binding::{Key as K, Negative, Pad, Positive};
+    &[
+        (
+            Gesture::Up,
+            &[K(Key::Up), Pad(PadButton::Up), Positive(PadAxis::LeftY)],
+        ),
+        (
+            Gesture::Down,
+            &[K(Key::Down), Pad(PadButton::Down), Negative(PadAxis::LeftY)],
+        ),
+        (
+            Gesture::Left,
+            &[K(Key::Left), Pad(PadButton::Left), Negative(PadAxis::LeftX)],
+        ),
+        (
+            Gesture::Right,
+            &[
+                K(Key::Right),
+                Pad(PadButton::Right),
+                Positive(PadAxis::LeftX),
+            ],
+        ),
+        (Gesture::Next, &[K(Key::Tab)]),
+        (Gesture::Erase, &[K(Key::Backspace)]),
+        (Gesture::Delete, &[K(Key::Delete)]),
+        (Gesture::Home, &[K(Key::Home)]),
+        (Gesture::End, &[K(Key::End)]),
+        (
+            Gesture::Confirm,
+            &[K(Key::Enter), K(Key::NumpadEnter), Pad(PadButton::South)],
+        ),
+        (Gesture::Space, &[K(Key::Space)]),
+        (
+            Gesture::Back,
+            &[K(Key::Escape), Pad(PadButton::East), Pad(PadButton::Start)],
+        ),
+    ]
+};
+
+/// The gesture that is held, and when it next repeats.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Repeat(pub Option<(Gesture, Duration)>);
+
+impl Repeat {
+    /// This frame's gesture. While a menu takes the input, a frame gets one press at a time.
+    pub(super) fn gesture(&mut self, input: &Input, now: Duration) -> Option<Gesture> {
+        let is = |gesture: Gesture, test: fn(Action) -> bool| {
+            let bindings = GESTURES
+                .iter()
+                .filter(|it| it.0 == gesture)
+                .flat_map(|it| it.1);
+            let mut states =
+                bindings.flat_map(|it| Player::all().map(|player| input.pad(player, *it)));
+            states.any(test)
+        };
+        let pressed = GESTURES
+            .iter()
+            .map(|it| it.0)
+            .find(|it| is(*it, |state| state.pressed));
+        let repeats =
+            |it: &Gesture| !matches!(it, Gesture::Confirm | Gesture::Space | Gesture::Back);
+        if pressed.is_some() {
+            self.0 = pressed
+                .filter(repeats)
+                .map(|gesture| (gesture, now + REPEAT.0));
+        }
+        self.0
+            .take_if(|(gesture, _)| !is(*gesture, |state| state.held));
+        match &mut self.0 {
+            Some((gesture, due)) if *due <= now => {
+                *due = now + REPEAT.1;
+                Some(*gesture)
+            }
+            _ => pressed,
+        }
+    }
+}
+
+/// The nearest widget from `from` in `direction`, where y is down. Up and down wrap around.
+pub(super) fn neighbour(nodes: &[Node], from: usize, direction: Vec2) -> Option<usize> {
+    let own = nodes.get(from)?.area;
+    let others = nodes
+        .iter()
+        .enumerate()
+        .filter(|(index, node)| *index != from && node.takes_focus());
+    let offsets = others.map(|(index, node)| {
+        let nearest = own.center().clamp(node.area.min, node.area.max) - own.center();
+        (
+            index,
+            nearest.dot(direction),
+            nearest.perp_dot(direction).abs(),
+        )
+    });
+    let is_level = |aside: f32| direction.y != 0.0 || aside < own.size().y / 2.0;
+    let reachable = offsets.filter(|(_, ahead, aside)| {
+        is_level(*aside) && (*ahead > 0.0 || (*ahead < 0.0 && direction.y != 0.0))
+    });
+    let rank = |&(_, ahead, aside): &(usize, f32, f32)| (ahead < 0.0, ahead as i32, aside as i32);
+    reachable.min_by_key(rank).map(|(index, ..)| index)
+}
+
+/// The next widget in order, or the one before.
+pub(super) fn in_order(nodes: &[Node], from: usize, backwards: bool) -> Option<usize> {
+    let step = if backwards {
+        nodes.len().saturating_sub(1)
+    } else {
+        1
+    };
+    let mut round = (1..=nodes.len()).map(|count| (from + count * step) % nodes.len());
+    round.find(|index| nodes[*index].takes_focus())
+}

@@ -1,0 +1,293 @@
+//! The widgets.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::focus::Gesture;
+use super::layout::{Node, Widget};
+use super::style::Style;
+use crate::draw::Frame;
+use crate::error::Result;
+use crate::input::{Binding, Key, PadButton, Player};
+use crate::math::{Rect, Vec2};
+use crate::sim::Game;
+use crate::sound::Bus;
+
+/// A slider moves by this share of its range for each press.
+const SLIDER_STEP: f32 = 0.05;
+const MOST_CHARACTERS: usize = 256;
+
+/// What is kept about the focused widget from frame to frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Focus {
+    /// Its index among the nodes.
+    pub index: Option<usize>,
+    /// A row of bindings waits for a press.
+    pub listening: bool,
+    /// In a text field, the bytes after the caret.
+    pub after_caret: usize,
+}
+
+/// What the user did to the focused widget in this frame. A widget takes what it uses.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Deed {
+    pub gesture: Option<Gesture>,
+    /// Where the pointer is, while it holds the widget.
+    pub drag: Option<Vec2>,
+    pub click: Option<Vec2>,
+    /// Whether text and presses are meant for this panel.
+    pub has_keys: bool,
+}
+
+/// Lists a panel's widgets, from the top. Each that has a value says whether the user changed it.
+///
+/// The arrows, Tab, the directional pad and the left stick move the focus, and Left and Right
+/// change a value. Enter, Space and the pad's South press.
+pub struct Menu<'a, G: Game> {
+    pub(super) frame: &'a Frame<'a, G>,
+    pub(super) style: &'a Style,
+    /// As they were last drawn, and as they are being listed.
+    pub(super) before: &'a [Node],
+    pub(super) nodes: Vec<Node>,
+    pub(super) focus: Focus,
+    pub(super) deed: Deed,
+}
+
+impl<G: Game> Menu<'_, G> {
+    /// Text, which may have several lines.
+    pub fn label(&mut self, text: impl AsRef<str>) {
+        self.nodes.push(Node::new(text.as_ref(), Widget::Label));
+    }
+
+    /// A button. Says whether it was pressed.
+    pub fn button(&mut self, label: &str) -> bool {
+        let pressed = self.is_pressed(label);
+        self.add(label, Widget::Button, pressed)
+    }
+
+    /// A switch.
+    pub fn toggle(&mut self, label: &str, on: &mut bool) -> bool {
+        let pressed = self.is_pressed(label) || self.step(label) != 0;
+        *on ^= pressed;
+        self.add(label, Widget::Toggle(*on), pressed)
+    }
+
+    /// A number within `range`.
+    pub fn slider(&mut self, label: &str, value: &mut f32, range: RangeInclusive<f32>) -> bool {
+        let (start, end) = range.into_inner();
+        let within = |share: f32| if share > 0.0 { share.min(1.0) } else { 0.0 };
+        let old = within((*value - start) / (end - start));
+        let mut share = match self.step(label) {
+            0 => old,
+            step => within(((old / SLIDER_STEP).round() + step as f32) * SLIDER_STEP),
+        };
+        if let Some((track, pointer)) = self.control(label).zip(self.deed.drag) {
+            let knob = self.style.text_size;
+            // A click on the label only moves the focus.
+            if pointer.x > track.min.x - knob {
+                share = within((pointer.x - track.min.x - knob / 2.0) / (track.size().x - knob));
+            }
+        }
+        let changed = (share - old).abs() > 1e-5;
+        if changed {
+            *value = start * (1.0 - share) + end * share;
+        }
+        self.add(label, Widget::Slider(share), changed)
+    }
+
+    /// One of `options`, by its index.
+    pub fn choice(&mut self, label: &str, chosen: &mut usize, options: &[impl AsRef<str>]) -> bool {
+        let clicked = self.control(label).zip(self.deed.click);
+        let is_back =
+            clicked.is_some_and(|(area, at)| (area.min.x..area.center().x).contains(&at.x));
+        let step = match self.is_pressed(label) {
+            true if is_back => -1,
+            true => 1,
+            false => self.step(label),
+        };
+        let changed = step != 0 && options.len() > 1;
+        if changed {
+            *chosen =
+                (*chosen % options.len() + options.len().wrapping_add_signed(step)) % options.len();
+        }
+        let writing = self.style.writing(1.0, self.style.text);
+        let widths = options
+            .iter()
+            .map(|option| writing.measure(option.as_ref()).x);
+        let shown = options.get(*chosen).map_or("", AsRef::as_ref).to_owned();
+        self.add(
+            label,
+            Widget::Choice(shown, widths.fold(0.0, f32::max)),
+            changed,
+        )
+    }
+
+    /// A line of up to 256 characters, which takes what is typed while it has the focus.
+    pub fn text_field(&mut self, label: &str, text: &mut String) -> bool {
+        let old = text.clone();
+        let has_caret = self.control(label).is_some() && self.deed.has_keys;
+        let caret = has_caret.then(|| self.edit(text));
+        self.add(label, Widget::Field(text.clone(), caret), *text != old)
+    }
+
+    /// Shows what `player` presses for `action`. Pressed, it waits for a key, a button or a stick,
+    /// and [rebinds](Frame::rebind) the action to that. Escape and the pad's Start cancel.
+    ///
+    /// # Errors
+    /// The game has no such action.
+    pub fn rebind(&mut self, label: &str, player: Player, action: &str) -> Result<bool> {
+        let input = self.frame.input();
+        input.action_of(player, action)?;
+        let (has_focus, mut changed) = (self.control(label).is_some(), false);
+        if let Some(binding) = input
+            .any_pressed()
+            .filter(|_| has_focus && self.focus.listening)
+        {
+            self.focus.listening = false;
+            changed = ![Key::Escape.into(), Binding::Pad(PadButton::Start)].contains(&binding);
+            if changed {
+                self.frame.rebind(player, action, binding)?;
+            }
+            self.frame.redraw_after(Duration::ZERO);
+        } else if self.is_pressed(label) {
+            self.focus.listening = true;
+        }
+        let has_pad = Player::all().any(|player| input.has_pad(player));
+        let bound = self.frame.bindings().of(player, action).iter();
+        let names = Vec::from_iter(
+            bound
+                .filter(|it| has_pad || !it.is_on_pad())
+                .map(Binding::to_string),
+        );
+        let shown = if has_focus && self.focus.listening {
+            "press a key".to_owned()
+        } else {
+            names.join(", ")
+        };
+        Ok(self.add(label, Widget::Bindings(shown), changed))
+    }
+
+    /// A slider that [saves](Frame::save) the volume of `bus`.
+    ///
+    /// # Errors
+    /// 1,000 other values are saved already.
+    pub fn volume(&mut self, label: &str, bus: Bus) -> Result<bool> {
+        let mut volume = self.frame.saved(bus.volume_name()).number().unwrap_or(1.0) as f32;
+        let changed = self.slider(label, &mut volume, 0.0..=1.0);
+        if changed {
+            self.frame.save(
+                bus.volume_name(),
+                (f64::from(volume) * 1000.0).round() / 1000.0,
+            )?;
+        }
+        Ok(changed)
+    }
+
+    /// Whether the user wants to leave: by Escape, or the pad's East or Start.
+    pub fn back(&mut self) -> bool {
+        let is_back = self
+            .deed
+            .gesture
+            .take_if(|it| *it == Gesture::Back)
+            .is_some();
+        self.after(is_back)
+    }
+
+    /// Puts the widgets that `list` adds side by side.
+    pub fn row<R>(&mut self, list: impl FnOnce(&mut Self) -> R) -> R {
+        self.group(Vec2::X, list)
+    }
+
+    /// Puts them one below the other, inside a row.
+    pub fn column<R>(&mut self, list: impl FnOnce(&mut Self) -> R) -> R {
+        self.group(Vec2::Y, list)
+    }
+
+    fn group<R>(&mut self, along: Vec2, list: impl FnOnce(&mut Self) -> R) -> R {
+        let index = self.nodes.len();
+        self.nodes.push(Node::new("", Widget::Group(0, along)));
+        let result = list(self);
+        self.nodes[index].widget = Widget::Group(self.nodes.len() - index - 1, along);
+        result
+    }
+
+    fn add(&mut self, label: &str, widget: Widget, changed: bool) -> bool {
+        self.nodes.push(Node::new(label, widget));
+        self.after(changed)
+    }
+
+    /// What the caller does about a change shows only in the next frame.
+    fn after(&self, changed: bool) -> bool {
+        if changed {
+            self.frame.redraw_after(Duration::ZERO);
+        }
+        changed
+    }
+
+    /// Where the widget that is about to be added shows its value, if it has the focus. It has only
+    /// if it is the one that the user saw there.
+    fn control(&self, label: &str) -> Option<Rect> {
+        let index = self
+            .focus
+            .index
+            .filter(|index| *index == self.nodes.len())?;
+        (self.before.get(index))
+            .filter(|node| node.label == label)
+            .map(|node| node.control)
+    }
+
+    fn is_pressed(&mut self, label: &str) -> bool {
+        let confirms = |gesture: &mut Gesture| matches!(gesture, Gesture::Confirm | Gesture::Space);
+        self.control(label).is_some()
+            && (self.deed.gesture.take_if(confirms).is_some() || self.deed.click.take().is_some())
+    }
+
+    /// -1 for Left, and 1 for Right.
+    fn step(&mut self, label: &str) -> isize {
+        let has_focus = self.control(label).is_some();
+        match self
+            .deed
+            .gesture
+            .take_if(|it| has_focus && matches!(it, Gesture::Left | Gesture::Right))
+        {
+            Some(Gesture::Left) => -1,
+            Some(_) => 1,
+            None => 0,
+        }
+    }
+
+    /// Returns where the caret is afterwards.
+    fn edit(&mut self, text: &mut String) -> usize {
+        let mut caret = text.floor_char_boundary(text.len().saturating_sub(self.focus.after_caret));
+        let (previous, next) = (
+            text.floor_char_boundary(caret.saturating_sub(1)),
+            text.ceil_char_boundary(caret + 1),
+        );
+        match self.deed.gesture.take() {
+            Some(Gesture::Left) => caret = previous,
+            Some(Gesture::Right) => caret = next,
+            Some(Gesture::Home) => caret = 0,
+            Some(Gesture::End) => caret = text.len(),
+            Some(Gesture::Erase) => {
+                text.replace_range(previous..std::mem::replace(&mut caret, previous), "")
+            }
+            Some(Gesture::Delete) => text.replace_range(caret..next, ""),
+            Some(Gesture::Confirm) => self.deed.gesture = Some(Gesture::Down),
+            other => self.deed.gesture = other,
+        }
+        let room = MOST_CHARACTERS.saturating_sub(text.chars().count());
+        let typed = String::from_iter(self.frame.input().text().chars().take(room));
+        text.insert_str(caret, &typed);
+        self.focus.after_caret = text.len() - caret - typed.len();
+        caret + typed.len()
+    }
+}
+
+impl<G: Game> fmt::Debug for Menu<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Menu")
+            .field("widgets", &self.nodes)
+            .finish_non_exhaustive()
+    }
+}

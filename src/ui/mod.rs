@@ -1,0 +1,17 @@
+//! Menus: a few immediate-mode widgets, built on the public `Frame` and `Canvas` alone.
+//!
+//! A widget answers input by where it was last drawn, which is what the user saw. Layout and
+//! painting follow once the whole panel has been listed.
+
+mod focus;
+mod layout;
+mod menu;
+mod paint;
+mod panel;
+mod state;
+mod style;
+
+pub use menu::Menu;
+pub use panel::{Anchor, Panel};
+pub use state::Ui;
+pub use style::Style;
