@@ -1,10 +1,11 @@
 //! Pinball at 240 ticks a second. The arrows flip; hold Space to pull the plunger, and let go.
+//! Escape pauses. With `--features sound,gamepad` it is heard, and a pad works.
 
-use std::f32::consts::PI;
+use std::f32::consts::{PI, TAU};
 use std::time::Duration;
 
-use tickframe::Result;
 use tickframe::prelude::*;
+use tickframe::{Bindings, Bus, PadButton, Player, Result, Sound, Store, Ui};
 
 // The field is ten metres wide, around x = 0. The plunger's lane is to the right of it.
 const LEFT: f32 = -5.0;
@@ -37,6 +38,7 @@ fn main() -> Result<()> {
     let (world, game) = Pinball::new()?;
     let mut screen = Screen::new();
     let app = App::new(world).title("Pinball").size(480, 840);
+    let app = app.store(Store::open("tickframe-pinball")?);
     app.run(game, |frame| screen.draw(frame))
 }
 
@@ -66,10 +68,12 @@ struct Flash {
 #[derive(Clone)]
 struct Pinball {
     ball: BodyId,
-    /// Each flipper's key, its hinge, and the direction in which it swings up.
-    flippers: [(Key, JointId, f32); 2],
+    /// Each flipper's action, its hinge, and the direction in which it swings up.
+    flippers: [(&'static str, JointId, f32); 2],
     plunger: JointId,
     score: Score,
+    bell: Sound,
+    knock: Sound,
 }
 
 impl Game for Pinball {
@@ -77,19 +81,34 @@ impl Game for Pinball {
     type Cue = Flash;
 
     fn tick(&mut self, tick: &mut Tick<'_, Flash>) -> Result<()> {
-        if tick.input.pressed(Key::Escape) {
-            tick.quit();
+        if tick.input.action("pause")?.pressed {
+            tick.control(Control::Paused(true))?;
         }
-        for (key, hinge, up) in self.flippers {
-            let speed = if tick.input.held(key) { 16.0 } else { -9.0 };
+        let shoot = tick.input.action("shoot")?;
+        let is_over = self.score.balls_left == 0;
+        if (is_over && shoot.pressed) || tick.input.command("restart").is_some() {
+            self.score = NEW_GAME;
+            self.serve(tick.world)?;
+            tick.control(Control::Paused(false))?;
+        }
+        for (action, hinge, up) in self.flippers {
+            let flip = tick.input.action(action)?;
+            if flip.pressed {
+                tick.play(&self.knock).pan(-0.4 * up);
+            }
+            let speed = if flip.held { 16.0 } else { -9.0 };
             tick.world.set_motor(hinge, speed * up, 4000.0)?;
         }
         // A steady force over a longer pull makes a faster shot.
-        let (speed, force) = match tick.input.held(Key::Space) {
+        let (speed, force) = match shoot.held {
             true => (-1.2, 500.0),
             false => (40.0, 1100.0),
         };
         tick.world.set_motor(self.plunger, speed, force)?;
+        for impact in tick.impacts(3.0) {
+            let knock = tick.play(&self.knock).at(impact.point).pitch(2.5);
+            knock.volume((impact.speed / 25.0).min(0.7));
+        }
 
         for contact in tick.contacts.iter().filter(|contact| contact.began) {
             if let Some(other) = contact.other(self.ball) {
@@ -97,12 +116,12 @@ impl Game for Pinball {
             }
         }
 
-        if self.score.balls_left == 0 && tick.input.pressed(Key::Space) {
-            self.score = NEW_GAME;
-            self.serve(tick.world)?;
-        } else if self.score.balls_left > 0 && tick.world.body(self.ball)?.position().y < DRAIN {
+        if self.score.balls_left > 0 && tick.world.body(self.ball)?.position().y < DRAIN {
             self.score.balls_left -= 1;
             self.score.multiplier = 1;
+            tick.play(&self.bell).pitch(0.25);
+            let best = tick.saved("best").number().unwrap_or(0.0);
+            tick.save("best", best.max(self.score.points.into()))?;
             if self.score.balls_left > 0 {
                 self.serve(tick.world)?;
             }
@@ -112,6 +131,18 @@ impl Game for Pinball {
 
     fn status(&self) -> Score {
         self.score
+    }
+
+    fn bindings(&self) -> Bindings {
+        Bindings::new()
+            .bind("left", Key::Left)
+            .bind("left", PadButton::LeftBumper)
+            .bind("right", Key::Right)
+            .bind("right", PadButton::RightBumper)
+            .bind("shoot", Key::Space)
+            .bind("shoot", PadButton::South)
+            .bind("pause", Key::Escape)
+            .bind("pause", PadButton::Start)
     }
 }
 
@@ -143,9 +174,11 @@ impl Pinball {
         let ball = ball.friction(0.1).restitution(0.2).look(steel.with(shine));
         let game = Self {
             ball: world.spawn(ball)?,
-            flippers: [(Key::Left, left, 1.0), (Key::Right, right, -1.0)],
+            flippers: [("left", left, 1.0), ("right", right, -1.0)],
             plunger,
             score: NEW_GAME,
+            bell: strike(660.0, 0.5)?,
+            knock: strike(110.0, 0.08)?,
         };
         game.serve(&mut world)?;
         Ok((world, game))
@@ -184,6 +217,9 @@ impl Pinball {
         let impulse = (away + away.perp() * scatter) * kick * mass;
         tick.world.body_mut(self.ball)?.apply_impulse(impulse);
 
+        let pitch = 1.0 + points as f32 / 250.0;
+        tick.play(&self.bell).at(place).pitch(pitch);
+        tick.rumble(Player::ONE, kick / 16.0, Duration::from_millis(60));
         let points = points * self.score.multiplier;
         self.score.points += points;
         tick.emit(Flash {
@@ -193,6 +229,14 @@ impl Pinball {
         });
         Ok(())
     }
+}
+
+/// Something that is struck, and rings for `length` seconds. Its overtone is that of a free bar.
+fn strike(hertz: f32, length: f32) -> Result<Sound> {
+    Sound::from_fn(Duration::from_secs_f32(length), |time| {
+        let phase = TAU * hertz * time;
+        (0.3 * phase.sin() + 0.12 * (2.76 * phase).sin()) * (1.0 - time / length).powi(3)
+    })
 }
 
 /// The outer wall: up the right side, over the arch and down the left.
@@ -308,6 +352,7 @@ fn disc(radius: f32, color: Color) -> Look {
 struct Screen {
     felt: Shape,
     flashes: Vec<(Flash, Duration)>,
+    ui: Ui,
 }
 
 impl Screen {
@@ -317,6 +362,7 @@ impl Screen {
         Self {
             felt: Shape::polygon(outline()),
             flashes: Vec::new(),
+            ui: Ui::new(),
         }
     }
 
@@ -357,7 +403,31 @@ impl Screen {
         write(advice, 0.0, 6.0, 0.45, faint, Align::Center);
 
         self.draw_flashes(frame);
+        if frame.settings().paused {
+            self.show_menu(frame)?;
+        }
         Ok(())
+    }
+
+    fn show_menu(&mut self, frame: &Frame<'_, Pinball>) -> Result<()> {
+        self.ui.show(frame, "Paused", |menu| {
+            let best = frame.saved("best").number().unwrap_or(0.0);
+            menu.label(format!("Best {best}"));
+            if menu.button("Resume") || menu.back() {
+                frame.control(Control::Paused(false))?;
+            }
+            if menu.button("New game") {
+                frame.command("restart", ())?;
+            }
+            menu.volume("Volume", Bus::Master)?;
+            for (label, action) in [("Left", "left"), ("Right", "right"), ("Shoot", "shoot")] {
+                menu.rebind(label, Player::ONE, action)?;
+            }
+            if menu.button("Quit") {
+                frame.control(Control::Quit)?;
+            }
+            Ok(())
+        })
     }
 
     fn draw_flashes(&mut self, frame: &Frame<'_, Pinball>) {

@@ -1,11 +1,13 @@
-//! A platformer. Arrows or A and D run, Space jumps, Down drops through a plank, R starts again.
+//! A platformer. Arrows or A and D run, Space jumps, Down drops through a plank, Escape pauses.
+//! With `--features sound,gamepad` it is heard, and a pad works.
 //!
-//! The level is the text below, and every picture is drawn by this file.
+//! The level is the text below, and every picture and sound is made by this file.
 
+use std::f32::consts::TAU;
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Result, Stride};
+use tickframe::{Bindings, Bus, PadAxis, PadButton, Player, Result, Sound, Store, Stride, Ui};
 
 /// One character is one metre: `#` earth, `=` plank, `^` spikes, `o` coin, `B` crate, `L` lift,
 /// `P` the start, `c` checkpoint, `F` the finish.
@@ -49,6 +51,7 @@ fn main() -> Result<()> {
     let (world, game) = Platformer::new()?;
     let mut screen = Screen::new(game.art.clone());
     let app = App::new(world).title("Platformer").size(960, 540);
+    let app = app.store(Store::open("tickframe-platformer")?);
     app.run(game, |frame| screen.draw(frame))
 }
 
@@ -66,6 +69,7 @@ struct Burst(Vec2, Color);
 
 struct Platformer {
     art: Art,
+    sounds: Sounds,
     hero: BodyId,
     lift: BodyId,
     lift_start: Vec2,
@@ -82,11 +86,14 @@ impl Game for Platformer {
     type Cue = Burst;
 
     fn tick(&mut self, tick: &mut Tick<'_, Burst>) -> Result<()> {
-        if tick.input.pressed(Key::Escape) {
-            tick.quit();
+        if tick.input.action("pause")?.pressed {
+            tick.control(Control::Paused(true))?;
         }
-        if tick.input.pressed(Key::R) {
+        if tick.input.pressed(Key::R) || tick.input.command("restart").is_some() {
             (*tick.world, *self) = Self::new()?;
+            return tick.control(Control::Paused(false));
+        }
+        if tick.is_paused() {
             return Ok(());
         }
         let phase = tick.world.time().as_secs_f32() / LIFT_PERIOD % 1.0;
@@ -101,6 +108,21 @@ impl Game for Platformer {
 
     fn status(&self) -> Score {
         self.score
+    }
+
+    fn bindings(&self) -> Bindings {
+        Bindings::new()
+            .pair("run", Key::Left, Key::Right)
+            .pair("run", Key::A, Key::D)
+            .pair("run", PadButton::Left, PadButton::Right)
+            .axis("run", PadAxis::LeftX)
+            .bind("jump", Key::Space)
+            .bind("jump", PadButton::South)
+            .bind("drop", Key::Down)
+            .bind("drop", Key::S)
+            .bind("drop", PadButton::Down)
+            .bind("pause", Key::Escape)
+            .bind("pause", PadButton::Start)
     }
 }
 
@@ -131,6 +153,7 @@ impl Platformer {
 
         let game = Self {
             art,
+            sounds: Sounds::new()?,
             hero,
             lift,
             lift_start,
@@ -159,16 +182,19 @@ impl Platformer {
                 COIN => {
                     self.score.coins += 1;
                     tick.world.remove(other)?;
+                    tick.play(&self.sounds.coin).at(place);
                     tick.emit(Burst(place, GOLD));
                 }
                 CHECKPOINT => {
                     self.respawn = place;
                     let raised = self.art.flag(Color::hex(0x7be07b));
                     tick.world.body_mut(other)?.set_tag(0).set_look(raised);
+                    tick.play(&self.sounds.fanfare).pitch(1.5);
                     tick.emit(Burst(place, Color::WHITE));
                 }
                 FINISH => {
                     self.score.finished = true;
+                    tick.play(&self.sounds.fanfare);
                     tick.emit(Burst(place, GOLD));
                 }
                 SPIKES => died = true,
@@ -177,6 +203,8 @@ impl Platformer {
         }
         if died {
             self.score.deaths += 1;
+            tick.play(&self.sounds.fall);
+            tick.rumble(Player::ONE, 0.8, Duration::from_millis(250));
             tick.world.body_mut(self.hero)?.teleport(self.respawn);
             tick.emit(Burst(self.respawn, SCARLET));
         }
@@ -191,26 +219,28 @@ impl Platformer {
             ..
         } = tick.world.body(self.hero)?.stride();
 
-        let steer = input.axis(Key::Left, Key::Right) + input.axis(Key::A, Key::D);
-        let change = RUN_SPEED * steer.clamp(-1.0, 1.0) - velocity.x;
+        let steer = input.action("run")?.value;
+        let jump = input.action("jump")?;
+        let change = RUN_SPEED * steer - velocity.x;
         velocity.x += change.clamp(-RUN_ACCELERATION * dt, RUN_ACCELERATION * dt);
         if steer != 0.0 {
             self.faces_left = steer < 0.0;
         }
 
         // Letting go of the key cuts a jump short.
-        let cut_short = velocity.y > 0.0 && !input.held(Key::Space);
+        let cut_short = velocity.y > 0.0 && !jump.held;
         velocity.y -= GRAVITY * dt * if cut_short { 2.5 } else { 1.0 };
         self.since_ground += dt;
         self.since_jump_key += dt;
         if ground.is_some() {
             self.since_ground = 0.0;
         }
-        if input.pressed(Key::Space) {
+        if jump.pressed {
             self.since_jump_key = 0.0;
         }
         if self.since_ground < GRACE && self.since_jump_key < GRACE {
             velocity.y = JUMP_SPEED;
+            tick.play(&self.sounds.jump);
             (self.since_ground, self.since_jump_key) = (GRACE, GRACE);
         }
 
@@ -219,8 +249,7 @@ impl Platformer {
             Some(_) => usize::from(steer != 0.0),
         };
         let look = self.art.hero[usize::from(self.faces_left)][action].clone();
-        let drops = input.held(Key::Down) || input.held(Key::S);
-        let character = Character::new().drop_through(drops);
+        let character = Character::new().drop_through(input.action("drop")?.held);
         let mut hero = tick.world.body_mut(self.hero)?;
         hero.walk(character, velocity).set_look(look);
         Ok(())
@@ -240,18 +269,46 @@ fn cell(place: Vec2) -> Option<char> {
     row.chars().nth(place.x as usize)
 }
 
+struct Sounds {
+    jump: Sound,
+    coin: Sound,
+    fall: Sound,
+    fanfare: Sound,
+}
+
+impl Sounds {
+    fn new() -> Result<Self> {
+        Ok(Self {
+            jump: tune(&[262.0, 330.0, 392.0, 523.0], 0.03)?,
+            coin: tune(&[988.0, 1319.0, 1319.0, 1319.0], 0.07)?,
+            fall: tune(&[311.0, 233.0, 175.0, 131.0, 98.0], 0.07)?,
+            fanfare: tune(&[523.0, 659.0, 784.0, 1047.0, 1047.0, 1047.0], 0.11)?,
+        })
+    }
+}
+
+/// Notes in hertz, of `each` seconds, in a soft square wave that dies away.
+fn tune(notes: &[f32], each: f32) -> Result<Sound> {
+    let (length, mut phase) = (each * notes.len() as f32, 0.0);
+    Sound::from_fn(Duration::from_secs_f32(length), |time| {
+        phase += TAU * notes[(notes.len() - 1).min((time / each) as usize)] / 48_000.0;
+        0.2 * (3.0 * phase.sin()).tanh() * (1.0 - time / length)
+    })
+}
+
 /// What is drawn besides the bodies. It lives on the main thread.
 struct Screen {
     art: Art,
     bursts: Vec<(Burst, Duration)>,
+    ui: Ui,
 }
 
 impl Screen {
     const BURST_SECONDS: f32 = 0.5;
 
     fn new(art: Art) -> Self {
-        let bursts = Vec::new();
-        Self { art, bursts }
+        let (bursts, ui) = (Vec::new(), Ui::new());
+        Self { art, bursts, ui }
     }
 
     fn draw(&mut self, frame: &Frame<'_, Platformer>) -> Result<()> {
@@ -272,7 +329,29 @@ impl Screen {
         let help = "Arrows run, Space jumps\nDown drops through planks";
         let style = TextStyle::new(0.42, INK);
         frame.behind().text(help, vec2(1.2, 6.4), &style);
+        if frame.settings().paused {
+            self.show_menu(frame)?;
+        }
         Ok(())
+    }
+
+    fn show_menu(&mut self, frame: &Frame<'_, Platformer>) -> Result<()> {
+        self.ui.show(frame, "Paused", |menu| {
+            if menu.button("Resume") || menu.back() {
+                frame.control(Control::Paused(false))?;
+            }
+            if menu.button("Start again") {
+                frame.command("restart", ())?;
+            }
+            menu.volume("Volume", Bus::Master)?;
+            for (label, action) in [("Left", "-run"), ("Right", "run"), ("Jump", "jump")] {
+                menu.rebind(label, Player::ONE, action)?;
+            }
+            if menu.button("Quit") {
+                frame.control(Control::Quit)?;
+            }
+            Ok(())
+        })
     }
 
     /// Clouds and hills, which follow the camera part of the way and so seem far off.
@@ -514,9 +593,9 @@ mod tests {
     use super::*;
 
     /// Plays with keys alone, and looks at the world as a player looks at the screen.
-    struct Player(Simulation<Platformer>);
+    struct Bot(Simulation<Platformer>);
 
-    impl Player {
+    impl Bot {
         fn new() -> Self {
             let (world, game) = Platformer::new().unwrap();
             Self(Simulation::new(world, game))
@@ -573,7 +652,7 @@ mod tests {
 
     #[test]
     fn the_level_can_be_finished_without_dying() {
-        let mut player = Player::new();
+        let mut player = Bot::new();
         let route = [
             (7.2, 12.0),
             (12.0, 15.5),
@@ -603,9 +682,21 @@ mod tests {
 
     #[test]
     fn a_fall_into_a_pit_puts_the_hero_back_at_the_start() {
-        let mut player = Player::new();
+        let mut player = Bot::new();
         let start = player.hero();
         player.steer(Some(9.0), false, |me| me.0.game().score.deaths == 1);
         assert!(player.hero().distance(start) < 0.2);
+    }
+
+    #[test]
+    fn a_pad_runs_and_jumps() {
+        let mut bot = Bot::new();
+        bot.steer(None, false, Bot::stands);
+        let start = bot.hero();
+        let stick = InputEvent::PadAxis(Player::ONE, PadAxis::LeftX, 1.0);
+        let jump = InputEvent::PadDown(Player::ONE, PadButton::South);
+        bot.0.step(&[stick, jump]).unwrap();
+        (0..15).for_each(|_| bot.0.step(&[]).unwrap());
+        assert!((bot.hero() - start).min_element() > 1.0);
     }
 }
