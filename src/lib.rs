@@ -115,6 +115,10 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/guide.md")]
     struct Guide;
+    #[doc = include_str!("../docs/input.md")]
+    struct Input;
+    #[doc = include_str!("../docs/sound.md")]
+    struct Sound;
     #[doc = include_str!("../docs/loops.md")]
     struct Loops;
     #[doc = include_str!("../docs/tiled.md")]
