@@ -94,6 +94,16 @@ impl rp::PhysicsHooks for Hooks<'_> {
             {
                 Verdict::Real => {}
                 Verdict::Ghost => contacts.clear(),
+                Verdict::OnSide { outward } => {
+                    normal = outward * sign;
+                    for contact in contacts.iter_mut() {
+                        contact.dist = (contact.anchor2 - contact.anchor1).dot(normal);
+                        match sign > 0.0 {
+                            true => contact.anchor1 = contact.anchor2 - normal * contact.dist,
+                            false => contact.anchor2 = contact.anchor1 + normal * contact.dist,
+                        }
+                    }
+                }
                 Verdict::OnSurface {
                     tip,
                     outward,

@@ -137,6 +137,7 @@ fn add_seams(
                         corner,
                         along,
                         onward,
+                        length: from.distance(to),
                         outward,
                         gap,
                         neighbour: neighbour.handle,

@@ -13,11 +13,17 @@ use crate::world::collider::traits::Traits;
 const SIDE_TILT: f32 = 0.005;
 /// The sine of the tilt up to which a face may be lying on the surface.
 const LYING_TILT: f32 = 0.2;
+/// A point within this many metres of a side is on it.
+const ON_SIDE: f32 = 0.002;
 
 pub(crate) enum Verdict {
     Real,
     /// The neighbour has the true contact.
     Ghost,
+    /// The points are true, but the normal is that of the side: `outward`, in the world.
+    OnSide {
+        outward: Vec2,
+    },
     /// The true contact is that of `tip` with the surface, in the world. `height` is negative if it
     /// has gone in.
     OnSurface {
@@ -39,8 +45,17 @@ pub(crate) struct Meeting<'a> {
 impl Meeting<'_> {
     /// `normal` leads out of `own` and `points` are on it, both in the world.
     pub(crate) fn judge(self, normal: Vec2, points: impl Iterator<Item = Vec2> + Clone) -> Verdict {
-        let Some((corner, outward)) = self.hidden_corner(normal, points) else {
+        if points.clone().next().is_none() {
             return Verdict::Real;
+        }
+        if let Some(outward) = self.side_under(normal, points.clone()) {
+            return Verdict::OnSide { outward };
+        }
+        let Some((corner, outward)) = self.hidden_corner(normal, points.clone()) else {
+            return match self.is_on_cut(normal, points) {
+                true => Verdict::Ghost,
+                false => Verdict::Real,
+            };
         };
         let (corner, outward) = (self.own.position() * corner, self.own.rotation() * outward);
         let tip = lowest_point(self.other, self.other.position(), outward);
@@ -57,6 +72,56 @@ impl Meeting<'_> {
             },
             false => Verdict::Ghost,
         }
+    }
+
+    /// The direction out of the side that holds the contact, if `normal` leans from it towards a seam.
+    ///
+    /// A face that lies across a seam gets its own normal, which is a ramp to a fast body. And parry
+    /// finds a normal from two points that all but coincide, so on a long or closely touched side it
+    /// can be degrees out. Either contact may be all that holds the body, and must not be dropped.
+    fn side_under(self, normal: Vec2, points: impl Iterator<Item = Vec2> + Clone) -> Option<Vec2> {
+        // A ball's normal is worked out exactly.
+        if self.other.shape().as_ball().is_some() {
+            return None;
+        }
+        let pose = self.own.position();
+        let normal = pose.inverse_transform_vector(normal);
+        let points = points.map(|point| pose.inverse_transform_point(point));
+        let holds = |corner: Vec2, along: Vec2, length: f32, onward: Vec2| {
+            let lean = normal.dot(along);
+            let is_on_side = |point: Vec2| {
+                (point - corner).perp_dot(along).abs() <= ON_SIDE
+                    && (corner - point).dot(along) <= length + ON_SIDE
+            };
+            let is_lying =
+                || lean < LYING_TILT && normal.dot(onward) > 0.0 && points.clone().count() > 1;
+            let is_clear = |point: Vec2| (corner - point).dot(along) > GRAZE;
+            lean > 0.0
+                && points.clone().all(is_on_side)
+                && (is_lying() || points.clone().all(is_clear))
+        };
+        if let Some(link) = self.own.shape().as_segment() {
+            let (along, length) = (link.b - link.a).normalize_and_length();
+            let [before, after] = Traits::of(self.own).onward;
+            if holds(link.a, -along, length, before) || holds(link.b, along, length, after) {
+                return Some(pose.rotation * along.perp() * along.perp_dot(normal).signum());
+            }
+        }
+        let found = self.seams.iter().find(|seam| {
+            normal.dot(seam.outward) > 0.0
+                && holds(seam.corner, seam.along, seam.length, seam.onward)
+                && self.neighbour(seam).is_some()
+        })?;
+        Some(pose.rotation * found.outward)
+    }
+
+    /// Whether the contact is with a cut between two convex pieces of a tile. Where one ends at a
+    /// seam, parry shows it to a ball that is still on the neighbour.
+    fn is_on_cut(self, normal: Vec2, mut points: impl Iterator<Item = Vec2>) -> bool {
+        let (shape, pose) = (self.own.shape(), self.own.position());
+        !self.seams.is_empty()
+            && shape.as_compound().is_some()
+            && points.all(|point| shape.contains_point(pose, point + normal * ON_SIDE))
     }
 
     /// The seam's corner that the contact is with, and the direction out of the surface there.
@@ -95,7 +160,7 @@ impl Meeting<'_> {
             let Some(neighbour) = self.neighbour(seam).filter(|_| seam.gap <= reach) else {
                 return false;
             };
-            let is_at_corner = |point: Vec2| {
+            points.clone().any(|point| {
                 let distance = point.distance(pose * seam.corner);
                 // A body that lands hard sinks in, and meets the side that the neighbour covers.
                 let beyond = point + pose.rotation * normal * (seam.gap + reach / 8.0);
@@ -105,12 +170,7 @@ impl Meeting<'_> {
                         .contains_point(neighbour.position(), beyond)
                 };
                 distance <= reach || (distance <= size / 4.0 && is_covered())
-            };
-            // A face that lies across the seam, a little tilted, needs its other point.
-            match normal.dot(seam.along) < LYING_TILT {
-                true => points.clone().all(is_at_corner),
-                false => points.clone().any(is_at_corner),
-            }
+            })
         })?;
         Some(match self.own.shape().as_segment() {
             Some(_) => (found.corner, facing(found.corner, found.outward)),

@@ -16,6 +16,8 @@ pub(crate) struct Seam {
     /// The direction in which the side arrives at the corner, and in which the neighbour goes on.
     pub along: Vec2,
     pub onward: Vec2,
+    /// Of the side.
+    pub length: f32,
     /// Out of the side.
     pub outward: Vec2,
     /// How far the neighbour's surface is from the corner.
