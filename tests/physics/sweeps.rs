@@ -5,7 +5,7 @@ use crate::support::*;
 
 #[test]
 fn nothing_of_any_shape_or_spin_passes_through_a_fixed_wall() {
-    for_seeds(3000, |rng| {
+    for_seeds(15_000, |rng| {
         let mut rig = Rig::weightless();
         let hz = any_rate(&mut rig, rng);
         let line = Shape::chain([vec2(0.0, -400.0), vec2(0.0, 0.3), vec2(0.0, 400.0)]);

@@ -8,11 +8,15 @@ use rapier2d::prelude as rp;
 use crate::math::Vec2;
 use crate::snapshot::Motion;
 use crate::world::collider::outline::pieces;
+use crate::world::contact::seam::table::GRAZE;
 use crate::world::query::candidates::Candidate;
+use crate::world::query::pair::Placed;
 use crate::world::rapier::Rapier;
 
 /// In metres. A sweep ends this near to a surface, or for a round shape this deep in it.
 const SLOP: f32 = 0.002;
+/// Halvings of a step, in the search for the moment at which a body went too deep.
+const HALVINGS: usize = 12;
 
 #[derive(Clone, Copy)]
 pub(super) struct Path<'a> {
@@ -60,7 +64,7 @@ impl<'a> Path<'a> {
     /// If its middle went into `other`, the share of the step after which it was still just outside,
     /// and the direction out of the surface there.
     pub(super) fn last_outside(&self, other: &Self) -> Option<(f32, Vec2)> {
-        let middle = self.shape().compute_local_aabb().center();
+        let middle = self.middle();
         let from = other.start.inverse_transform_point(self.start * middle);
         let path: Vec2 = other
             .end
@@ -69,12 +73,42 @@ impl<'a> Path<'a> {
             - from;
         let entry =
             (other.shape()).cast_local_ray_and_get_normal(&rp::Ray::new(from, path), 1.0, true);
-        let margin = (self.shape().ccd_thickness() / 2.0).max(SLOP) / path.length();
         let entry = entry.filter(|entry| entry.time_of_impact > 0.0)?;
+        // Measured out of the surface, since a glancing path is long and gains little depth.
+        let margin = (self.shape().ccd_thickness() / 2.0).max(SLOP) / path.dot(entry.normal).abs();
         Some((
             (entry.time_of_impact - margin).max(0.0),
             other.end.pose.rotation * entry.normal,
         ))
+    }
+
+    /// If it has pierced the fixed `wall` after the share `time` of the step, an earlier share after
+    /// which it was only a little way in. rapier pushes each piece out by the shortest way, which
+    /// from deep in a thin wall can be through it.
+    pub(super) fn before_piercing(&self, wall: &Self, time: f32) -> Option<f32> {
+        let most = (self.shape().ccd_thickness() / 2.0).max(2.0 * wall.shape().ccd_thickness());
+        if most > self.shape().compute_local_aabb().half_extents().length() {
+            return None;
+        }
+        let sweep = Sweep::from_poses(&self.start, &self.end.pose, self.center_of_mass());
+        let wall = Placed::new(wall.shape(), wall.end.pose).exactly();
+        let depth_at = |time: f32| {
+            let gap = wall.gap(Placed::new(self.shape(), sweep.transform_at(time)), 0.0);
+            gap.map_or(0.0, |gap| -gap.distance)
+        };
+        let most = most.max(GRAZE);
+        if depth_at(time) <= most || depth_at(0.0) > most {
+            return None;
+        }
+        let (mut shallow, mut deep) = (0.0_f32, time);
+        for _ in 0..HALVINGS {
+            let between = shallow.midpoint(deep);
+            match depth_at(between) > most / 2.0 {
+                true => deep = between,
+                false => shallow = between,
+            }
+        }
+        Some(shallow)
     }
 
     /// Whether the two overlapped during the step, but at neither of its ends.
@@ -95,10 +129,24 @@ impl<'a> Path<'a> {
             && !overlap(&self.end.pose, self.shape(), &other.end.pose, other.shape())
     }
 
+    /// The centre of its area, which stays on course however it spins. A chain's link has no area.
+    fn middle(&self) -> Vec2 {
+        let area = self.shape().mass_properties(1.0);
+        match area.inv_mass > 0.0 {
+            true => area.local_com,
+            false => self.shape().compute_local_aabb().center(),
+        }
+    }
+
+    /// Its body's, in the collider's coordinates.
+    fn center_of_mass(&self) -> Vec2 {
+        Rapier::offset(self.end.collider)
+            .inverse_transform_point(self.end.body.local_center_of_mass())
+    }
+
     fn pieces(&self) -> impl Iterator<Item = Piece<'a>> + use<'a> {
         let (start, end) = (self.start, self.end.pose);
-        let center = Rapier::offset(self.end.collider)
-            .inverse_transform_point(self.end.body.local_center_of_mass());
+        let center = self.center_of_mass();
         pieces(self.shape()).map(move |(offset, shape)| {
             let center = offset.inverse_transform_point(center);
             let sweep = Sweep::from_poses(&(start * offset), &(end * offset), center);

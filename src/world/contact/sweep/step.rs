@@ -225,6 +225,21 @@ fn is_fast(body: &rp::RigidBody) -> bool {
 }
 
 fn miss(own: &Path<'_>, other: &Path<'_>) -> Option<Miss> {
+    let passed = passage(own, other);
+    if !other.end.body.is_fixed() {
+        return passed;
+    }
+    let pierced = own.before_piercing(other, passed.map_or(1.0, |miss| miss.time));
+    let pierced = pierced.map(|time| Miss {
+        time,
+        unheld: passed.and_then(|miss| miss.unheld),
+        bodies: [own.end.owner, other.end.owner],
+    });
+    pierced.or(passed)
+}
+
+/// The miss of two that went into or through each other.
+fn passage(own: &Path<'_>, other: &Path<'_>) -> Option<Miss> {
     let is_bullet = |path: &Path<'_>| path.end.body.is_dynamic() && path.end.body.is_ccd_enabled();
     let (own, other) = match is_bullet(other) && !is_bullet(own) {
         true => (other, own),
