@@ -252,3 +252,20 @@ fn a_hinge_holds_at_limits_that_are_uneven_or_a_full_turn_apart() {
         }
     }
 }
+
+#[test]
+fn a_slow_swing_or_fall_on_a_base_that_rests_on_the_floor_is_not_taken_for_shaking() {
+    let hinged = |degrees: f32| {
+        let mut rig = Rig::new();
+        rig.floor();
+        let base = rig.spawn(Body::dynamic(Shape::rect(4.0, 0.2)).at(0.0, 0.1));
+        let pivot = vec2(0.0, 1.5);
+        let start = pivot + Vec2::from_angle(degrees.to_radians()).rotate(-Vec2::Y);
+        let bob = rig.spawn(Body::dynamic(Shape::circle(0.2)).pose(start));
+        rig.join(Joint::revolute(base, bob, pivot));
+        rig.run(300);
+        rig.body(bob).is_asleep()
+    };
+    assert!(!hinged(1.0));
+    assert!(!hinged(179.9));
+}

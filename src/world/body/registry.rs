@@ -50,6 +50,8 @@ pub(crate) struct Record {
     pub start: Vec2,
     /// Where it has been lately, by which its sleep is judged.
     pub trail: Trail,
+    /// Whether it is in an assembly that has touched anything since its sleep was last judged.
+    pub is_rubbing: bool,
     /// Its velocity and spin as they were before the last step in which it was awake.
     pub velocity_before: (Vec2, f32),
     /// Whether it may sleep, if the world lets anything.

@@ -67,7 +67,11 @@ impl World {
                 );
             }
             load::measure(assembly, &self.rapier, &mut self.joints, dt);
-            if !touched {
+            if touched {
+                for member in &assembly.members {
+                    self.registry.records[slot_of(member.handle)].is_rubbing = true;
+                }
+            } else {
                 energy::keep(assembly, &mut self.rapier, &self.joints, before);
             }
             for link in &assembly.links {

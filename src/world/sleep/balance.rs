@@ -13,6 +13,8 @@ use crate::world::rapier::Rapier;
 const STILL_SPEED: f32 = 0.002;
 /// In metres a second squared: the pull of a slope of 0.06 degrees.
 const STILL_ACCELERATION: f32 = 0.01;
+/// In metres. Joints and contacts that pull against each other shake a body by less, without end.
+const SHAKE: f32 = 0.002;
 
 /// A body's recent path.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,21 +23,37 @@ pub(crate) struct Trail {
     rotation: Vec2,
     /// Its mean velocity and spin between the last three checks, the earlier first.
     speeds: [(Vec2, f32); 2],
+    /// A position and a rotation, and how often it has turned back while within `SHAKE` of them.
+    spot: (Vec2, Vec2),
+    turns: u8,
 }
 
 impl Trail {
     pub(crate) fn shift(&mut self, by: Vec2) {
         self.position += by;
+        self.spot.0 += by;
     }
 
     pub(super) fn extend(&mut self, now: &Motion, seconds: f32) {
         let velocity = (now.position - self.position) / seconds;
         let spin = self.rotation.perp_dot(now.rotation) / seconds;
-        *self = Self {
-            position: now.position,
-            rotation: now.rotation,
-            speeds: [self.speeds[1], (velocity, spin)],
-        };
+        (self.position, self.rotation) = (now.position, now.rotation);
+        self.speeds = [self.speeds[1], (velocity, spin)];
+    }
+
+    /// Follows the stretch that `extend` added, and says whether the body only shakes on the spot.
+    /// A swing turns back once in one place, and a fall never.
+    pub(super) fn watch_shaking(&mut self, body: &rp::RigidBody) -> bool {
+        let radius = gyration_radius(body);
+        let [(velocity, spin), (next_velocity, next_spin)] = self.speeds;
+        let strayed =
+            self.position.distance(self.spot.0) + self.rotation.distance(self.spot.1) * radius;
+        if strayed > SHAKE {
+            (self.spot, self.turns) = ((self.position, self.rotation), 0);
+        } else if velocity.dot(next_velocity) + spin * next_spin * radius * radius < 0.0 {
+            self.turns = self.turns.saturating_add(1);
+        }
+        self.turns > 1
     }
 
     /// Whether it is still on its way, for a body that no friction is bringing to a stop. Of two

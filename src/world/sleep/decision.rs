@@ -52,11 +52,14 @@ impl Sleep {
         let until_next_check = (CHECK_EVERY + 2 * dt).as_secs_f32();
         self.groups.reset(snapshot.infos().len());
         for slot in snapshot.awake().iter() {
-            let trail = &mut registry.records[slot].trail;
+            let record = &mut registry.records[slot];
+            let trail = &mut record.trail;
             trail.extend(&snapshot.motions()[slot], seconds);
             let Some((body, handle)) = rapier.bodies.get_unknown_gen(slot as u32) else {
                 continue;
             };
+            // With nothing to rub on, even the smallest swing is real.
+            let is_shaking = std::mem::take(&mut record.is_rubbing) && trail.watch_shaking(body);
             let slow_for = body.activation().time_since_can_sleep;
             let time_left = body.activation().time_until_sleep - slow_for;
             if slow_for == 0.0 || time_left > until_next_check {
@@ -67,9 +70,9 @@ impl Sleep {
             // its neighbours' sake. Not asking again keeps a large pile cheap.
             let stays_awake = (is_jointed
                 && body.is_dynamic()
-                && (trail.is_moving(body) || is_driven(rapier, joints, handle)))
+                && ((!is_shaking && trail.is_moving(body)) || is_driven(rapier, joints, handle)))
                 || (time_left > 0.0
-                    && (trail.is_tipping(rapier, body, seconds)
+                    && ((!is_shaking && trail.is_tipping(rapier, body, seconds))
                         || (trail.is_moving(body) && is_conveyed(rapier, body))
                         || self.groups.is_drifting(rapier, handle)));
             if stays_awake {
