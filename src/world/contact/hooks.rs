@@ -80,7 +80,8 @@ impl rp::PhysicsHooks for Hooks<'_> {
         let mut normal = *manifold.normal;
         let was_solid = *manifold.user_data != 0;
         let contacts = &mut *manifold.solver_contacts;
-        for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
+        let pieces = [manifold.manifold.subshape1, manifold.manifold.subshape2];
+        for (own, other, piece, sign) in [(a, b, pieces[1], 1.0), (b, a, pieces[0], -1.0)] {
             let on_own = |contact: &rp::SolverContact| {
                 if sign > 0.0 {
                     contact.anchor1
@@ -88,10 +89,11 @@ impl rp::PhysicsHooks for Hooks<'_> {
                     contact.anchor2
                 }
             };
-            match self
-                .meeting(own, other, colliders)
-                .judge(normal * sign, contacts.iter().map(on_own))
-            {
+            match self.meeting(own, other, colliders).judge(
+                piece,
+                normal * sign,
+                contacts.iter().map(on_own),
+            ) {
                 Verdict::Real => {}
                 Verdict::Ghost => contacts.clear(),
                 Verdict::OnSide { outward } => {

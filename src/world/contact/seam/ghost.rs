@@ -43,10 +43,19 @@ pub(crate) struct Meeting<'a> {
 }
 
 impl Meeting<'_> {
-    /// `normal` leads out of `own` and `points` are on it, both in the world.
-    pub(crate) fn judge(self, normal: Vec2, points: impl Iterator<Item = Vec2> + Clone) -> Verdict {
+    /// `normal` leads out of `own` and `points` are on it, both in the world. `piece` is the index of
+    /// the convex piece of `other` that they were found with.
+    pub(crate) fn judge(
+        self,
+        piece: u32,
+        normal: Vec2,
+        points: impl Iterator<Item = Vec2> + Clone,
+    ) -> Verdict {
         if points.clone().next().is_none() {
             return Verdict::Real;
+        }
+        if let Some(verdict) = self.reversed(piece, normal, points.clone()) {
+            return verdict;
         }
         if let Some(outward) = self.side_under(normal, points.clone()) {
             return Verdict::OnSide { outward };
@@ -72,6 +81,32 @@ impl Meeting<'_> {
             },
             false => Verdict::Ghost,
         }
+    }
+
+    /// The true contact, if `normal` leads out of the wrong face of a link. parry can give that to a
+    /// piece that touches it exactly, which would then be pulled through.
+    fn reversed(
+        self,
+        piece: u32,
+        normal: Vec2,
+        mut points: impl Iterator<Item = Vec2>,
+    ) -> Option<Verdict> {
+        let link = self.own.shape().as_segment()?;
+        let [a, b] = [link.a, link.b].map(|end| self.own.position() * end);
+        let along = (b - a).normalize_or_zero();
+        if !points.all(|point| (point - a).dot(along).min((b - point).dot(along)) > GRAZE) {
+            return None;
+        }
+        let (offset, piece) = pieces(self.other.shape()).nth(piece as usize)?;
+        let (pose, piece) = (self.other.position() * offset, piece.as_support_map()?);
+        let outward = along.perp() * -along.perp_dot(normal).signum();
+        let [tip, top] = [-outward, outward].map(|towards| piece.support_point(&pose, towards));
+        let height = (tip - a).dot(outward);
+        ((top - a).dot(outward) > -height).then_some(Verdict::OnSurface {
+            tip,
+            outward,
+            height,
+        })
     }
 
     /// The direction out of the side that holds the contact, if `normal` leans from it towards a seam.
