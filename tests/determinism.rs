@@ -117,7 +117,7 @@ fn run(simulation: &mut Simulation<Workout>, ticks: u32) -> Result<(u64, u32)> {
 fn the_state_after_600_ticks_has_the_golden_hash() -> Result<()> {
     assert_eq!(
         run(&mut workout(false)?, 600)?,
-        (0x69b9ee0b2e37b6d0, 0x4687f461)
+        (0x6a53d3d038facb08, 0x91a6736a)
     );
     Ok(())
 }
