@@ -190,6 +190,8 @@ impl World {
                 Sweep::from_poses(&start, body.position(), body.local_center_of_mass())
                     .transform_at(time)
             });
+            // Through the islands, or a sleeper that is moved here would be missing from the snapshot.
+            self.rapier.wake_up(bodies[0], true);
             let partner = &self.rapier.bodies[bodies[1]];
             let is_jointed = self.rapier.impulse_joints_with(bodies[1]).next().is_some();
             // One that cannot be put back carries the first along to where it ended.
