@@ -74,6 +74,7 @@ pub use files::{Gif, Map, MapObject, Recorder, Recording, Store};
 #[cfg(feature = "gamepad")]
 pub use gamepad::Gamepads;
 pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
+pub use graphics::{Fill, LineCap, LineJoin, Paint, Stroke};
 pub use id::{BodyId, JointId};
 pub use input::{
     Action, Binding, Bindings, Button, Command, Input, InputEvent, Key, PadAxis, PadButton, Player,
@@ -119,6 +120,8 @@ mod manual {
     struct Input;
     #[doc = include_str!("../docs/sound.md")]
     struct Sound;
+    #[doc = include_str!("../docs/drawing.md")]
+    struct Drawing;
     #[doc = include_str!("../docs/loops.md")]
     struct Loops;
     #[doc = include_str!("../docs/tiled.md")]

@@ -63,6 +63,8 @@ pub(crate) struct BodyInfo {
     /// Rises with each spawn, and breaks ties in the draw order.
     pub order: u64,
     pub tag: u64,
+    /// Fixed bodies are scenery, and are drawn so that they meet without a gap.
+    pub is_fixed: bool,
     pub look: Look,
     /// The world's time when it got its look, from which an animation runs.
     pub look_since: Duration,
@@ -91,6 +93,8 @@ pub(crate) struct Globals {
     /// Goes up when the camera must not be blended from where it was.
     pub camera_cuts: u32,
     pub background: Color,
+    /// Whether bodies of equal `z` are drawn from the highest to the lowest.
+    pub y_sort: bool,
     pub map_layers: Arc<[MapLayer]>,
     pub lineage: Lineage,
 }
@@ -123,6 +127,7 @@ impl Default for Snapshot {
                 camera: Camera::default(),
                 camera_cuts: 0,
                 background: Color::WHITE,
+                y_sort: false,
                 map_layers: Arc::default(),
                 lineage: Lineage::UNBOUND,
             },

@@ -8,11 +8,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::figures::{self, Space};
+use super::fills::Anchor;
+use super::looks;
 use super::map_layer::{self, Options};
 use crate::graphics::map_layer::MapLayer;
 use crate::graphics::{CHAIN_RADIUS, Color};
 use crate::math::{Rect, Vec2};
-use crate::raster::draw_list::{DrawList, Item, Primitive};
+use crate::raster::draw_list::{DrawList, Item, Primitive, Sink};
 use crate::sample::{Interpolation, Placement, Viewport};
 use crate::snapshot::{BodyInfo, Epoch, Revision};
 
@@ -32,7 +34,8 @@ pub(crate) struct Composer {
 /// What the list shows.
 #[derive(Debug)]
 struct Built {
-    infos: (Epoch, Revision),
+    /// Also whether the bodies are sorted by height.
+    infos: (Epoch, Revision, bool),
     layout: (Viewport, Options),
     map_layers: Arc<[MapLayer]>,
     poses: Poses,
@@ -66,6 +69,7 @@ impl Poses {
 struct Pass<'a> {
     interpolation: Interpolation<'a>,
     space: Space,
+    anchor: Anchor,
     visible: Rect,
     time: Duration,
     next_change: Option<Duration>,
@@ -82,20 +86,25 @@ impl Composer {
         let after = interpolation.after;
         let margin = CULL_MARGIN / viewport.scale() + CHAIN_RADIUS;
         let visible = viewport.visible();
+        let space = Space::World(viewport);
         let mut pass = Pass {
             interpolation,
-            space: Space::World(viewport),
+            space,
+            anchor: Anchor::new(&space, after.globals.origin),
             visible: Rect::new(visible.min - margin, visible.max + margin),
             time: interpolation.time(),
             next_change: None,
         };
-        let infos = (after.epoch(), after.info_revision());
+        let infos = (after.epoch(), after.info_revision(), after.globals.y_sort);
         let poses = Poses::of(&interpolation);
         let same_infos = self.built.as_ref().filter(|built| built.infos == infos);
         if same_infos.is_none() {
             Self::sort(&mut self.order, &interpolation);
         }
-        let reusable = same_infos.filter(|built| {
+        let has_moved = same_infos.is_some_and(|built| built.poses != poses);
+        let reordered =
+            after.globals.y_sort && has_moved && Self::sort_again(&mut self.order, &interpolation);
+        let reusable = same_infos.filter(|_| !reordered).filter(|built| {
             built.layout == (viewport, options)
                 && Arc::ptr_eq(&built.map_layers, &after.globals.map_layers)
                 && built.valid.contains(&pass.time)
@@ -135,8 +144,25 @@ impl Composer {
     fn sort(order: &mut Vec<(i32, u64, u32)>, interpolation: &Interpolation<'_>) {
         let keys = interpolation.infos();
         order.clear();
-        order.extend(keys.map(|(slot, info)| (info.look.z, info.order, slot as u32)));
+        order.extend(keys.map(|(slot, info)| {
+            let (z, rank) = interpolation.draw_order(slot, info);
+            (z, rank, slot as u32)
+        }));
         order.sort_unstable();
+    }
+
+    /// Follows bodies that moved, and says whether one has passed another.
+    fn sort_again(order: &mut [(i32, u64, u32)], interpolation: &Interpolation<'_>) -> bool {
+        for (_, rank, slot) in order.iter_mut() {
+            if let Some(info) = &interpolation.after.infos()[*slot as usize] {
+                (_, *rank) = interpolation.draw_order(*slot as usize, info);
+            }
+        }
+        let reordered = !order.is_sorted();
+        if reordered {
+            order.sort_unstable();
+        }
+        reordered
     }
 
     fn rebuild(&mut self, pass: &mut Pass<'_>, viewport: &Viewport, options: Options) {
@@ -159,12 +185,10 @@ impl Composer {
             };
             let start = list.items().len() as u32;
             if let Some(placement) = pass.in_sight(slot, info) {
-                pass.emit(info, placement, |primitive, color| {
-                    list.push(primitive, color);
-                });
+                pass.emit(info, placement, list);
             } else if after.motions()[slot].velocity != Vec2::ZERO {
                 // It may soon come into sight, and should not cost a rebuild then.
-                for _ in 0..figures::item_count(&info.look) {
+                for _ in 0..looks::item_count(&info.look) {
                     list.push(Primitive::Nothing, Color::TRANSPARENT);
                 }
             }
@@ -186,14 +210,12 @@ impl Composer {
                 complete &= placement.is_none() || info.look.parts().is_empty();
                 return;
             }
-            let mut items = self.list.patch(self.items[slot].clone()).iter_mut();
+            let items = self.items[slot].clone();
             match placement {
-                Some(placement) => pass.emit(info, placement, |primitive, color| {
-                    if let Some(item) = items.next() {
-                        *item = Item { primitive, color };
-                    }
-                }),
-                None => items.for_each(|item| item.primitive = Primitive::Nothing),
+                Some(placement) => pass.emit(info, placement, &mut self.list.overwrite(items)),
+                None => {
+                    (self.list.patch(items)).fill(Item::new(Primitive::Nothing, Color::TRANSPARENT))
+                }
             }
         });
         complete
@@ -211,14 +233,9 @@ impl Pass<'_> {
     }
 
     #[inline]
-    fn emit(
-        &mut self,
-        info: &BodyInfo,
-        placement: Placement,
-        mut emit: impl FnMut(Primitive, Color),
-    ) {
+    fn emit(&mut self, info: &BodyInfo, placement: Placement, sink: &mut impl Sink) {
         let age = || self.time.saturating_sub(info.look_since);
-        let wait = figures::look(&info.look, placement, &self.space, age, &mut emit);
+        let wait = looks::emit(info, placement, (&self.space, &self.anchor), age, sink);
         if wait.is_some() {
             self.next_change = figures::sooner(self.next_change, wait);
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::graphics::{CHAIN_RADIUS, Color, Figure, Look, Sampling, Sprite};
+use crate::graphics::{CHAIN_RADIUS, Color, Region, Sampling, Sprite};
 use crate::math::{Affine2, Shape, Vec2, vec2};
 use crate::raster::draw_list::Primitive;
 use crate::sample::{Placement, Viewport};
@@ -24,8 +24,8 @@ pub(super) enum Space {
 pub(super) struct Basis {
     pub origin: Vec2,
     /// Unit vectors.
-    x: Vec2,
-    y: Vec2,
+    pub x: Vec2,
+    pub y: Vec2,
     pub scale: f32,
 }
 
@@ -64,36 +64,6 @@ impl Basis {
     }
 }
 
-/// Emits [`item_count`] primitives, and returns how long it is until an animation changes.
-#[inline]
-pub(super) fn look(
-    look: &Look,
-    placement: Placement,
-    space: &Space,
-    age: impl Fn() -> Duration,
-    emit: &mut impl FnMut(Primitive, Color),
-) -> Option<Duration> {
-    let mut next_change = None;
-    for part in look.parts() {
-        let basis = space.basis(placement.then(part.offset));
-        match &part.figure {
-            Figure::Shape(figure, color) => shape(figure, &basis, *color, emit),
-            Figure::Sprite(figure) => {
-                next_change = sooner(next_change, sprite(figure, &basis, age(), emit));
-            }
-        }
-    }
-    next_change
-}
-
-pub(super) fn item_count(look: &Look) -> usize {
-    let counts = look.parts().iter().map(|part| match &part.figure {
-        Figure::Shape(Shape::Chain { points }, _) => points.len().saturating_sub(1),
-        _ => 1,
-    });
-    counts.sum()
-}
-
 pub(super) fn sooner(a: Option<Duration>, b: Option<Duration>) -> Option<Duration> {
     a.into_iter().chain(b).min()
 }
@@ -126,7 +96,7 @@ pub(super) fn shape(
             to_screen: Affine2::from_cols(basis.x * scale, basis.y * scale, center),
         },
         Shape::Chain { points } => {
-            let radius = (CHAIN_RADIUS * scale).max(LEAST_CHAIN_RADIUS);
+            let radius = chain_radius(basis);
             for ends in points.windows(2) {
                 let (a, b) = (basis.apply(ends[0]), basis.apply(ends[1]));
                 emit(Primitive::Capsule { a, b, radius }, color);
@@ -137,6 +107,11 @@ pub(super) fn shape(
     emit(primitive, color);
 }
 
+/// In pixels.
+pub(super) fn chain_radius(basis: &Basis) -> f32 {
+    (CHAIN_RADIUS * basis.scale).max(LEAST_CHAIN_RADIUS)
+}
+
 /// Returns how long it is until its animation changes.
 pub(super) fn sprite(
     sprite: &Sprite,
@@ -145,17 +120,24 @@ pub(super) fn sprite(
     emit: &mut impl FnMut(Primitive, Color),
 ) -> Option<Duration> {
     let (cel, next_change) = sprite.cel_at(age);
-    let texels = vec2(cel.region.width.into(), cel.region.height.into());
+    let pixels = sprite.size * basis.scale;
+    let size_of = |region: Region| vec2(region.width.into(), region.height.into());
+    let sampling = sprite.sampling.at_scale(pixels / size_of(cel.region));
+    let (region, image) = match cel.image.reduced(cel.region, pixels) {
+        Some(smaller) => (smaller.whole(), smaller),
+        None => (cel.region, cel.image.clone()),
+    };
+    let texels = size_of(region);
     let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
-    let step = sprite.size * basis.scale / texels * vec2(sign(sprite.flip_x), sign(sprite.flip_y));
+    let step = pixels / texels * vec2(sign(sprite.flip_x), sign(sprite.flip_y));
     // An image's rows run down the screen, whichever way the space's y does.
     let (across, down) = (basis.x * step.x, basis.x.perp() * step.y);
     let corner = basis.origin - (across * texels.x + down * texels.y) / 2.0;
     let primitive = Primitive::Image {
-        image: cel.image.clone(),
-        region: cel.region,
+        image,
+        region,
         to_screen: Affine2::from_cols(across, down, corner),
-        sampling: sprite.sampling,
+        sampling,
         smooth_edges: sprite.sampling != Sampling::Nearest,
     };
     emit(primitive, sprite.tint);

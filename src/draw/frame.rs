@@ -189,6 +189,9 @@ impl<'a, G: Game> Frame<'a, G> {
             list,
             space,
             time: self.sample.interpolation.time(),
+            world_origin: self.sample.interpolation.after.globals.origin,
+            clip: None,
+            additive: false,
         }
     }
 }

@@ -4,11 +4,15 @@ mod canvas;
 mod compose;
 mod debug;
 mod figures;
+mod fills;
 mod frame;
+mod looks;
 mod map_layer;
 mod on_change;
 mod overlay;
 mod renderer;
+mod snap;
+mod strokes;
 mod text;
 
 pub use crate::raster::Surface;

@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::Color;
+use rustc_hash::FxHashMap;
+
+use super::{Color, resample};
 use crate::error::{Error, Result};
-use crate::math::check;
+use crate::math::{Vec2, check};
 
 /// A picture in memory. Clones share the pixels, and only clones compare equal, so one can be
 /// the key of a texture cache.
@@ -18,10 +20,13 @@ struct Pixels {
     height: u32,
     premultiplied: Vec<u32>,
     opaque: bool,
+    /// Smaller copies of its regions, by how often each side is halved. Made when first drawn.
+    halved: Mutex<FxHashMap<(Region, [u8; 2]), Image>>,
+    wrapped: OnceLock<Image>,
 }
 
 /// A rectangle of whole pixels inside an image, from its top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Region {
     pub x: u16,
     pub y: u16,
@@ -82,7 +87,61 @@ impl Image {
             height,
             opaque: pixels.iter().all(|pixel| pixel >> 24 == 0xff),
             premultiplied: pixels,
+            halved: Mutex::default(),
+            wrapped: OnceLock::new(),
         }))
+    }
+
+    /// A smaller copy of `region` to draw at `size` pixels, if the original would have texels that
+    /// bilinear sampling skips. The copy has at most one and a half texels to a pixel.
+    #[inline]
+    pub(crate) fn reduced(&self, region: Region, size: Vec2) -> Option<Self> {
+        let halvings = |texels: u16, pixels: f32| {
+            let (mut texels, mut count) = (texels, 0);
+            while texels > 1 && f32::from(texels) > 1.5 * pixels.abs() {
+                (texels, count) = (texels.div_ceil(2), count + 1);
+            }
+            count
+        };
+        let counts = [
+            halvings(region.width, size.x),
+            halvings(region.height, size.y),
+        ];
+        (counts != [0, 0]).then(|| self.halved(region, counts))
+    }
+
+    /// A copy with one more column and row, which repeat its first. Bilinear sampling can then
+    /// blend across the join of two copies.
+    pub(crate) fn wrapped(&self) -> &Self {
+        self.0.wrapped.get_or_init(|| {
+            let pixels = resample::wrap(self.pixels(), self.width());
+            Self::from_premultiplied(self.width() + 1, self.height() + 1, pixels)
+        })
+    }
+
+    /// Each region is shrunk alone, so that the cells of a sheet do not bleed into each other.
+    fn halved(&self, region: Region, counts: [u8; 2]) -> Self {
+        let copies = || self.0.halved.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(copy) = copies().get(&(region, counts)) {
+            return copy.clone();
+        }
+        let larger = match counts.map(|count| count.saturating_sub(1)) {
+            [0, 0] => None,
+            fewer => Some(self.halved(region, fewer)),
+        };
+        let (source, from) = larger
+            .as_ref()
+            .map_or((self, region), |it| (it, it.whole()));
+        let pixel = |x: u32, y: u32| {
+            let (x, y) = (u32::from(from.x) + x, u32::from(from.y) + y);
+            source.pixels()[(y * source.width() + x) as usize]
+        };
+        let width = u32::from(region.width).div_ceil(1 << counts[0]);
+        let height = u32::from(region.height).div_ceil(1 << counts[1]);
+        let old_size = [from.width, from.height].map(u32::from);
+        let pixels = resample::shrink(pixel, old_size, [width, height]);
+        let copy = Self::from_premultiplied(width, height, pixels);
+        copies().entry((region, counts)).or_insert(copy).clone()
     }
 
     pub(crate) fn is_opaque(&self) -> bool {

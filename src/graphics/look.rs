@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Color, Sprite};
+use super::{Color, Fill, Paint, Sprite, Stroke};
 use crate::error::Result;
 use crate::math::{Pose, Shape, Vec2, check};
 
@@ -37,6 +37,8 @@ pub struct Part {
     pub figure: Figure,
     /// Where it sits on the body.
     pub offset: Pose,
+    /// See [`Look::additive`].
+    pub additive: bool,
 }
 
 /// What a [`Part`] draws.
@@ -47,12 +49,30 @@ pub enum Figure {
     Shape(Shape, Color),
     /// A picture.
     Sprite(Sprite),
+    /// A shape filled with a gradient or a repeating image.
+    Fill(Shape, Arc<Fill>),
+    /// A line along the edge of a shape.
+    Outline(Shape, Stroke),
 }
 
 impl Look {
     /// A filled shape.
     pub fn shape(shape: Shape, color: Color) -> Self {
         Self::single(Figure::Shape(shape, color))
+    }
+
+    /// A shape filled with a colour, a gradient or a repeating image.
+    pub fn fill(shape: Shape, fill: impl Into<Fill>) -> Self {
+        let fill = fill.into();
+        match fill.paint {
+            Paint::Color(color) => Self::shape(shape, color),
+            _ => Self::single(Figure::Fill(shape, Arc::new(fill))),
+        }
+    }
+
+    /// A line along the edge of a shape, or along a chain.
+    pub fn outline(shape: Shape, stroke: &Stroke) -> Self {
+        Self::single(Figure::Outline(shape, *stroke))
     }
 
     /// A picture. An animation starts when the body gets the look.
@@ -64,11 +84,20 @@ impl Look {
     pub fn at(self, offset: impl Into<Pose>) -> Self {
         let offset = offset.into();
         let parts = self.parts.iter().map(|part| Part {
-            figure: part.figure.clone(),
             offset: Pose::new(
                 offset.to_world(part.offset.position),
                 offset.angle + part.offset.angle,
             ),
+            ..part.clone()
+        });
+        Self::from_parts(parts).z(self.z)
+    }
+
+    /// Makes the parts that it has so far add their light to what is below, for a glow.
+    pub fn additive(self) -> Self {
+        let parts = self.parts.iter().map(|part| Part {
+            additive: true,
+            ..part.clone()
         });
         Self::from_parts(parts).z(self.z)
     }
@@ -78,7 +107,8 @@ impl Look {
         Self::from_parts(self.parts.iter().chain(above.parts.iter()).cloned()).z(self.z)
     }
 
-    /// The draw order: higher is on top. Among equals, the body spawned later is. The default is 0.
+    /// The draw order: higher is on top. Among equals, the body spawned later is, unless the world
+    /// [sorts by height](crate::World::set_y_sort). The default is 0.
     pub fn z(mut self, z: i32) -> Self {
         self.z = z;
         self
@@ -107,6 +137,14 @@ impl Look {
             check::finite("look angle", part.offset.angle)?;
             match &part.figure {
                 Figure::Shape(shape, _) => shape.validate()?,
+                Figure::Fill(shape, fill) => {
+                    shape.validate()?;
+                    fill.validate()?;
+                }
+                Figure::Outline(shape, stroke) => {
+                    shape.validate()?;
+                    check::positive("stroke width", stroke.width)?;
+                }
                 Figure::Sprite(sprite) => {
                     check::positive("sprite width", sprite.size.x)?;
                     check::positive("sprite height", sprite.size.y)?;
@@ -121,22 +159,35 @@ impl Look {
         self.parts.iter().any(|part| {
             let local = part.offset.to_local(point);
             match &part.figure {
-                Figure::Shape(shape, _) => shape.covers(local, chain_radius),
+                Figure::Shape(shape, _) | Figure::Fill(shape, _) => {
+                    shape.covers(local, chain_radius)
+                }
+                Figure::Outline(shape, stroke) => {
+                    shape.distance_to_edge(local) <= chain_radius.max(stroke.width / 2.0)
+                }
                 Figure::Sprite(sprite) => local.abs().cmple(sprite.size / 2.0).all(),
             }
         })
     }
 
     fn single(figure: Figure) -> Self {
-        let offset = Pose::default();
-        Self::from_parts([Part { figure, offset }])
+        Self::from_parts([Part::new(figure, Pose::default())])
     }
 }
 
 impl Part {
+    pub(crate) fn new(figure: Figure, offset: Pose) -> Self {
+        Self {
+            figure,
+            offset,
+            additive: false,
+        }
+    }
+
     fn reach(&self) -> f32 {
         let own = match &self.figure {
-            Figure::Shape(shape, _) => shape.reach(),
+            Figure::Shape(shape, _) | Figure::Fill(shape, _) => shape.reach(),
+            Figure::Outline(shape, stroke) => shape.reach() + stroke.reach(),
             Figure::Sprite(sprite) => sprite.size.length() / 2.0,
         };
         own + self.offset.position.length()

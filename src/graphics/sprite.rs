@@ -11,11 +11,21 @@ use crate::math::{Rect, Vec2, check, vec2};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Sampling {
-    /// Hard pixels, for pixel art.
+    /// Hard pixels, for pixel art. Below its own size a picture is smooth all the same.
     Nearest,
     /// Smooth.
     #[default]
     Bilinear,
+}
+
+impl Sampling {
+    /// What to use at this many pixels to a texel. Hard pixels flicker once some are skipped.
+    pub(crate) fn at_scale(self, scale: Vec2) -> Self {
+        match scale.abs().min_element() < 0.999 {
+            true => Self::Bilinear,
+            false => self,
+        }
+    }
 }
 
 /// One picture of an animation.

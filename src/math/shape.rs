@@ -100,6 +100,28 @@ impl Shape {
         }
     }
 
+    /// How far `point` is from its outline, on either side.
+    pub(crate) fn distance_to_edge(&self, point: Vec2) -> f32 {
+        let distance = |(a, b): (Vec2, Vec2)| polygon::distance_to_segment(point, a, b);
+        match self {
+            Self::Circle { radius } => (point.length() - radius).abs(),
+            Self::Rect { size } => {
+                let beyond = point.abs() - *size / 2.0;
+                beyond.max(Vec2::ZERO).length() - beyond.max_element().min(0.0)
+            }
+            Self::Capsule { height, radius } => {
+                let end = vec2(0.0, height / 2.0);
+                (distance((-end, end)) - radius).abs()
+            }
+            Self::Polygon { points } => {
+                (polygon::edges(points).map(distance)).fold(f32::INFINITY, f32::min)
+            }
+            Self::Chain { points } => (points.windows(2))
+                .map(|ends| distance((ends[0], ends[1])))
+                .fold(f32::INFINITY, f32::min),
+        }
+    }
+
     /// Whether it covers `point`. A chain covers what lies within `chain_radius` of it.
     pub(crate) fn covers(&self, point: Vec2, chain_radius: f32) -> bool {
         match self {

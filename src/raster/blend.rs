@@ -23,7 +23,7 @@ impl<S: Simd> Tint<S> {
         if color == Color::WHITE {
             return None;
         }
-        let levels = Channels::unpack(u32x16::splat(simd, color.premultiplied()));
+        let levels = Channels::splat(simd, color);
         Some(Self([
             Weights::from_levels(levels.blue_red),
             Weights::from_levels(levels.green_alpha),
@@ -32,6 +32,12 @@ impl<S: Simd> Tint<S> {
 }
 
 impl<S: Simd> Channels<S> {
+    /// Premultiplied.
+    #[inline(always)]
+    pub(super) fn splat(simd: S, color: Color) -> Self {
+        Self::unpack(u32x16::splat(simd, color.premultiplied()))
+    }
+
     #[inline(always)]
     pub(super) fn unpack(pixels: u32x16<S>) -> Self {
         let pairs: u16x32<S> = pixels.bitcast();
@@ -72,10 +78,14 @@ impl<S: Simd> Channels<S> {
 #[inline(always)]
 pub(super) fn over<S: Simd>(above: u32x16<S>, below: u32x16<S>) -> u32x16<S> {
     let showing = Channels::unpack(below).fade(Weights::transparency(above));
-    let showing: u8x64<S> = showing.pack().bitcast();
-    showing
-        .saturating_add(above.bitcast::<u8x64<S>>())
-        .bitcast()
+    add(above, showing.pack())
+}
+
+/// Adds each channel, up to its brightest.
+#[inline(always)]
+pub(super) fn add<S: Simd>(above: u32x16<S>, below: u32x16<S>) -> u32x16<S> {
+    let below: u8x64<S> = below.bitcast();
+    below.saturating_add(above.bitcast::<u8x64<S>>()).bitcast()
 }
 
 /// One colour, ready to be laid on blocks.
@@ -90,7 +100,7 @@ impl<S: Simd> Brush<S> {
     #[inline(always)]
     pub(super) fn new(simd: S, color: Color) -> Self {
         Self {
-            pixels: u32x16::splat(simd, u32::from_be_bytes([0, color.r, color.g, color.b])),
+            pixels: u32x16::splat(simd, u32::from_be_bytes([255, color.r, color.g, color.b])),
             strength: f32::from(color.a) * (f32::from(FULL) / 255.0),
         }
     }

@@ -6,6 +6,7 @@ use fearless_simd::{Simd, f32x16, mask32x16, prelude::*};
 use glam::DVec2;
 
 use super::reach::Extent;
+use super::tile_buffer::{lane_columns, lane_rows};
 use super::tiling::BLOCK;
 use crate::math::{Vec2, vec2};
 
@@ -23,6 +24,18 @@ pub(super) fn unit<S: Simd>(values: f32x16<S>) -> f32x16<S> {
 pub(super) struct Points<S: Simd> {
     pub x: f32x16<S>,
     pub y: f32x16<S>,
+}
+
+impl<S: Simd> Points<S> {
+    /// The centres of the pixels of a block, counted from the extent's first.
+    #[inline(always)]
+    pub(super) fn of_block(simd: S, column: usize, row: usize) -> Self {
+        let center = |blocks: usize| f32::from((blocks * BLOCK) as u8) + 0.5;
+        Self {
+            x: lane_columns(simd) + center(column),
+            y: lane_rows(simd) + center(row),
+        }
+    }
 }
 
 /// Which of sixteen blocks a shape may touch, and which it surely covers.
@@ -231,6 +244,28 @@ impl Coverage for Disc {
     #[inline(always)]
     fn coverage<S: Simd>(&self, centers: Points<S>) -> f32x16<S> {
         unit(self.across(centers.x) + self.down(centers.y))
+    }
+}
+
+/// A disc with a hole.
+pub(super) struct Ring {
+    pub outer: Disc,
+    pub hole: Disc,
+}
+
+impl Coverage for Ring {
+    #[inline(always)]
+    fn overlap<S: Simd>(&self, centers: Points<S>) -> Overlap<S> {
+        let (outer, hole) = (self.outer.overlap(centers), self.hole.overlap(centers));
+        Overlap {
+            touched: outer.touched & !hole.covered,
+            covered: outer.covered & !hole.touched,
+        }
+    }
+
+    #[inline(always)]
+    fn coverage<S: Simd>(&self, centers: Points<S>) -> f32x16<S> {
+        (self.outer.coverage(centers) - self.hole.coverage(centers)).max(0.0)
     }
 }
 

@@ -2,52 +2,15 @@
 
 use std::ops::Range;
 
-use crate::graphics::{Color, Image, Region, Sampling};
-use crate::math::{Affine2, Vec2};
+pub(crate) use super::item::{Blend, Clip, Colors, Item, LEAST_RING_RADIUS, Primitive, Shader};
+pub(crate) use super::pool::Pool;
+use crate::graphics::Color;
 
-/// One thing to fill. Its numbers may be anything: huge, tiny, off screen or not finite.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Primitive {
-    /// Holds the place of something that is out of sight.
-    Nothing,
-    Circle {
-        center: Vec2,
-        radius: f32,
-    },
-    Rect {
-        center: Vec2,
-        half_size: Vec2,
-        /// The unit vector along its width.
-        axis: Vec2,
-    },
-    /// Also a line with round ends.
-    Capsule {
-        a: Vec2,
-        b: Vec2,
-        radius: f32,
-    },
-    /// May be concave, in either winding.
-    Polygon {
-        points: std::sync::Arc<[Vec2]>,
-        to_screen: Affine2,
-    },
-    /// A sprite, a tile or a glyph. Sampling never reads outside `region`.
-    Image {
-        image: Image,
-        region: Region,
-        /// From pixels of the region, whose top left is the origin.
-        to_screen: Affine2,
-        sampling: Sampling,
-        /// Off, a pixel is in or out by its centre, so neighbouring tiles leave no seam.
-        smooth_edges: bool,
-    },
-}
+/// Where items go: to the end of a list, or over some that it has.
+pub(crate) trait Sink {
+    fn put(&mut self, item: Item);
 
-/// A primitive and its colour, which is the tint of an image.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Item {
-    pub primitive: Primitive,
-    pub color: Color,
+    fn pool(&mut self) -> &mut Pool;
 }
 
 /// Items in draw order. A list is either built anew, or patched where bodies moved. It keeps what
@@ -60,6 +23,40 @@ pub(crate) struct DrawList {
     before: Vec<Item>,
     /// What each patch overwrote, and where, oldest first.
     replaced: Vec<(u32, Item)>,
+    pool: Pool,
+}
+
+/// Overwrites a run of a list's items, one after the other.
+pub(crate) struct Patch<'a> {
+    items: std::slice::IterMut<'a, Item>,
+    pool: &'a mut Pool,
+}
+
+impl Sink for Patch<'_> {
+    #[inline]
+    fn put(&mut self, item: Item) {
+        if let Some(old) = self.items.next() {
+            *old = item;
+        }
+    }
+
+    fn pool(&mut self) -> &mut Pool {
+        self.pool
+    }
+}
+
+impl Sink for DrawList {
+    #[inline]
+    fn put(&mut self, item: Item) {
+        if !self.rebuilt {
+            self.begin_appending();
+        }
+        self.items.push(item);
+    }
+
+    fn pool(&mut self) -> &mut Pool {
+        &mut self.pool
+    }
 }
 
 /// How a list differs from when the rasteriser last saw it.
@@ -85,10 +82,29 @@ impl DrawList {
 
     #[inline]
     pub(crate) fn push(&mut self, primitive: Primitive, color: Color) {
-        if !self.rebuilt {
-            self.begin_appending();
+        self.put(Item::new(primitive, color));
+    }
+
+    /// Clips the items from `start` on, and makes them additive. They must have been pushed since
+    /// the rasteriser last saw the list.
+    pub(crate) fn restyle(&mut self, start: usize, clip: Option<Clip>, additive: bool) {
+        for item in &mut self.items[start..] {
+            if additive {
+                item.blend = Blend::Add;
+            }
+            if let Some(clip) = clip {
+                item.primitive = self.pool.clipped(std::mem::take(&mut item.primitive), clip);
+            }
         }
-        self.items.push(Item { primitive, color });
+    }
+
+    /// Like [`Self::patch`], for items that may need the pool.
+    pub(crate) fn overwrite(&mut self, range: Range<u32>) -> Patch<'_> {
+        self.patch(range.clone());
+        Patch {
+            items: self.items[range.start as usize..range.end as usize].iter_mut(),
+            pool: &mut self.pool,
+        }
     }
 
     /// The items in `range`, to be overwritten.
@@ -117,6 +133,7 @@ impl DrawList {
         self.rebuilt = false;
         self.before.clear();
         self.replaced.clear();
+        self.pool.restock();
         // Now, so that the first later rebuild or large patch allocates nothing.
         self.before.reserve_exact(self.items.capacity());
         self.replaced.reserve_exact(self.items.capacity());

@@ -5,6 +5,8 @@
 //!
 //! `bins` lists the items that reach each tile, and `damage` says which tiles to paint. A kernel
 //! (`solid`, `polygon`, `image` or `blit`) paints one item's part of one tile, its *extent*.
+//! `painter` chooses the kernel, and goes by way of a `layer` for a gradient, a pattern, a clip, a
+//! seam or additive blending.
 //!
 //! A tile's pixels depend only on the items that reach it. No kernel fuses a multiplication with
 //! an addition, so every instruction set gives the same pixels.
@@ -12,24 +14,34 @@
 mod bins;
 mod blend;
 mod blit;
+mod clip;
 mod coverage;
 mod damage;
 pub(crate) mod draw_list;
+mod gradient;
 mod image;
 mod instruction_set;
+mod item;
+mod layer;
+mod painter;
+mod path;
+mod pattern;
 mod placed;
 mod polygon;
+mod pool;
 mod prefetch;
 mod rasteriser;
 mod reach;
 mod sampling;
 mod scan;
+mod seam;
 mod solid;
 mod surface;
 #[cfg(test)]
 mod tests;
 mod tile_buffer;
 mod tiling;
+mod tracer;
 mod weight;
 
 pub(crate) use damage::PixelRect;

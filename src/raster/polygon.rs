@@ -1,4 +1,4 @@
-//! Polygons, convex or not, by exact area.
+//! Polygons, convex or not, and paths, by exact area.
 //!
 //! Each side adds the area below it if it runs to the right, and takes it away if it runs to the
 //! left. What remains is the inside, with no triangles and so no seams.
@@ -8,11 +8,13 @@ use glam::DVec2;
 
 use super::blend::Brush;
 use super::coverage::unit;
+use super::path::Path;
 use super::reach::Extent;
 use super::tile_buffer::{TileBuffer, lane_columns, lane_rows};
 use super::tiling::{BLOCK, TILE_BLOCKS};
 use crate::graphics::Color;
-use crate::math::{Affine2, Vec2};
+use crate::math::bits::Bits;
+use crate::math::{Affine2, Rect, Vec2};
 
 /// Coverage this close to none or all rounds to it.
 const INVISIBLE: f32 = 1.0 / 1024.0;
@@ -22,11 +24,18 @@ const TINY: f32 = 1e-6;
 /// For each column of an extent's blocks, how each block's signed coverage differs from that of the
 /// block above. All zero between polygons.
 #[repr(align(64))]
-pub(super) struct Deltas([[[f32; 16]; TILE_BLOCKS + 1]; TILE_BLOCKS]);
+pub(super) struct Deltas {
+    columns: [[[f32; 16]; TILE_BLOCKS + 1]; TILE_BLOCKS],
+    /// For each column, a bit for each row that may not be zero.
+    written: [u32; TILE_BLOCKS],
+}
 
 impl Default for Deltas {
     fn default() -> Self {
-        Self([[[0.0; 16]; TILE_BLOCKS + 1]; TILE_BLOCKS])
+        Self {
+            columns: [[[0.0; 16]; TILE_BLOCKS + 1]; TILE_BLOCKS],
+            written: [0; TILE_BLOCKS],
+        }
     }
 }
 
@@ -57,13 +66,41 @@ pub(super) fn fill<S: Simd>(
     );
 }
 
+#[inline(never)]
+pub(super) fn fill_path<S: Simd>(
+    simd: S,
+    tile: &mut TileBuffer,
+    deltas: &mut Deltas,
+    extent: Extent,
+    color: Color,
+    path: &Path,
+) {
+    let area = Rect {
+        min: extent.origin.as_vec2(),
+        max: (extent.origin + extent.size()).as_vec2(),
+    };
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for contour in path.contours_near(area) {
+                let mut from = contour[contour.len() - 1].as_dvec2() - extent.origin;
+                for point in contour {
+                    let to = point.as_dvec2() - extent.origin;
+                    deltas.add_side(simd, extent, from, to);
+                    from = to;
+                }
+            }
+            deltas.drain(simd, tile, extent, Brush::new(simd, color));
+        },
+    );
+}
+
 impl Deltas {
     /// Clips a side to the extent. A part above the extent still adds the area below it, so it is
     /// projected onto the top edge.
     #[inline(always)]
     fn add_side<S: Simd>(&mut self, simd: S, extent: Extent, from: DVec2, to: DVec2) {
-        let pixels = |blocks: usize| f64::from((blocks * BLOCK) as i32);
-        let size = DVec2::new(pixels(extent.columns), pixels(extent.rows));
+        let size = extent.size();
         let (min, max) = (from.min(to), from.max(to));
         if max.x <= 0.0 || min.x >= size.x || min.y >= size.y || min.x == max.x {
             return;
@@ -73,6 +110,10 @@ impl Deltas {
         } else {
             (to, from, -1.0)
         };
+        if max.y <= 0.0 {
+            let (start, end) = (left.x.max(0.0), right.x.min(size.x));
+            return self.add_top(simd, start as f32, end as f32, sign);
+        }
         if min.x < 0.0 || min.y < 0.0 || max.x > size.x || max.y > size.y {
             // The nearer end gives the more exact line.
             let anchor = if left.length_squared() < right.length_squared() {
@@ -116,7 +157,8 @@ impl Deltas {
         for column in Self::columns(left, right) {
             let x = lane_columns(simd) + f32::from((column * BLOCK) as u8);
             let width = (x + 1.0).max(left).min(right) - x.max(left).min(right);
-            add(&mut self.0[column][0], width * sign);
+            add(&mut self.columns[column][0], width * sign);
+            self.written[column] |= 1;
         }
     }
 
@@ -146,7 +188,7 @@ impl Deltas {
             let (first, last) = (one.min(other), one.max(other));
             let mut top = top - (lane_rows(simd) + f32::from((first * BLOCK) as u8));
             let mut above = f32x16::splat(simd, 0.0);
-            for delta in &mut self.0[column][first..last + 1] {
+            for delta in &mut self.columns[column][first..last + 1] {
                 // The shares of the piece that are above the pixel's top and above its bottom.
                 let over = unit(-top * per_height);
                 let reached = unit((-top + 1.0) * per_height);
@@ -156,7 +198,8 @@ impl Deltas {
                 above = area;
                 top -= BLOCK as f32;
             }
-            add(&mut self.0[column][last + 1], width - above);
+            add(&mut self.columns[column][last + 1], width - above);
+            self.written[column] |= (4 << last) - (1 << first);
         }
     }
 
@@ -166,13 +209,17 @@ impl Deltas {
         let zero = f32x16::splat(simd, 0.0);
         // In a small extent, a wrongly guessed branch costs more than the blending it saves.
         let is_large = extent.columns * extent.rows > 64;
-        for (column, deltas) in self.0[..extent.columns].iter_mut().enumerate() {
+        for (column, deltas) in self.columns[..extent.columns].iter_mut().enumerate() {
+            let written = std::mem::take(&mut self.written[column]);
+            let mut rows = Bits(u64::from(written) | 1 << extent.rows);
             let mut sum = zero;
-            for (row, delta) in deltas[..extent.rows].iter_mut().enumerate() {
-                sum += f32x16::load_array_ref(simd, delta);
-                zero.store_array(delta);
+            let mut start = rows.next().unwrap_or(extent.rows);
+            // Coverage stays the same from one written row down to the next.
+            for end in rows {
+                sum += f32x16::load_array_ref(simd, &deltas[start]);
+                zero.store_array(&mut deltas[start]);
+                let run = std::mem::replace(&mut start, end)..end;
                 let coverage = sum.abs().min(1.0);
-                let block = extent.first + row * TILE_BLOCKS + column;
                 if is_large {
                     if coverage.simd_lt(INVISIBLE).all_true() {
                         continue;
@@ -180,11 +227,16 @@ impl Deltas {
                     if let Some(pixels) = brush.opaque()
                         && coverage.simd_gt(1.0 - INVISIBLE).all_true()
                     {
-                        tile.set(block, pixels);
+                        for row in run {
+                            tile.set(extent.block(column, row), pixels);
+                        }
                         continue;
                     }
                 }
-                tile.set(block, brush.lay(tile.get(simd, block), coverage));
+                for row in run {
+                    let block = extent.block(column, row);
+                    tile.set(block, brush.lay(tile.get(simd, block), coverage));
+                }
             }
             zero.store_array(&mut deltas[extent.rows]);
         }

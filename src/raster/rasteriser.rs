@@ -7,14 +7,12 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::bins::Bins;
 use super::damage::{Damage, PixelRect, Redrawn};
-use super::draw_list::{DrawList, Item, Primitive};
-use super::placed::Placed;
-use super::polygon::{self, Deltas};
-use super::reach::{Extent, Reach};
-use super::sampling::{Lookups, Texels};
-use super::tile_buffer::{self, TileBuffer};
+use super::draw_list::{DrawList, Item};
+use super::painter::Painter;
+use super::reach::Reach;
+use super::tile_buffer;
 use super::tiling::{TILE, Tiling};
-use super::{InstructionSet, Surface, image, prefetch, solid};
+use super::{InstructionSet, Surface, prefetch};
 use crate::graphics::Color;
 
 pub(crate) struct Rasteriser {
@@ -26,15 +24,7 @@ pub(crate) struct Rasteriser {
     bins: Vec<Bins>,
     damage: Damage,
     redrawn: Redrawn,
-    scratch: Box<Scratch>,
-}
-
-/// Working memory of the kernels.
-#[derive(Default)]
-struct Scratch {
-    tile: TileBuffer,
-    deltas: Deltas,
-    lookups: Lookups,
+    painter: Box<Painter>,
 }
 
 impl Rasteriser {
@@ -56,7 +46,7 @@ impl Rasteriser {
             bins: Vec::new(),
             damage: Damage::default(),
             redrawn: Redrawn::default(),
-            scratch: Box::default(),
+            painter: Box::default(),
         }
     }
 
@@ -141,13 +131,10 @@ impl Rasteriser {
             let (members, reaches) = bins.members(row * tiling.columns() + column);
             if is_empty && !members.is_empty() {
                 is_empty = false;
-                self.scratch.tile.clear(simd, self.background);
+                self.painter.tile.clear(simd, self.background);
             }
             warm_up(members, list.items(), reaches);
-            for &index in members {
-                let extent = reaches[index as usize].extent(column, row);
-                (self.scratch).paint(simd, &list.items()[index as usize], extent);
-            }
+            (self.painter).paint(simd, members, (list.items(), reaches), (column, row));
         }
         let (x, y) = (column * TILE, row * TILE);
         let (width, height) = (TILE.min(tiling.width - x), TILE.min(tiling.height - y));
@@ -160,7 +147,7 @@ impl Rasteriser {
                 tile_buffer::fill(simd, &mut line[..width], self.background);
             }
         } else {
-            (self.scratch.tile).copy_to(simd, corner, tiling.width, (width, height), next_follows);
+            (self.painter.tile).copy_to(simd, corner, tiling.width, (width, height), next_follows);
         }
     }
 }
@@ -174,54 +161,5 @@ fn warm_up(members: &[u32], items: &[Item], reaches: &[Reach]) {
         black_box(discriminant(&item.primitive));
         black_box(item.color);
         black_box(reaches[index as usize]);
-    }
-}
-
-impl Scratch {
-    #[inline(always)]
-    fn paint<S: Simd>(&mut self, simd: S, item: &Item, extent: Extent) {
-        let (tile, color) = (&mut self.tile, item.color);
-        match item.primitive {
-            Primitive::Nothing => {}
-            Primitive::Circle { center, radius } => {
-                solid::circle(simd, tile, extent, color, center, radius);
-            }
-            Primitive::Rect {
-                center,
-                half_size,
-                axis,
-            } => solid::rect(simd, tile, extent, color, center, half_size, axis),
-            Primitive::Capsule { a, b, radius } => {
-                solid::capsule(simd, tile, extent, color, [a, b], radius);
-            }
-            Primitive::Polygon {
-                ref points,
-                to_screen,
-            } => polygon::fill(
-                simd,
-                tile,
-                &mut self.deltas,
-                extent,
-                color,
-                points,
-                to_screen,
-            ),
-            Primitive::Image {
-                ref image,
-                region,
-                to_screen,
-                sampling,
-                smooth_edges,
-            } => {
-                let placed = Placed {
-                    texels: Texels::new(image, region),
-                    to_screen,
-                    sampling,
-                    smooth_edges,
-                    tint: color,
-                };
-                image::draw(simd, tile, &mut self.lookups, extent, &placed);
-            }
-        }
     }
 }

@@ -5,7 +5,7 @@
 
 use glam::{DVec2, Vec4};
 
-use super::draw_list::{Item, Primitive};
+use super::item::{Clip, Clipped, Item, LEAST_RING_RADIUS, Primitive, Shaded};
 use super::tiling::{BLOCK, TILE, TILE_BLOCKS, Tiling};
 use crate::math::{Affine2, Vec2, vec2};
 
@@ -31,6 +31,21 @@ pub(super) struct Extent {
     pub first: usize,
     pub columns: usize,
     pub rows: usize,
+}
+
+impl Extent {
+    /// In pixels.
+    #[inline(always)]
+    pub(super) fn size(self) -> DVec2 {
+        let pixels = |blocks: usize| f64::from((blocks * BLOCK) as i32);
+        DVec2::new(pixels(self.columns), pixels(self.rows))
+    }
+
+    /// The number in the tile of one of its blocks.
+    #[inline(always)]
+    pub(super) fn block(self, column: usize, row: usize) -> usize {
+        self.first + row * TILE_BLOCKS + column
+    }
 }
 
 impl Reach {
@@ -113,7 +128,7 @@ impl Reach {
 }
 
 /// The least and greatest corner of a box around it, which may be infinite.
-#[inline]
+#[inline(always)]
 fn bounds(primitive: &Primitive) -> Option<(Vec2, Vec2)> {
     match *primitive {
         Primitive::Nothing => None,
@@ -159,7 +174,43 @@ fn bounds(primitive: &Primitive) -> Option<(Vec2, Vec2)> {
                 width * height > 0.0 && to_screen.matrix2.as_dmat2().determinant() != 0.0;
             outline_bounds(&corners, to_screen).filter(|_| has_area)
         }
+        Primitive::Ring {
+            center,
+            inner,
+            outer,
+        } => {
+            let valid = center.is_finite() & outer.is_finite();
+            let has_area = (LEAST_RING_RADIUS..outer).contains(&inner);
+            (valid & has_area).then_some((center - outer, center + outer))
+        }
+        Primitive::Path(ref path) => path.bounds().map(|bounds| (bounds.min, bounds.max)),
+        Primitive::Shaded(ref shaded) => shaded_bounds(shaded),
+        Primitive::Clipped(ref clipped) => clipped_bounds(clipped),
     }
+}
+
+// These two are out of line, so that `bounds` is not recursive and can be inlined.
+#[inline(never)]
+fn shaded_bounds(Shaded { shape, shader }: &Shaded) -> Option<(Vec2, Vec2)> {
+    let is_valid = shader.as_ref()?.to_paint.is_finite();
+    bounds(shape).filter(|_| is_valid)
+}
+
+#[inline(never)]
+fn clipped_bounds(Clipped { inner, clip }: &Clipped) -> Option<(Vec2, Vec2)> {
+    let Clip {
+        center,
+        half_size,
+        axis,
+    } = *clip;
+    let window = bounds(&Primitive::Rect {
+        center,
+        half_size,
+        axis,
+    })?;
+    let inner = bounds(inner)?;
+    let (min, max) = (inner.0.max(window.0), inner.1.min(window.1));
+    min.cmple(max).all().then_some((min, max))
 }
 
 #[inline]

@@ -96,7 +96,7 @@ impl Lookup {
     }
 
     #[inline(always)]
-    fn filtered<S: Simd, const BILINEAR: bool>(&self, simd: S) -> Channels<S> {
+    pub(super) fn filtered<S: Simd, const BILINEAR: bool>(&self, simd: S) -> Channels<S> {
         if !BILINEAR {
             return Channels::unpack(self.color(simd));
         }

@@ -1,4 +1,4 @@
-//! Circles, rectangles and capsules in one colour.
+//! Circles, rings, rectangles and capsules in one colour.
 //!
 //! A shape too small for its own formula is drawn as a simpler one of the same area.
 
@@ -8,7 +8,7 @@ use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::DVec2;
 
 use super::blend::Brush;
-use super::coverage::{Band, Capsule, Coverage, Disc, Dot, Parallelogram};
+use super::coverage::{Band, Capsule, Coverage, Disc, Dot, Parallelogram, Ring};
 use super::reach::Extent;
 use super::scan::Strip;
 use super::tile_buffer::TileBuffer;
@@ -38,6 +38,24 @@ pub(super) fn circle<S: Simd>(
         let half_size = DVec2::splat(f64::from(radius) * PI.sqrt() / 2.0);
         thin_rect(simd, tile, extent, color, center, half_size, DVec2::X);
     }
+}
+
+#[inline(never)]
+pub(super) fn ring<S: Simd>(
+    simd: S,
+    tile: &mut TileBuffer,
+    extent: Extent,
+    color: Color,
+    center: Vec2,
+    radii: [f32; 2],
+) {
+    let center = center.as_dvec2() - extent.origin;
+    let [hole, outer] = radii.map(|radius| Disc::new(center, f64::from(radius)));
+    let ring = Ring { outer, hole };
+    simd.vectorize(
+        #[inline(always)]
+        || fill(simd, tile, extent, Brush::new(simd, color), &ring),
+    );
 }
 
 #[inline(always)]

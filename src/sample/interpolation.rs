@@ -102,6 +102,25 @@ impl<'a> Interpolation<'a> {
         slots.filter_map(|(slot, info)| Some((slot, info.as_ref()?)))
     }
 
+    /// The least is drawn first.
+    #[inline]
+    pub(crate) fn draw_order(&self, slot: usize, info: &BodyInfo) -> (i32, u64) {
+        if !self.after.globals.y_sort {
+            return (info.look.z, info.order);
+        }
+        // Adding zero makes -0 equal to 0. The bits are then changed to fall as the number rises.
+        let bits = (self.placement(slot).position.y + 0.0).to_bits();
+        let depth = if bits >> 31 == 0 {
+            bits ^ (u32::MAX >> 1)
+        } else {
+            bits
+        };
+        (
+            info.look.z,
+            u64::from(depth) << 32 | u64::from(info.order as u32),
+        )
+    }
+
     #[inline]
     pub(crate) fn placement(&self, slot: usize) -> Placement {
         let to = &self.after.motions()[slot];

@@ -210,7 +210,8 @@ impl<'a, G: Game> Sample<'a, G> {
             placement.position.distance(point) <= info.look.reach + slack
                 && info.look.covers(placement.pose().to_local(point), slack)
         });
-        let (slot, _) = hits.max_by_key(|(_, info)| (info.look.z, info.order))?;
+        let (slot, _) =
+            hits.max_by_key(|(slot, info)| self.interpolation.draw_order(*slot, info))?;
         self.interpolation.after.id(slot)
     }
 }
@@ -226,7 +227,7 @@ fn view(interpolation: Interpolation<'_>, time: Duration, slot: usize) -> Option
         tag: info.tag,
         look: &info.look,
         look_age: time.saturating_sub(info.look_since),
-        draw_order: (info.look.z, info.order),
+        draw_order: interpolation.draw_order(slot, info),
     })
 }
 

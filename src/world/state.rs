@@ -198,6 +198,17 @@ impl World {
         self.writer.snapshot.globals.background = color;
     }
 
+    /// Whether bodies are drawn in order of their height.
+    pub fn y_sort(&self) -> bool {
+        self.snapshot().globals.y_sort
+    }
+
+    /// Among bodies of equal [`z`](crate::Look::z), draws the one whose position is lower in front,
+    /// as a game seen from above needs. Picking follows. The default is off.
+    pub fn set_y_sort(&mut self, y_sort: bool) {
+        self.writer.snapshot.globals.y_sort = y_sort;
+    }
+
     /// The world's own generator, which is saved and restored with it. Assign to it to reseed.
     pub fn rng(&mut self) -> &mut Rng {
         &mut self.rng

@@ -4,8 +4,9 @@
 //! exception: checking them is slow, and waits until the whole file is known to be within limits.
 
 use super::format::{BODY_TYPES, COMBINE_RULES, MAX_POINTS, MAX_SHAPES};
+use super::part;
 use crate::files::json::{Field, Node, Object, Outcome};
-use crate::graphics::{Figure, Look, Part};
+use crate::graphics::{Look, Part};
 use crate::math::{Pose, Shape, Vec2};
 use crate::model::{Body, BodyType, Collider, Layers};
 
@@ -105,12 +106,13 @@ impl BodyReader {
         let object = field.object(&[&["parts", "z"]])?;
         let mut parts = Vec::new();
         object.require("parts")?.each(|item| {
-            let keys = [PLACED_SHAPE_KEYS, &["color"]];
+            let keys = [PLACED_SHAPE_KEYS, part::KEYS];
             let part = item.node.named("a part").object(&keys)?;
             let shape = self.shape(part.require("shape")?)?;
             parts.push(Part {
-                figure: Figure::Shape(shape, part.require("color")?.color()?),
+                figure: part::figure(&part, shape)?,
                 offset: offset(&part)?,
+                additive: part.read_or("additive", Field::flag, false)?,
             });
             Ok(())
         })?;

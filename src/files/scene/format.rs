@@ -1,6 +1,7 @@
 //! What reading and writing agree on: the version, the limits, and the words for types.
 
 use crate::files::disk::MEGABYTE;
+use crate::graphics::{LineCap, LineJoin};
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
 use crate::model::{BodyType, CombineRule, JointKind};
@@ -16,6 +17,8 @@ pub(super) const MAX_JOINTS_ON_A_BODY: u32 = 1000;
 pub(super) const MAX_SHAPES: usize = 500_000;
 /// Of all polygons and chains together.
 pub(super) const MAX_POINTS: usize = 1_000_000;
+/// Of one gradient.
+pub(super) const MAX_STOPS: usize = 256;
 
 /// The first word for a type is the one that is written.
 pub(super) const BODY_TYPES: &[(&str, BodyType)] = &[
@@ -30,6 +33,18 @@ pub(super) const COMBINE_RULES: &[(&str, CombineRule)] = &[
     ("min", CombineRule::Min),
     ("multiply", CombineRule::Multiply),
     ("max", CombineRule::Max),
+];
+
+pub(super) const LINE_JOINS: &[(&str, LineJoin)] = &[
+    ("round", LineJoin::Round),
+    ("miter", LineJoin::Miter),
+    ("bevel", LineJoin::Bevel),
+];
+
+pub(super) const LINE_CAPS: &[(&str, LineCap)] = &[
+    ("round", LineCap::Round),
+    ("butt", LineCap::Butt),
+    ("square", LineCap::Square),
 ];
 
 const STIFFNESS: f32 = 100.0;

@@ -6,6 +6,7 @@ mod body;
 mod format;
 mod joint;
 mod names;
+mod part;
 mod read;
 #[cfg(test)]
 mod round_trip;
@@ -71,8 +72,8 @@ impl World {
 
     /// The settings, camera, bodies and joints as they stand now, as a scene file.
     ///
-    /// A scene file does not hold sprites, a map's tiles, the random generator, the time, contacts
-    /// or sleep. A body that was drawn by sprites alone is drawn as its colliders when it is opened.
+    /// A scene file does not hold images, a map's tiles, the random generator, the time, contacts
+    /// or sleep. A body that was drawn by images alone is drawn as its colliders when it is opened.
     /// To continue a run bit for bit, clone the world instead.
     pub fn to_json(&self) -> String {
         write::scene(self)

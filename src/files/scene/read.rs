@@ -16,6 +16,7 @@ const KEYS: &[&str] = &[
     "tick_hz",
     "gravity",
     "background",
+    "y_sort",
     "fall_limit",
     "substeps",
     "can_sleep",
@@ -151,6 +152,10 @@ fn settings<'a>(object: &Object<'a>) -> Outcome<'a, World> {
             "substeps" => world.set_substeps(field.whole("a whole number from 1 to 64")?),
             "can_sleep" => {
                 world.set_can_sleep(field.flag()?);
+                Ok(())
+            }
+            "y_sort" => {
+                world.set_y_sort(field.flag()?);
                 Ok(())
             }
             "background" => {

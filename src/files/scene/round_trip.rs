@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::f32::consts::TAU;
 
 use super::format::{COMBINE_RULES, placeholder};
-use crate::graphics::{Color, Look};
+use crate::graphics::{Color, Fill, LineCap, LineJoin, Look, Stroke};
 use crate::id::BodyId;
 use crate::math::{Pose, Rect, Rng, Shape, Vec2, vec2};
 use crate::model::{Body, BodyType, Camera, Collider, Joint, Layers};
@@ -58,7 +58,17 @@ fn collider(rng: &mut Rng) -> Collider {
 fn body(rng: &mut Rng) -> Body {
     let types = [BodyType::Dynamic, BodyType::Fixed, BodyType::Kinematic];
     let names = ["a", "A", "\"é\\\n // ,]", "7", ""];
+    let stops = [(0.25, color(rng)), (rng.range(0.0..1.0), color(rng))];
+    let stroke = Stroke::new(rng.range(0.1..1.0), color(rng));
+    let above = match rng.below(5) {
+        0 => Look::fill(shape(rng), Fill::linear(point(rng), point(rng), stops)),
+        1 => Look::fill(shape(rng), Fill::radial(point(rng), 2.5, stops).anchored()),
+        2 => Look::outline(shape(rng), &stroke).additive(),
+        3 => Look::outline(shape(rng), &stroke.join(LineJoin::Miter).cap(LineCap::Butt)),
+        _ => Look::default(),
+    };
     let look = Look::shape(shape(rng), color(rng))
+        .with(above)
         .at(Pose::new(point(rng), 1.0))
         .z(rng.below(5) as i32 - 2);
     Body {
@@ -110,6 +120,7 @@ fn world(rng: &mut Rng) -> crate::Result<World> {
     world.set_tick_hz(rng.range(1.0..500.0).into())?;
     world.set_fall_limit(rng.range(50.0..900.0))?;
     world.set_background(color(rng));
+    world.set_y_sort(rng.chance(0.5));
     world.set_substeps(1 + rng.below(8))?;
     world.set_can_sleep(rng.chance(0.5));
     // A reused slot makes the order of slots differ from the order of creation.
@@ -166,7 +177,7 @@ fn a_saved_world_loads_with_the_same_bodies_joints_and_settings() {
         assert_eq!(actual, expected, "seed {seed}");
         let settings = |w: &World| (w.gravity(), w.rate(), w.fall_limit(), w.background());
         assert_eq!(settings(&loaded), settings(&saved));
-        let solver = |w: &World| (w.substeps(), w.can_sleep());
+        let solver = |w: &World| (w.substeps(), w.can_sleep(), w.y_sort());
         assert_eq!(solver(&loaded), solver(&saved));
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use super::format::{BODY_TYPES, COMBINE_RULES, VERSION, has_two_anchors};
+use super::format::{BODY_TYPES, COMBINE_RULES, LINE_CAPS, LINE_JOINS, VERSION, has_two_anchors};
 use super::names::Names;
-use crate::graphics::{Color, Figure, Look};
+use crate::graphics::{Color, Figure, Fill, Look, Paint, Stroke};
 use crate::id::BodyId;
 use crate::math::{Pose, Shape, Vec2};
 use crate::model::{Body, Camera, Collider, CombineRule, Joint, JointKind, Layers};
@@ -21,18 +21,20 @@ pub(super) fn scene(world: &World) -> String {
         names.unique(index).map_or_else(|| index.to_string(), text)
     };
 
+    let origin = world.snapshot().globals.origin.as_vec2();
     let mut scene = ObjectText::default();
     scene.put("version", VERSION);
     scene.put("tick_hz", world.tick_hz());
     scene.put("gravity", vector(world.gravity()));
     scene.put("background", color(world.background()));
+    scene.flag("y_sort", world.y_sort());
     scene.put("fall_limit", number(world.fall_limit()));
     scene.unless(World::new().substeps(), "substeps", world.substeps(), plain);
     scene.unless(true, "can_sleep", world.can_sleep(), plain);
     if let Some(chosen) = world.chosen_camera() {
         scene.put("camera", camera(chosen, refer));
     }
-    scene.put("bodies", lines(bodies.iter().map(body)));
+    scene.put("bodies", lines(bodies.iter().map(|b| body(b, origin))));
     if !joints.is_empty() {
         scene.put("joints", lines(joints.iter().map(|j| joint(j, refer))));
     }
@@ -101,7 +103,7 @@ impl ObjectText {
     }
 }
 
-fn body(body: &Body) -> String {
+fn body(body: &Body, origin: Vec2) -> String {
     let mut entries = ObjectText::default();
     if let Some(name) = &body.name {
         entries.put("name", text(name));
@@ -131,7 +133,7 @@ fn body(body: &Body) -> String {
     if let Some(fill) = body.color {
         entries.put("color", color(fill));
     }
-    if let Some(look) = body.look.as_ref().and_then(look) {
+    if let Some(look) = body.look.as_ref().and_then(|it| look(it, origin)) {
         entries.put("look", look);
     }
     entries.finish()
@@ -145,16 +147,27 @@ fn collider(collider: &Collider) -> String {
     entries.finish()
 }
 
-/// A look of sprites alone is left out, so that its body is drawn as its colliders.
-fn look(look: &Look) -> Option<String> {
+/// A look of images alone is left out, so that its body is drawn as its colliders.
+fn look(look: &Look, origin: Vec2) -> Option<String> {
     let parts = look.parts().iter().filter_map(|part| {
-        let Figure::Shape(outline, fill) = &part.figure else {
+        let (Figure::Shape(form, _) | Figure::Fill(form, _) | Figure::Outline(form, _)) =
+            &part.figure
+        else {
             return None;
         };
         let mut entries = ObjectText::default();
-        entries.put("shape", shape(outline));
+        entries.put("shape", shape(form));
         entries.pose(part.offset);
-        entries.put("color", color(*fill));
+        match &part.figure {
+            Figure::Shape(_, fill) => entries.put("color", color(*fill)),
+            Figure::Fill(_, fill) => entries.put("gradient", gradient(fill, origin)?),
+            Figure::Outline(_, line) => {
+                entries.put("color", color(line.color));
+                entries.put("outline", stroke(line));
+            }
+            Figure::Sprite(_) => {}
+        }
+        entries.flag("additive", part.additive);
         Some(entries.finish())
     });
     let parts: Vec<String> = parts.collect();
@@ -164,6 +177,45 @@ fn look(look: &Look) -> Option<String> {
     let mut entries = ObjectText::default();
     entries.put("parts", list(parts));
     entries.unless(0, "z", look.z, plain);
+    Some(entries.finish())
+}
+
+fn stroke(stroke: &Stroke) -> String {
+    let mut entries = ObjectText::default();
+    entries.put("width", number(stroke.width));
+    if let Some((word, _)) = LINE_JOINS.iter().find(|(_, join)| *join == stroke.join) {
+        entries.unless("round", "join", word, text);
+    }
+    if let Some((word, _)) = LINE_CAPS.iter().find(|(_, cap)| *cap == stroke.cap) {
+        entries.unless("round", "cap", word, text);
+    }
+    entries.finish()
+}
+
+/// A scene begins at the world's present `origin`, so an anchored gradient is moved to match.
+fn gradient(fill: &Fill, origin: Vec2) -> Option<String> {
+    let shift = if fill.anchored { origin } else { Vec2::ZERO };
+    let mut entries = ObjectText::default();
+    let stops = match &fill.paint {
+        Paint::Linear { from, to, stops } => {
+            entries.put("from", vector(*from - shift));
+            entries.put("to", vector(*to - shift));
+            stops
+        }
+        Paint::Radial {
+            center,
+            radius,
+            stops,
+        } => {
+            entries.put("from", vector(*center - shift));
+            entries.put("radius", number(*radius));
+            stops
+        }
+        Paint::Color(_) | Paint::Image { .. } => return None,
+    };
+    let stop = |(share, fill): &(f32, Color)| list([number(*share), color(*fill)]);
+    entries.put("stops", list(stops.iter().map(stop)));
+    entries.flag("anchored", fill.anchored);
     Some(entries.finish())
 }
 

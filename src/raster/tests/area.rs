@@ -22,7 +22,7 @@ fn true_area(primitive: &Primitive) -> f32 {
         Primitive::Polygon { points, to_screen } => {
             (polygon::signed_area(points) as f32 * to_screen.matrix2.determinant()).abs()
         }
-        Primitive::Nothing | Primitive::Image { .. } => unreachable!(),
+        _ => unreachable!(),
     }
 }
 
@@ -107,13 +107,13 @@ fn the_edge_of_an_enormous_shape_is_where_it_should_be() {
 fn a_translucent_concave_polygon_is_one_even_colour_inside() {
     let corners = [(9, 9), (190, 9), (190, 140), (130, 140), (130, 50), (9, 50)];
     let points = corners.map(|(x, y)| vec2(x as f32, y as f32));
-    let item = Item {
-        primitive: Primitive::Polygon {
+    let item = Item::new(
+        Primitive::Polygon {
             points: points.into(),
             to_screen: Affine2::IDENTITY,
         },
-        color: Color::rgba(250, 100, 0, 102),
-    };
+        Color::rgba(250, 100, 0, 102),
+    );
     let pixels = draw(&[item], Color::rgb(0, 200, 50));
     for (x, y) in (0..HEIGHT).flat_map(|y| (0..WIDTH).map(move |x| (x, y))) {
         let inside = polygon::contains(&points, vec2(x as f32, y as f32) + 0.5);

@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use super::{draw_with, list_of, scenes, white};
 use crate::graphics::Color;
 use crate::math::{Rng, vec2};
-use crate::raster::draw_list::{DrawList, Item, Primitive};
+use crate::raster::draw_list::{DrawList, Item, Primitive, Sink};
 use crate::raster::{PixelRect, Rasteriser, Surface};
 
 fn rebuild(list: &mut DrawList, items: &[Item]) {
     list.clear();
     for item in items {
-        list.push(item.primitive.clone(), item.color);
+        list.put(item.clone());
     }
 }
 
@@ -26,7 +26,7 @@ fn random_item(rng: &mut Rng) -> Item {
         _ => scenes::shape(rng, kind, center, size),
     };
     let color = scenes::color(rng);
-    Item { primitive, color }
+    Item::new(primitive, color)
 }
 
 fn edit(rng: &mut Rng, list: &mut DrawList) {

@@ -6,7 +6,7 @@ mod images;
 mod oracle;
 mod scenes;
 
-use super::draw_list::{DrawList, Item, Primitive};
+use super::draw_list::{DrawList, Item, Primitive, Sink};
 use super::{InstructionSet, Rasteriser, Surface};
 use crate::graphics::Color;
 use crate::math::Rng;
@@ -18,7 +18,7 @@ const HEIGHT: u32 = 149;
 fn list_of(items: &[Item]) -> DrawList {
     let mut list = DrawList::default();
     for item in items {
-        list.push(item.primitive.clone(), item.color);
+        list.put(item.clone());
     }
     list
 }
@@ -47,10 +47,7 @@ fn draw(items: &[Item], background: Color) -> Vec<u32> {
 }
 
 fn white(primitive: Primitive) -> Item {
-    Item {
-        primitive,
-        color: Color::WHITE,
-    }
+    Item::new(primitive, Color::WHITE)
 }
 
 /// The largest difference in any of the four bytes.

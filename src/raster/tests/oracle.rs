@@ -33,6 +33,12 @@ fn outline(primitive: &Primitive) -> Vec<DVec2> {
     let square = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
     match *primitive {
         Primitive::Nothing => Vec::new(),
+        Primitive::Ring { .. }
+        | Primitive::Path(_)
+        | Primitive::Shaded(_)
+        | Primitive::Clipped(_) => {
+            unreachable!("these are compared by way of a canvas, in tests/painting")
+        }
         Primitive::Circle { center, radius } => capsule(center, center, radius),
         Primitive::Capsule { a, b, radius } => capsule(a, b, radius),
         Primitive::Rect {
@@ -79,10 +85,7 @@ fn tinted_region(image: &Image, region: Region, tint: Color) -> Pixmap {
 
 fn vello(items: &[Item], background: Color) -> Vec<u32> {
     let mut context = RenderContext::new(WIDTH as u16, HEIGHT as u16);
-    let backdrop = Item {
-        primitive: scenes::polygon_around_the_picture(),
-        color: background,
-    };
+    let backdrop = Item::new(scenes::polygon_around_the_picture(), background);
     for item in [&backdrop].into_iter().chain(items) {
         context.set_paint(paint(item.color));
         if let Primitive::Image {

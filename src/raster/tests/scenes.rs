@@ -152,10 +152,7 @@ pub(super) fn item(rng: &mut Rng, kind: Kind) -> Item {
     };
     let primitive = shape(rng, kind, center, size);
     let untinted = kind == Kind::Image && rng.chance(0.5);
-    Item {
-        primitive,
-        color: if untinted { Color::WHITE } else { color(rng) },
-    }
+    Item::new(primitive, if untinted { Color::WHITE } else { color(rng) })
 }
 
 pub(super) fn any(rng: &mut Rng) -> Item {
@@ -214,10 +211,7 @@ pub(super) fn absurd(rng: &mut Rng) -> Item {
         _ => -EXTREMES[rng.below(12) as usize],
     });
     let kind = KINDS[rng.below(5) as usize];
-    Item {
-        primitive: from_numbers(kind, numbers, rng),
-        color: color(rng),
-    }
+    Item::new(from_numbers(kind, numbers, rng), color(rng))
 }
 
 pub(super) fn polygon_around_the_picture() -> Primitive {

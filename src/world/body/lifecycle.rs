@@ -58,6 +58,7 @@ impl World {
             generation: id.generation,
             order,
             tag: body.tag,
+            is_fixed: self.rapier.bodies[handle].is_fixed(),
             look: look.unwrap_or_else(|| build::plain_look(&body.colliders, color)),
             look_since: self.time(),
             colliders: Arc::from(body.colliders),

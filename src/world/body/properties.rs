@@ -14,8 +14,8 @@ use crate::world::collider::build::{self, plain_look};
 use crate::world::rapier::slot_of;
 
 impl BodyMut<'_> {
-    /// Changes how it is drawn. Setting the look that it has does not restart an animation, so a
-    /// game can choose one on every tick.
+    /// Changes how it is drawn. Setting the look that it has, at any `z`, does not restart an
+    /// animation, so a game can choose one on every tick.
     pub fn set_look(&mut self, look: Look) -> &mut Self {
         let slot = slot_of(self.handle);
         if self.world.writer.info(slot).look == look || self.accepts(look.validate()) {
@@ -142,6 +142,7 @@ impl BodyMut<'_> {
         );
         world.writer.copy(slot, body, false);
         world.writer.has_made_fixed |= body.is_fixed();
+        (world.writer).change_info(slot, |info| info.is_fixed = body_type == BodyType::Fixed);
         world.registry.records[slot].walker = None;
         let colliders = Arc::clone(&world.writer.info(slot).colliders);
         build::update(&mut world.rapier, handle, &colliders);
@@ -209,8 +210,10 @@ impl BodyMut<'_> {
         let (slot, now) = (slot_of(self.handle), self.world.time());
         if self.world.writer.info(slot).look != look {
             self.world.writer.change_info(slot, |info| {
+                if info.look.parts() != look.parts() {
+                    info.look_since = now;
+                }
                 info.look = look;
-                info.look_since = now;
             });
         }
     }

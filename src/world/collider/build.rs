@@ -194,8 +194,8 @@ fn link_mass(a: Vec2, b: Vec2, density: f32) -> rp::MassProperties {
 
 /// The colliders' own shapes, in one colour.
 pub(crate) fn plain_look(colliders: &[Collider], color: Color) -> Look {
-    Look::from_parts(colliders.iter().map(|collider| Part {
-        figure: Figure::Shape(collider.shape.clone(), color),
-        offset: collider.offset,
+    Look::from_parts(colliders.iter().map(|collider| {
+        let figure = Figure::Shape(collider.shape.clone(), color);
+        Part::new(figure, collider.offset)
     }))
 }

@@ -1,0 +1,95 @@
+//! Linear and radial gradients. A pixel's *share* says where it lies among the stops.
+
+use fearless_simd::{Simd, prelude::*, u32x16};
+use glam::DAffine2;
+
+use super::blend::Channels;
+use super::coverage::{Points, unit};
+use super::layer::Stencil;
+use super::reach::Extent;
+use super::weight::{FULL, Weights};
+use crate::graphics::Color;
+use crate::math::Vec2;
+
+/// Far beyond the last stop, and small enough to square.
+const FAR: f32 = 1e9;
+/// Stops that are closer than this make a sharp change.
+const SHARP: f32 = 1e-6;
+
+/// The blend from one stop to the next.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    start: f32,
+    per_share: f32,
+    /// The premultiplied colour at its end.
+    color: u32,
+}
+
+/// The share is x in `to_paint`'s coordinates, or with `RADIAL` the distance from their origin.
+/// `stops` is not empty.
+#[inline(never)]
+pub(super) fn shade<S: Simd, const RADIAL: bool>(
+    simd: S,
+    stencil: &mut Stencil<'_>,
+    spans: &mut Vec<Span>,
+    extent: Extent,
+    to_paint: DAffine2,
+    stops: &[(f32, Color)],
+) {
+    let bounded = |values: Vec2| values.clamp(Vec2::splat(-FAR), Vec2::splat(FAR));
+    let origin = to_paint.transform_point2(extent.origin);
+    let [across, down, origin] =
+        [to_paint.x_axis, to_paint.y_axis, origin].map(|values| bounded(values.as_vec2()));
+
+    // Only the stops around the shares of this extent matter.
+    let half = extent.size().as_vec2() / 2.0;
+    let middle = origin + across * half.x + down * half.y;
+    let spread = across.abs() * half.x + down.abs() * half.y;
+    let (middle, spread) = match RADIAL {
+        true => (
+            middle.length_squared().sqrt(),
+            spread.length_squared().sqrt(),
+        ),
+        false => (middle.x, spread.x),
+    };
+    let first = stops.partition_point(|(share, _)| *share < middle - spread);
+    let last = stops.partition_point(|(share, _)| *share <= middle + spread);
+    let stops = &stops[first.saturating_sub(1)..stops.len().min(last + 1)];
+    let are_opaque = stops.iter().all(|(_, color)| color.a == u8::MAX);
+
+    let span = |pair: &[(f32, Color)]| Span {
+        start: pair[0].0,
+        per_share: 1.0 / (pair[1].0 - pair[0].0).max(SHARP),
+        color: pair[1].1.premultiplied(),
+    };
+    spans.clear();
+    spans.extend(stops.windows(2).map(span));
+
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let first_color = Channels::splat(simd, stops[0].1);
+            for row in 0..extent.rows {
+                for column in 0..extent.columns {
+                    let block = extent.block(column, row);
+                    if !stencil.is_open(simd, block) {
+                        continue;
+                    }
+                    let Points { x, y } = Points::of_block(simd, column, row);
+                    let mut shares = x * across.x + (y * down.x + origin.x);
+                    if RADIAL {
+                        let other = x * across.y + (y * down.y + origin.y);
+                        shares = (shares * shares + other * other).sqrt();
+                    }
+                    let mut colors = first_color;
+                    for span in spans.iter() {
+                        let passed = unit((shares - span.start) * span.per_share);
+                        let next = Channels::unpack(u32x16::splat(simd, span.color));
+                        colors = colors.mix(next, Weights::from_floats(passed * f32::from(FULL)));
+                    }
+                    stencil.lay(simd, block, colors, are_opaque);
+                }
+            }
+        },
+    );
+}

@@ -1,0 +1,77 @@
+//! Closed contours in pixels, whose windings add up to one shape.
+
+use crate::math::{Rect, Vec2};
+
+/// A pixel is inside where the contours wind around it at all, so overlaps are painted once.
+///
+/// A contour adds nothing outside its own box. A long line is therefore cut into short ones, and a
+/// tile reads only those that are near it.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Path {
+    points: Vec<Vec2>,
+    /// Where each contour ends in `points`, and the box around it.
+    contours: Vec<(usize, Rect)>,
+    /// Whether a point was not finite.
+    is_spoilt: bool,
+}
+
+impl Path {
+    pub(super) fn clear(&mut self) {
+        self.points.clear();
+        self.contours.clear();
+        self.is_spoilt = false;
+    }
+
+    /// Adds a contour, which closes by itself.
+    pub(super) fn add(&mut self, contour: impl IntoIterator<Item = Vec2>) {
+        let start = self.points.len();
+        self.points.extend(contour);
+        let added = &self.points[start..];
+        if added.len() < 3 {
+            return self.points.truncate(start);
+        }
+        let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+        for point in added {
+            (min, max) = (min.min(*point), max.max(*point));
+            self.is_spoilt |= !point.is_finite();
+        }
+        self.contours.push((self.points.len(), Rect { min, max }));
+    }
+
+    pub(super) fn point_count(&self) -> usize {
+        self.points.len()
+    }
+
+    /// Becomes `other`, in the memory that it has.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.points.clone_from(&other.points);
+        self.contours.clone_from(&other.contours);
+        self.is_spoilt = other.is_spoilt;
+    }
+
+    /// An empty path that can take this many points without allocating.
+    pub(super) fn with_room(points: usize) -> Self {
+        Self {
+            points: Vec::with_capacity(points),
+            contours: Vec::with_capacity(points / 3),
+            is_spoilt: false,
+        }
+    }
+
+    /// `None` if there is nothing to draw.
+    pub(super) fn bounds(&self) -> Option<Rect> {
+        let boxes = self.contours.iter().map(|(_, bounds)| *bounds);
+        boxes.reduce(Rect::union).filter(|_| !self.is_spoilt)
+    }
+
+    /// The contours that may wind around a point of `area`.
+    #[inline]
+    pub(super) fn contours_near(&self, area: Rect) -> impl Iterator<Item = &[Vec2]> {
+        let mut start = 0;
+        self.contours.iter().filter_map(move |&(end, bounds)| {
+            let start = std::mem::replace(&mut start, end);
+            let is_near = bounds.min.cmplt(area.max).all() && bounds.max.cmpgt(area.min).all();
+            is_near.then(|| &self.points[start..end])
+        })
+    }
+}
