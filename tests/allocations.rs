@@ -15,7 +15,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use tickframe::prelude::*;
-use tickframe::{Harness, Link, Loop, Renderer, Result, Sample, Surface};
+use tickframe::{Fill, Harness, Link, Loop, Renderer, Result, Sample, Stroke, Surface};
 
 const SIZE: (u32, u32) = (320, 240);
 const TICK_HZ: u32 = 30;
@@ -81,6 +81,10 @@ fn blinking_sprite() -> Result<Sprite> {
 
 fn busy_simulation(tracer: Option<mpsc::Sender<Vec<Backtrace>>>) -> Result<Simulation<Busy>> {
     let mut world = pile::world(60, 1)?;
+    world.set_y_sort(true);
+    let ring = Look::outline(Shape::rect(1.0, 1.0), &Stroke::new(0.1, Color::RED));
+    let sign = Body::kinematic(Shape::circle(0.1)).layers(Layers::NONE, Layers::NONE);
+    world.spawn(sign.look(ring).at(0.0, 5.0).spin(1.0))?;
     world.set_tick_hz(TICK_HZ.into())?;
     let look = Look::sprite(blinking_sprite()?);
     world.spawn(
@@ -117,6 +121,7 @@ struct Screen {
     pixels: Vec<u32>,
     sprite: Sprite,
     style: TextStyle,
+    fill: Fill,
     score: String,
     cues: usize,
 }
@@ -128,6 +133,7 @@ impl Screen {
             pixels: vec![0; (SIZE.0 * SIZE.1) as usize],
             sprite: blinking_sprite()?,
             style: TextStyle::new(16.0, Color::BLACK),
+            fill: Fill::radial(Vec2::ZERO, 9.0, [(0.0, Color::RED), (1.0, Color::BLUE)]),
             score: String::with_capacity(64),
             cues: 0,
         })
@@ -144,6 +150,12 @@ impl Screen {
                 .text(&self.score, vec2(4.0, 4.0), &self.style);
             frame.world().sprite(&self.sprite, vec2(-5.0, 10.0));
             frame.behind().line(Vec2::ZERO, Vec2::ONE, 0.1, Color::RED);
+            let panel = Rect::new(Vec2::ZERO, vec2(90.0, 40.0));
+            let (canvas, stroke) = (frame.screen().clip(panel), Stroke::new(2.0, Color::BLUE));
+            canvas.rounded_rect(panel, 5.0, &self.fill);
+            canvas.additive().text(&self.score, Vec2::ONE, &self.style);
+            let needle = (sample.tick() % 50) as f32 / 10.0;
+            canvas.arc(panel.center(), 30.0, 0.0..needle, &stroke);
             Ok(())
         })
     }

@@ -1,12 +1,13 @@
 //! Times each stage beside its peer, and prints the table of ratios in Markdown.
 //!
 //! ```text
-//! cargo bench --bench ratios -- [drawing] [tick] [sleepers] [maps] [scale] [--plot FILE]
+//! cargo bench --bench ratios -- [drawing] [painting] [tick] [sleepers] [maps] [scale] [--plot FILE]
 //! ```
 //!
 //! The two sides of a ratio take turns within one run, so a machine that drifts affects both.
 
 mod maps;
+mod painting;
 mod plan;
 mod plot;
 mod redraw;
@@ -28,8 +29,9 @@ use table::Row;
 
 type Section = fn() -> tickframe::Result<Vec<Row>>;
 
-const SECTIONS: [(&str, Section); 5] = [
+const SECTIONS: [(&str, Section); 6] = [
     ("drawing", redraw::rows),
+    ("painting", painting::rows),
     ("tick", tick::rows),
     ("sleepers", sleepers::rows),
     ("maps", maps::rows),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::drawing::{self, Fill, Ours, Scene, Vello};
 use crate::table::{Row, Target, grouped, median};
 
-const TURNS: usize = 7;
+pub const TURNS: usize = 7;
 /// The median of a turn is then a frame that follows one of its own kind.
 const FRAMES_A_TURN: usize = 5;
 
@@ -40,6 +40,6 @@ pub fn rows() -> tickframe::Result<Vec<Row>> {
     Ok(rows)
 }
 
-fn turn(mut frame: impl FnMut() -> Duration) -> Duration {
+pub fn turn(mut frame: impl FnMut() -> Duration) -> Duration {
     median((0..FRAMES_A_TURN).map(|_| frame()))
 }

@@ -17,8 +17,8 @@ use vello_cpu::{
     Resources, TargetInit,
 };
 
-const WIDTH: u32 = 1920;
-const HEIGHT: u32 = 1080;
+pub const WIDTH: u32 = 1920;
+pub const HEIGHT: u32 = 1080;
 const PIXELS: usize = (WIDTH * HEIGHT) as usize;
 const PIXELS_PER_METRE: f32 = 32.0;
 const SPRITE_SIDE: u32 = 32;
@@ -182,12 +182,7 @@ impl Vello {
             pixmap: Pixmap::new(WIDTH as u16, HEIGHT as u16),
         };
         vello.frame();
-        // It flattens small circles coarsely, which accounts for most of what is allowed.
-        let difference = mean_difference(&ours.pixels, &vello.pixmap);
-        assert!(
-            difference < 3.0,
-            "the pictures are {difference} levels apart"
-        );
+        assert_alike(&ours.pixels, &vello.pixmap);
         vello
     }
 
@@ -209,19 +204,34 @@ impl Vello {
                 }
             }
         }
-        self.context.flush();
-        let settings = RasterizerSettings {
-            render_mode: RenderMode::OptimizeSpeed,
-            target_init: TargetInit::Clear(AlphaColor::WHITE),
-            ..RasterizerSettings::default()
-        };
-        (self.context).render_with(&mut self.pixmap, &mut self.resources, settings);
-        black_box(&mut self.pixmap);
+        finish(&mut self.context, &mut self.pixmap, &mut self.resources);
         start.elapsed()
     }
 }
 
-fn level(set: InstructionSet) -> Level {
+/// Has vello_cpu paint what it was given, on white, in its fastest mode.
+pub fn finish(context: &mut RenderContext, pixmap: &mut Pixmap, resources: &mut Resources) {
+    context.flush();
+    let settings = RasterizerSettings {
+        render_mode: RenderMode::OptimizeSpeed,
+        target_init: TargetInit::Clear(AlphaColor::WHITE),
+        ..RasterizerSettings::default()
+    };
+    context.render_with(&mut *pixmap, resources, settings);
+    black_box(pixmap);
+}
+
+/// Times mean nothing unless both sides drew the same.
+pub fn assert_alike(ours: &[u32], theirs: &Pixmap) {
+    // It flattens small circles coarsely, which accounts for most of what is allowed.
+    let difference = mean_difference(ours, theirs);
+    assert!(
+        difference < 3.0,
+        "the pictures are {difference} levels apart"
+    );
+}
+
+pub fn level(set: InstructionSet) -> Level {
     match set {
         #[cfg(target_arch = "x86_64")]
         InstructionSet::Avx2 => Level::new().as_avx2().map_or(Level::new(), Level::Avx2),
