@@ -122,6 +122,8 @@ mod manual {
     struct Sound;
     #[doc = include_str!("../docs/drawing.md")]
     struct Drawing;
+    #[doc = include_str!("../docs/camera.md")]
+    struct Camera;
     #[doc = include_str!("../docs/loops.md")]
     struct Loops;
     #[doc = include_str!("../docs/tiled.md")]

@@ -15,7 +15,7 @@ use crate::graphics::{Color, Look};
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
 use crate::math::bits::{BitSet, CHUNK, bit, indices_in};
-use crate::model::{Camera, Collider};
+use crate::model::{Camera, Collider, Rig, Shakes};
 
 /// Counts changes within one [`Epoch`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,6 +90,9 @@ pub(crate) struct Globals {
     /// The sum of all shifts of the origin.
     pub origin: DVec2,
     pub camera: Camera,
+    /// Where the camera has got to, if it eases, looks ahead or has a dead zone.
+    pub rig: Option<Rig>,
+    pub shakes: Shakes,
     /// Goes up when the camera must not be blended from where it was.
     pub camera_cuts: u32,
     pub background: Color,
@@ -125,6 +128,8 @@ impl Default for Snapshot {
                 time: Duration::ZERO,
                 origin: DVec2::ZERO,
                 camera: Camera::default(),
+                rig: None,
+                shakes: Shakes::default(),
                 camera_cuts: 0,
                 background: Color::WHITE,
                 y_sort: false,

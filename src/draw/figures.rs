@@ -36,7 +36,7 @@ impl Space {
         match self {
             Self::World(viewport) => {
                 let origin = viewport.to_screen(position);
-                let x = vec2(rotation.x, -rotation.y);
+                let x = viewport.along_view(rotation) * vec2(1.0, -1.0);
                 Basis {
                     origin: match viewport.pixel_snap {
                         true => origin.round(),

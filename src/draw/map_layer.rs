@@ -56,6 +56,8 @@ pub(crate) fn push(
 /// From a layer's pixels to the screen's. In `f64`, since a large map is far from its origin.
 struct Lens {
     zoom: f64,
+    /// The direction of the layer's rows on the screen, if the camera is turned.
+    turn: Option<DVec2>,
     /// Where the layer's origin is on the screen.
     origin: DVec2,
     /// The corners of what is visible, in the layer's pixels.
@@ -75,9 +77,11 @@ impl Lens {
                 (1.0 - plane.parallax.as_dvec2()) * (camera - plane.parallax_origin.as_dvec2());
         }
         let half = visible.size().as_dvec2() * pixels_per_meter / 2.0;
+        let rows = viewport.along_view(Vec2::X).as_dvec2() * dvec2(1.0, -1.0);
         Self {
             zoom,
-            origin: viewport.to_screen(visible.center()).as_dvec2() - center * zoom,
+            turn: (rows != DVec2::X).then_some(rows),
+            origin: viewport.to_screen(visible.center()).as_dvec2() - rows.rotate(center * zoom),
             min: center - half,
             max: center + half,
         }
@@ -88,11 +92,15 @@ impl Lens {
     }
 
     fn point(&self, pixel: DVec2) -> Vec2 {
-        (self.origin + pixel * self.zoom).as_vec2()
+        (self.origin + self.vector(pixel)).as_vec2()
     }
 
-    /// The same, but never near the centre of a screen pixel. Rounding could otherwise give that
-    /// pixel to both of the tiles that meet there, or to neither.
+    fn vector(&self, pixels: DVec2) -> DVec2 {
+        self.turn.map_or(pixels, |turn| turn.rotate(pixels)) * self.zoom
+    }
+
+    /// A point for an unturned camera, never near the centre of a screen pixel. Rounding could
+    /// otherwise give that pixel to both of the tiles that meet there, or to neither.
     fn corner(&self, pixel: DVec2) -> Vec2 {
         const STEPS: f64 = 64.0;
         let steps = ((self.origin + pixel * self.zoom) * STEPS + 0.5).floor();
@@ -102,6 +110,16 @@ impl Lens {
         };
         (steps.map(off_center) / STEPS).as_vec2()
     }
+}
+
+/// Whether a turned tile lies between the centres of the pixels, as most do when zoomed far out.
+fn misses_every_pixel(corner: Vec2, across: Vec2, down: Vec2) -> bool {
+    // The rasteriser tests a point slightly off each centre.
+    const MARGIN: f32 = 1.0 / 64.0;
+    let middle = corner + (across + down) / 2.0;
+    let reach = (across.abs() + down.abs()) / 2.0 + MARGIN;
+    let (first, last) = ((middle - reach).round(), (middle + reach).round());
+    first.cmpeq(last).any()
 }
 
 struct LayerPass<'a> {
@@ -157,7 +175,7 @@ impl LayerPass<'_> {
             translation,
         } = decal.place;
         let is_upright = decal.is_upright();
-        let (origin, axes) = if is_upright {
+        let (origin, axes) = if is_upright && lens.turn.is_none() {
             let origin = lens.corner(moved(translation));
             let opposite = lens.corner(moved(translation + matrix2.x_axis + matrix2.y_axis));
             // Zoomed far out, most tiles lie between the centres of the pixels.
@@ -167,9 +185,13 @@ impl LayerPass<'_> {
             let along = |axis: Vec2| Vec2::select(axis.cmpne(Vec2::ZERO), opposite - origin, axis);
             (origin, [matrix2.x_axis, matrix2.y_axis].map(along))
         } else {
-            let scaled = |axis: Vec2| axis * lens.zoom as f32;
-            let axes = [matrix2.x_axis, matrix2.y_axis].map(scaled);
-            (lens.point(moved(translation)), axes)
+            let scaled = |axis: Vec2| lens.vector(axis.as_dvec2() * stretch).as_vec2();
+            let [across, down] = [matrix2.x_axis, matrix2.y_axis].map(scaled);
+            let origin = lens.point(moved(translation));
+            if is_upright && misses_every_pixel(origin, across, down) {
+                return;
+            }
+            (origin, [across, down])
         };
 
         // Nobody sees a speck move, and a whole map of them would be listed anew each time.

@@ -1,8 +1,13 @@
 //! What part of the world is shown.
 
+use std::time::Duration;
+
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::{Rect, Vec2, check, vec2};
+
+/// The longest time for easing and for looking ahead.
+const MOST_SECONDS: f64 = 60.0;
 
 /// What part of the world is shown. It belongs to the world, and is interpolated as bodies are.
 ///
@@ -24,14 +29,23 @@ pub struct Camera {
     /// The least width and height that are shown, in metres. A window of another shape shows more
     /// along one side.
     pub size: Vec2,
-    /// The body that it follows. If that is removed, the camera stays where it was.
+    /// The body that it follows. If that is removed, the camera stays where the body was.
     pub follow: Option<BodyId>,
-    /// The view never leaves this area, unless it is the larger of the two.
+    /// The view never leaves this area, unless it is the larger of the two, or shakes.
     pub bounds: Option<Rect>,
     /// Whether the view and the bodies are moved to whole pixels, which keeps pixel art crisp.
     pub pixel_snap: bool,
     /// Whether exactly `size` is shown, with black bars beside it.
     pub letterbox: bool,
+    /// How far it is turned counter-clockwise, in radians. The world seems to turn the other way.
+    pub angle: f32,
+    /// The time in which it covers 63% of the way to a new place, size or angle.
+    pub ease: Duration,
+    /// It aims at where the followed body will be after this long, at its recent velocity.
+    pub look_ahead: Duration,
+    /// The width and height of a box in the middle of the view, in metres, inside which the target
+    /// moves without moving the camera.
+    pub dead_zone: Vec2,
 }
 
 impl Camera {
@@ -44,6 +58,10 @@ impl Camera {
             bounds: None,
             pixel_snap: false,
             letterbox: false,
+            angle: 0.0,
+            ease: Duration::ZERO,
+            look_ahead: Duration::ZERO,
+            dead_zone: Vec2::ZERO,
         }
     }
 
@@ -80,6 +98,31 @@ impl Camera {
         self
     }
 
+    /// Turns it counter-clockwise. At a body's angle, it shows that body upright.
+    pub fn angle(mut self, radians: f32) -> Self {
+        self.angle = radians;
+        self
+    }
+
+    /// Makes it close in on its place, size and angle: 63% of the way in `time`, and 95% in three
+    /// times that. It trails a moving body by what the body covers in `time`. At most a minute.
+    pub fn ease(mut self, time: Duration) -> Self {
+        self.ease = time;
+        self
+    }
+
+    /// Aims ahead of the followed body, by what that covers in `time`. At most a minute.
+    pub fn look_ahead(mut self, time: Duration) -> Self {
+        self.look_ahead = time;
+        self
+    }
+
+    /// Keeps it still while its target is inside a box of `size` metres in the middle of the view.
+    pub fn dead_zone(mut self, size: Vec2) -> Self {
+        self.dead_zone = size;
+        self
+    }
+
     /// Moves the view by `offset` metres.
     pub fn pan(mut self, offset: Vec2) -> Self {
         self.center += offset;
@@ -95,7 +138,30 @@ impl Camera {
         self
     }
 
+    /// Whether where it is depends on where it has been.
+    pub(crate) fn needs_rig(&self) -> bool {
+        !self.ease.is_zero() || !self.look_ahead.is_zero() || self.dead_zone != Vec2::ZERO
+    }
+
+    /// The point nearest to `center` at which a turned view of `extent` stays inside the bounds.
+    pub(crate) fn confine(&self, center: Vec2, extent: Vec2, angle: f32) -> Vec2 {
+        self.bounds.map_or(center, |bounds| {
+            let extent = upright_extent(extent, camera_axis(angle));
+            let slack = ((bounds.size() - extent) / 2.0).max(Vec2::ZERO);
+            center.clamp(bounds.center() - slack, bounds.center() + slack)
+        })
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
+        check::bounded("camera angle", self.angle)?;
+        check::not_negative("camera dead zone", self.dead_zone.x)?;
+        check::not_negative("camera dead zone", self.dead_zone.y)?;
+        for (what, time) in [
+            ("camera ease in seconds", self.ease),
+            ("camera look-ahead in seconds", self.look_ahead),
+        ] {
+            check::within(what, time.as_secs_f64(), 0.0..=MOST_SECONDS)?;
+        }
         check::vector("camera center", self.center)?;
         check::positive("camera height", self.size.y)?;
         check::not_negative("camera width", self.size.x)?;
@@ -114,4 +180,19 @@ impl Default for Camera {
     fn default() -> Self {
         Self::new(Vec2::ZERO, 10.0)
     }
+}
+
+/// The direction in the world that a camera at `angle` shows as rightwards. It is exact at quarter
+/// turns, which an `f32` angle only comes near, so that pixel art stays on the pixels.
+pub(crate) fn camera_axis(angle: f32) -> Vec2 {
+    let axis = Vec2::from_angle(angle);
+    match axis.abs().min_element() < 1e-6 {
+        true => axis.round(),
+        false => axis,
+    }
+}
+
+/// The size of the upright box around one of `extent` whose width lies along `axis`.
+pub(crate) fn upright_extent(extent: Vec2, axis: Vec2) -> Vec2 {
+    axis.abs() * extent.x + axis.perp().abs() * extent.y
 }

@@ -4,9 +4,14 @@ mod body;
 mod camera;
 mod collider;
 mod joint;
+mod rig;
+mod shake;
 
 pub use body::{Body, BodyType};
 pub use camera::Camera;
+pub(crate) use camera::{camera_axis, upright_extent};
 pub use collider::{Collider, CombineRule, Layers, Material};
 pub use joint::{Joint, JointType};
 pub(crate) use joint::{JointKind, Motor};
+pub(crate) use rig::{Rig, Shot};
+pub(crate) use shake::Shakes;

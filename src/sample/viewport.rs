@@ -2,12 +2,15 @@
 
 use super::Interpolation;
 use crate::math::{Rect, Vec2, vec2};
-use crate::model::Camera;
+use crate::model::{Camera, Shakes, Shot, camera_axis, upright_extent};
+use crate::snapshot::Globals;
 
 /// How the world maps to a surface in one frame. Pixels count from the top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewport {
     center: Vec2,
+    /// The direction in the world that is shown as rightwards.
+    axis: Vec2,
     scale: f32,
     /// The pixel at which `center` is shown.
     middle: Vec2,
@@ -21,12 +24,13 @@ impl Viewport {
     /// The pixel at which a point of the world is shown.
     #[inline]
     pub fn to_screen(&self, world: Vec2) -> Vec2 {
-        self.middle + (world - self.center) * vec2(self.scale, -self.scale)
+        self.middle + self.along_view(world - self.center) * vec2(self.scale, -self.scale)
     }
 
     /// The point of the world that a pixel shows.
     pub fn to_world(&self, screen: Vec2) -> Vec2 {
-        self.center + (screen - self.middle) / vec2(self.scale, -self.scale)
+        let offset = (screen - self.middle) / vec2(self.scale, -self.scale);
+        self.center + self.axis.rotate(offset)
     }
 
     /// Pixels a metre.
@@ -34,54 +38,83 @@ impl Viewport {
         self.scale
     }
 
-    /// The part of the world that is shown.
+    /// The part of the world that is shown. With a turned camera, the upright box around that.
     pub fn visible(&self) -> Rect {
-        Rect::centered(self.center, self.extent)
+        Rect::centered(self.center, upright_extent(self.extent, self.axis))
+    }
+
+    /// How far the camera is turned counter-clockwise, in radians.
+    pub fn angle(&self) -> f32 {
+        self.axis.to_angle()
+    }
+
+    /// A direction in the world, along the axes of the view: rightwards and upwards.
+    #[inline]
+    pub(crate) fn along_view(&self, direction: Vec2) -> Vec2 {
+        match self.axis == Vec2::X {
+            true => direction,
+            false => vec2(self.axis.dot(direction), self.axis.perp_dot(direction)),
+        }
     }
 
     pub(crate) fn new(interpolation: &Interpolation<'_>, width: u32, height: u32) -> Self {
         let (earlier, later) = (&interpolation.before.globals, &interpolation.after.globals);
         let camera = later.camera;
         let glides = earlier.camera_cuts == later.camera_cuts && interpolation.alpha < 1.0;
-        let mut from = if glides { earlier.camera } else { camera };
-        if glides && from.follow.is_none() {
-            from.center += interpolation.shift;
-        }
-        let mix = |from: Vec2, to: Vec2| from + (to - from) * interpolation.alpha;
+        let (to_body, to) = aim(interpolation, later, Vec2::ZERO);
+        let (from_body, from) = match glides {
+            true => aim(interpolation, earlier, interpolation.shift),
+            false => (to_body, to),
+        };
+        let mut body = from_body + (to_body - from_body) * interpolation.alpha;
+        let mut shot = from.plus(to.since(from), interpolation.alpha);
 
         let surface = vec2(width.max(1) as f32, height.max(1) as f32);
-        let size = mix(from.size, camera.size);
-        let scale = (surface / size).min_element();
-        let extent = if camera.letterbox {
-            size
-        } else {
-            surface / scale
-        };
-        let snap = |point: Vec2| match camera.pixel_snap {
-            true => (point * scale).round() / scale,
-            false => point,
-        };
-        // Snapped apart, the followed body keeps one pixel and does not shiver.
-        let followed = mix(
-            followed(interpolation, &from),
-            followed(interpolation, &camera),
-        );
-        let mut center = snap(followed) + snap(mix(from.center, camera.center));
-        if let Some(bounds) = camera.bounds {
-            let slack = ((bounds.size() - extent) / 2.0).max(Vec2::ZERO);
-            center = snap(center.clamp(bounds.center() - slack, bounds.center() + slack));
-        }
-        Self {
-            center,
+        let scale = (surface / shot.size).min_element();
+        let mut viewport = Self {
+            center: Vec2::ZERO,
+            axis: camera_axis(shot.angle),
             scale,
             middle: match camera.pixel_snap {
                 true => (surface / 2.0).floor(),
                 false => surface / 2.0,
             },
-            extent,
+            extent: match camera.letterbox {
+                true => shot.size,
+                false => surface / scale,
+            },
             surface,
             pixel_snap: camera.pixel_snap,
+        };
+        if let Some(rig) = later.rig.filter(|_| camera.pixel_snap) {
+            // Where it does not keep pace with the body, snapping apart would shake the scenery.
+            let paced = Vec2::select(rig.keeps_pace, followed(interpolation, &camera), body);
+            shot.center += body - paced;
+            body = paced;
         }
+        // Snapped apart, the followed body keeps one pixel and does not shiver.
+        let mut center = viewport.snap(body) + viewport.snap(shot.center);
+        if camera.bounds.is_some() {
+            center = viewport.snap(camera.confine(center, viewport.extent, shot.angle));
+        }
+
+        let time = interpolation.time();
+        let shaken = if glides { earlier } else { later };
+        let shake = (later.shakes.strength(time)).max(shaken.shakes.strength(time));
+        if shake > 0.0 {
+            center += viewport.snap(Shakes::wobble(time) * shake);
+        }
+        viewport.center = center;
+        viewport
+    }
+
+    /// The nearest offset that is a whole number of pixels, if the camera asks for that.
+    fn snap(&self, offset: Vec2) -> Vec2 {
+        if !self.pixel_snap {
+            return offset;
+        }
+        let pixels = (self.along_view(offset) * self.scale).round();
+        self.axis.rotate(pixels / self.scale)
     }
 
     /// The same view, in pixels that are each `factor` of these.
@@ -106,6 +139,24 @@ impl Viewport {
             Rect::new(Vec2::ZERO, size),
             Rect::new(self.surface - size, self.surface),
         ]
+    }
+}
+
+/// Where one snapshot's camera is at this instant: a point that moves with a body, or else zero,
+/// and a shot that counts from there. `shift` brings it to the later snapshot's origin.
+fn aim(interpolation: &Interpolation<'_>, globals: &Globals, shift: Vec2) -> (Vec2, Shot) {
+    let camera = &globals.camera;
+    match (&globals.rig, camera.follow) {
+        (Some(rig), _) => {
+            let mut shot = rig.shot();
+            shot.center += shift + rig.velocity * interpolation.ahead;
+            (Vec2::ZERO, shot)
+        }
+        (None, Some(_)) => (
+            followed(interpolation, camera),
+            Shot::of(camera, Vec2::ZERO),
+        ),
+        (None, None) => (Vec2::ZERO, Shot::of(camera, shift)),
     }
 }
 

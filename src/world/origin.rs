@@ -35,6 +35,9 @@ impl World {
 
         let globals = &mut self.writer.snapshot.globals;
         globals.camera = camera;
+        if let Some(rig) = &mut globals.rig {
+            rig.shift(&camera, by);
+        }
         globals.origin += to.as_dvec2();
         for layer in Arc::make_mut(&mut globals.map_layers) {
             layer

@@ -273,6 +273,8 @@ impl World {
             && !self.edited
             && self.drag.is_none()
             && self.events.is_empty()
+            && (globals.rig).is_none_or(|rig| rig.is_at_rest(&globals.camera))
+            && globals.shakes.strength(globals.time) == 0.0
             && !self.writer.is_animated()
             && !globals.map_layers.iter().any(MapLayer::is_animated)
     }

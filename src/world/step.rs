@@ -25,6 +25,7 @@ impl World {
             return Err(Error::invalid(what, problem));
         }
         self.fit_camera();
+        self.carry_camera();
         let outcome = if dt.is_zero() {
             self.drag_while_paused();
             self.move_characters(0.0);
@@ -32,6 +33,7 @@ impl World {
         } else {
             self.advance(dt)
         };
+        self.advance_camera(dt);
         self.end_forces();
         self.update_debug_marks();
         outcome
@@ -40,6 +42,7 @@ impl World {
     /// Brings the snapshot up to date without changing any later result.
     pub(crate) fn refresh_snapshot(&mut self) {
         self.fit_camera();
+        self.carry_camera();
         self.update_debug_marks();
     }
 

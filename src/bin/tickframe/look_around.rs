@@ -19,7 +19,8 @@ impl LookAround {
         let mut camera = before;
         if let Some(from) = self.dragged_from {
             let metres_a_pixel = (camera.size / input.screen_size()).max_element();
-            camera = camera.pan((input.screen_pointer() - from) * vec2(-1.0, 1.0) * metres_a_pixel);
+            let pulled = (input.screen_pointer() - from) * vec2(-1.0, 1.0) * metres_a_pixel;
+            camera = camera.pan(Vec2::from_angle(camera.angle).rotate(pulled));
         }
         self.dragged_from = (input.button_held(Button::Left)).then(|| input.screen_pointer());
         if input.wheel().y != 0.0 {

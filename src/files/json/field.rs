@@ -1,6 +1,7 @@
 //! Reads a value as the type that its key needs.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use super::node::{Fault, Node, Outcome};
 use crate::files::spelling::{advise, same_word};
@@ -56,6 +57,11 @@ impl<'a> Field<'a> {
 
     pub(crate) fn wide_number(self) -> Outcome<'a, f64> {
         self.node.0.parse().map_err(|_| self.not_a_number())
+    }
+
+    pub(crate) fn seconds(self) -> Outcome<'a, Duration> {
+        Duration::try_from_secs_f64(self.wide_number()?)
+            .map_err(|_| self.must_be("a number of seconds, not negative and within range"))
     }
 
     /// `1.0` is whole too.

@@ -33,6 +33,10 @@ const CAMERA_KEYS: &[&str] = &[
     "bounds",
     "pixel_snap",
     "letterbox",
+    "angle",
+    "ease",
+    "look_ahead",
+    "dead_zone",
 ];
 
 /// A scene that is within every limit. Its ids are [`placeholder`]s.
@@ -180,6 +184,10 @@ fn camera<'a>(field: Field<'a>, names: &Names<'_>) -> Outcome<'a, Camera> {
         ),
         pixel_snap: object.read_or("pixel_snap", Field::flag, false)?,
         letterbox: object.read_or("letterbox", Field::flag, false)?,
+        angle: object.read_or("angle", Field::number, default.angle)?,
+        ease: object.read_or("ease", Field::seconds, default.ease)?,
+        look_ahead: object.read_or("look_ahead", Field::seconds, default.look_ahead)?,
+        dead_zone: object.read_or("dead_zone", Field::vector, default.dead_zone)?,
         ..default
     };
     if let Some(bounds) = object.get("bounds") {

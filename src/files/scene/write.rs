@@ -269,6 +269,10 @@ fn camera(camera: Camera, refer: impl Fn(BodyId) -> String) -> String {
     }
     entries.flag("pixel_snap", camera.pixel_snap);
     entries.flag("letterbox", camera.letterbox);
+    entries.number("angle", camera.angle, 0.0);
+    entries.unless(0.0, "ease", camera.ease.as_secs_f64(), plain);
+    entries.unless(0.0, "look_ahead", camera.look_ahead.as_secs_f64(), plain);
+    entries.unless(Vec2::ZERO, "dead_zone", camera.dead_zone, vector);
     entries.finish()
 }
 
