@@ -126,6 +126,8 @@ mod manual {
     struct Camera;
     #[doc = include_str!("../docs/loops.md")]
     struct Loops;
+    #[doc = include_str!("../docs/text.md")]
+    struct Text;
     #[doc = include_str!("../docs/tiled.md")]
     struct Tiled;
 }

@@ -97,7 +97,8 @@ fn busy_simulation(tracer: Option<mpsc::Sender<Vec<Backtrace>>>) -> Result<Simul
     let hero = world.spawn(hero.look(look.clone()))?;
     let bob = world.spawn(Body::dynamic(Shape::circle(0.3)).at(1.5, 13.0).look(look))?;
     world.join(Joint::revolute(ledge, bob, vec2(0.0, 12.0)))?;
-    world.set_camera(Camera::new(Vec2::ZERO, 36.0).follow(hero))?;
+    let camera = Camera::new(Vec2::ZERO, 36.0).follow(hero);
+    world.set_camera(camera.ease(Duration::from_millis(100)))?;
     let game = Busy {
         hero,
         contacts: 0,
@@ -132,7 +133,7 @@ impl Screen {
             renderer: Renderer::new(),
             pixels: vec![0; (SIZE.0 * SIZE.1) as usize],
             sprite: blinking_sprite()?,
-            style: TextStyle::new(16.0, Color::BLACK),
+            style: TextStyle::new(16.0, Color::BLACK).wrap(100.0),
             fill: Fill::radial(Vec2::ZERO, 9.0, [(0.0, Color::RED), (1.0, Color::BLUE)]),
             score: String::with_capacity(64),
             cues: 0,

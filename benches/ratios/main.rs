@@ -1,7 +1,8 @@
 //! Times each stage beside its peer, and prints the table of ratios in Markdown.
 //!
 //! ```text
-//! cargo bench --bench ratios -- [drawing] [painting] [tick] [sleepers] [maps] [scale] [--plot FILE]
+//! cargo bench --bench ratios -- [drawing] [painting] [tick] [sleepers] [maps] [text] [scale]
+//!     [--plot FILE]
 //! ```
 //!
 //! The two sides of a ratio take turns within one run, so a machine that drifts affects both.
@@ -14,6 +15,7 @@ mod redraw;
 mod scale;
 mod sleepers;
 mod table;
+mod text;
 mod tick;
 
 #[path = "../support/drawing.rs"]
@@ -29,12 +31,13 @@ use table::Row;
 
 type Section = fn() -> tickframe::Result<Vec<Row>>;
 
-const SECTIONS: [(&str, Section); 6] = [
+const SECTIONS: [(&str, Section); 7] = [
     ("drawing", redraw::rows),
     ("painting", painting::rows),
     ("tick", tick::rows),
     ("sleepers", sleepers::rows),
     ("maps", maps::rows),
+    ("text", text::rows),
     ("scale", scale::rows),
 ];
 

@@ -147,7 +147,7 @@ impl Canvas<'_> {
             Space::Screen(_) => true,
         };
         let mut glyphs = self.overlay.glyphs.borrow_mut();
-        self.styled(|list| glyphs.push(text, style, (basis.origin, basis.scale), crisp, list));
+        self.styled(|list| glyphs.push(text, style, &basis, crisp, list));
     }
 
     fn basis(&self, at: impl Into<Pose>) -> Basis {

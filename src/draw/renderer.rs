@@ -130,6 +130,7 @@ impl Renderer {
         input: &'a Input,
         viewport: Viewport,
     ) -> Frame<'a, G> {
+        self.overlay.glyphs.get_mut().surface = viewport.surface;
         Frame::begin(
             sample,
             &mut self.overlay,

@@ -1,10 +1,11 @@
-//! Files: scenes, Tiled maps, images, animations, sounds, recordings and the store.
+//! Files: scenes, Tiled maps, images, fonts, animations, sounds, recordings and the store.
 //!
 //! A file is never trusted. Its size is checked before anything is allocated for it, and a refusal
 //! names the file, the place and the cause.
 
 mod crowding;
 mod disk;
+mod font;
 mod gif;
 mod image;
 mod json;

@@ -1,0 +1,101 @@
+//! A screen of text that scrolls, so that every pixel is drawn each frame.
+
+use std::hint::black_box;
+
+use tickframe::prelude::*;
+use tickframe::{Renderer, Rng, Surface};
+use vello_cpu::color::palette::css::BLACK;
+use vello_cpu::peniko::{Blob, FontData};
+use vello_cpu::{Glyph, Pixmap, RenderContext, RenderSettings, Resources};
+
+use crate::table::{Row, Target, median, time};
+
+const SIZE: (u16, u16) = (1280, 720);
+const LINE_HEIGHT: f32 = 16.0;
+const COLUMNS: usize = 150;
+const LINES: usize = 44;
+const FRAMES: usize = 101;
+
+pub fn rows() -> tickframe::Result<Vec<Row>> {
+    let mut rng = Rng::new(1);
+    let mut letter = |_| char::from(b'a' + rng.below(26) as u8);
+    let line = |_| String::from_iter((0..COLUMNS).map(&mut letter)) + "\n";
+    let text: String = (0..LINES).map(line).collect();
+    let style = TextStyle::new(LINE_HEIGHT, Color::BLACK);
+
+    let (mut simulation, mut renderer) = (Simulation::new(World::new(), ()), Renderer::new());
+    let mut pixels = vec![0; usize::from(SIZE.0) * usize::from(SIZE.1)];
+    let mut vello = Vello::new(&text, style.measure("a").x);
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for frame in 0..FRAMES {
+        let (sample, top) = (simulation.sample(), vec2(4.0, (frame % 16) as f32));
+        let surface = Surface::new(&mut pixels, SIZE.0.into(), SIZE.1.into())?;
+        ours.push(time(|| {
+            let drawn = renderer.draw(&sample, surface, |frame| {
+                frame.screen().text(&text, top, &style);
+                Ok(())
+            });
+            drawn.expect("drawing text cannot fail");
+        }));
+        theirs.push(time(|| vello.frame(top)));
+    }
+    let peer = ("vello_cpu", median(theirs));
+    let work = "A screen of text, 6,600 glyphs";
+    let mut row = Row::timed(work, median(ours), peer, Target::AsFast(1.0));
+    row.note = "vello_cpu is given shaped glyphs, and uses its atlas".to_owned();
+    Ok(vec![row])
+}
+
+struct Vello {
+    font: FontData,
+    em: f32,
+    glyphs: Vec<Glyph>,
+    context: RenderContext,
+    resources: Resources,
+    pixmap: Pixmap,
+}
+
+impl Vello {
+    fn new(text: &str, advance: f32) -> Self {
+        let file = epaint_default_fonts::HACK_REGULAR;
+        let font = skrifa::Font::new(file, 0).expect("the built-in font is valid");
+        let line = font.metrics().h_line().expect("it has a height");
+        let scale = LINE_HEIGHT / (line.ascender.to_f32() - line.descender.to_f32());
+        let mut glyphs = Vec::new();
+        for (row, letters) in text.lines().enumerate() {
+            glyphs.extend(letters.chars().enumerate().map(|(column, letter)| Glyph {
+                id: (font.charmap().map_unicode(letter)).map_or(0, |id| id.to_u32()),
+                x: (column as f32 * advance).round(),
+                y: (row as f32 * LINE_HEIGHT + line.ascender.to_f32() * scale).round(),
+            }));
+        }
+        let settings = RenderSettings {
+            num_threads: 0,
+            ..RenderSettings::default()
+        };
+        Self {
+            font: FontData::new(Blob::from(file.to_vec()), 0),
+            em: scale * f32::from(font.units_per_em()),
+            glyphs,
+            context: RenderContext::new_with(SIZE.0, SIZE.1, settings),
+            resources: Resources::new(),
+            pixmap: Pixmap::new(SIZE.0, SIZE.1),
+        }
+    }
+
+    fn frame(&mut self, top: Vec2) {
+        self.context.reset();
+        self.context.set_paint(BLACK);
+        let moved = self.glyphs.iter().map(|glyph| Glyph {
+            x: glyph.x + top.x,
+            y: glyph.y + top.y,
+            ..*glyph
+        });
+        let run = self.context.glyph_run(&mut self.resources, &self.font);
+        let run = run.font_size(self.em).hint(false).atlas_cache(true);
+        run.fill_glyphs(moved).expect("the font has every glyph");
+        self.context.flush();
+        self.context.render(&mut self.pixmap, &mut self.resources);
+        black_box(&mut self.pixmap);
+    }
+}

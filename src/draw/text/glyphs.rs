@@ -1,0 +1,176 @@
+//! Lists the glyphs of a text that are in view, and keeps their images.
+
+use rustc_hash::FxHashMap;
+
+use super::font::FontList;
+use super::layout::Glyph;
+use super::layout_cache::LayoutCache;
+use super::outline;
+use super::style::{Align, TextStyle};
+use crate::draw::figures::Basis;
+use crate::graphics::{Image, Sampling};
+use crate::math::{Affine2, Rect, Vec2, vec2};
+use crate::raster::draw_list::{DrawList, Primitive};
+
+/// Larger text is magnified from glyphs of this many pixels.
+const LARGEST_GLYPH: f32 = 256.0;
+/// Zooming makes ever new sizes, so the cache is emptied when it holds this many.
+const MOST_GLYPHS: usize = 1 << 14;
+const MOST_GLYPH_PIXELS: usize = 1 << 24;
+/// How far ink may reach from its pen, in line heights: a long ligature, and a stack of marks.
+const REACH: Vec2 = vec2(8.0, 2.0);
+
+/// Its image and that image's offset from the pen, unless it is blank.
+type Picture = Option<(Image, Vec2)>;
+
+#[derive(Debug, Default)]
+pub(in crate::draw) struct GlyphCache {
+    /// The size of what is being drawn on, in pixels.
+    pub surface: Vec2,
+    /// By font, glyph, and the bits of the scale.
+    pictures: FxHashMap<(u64, u32, u32), Picture>,
+    pixels: usize,
+}
+
+/// How one text lies on the surface.
+struct Pen {
+    top: Vec2,
+    /// One line height along the text, in pixels.
+    along: Vec2,
+    /// The same for one pixel of a glyph's image.
+    texel: Vec2,
+    /// The line height, in pixels, at which the images are made.
+    drawn_size: f32,
+    crisp: bool,
+}
+
+impl GlyphCache {
+    /// Draws `text` from the origin of `basis`. `crisp` text is moved to whole pixels, unless it is
+    /// turned; other text glides.
+    pub(in crate::draw) fn push(
+        &mut self,
+        text: &str,
+        style: &TextStyle,
+        basis: &Basis,
+        crisp: bool,
+        list: &mut DrawList,
+    ) {
+        let (Some(pen), Some(format)) = (Pen::new(style.size, basis, crisp), style.format()) else {
+            return;
+        };
+        let view = pen.view(self.surface);
+        let indent = match style.align {
+            Align::Left => 0.0,
+            Align::Center => 0.5,
+            Align::Right => 1.0,
+        };
+        let (ascent, mut row_count) = (format.fonts.ascent(), 0_usize);
+        let baseline = |row: usize| ascent + row as f32;
+        LayoutCache::with(|layouts| {
+            for paragraph in text.lines() {
+                let first = row_count;
+                if baseline(first) > view.max.y {
+                    return;
+                }
+                if baseline(first) < view.min.y {
+                    let rows = format
+                        .wrap
+                        .map_or(1, |_| layouts.size(paragraph, format).rows);
+                    row_count += rows as usize;
+                    if baseline(row_count - 1) < view.min.y {
+                        continue;
+                    }
+                }
+                let (rows, glyphs) = layouts.rows(paragraph, format);
+                row_count = first + rows.len();
+                for (number, row) in (first..).zip(rows) {
+                    let start = vec2(-indent * row.width, baseline(number));
+                    if !(view.min.y..=view.max.y).contains(&start.y) {
+                        continue;
+                    }
+                    for glyph in &glyphs[row.glyphs.clone()] {
+                        let place = start + glyph.place;
+                        if (view.min.x..=view.max.x).contains(&place.x)
+                            && let Some(picture) = self.picture(format.fonts, glyph, pen.drawn_size)
+                        {
+                            list.push(pen.primitive(picture, place), style.color);
+                        }
+                    }
+                }
+            }
+        });
+    }
+
+    fn picture(&mut self, fonts: &FontList, glyph: &Glyph, size: f32) -> &Picture {
+        if self.pictures.len() > MOST_GLYPHS || self.pixels > MOST_GLYPH_PIXELS {
+            self.pictures.clear();
+            self.pixels = 0;
+        }
+        let index = glyph.font as usize;
+        let (font, scale) = (fonts.get(index), fonts.unit(index) * size);
+        let key = (font.id(), glyph.id, scale.to_bits());
+        self.pictures.entry(key).or_insert_with(|| {
+            let picture = outline::picture(font, glyph.id, scale);
+            self.pixels += (picture.as_ref()).map_or(0, |(image, _)| image.pixels().len());
+            picture
+        })
+    }
+}
+
+impl Pen {
+    /// `None` if the text is too small to see, or a number is not finite.
+    fn new(size: f32, basis: &Basis, crisp: bool) -> Option<Self> {
+        let size = size * basis.scale;
+        let drawn_size = size.round().min(LARGEST_GLYPH);
+        let crisp = crisp && size <= LARGEST_GLYPH && basis.x == Vec2::X;
+        (size >= 1.0 && size.is_finite() && basis.origin.is_finite()).then_some(Self {
+            top: basis.origin,
+            along: basis.x * size,
+            texel: basis.x * if crisp { 1.0 } else { size / drawn_size },
+            drawn_size,
+            crisp,
+        })
+    }
+
+    /// Where a glyph's pen must be for it to show, in line heights from the text's top.
+    fn view(&self, surface: Vec2) -> Rect {
+        let inverse = vec2(self.along.x, -self.along.y) / self.along.length_squared();
+        let local = |share: Vec2| inverse.rotate(surface * share - self.top);
+        let diagonal = Rect::new(local(Vec2::ZERO), local(Vec2::ONE));
+        let view = diagonal.union(Rect::new(local(Vec2::X), local(Vec2::Y)));
+        Rect::new(view.min - REACH, view.max + REACH)
+    }
+
+    fn primitive(&self, (image, offset): &(Image, Vec2), place: Vec2) -> Primitive {
+        let corner = self.top + self.along.rotate(place) + self.texel.rotate(*offset);
+        let corner = if self.crisp { corner.round() } else { corner };
+        Primitive::Image {
+            image: image.clone(),
+            region: image.whole(),
+            to_screen: Affine2::from_cols(self.texel, self.texel.perp(), corner),
+            sampling: Sampling::Bilinear,
+            smooth_edges: !self.crisp,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::draw::figures::Space;
+    use crate::graphics::Color;
+    use crate::math::Pose;
+
+    #[test]
+    fn lines_that_are_out_of_view_are_neither_shaped_nor_listed() {
+        let text: String = (0..10_000).map(|line| format!("{line:04}\n")).collect();
+        let basis = Space::Screen(1.0).basis(Pose::from(vec2(0.0, -50_000.0)).into());
+        let (mut cache, mut list) = (GlyphCache::default(), DrawList::default());
+        cache.surface = vec2(100.0, 100.0);
+        let style = TextStyle::new(10.0, Color::BLACK);
+        cache.push(&text, &style, &basis, true, &mut list);
+        // Ten lines are in view, and two on each side may reach into it.
+        assert_eq!(LayoutCache::with(|cache| cache.paragraph_count()), 14);
+        assert_eq!(list.items().len(), 14 * 4);
+    }
+}

@@ -1,0 +1,89 @@
+//! How text is drawn, and how much room it takes.
+
+use super::font::{Font, FontList};
+use super::layout::Format;
+use super::layout_cache::LayoutCache;
+use crate::graphics::Color;
+use crate::math::{Vec2, vec2};
+
+/// Which part of each line of text is at the point given for it, whichever way the text reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Align {
+    /// Its left end.
+    #[default]
+    Left,
+    /// Its middle.
+    Center,
+    /// Its right end.
+    Right,
+}
+
+/// How text is drawn.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct TextStyle {
+    pub(super) size: f32,
+    pub(super) color: Color,
+    pub(super) align: Align,
+    fonts: FontList,
+    wrap: Option<f32>,
+}
+
+impl TextStyle {
+    /// Left-aligned text in the built-in font. `size` is a line's height, in the canvas's units.
+    pub fn new(size: f32, color: Color) -> Self {
+        Self {
+            size,
+            color,
+            align: Align::default(),
+            fonts: FontList::default(),
+            wrap: None,
+        }
+    }
+
+    /// Aligns each line.
+    pub fn align(mut self, align: Align) -> Self {
+        self.align = align;
+        self
+    }
+
+    /// Uses another font.
+    pub fn font(mut self, font: &Font) -> Self {
+        self.fonts.first = font.clone();
+        self
+    }
+
+    /// Adds a font for the characters that the earlier ones lack. The built-in font is always the
+    /// last resort. This allocates, so keep the style from frame to frame.
+    pub fn fallback(mut self, font: &Font) -> Self {
+        self.fonts.fallbacks.push(font.clone());
+        self
+    }
+
+    /// Breaks lines that are wider than `width`, in the canvas's units: where Unicode allows, or
+    /// else inside a word. With a width that is not positive, the text is not drawn.
+    pub fn wrap(mut self, width: f32) -> Self {
+        self.wrap = Some(width);
+        self
+    }
+
+    /// The width and height that `text` takes, in the units of the style's size.
+    pub fn measure(&self, text: &str) -> Vec2 {
+        let Some(format) = self.format() else {
+            return Vec2::ZERO;
+        };
+        LayoutCache::with(|cache| {
+            let sizes = text.lines().map(|line| cache.size(line, format));
+            sizes.fold(Vec2::ZERO, |all, size| {
+                vec2(all.x.max(size.width), all.y + size.rows as f32)
+            })
+        }) * self.size
+    }
+
+    /// What a layout depends on besides its text, unless no text fits.
+    pub(super) fn format(&self) -> Option<Format<'_>> {
+        let wrap = self.wrap.map(|width| width / self.size);
+        let fonts = &self.fonts;
+        (wrap.is_none_or(|width| width > 0.0)).then_some(Format { fonts, wrap })
+    }
+}
