@@ -14,18 +14,6 @@ pub(super) struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    pub(super) fn rounded(&self, area: Rect, corner: f32, color: Color) {
-        let corner = corner.min(area.size().min_element() / 2.0);
-        let inner = area.size() / 2.0 - corner;
-        let outline = (0..24_u8).map(|step| {
-            let (quarter, part) = (f32::from(step / 6), f32::from(step % 6) / 5.0);
-            let toward = |turns: f32| Vec2::from_angle(turns * std::f32::consts::FRAC_PI_2);
-            inner * toward(quarter + 0.5).signum() + toward(quarter + part) * corner
-        });
-        self.canvas
-            .shape(&Shape::polygon(outline), area.center(), color);
-    }
-
     pub(super) fn node(&self, node: &Node, is_focused: bool) {
         let Style {
             text_size: line,
@@ -37,10 +25,10 @@ impl Painter<'_> {
         let (area, control) = (node.area, node.control);
         if is_focused {
             let ring = Rect::new(area.min - FOCUS_WIDTH, area.max + FOCUS_WIDTH);
-            self.rounded(ring, corner + FOCUS_WIDTH, accent);
+            self.canvas.rounded_rect(ring, corner + FOCUS_WIDTH, accent);
         }
         if node.takes_focus() {
-            self.rounded(area, corner, self.style.widget);
+            self.canvas.rounded_rect(area, corner, self.style.widget);
         }
         let top = |x: f32| vec2(x, control.min.y);
         let ends = [control.min.x + line / 2.0, control.max.x - line / 2.0];
@@ -103,31 +91,15 @@ impl Painter<'_> {
     /// Text that is too long scrolls, to keep the caret in view.
     fn field(&self, area: Rect, content: &str, caret: Option<usize>) {
         let (style, margin) = (self.style, self.style.gap() / 2.0);
-        self.rounded(
+        self.canvas.rounded_rect(
             Rect::new(area.min - margin, area.max + margin),
             style.corner / 2.0,
             style.panel,
         );
         let writing = style.writing(1.0, style.text);
-        let fits = |part: &str| writing.measure(part).x <= area.size().x;
-        let (at, mut bounds) = (
-            caret.unwrap_or(0),
-            content.char_indices().map(|(index, _)| index),
-        );
-        let first = bounds
-            .clone()
-            .find(|index| *index >= at || fits(&content[*index..at]))
-            .unwrap_or(0);
-        let last = bounds
-            .rfind(|index| *index <= at || fits(&content[first..*index]))
-            .unwrap_or(0);
-        let shown = if fits(&content[first..]) {
-            &content[first..]
-        } else {
-            &content[first..last.max(first)]
-        };
-        let (start, before) = (area.min.x, writing.measure(&content[first..at]).x);
-        self.canvas.text(shown, area.min, &writing);
+        let before = writing.measure(&content[..caret.unwrap_or(0)]).x;
+        let start = area.min.x - (before - area.size().x).max(0.0).ceil();
+        (self.canvas.clip(area)).text(content, vec2(start, area.min.y), &writing);
         if caret.is_some() {
             let [top, bottom] = [area.min.y, area.max.y].map(|y| vec2(start + before, y));
             self.canvas.line(top, bottom, FOCUS_WIDTH, style.accent);

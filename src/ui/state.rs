@@ -277,7 +277,7 @@ impl Shown {
             canvas.shape(&Shape::rect(size.x, size.y), size / 2.0, style.shade);
         }
         let painter = Painter { canvas, style };
-        painter.rounded(area, 2.0 * style.corner, style.panel);
+        canvas.rounded_rect(area, 2.0 * style.corner, style.panel);
         for (index, node) in self.nodes.iter().enumerate() {
             painter.node(node, self.focus.index == Some(index));
         }

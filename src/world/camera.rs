@@ -7,7 +7,7 @@ use super::state::CameraChoice;
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::{Rect, Vec2, check};
-use crate::model::{Camera, Rig, Shakes};
+use crate::model::{Camera, Rig, Shakes, Shot};
 
 /// The room left on each side of the bodies, as a share of their longer extent.
 const MARGIN: f32 = 0.05;
@@ -69,18 +69,17 @@ impl World {
         Ok(())
     }
 
-    /// What a screen whose width is `aspect` times its height shows after the last step.
+    /// What a screen whose width is `aspect` times its height shows after the last step, were
+    /// the camera not turned.
     pub(crate) fn view(&self, aspect: f32) -> Rect {
         let camera = self.camera();
         let followed = camera.follow.and_then(|body| self.body(body).ok());
-        let center = camera.center + followed.map_or(Vec2::ZERO, |body| body.position());
-        let filled = camera
-            .size
-            .max(Vec2::new(camera.size.y * aspect, camera.size.x / aspect));
-        let size = if camera.letterbox {
-            camera.size
-        } else {
-            filled
+        let asked = || Shot::of(&camera, followed.map_or(Vec2::ZERO, |body| body.position()));
+        let rig = self.snapshot().globals.rig;
+        let Shot { center, size, .. } = rig.map_or_else(asked, |rig| rig.shot());
+        let size = match camera.letterbox {
+            true => size,
+            false => size.max(Vec2::new(size.y * aspect, size.x / aspect)),
         };
         let center = camera.bounds.map_or(center, |bounds| {
             let slack = ((bounds.size() - size) / 2.0).max(Vec2::ZERO);

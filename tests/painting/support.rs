@@ -72,7 +72,7 @@ pub fn vello(zoom: u32, draw: impl FnOnce(&mut RenderContext)) -> Vec<u32> {
     }
     let mean = |sums: [u32; 3]| {
         sums.iter()
-            .fold(0, |rgb, sum| rgb << 8 | sum / (zoom * zoom))
+            .fold(0, |rgb, sum| (rgb << 8) | (sum / (zoom * zoom)))
     };
     sums.into_iter().map(mean).collect()
 }

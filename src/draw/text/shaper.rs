@@ -19,11 +19,14 @@ pub(super) struct Shaped {
     pub advance: f32,
 }
 
+/// A font, a script and a direction.
+type PlanKey = (u64, Option<Script>, Direction);
+
 #[derive(Default)]
 pub(super) struct Shaper {
     buffer: Buffer,
     /// Making a plan costs more than shaping a line with it, and allocates.
-    plans: Vec<((u64, Option<Script>, Direction), ShapePlan)>,
+    plans: Vec<(PlanKey, ShapePlan)>,
 }
 
 impl Shaper {
