@@ -74,7 +74,7 @@ pub use files::{Gif, Map, MapObject, Recorder, Recording, Store};
 #[cfg(feature = "gamepad")]
 pub use gamepad::Gamepads;
 pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
-pub use graphics::{Fill, LineCap, LineJoin, Paint, Stroke};
+pub use graphics::{Fill, LineCap, LineJoin, Paint, ParticleView, Particles, Stroke};
 pub use id::{BodyId, JointId};
 pub use input::{
     Action, Binding, Bindings, Button, Command, Input, InputEvent, Key, PadAxis, PadButton, Player,

@@ -11,7 +11,7 @@ use std::time::Duration;
 use glam::DVec2;
 
 use crate::graphics::map_layer::MapLayer;
-use crate::graphics::{Color, Look};
+use crate::graphics::{Color, Emission, Look};
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
 use crate::math::bits::{BitSet, CHUNK, bit, indices_in};
@@ -107,6 +107,8 @@ pub(crate) struct Snapshot {
     pub globals: Globals,
     /// Empty unless the debug view is on.
     pub debug_marks: Vec<DebugMark>,
+    /// The particles, the oldest first.
+    pub emissions: Vec<Emission>,
     epoch: Epoch,
     /// That of the latest change; a change gets the next one.
     revision: Revision,
@@ -137,6 +139,7 @@ impl Default for Snapshot {
                 lineage: Lineage::UNBOUND,
             },
             debug_marks: Vec::new(),
+            emissions: Vec::new(),
             epoch: Epoch::default(),
             revision: Revision::default(),
             info_revision: Revision::default(),
@@ -253,6 +256,7 @@ impl Snapshot {
     pub(crate) fn update_from(&mut self, source: &Self) -> usize {
         self.globals.clone_from(&source.globals);
         self.debug_marks.clone_from(&source.debug_marks);
+        self.emissions.clone_from(&source.emissions);
         if self.epoch != source.epoch {
             self.resize(0);
             self.epoch = source.epoch;

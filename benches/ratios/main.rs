@@ -2,13 +2,14 @@
 //!
 //! ```text
 //! cargo bench --bench ratios -- [drawing] [painting] [tick] [sleepers] [maps] [text] [scale]
-//!     [--plot FILE]
+//!     [particles] [--plot FILE]
 //! ```
 //!
 //! The two sides of a ratio take turns within one run, so a machine that drifts affects both.
 
 mod maps;
 mod painting;
+mod particles;
 mod plan;
 mod plot;
 mod redraw;
@@ -31,9 +32,10 @@ use table::Row;
 
 type Section = fn() -> tickframe::Result<Vec<Row>>;
 
-const SECTIONS: [(&str, Section); 7] = [
+const SECTIONS: [(&str, Section); 8] = [
     ("drawing", redraw::rows),
     ("painting", painting::rows),
+    ("particles", particles::rows),
     ("tick", tick::rows),
     ("sleepers", sleepers::rows),
     ("maps", maps::rows),

@@ -10,6 +10,7 @@ mod looks;
 mod map_layer;
 mod on_change;
 mod overlay;
+mod particles;
 mod renderer;
 mod snap;
 mod strokes;

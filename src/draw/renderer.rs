@@ -6,6 +6,7 @@ use super::Frame;
 use super::compose::Composer;
 use super::map_layer::Options;
 use super::overlay::Overlay;
+use super::particles::ParticleLists;
 use crate::error::{Error, Result};
 use crate::graphics::{Color, Image};
 use crate::input::Input;
@@ -31,6 +32,7 @@ use crate::sim::Game;
 /// ```
 pub struct Renderer {
     composer: Composer,
+    particles: ParticleLists,
     pub(crate) overlay: Overlay,
     rasteriser: Rasteriser,
     parallax: bool,
@@ -42,6 +44,7 @@ impl Renderer {
     pub fn new() -> Self {
         Self {
             composer: Composer::default(),
+            particles: ParticleLists::default(),
             overlay: Overlay::default(),
             rasteriser: Rasteriser::new(),
             parallax: true,
@@ -57,6 +60,7 @@ impl Renderer {
         self.rasteriser = Rasteriser::with_instruction_set(set)
             .ok_or_else(|| Error::invalid(set.to_string(), "is not available on this machine"))?;
         self.composer = Composer::default();
+        self.particles = ParticleLists::default();
         Ok(self)
     }
 
@@ -114,14 +118,14 @@ impl Renderer {
         Ok(Image::from_premultiplied(width, height, pixels))
     }
 
-    /// Lists the bodies and the scenery, and says whether they may have changed.
+    /// Lists the bodies, the scenery and the particles, and says whether they may have changed.
     pub(super) fn compose<G: Game>(&mut self, sample: &Sample<'_, G>, viewport: Viewport) -> bool {
         let options = Options {
             debug: sample.settings().debug_view,
             parallax: self.parallax,
         };
-        self.composer
-            .update(sample.interpolation, viewport, options)
+        let particles = self.particles.update(sample.interpolation, viewport);
+        (self.composer).update(sample.interpolation, viewport, options) || particles
     }
 
     pub(super) fn begin_frame<'a, G: Game>(
@@ -144,7 +148,9 @@ impl Renderer {
     pub(super) fn differs(&mut self, background: Color, width: u32, height: u32) -> bool {
         let mut lists = [
             self.overlay.behind.get_mut(),
+            &mut self.particles.behind,
             &mut self.composer.list,
+            &mut self.particles.front,
             self.overlay.front.get_mut(),
             self.overlay.screen.get_mut(),
         ];
@@ -156,7 +162,9 @@ impl Renderer {
     pub(crate) fn rasterise(&mut self, surface: Surface<'_>) -> &[PixelRect] {
         let lists = [
             &*self.overlay.behind.get_mut(),
+            &self.particles.behind,
             &self.composer.list,
+            &self.particles.front,
             self.overlay.front.get_mut(),
             self.overlay.screen.get_mut(),
         ];

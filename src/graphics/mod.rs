@@ -1,21 +1,26 @@
-//! What can be drawn, as plain data: colours, fills, strokes, images, sprites, looks and the
-//! layers of a map.
+//! What can be drawn, as plain data: colours, fills, strokes, images, sprites, looks, particles
+//! and the layers of a map.
 
 mod color;
+mod emission;
 mod fill;
 mod image;
 mod look;
 pub(crate) mod map_layer;
+mod particles;
 mod resample;
 mod sprite;
 mod stroke;
 
 pub use color::Color;
+pub(crate) use emission::Emission;
+pub use emission::ParticleView;
 pub use fill::{Fill, Paint};
 pub use image::Image;
 pub(crate) use image::Region;
 pub(crate) use look::CHAIN_RADIUS;
 pub use look::{Figure, Look, Part};
+pub use particles::Particles;
 pub(crate) use sprite::Cel;
 pub use sprite::{Sampling, Sheet, Sprite, SpriteView};
 pub(crate) use stroke::MITER_LIMIT;

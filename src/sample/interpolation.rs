@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
+use crate::graphics::ParticleView;
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2};
 use crate::snapshot::{BodyInfo, Motion, Revision, Snapshot};
@@ -100,6 +101,12 @@ impl<'a> Interpolation<'a> {
     pub(crate) fn infos(&self) -> impl Iterator<Item = (usize, &'a BodyInfo)> + use<'a> {
         let slots = self.after.infos().iter().enumerate();
         slots.filter_map(|(slot, info)| Some((slot, info.as_ref()?)))
+    }
+
+    #[inline]
+    pub(crate) fn particles(&self) -> impl Iterator<Item = ParticleView> + use<'a> {
+        let (time, origin) = (self.time(), self.after.globals.origin);
+        (self.after.emissions.iter()).flat_map(move |emission| emission.particles(time, origin))
     }
 
     /// The least is drawn first.

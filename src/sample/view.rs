@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::{Interpolation, Stats, Viewport};
-use crate::graphics::{CHAIN_RADIUS, Color, Look};
+use crate::graphics::{CHAIN_RADIUS, Color, Look, ParticleView};
 use crate::id::BodyId;
 use crate::input::{Bindings, Rumble, Saved, Value};
 use crate::math::{Pose, Vec2};
@@ -200,6 +200,17 @@ impl<'a, G: Game> Sample<'a, G> {
             self.interpolation.time(),
             self.interpolation.slot(id)?,
         )
+    }
+
+    /// Every particle, the oldest first.
+    pub fn particles(&self) -> impl Iterator<Item = ParticleView> + use<'a, G> {
+        self.interpolation.particles()
+    }
+
+    /// The [origin](crate::World::origin) from which this sample's positions count. Add it to one
+    /// for a backdrop that does not jump when the origin is shifted.
+    pub fn origin(&self) -> [f64; 2] {
+        self.interpolation.after.globals.origin.into()
     }
 
     /// The topmost body that is drawn at `point` of the world.

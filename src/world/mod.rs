@@ -12,6 +12,7 @@ mod debug_marks;
 mod hash;
 mod joint;
 mod origin;
+mod particles;
 mod query;
 mod rapier;
 mod row;

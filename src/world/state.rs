@@ -22,8 +22,8 @@ use super::rapier::{Rapier, handle_of, id_of};
 use super::sleep::decision::Sleep;
 use super::snapshot_writer::SnapshotWriter;
 use crate::error::{Error, Result};
-use crate::graphics::Color;
 use crate::graphics::map_layer::MapLayer;
+use crate::graphics::{Color, Emission};
 use crate::id::{BodyId, Lineage};
 use crate::math::{Rng, Vec2, check};
 use crate::snapshot::Snapshot;
@@ -83,6 +83,8 @@ pub struct World {
     pub(super) sleep: Sleep,
     /// Whether the game chose the camera.
     pub(super) camera: CameraChoice,
+    /// Starts particles, and counts them.
+    pub(super) emitter: Emitter,
     /// The body that the pointer holds.
     pub(super) drag: Option<Drag>,
     /// Bodies with a force on them, which the step takes off again.
@@ -119,6 +121,7 @@ impl World {
             fall: FallLimit::default(),
             sleep: Sleep::default(),
             camera: CameraChoice::Pending,
+            emitter: Emitter::default(),
             drag: None,
             events: Events::default(),
             seams: Seams::default(),
@@ -275,9 +278,22 @@ impl World {
             && self.events.is_empty()
             && (globals.rig).is_none_or(|rig| rig.is_at_rest(&globals.camera))
             && globals.shakes.strength(globals.time) == 0.0
+            && self.emitter.busy_until <= globals.time
             && !self.writer.is_animated()
             && !globals.map_layers.iter().any(MapLayer::is_animated)
     }
+}
+
+/// What starts particles. The particles themselves are in the snapshot.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Emitter {
+    /// Those of this tick, each with its particles a second.
+    pub streams: Vec<(Emission, f32)>,
+    /// How many the snapshot's emissions have in all.
+    pub particles: u32,
+    /// When the last of them has gone.
+    pub busy_until: Duration,
+    pub seed: u32,
 }
 
 impl Default for World {

@@ -34,6 +34,7 @@ impl World {
             self.advance(dt)
         };
         self.advance_camera(dt);
+        self.advance_particles(dt);
         self.end_forces();
         self.update_debug_marks();
         outcome

@@ -88,6 +88,7 @@ impl World {
             joints,
             contacts,
             seams,
+            emitter: _,
             drag,
             edited,
             // Whoever reads these checks that each body still lives.
