@@ -217,13 +217,43 @@ fn a_minimised_window_draws_nothing_and_does_not_spin() {
 }
 
 #[test]
-fn a_drag_pans_and_the_wheel_zooms() {
+fn a_drag_of_empty_space_pans_and_the_wheel_zooms() {
     let (display, folder) = (Display::new(), folder());
     let (_program, _) = landed(&display, &folder, "--no-hud");
-    display.xdotool("mousemove 100 140 mousedown 1 mousemove 60 60 mouseup 1");
+    display.xdotool("mousemove 160 110 mousedown 1 mousemove 120 30 mouseup 1");
     display.shows(60, 60, RED);
     display.shows(100, 140, WHITE);
     display.shows(60, 30, WHITE);
-    display.xdotool("click --repeat 3 4");
+    display.xdotool("mousemove 60 60 click --repeat 3 4");
     display.shows(60, 30, RED);
+}
+
+#[test]
+fn a_body_is_grabbed_and_another_added_and_that_replays_unless_the_hand_was_off() {
+    let (display, folder) = (Display::new(), folder());
+    let (program, _) = landed(&display, &folder, "--no-hud --record run.tfr");
+    display.xdotool("mousemove 100 140 mousedown 1 mousemove 60 60");
+    display.shows(60, 60, RED);
+    display.shows(100, 190, GREY);
+    display.xdotool("key space mouseup 1 mousemove 150 40 click 3");
+    eventually("a body is added", || display.pixel(150, 40) != WHITE);
+    display.xdotool("key Escape");
+    program.succeeds();
+
+    let replay = |arguments: &str| {
+        let output = tickframe(&folder, arguments).output().unwrap();
+        assert!(output.status.success(), "{}", stderr(&output));
+        let state: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        state["bodies"].as_array().unwrap().clone()
+    };
+    // The same clicks, as the first release would have recorded them.
+    let text = std::fs::read_to_string(folder.path().join("run.tfr")).unwrap();
+    let old = text.replace("command [\"hand\",null]\n", "");
+    std::fs::write(folder.path().join("old.tfr"), old).unwrap();
+    let (new, old) = (
+        replay("replay run.tfr"),
+        replay("replay old.tfr --unchecked"),
+    );
+    assert_eq!(new.len(), old.len() + 1);
+    assert_ne!(new[..old.len()], old);
 }

@@ -27,7 +27,7 @@ Examples:
   tickframe sim my-scene.json --ticks 600 --track bodies.csv --gif run.gif
   tickframe replay run.tfr
 
-Keys: Space pauses, . steps, R restarts, H toggles the HUD, Esc quits. The HUD lists the rest.";
+Keys: Space pauses, . steps, R restarts, H opens the HUD, Esc quits. The HUD lists the rest.";
 
 /// A 2D engine with fixed-rate physics on its own thread. With no command, it opens a window.
 #[derive(Debug, Parser)]

@@ -4,17 +4,37 @@ use tickframe::Settings;
 use tickframe::prelude::*;
 
 use crate::args::{Choices, DELAYS, LOOPS, SMOOTHINGS};
+use crate::scenes::Lesson;
 
 pub const HELP: &str = "\
 Space pause  . step  R restart  H hud
 L loop  S smoothing  D delay  F fps
 [ ] tick rate  - = speed  C on change
 P partial  B debug  F11 full  Esc quit
-wheel zooms  drag pans";
+drag throws or pans  wheel zooms
+right click adds a body";
 
 const TIME_SCALES: &[f64] = &[0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0];
 const TICK_RATES: &[f64] = &[1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0, 240.0];
 const FRAME_RATES: &[f64] = &[15.0, 30.0, 60.0, 144.0];
+
+/// What stands in for the HUD until that is opened.
+pub fn draw_hint<G: Game<Status = Lesson>>(frame: &Frame<G>) {
+    let text = match (frame.settings().paused, frame.status()) {
+        (true, _) => "Paused. Space resumes, . steps\nR restarts  H shows more",
+        (_, Lesson::None) => {
+            "Drag to throw, right click to add\nSpace pauses  R restarts  H shows more"
+        }
+        _ => "Space pauses  R restarts  H shows more",
+    };
+    let style = TextStyle::new(13.0, Color::WHITE);
+    let size = (style.measure(text) + 12.0).round();
+    let panel = Color::rgba(16, 20, 28, 200);
+    frame
+        .screen()
+        .shape(&Shape::rect(size.x, size.y), size / 2.0, panel);
+    frame.screen().text(text, Vec2::splat(6.0), &style);
+}
 
 pub fn handle<G: Game>(frame: &Frame<G>) -> tickframe::Result<()> {
     let bindings = bindings(frame.settings()).into_iter();

@@ -1,4 +1,5 @@
-//! The wheel zooms and a drag pans, so that a large scene or map can be looked at closely.
+//! The wheel zooms and a drag of empty space pans, so that a large scene or map can be
+//! looked at closely.
 
 use tickframe::prelude::*;
 
@@ -22,7 +23,8 @@ impl LookAround {
             let pulled = (input.screen_pointer() - from) * vec2(-1.0, 1.0) * metres_a_pixel;
             camera = camera.pan(Vec2::from_angle(camera.angle).rotate(pulled));
         }
-        self.dragged_from = (input.button_held(Button::Left)).then(|| input.screen_pointer());
+        let is_panning = input.button_held(Button::Left) && tick.world.grabbed().is_none();
+        self.dragged_from = is_panning.then(|| input.screen_pointer());
         if input.wheel().y != 0.0 {
             let height = camera.size.y / ZOOM_A_NOTCH.powf(input.wheel().y);
             let factor = camera.size.y / height.clamp(HEIGHTS.0, HEIGHTS.1);

@@ -3,6 +3,7 @@
 mod args;
 mod data;
 mod exit;
+mod hand;
 mod headless;
 mod keys;
 mod load;

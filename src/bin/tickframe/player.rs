@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tickframe::prelude::*;
 
+use crate::hand::Hand;
 use crate::load::Load;
 use crate::look_around::LookAround;
 use crate::scenes::Lesson;
@@ -15,6 +16,7 @@ pub struct Player {
     /// What R goes back to. A run without input needs no copy.
     start: Option<(World, Lesson)>,
     load: Option<Load>,
+    hand: Hand,
     look_around: LookAround,
     elapsed: Duration,
 }
@@ -33,6 +35,7 @@ impl Player {
             lesson,
             start: None,
             load: None,
+            hand: Hand::default(),
             look_around: LookAround::default(),
             elapsed: Duration::ZERO,
         }
@@ -62,6 +65,7 @@ impl Game for Player {
             self.lesson = lesson.clone();
         }
         if self.lesson == Lesson::None {
+            self.hand.tick(tick);
             self.look_around.tick(tick);
         }
         self.lesson.tick(tick);

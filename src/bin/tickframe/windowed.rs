@@ -11,12 +11,15 @@ use crate::exit::{self, Exit, Outcome};
 use crate::player::Player;
 use crate::scenes::LessonView;
 use crate::source::Source;
-use crate::{keys, output};
+use crate::{hand, keys, output};
 
 pub fn play(source: &Source, record: Option<&Path>, size: Size, args: &WindowArgs) -> Outcome<()> {
     let outputs = [record, args.report.as_deref(), args.trace.as_deref()];
     output::check_paths(source, &outputs)?;
     let app = App::new(source.world.clone()).record(source.recorder(record)?);
+    app.remote()
+        .command(hand::COMMAND, ())
+        .map_err(Exit::run_failed)?;
     run(app, source, size, args).map(drop)
 }
 
@@ -52,7 +55,11 @@ fn run(app: App, source: &Source, size: Size, args: &WindowArgs) -> Outcome<u64>
             load.burn();
         }
         keys::handle(frame)?;
-        view.draw(frame)
+        view.draw(frame)?;
+        if !args.no_hud && !frame.settings().hud {
+            keys::draw_hint(frame);
+        }
+        Ok(())
     });
     let report = report.try_recv().ok();
     let written = report.iter().try_for_each(|report| {
@@ -72,7 +79,6 @@ fn options(args: &WindowArgs) -> RunOptions {
         .control(Control::Smoothing(args.smoothing))
         .control(Control::Delay(args.delay))
         .control(Control::Fps(args.fps))
-        .control(Control::Hud(!args.no_hud))
         .control(Control::DrawOnChange(!args.always_draw))
         .control(Control::PartialRedraw(!args.full_redraw))
 }
