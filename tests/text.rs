@@ -45,7 +45,8 @@ fn ink(pixels: &[u8]) -> Rect {
     cells.reduce(Rect::union).expect("something is drawn")
 }
 
-/// One glyph as vello_cpu draws it, with the top of its line at (20, 20).
+/// One glyph as vello_cpu draws it, with the top of its line at (20, 20). It is drawn large and
+/// averaged, since vello lets an edge stray from its curve by a quarter of a pixel.
 fn vello(file: &[u8], glyph: GlyphId, size: f32) -> Vec<u8> {
     let font = skrifa::Font::new(file.to_vec(), 0).unwrap();
     let line = font.metrics().h_line().unwrap();
@@ -55,15 +56,20 @@ fn vello(file: &[u8], glyph: GlyphId, size: f32) -> Vec<u8> {
         x: 20.0,
         y: (20.0 + line.ascender.to_f32() * scale).round(),
     };
-    let (mut context, mut resources) = (RenderContext::new(200, 200), Resources::new());
+    let (mut context, mut resources) = (RenderContext::new(1600, 1600), Resources::new());
+    context.set_transform(vello_cpu::kurbo::Affine::scale(8.0));
     let data = FontData::new(Blob::from(file.to_vec()), 0);
     let run = context.glyph_run(&mut resources, &data).hint(false);
     let run = run.font_size(scale * f32::from(font.units_per_em()));
     run.fill_glyphs([glyph].into_iter()).unwrap();
     context.flush();
-    let mut pixmap = Pixmap::new(200, 200);
+    let mut pixmap = Pixmap::new(1600, 1600);
     context.render(&mut pixmap, &mut resources);
-    pixmap.data().iter().map(|pixel| pixel.a).collect()
+    let mut sums = vec![32_u32; 200 * 200];
+    for (index, pixel) in pixmap.data().iter().enumerate() {
+        sums[index / 1600 / 8 * 200 + index % 1600 / 8] += u32::from(pixel.a);
+    }
+    sums.into_iter().map(|sum| (sum / 64) as u8).collect()
 }
 
 #[test]
@@ -84,10 +90,9 @@ fn glyphs_have_the_pixels_that_vello_gives_them() -> Result<()> {
             let errors = || ours.iter().zip(&theirs).map(|(a, b)| a.abs_diff(*b));
             let all_ink: f32 = theirs.iter().copied().map(f32::from).sum();
             let share = errors().map(f32::from).sum::<f32>() / all_ink;
-            // vello lets an edge stray from its curve by a quarter of a pixel, which is 64 levels.
             let worst = errors().max().unwrap();
-            assert!(worst <= 72, "{character} at {size}: {worst}");
-            assert!(share < 2.0 / size, "{character} at {size}: {share}");
+            assert!(worst <= 24, "{character} at {size}: {worst}");
+            assert!(share < 0.5 / size, "{character} at {size}: {share}");
         }
     }
     Ok(())

@@ -74,7 +74,12 @@ impl Stencil<'_> {
         } else {
             let mut coverage = alpha(mask);
             if let Some(seam) = &mut self.seam {
-                coverage = seam.join(block, coverage, alpha(colors.pack()));
+                coverage = seam.join(
+                    block,
+                    coverage,
+                    alpha(colors.pack()),
+                    self.tile.get(simd, block),
+                );
             }
             let weights = Weights::from_floats(coverage * f32::from(FULL));
             colors.fade(weights).pack()
@@ -85,6 +90,9 @@ impl Stencil<'_> {
             false => over(above, below),
         };
         self.tile.set(block, blended);
+        if let Some(seam) = &mut self.seam {
+            seam.note(block, blended);
+        }
     }
 
     #[inline(never)]

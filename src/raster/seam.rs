@@ -4,7 +4,7 @@
 //! halves lay at random. So a tile remembers how much of each pixel a paint has covered, and the
 //! next shape of that paint covers the rest first.
 
-use fearless_simd::{Simd, f32x16, prelude::*};
+use fearless_simd::{Simd, f32x16, prelude::*, u32x16};
 
 use super::item::{Blend, Item};
 use super::tiling::TILE_BLOCKS;
@@ -22,7 +22,9 @@ const BLOCKS: usize = TILE_BLOCKS * TILE_BLOCKS;
 #[repr(align(64))]
 pub(super) struct Seam {
     covered: [[f32; 16]; BLOCKS],
-    /// Other blocks of `covered` are junk, and count as zero.
+    /// The tile's pixels as this paint last left them.
+    left: [[u32; 16]; BLOCKS],
+    /// Other blocks of both are junk, and count as zero.
     is_written: [bool; BLOCKS],
 }
 
@@ -34,6 +36,7 @@ impl Seam {
         block: usize,
         coverage: f32x16<S>,
         opacity: f32x16<S>,
+        below: u32x16<S>,
     ) -> f32x16<S> {
         let covered = &mut self.covered[block];
         if !std::mem::replace(&mut self.is_written[block], true) {
@@ -51,7 +54,18 @@ impl Seam {
         let showing = -(before * opacity) + 1.0;
         let hidden = coverage - overlap * opacity;
         let share = (hidden / showing.max(1e-3)).max(0.0).min(1.0);
-        showing.simd_lt(1e-3).select(coverage, share)
+        let share = showing.simd_lt(1e-3).select(coverage, share);
+        // In layered chunks, the next chunk's lower layer has filled the pixel, and so has hidden
+        // this paint's earlier part. That is then laid again.
+        let left = u32x16::load_array_ref(coverage.simd, &self.left[block]);
+        let is_kept = below.simd_eq(left) | coverage.simd_le(0.0);
+        is_kept.select(share, (before + coverage).min(1.0))
+    }
+
+    /// Follows [`Self::join`], with the result of blending.
+    #[inline(always)]
+    pub(super) fn note<S: Simd>(&mut self, block: usize, pixels: u32x16<S>) {
+        pixels.store_array(&mut self.left[block]);
     }
 }
 
@@ -68,6 +82,7 @@ impl Default for Seams {
     fn default() -> Self {
         let blank = |_| Seam {
             covered: [[0.0; 16]; BLOCKS],
+            left: [[0; 16]; BLOCKS],
             is_written: [false; BLOCKS],
         };
         Self {

@@ -46,10 +46,12 @@ fn additive_shapes_agree_with_vello() {
             }
         });
         let theirs = vello(1, |context| {
-            context.set_blend_mode(BlendMode::new(Mix::Normal, Compose::Plus));
             for (shape, pose, color) in &shapes {
+                // On a layer, so that an edge dims the light before the sum is clamped, not after.
+                context.push_blend_layer(BlendMode::new(Mix::Normal, Compose::Plus));
                 context.set_paint(paint(*color));
                 context.fill_path(&(affine(*pose) * path_of(shape)));
+                context.pop_layer();
             }
         });
         [ours, theirs]
