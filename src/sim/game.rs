@@ -9,7 +9,8 @@ use crate::input::Bindings;
 /// The rules of a game. They run on the physics thread, before each physics step.
 ///
 /// A run can be repeated exactly if `tick` depends only on `self` and its argument. So take random
-/// numbers from [`World::rng`] and time from [`Tick::dt`], and do not iterate over a `HashMap`.
+/// numbers from [`World::rng`](crate::World::rng) and time from [`Tick::dt`], and do not iterate
+/// over a `HashMap`.
 ///
 /// `()` is the game that does nothing.
 ///

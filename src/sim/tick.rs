@@ -56,7 +56,8 @@ impl<C> Requests<C> {
     }
 }
 
-/// Everything that a game can see and do in one tick. `C` is the game's [`Cue`](Game::Cue).
+/// Everything that a game can see and do in one tick. `C` is the game's
+/// [`Cue`](crate::Game::Cue).
 #[derive(Debug)]
 pub struct Tick<'a, C = ()> {
     /// The world. Assign another to change level, or a clone to return to a checkpoint. Either
