@@ -1,5 +1,8 @@
-//! Prints the table in `docs/loops.md`: each loop's evenness, processor use and input latency,
+//! Prints the table in `docs/loops.md`: each loop's evenness, processor use and lag,
 //! measured in real time with a host loop that stands in for the window.
+
+#[path = "../tests/support/zigzag.rs"]
+mod zigzag;
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -7,11 +10,12 @@ use std::{fs, hint, thread};
 
 use tickframe::prelude::*;
 use tickframe::{Loop, Result, Rng};
+use zigzag::{Shown, Zigzag};
 
 /// 59 frames a second, so that ticks and frames pass through every phase in each second.
 const FRAME_PERIOD: Duration = Duration::from_nanos(1_000_000_000 / 59);
 const WARM_UP: Duration = Duration::from_millis(1500);
-const MEASURED: Duration = Duration::from_secs(6);
+const MEASURED: Duration = Duration::from_secs(9);
 
 struct Case {
     name: &'static str,
@@ -23,36 +27,21 @@ struct Case {
 struct Probe {
     cost_ms: Range<f32>,
     rng: Rng,
-    status: Status,
-}
-
-#[derive(Clone, Default, PartialEq)]
-struct Status {
-    seconds: f64,
-    taps: usize,
+    zigzag: Zigzag,
 }
 
 impl Game for Probe {
-    type Status = Status;
+    type Status = [f64; 2];
     type Cue = ();
 
     fn tick(&mut self, tick: &mut Tick) -> Result<()> {
         burn(self.rng.range(self.cost_ms.clone()));
-        self.status.seconds += tick.dt.as_secs_f64();
-        self.status.taps += tick.input.text().len();
-        Ok(())
+        self.zigzag.tick(tick)
     }
 
-    fn status(&self) -> Status {
-        self.status.clone()
+    fn status(&self) -> [f64; 2] {
+        self.zigzag.status()
     }
-}
-
-/// A finished frame.
-struct Shown {
-    at: Instant,
-    seconds: f64,
-    taps: usize,
 }
 
 fn main() -> Result<()> {
@@ -62,7 +51,7 @@ fn main() -> Result<()> {
         tick_ms,
         frame_ms,
     };
-    println!("| Load | Loop | Frames/s | Even | Speed | CPU | Latency |");
+    println!("| Load | Loop | Frames/s | Even | Speed | CPU | Lag |");
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     for case in [
         case("60 Hz, light", 60.0, 0.2..0.2, 1.0),
@@ -83,7 +72,7 @@ fn main() -> Result<()> {
 
 fn measure(case: &Case, run_loop: Loop) -> Result<String> {
     let (started, cpu_before) = (Instant::now(), cpu_seconds());
-    let (taps, mut frames) = play(case, run_loop)?;
+    let (keys, mut frames) = play(case, run_loop)?;
     let cpu = cpu_seconds()
         .zip(cpu_before)
         .map(|(after, before)| after - before);
@@ -91,77 +80,59 @@ fn measure(case: &Case, run_loop: Loop) -> Result<String> {
         format!("{:.0}%", 100.0 * cpu / started.elapsed().as_secs_f64())
     });
 
-    let answers = taps
-        .iter()
-        .enumerate()
-        .filter_map(|(earlier_taps, tapped)| {
-            let answer = frames.iter().find(|frame| frame.taps > earlier_taps)?;
-            Some((answer.at - *tapped).as_secs_f64())
-        });
-    let latency = answers.clone().sum::<f64>() / answers.count() as f64;
-
-    frames.retain(|frame| frame.at > started + WARM_UP);
-    let steps: Vec<(f64, f64)> = frames
-        .windows(2)
-        .map(|pair| {
-            (
-                (pair[1].at - pair[0].at).as_secs_f64(),
-                pair[1].seconds - pair[0].seconds,
-            )
-        })
-        .collect();
+    frames.retain(|frame| frame.at > WARM_UP.as_secs_f64());
+    let step = |pair: &[Shown]| (pair[1].at - pair[0].at, pair[1].time - pair[0].time);
+    let steps = Vec::from_iter(frames.windows(2).map(step));
     let count = steps.len() as f64;
     let gap = steps.iter().map(|step| step.0).sum::<f64>() / count;
     let advance = steps.iter().map(|step| step.1).sum::<f64>() / count;
     let even = steps
         .iter()
         .filter(|step| (step.0 / gap - 1.0).abs() <= 0.5 && (step.1 / advance - 1.0).abs() <= 0.1);
+    let speed = advance / gap;
+    // The measure takes the point to move at its own speed.
+    frames.iter_mut().for_each(|frame| frame.position /= speed);
+    let lag = match run_loop == Loop::Simple || speed < 0.95 {
+        true => String::new(),
+        false => format!("{:.1} ms", 1000.0 * zigzag::lag(&keys, &frames)),
+    };
+    let (fps, even) = (1.0 / gap, 100.0 * even.count() as f64 / count);
     Ok(format!(
-        "{:.0} | {:.0}% | {:.2} | {cpu} | {:.0} ms",
-        1.0 / gap,
-        100.0 * even.count() as f64 / count,
-        advance / gap,
-        latency * 1000.0
+        "{fps:.0} | {even:.0}% | {speed:.2} | {cpu} | {lag}"
     ))
 }
 
-/// Returns when each tap came, and every frame.
-fn play(case: &Case, run_loop: Loop) -> Result<(Vec<Instant>, Vec<Shown>)> {
+/// Returns when each key came, and every frame, in seconds from the start.
+fn play(case: &Case, run_loop: Loop) -> Result<(Vec<f64>, Vec<Shown>)> {
     let probe = Probe {
         cost_ms: case.tick_ms.clone(),
         rng: Rng::new(1),
-        status: Status::default(),
+        zigzag: Zigzag::default(),
     };
     let options = RunOptions::new()
         .control(Control::Loop(run_loop))
         .control(Control::TickHz(case.tick_hz));
     let mut runner = Runner::start(Simulation::new(World::new(), probe), options)?;
     let (start, mut rng) = (Instant::now(), Rng::new(2));
-    let (mut due, mut next_tap) = (start, start + WARM_UP);
-    let (mut taps, mut frames) = (Vec::new(), Vec::new());
+    let (mut due, mut next_key) = (start, start + WARM_UP);
+    let (mut keys, mut frames) = (Vec::new(), Vec::new());
     while start.elapsed() < WARM_UP + MEASURED {
-        while next_tap <= due.max(Instant::now()) {
-            sleep_until(next_tap);
-            runner.send(InputEvent::Text('x'));
-            taps.push(next_tap);
-            next_tap += Duration::from_secs_f32(rng.range(0.005..0.03));
+        while next_key <= due.max(Instant::now()) {
+            sleep_until(next_key);
+            runner.send(zigzag::TURN);
+            keys.push((next_key - start).as_secs_f64());
+            next_key += Duration::from_secs_f32(rng.range(zigzag::LEG));
         }
         sleep_until(due);
         let sample = runner.sample(due);
-        let (previous, status) = (sample.previous_status(), sample.status());
         burn(case.frame_ms);
-        frames.push(Shown {
-            at: Instant::now(),
-            seconds: previous.seconds
-                + (status.seconds - previous.seconds) * f64::from(sample.alpha()),
-            taps: status.taps,
-        });
+        frames.push(Shown::new(&sample, start.elapsed().as_secs_f64()));
         due = match run_loop {
             Loop::Simple => Instant::now(),
             _ => due + FRAME_PERIOD * (due.elapsed().div_duration_f64(FRAME_PERIOD) as u32).max(1),
         };
     }
-    Ok((taps, frames))
+    Ok((keys, frames))
 }
 
 fn burn(milliseconds: f32) {

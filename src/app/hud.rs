@@ -114,7 +114,12 @@ impl Hud {
         text.clear();
         writeln!(text, "ticks  {tick_hz:5.1}/s  peak {tick_ms:6.2} ms")?;
         writeln!(text, "frames {fps:5.1}/s  peak {frame_ms:6.2} ms")?;
-        writeln!(text, "{state}, {} awake", stats.awake)?;
+        write!(text, "{state}, {} awake", stats.awake)?;
+        let drawing = self.frame_times.0.back().copied().unwrap_or_default();
+        match matches!(state, "paused" | "idle") {
+            true => writeln!(text)?,
+            false => writeln!(text, ", lag {:.1} ms", ms(stats.lag + drawing))?,
+        }
         writeln!(
             text,
             "delay {:.1} ms, {} queued, {} dropped",

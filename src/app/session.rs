@@ -223,6 +223,7 @@ impl<'a, G: Game> Session<'a, G> {
             drawn,
             done,
             starved,
+            resting: sample.is_still(),
             stats: *sample.stats(),
         };
         self.frames.end(begun, outcome);

@@ -21,6 +21,7 @@ pub(crate) struct Frames {
     draw_times: Timings,
     frame_times: Timings,
     delays: Timings,
+    lags: Timings,
     trace: Trace,
 }
 
@@ -42,6 +43,8 @@ pub(crate) struct FrameOutcome {
     pub drawn: Option<Duration>,
     pub done: Duration,
     pub starved: bool,
+    /// The picture has come to rest.
+    pub resting: bool,
     pub stats: Stats,
 }
 
@@ -65,6 +68,7 @@ impl Frames {
             draw_times: Timings::new(),
             frame_times: Timings::new(),
             delays: Timings::new(),
+            lags: Timings::new(),
             trace: Trace::new(options.trace),
         }
     }
@@ -131,6 +135,11 @@ impl Frames {
             }
             self.trace.span(Track::Draw, sampled..drawn, tick);
             self.trace.span(Track::Present, drawn..done, tick);
+            if !outcome.resting {
+                let lag = outcome.stats.lag + work.drawing;
+                self.lags.record(lag);
+                self.trace.span(Track::Lag, done..done + lag, tick);
+            }
         }
     }
 
@@ -140,6 +149,7 @@ impl Frames {
         report.draw_time = self.draw_times.percentiles();
         report.frame_time = self.frame_times.percentiles();
         report.delay = self.delays.percentiles();
+        report.lag = self.lags.percentiles();
         report.frame_trace = self.trace.clone();
     }
 

@@ -314,6 +314,7 @@ impl<G: Game> Harness<G> {
             drawn: presented.then_some(done),
             done,
             starved: self.viewer.shown.starved,
+            resting: self.viewer.shown.still,
             stats: *self.viewer.sample().stats(),
         };
         self.frames.end(begun, outcome);

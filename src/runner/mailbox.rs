@@ -1,4 +1,5 @@
-//! All that the two sides share besides snapshots: settings, saved values, input and cues.
+//! All that the two sides share besides snapshots: settings, saved values, input, cues and the
+//! forecast of the frames.
 
 use std::collections::VecDeque;
 use std::thread::Thread;
@@ -9,6 +10,7 @@ use crate::input::{InputQueue, Message, Saved};
 use crate::sim::{
     Control, Cues, Effect, Game, MOST_CUES, Messages, Moment, Request, Settings, Simulation,
 };
+use crate::time::Forecast;
 
 #[derive(Debug)]
 pub(super) struct Mailbox<C> {
@@ -27,6 +29,8 @@ pub(super) struct Mailbox<C> {
     pub input: InputQueue,
     pub cues: Waiting<C>,
     pub effects: Waiting<Effect>,
+    /// As of the last sample, unless the frames cannot be foretold.
+    pub forecast: Option<Forecast>,
     pub snapshots_dropped: u64,
     pub max_queued: usize,
     /// The last tick that ran to its end.
@@ -53,6 +57,7 @@ impl<C> Mailbox<C> {
             input: InputQueue::default(),
             cues: Waiting::new(),
             effects: Waiting::new(),
+            forecast: None,
             snapshots_dropped: 0,
             max_queued: 0,
             ticks: simulation.ticks(),

@@ -8,15 +8,27 @@ use crate::link::{Sender, Shared};
 use crate::sample::Packet;
 use crate::sim::{Game, Simulation};
 use crate::snapshot::Snapshot;
-use crate::time::{Schedule, Stamp};
+use crate::time::{InputAge, Schedule, Stamp};
+
+/// When a tick ran, in real time.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct TickTimes {
+    pub due: Duration,
+    /// How long after that it was meant to begin.
+    pub held: Duration,
+    pub began: Duration,
+    pub ended: Duration,
+}
 
 pub(super) struct Publisher<G: Game> {
     sender: Sender<Packet<G::Status>>,
     on_publish: Option<Callback>,
     last: Stamp,
     last_simulated: Duration,
-    tick_due: Duration,
+    /// The last tick in which time passed, and where it left the timeline.
+    tick: (TickTimes, Duration),
     tick_time: Duration,
+    input_age: InputAge,
     /// The ticks that no snapshot holds yet, and the time that they simulated.
     unpublished: (u32, Duration),
 }
@@ -39,8 +51,9 @@ impl<G: Game> Publisher<G> {
                 ..Stamp::default()
             },
             last_simulated: Duration::ZERO,
-            tick_due: Duration::ZERO,
+            tick: (TickTimes::default(), start),
             tick_time: Duration::ZERO,
+            input_age: InputAge::default(),
             unpublished: (0, Duration::ZERO),
         };
         let first = publisher.fill(simulation);
@@ -51,11 +64,14 @@ impl<G: Game> Publisher<G> {
         self.unpublished.0
     }
 
-    pub(super) fn note_tick(&mut self, due: Duration, dt: Duration, cost: Duration) {
+    /// `schedule` has moved past the tick.
+    pub(super) fn note_tick(&mut self, times: TickTimes, dt: Duration, schedule: &Schedule) {
         self.unpublished = (self.unpublished.0 + 1, self.unpublished.1 + dt);
-        self.tick_time = cost;
+        self.tick_time = times.ended - times.began;
         if !dt.is_zero() {
-            self.tick_due = due;
+            let span = schedule.timeline().saturating_sub(self.tick.1);
+            self.input_age.note_tick(times.due, times.began, span);
+            self.tick = (times, schedule.timeline());
         }
     }
 
@@ -72,17 +88,20 @@ impl<G: Game> Publisher<G> {
         if schedule.timeline() > self.last.to {
             self.last.from = self.last.to;
             self.last.to = schedule.timeline();
-            self.last.due = self.tick_due;
+            (self.last.due, self.last.held) = (self.tick.0.due, self.tick.0.held);
             self.last_simulated = simulated;
         }
         self.last = Stamp {
             published: now,
             rested: schedule.rested(),
             dropped: schedule.dropped(),
-            behind: !resting && now >= schedule.due(),
+            behind: !resting && now >= schedule.due() + self.last.held,
             resting,
             ..self.last
         };
+        if resting {
+            self.input_age.note_rest();
+        }
         let packet = self.fill(simulation);
         let queued = self.sender.send(packet);
         let wants_wake = mailbox.with(|mailbox| {
@@ -109,6 +128,7 @@ impl<G: Game> Publisher<G> {
                 stamp: self.last,
                 tick: 0,
                 tick_time: Duration::ZERO,
+                input_age: None,
                 simulated: Duration::ZERO,
             })
         });
@@ -117,6 +137,7 @@ impl<G: Game> Publisher<G> {
         packet.stamp = self.last;
         packet.tick = simulation.ticks();
         packet.tick_time = self.tick_time;
+        packet.input_age = self.input_age.mean();
         packet.simulated = self.last_simulated;
         packet
     }

@@ -33,6 +33,8 @@ pub struct Report {
     pub frame_time: Percentiles,
     /// How far the picture was behind the physics.
     pub delay: Percentiles,
+    /// From input to the motion that it causes: [`Stats::lag`], with drawing and presenting.
+    pub lag: Percentiles,
     /// The counts of what was queued and dropped, at the end.
     pub stats: Stats,
     pub(super) tick_trace: Trace,

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::publisher::TickTimes;
 use crate::sim::{Game, Settings, Simulation};
 use crate::sound::{Order, Room, Speaker};
 
@@ -18,15 +19,19 @@ impl SoundOut {
         self.speaker = Some(Speaker::new(start));
     }
 
-    /// The tick was `due`, is heard `at` that time, and has ended `now`.
+    /// The tick is heard `at` that time, or at once if it took none.
     pub(super) fn after_tick<G: Game>(
         &mut self,
         simulation: &Simulation<G>,
         settings: &Settings,
-        [due, at, now]: [Duration; 3],
+        times: TickTimes,
+        longest_hold: Duration,
+        at: Option<Duration>,
     ) {
-        if let Some(speaker) = self.speaker.as_mut().filter(|_| at != now) {
-            speaker.note_tick(due, at, now);
+        let at = at.unwrap_or(times.ended);
+        if let Some(speaker) = self.speaker.as_mut().filter(|_| at != times.ended) {
+            // Holds vary too slowly for recent ones to foretell the next, so the longest counts.
+            speaker.note_tick(times.due, at, times.ended - times.held, longest_hold);
         }
         self.transport.0 = settings.paused;
         self.post(simulation, at, &simulation.requests.sounds.list);

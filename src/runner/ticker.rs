@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::mailbox::{Mailbox, THE_END};
-use super::publisher::Publisher;
+use super::publisher::{Publisher, TickTimes};
 use super::sound::SoundOut;
 use super::timings::Timings;
 use super::trace::{Trace, Track};
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::input::InputEvent;
 use crate::link::{self, Shared};
 use crate::sim::{Game, Settings, Simulation};
-use crate::time::{Loop, Rate, Schedule};
+use crate::time::{Forecast, Hold, Loop, Rate, Schedule};
 
 /// The variable loop's longest step, before the time scale. Stacks fall apart at longer ones.
 const LONGEST_VARIABLE_STEP: Duration = Duration::from_millis(50);
@@ -37,6 +37,7 @@ pub(super) enum Next {
 pub(super) struct Job {
     dt: Duration,
     due: Duration,
+    held: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +69,7 @@ pub(super) struct Ticker<G: Game> {
     mailbox: Shared<Mailbox<G::Cue>>,
     publisher: Publisher<G>,
     schedule: Schedule,
+    hold: Hold,
     settings: Settings,
     events: Vec<InputEvent>,
     mode: Mode,
@@ -112,6 +114,7 @@ pub(super) fn start<G: Game>(
         mailbox,
         publisher,
         schedule,
+        hold: Hold::new(),
         settings,
         events: Vec::new(),
         mode: Mode::Running,
@@ -172,6 +175,11 @@ impl<G: Game> Ticker<G> {
             mailbox.input.take(&mut self.events, false);
             self.simulation.messages.0.append(&mut mailbox.messages.0);
         });
+        // Every window begins by sending its size.
+        let is_users = |event: &InputEvent| !matches!(event, InputEvent::ScreenSize(_));
+        if self.events.iter().any(is_users) || !self.simulation.messages.0.is_empty() {
+            self.hold.note_input();
+        }
         self.failure = self.simulation.step_by(job.dt, &self.events).err();
         if self.failure.is_some() {
             self.mode = Mode::Failed;
@@ -185,21 +193,32 @@ impl<G: Game> Ticker<G> {
         }
         let tick = self.simulation.ticks();
         self.tick_times.record(now - began);
+        if !job.held.is_zero() {
+            // Spans on one thread must not overlap, and the tick before may have been held too.
+            let from = job.due.max(self.trace.last_end()).min(began);
+            self.trace.span(Track::Hold, from..began, tick);
+        }
         self.trace.span(Track::Tick, began..now, tick);
+        let times = TickTimes {
+            due: job.due,
+            held: job.held,
+            began,
+            ended: now,
+        };
+        let mut longest_hold = Duration::ZERO;
+        if self.settings.run_loop == Loop::Threaded {
+            self.hold.note_tick(now.saturating_sub(job.due + job.held));
+            longest_hold = self.hold.longest(&self.schedule);
+        }
         // A replay's own `dt` may be zero, and such ticks should not hold it up.
         let dt = self.simulation.last_dt();
         if !dt.is_zero() && self.settings.run_loop.has_schedule() {
             self.schedule.advance();
         }
-        self.publisher.note_tick(job.due, dt, now - began);
+        self.publisher.note_tick(times, dt, &self.schedule);
         self.post_requests();
-        let at = if dt.is_zero() {
-            now
-        } else {
-            self.schedule.due()
-        };
-        self.sound
-            .after_tick(&self.simulation, &self.settings, [job.due, at, now]);
+        let at = (!dt.is_zero()).then(|| self.schedule.due());
+        (self.sound).after_tick(&self.simulation, &self.settings, times, longest_hold, at);
         self.mode = self.mode_after_tick(now);
         if self.mode != Mode::Running
             || !self.simulation.requests.controls.is_empty()
@@ -263,10 +282,11 @@ impl<G: Game> Ticker<G> {
 
     fn plan(&mut self, now: Duration, on_thread: bool) -> Next {
         let debugged = self.settings.debug_view;
-        let (stop, hidden, has_input) = self.mailbox.with(|mailbox| {
+        let (stop, hidden, has_input, forecast) = self.mailbox.with(|mailbox| {
             mailbox.deliver(&mut self.simulation);
             self.settings = mailbox.settings;
-            (mailbox.stop, mailbox.hidden, mailbox.has_input())
+            let has_input = mailbox.has_input();
+            (mailbox.stop, mailbox.hidden, has_input, mailbox.forecast)
         });
         self.sound
             .follow(&self.simulation, &self.settings, hidden, now);
@@ -289,24 +309,33 @@ impl<G: Game> Ticker<G> {
         }
         if std::mem::replace(&mut self.mode, Mode::Running) != Mode::Running {
             self.schedule.resume(now);
+            self.hold.waive();
         }
-        self.plan_tick(now)
+        // A frame can count on a tick only if that is published as soon as it has run.
+        if !on_thread || self.options.publish_every > 1 {
+            self.hold.waive();
+        }
+        self.plan_tick(now, forecast)
     }
 
-    fn plan_tick(&mut self, now: Duration) -> Next {
+    fn plan_tick(&mut self, now: Duration, forecast: Option<Forecast>) -> Next {
         let Settings {
             run_loop,
             time_scale,
             ..
         } = self.settings;
         let rate = self.simulation.world().rate();
-        let mut dt = rate.period();
+        let (mut dt, mut held) = (rate.period(), Duration::ZERO);
         if run_loop.has_schedule() {
             if now < self.schedule.due() {
                 return Next::Wait(self.schedule.due());
             }
             self.schedule.set_rate(rate.scaled(time_scale));
-            self.schedule.limit_lateness(now, self.lateness_cap());
+            held = self.hold.decide(now, &self.schedule, forecast);
+            if now < self.schedule.due() + held {
+                return Next::Wait(self.schedule.due() + held);
+            }
+            (self.schedule).limit_lateness(now - held, self.lateness_cap());
         } else if run_loop == Loop::Variable {
             let elapsed = self.schedule.advance_to(now, LONGEST_VARIABLE_STEP);
             // No time has been measured for the first tick after a rest.
@@ -317,7 +346,7 @@ impl<G: Game> Ticker<G> {
             self.schedule.advance_to(now, dt);
         }
         let due = self.schedule.due();
-        Next::Tick(Job { dt, due })
+        Next::Tick(Job { dt, due, held })
     }
 
     fn plan_paused(&mut self, now: Duration, has_input: bool) -> Next {
@@ -343,6 +372,7 @@ impl<G: Game> Ticker<G> {
         Next::Tick(Job {
             dt: Duration::ZERO,
             due: now,
+            held: Duration::ZERO,
         })
     }
 

@@ -10,9 +10,13 @@ const CAPACITY: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Track {
+    /// A tick is due, and waits for more input.
+    Hold,
     Tick,
     Draw,
     Present,
+    /// A counter, whose value is the span's length.
+    Lag,
     /// An uneven frame, by its cause.
     Uneven(&'static str),
 }
@@ -31,6 +35,12 @@ pub(super) struct Trace(Option<VecDeque<Span>>);
 impl Trace {
     pub(super) fn new(on: bool) -> Self {
         Self(on.then(|| VecDeque::with_capacity(CAPACITY)))
+    }
+
+    /// When the latest span ended.
+    pub(super) fn last_end(&self) -> Duration {
+        let last = self.0.as_ref().and_then(VecDeque::back);
+        last.map_or(Duration::ZERO, |span| span.time.end)
     }
 
     pub(super) fn span(&mut self, track: Track, time: Range<Duration>, tick: u64) {
@@ -59,6 +69,8 @@ pub(super) fn write(threads: [(&str, &Trace); 2], out: &mut impl Write) -> io::R
         )?;
         for Span { track, time, tick } in trace.0.iter().flatten() {
             let name = match track {
+                Track::Hold => "hold",
+                Track::Lag => "lag",
                 Track::Tick => "tick",
                 Track::Draw => "draw",
                 Track::Present => "present",
@@ -68,6 +80,10 @@ pub(super) fn write(threads: [(&str, &Trace); 2], out: &mut impl Write) -> io::R
             writeln!(out, ",")?;
             write!(out, r#"{{"name":"{name}",{place},"ts":{start},"#)?;
             match track {
+                Track::Lag => {
+                    write!(out, r#""ph":"C","args":{{"ms":{}}}}}"#, length / 1000.0)?;
+                    continue;
+                }
                 Track::Uneven(_) => write!(out, r#""ph":"i","s":"t","#)?,
                 _ => write!(out, r#""ph":"X","dur":{length},"#)?,
             }

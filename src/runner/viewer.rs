@@ -9,7 +9,7 @@ use crate::input::Saved;
 use crate::link::{Receiver, Shared};
 use crate::sample::{History, Interpolation, Packet, Sample, Stats};
 use crate::sim::{Cues, Effect, Game, MOST_CUES, Request, Settings};
-use crate::time::{Playback, Shown};
+use crate::time::{Cadence, Playback, Shown};
 
 pub(super) struct Viewer<G: Game> {
     pub mailbox: Shared<Mailbox<G::Cue>>,
@@ -17,6 +17,7 @@ pub(super) struct Viewer<G: Game> {
     receiver: Receiver<Packet<G::Status>>,
     history: History<G::Status>,
     playback: Playback,
+    cadence: Cadence,
     cues: Cues<G::Cue>,
     effects: Cues<Effect>,
     saved: Saved,
@@ -38,6 +39,7 @@ impl<G: Game> Viewer<G> {
             shown: Shown::default(),
             receiver,
             playback: Playback::new(first.stamp),
+            cadence: Cadence::default(),
             history: History::new(first),
             cues: Cues::with_capacity(MOST_CUES),
             effects: Cues::with_capacity(MOST_CUES),
@@ -91,6 +93,8 @@ impl<G: Game> Viewer<G> {
             self.receiver.recycle(passed);
         }
         let received = self.history.latest().tick;
+        self.cadence.note_frame(self.now);
+        let forecast = (self.cadence.forecast(instant)).filter(|_| self.shown.steady);
         self.cues.clear();
         self.effects.clear();
         self.mailbox.with(|mailbox| {
@@ -102,6 +106,7 @@ impl<G: Game> Viewer<G> {
             };
             mailbox.cues.release(reached, &mut self.cues);
             mailbox.effects.release(reached, &mut self.effects);
+            mailbox.forecast = forecast;
             self.saved.clone_from(&mailbox.saved);
         });
         self.stats = Stats {
@@ -117,6 +122,7 @@ impl<G: Game> Viewer<G> {
             tick_time: latest.tick_time,
             overloaded: self.shown.overloaded,
             delay: self.shown.delay,
+            lag: self.lag(),
             awake: latest.snapshot.awake().len(),
             queued: 0,
             max_queued: mailbox.max_queued,
@@ -125,6 +131,15 @@ impl<G: Game> Viewer<G> {
             cues_dropped: mailbox.cues.dropped,
             time_dropped: latest.stamp.dropped,
         })
+    }
+
+    fn lag(&self) -> Duration {
+        let latest = self.history.latest();
+        // On one thread, the frame waits for its ticks.
+        let waited = latest.stamp.published.saturating_sub(self.now);
+        let age = latest.input_age.filter(|_| !latest.stamp.resting);
+        let lag = age.map_or(0.0, |age| age + (self.shown.delay + waited).as_secs_f64());
+        Duration::from_secs_f64(lag.max(0.0))
     }
 
     /// [`Self::sample`] without its cues, each of which is given out once.

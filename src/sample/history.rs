@@ -17,6 +17,8 @@ pub(crate) struct Packet<S> {
     pub stamp: Stamp,
     pub tick: u64,
     pub tick_time: Duration,
+    /// See [`InputAge::mean`](crate::time::InputAge::mean).
+    pub input_age: Option<f64>,
     /// Simulated time in the stretch that the stamp covers.
     pub simulated: Duration,
 }

@@ -128,7 +128,7 @@ impl<'a> Interpolation<'a> {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn placement(&self, slot: usize) -> Placement {
         let to = &self.after.motions()[slot];
         let arrived = Placement {

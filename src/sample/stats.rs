@@ -14,6 +14,9 @@ pub struct Stats {
     pub overloaded: bool,
     /// How far the picture is behind the physics.
     pub delay: Duration,
+    /// The mean time from input to the motion that it causes, as ticks and frames now run. Drawing
+    /// and the display add their own. It is zero in a rest.
+    pub lag: Duration,
     /// Bodies that are awake.
     pub awake: usize,
     /// Snapshots that were waiting for this sample.

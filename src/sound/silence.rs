@@ -14,7 +14,7 @@ impl Speaker {
         Self
     }
 
-    pub(crate) fn note_tick(&mut self, _: Duration, _: Duration, _: Duration) {}
+    pub(crate) fn note_tick(&mut self, _: Duration, _: Duration, _: Duration, _: Duration) {}
 
     pub(crate) fn has_begun(&self) -> bool {
         false

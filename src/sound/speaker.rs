@@ -82,8 +82,8 @@ impl Speaker {
         }
     }
 
-    /// A tick that was `due`, and whose orders are for `at`, has ended `now`.
-    pub(crate) fn note_tick(&mut self, due: Duration, at: Duration, now: Duration) {
+    /// A tick that was `due`, and whose orders are for `at`, has ended `now`, or up to `hold` later.
+    pub(crate) fn note_tick(&mut self, due: Duration, at: Duration, now: Duration, hold: Duration) {
         let (worst, until) = &mut self.lateness;
         if now >= *until {
             (*worst, *until) = ([None, worst[0]], now + MEMORY);
@@ -92,7 +92,7 @@ impl Speaker {
         worst[0] = worse(
             worst[0],
             Some(Lateness {
-                orders: since(at),
+                orders: since(at) + hold.as_secs_f64(),
                 picture: since(due),
             }),
         );

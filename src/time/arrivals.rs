@@ -5,7 +5,8 @@
 //! stay below them all. The target is the highest line that does, less a margin. Its slope is 1,
 //! or under overload the measured pace of the ticks.
 //!
-//! Times are seconds, and real time has pauses and idling cut out.
+//! Times are seconds, and real time has pauses and idling cut out. A hold is no lateness, since it
+//! ends in time for the frame, so it is cut out too.
 
 use std::collections::VecDeque;
 
@@ -59,7 +60,8 @@ impl Arrivals {
     }
 
     pub(super) fn push(&mut self, stamp: &Stamp) {
-        let published = stamp.published.saturating_sub(stamp.rested).as_secs_f64();
+        let published = stamp.published.saturating_sub(stamp.rested + stamp.held);
+        let published = published.as_secs_f64();
         while self.0.len() >= MOST_KEPT
             || (self.0.len() >= LEAST_KEPT && self.0[0].published < published - MEMORY)
         {

@@ -4,12 +4,18 @@
 //! run the real code in virtual time. `docs/time.md` has the model, with a figure and an example.
 
 mod arrivals;
+mod cadence;
+mod hold;
+mod input_age;
 mod modes;
 mod pacer;
 mod playback;
 mod rate;
 mod schedule;
 
+pub(crate) use cadence::{Cadence, Forecast};
+pub(crate) use hold::Hold;
+pub(crate) use input_age::InputAge;
 pub use modes::{Delay, Loop, Smoothing};
 pub(crate) use pacer::Pacer;
 pub(crate) use playback::{Playback, Shown};

@@ -41,6 +41,8 @@ pub(crate) struct Shown {
     /// Later frames show the same until another snapshot comes.
     pub still: bool,
     pub overloaded: bool,
+    /// Later frames will keep pace with real time, and need no snapshot before they reach it.
+    pub steady: bool,
 }
 
 /// Where the picture is meant to be.
@@ -173,6 +175,8 @@ impl Playback {
                 && (now < self.overloaded_until || target.is_some_and(|to| to.pace < 0.98)),
             ..Shown::default()
         };
+        shown.steady =
+            regime == Regime::Adaptive && !(self.waiting || latest.resting || shown.overloaded);
         if !span.is_zero() {
             shown.beyond = (self.position - shown.instant).div_duration_f32(span);
         }

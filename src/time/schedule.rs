@@ -17,13 +17,15 @@ pub(crate) struct Stamp {
     pub to: Duration,
     /// The real time at which its last tick was due.
     pub due: Duration,
+    /// How long that tick was then [held](super::Hold).
+    pub held: Duration,
     /// The real time at which it was published.
     pub published: Duration,
     /// All real time so far spent paused or idle.
     pub rested: Duration,
     /// All real time so far that was given up for being too late.
     pub dropped: Duration,
-    /// The next tick was already due when it was published.
+    /// Even with no hold, the next tick would have been due before it was published.
     pub behind: bool,
     /// No tick is due after it until something happens.
     pub resting: bool,
@@ -68,6 +70,10 @@ impl Schedule {
 
     pub(crate) fn due(&self) -> Duration {
         self.anchor + self.rate.span(self.count)
+    }
+
+    pub(crate) fn period(&self) -> Duration {
+        self.rate.period()
     }
 
     /// Where the state after the last tick stands on the timeline.

@@ -5,7 +5,10 @@ mod cues;
 mod evenness;
 mod idle;
 mod input;
+mod lag;
 mod loops;
 mod picture;
 mod redraw;
 mod support;
+#[path = "../support/zigzag.rs"]
+mod zigzag;

@@ -178,6 +178,7 @@ fn report_json(report: &Report) -> serde_json::Value {
         "draw_ms": spread(report.draw_time),
         "frame_ms": spread(report.frame_time),
         "delay_ms": spread(report.delay),
+        "lag_ms": spread(report.lag),
         "uneven_frames": {
             "tick_late": uneven.tick_late,
             "frame_slow": uneven.frame_slow,
