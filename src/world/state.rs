@@ -244,6 +244,10 @@ impl World {
         id_of(handle, self.lineage())
     }
 
+    pub(crate) fn rng_state(&self) -> u64 {
+        self.rng.state()
+    }
+
     pub(crate) fn rate(&self) -> Rate {
         self.rate
     }

@@ -217,3 +217,40 @@ fn neither_recording_nor_replay_can_begin_in_mid_run() {
     assert!(simulation.record(Recorder::on_failure()).is_err());
     assert!(simulation.replay(Recording::open(&path).unwrap()).is_err());
 }
+
+#[test]
+fn a_large_world_is_checked_by_digests_that_notice_any_change() {
+    let crowded = |game: Toy| {
+        let mut simulation = toy_with(game);
+        for index in 0..1100_u16 {
+            let post = Body::fixed(Shape::circle(0.1)).at(f32::from(index), -5.0);
+            let post = post.name(format!("post {index}"));
+            simulation.world_mut().spawn(post).unwrap();
+        }
+        simulation
+    };
+    let (_folder, path) = scratch();
+    let mut run = crowded(Toy::default());
+    run.record(Recorder::create(&path).unwrap()).unwrap();
+    play(&mut run, 5, 100);
+    run.finish().unwrap();
+    let text = std::fs::read_to_string(&path).unwrap();
+    assert_eq!(text.matches("\ndigest ").count(), 3);
+    let replayed = replay(crowded(Toy::default()), &path).unwrap();
+    assert_eq!(replayed.world().state_hash(), run.world().state_hash());
+
+    let changes: [fn(&mut World, BodyId); 3] = [
+        |world, post| world.remove(post).unwrap(),
+        |world, post| _ = world.body_mut(post).unwrap().teleport(vec2(7.0, -6.0)),
+        |world, _| _ = world.rng().chance(0.5),
+    ];
+    for change in changes {
+        let mut simulation = crowded(Toy::default());
+        simulation.replay(Recording::open(&path).unwrap()).unwrap();
+        (0..40).for_each(|_| simulation.step(&[]).unwrap());
+        let post = simulation.world().find("post 700").unwrap();
+        change(simulation.world_mut(), post);
+        let error = (0..60).find_map(|_| simulation.step(&[]).err());
+        assert!(matches!(error, Some(Error::Diverged { tick: 60, .. })));
+    }
+}

@@ -26,6 +26,8 @@ pub(super) enum Entry {
     Tick(u64),
     /// The state after the ticks so far.
     Hash(u64),
+    /// The same, for a large world.
+    Digest(u64),
     End,
     /// The run ended inside the last tick.
     Failed,
@@ -43,6 +45,7 @@ impl fmt::Display for Entry {
             },
             Self::Tick(number) => write!(f, "tick {number}"),
             Self::Hash(hash) => write!(f, "hash {hash:016x}"),
+            Self::Digest(digest) => write!(f, "digest {digest:016x}"),
             Self::End => f.write_str("end"),
             Self::Failed => f.write_str("failed"),
         }
@@ -88,6 +91,7 @@ impl Entry {
             }
             ("tick", _) => Self::Tick(value.parse().ok()?),
             ("hash", _) => Self::Hash(u64::from_str_radix(value, 16).ok()?),
+            ("digest", _) => Self::Digest(u64::from_str_radix(value, 16).ok()?),
             ("command", _) => Self::Message(Arc::new(Message::Command(parse_command(value)?))),
             ("save", _) => Self::Message(Arc::new(Message::Save(parse_command(value)?))),
             ("end", "") => Self::End,

@@ -151,15 +151,15 @@ impl Summary {
             Entry::Dt(_) => self.has_dt = true,
             Entry::Event(_) | Entry::Message(_) => {}
             Entry::Tick(number) => self.advance(number)?,
-            Entry::Hash(_) if self.tick_is_open => {
+            Entry::Hash(_) | Entry::Digest(_) if self.tick_is_open => {
                 return Err("a hash must follow its tick".to_owned());
             }
-            Entry::Hash(_) => self.last_hashed_tick = self.ticks,
+            Entry::Hash(_) | Entry::Digest(_) => self.last_hashed_tick = self.ticks,
             Entry::End | Entry::Failed => self.ended = true,
         }
         self.tick_is_open = !matches!(
             entry,
-            Entry::Tick(_) | Entry::Hash(_) | Entry::End | Entry::Failed
+            Entry::Tick(_) | Entry::Hash(_) | Entry::Digest(_) | Entry::End | Entry::Failed
         );
         Ok(())
     }

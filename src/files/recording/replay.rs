@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::digest::Digest;
 use super::entry::Entry;
 use super::header::{Cursor, ENGINE_VERSION};
 use super::reader::Recording;
@@ -34,6 +35,7 @@ impl<G: Game> Simulation<G> {
             tick: 0,
             run_until: 0,
             agreed: 0,
+            digest: Digest::default(),
             divergence: None,
         };
         replay.check(0, self.world())?;
@@ -52,6 +54,7 @@ struct Replayer {
     run_until: u64,
     /// The last tick whose hash was right.
     agreed: u64,
+    digest: Digest,
     /// The first difference in an unchecked replay.
     divergence: Option<Error>,
 }
@@ -68,7 +71,7 @@ impl Replay for Replayer {
                 Entry::Event(event) => input.events.push(event),
                 Entry::Message(message) => input.messages.push(Arc::unwrap_or_clone(message)),
                 Entry::Tick(number) => self.run_until = number,
-                Entry::Hash(_) | Entry::End | Entry::Failed => {}
+                Entry::Hash(_) | Entry::Digest(_) | Entry::End | Entry::Failed => {}
             }
         }
         self.tick += 1;
@@ -84,10 +87,11 @@ impl Replay for Replayer {
             return Ok(());
         }
         let mut ahead = self.cursor;
-        let Some(Entry::Hash(recorded)) = self.recording.entry(&mut ahead) else {
-            return Ok(());
+        let (recorded, actual) = match self.recording.entry(&mut ahead) {
+            Some(Entry::Hash(recorded)) => (recorded, world.state_hash()),
+            Some(Entry::Digest(recorded)) => (recorded, self.digest.of(world)),
+            _ => return Ok(()),
         };
-        let actual = world.state_hash();
         if actual == recorded {
             self.agreed = tick;
             return Ok(());

@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use super::digest::Digest;
 use super::entry::Entry;
 use super::header::{self, Attachments, MAX_FILE_BYTES};
 use crate::error::{Error, Result};
@@ -20,6 +21,8 @@ use crate::sim::recording::{Record, TickInput, TickTiming};
 use crate::world::World;
 
 const TICKS_PER_HASH: u64 = 30;
+/// While a larger world runs, it gets digests in place of hashes.
+const MOST_BODIES_HASHED: usize = 1024;
 const FLUSH_EVERY: Duration = Duration::from_millis(250);
 
 /// 24 MB, of which only the part that is used is ever touched.
@@ -60,6 +63,7 @@ pub(super) struct Writer {
     attachments: Attachments,
     /// That of the last tick. Only a change is recorded.
     timing: Option<TickTiming>,
+    digest: Digest,
 }
 
 impl Writer {
@@ -69,6 +73,7 @@ impl Writer {
             thread: None,
             attachments,
             timing: None,
+            digest: Digest::default(),
         };
         lock(&writer.queue).entries.reserve_exact(MAX_ENTRIES);
         if let Some((file, path)) = file {
@@ -148,9 +153,13 @@ impl Record for Writer {
     }
 
     fn after_tick(&mut self, tick: u64, world: &World) {
-        if tick.is_multiple_of(TICKS_PER_HASH) {
-            self.add([Entry::Hash(world.state_hash())]);
+        if !tick.is_multiple_of(TICKS_PER_HASH) {
+            return;
         }
+        // The first digest looks at every body, so it is made before the run, though not written.
+        let digest = (world.body_count() > MOST_BODIES_HASHED).then(|| self.digest.of(world));
+        let digest = digest.filter(|_| tick > 0).map(Entry::Digest);
+        self.add([digest.unwrap_or_else(|| Entry::Hash(world.state_hash()))]);
     }
 
     fn finish(mut self: Box<Self>, tick: u64, world: Option<&World>) -> Result<Option<PathBuf>> {
