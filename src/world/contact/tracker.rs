@@ -110,11 +110,8 @@ impl ContactTracker {
                 return false;
             };
             let earlier = touch.impact.impulse;
-            let only = match touch.count {
-                1 => rapier.narrow_phase.contact_pair(colliders[0], colliders[1]),
-                _ => None,
-            };
-            let (impact, closing) = solid_contact(rapier, pair.handles(), only);
+            let only = (touch.count == 1).then(|| rapier.contact_pair(*colliders));
+            let (impact, closing) = solid_contact(rapier, pair.handles(), only.flatten());
             touch.impact = impact;
             touch.impact.impulse += earlier;
             // An impact that starts at the end of one step is over in the next.
