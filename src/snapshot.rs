@@ -172,6 +172,11 @@ impl Snapshot {
         self.info_revision
     }
 
+    /// When the [`BodyInfo`] in `slot` last came, went or changed.
+    pub(crate) fn info_revision_of(&self, slot: usize) -> Revision {
+        self.info_revisions[slot]
+    }
+
     pub(crate) fn motions(&self) -> &[Motion] {
         &self.motions
     }

@@ -1,7 +1,9 @@
 //! The same start gives the same state, whatever is saved, restored or asked on the way.
 
+use std::time::Duration;
+
 use tickframe::prelude::*;
-use tickframe::{Result, Rng};
+use tickframe::{Harness, Renderer, Result, Rng};
 
 /// A game that uses every part of the world, steered by the world's own generator.
 #[derive(Clone)]
@@ -172,4 +174,32 @@ fn the_hash_sees_the_last_bit_of_a_velocity_and_the_generator() -> Result<()> {
     assert_ne!(hash(1.0, 0)?, hash(1_f32.next_up(), 0)?);
     assert_ne!(hash(1.0, 0)?, hash(1.0, 1)?);
     Ok(())
+}
+
+/// Under `parallel` a paused scene is painted on one core more than a running one.
+#[test]
+fn a_picture_is_the_same_whoever_paints_it() {
+    let mut world = World::new();
+    let mut rng = Rng::new(7);
+    for _ in 0..600 {
+        let [r, g, b, a] = [0; 4].map(|_| rng.below(256) as u8);
+        let shapes = [Shape::circle(rng.range(0.1..1.0)), Shape::rect(1.5, 0.4)];
+        let body = Body::fixed(shapes[rng.below(2) as usize].clone())
+            .at(rng.range(-9.0..9.0), rng.range(-9.0..9.0))
+            .angle(rng.range(0.0..3.0));
+        world.spawn(body.color(Color::rgba(r, g, b, a))).unwrap();
+    }
+    world.set_camera(Camera::new(Vec2::ZERO, 16.0)).unwrap();
+    let unseen = Body::kinematic(Shape::circle(1.0)).at(99.0, 0.0);
+    world.spawn(unseen.velocity(1.0, 0.0)).unwrap();
+    let mut harness = Harness::new(Simulation::new(world, ()), RunOptions::new()).unwrap();
+    harness.set_tick_cost(Duration::from_millis(1)..=Duration::from_millis(1));
+    let [ticking, paused] = [false, true].map(|paused| {
+        harness.control(Control::Paused(paused)).unwrap();
+        harness.run(Duration::from_secs(2), |_| {}).unwrap();
+        let shot = Renderer::new().screenshot(&harness.last_sample(), 1152, 1024, |_| Ok(()));
+        shot.unwrap()
+    });
+    assert!(ticking.pixels() == paused.pixels());
+    assert!(paused.pixels().windows(2).any(|pair| pair[0] != pair[1]));
 }

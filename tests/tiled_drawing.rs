@@ -313,3 +313,21 @@ fn tiles_neither_gap_nor_overlap_at_any_zoom() {
         Picture::take(&mut Simulation::new(world, ()), (48, 48)).assert_near(1, |_, _| 0x7f7f7f);
     }
 }
+
+#[test]
+fn a_large_map_seen_from_afar_shows_each_cell_where_it_is() {
+    // Patches of 8 by 8 cells, of which some are empty.
+    let gid = |x: u32, y: u32| (x / 8 * 5 + y / 8 * 3) % 17;
+    let gids: Vec<u32> = (0..288 * 288).map(|at| gid(at % 288, at / 288)).collect();
+    let map = open(&sheet_map(288, 288, &layer("", &gids)));
+    let mut simulation = Simulation::new(map.world(), ());
+    for pixels in [1, 2] {
+        let picture = Picture::take(&mut simulation, (288 * pixels, 288 * pixels));
+        picture.assert_near(8, |x, y| {
+            let (gid, first) = (gid(x / pixels, y / pixels), |at| at % pixels * 4 / pixels);
+            let [near, far] =
+                [0, 4 / pixels - 1].map(|by| tile_pixel(gid, first(x) + by, first(y) + by));
+            near.midpoint(far)
+        });
+    }
+}

@@ -8,7 +8,8 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::TextStyle;
-use super::figures::{self, Basis, Space};
+use super::basis::{Basis, Space};
+use super::figures;
 use super::fills::{self, Anchor};
 use super::overlay::Overlay;
 use super::{looks, snap, strokes};
@@ -144,7 +145,7 @@ impl Canvas<'_> {
         let basis = self.basis(top);
         let crisp = match self.space {
             Space::World(viewport) => viewport.pixel_snap,
-            Space::Screen(_) => true,
+            Space::Screen { .. } => true,
         };
         let mut glyphs = self.overlay.glyphs.borrow_mut();
         self.styled(|list| glyphs.push(text, style, &basis, crisp, list));

@@ -2,67 +2,14 @@
 
 use std::time::Duration;
 
+use super::basis::Basis;
+use super::stretches;
 use crate::graphics::{CHAIN_RADIUS, Color, Region, Sampling, Sprite};
 use crate::math::{Affine2, Shape, Vec2, vec2};
 use crate::raster::draw_list::Primitive;
-use crate::sample::{Placement, Viewport};
 
 /// In pixels, so that a chain never vanishes.
 const LEAST_CHAIN_RADIUS: f32 = 0.75;
-
-/// The coordinates in which something is given.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Space {
-    /// Metres, with y up.
-    World(Viewport),
-    /// Logical pixels, with y down; each is this many physical ones.
-    Screen(f32),
-}
-
-/// A figure's own coordinates, as they lie on the surface.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Basis {
-    pub origin: Vec2,
-    /// Unit vectors.
-    pub x: Vec2,
-    pub y: Vec2,
-    pub scale: f32,
-}
-
-impl Space {
-    #[inline]
-    pub(super) fn basis(&self, placement: Placement) -> Basis {
-        let Placement { position, rotation } = placement;
-        match self {
-            Self::World(viewport) => {
-                let origin = viewport.to_screen(position);
-                let x = viewport.along_view(rotation) * vec2(1.0, -1.0);
-                Basis {
-                    origin: match viewport.pixel_snap {
-                        true => origin.round(),
-                        false => origin,
-                    },
-                    x,
-                    y: -x.perp(),
-                    scale: viewport.scale(),
-                }
-            }
-            Self::Screen(scale) => Basis {
-                origin: position * *scale,
-                x: rotation,
-                y: rotation.perp(),
-                scale: *scale,
-            },
-        }
-    }
-}
-
-impl Basis {
-    #[inline]
-    pub(super) fn apply(&self, local: Vec2) -> Vec2 {
-        self.origin + (self.x * local.x + self.y * local.y) * self.scale
-    }
-}
 
 pub(super) fn sooner(a: Option<Duration>, b: Option<Duration>) -> Option<Duration> {
     a.into_iter().chain(b).min()
@@ -95,16 +42,20 @@ pub(super) fn shape(
             points: points.clone(),
             to_screen: Affine2::from_cols(basis.x * scale, basis.y * scale, center),
         },
-        Shape::Chain { points } => {
-            let radius = chain_radius(basis);
-            for ends in points.windows(2) {
-                let (a, b) = (basis.apply(ends[0]), basis.apply(ends[1]));
-                emit(Primitive::Capsule { a, b, radius }, color);
-            }
-            return;
-        }
+        Shape::Chain { points } => return chain(points, basis, color, emit),
     };
     emit(primitive, color);
+}
+
+#[inline(never)]
+fn chain(points: &[Vec2], basis: &Basis, color: Color, emit: &mut impl FnMut(Primitive, Color)) {
+    let radius = chain_radius(basis);
+    for stretch in stretches::near_surface(points, basis, radius + 1.0) {
+        for ends in stretch.windows(2) {
+            let (a, b) = (basis.apply(ends[0]), basis.apply(ends[1]));
+            emit(Primitive::Capsule { a, b, radius }, color);
+        }
+    }
 }
 
 /// In pixels.

@@ -2,7 +2,7 @@
 
 use glam::{DAffine2, DMat2, DVec2};
 
-use super::figures::{Basis, Space};
+use super::basis::{Basis, Space};
 use crate::graphics::{Color, Fill, Paint};
 use crate::math::{Pose, vec2};
 use crate::raster::draw_list::{Colors, Item, Pool, Primitive, Shader};
@@ -23,7 +23,7 @@ impl Anchor {
             basis: space.basis(Pose::default().into()),
             shift: match space {
                 Space::World(_) => world_origin,
-                Space::Screen(_) => DVec2::ZERO,
+                Space::Screen { .. } => DVec2::ZERO,
             },
         }
     }

@@ -5,7 +5,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::time::Duration;
 
-use super::figures::{Space, sooner};
+use super::basis::Space;
+use super::figures::sooner;
 use super::overlay::Overlay;
 use super::{Canvas, debug};
 use crate::error::Result;
@@ -68,7 +69,7 @@ impl<'a, G: Game> Frame<'a, G> {
         if sample.settings().debug_view {
             debug::draw(&sample.interpolation, &viewport, frame.world());
         }
-        let pixels = frame.canvas(&frame.overlay.screen, Space::Screen(1.0));
+        let pixels = frame.on_screen(1.0);
         for bar in viewport.bars() {
             let size = bar.size();
             if size.min_element() > 0.0 {
@@ -90,7 +91,7 @@ impl<'a, G: Game> Frame<'a, G> {
 
     /// Draws on the screen, in front of everything, in logical pixels from the top left.
     pub fn screen(&self) -> Canvas<'a> {
-        self.canvas(&self.overlay.screen, Space::Screen(self.scale_factor))
+        self.on_screen(self.scale_factor)
     }
 
     /// The screen's width and height, in logical pixels.
@@ -181,6 +182,11 @@ impl<'a, G: Game> Frame<'a, G> {
             self.request(Request::Message(Message::Save(save)));
         }
         Ok(())
+    }
+
+    fn on_screen(&self, scale: f32) -> Canvas<'a> {
+        let surface = self.viewport.surface;
+        self.canvas(&self.overlay.screen, Space::Screen { scale, surface })
     }
 
     fn canvas(&self, list: &'a RefCell<DrawList>, space: Space) -> Canvas<'a> {

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use super::figures::{self, Basis, Space};
+use super::basis::{Basis, Space};
+use super::figures;
 use super::fills::{self, Anchor};
+use super::stretches::RUN;
 use super::{snap, strokes};
 use crate::graphics::{Color, Figure, LineCap, Look, Part, Stroke};
 use crate::math::Shape;
@@ -11,7 +13,7 @@ use crate::raster::draw_list::{Blend, Item, Pool, Primitive, Sink};
 use crate::sample::Placement;
 use crate::snapshot::BodyInfo;
 
-/// Emits [`item_count`] items, and returns how long it is until an animation changes.
+/// Returns how long it is until an animation changes.
 #[inline]
 pub(super) fn emit(
     info: &BodyInfo,
@@ -58,9 +60,10 @@ pub(super) fn emit(
     next_change
 }
 
-pub(super) fn item_count(look: &Look) -> usize {
+/// How many items it emits. A long chain emits only those near the surface, which may be more.
+pub(super) fn least_room(look: &Look) -> usize {
     let counts = look.parts().iter().map(|part| match &part.figure {
-        Figure::Shape(Shape::Chain { points }, _) => points.len().saturating_sub(1),
+        Figure::Shape(Shape::Chain { points }, _) => points.len().saturating_sub(1).min(RUN),
         _ => 1,
     });
     counts.sum()

@@ -1,14 +1,15 @@
 //! Turns the visible part of a map's layer into items to draw.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{DVec2, Mat2, dvec2};
+use glam::{DAffine2, DVec2, Mat2, dvec2};
 
 use super::figures::sooner;
 use crate::graphics::map_layer::{Content, Decal, Grid, MapLayer, Plane};
-use crate::graphics::{Color, Sampling};
+use crate::graphics::{Color, Mosaic, Sampling};
 use crate::math::{Affine2, Rect, Vec2, vec2};
-use crate::raster::draw_list::{DrawList, Primitive};
+use crate::raster::draw_list::{Colors, DrawList, Primitive, Shader, Sink};
 use crate::sample::Viewport;
 
 const OUTLINE_COLOR: Color = Color::rgb(255, 128, 0);
@@ -16,6 +17,9 @@ const OUTLINE_COLOR: Color = Color::rgb(255, 128, 0);
 /// The most copies of a repeating image along one side. Past it they are a few pixels each, and are
 /// drawn larger instead.
 const MAX_REPEATS: f64 = 256.0;
+
+/// A layer with no more blocks than this is always drawn tile by tile.
+const FEW_BLOCKS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Options {
@@ -130,8 +134,12 @@ struct LayerPass<'a> {
 }
 
 impl LayerPass<'_> {
-    fn tiles(&mut self, grid: &Grid) {
+    fn tiles(&mut self, grid: &Arc<Grid>) {
         let cell_size = grid.cell_size.as_dvec2();
+        let largest = cell_size.max(grid.reach.size().as_dvec2()).max_element();
+        if largest * self.lens.zoom < Mosaic::SIDE.into() && grid.blocks.len() > FEW_BLOCKS {
+            return self.mosaic(Mosaic(Arc::clone(grid)), cell_size);
+        }
         let first = ((self.lens.min - grid.reach.max.as_dvec2()) / cell_size).ceil();
         let last = ((self.lens.max - grid.reach.min.as_dvec2()) / cell_size).floor();
         grid.for_each(first.as_ivec2(), last.as_ivec2(), |cell, index| {
@@ -141,6 +149,30 @@ impl LayerPass<'_> {
                 DVec2::ONE,
             );
         });
+    }
+
+    /// The whole layer as one item.
+    fn mosaic(&mut self, mosaic: Mosaic, cell_size: DVec2) {
+        let lens = &self.lens;
+        let [min, max] = (mosaic.overview().cells).map(|cell| cell.as_dvec2() * cell_size);
+        if !lens.shows(min, max) {
+            return;
+        }
+        // The box's smooth edges must lie outside the cells, and outside the view.
+        let margin = 2.0 / lens.zoom;
+        let (min, max) = (min.max(lens.min) - margin, max.min(lens.max) + margin);
+        let shape = Primitive::Rect {
+            center: lens.point(min.midpoint(max)),
+            half_size: ((max - min) * lens.zoom / 2.0).as_vec2(),
+            axis: lens.turn.map_or(Vec2::X, |turn| turn.as_vec2()),
+        };
+        let [across, down] = [DVec2::X, DVec2::Y].map(|axis| lens.vector(axis * cell_size));
+        let shader = Shader {
+            colors: Colors::Mosaic(mosaic),
+            to_paint: DAffine2::from_cols(across, down, lens.origin).inverse(),
+        };
+        let shaded = self.list.pool().shaded(shape, shader);
+        self.list.push(shaded, Color::WHITE);
     }
 
     fn backdrop(&mut self, decal: &Decal, repeats: [bool; 2]) {

@@ -1,5 +1,7 @@
 //! A sample into draw lists, and those into pixels: bodies, maps, text and a game's own drawing.
 
+mod basis;
+mod body_list;
 mod canvas;
 mod compose;
 mod debug;
@@ -8,11 +10,14 @@ mod fills;
 mod frame;
 mod looks;
 mod map_layer;
+mod nearby;
 mod on_change;
 mod overlay;
 mod particles;
+mod pass;
 mod renderer;
 mod snap;
+mod stretches;
 mod strokes;
 mod text;
 

@@ -14,10 +14,12 @@ use crate::math::check;
 use crate::raster::{InstructionSet, PixelRect, Rasteriser, Surface};
 use crate::sample::{Sample, Viewport};
 use crate::sim::Game;
+use crate::time::Loop;
 
 /// Draws samples on the CPU, with no window: for screenshots, tests and hosts that own the pixels.
 ///
-/// It remembers the last picture, so keep one for each surface. A steady frame allocates nothing.
+/// It remembers the last picture, so keep one for each surface. A steady frame allocates nothing,
+/// except to share its work under the feature `parallel`.
 ///
 /// ```
 /// use tickframe::prelude::*;
@@ -124,6 +126,10 @@ impl Renderer {
             debug: sample.settings().debug_view,
             parallax: self.parallax,
         };
+        let (settings, stats) = (sample.settings(), sample.stats());
+        let has_thread = settings.run_loop == Loop::Threaded && !stats.tick_time.is_zero();
+        let is_ticking = has_thread && !settings.paused && !sample.is_still();
+        self.rasteriser.reserved_cores = is_ticking.into();
         let particles = self.particles.update(sample.interpolation, viewport);
         (self.composer).update(sample.interpolation, viewport, options) || particles
     }
@@ -134,7 +140,6 @@ impl Renderer {
         input: &'a Input,
         viewport: Viewport,
     ) -> Frame<'a, G> {
-        self.overlay.glyphs.get_mut().surface = viewport.surface;
         Frame::begin(
             sample,
             &mut self.overlay,
@@ -149,7 +154,7 @@ impl Renderer {
         let mut lists = [
             self.overlay.behind.get_mut(),
             &mut self.particles.behind,
-            &mut self.composer.list,
+            &mut self.composer.bodies.list,
             &mut self.particles.front,
             self.overlay.front.get_mut(),
             self.overlay.screen.get_mut(),
@@ -163,7 +168,7 @@ impl Renderer {
         let lists = [
             &*self.overlay.behind.get_mut(),
             &self.particles.behind,
-            &self.composer.list,
+            &self.composer.bodies.list,
             &self.particles.front,
             self.overlay.front.get_mut(),
             self.overlay.screen.get_mut(),

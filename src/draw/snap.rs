@@ -3,7 +3,7 @@
 //! A moving body has its centre snapped, so that it keeps its size. Neighbours on a grid would come
 //! apart that way at a fractional zoom, so scenery has its edges snapped instead.
 
-use super::figures::{Basis, Space};
+use super::basis::{Basis, Space};
 use crate::math::{Vec2, vec2};
 use crate::sample::Placement;
 

@@ -3,7 +3,8 @@
 use std::f32::consts::TAU;
 use std::ops::Range;
 
-use super::figures::Basis;
+use super::basis::Basis;
+use super::stretches;
 use crate::graphics::Stroke;
 use crate::math::{Shape, Vec2, vec2};
 use crate::raster::draw_list::{LEAST_RING_RADIUS, Pool, Primitive};
@@ -35,8 +36,15 @@ pub(super) fn polyline(
     let Some(stroke) = in_pixels(stroke, basis) else {
         return Primitive::Nothing;
     };
-    let points = points.iter().map(|point| basis.apply(*point));
-    pool.path(|tracer| tracer.polyline(points, closed, &stroke))
+    let place = |point: &Vec2| basis.apply(*point);
+    pool.path(|tracer| {
+        if closed {
+            return tracer.polyline(points.iter().map(place), true, &stroke);
+        }
+        for stretch in stretches::near_surface(points, basis, stroke.reach() + 1.0) {
+            tracer.polyline(stretch.iter().map(place), false, &stroke);
+        }
+    })
 }
 
 /// Around the origin of `basis`.

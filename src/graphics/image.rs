@@ -18,7 +18,8 @@ pub struct Image(Arc<Pixels>);
 struct Pixels {
     width: u32,
     height: u32,
-    premultiplied: Vec<u32>,
+    /// Premultiplied, between two margins.
+    padded: Vec<u32>,
     opaque: bool,
     /// Smaller copies of its regions, by how often each side is halved. Made when first drawn.
     halved: Mutex<FxHashMap<(Region, [u8; 2]), Image>>,
@@ -39,6 +40,9 @@ impl Image {
     pub(crate) const MAX_SIDE: u32 = 16_384;
     /// The most pixels in all: 256 MB.
     pub(crate) const MAX_PIXELS: u64 = 1 << 26;
+
+    /// Spare pixels before the first and after the last, so that a vector may overhang any row.
+    pub(crate) const MARGIN: usize = 8;
 
     /// Makes an image by asking `pixel` for the colour at each `(x, y)`, from the top left.
     ///
@@ -69,7 +73,12 @@ impl Image {
 
     /// Its pixels row by row from the top, each `0xAARRGGBB` with premultiplied alpha.
     pub fn pixels(&self) -> &[u32] {
-        &self.0.premultiplied
+        &self.0.padded[Self::MARGIN..self.0.padded.len() - Self::MARGIN]
+    }
+
+    /// Its pixels with a [margin](Self::MARGIN) at each end.
+    pub(crate) fn padded(&self) -> &[u32] {
+        &self.0.padded
     }
 
     pub(crate) fn check_size(width: u32, height: u32) -> Result<()> {
@@ -80,13 +89,17 @@ impl Image {
     }
 
     /// The size must have passed [`Self::check_size`].
-    pub(crate) fn from_premultiplied(width: u32, height: u32, pixels: Vec<u32>) -> Self {
+    pub(crate) fn from_premultiplied(width: u32, height: u32, mut pixels: Vec<u32>) -> Self {
         debug_assert_eq!(pixels.len(), width as usize * height as usize);
+        let opaque = pixels.iter().all(|pixel| pixel >> 24 == 0xff);
+        pixels.reserve_exact(2 * Self::MARGIN);
+        pixels.extend([0; 2 * Self::MARGIN]);
+        pixels.rotate_right(Self::MARGIN);
         Self(Arc::new(Pixels {
             width,
             height,
-            opaque: pixels.iter().all(|pixel| pixel >> 24 == 0xff),
-            premultiplied: pixels,
+            opaque,
+            padded: pixels,
             halved: Mutex::default(),
             wrapped: OnceLock::new(),
         }))

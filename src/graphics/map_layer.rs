@@ -3,6 +3,8 @@
 //! They are kept in the map's own pixels, where y points down. Those are whole numbers, so two
 //! neighbouring tiles agree exactly on the edge between them at any zoom.
 
+use std::sync::{Arc, OnceLock};
+
 use glam::IVec2;
 
 use super::Sprite;
@@ -70,7 +72,7 @@ impl Plane {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Content {
-    Tiles(Grid),
+    Tiles(Arc<Grid>),
     /// From the bottom up.
     Decals(Vec<Decal>),
     /// An upright picture, which may repeat without end along x and along y.
@@ -121,6 +123,18 @@ pub(crate) struct Grid {
     /// Whether a row is drawn from the right, and whether the rows are drawn from the bottom.
     pub leftwards: bool,
     pub upwards: bool,
+    /// Made when the layer is first seen from afar.
+    pub overview: OnceLock<Overview>,
+}
+
+/// A grid as seen from afar.
+#[derive(Clone, Debug)]
+pub(crate) struct Overview {
+    /// Each picture shrunk to its cell, as premultiplied texels row by row. They go by the number
+    /// in a cell, so the first is clear.
+    pub thumbnails: Vec<[u32; 16]>,
+    /// The first cell of all blocks, and the one diagonally past their last.
+    pub cells: [IVec2; 2],
 }
 
 /// A square of cells, of which 0 is empty.
@@ -212,6 +226,7 @@ mod tests {
             reach: Rect::default(),
             leftwards: false,
             upwards: false,
+            overview: OnceLock::new(),
         };
         for sign in [ivec2(1, 1), ivec2(-1, 1), ivec2(1, -1), ivec2(-1, -1)] {
             (grid.leftwards, grid.upwards) = (sign.x < 0, sign.y < 0);

@@ -159,8 +159,12 @@ impl Bins {
 
     /// The indices of the items that reach `tile`, and the reach of every item.
     #[inline]
-    pub(super) fn members(&mut self, tile: usize) -> (&[u32], &[Reach]) {
-        (self.now.members(tile, &mut self.scratch), &self.reaches)
+    pub(super) fn members<'a>(
+        &'a self,
+        tile: usize,
+        scratch: &'a mut Vec<u32>,
+    ) -> (&'a [u32], &'a [Reach]) {
+        (self.now.members(tile, scratch), &self.reaches)
     }
 
     /// Compares tile by tile, not index by index. An insertion then damages only its own tiles,

@@ -31,6 +31,18 @@ impl<S: Simd> Tint<S> {
     }
 }
 
+/// How much each channel changes from one colour to another.
+#[derive(Clone, Copy)]
+pub(super) struct Step([u32; 2]);
+
+impl Step {
+    pub(super) fn new(from: Color, to: Color) -> Self {
+        let [from, to] = [from, to].map(|color| color.premultiplied().to_le_bytes());
+        let change = |byte: usize| u32::from(u16::from(to[byte]).wrapping_sub(from[byte].into()));
+        Self([change(0) | change(2) << 16, change(1) | change(3) << 16])
+    }
+}
+
 impl<S: Simd> Channels<S> {
     /// Premultiplied.
     #[inline(always)]
@@ -57,6 +69,16 @@ impl<S: Simd> Channels<S> {
         Self {
             blue_red: self.blue_red + weights.scale(to.blue_red - self.blue_red),
             green_alpha: self.green_alpha + weights.scale(to.green_alpha - self.green_alpha),
+        }
+    }
+
+    /// Takes these shares of a step.
+    #[inline(always)]
+    pub(super) fn advance(self, Step(step): Step, weights: Weights<S>) -> Self {
+        let simd = weights.0.simd;
+        Self {
+            blue_red: self.blue_red + weights.scale(u32x16::splat(simd, step[0]).bitcast()),
+            green_alpha: self.green_alpha + weights.scale(u32x16::splat(simd, step[1]).bitcast()),
         }
     }
 

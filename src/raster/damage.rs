@@ -47,10 +47,21 @@ impl Damage {
         self.changed_in.contains(&self.draw)
     }
 
-    /// Whether `tile` is out of date in a buffer of this age.
-    #[inline]
-    pub(super) fn is_stale(&self, tile: usize, age: u8) -> bool {
-        age == 0 || self.draw - self.changed_in[tile] < u64::from(age)
+    /// The columns of `row` that are out of date in a buffer of this age, a run at a time.
+    pub(super) fn stale_runs(
+        &self,
+        tiling: Tiling,
+        row: usize,
+        age: u8,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let is_stale = move |draw: &u64| age == 0 || self.draw - draw < u64::from(age);
+        let tiles = &self.changed_in[row * tiling.columns()..][..tiling.columns()];
+        let mut end = 0;
+        let runs = tiles.chunk_by(move |a, b| is_stale(a) == is_stale(b));
+        runs.filter_map(move |run| {
+            end += run.len();
+            is_stale(&run[0]).then(|| end - run.len()..end)
+        })
     }
 
     pub(super) fn finish_draw(&mut self) {

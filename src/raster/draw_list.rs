@@ -30,13 +30,24 @@ pub(crate) struct DrawList {
 pub(crate) struct Patch<'a> {
     items: std::slice::IterMut<'a, Item>,
     pool: &'a mut Pool,
+    has_overflowed: bool,
+}
+
+impl Patch<'_> {
+    /// Blanks the items that are left. Fails if more were put than the run has.
+    #[inline]
+    pub(crate) fn finish(self) -> bool {
+        (self.items).for_each(|old| *old = Item::new(Primitive::Nothing, Color::TRANSPARENT));
+        !self.has_overflowed
+    }
 }
 
 impl Sink for Patch<'_> {
     #[inline]
     fn put(&mut self, item: Item) {
-        if let Some(old) = self.items.next() {
-            *old = item;
+        match self.items.next() {
+            Some(old) => *old = item,
+            None => self.has_overflowed = true,
         }
     }
 
@@ -104,6 +115,7 @@ impl DrawList {
         Patch {
             items: self.items[range.start as usize..range.end as usize].iter_mut(),
             pool: &mut self.pool,
+            has_overflowed: false,
         }
     }
 

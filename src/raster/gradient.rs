@@ -1,12 +1,13 @@
 //! Linear and radial gradients. A pixel's *share* says where it lies among the stops.
 
-use fearless_simd::{Simd, prelude::*, u32x16};
+use fearless_simd::{Simd, prelude::*};
 use glam::DAffine2;
 
-use super::blend::Channels;
-use super::coverage::{Points, unit};
+use super::blend::{Channels, Step};
+use super::coverage::Points;
 use super::layer::Stencil;
 use super::reach::Extent;
+use super::tiling::BLOCK;
 use super::weight::{FULL, Weights};
 use crate::graphics::Color;
 use crate::math::Vec2;
@@ -20,9 +21,9 @@ const SHARP: f32 = 1e-6;
 #[derive(Clone, Copy)]
 pub(super) struct Span {
     start: f32,
+    /// The weight of its step that a whole share adds.
     per_share: f32,
-    /// The premultiplied colour at its end.
-    color: u32,
+    step: Step,
 }
 
 /// The share is x in `to_paint`'s coordinates, or with `RADIAL` the distance from their origin.
@@ -59,33 +60,42 @@ pub(super) fn shade<S: Simd, const RADIAL: bool>(
 
     let span = |pair: &[(f32, Color)]| Span {
         start: pair[0].0,
-        per_share: 1.0 / (pair[1].0 - pair[0].0).max(SHARP),
-        color: pair[1].1.premultiplied(),
+        per_share: f32::from(FULL) / (pair[1].0 - pair[0].0).max(SHARP),
+        step: Step::new(pair[0].1, pair[1].1),
     };
     spans.clear();
     spans.extend(stops.windows(2).map(span));
 
+    let (spans, first_color) = (spans.as_slice(), stops[0].1);
+
     simd.vectorize(
         #[inline(always)]
-        || {
-            let first_color = Channels::splat(simd, stops[0].1);
+        move || {
+            let first_color = Channels::splat(simd, first_color);
+            let Points { x, y } = Points::of_block(simd, 0, 0);
+            let first_u = x * across.x + (y * down.x + origin.x);
+            let first_v = x * across.y + (y * down.y + origin.y);
+            let mut line = Vec2::ZERO;
             for row in 0..extent.rows {
+                let mut next = line;
+                line += down * BLOCK as f32;
                 for column in 0..extent.columns {
+                    let offset = next;
+                    next += across * BLOCK as f32;
                     let block = extent.block(column, row);
                     if !stencil.is_open(simd, block) {
                         continue;
                     }
-                    let Points { x, y } = Points::of_block(simd, column, row);
-                    let mut shares = x * across.x + (y * down.x + origin.x);
+                    let mut shares = first_u + offset.x;
                     if RADIAL {
-                        let other = x * across.y + (y * down.y + origin.y);
+                        let other = first_v + offset.y;
                         shares = (shares * shares + other * other).sqrt();
                     }
                     let mut colors = first_color;
-                    for span in spans.iter() {
-                        let passed = unit((shares - span.start) * span.per_share);
-                        let next = Channels::unpack(u32x16::splat(simd, span.color));
-                        colors = colors.mix(next, Weights::from_floats(passed * f32::from(FULL)));
+                    for span in spans {
+                        let passed = (shares - span.start) * span.per_share;
+                        let passed = passed.max(0.0).min(f32::from(FULL));
+                        colors = colors.advance(span.step, Weights::from_floats(passed));
                     }
                     stencil.lay(simd, block, colors, are_opaque);
                 }

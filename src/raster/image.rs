@@ -1,6 +1,6 @@
 //! Images under any affine transform. No texel outside the region ever shows.
 
-use fearless_simd::{Simd, f32x16, prelude::*};
+use fearless_simd::{Simd, f32x16, i16x32, prelude::*};
 use glam::DAffine2;
 
 use super::blend::{Tint, over};
@@ -23,11 +23,13 @@ pub(super) fn draw<S: Simd>(
     extent: Extent,
     placed: &Placed<'_>,
 ) {
-    if let Some(corner) = blit::corner(placed) {
-        return simd.vectorize(
-            #[inline(always)]
-            || blit::copy(simd, tile, extent, placed, corner),
-        );
+    // With the wider instruction sets, rounding is one instruction.
+    let is_drawn = simd.vectorize(
+        #[inline(always)]
+        || blit::draw(simd, tile, extent, placed),
+    );
+    if is_drawn {
+        return;
     }
     let mut to_extent = placed.to_screen.as_daffine2();
     to_extent.translation -= extent.origin;
@@ -35,11 +37,11 @@ pub(super) fn draw<S: Simd>(
     match placed.sampling {
         Sampling::Nearest => simd.vectorize(
             #[inline(always)]
-            || resample::<S, false>(simd, tile, lookups, extent, placed, to_texels),
+            move || resample::<S, false>(simd, tile, lookups, extent, placed, to_texels),
         ),
         Sampling::Bilinear => simd.vectorize(
             #[inline(always)]
-            || resample::<S, true>(simd, tile, lookups, extent, placed, to_texels),
+            move || resample::<S, true>(simd, tile, lookups, extent, placed, to_texels),
         ),
     }
 }
@@ -98,14 +100,14 @@ fn resample<S: Simd, const BILINEAR: bool>(
             let earlier = (blocks.0 & ((1 << bit) - 1)).count_ones() as usize;
             lookups.0[earlier].coverage = Weights::from_floats(coverage * f32::from(FULL)).0.into();
         }
-        let count = blocks.0.count_ones() as usize;
-        lookups.fetch::<BILINEAR>(texels, count);
-        for lookup in &mut lookups.0[..count] {
-            lookup.shade::<S, BILINEAR>(simd, tint);
-        }
         for (lookup, bit) in lookups.0.iter().zip(blocks) {
+            let mut color = lookup.fetch::<S, BILINEAR>(simd, texels);
+            if let Some(tint) = tint {
+                color = color.tint(tint);
+            }
+            color = color.fade(Weights(i16x32::load_array_ref(simd, &lookup.coverage)));
             let block = strip.block(bit);
-            tile.set(block, over(lookup.color(simd), tile.get(simd, block)));
+            tile.set(block, over(color.pack(), tile.get(simd, block)));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DAffine2;
 
 use super::path::Path;
-use crate::graphics::{Color, Image, Region, Sampling};
+use crate::graphics::{Color, Image, Mosaic, Region, Sampling};
 use crate::math::{Affine2, Vec2};
 
 /// In pixels. The formula for a ring is too coarse for a smaller hole.
@@ -86,6 +86,8 @@ pub(crate) enum Colors {
     Radial(Arc<[(f32, Color)]>),
     /// A [wrapped](Image::wrapped) image, with a copy in each unit square.
     Pattern(Image, Sampling),
+    /// A tile layer, with a cell in each unit square.
+    Mosaic(Mosaic),
 }
 
 #[derive(Debug, Default, PartialEq)]

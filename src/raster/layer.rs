@@ -7,6 +7,7 @@
 use fearless_simd::{Simd, f32x16, i32x16, prelude::*, u32x16};
 
 use super::blend::{Channels, add, over};
+use super::occlusion::Occlusion;
 use super::reach::Extent;
 use super::seam::Seam;
 use super::tile_buffer::TileBuffer;
@@ -44,14 +45,22 @@ pub(super) fn merge<S: Simd, const ADD: bool>(
 pub(super) struct Stencil<'a> {
     pub tile: &'a mut TileBuffer,
     pub mask: &'a mut TileBuffer,
+    pub occlusion: &'a Occlusion,
+    /// Of the item in its list.
+    pub index: u32,
     pub seam: Option<&'a mut Seam>,
     pub is_additive: bool,
 }
 
 impl Stencil<'_> {
-    /// Whether the mask has anything in `block`. If so, it must be given to [`Self::lay`].
+    /// Whether anything will show through the mask in `block`. If so, it must be given to
+    /// [`Self::lay`].
     #[inline(always)]
-    pub(super) fn is_open<S: Simd>(&self, simd: S, block: usize) -> bool {
+    pub(super) fn is_open<S: Simd>(&mut self, simd: S, block: usize) -> bool {
+        if self.occlusion.hides(block, self.index) {
+            self.mask.set(block, u32x16::splat(simd, 0));
+            return false;
+        }
         !self.mask.get(simd, block).simd_eq(0).all_true()
     }
 

@@ -16,6 +16,8 @@ mod blend;
 mod blit;
 mod clip;
 mod coverage;
+#[cfg(feature = "parallel")]
+mod crew;
 mod damage;
 pub(crate) mod draw_list;
 mod gradient;
@@ -23,6 +25,8 @@ mod image;
 mod instruction_set;
 mod item;
 mod layer;
+mod mosaic;
+mod occlusion;
 mod painter;
 mod path;
 mod pattern;
@@ -43,6 +47,7 @@ mod tile_buffer;
 mod tiling;
 mod tracer;
 mod weight;
+mod worker;
 
 pub(crate) use damage::PixelRect;
 pub use instruction_set::InstructionSet;

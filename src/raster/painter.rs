@@ -5,13 +5,14 @@ use fearless_simd::Simd;
 use super::gradient::{self, Span};
 use super::item::{Blend, Clip, Colors, Item, Primitive, Shader};
 use super::layer::{self, Stencil};
+use super::occlusion::Occlusion;
 use super::placed::Placed;
 use super::polygon::{self, Deltas};
 use super::reach::{Extent, Reach};
 use super::sampling::{Lookups, Texels};
-use super::seam::{Seam, Seams};
+use super::seam::Seams;
 use super::tile_buffer::TileBuffer;
-use super::{clip, image, pattern, solid};
+use super::{clip, image, mosaic, pattern, solid};
 use crate::graphics::{Color, Sampling};
 
 #[derive(Default)]
@@ -21,6 +22,8 @@ pub(super) struct Painter {
     layer: TileBuffer,
     kernels: Kernels,
     seams: Seams,
+    /// Found when the first of a tile's items is painted in steps.
+    occlusion: Occlusion,
 }
 
 /// Working memory of the kernels.
@@ -42,6 +45,7 @@ impl Painter {
         (column, row): (usize, usize),
     ) {
         self.seams.clear();
+        let mut knows_occlusion = false;
         for (place, &index) in members.iter().enumerate() {
             let item = &items[index as usize];
             let extent = reaches[index as usize].extent(column, row);
@@ -51,9 +55,22 @@ impl Painter {
             };
             let is_wrapped = matches!(item.primitive, Primitive::Shaded(_) | Primitive::Clipped(_));
             if is_wrapped || seam.is_some() {
-                let buffers = [&mut self.tile, &mut self.layer];
-                self.kernels
-                    .paint_in_steps(simd, buffers, extent, item, seam);
+                if !std::mem::replace(&mut knows_occlusion, true) {
+                    let later = members[place + 1..].iter().map(|&index| {
+                        let extent = reaches[index as usize].extent(column, row);
+                        (index, &items[index as usize], extent)
+                    });
+                    self.occlusion.find(simd, later);
+                }
+                let stencil = Stencil {
+                    tile: &mut self.tile,
+                    mask: &mut self.layer,
+                    occlusion: &self.occlusion,
+                    index,
+                    seam,
+                    is_additive: item.blend == Blend::Add,
+                };
+                self.kernels.paint_in_steps(simd, stencil, extent, item);
                 continue;
             }
             let is_additive = item.blend == Blend::Add;
@@ -87,15 +104,15 @@ impl Kernels {
     fn paint_in_steps<S: Simd>(
         &mut self,
         simd: S,
-        [tile, layer]: [&mut TileBuffer; 2],
+        mut stencil: Stencil<'_>,
         extent: Extent,
         item: &Item,
-        seam: Option<&mut Seam>,
     ) {
         let (shape, shader, clip) = unwrap(&item.primitive);
         let clip = clip.filter(|clip| !clip::spares(clip, extent));
-        let is_additive = item.blend == Blend::Add;
-        let is_mask = shader.is_some() || seam.is_some();
+        let (tile, layer) = (&mut *stencil.tile, &mut *stencil.mask);
+        let is_additive = stencil.is_additive;
+        let is_mask = shader.is_some() || stencil.seam.is_some();
         let is_direct = !is_mask && !is_additive && clip.is_none();
         let target = if is_direct { &mut *tile } else { &mut *layer };
         let color = if is_mask { Color::WHITE } else { item.color };
@@ -107,12 +124,6 @@ impl Kernels {
             clip::cut(simd, layer, extent, clip);
         }
         if is_mask {
-            let mut stencil = Stencil {
-                tile,
-                mask: layer,
-                seam,
-                is_additive,
-            };
             match shader {
                 Some(shader) => self.shade(simd, &mut stencil, extent, shader),
                 None => stencil.lay_color(simd, extent, item.color),
@@ -133,6 +144,7 @@ impl Kernels {
             Colors::Radial(stops) => {
                 gradient::shade::<S, true>(simd, to, spans, extent, place, stops);
             }
+            Colors::Mosaic(tiles) => mosaic::shade(simd, to, extent, place, tiles),
             Colors::Pattern(image, Sampling::Nearest) => {
                 pattern::shade::<S, false>(simd, to, lookups, extent, place, image);
             }

@@ -50,9 +50,8 @@ pub(super) fn shade<S: Simd, const BILINEAR: bool>(
                     columns |= 1 << column;
                     count += 1;
                 }
-                lookups.fetch::<BILINEAR>(texels, count);
                 for (lookup, column) in lookups.0.iter().zip(Bits(columns)) {
-                    let colors = lookup.filtered::<S, BILINEAR>(simd);
+                    let colors = lookup.fetch::<S, BILINEAR>(simd, texels);
                     stencil.lay(simd, extent.block(column, row), colors, texels.opaque);
                 }
             }

@@ -54,7 +54,7 @@ pub(super) fn fill<S: Simd>(
     to_extent.translation -= extent.origin;
     simd.vectorize(
         #[inline(always)]
-        || {
+        move || {
             let mut from = to_extent.transform_point2(last.as_dvec2());
             for point in points {
                 let to = to_extent.transform_point2(point.as_dvec2());
@@ -81,13 +81,24 @@ pub(super) fn fill_path<S: Simd>(
     };
     simd.vectorize(
         #[inline(always)]
-        || {
+        move || {
             for contour in path.contours_near(area) {
-                let mut from = contour[contour.len() - 1].as_dvec2() - extent.origin;
-                for point in contour {
-                    let to = point.as_dvec2() - extent.origin;
-                    deltas.add_side(simd, extent, from, to);
-                    from = to;
+                let mut from = contour[contour.len() - 1];
+                for sides in contour.chunks(u64::BITS as usize) {
+                    // Most sides miss the extent, in no order that a branch could foresee.
+                    let (first, mut near) = (from, 0);
+                    for (index, &to) in sides.iter().enumerate() {
+                        let is_near = (from.x.max(to.x) > area.min.x)
+                            & (from.x.min(to.x) < area.max.x)
+                            & (from.y.min(to.y) < area.max.y);
+                        near |= u64::from(is_near) << index;
+                        from = to;
+                    }
+                    for index in Bits(near) {
+                        let from = *sides.get(index.wrapping_sub(1)).unwrap_or(&first);
+                        let place = |point: Vec2| point.as_dvec2() - extent.origin;
+                        deltas.add_side(simd, extent, place(from), place(sides[index]));
+                    }
                 }
             }
             deltas.drain(simd, tile, extent, Brush::new(simd, color));
@@ -173,6 +184,7 @@ impl Deltas {
             let y = left.y + (x.max(left.x).min(right.x) - left.x) * slope;
             (usize::from(y as u8) / BLOCK).min(rows - 1)
         };
+        let mut entered = row_at(left.x);
         for column in Self::columns(left.x, right.x) {
             // The piece of the segment in each column of pixels.
             let block_x = f32::from((column * BLOCK) as u8);
@@ -184,7 +196,8 @@ impl Deltas {
             let height = ((end - start) * slope.abs()).max(TINY);
             let per_height = height.recip();
 
-            let (one, other) = (row_at(block_x), row_at(block_x + BLOCK as f32));
+            let other = row_at(block_x + BLOCK as f32);
+            let one = std::mem::replace(&mut entered, other);
             let (first, last) = (one.min(other), one.max(other));
             let mut top = top - (lane_rows(simd) + f32::from((first * BLOCK) as u8));
             let mut above = f32x16::splat(simd, 0.0);
@@ -220,7 +233,7 @@ impl Deltas {
                 zero.store_array(&mut deltas[start]);
                 let run = std::mem::replace(&mut start, end)..end;
                 let coverage = sum.abs().min(1.0);
-                if is_large {
+                if is_large || run.len() > 2 {
                     if coverage.simd_lt(INVISIBLE).all_true() {
                         continue;
                     }

@@ -1,18 +1,13 @@
 //! Follows the draw lists from frame to frame, and repaints the tiles that are out of date.
 
-use std::hint::black_box;
-use std::mem::discriminant;
-
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Level;
 
 use super::bins::Bins;
 use super::damage::{Damage, PixelRect, Redrawn};
-use super::draw_list::{DrawList, Item};
-use super::painter::Painter;
-use super::reach::Reach;
-use super::tile_buffer;
+use super::draw_list::DrawList;
 use super::tiling::{TILE, Tiling};
-use super::{InstructionSet, Surface, prefetch};
+use super::worker::{Scene, Worker};
+use super::{InstructionSet, Surface};
 use crate::graphics::Color;
 
 pub(crate) struct Rasteriser {
@@ -24,7 +19,10 @@ pub(crate) struct Rasteriser {
     bins: Vec<Bins>,
     damage: Damage,
     redrawn: Redrawn,
-    painter: Box<Painter>,
+    /// The first is the calling thread's.
+    workers: Vec<Worker>,
+    /// How many cores `parallel` must leave to other work.
+    pub reserved_cores: usize,
 }
 
 impl Rasteriser {
@@ -46,7 +44,8 @@ impl Rasteriser {
             bins: Vec::new(),
             damage: Damage::default(),
             redrawn: Redrawn::default(),
-            painter: Box::default(),
+            workers: vec![Worker::default()],
+            reserved_cores: 0,
         }
     }
 
@@ -92,74 +91,31 @@ impl Rasteriser {
         debug_assert_eq!(lists.len(), self.bins.len());
         self.redrawn.clear(tiling);
         for row in 0..tiling.rows() {
-            let mut column = 0;
-            while column < tiling.columns() {
-                let start = column;
-                while column < tiling.columns()
-                    && (self.damage).is_stale(row * tiling.columns() + column, surface.age)
-                {
-                    column += 1;
-                }
-                for each in start..column {
-                    let next_follows = each + 1 < column;
-                    dispatch!(self.level, simd => {
-                        self.draw_tile(simd, lists, (each, row), surface.pixels, next_follows);
-                    });
-                }
-                if column > start {
-                    self.redrawn.add(tiling, row, start..column);
-                }
-                column += 1;
+            for run in self.damage.stale_runs(tiling, row, surface.age) {
+                self.redrawn.add(tiling, row, run);
             }
+        }
+        let scene = Scene {
+            level: self.level,
+            tiling,
+            background: self.background,
+            lists,
+            bins: &self.bins,
+            damage: &self.damage,
+            age: surface.age,
+        };
+        let rows = surface.pixels.chunks_mut(tiling.width * TILE).enumerate();
+        #[cfg(not(feature = "parallel"))]
+        rows.for_each(|(row, pixels)| self.workers[0].draw_row(&scene, row, pixels));
+        #[cfg(feature = "parallel")]
+        {
+            let size = super::crew::size(self.redrawn.rects(), self.reserved_cores);
+            (self.workers).resize_with(size.max(self.workers.len()), Worker::default);
+            super::crew::share(&mut self.workers[..size], rows, |worker, (row, pixels)| {
+                worker.draw_row(&scene, row, pixels);
+            });
         }
         self.damage.finish_draw();
         self.redrawn.rects()
-    }
-
-    #[inline(always)]
-    fn draw_tile<S: Simd>(
-        &mut self,
-        simd: S,
-        lists: &[&DrawList],
-        (column, row): (usize, usize),
-        pixels: &mut [u32],
-        next_follows: bool,
-    ) {
-        let tiling = self.tiling;
-        let mut is_empty = true;
-        for (list, bins) in lists.iter().zip(&mut self.bins) {
-            let (members, reaches) = bins.members(row * tiling.columns() + column);
-            if is_empty && !members.is_empty() {
-                is_empty = false;
-                self.painter.tile.clear(simd, self.background);
-            }
-            warm_up(members, list.items(), reaches);
-            (self.painter).paint(simd, members, (list.items(), reaches), (column, row));
-        }
-        let (x, y) = (column * TILE, row * TILE);
-        let (width, height) = (TILE.min(tiling.width - x), TILE.min(tiling.height - y));
-        let corner = &mut pixels[y * tiling.width + x..];
-        if is_empty {
-            for line in corner.chunks_mut(tiling.width).take(height) {
-                if next_follows {
-                    prefetch::next_tile(simd, line);
-                }
-                tile_buffer::fill(simd, &mut line[..width], self.background);
-            }
-        } else {
-            (self.painter.tile).copy_to(simd, corner, tiling.width, (width, height), next_follows);
-        }
-    }
-}
-
-/// Reads a little of each item. A tile's items are scattered in memory, and here their cache misses
-/// overlap, where painting would wait for each in turn.
-#[inline(always)]
-fn warm_up(members: &[u32], items: &[Item], reaches: &[Reach]) {
-    for &index in members {
-        let item = &items[index as usize];
-        black_box(discriminant(&item.primitive));
-        black_box(item.color);
-        black_box(reaches[index as usize]);
     }
 }

@@ -1,19 +1,19 @@
 //! Reads an image's colour at any position, clamped to a region.
 //!
-//! Texels are fetched one by one and then used as vectors, and a vector load stalls on narrow
-//! stores just before it. So each step is done for a whole strip of blocks before the next.
+//! A whole strip of blocks is located before any is fetched. The indices then come from memory, which
+//! is quicker than taking them out of a vector.
 
-use fearless_simd::{Simd, f32x16, i16x32, i32x16, prelude::*, u32x16};
+use fearless_simd::{Simd, f32x16, i16x32, i32x16, prelude::*, u32x4, u32x16, u64x8};
 
-use super::blend::{Channels, Tint};
+use super::blend::Channels;
 use super::weight::{BITS, Weights};
 use crate::graphics::{Image, Region};
 
 /// The pixels of a region of an image.
 #[derive(Clone, Copy)]
 pub(super) struct Texels<'a> {
-    /// From the region's first to the image's last.
-    pub pixels: &'a [u32],
+    /// From a margin before the region's first to one after the image's last.
+    padded: &'a [u32],
     pub stride: u32,
     pub width: u16,
     pub height: u16,
@@ -25,16 +25,29 @@ impl<'a> Texels<'a> {
     pub(super) fn new(image: &'a Image, region: Region) -> Self {
         let first = usize::from(region.y) * image.width() as usize + usize::from(region.x);
         Self {
-            pixels: &image.pixels()[first..],
+            padded: &image.padded()[first..],
             stride: image.width(),
             width: region.width,
             height: region.height,
             opaque: image.is_opaque(),
         }
     }
+
+    /// The row of the region that is nearest to `y`, with a margin of junk at each end.
+    #[inline(always)]
+    pub(super) fn line(self, y: i32) -> &'a [u32] {
+        let y = y.min(i32::from(self.height) - 1).max(0) as usize;
+        &self.padded[y * self.stride as usize..][..usize::from(self.width) + 2 * Image::MARGIN]
+    }
+
+    /// From the region's first on.
+    #[inline(always)]
+    fn pixels(self) -> &'a [u32] {
+        &self.padded[Image::MARGIN..]
+    }
 }
 
-/// The texels that one block of pixels reads. It is located, fetched and shaded, in that order.
+/// Where the pixels of one block lie among the texels.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(super) struct Lookup {
@@ -45,10 +58,6 @@ pub(super) struct Lookup {
     downwards: [i16; 32],
     /// How much of each pixel the image covers.
     pub coverage: [i16; 32],
-    /// Pairs of neighbours in a row. Nearest texels, and in the end the block's colours, take the
-    /// first half of `upper`.
-    upper: [[u32; 2]; 16],
-    lower: [[u32; 2]; 16],
 }
 
 impl Lookup {
@@ -76,37 +85,36 @@ impl Lookup {
         indices.cast_unsigned().store_array(&mut self.indices);
     }
 
-    /// Turns the fetched texels into [`Self::color`].
+    /// The colours at the positions that were located.
     #[inline(always)]
-    pub(super) fn shade<S: Simd, const BILINEAR: bool>(&mut self, simd: S, tint: Option<Tint<S>>) {
-        let mut color = self.filtered::<S, BILINEAR>(simd);
-        if let Some(tint) = tint {
-            color = color.tint(tint);
-        }
-        let color = color.fade(Weights(i16x32::load_array_ref(simd, &self.coverage)));
-        color
-            .pack()
-            .store_slice(&mut self.upper.as_flattened_mut()[..16]);
-    }
-
-    /// Premultiplied.
-    #[inline(always)]
-    pub(super) fn color<S: Simd>(&self, simd: S) -> u32x16<S> {
-        u32x16::from_slice(simd, &self.upper.as_flattened()[..16])
-    }
-
-    #[inline(always)]
-    pub(super) fn filtered<S: Simd, const BILINEAR: bool>(&self, simd: S) -> Channels<S> {
+    pub(super) fn fetch<S: Simd, const BILINEAR: bool>(
+        &self,
+        simd: S,
+        texels: Texels<'_>,
+    ) -> Channels<S> {
+        let pixels = texels.pixels();
         if !BILINEAR {
-            return Channels::unpack(self.color(simd));
+            let mut nearest = [0; 16];
+            for lane in 0..16 {
+                nearest[lane] = pixels[self.indices[lane] as usize];
+            }
+            return Channels::unpack(nearest.simd_into(simd));
+        }
+        // A region of one row or one column gives what lies beyond it no weight.
+        let step = if texels.height > 1 { texels.stride } else { 0 };
+        let lower = &pixels[step as usize..];
+        // Of equal length, so that one bounds check serves both.
+        let upper = &pixels[..lower.len()];
+        let (mut above, mut below) = ([0; 16], [0; 16]);
+        for lane in 0..16 {
+            // In the order that puts each pair's halves in their own lane with one shuffle.
+            let place = lane / 4 * 2 + lane % 2 + lane % 4 / 2 * 8;
+            let index = self.indices[lane] as usize;
+            (above[place], below[place]) = (pair(upper, index), pair(lower, index));
         }
         let rightwards = Weights(i16x32::load_array_ref(simd, &self.rightwards));
-        let upper = mix_pairs(simd, &self.upper, rightwards);
-        let lower = mix_pairs(simd, &self.lower, rightwards);
-        upper.mix(
-            lower,
-            Weights(i16x32::load_array_ref(simd, &self.downwards)),
-        )
+        let downwards = Weights(i16x32::load_array_ref(simd, &self.downwards));
+        mix_pairs(simd, above, rightwards).mix(mix_pairs(simd, below, rightwards), downwards)
     }
 }
 
@@ -119,44 +127,11 @@ impl Default for Lookups {
     }
 }
 
-impl Lookups {
-    /// Fetches the texels that the first `count` have located.
-    #[inline(never)]
-    pub(super) fn fetch<const BILINEAR: bool>(&mut self, texels: Texels<'_>, count: usize) {
-        let lookups = &mut self.0[..count];
-        if !BILINEAR {
-            for Lookup { indices, upper, .. } in lookups {
-                for (texel, index) in upper.as_flattened_mut().iter_mut().zip(indices) {
-                    *texel = texels.pixels[*index as usize];
-                }
-            }
-            return;
-        }
-        let step = if texels.height > 1 { texels.stride } else { 0 };
-        let lower = &texels.pixels[step as usize..];
-        // Of equal length, so that one bounds check serves both.
-        let upper = &texels.pixels[..lower.len()];
-        if texels.width == 1 {
-            for lookup in lookups {
-                lookup.upper = lookup.indices.map(|index| [upper[index as usize]; 2]);
-                lookup.lower = lookup.indices.map(|index| [lower[index as usize]; 2]);
-            }
-            return;
-        }
-        for lookup in lookups {
-            for lane in 0..16 {
-                let index = lookup.indices[lane] as usize;
-                lookup.upper[lane] = pair(upper, index);
-                lookup.lower[lane] = pair(lower, index);
-            }
-        }
-    }
-}
-
-/// Not `copy_from_slice`, which is several times slower under debug assertions.
+/// Two neighbours in a row, as one load.
 #[inline(always)]
-fn pair(pixels: &[u32], index: usize) -> [u32; 2] {
-    (pixels[index..index + 2].try_into()).expect("the range is two long")
+fn pair(pixels: &[u32], index: usize) -> u64 {
+    let pair = &pixels[index..index + 2];
+    u64::from(pair[0]) | u64::from(pair[1]) << 32
 }
 
 /// Brings `positions` within the first `count` texels, even those that are not numbers.
@@ -167,12 +142,17 @@ fn confine<S: Simd>(positions: f32x16<S>, count: u16) -> i32x16<S> {
 }
 
 #[inline(always)]
-fn mix_pairs<S: Simd>(simd: S, pairs: &[[u32; 2]; 16], weight: Weights<S>) -> Channels<S> {
-    let (first, second) = pairs.as_flattened().split_at(16);
-    let (first, second) = (
-        u32x16::from_slice(simd, first),
-        u32x16::from_slice(simd, second),
-    );
-    let (left, right) = first.deinterleave(second);
-    Channels::unpack(left).mix(Channels::unpack(right), weight)
+fn mix_pairs<S: Simd>(simd: S, pairs: [u64; 16], weight: Weights<S>) -> Channels<S> {
+    let (halves, _) = pairs.as_chunks::<8>();
+    let first: u32x16<S> = u64x8::load_array(simd, halves[0]).bitcast();
+    let second: u32x16<S> = u64x8::load_array(simd, halves[1]).bitcast();
+    let (first, second): ([u32; 16], [u32; 16]) = (first.into(), second.into());
+    let (mut left, mut right) = ([0; 16], [0; 16]);
+    for run in [0, 4, 8, 12] {
+        let a = u32x4::from_slice(simd, &first[run..run + 4]);
+        let (even, odd) = a.deinterleave(u32x4::from_slice(simd, &second[run..run + 4]));
+        even.store_slice(&mut left[run..run + 4]);
+        odd.store_slice(&mut right[run..run + 4]);
+    }
+    Channels::unpack(left.simd_into(simd)).mix(Channels::unpack(right.simd_into(simd)), weight)
 }

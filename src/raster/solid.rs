@@ -131,7 +131,7 @@ pub(super) fn capsule<S: Simd>(
 }
 
 #[inline(always)]
-fn bands(center: DVec2, half_size: DVec2, axis: DVec2) -> [Band; 2] {
+pub(super) fn bands(center: DVec2, half_size: DVec2, axis: DVec2) -> [Band; 2] {
     [
         Band::around(center, axis, half_size.x),
         Band::around(center, axis.perp(), half_size.y),

@@ -6,3 +6,4 @@ mod order;
 mod scenery;
 mod strokes;
 mod support;
+mod unseen;

@@ -27,13 +27,17 @@ fn random_body(rng: &mut Rng, blink: &Sprite) -> Body {
         false => Body::dynamic(shape).velocity(rng.range(-20.0..20.0), 0.0),
     };
     let color = Color::hex(rng.below(1 << 24)).with_alpha(128 + rng.below(128) as u8);
-    let body = body
-        .at(rng.range(-14.0..14.0), rng.range(-8.0..8.0))
-        .color(color);
+    let body = body.pose(place(rng)).color(color);
     match rng.chance(0.05) {
         true => body.look(Look::sprite(blink.clone()).z(1)),
         false => body,
     }
+}
+
+/// Mostly in or near the first view, and else several views away.
+fn place(rng: &mut Rng) -> Vec2 {
+    let away = if rng.chance(0.3) { 40.0 } else { 0.0 };
+    vec2(away + rng.range(-14.0..14.0), rng.range(-8.0..8.0))
 }
 
 /// Now and then it makes each kind of change that the picture must notice.
@@ -41,10 +45,10 @@ fn meddle(tick: &mut Tick, blink: &Sprite) -> Result<()> {
     let mut rng = Rng::new(tick.world.rng().below(u32::MAX).into());
     let chosen = rng.below(tick.world.body_count() as u32) as usize;
     let body = tick.world.bodies().nth(chosen).unwrap().id();
-    let somewhere = vec2(rng.range(-14.0..14.0), rng.range(-8.0..8.0));
-    match rng.below(50) {
-        0 => drop(tick.world.spawn(random_body(&mut rng, blink))?),
-        1 => tick.world.remove(body)?,
+    let somewhere = place(&mut rng);
+    match rng.below(70) {
+        0 | 19..=28 => drop(tick.world.spawn(random_body(&mut rng, blink))?),
+        1 | 29..=34 => tick.world.remove(body)?,
         2 => drop(tick.world.body_mut(body)?.set_color(Color::GREEN)),
         3 => tick.world.set_camera(Camera::new(somewhere / 4.0, 12.0))?,
         4 => tick.world.set_background(Color::hex(rng.below(1 << 24))),
@@ -53,6 +57,13 @@ fn meddle(tick: &mut Tick, blink: &Sprite) -> Result<()> {
         7 => tick.control(Control::Smoothing(Smoothing::None))?,
         8..=10 => tick.control(Control::Smoothing(Smoothing::Interpolate))?,
         11..=18 => drop(tick.world.body_mut(body)?.teleport(somewhere)),
+        35 => tick.world.set_camera(Camera::new(somewhere, 12.0))?,
+        36 | 37 => tick
+            .world
+            .set_camera(tick.world.camera().pan(Vec2::X * 5.0))?,
+        38..=41 => drop(tick.world.body_mut(body)?.set_z(rng.below(3) as i32 - 1)),
+        42 => drop(tick.world.body_mut(body)?.set_velocity(-somewhere)),
+        43 => tick.world.set_y_sort(rng.chance(0.3)),
         _ => {}
     }
     Ok(())
@@ -64,7 +75,7 @@ fn check(seed: u64, age: u8, fps: f64) -> Result<()> {
     let mut world = World::new();
     *world.rng() = Rng::new(seed);
     world.set_camera(Camera::new(Vec2::ZERO, 12.0))?;
-    for _ in 0..40 {
+    for _ in 0..60 {
         let body = random_body(world.rng(), &blink);
         world.spawn(body)?;
     }
@@ -89,7 +100,7 @@ fn check(seed: u64, age: u8, fps: f64) -> Result<()> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 16,
+        cases: 48,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         max_shrink_iters: 0,

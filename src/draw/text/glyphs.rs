@@ -7,7 +7,7 @@ use super::layout::Glyph;
 use super::layout_cache::LayoutCache;
 use super::outline;
 use super::style::{Align, TextStyle};
-use crate::draw::figures::Basis;
+use crate::draw::basis::Basis;
 use crate::graphics::{Image, Sampling};
 use crate::math::{Affine2, Rect, Vec2, vec2};
 use crate::raster::draw_list::{DrawList, Primitive};
@@ -25,8 +25,6 @@ type Picture = Option<(Image, Vec2)>;
 
 #[derive(Debug, Default)]
 pub(in crate::draw) struct GlyphCache {
-    /// The size of what is being drawn on, in pixels.
-    pub surface: Vec2,
     /// By font, glyph, and the bits of the scale.
     pictures: FxHashMap<(u64, u32, u32), Picture>,
     pixels: usize,
@@ -58,13 +56,16 @@ impl GlyphCache {
         let (Some(pen), Some(format)) = (Pen::new(style.size, basis, crisp), style.format()) else {
             return;
         };
-        let view = pen.view(self.surface);
+        let view = pen.view(basis.surface);
         let indent = match style.align {
             Align::Left => 0.0,
             Align::Center => 0.5,
             Align::Right => 1.0,
         };
-        let (ascent, mut row_count) = (format.fonts.ascent(), 0_usize);
+        let ascent = format.fonts.ascent();
+        // Unless the text wraps, each line is one row.
+        let above = format.wrap.map_or((view.min.y - ascent) as usize, |_| 0);
+        let (mut row_count, text) = skip_lines(text, above);
         let baseline = |row: usize| ascent + row as f32;
         LayoutCache::with(|layouts| {
             for paragraph in text.lines() {
@@ -117,6 +118,23 @@ impl GlyphCache {
     }
 }
 
+/// Skips whole lines, at most `count` and nearly as many. Returns how many, and the rest.
+fn skip_lines(text: &str, count: usize) -> (usize, &str) {
+    let (mut skipped, mut bytes) = (0, 0);
+    // Counting a short stretch in bytes vectorises, and looking for each line's end does not.
+    for stretch in text.as_bytes().as_chunks::<192>().0 {
+        let ends = (stretch.iter()).fold(0_u8, |ends, byte| ends + u8::from(*byte == b'\n'));
+        if skipped + usize::from(ends) > count {
+            break;
+        }
+        (skipped, bytes) = (skipped + usize::from(ends), bytes + stretch.len());
+    }
+    let last_end = text.as_bytes()[..bytes]
+        .iter()
+        .rposition(|byte| *byte == b'\n');
+    (skipped, &text[last_end.map_or(0, |end| end + 1)..])
+}
+
 impl Pen {
     /// `None` if the text is too small to see, or a number is not finite.
     fn new(size: f32, basis: &Basis, crisp: bool) -> Option<Self> {
@@ -157,16 +175,27 @@ impl Pen {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::draw::figures::Space;
+    use crate::draw::basis::Space;
     use crate::graphics::Color;
     use crate::math::Pose;
 
     #[test]
+    fn skipping_stops_at_the_start_of_a_line_and_never_too_late() {
+        let line = |number: usize| "é".repeat(number * number % 150) + ["\n", "\r\n"][number % 2];
+        let text = String::from_iter((0..300).map(line));
+        for count in 0..310 {
+            let (skipped, rest) = skip_lines(&text, count);
+            assert!((count.min(300).saturating_sub(20)..=count).contains(&skipped));
+            assert!(rest.lines().eq(text.lines().skip(skipped)), "{count}");
+        }
+    }
+
+    #[test]
     fn lines_that_are_out_of_view_are_neither_shaped_nor_listed() {
         let text: String = (0..10_000).map(|line| format!("{line:04}\n")).collect();
-        let basis = Space::Screen(1.0).basis(Pose::from(vec2(0.0, -50_000.0)).into());
+        let (scale, surface) = (1.0, vec2(100.0, 100.0));
+        let basis = Space::Screen { scale, surface }.basis(Pose::from(vec2(0.0, -50_000.0)).into());
         let (mut cache, mut list) = (GlyphCache::default(), DrawList::default());
-        cache.surface = vec2(100.0, 100.0);
         let style = TextStyle::new(10.0, Color::BLACK);
         cache.push(&text, &style, &basis, true, &mut list);
         // Ten lines are in view, and two on each side may reach into it.

@@ -110,3 +110,40 @@ fn a_tint_multiplies_colour_and_opacity() {
         assert!(difference(pixel, 0x64_3c64) <= 1, "{pixel:06x}");
     }
 }
+
+#[test]
+fn an_upright_image_looks_as_it_does_when_turned_by_a_hair() {
+    let mut rng = Rng::new(6);
+    for case in 0..300 {
+        let (width, height) = (1 + rng.below(40), 1 + rng.below(40));
+        let opaque = rng.chance(0.5);
+        let image = scenes::noise(&mut rng, width + 3, height + 2, opaque);
+        let region = image
+            .region(rng.below(4), rng.below(3), width, height)
+            .unwrap();
+        // No edge of a texel is then so near the centre of a pixel that the turn decides.
+        let corner = scenes::place(&mut rng).round() + vec2(0.3, 0.65);
+        let mut scale = || [1.0, -1.0, 1.5, 3.0, -4.0][rng.below(5) as usize];
+        let is_smooth = case % 2 == 1;
+        let scale = if is_smooth {
+            Vec2::ONE
+        } else {
+            vec2(scale(), scale())
+        };
+        let [upright, turned] = [0.0, 1e-3 / width.max(height) as f32].map(|angle| {
+            let to_screen = Affine2::from_scale_angle_translation(scale, angle, corner);
+            let mut item = sprite(&image, region, to_screen, SAMPLINGS[case % 2], is_smooth);
+            item.color = [Color::WHITE, Color::WHITE, Color::YELLOW.with_alpha(200)][case % 3];
+            draw(&[item], Color::GRAY)
+        });
+        let worst = upright
+            .iter()
+            .zip(&turned)
+            .map(|(a, b)| difference(*a, *b))
+            .max();
+        assert!(
+            worst <= Some(if is_smooth { 3 } else { 0 }),
+            "case {case}: {worst:?}"
+        );
+    }
+}

@@ -41,6 +41,7 @@ impl Builder<'_> {
             return Ok(());
         };
         let mut grid = Grid {
+            overview: Default::default(),
             cell_size: self.cell_size(),
             blocks,
             palette: palette.decals,
@@ -67,7 +68,7 @@ impl Builder<'_> {
                 RenderOrder::LeftDown => (true, false),
                 RenderOrder::LeftUp => (true, true),
             };
-            self.show(layer, Content::Tiles(grid));
+            self.show(layer, Content::Tiles(grid.into()));
         }
         Ok(())
     }

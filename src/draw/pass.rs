@@ -1,0 +1,72 @@
+//! What every body and every layer of one frame is drawn with.
+
+use std::time::Duration;
+
+use super::basis::Space;
+use super::figures;
+use super::fills::Anchor;
+use super::map_layer::{self, Options};
+use super::{looks, nearby};
+use crate::graphics::CHAIN_RADIUS;
+use crate::graphics::map_layer::MapLayer;
+use crate::math::Rect;
+use crate::raster::draw_list::{DrawList, Sink};
+use crate::sample::{Interpolation, Placement, Viewport};
+use crate::snapshot::BodyInfo;
+
+/// Pixels beyond a body's reach that smoothing, snapping or a chain's thickness may touch.
+const CULL_MARGIN: f32 = 2.0;
+
+pub(super) struct Pass<'a> {
+    pub interpolation: Interpolation<'a>,
+    /// A body that does not reach into it shows nowhere.
+    pub visible: Rect,
+    pub time: Duration,
+    /// How long it is until an animation that was drawn changes.
+    pub next_change: Option<Duration>,
+    viewport: Viewport,
+    options: Options,
+    space: Space,
+    anchor: Anchor,
+}
+
+impl<'a> Pass<'a> {
+    pub(super) fn new(
+        interpolation: Interpolation<'a>,
+        viewport: Viewport,
+        options: Options,
+    ) -> Self {
+        let margin = CULL_MARGIN / viewport.scale() + CHAIN_RADIUS;
+        let (visible, space) = (viewport.visible(), Space::World(viewport));
+        Self {
+            interpolation,
+            visible: Rect::new(visible.min - margin, visible.max + margin),
+            time: interpolation.time(),
+            next_change: None,
+            viewport,
+            options,
+            space,
+            anchor: Anchor::new(&space, interpolation.after.globals.origin),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn in_sight(&self, slot: usize, info: &BodyInfo) -> Option<Placement> {
+        let placement = self.interpolation.placement(slot);
+        nearby::reaches(info, placement.position, self.visible).then_some(placement)
+    }
+
+    #[inline]
+    pub(super) fn emit(&mut self, info: &BodyInfo, placement: Placement, sink: &mut impl Sink) {
+        let age = || self.time.saturating_sub(info.look_since);
+        let wait = looks::emit(info, placement, (&self.space, &self.anchor), age, sink);
+        if wait.is_some() {
+            self.next_change = figures::sooner(self.next_change, wait);
+        }
+    }
+
+    pub(super) fn push_layer(&mut self, layer: &MapLayer, list: &mut DrawList) {
+        let wait = map_layer::push(layer, &self.viewport, self.time, self.options, list);
+        self.next_change = figures::sooner(self.next_change, wait);
+    }
+}

@@ -1,0 +1,49 @@
+//! A tile layer whose cells are a few pixels each.
+
+use fearless_simd::{Simd, i32x16, prelude::*, u32x16};
+use glam::{DAffine2, IVec2};
+
+use super::blend::Channels;
+use super::coverage::Points;
+use super::layer::Stencil;
+use super::reach::Extent;
+use crate::graphics::Mosaic;
+
+/// A cell is the unit square of `to_paint`.
+#[inline(never)]
+pub(super) fn shade<S: Simd>(
+    simd: S,
+    stencil: &mut Stencil<'_>,
+    extent: Extent,
+    to_paint: DAffine2,
+    mosaic: &Mosaic,
+) {
+    let origin = to_paint.transform_point2(extent.origin);
+    let mut read = mosaic.reader(origin.floor().as_ivec2());
+    let [across, down, origin] = [to_paint.x_axis, to_paint.y_axis, origin - origin.floor()]
+        .map(|cells| cells.as_vec2() * Mosaic::SIDE as f32);
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for row in 0..extent.rows {
+                for column in 0..extent.columns {
+                    let block = extent.block(column, row);
+                    if !stencil.is_open(simd, block) {
+                        continue;
+                    }
+                    let Points { x, y } = Points::of_block(simd, column, row);
+                    let u = x * across.x + (y * down.x + origin.x);
+                    let v = x * across.y + (y * down.y + origin.y);
+                    let u: [i32; 16] = u.floor().to_int::<i32x16<S>>().into();
+                    let v: [i32; 16] = v.floor().to_int::<i32x16<S>>().into();
+                    let mut texels = [0; 16];
+                    for lane in 0..16 {
+                        texels[lane] = read(IVec2::new(u[lane], v[lane]));
+                    }
+                    let colors = Channels::unpack(u32x16::load_array(simd, texels));
+                    stencil.lay(simd, block, colors, false);
+                }
+            }
+        },
+    );
+}
