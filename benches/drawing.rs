@@ -29,12 +29,11 @@ fn full_redraw(criterion: &mut Criterion) {
 
     for scene in Scene::ALL {
         let mut group = criterion.benchmark_group(scene.to_string());
-        for set in drawing::instruction_sets() {
-            let mut ours = Ours::new(scene, set).expect("the scene is valid");
-            let mut vello = Vello::new(&ours, set);
-            measure(&mut group, &format!("tickframe, {set}"), || ours.frame());
-            measure(&mut group, &format!("vello_cpu, {set}"), || vello.frame());
-        }
+        let set = drawing::instruction_set();
+        let mut ours = Ours::new(scene, set).expect("the scene is valid");
+        let mut vello = Vello::new(&ours, set);
+        measure(&mut group, &format!("tickframe, {set}"), || ours.frame());
+        measure(&mut group, &format!("vello_cpu, {set}"), || vello.frame());
     }
 }
 

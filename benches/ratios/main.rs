@@ -1,12 +1,15 @@
 //! Times each stage beside its peer, and prints the table of ratios in Markdown.
 //!
 //! ```text
-//! cargo bench --bench ratios -- [drawing] [painting] [tick] [sleepers] [maps] [text] [scale]
-//!     [particles] [--plot FILE]
+//! cargo bench --bench ratios -- [drawing] [painting] [text] [maps] [particles] [change]
+//!     [sleepers] [tick] [scale] [--plot FILE]
+//! cargo bench --bench ratios --features parallel -- cores
 //! ```
 //!
 //! The two sides of a ratio take turns within one run, so a machine that drifts affects both.
 
+mod change;
+mod cores;
 mod maps;
 mod painting;
 mod particles;
@@ -32,14 +35,16 @@ use table::Row;
 
 type Section = fn() -> tickframe::Result<Vec<Row>>;
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 10] = [
     ("drawing", redraw::rows),
     ("painting", painting::rows),
-    ("particles", particles::rows),
-    ("tick", tick::rows),
-    ("sleepers", sleepers::rows),
-    ("maps", maps::rows),
     ("text", text::rows),
+    ("maps", maps::rows),
+    ("particles", particles::rows),
+    ("cores", cores::rows),
+    ("change", change::rows),
+    ("sleepers", sleepers::rows),
+    ("tick", tick::rows),
     ("scale", scale::rows),
 ];
 

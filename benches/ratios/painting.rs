@@ -10,11 +10,11 @@ use tickframe::{Canvas, Fill, InstructionSet, Renderer, Rng, Stroke, Surface};
 use vello_cpu::color::{AlphaColor, Srgb};
 use vello_cpu::kurbo::{self, BezPath, Point, Shape as _};
 use vello_cpu::peniko::Gradient;
-use vello_cpu::{PaintType, Pixmap, RenderContext, RenderSettings, Resources};
+use vello_cpu::{PaintType, Pixmap, RenderContext, Resources};
 
 use crate::drawing::{self, HEIGHT, WIDTH};
-use crate::redraw::{TURNS, turn};
-use crate::table::{Row, Target, grouped, median};
+use crate::redraw::{beside_vello, in_turns};
+use crate::table::Row;
 
 enum Ours {
     Outline(Shape, Vec2, Stroke),
@@ -33,16 +33,11 @@ pub fn rows() -> tickframe::Result<Vec<Row>> {
     let rng = &mut Rng::new(1);
     let strokes = Vec::from_iter((0..1_000).map(|index| stroke(rng, index)));
     let gradients = Vec::from_iter((0..200).map(|index| gradient(rng, index)));
-    let mut rows = Vec::new();
-    for set in drawing::instruction_sets() {
-        for (figures, things) in [(&strokes, "strokes"), (&gradients, "gradients")] {
-            let [ours, vello] = times(figures, set)?;
-            let work = format!("Redraw, {} {things}, {set}", grouped(figures.len() as u32));
-            let target = Target::AsFast(2.0);
-            rows.push(Row::timed(work, ours, ("vello_cpu", vello), target));
-        }
-    }
-    Ok(rows)
+    let set = drawing::instruction_set();
+    Ok(vec![
+        beside_vello("1,000 strokes", times(&strokes, set)?, 2.0),
+        beside_vello("200 gradients", times(&gradients, set)?, 2.0),
+    ])
 }
 
 fn times(figures: &[Figure], set: InstructionSet) -> tickframe::Result<[Duration; 2]> {
@@ -61,11 +56,7 @@ fn times(figures: &[Figure], set: InstructionSet) -> tickframe::Result<[Duration
         start.elapsed()
     };
 
-    let settings = RenderSettings {
-        level: drawing::level(set),
-        num_threads: 0,
-    };
-    let mut context = RenderContext::new_with(WIDTH as u16, HEIGHT as u16, settings);
+    let mut context = drawing::context(set);
     let (mut pixmap, mut resources) = (Pixmap::new(WIDTH as u16, HEIGHT as u16), Resources::new());
     let mut vello = || {
         let start = Instant::now();
@@ -75,9 +66,9 @@ fn times(figures: &[Figure], set: InstructionSet) -> tickframe::Result<[Duration
         start.elapsed()
     };
 
-    let turns = [(); TURNS].map(|()| [turn(&mut ours), turn(&mut vello)]);
+    let times = in_turns([&mut ours, &mut vello]);
     drawing::assert_alike(&pixels, &pixmap);
-    Ok([0, 1].map(|side| median(turns.map(|turn| turn[side]))))
+    Ok(times)
 }
 
 impl Figure {

@@ -2,7 +2,7 @@
 
 use rapier2d::prelude as rp;
 use tickframe::prelude::*;
-use tickframe::{Figure, Loop};
+use tickframe::{Figure, Loop, Recorder};
 
 use crate::pile;
 
@@ -100,10 +100,8 @@ impl Plan {
         Ok(world)
     }
 
-    /// A run in which each sample runs one tick, publishes it and receives it.
     pub fn runner(&self) -> tickframe::Result<Runner<()>> {
-        let options = RunOptions::new().control(Control::Loop(Loop::Simple));
-        Runner::start(Simulation::new(self.world()?, ()), options)
+        runner(Simulation::new(self.world()?, ()))
     }
 
     /// rapier alone, with no events and no hooks. Its limits on speed and spin are lifted, as the
@@ -138,6 +136,16 @@ impl Plan {
     pub fn period(&self) -> std::time::Duration {
         std::time::Duration::from_secs_f64(1.0 / self.tick_hz)
     }
+}
+
+/// A run in which each sample runs one tick, publishes it and receives it. It is recorded, as an
+/// `App`'s is.
+pub fn runner<G: Game>(mut simulation: Simulation<G>) -> tickframe::Result<Runner<G>> {
+    simulation.record(Recorder::on_failure())?;
+    Runner::start(
+        simulation,
+        RunOptions::new().control(Control::Loop(Loop::Simple)),
+    )
 }
 
 impl Piece {

@@ -5,41 +5,46 @@ use std::time::Duration;
 use crate::drawing::{self, Fill, Ours, Scene, Vello};
 use crate::table::{Row, Target, grouped, median};
 
-pub const TURNS: usize = 7;
+const TURNS: usize = 15;
 /// The median of a turn is then a frame that follows one of its own kind.
-const FRAMES_A_TURN: usize = 5;
+const FRAMES_A_TURN: usize = 3;
 
 pub fn rows() -> tickframe::Result<Vec<Row>> {
-    let mut rows = Vec::new();
-    let mut fill = Fill::default();
-    for set in drawing::instruction_sets() {
-        for scene in Scene::ALL {
-            let mut ours = Ours::new(scene, set)?;
-            let mut vello = Vello::new(&ours, set);
-            let turns = [(); TURNS].map(|()| {
-                [
-                    turn(|| ours.frame()),
-                    turn(|| vello.frame()),
-                    turn(|| fill.frame()),
-                ]
-            });
-            let [ours, vello, fill] = [0, 1, 2].map(|side| median(turns.map(|turn| turn[side])));
-            let (count, things, least) = match scene {
-                Scene::Bodies(count @ ..2_000) => (count, "bodies", 1.5),
-                Scene::Bodies(count @ ..50_000) => (count, "bodies", 3.0),
-                Scene::Bodies(count) => (count, "bodies", 4.0),
-                Scene::Sprites(count) => (count, "sprites", 3.0),
-            };
-            let work = format!("Redraw, {} {things}, {set}", grouped(count));
-            rows.push(Row {
-                note: format!("{:.1}× a plain fill", ours.div_duration_f64(fill)),
-                ..Row::timed(work, ours, ("vello_cpu", vello), Target::AsFast(least))
-            });
-        }
+    let (mut rows, mut fill, set) = (Vec::new(), Fill::default(), drawing::instruction_set());
+    for scene in Scene::ALL {
+        let mut ours = Ours::new(scene, set)?;
+        let mut vello = Vello::new(&ours, set);
+        let [ours, vello, fill] =
+            in_turns([&mut || ours.frame(), &mut || vello.frame(), &mut || {
+                fill.frame()
+            }]);
+        let least = match scene {
+            Scene::Bodies(..2_000) => 2.5,
+            Scene::Bodies(..10_000) => 4.5,
+            Scene::Bodies(50_000..) => 7.0,
+            _ => 6.0,
+        };
+        let (count, things) = scene.things();
+        rows.push(Row {
+            note: format!("{:.1}× a plain fill", ours.div_duration_f64(fill)),
+            ..beside_vello(
+                &format!("{} {things}", grouped(count)),
+                [ours, vello],
+                least,
+            )
+        });
     }
     Ok(rows)
 }
 
-pub fn turn(mut frame: impl FnMut() -> Duration) -> Duration {
-    median((0..FRAMES_A_TURN).map(|_| frame()))
+pub fn beside_vello(things: &str, [ours, vello]: [Duration; 2], least: f64) -> Row {
+    let work = format!("Redraw, {things}");
+    Row::timed(work, ours, ("vello_cpu", vello), Target::AsFast(least))
+}
+
+/// The median frame of each side. Each draws one, and returns the time that it took.
+pub fn in_turns<const N: usize>(mut sides: [&mut dyn FnMut() -> Duration; N]) -> [Duration; N] {
+    let turns = [(); TURNS]
+        .map(|()| (sides.each_mut()).map(|frame| median((0..FRAMES_A_TURN).map(|_| frame()))));
+    std::array::from_fn(|side| median(turns.map(|turn| turn[side])))
 }

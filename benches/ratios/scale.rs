@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use tickframe::prelude::*;
-use tickframe::{Renderer, Surface};
+use tickframe::{Loop, Renderer, Surface};
 
 use crate::heap;
 use crate::plan::Plan;
@@ -88,7 +88,9 @@ fn draw(plan: &Plan, (width, height): (u32, u32)) -> tickframe::Result<(Duration
     let mut pixels = vec![0; (width * height) as usize];
     let mut times = Vec::with_capacity(FRAMES);
     let (kept, usage) = heap::measure(|| -> tickframe::Result<_> {
-        let mut runner = plan.runner()?;
+        // With no recorder, whose fixed reserve would be counted as the bodies'.
+        let options = RunOptions::new().control(Control::Loop(Loop::Simple));
+        let mut runner = Runner::start(Simulation::new(plan.world()?, ()), options)?;
         let mut renderer = Renderer::new();
         for _ in 0..FRAMES {
             let sample = runner.sample(Instant::now());

@@ -1,20 +1,19 @@
 //! A screen of text that scrolls, so that every pixel is drawn each frame.
 
-use std::hint::black_box;
-
 use tickframe::prelude::*;
 use tickframe::{Renderer, Rng, Surface};
 use vello_cpu::color::palette::css::BLACK;
 use vello_cpu::peniko::{Blob, FontData};
-use vello_cpu::{Glyph, Pixmap, RenderContext, RenderSettings, Resources};
+use vello_cpu::{Glyph, Pixmap, RenderContext, Resources};
 
-use crate::table::{Row, Target, median, time};
+use crate::drawing::{self, HEIGHT, WIDTH};
+use crate::redraw::beside_vello;
+use crate::table::{Row, median, time};
 
-const SIZE: (u16, u16) = (1280, 720);
 const LINE_HEIGHT: f32 = 16.0;
-const COLUMNS: usize = 150;
-const LINES: usize = 44;
-const FRAMES: usize = 101;
+const COLUMNS: usize = 225;
+const LINES: usize = 66;
+const FRAMES: usize = 51;
 
 pub fn rows() -> tickframe::Result<Vec<Row>> {
     let mut rng = Rng::new(1);
@@ -23,13 +22,14 @@ pub fn rows() -> tickframe::Result<Vec<Row>> {
     let text: String = (0..LINES).map(line).collect();
     let style = TextStyle::new(LINE_HEIGHT, Color::BLACK);
 
-    let (mut simulation, mut renderer) = (Simulation::new(World::new(), ()), Renderer::new());
-    let mut pixels = vec![0; usize::from(SIZE.0) * usize::from(SIZE.1)];
+    let mut simulation = Simulation::new(World::new(), ());
+    let mut renderer = Renderer::new().instruction_set(drawing::instruction_set())?;
+    let mut pixels = vec![0; (WIDTH * HEIGHT) as usize];
     let mut vello = Vello::new(&text, style.measure("a").x);
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for frame in 0..FRAMES {
         let (sample, top) = (simulation.sample(), vec2(4.0, (frame % 16) as f32));
-        let surface = Surface::new(&mut pixels, SIZE.0.into(), SIZE.1.into())?;
+        let surface = Surface::new(&mut pixels, WIDTH, HEIGHT)?;
         ours.push(time(|| {
             let drawn = renderer.draw(&sample, surface, |frame| {
                 frame.screen().text(&text, top, &style);
@@ -39,9 +39,8 @@ pub fn rows() -> tickframe::Result<Vec<Row>> {
         }));
         theirs.push(time(|| vello.frame(top)));
     }
-    let peer = ("vello_cpu", median(theirs));
-    let work = "A screen of text, 6,600 glyphs";
-    let mut row = Row::timed(work, median(ours), peer, Target::AsFast(1.0));
+    let times = [median(ours), median(theirs)];
+    let mut row = beside_vello("a screen of text, 14,850 glyphs", times, 2.0);
     row.note = "vello_cpu is given shaped glyphs, and uses its atlas".to_owned();
     Ok(vec![row])
 }
@@ -69,17 +68,13 @@ impl Vello {
                 y: (row as f32 * LINE_HEIGHT + line.ascender.to_f32() * scale).round(),
             }));
         }
-        let settings = RenderSettings {
-            num_threads: 0,
-            ..RenderSettings::default()
-        };
         Self {
             font: FontData::new(Blob::from(file.to_vec()), 0),
             em: scale * f32::from(font.units_per_em()),
             glyphs,
-            context: RenderContext::new_with(SIZE.0, SIZE.1, settings),
+            context: drawing::context(drawing::instruction_set()),
             resources: Resources::new(),
-            pixmap: Pixmap::new(SIZE.0, SIZE.1),
+            pixmap: Pixmap::new(WIDTH as u16, HEIGHT as u16),
         }
     }
 
@@ -94,8 +89,6 @@ impl Vello {
         let run = self.context.glyph_run(&mut self.resources, &self.font);
         let run = run.font_size(self.em).hint(false).atlas_cache(true);
         run.fill_glyphs(moved).expect("the font has every glyph");
-        self.context.flush();
-        self.context.render(&mut self.pixmap, &mut self.resources);
-        black_box(&mut self.pixmap);
+        drawing::finish(&mut self.context, &mut self.pixmap, &mut self.resources);
     }
 }

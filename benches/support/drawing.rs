@@ -22,6 +22,7 @@ pub const HEIGHT: u32 = 1080;
 const PIXELS: usize = (WIDTH * HEIGHT) as usize;
 const PIXELS_PER_METRE: f32 = 32.0;
 const SPRITE_SIDE: u32 = 32;
+const SPRITE_RECT: kurbo::Rect = kurbo::Rect::new(0.0, 0.0, SPRITE_SIDE as f64, SPRITE_SIDE as f64);
 const FPS: u32 = 250;
 
 /// Things at random places and angles on a white background.
@@ -32,20 +33,37 @@ pub enum Scene {
     Bodies(u32),
     /// 32 pixels square, with alpha, sampled bilinearly.
     Sprites(u32),
+    /// The same unturned, at any fraction of a pixel.
+    Upright(u32),
+    /// The same on whole pixels.
+    Snapped(u32),
 }
 
 impl Scene {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 7] = [
         Self::Bodies(150),
         Self::Bodies(2_000),
         Self::Bodies(10_000),
         Self::Bodies(50_000),
         Self::Sprites(2_000),
+        Self::Upright(2_000),
+        Self::Snapped(2_000),
     ];
 
-    /// Every body drifts and turns, slowly enough to stay in sight, and touches nothing.
-    fn world(self) -> tickframe::Result<World> {
-        let (Self::Bodies(count) | Self::Sprites(count)) = self;
+    /// How many it has, and of what.
+    pub fn things(self) -> (u32, &'static str) {
+        match self {
+            Self::Bodies(count) => (count, "bodies"),
+            Self::Sprites(count) => (count, "turned sprites"),
+            Self::Upright(count) => (count, "upright sprites between pixels"),
+            Self::Snapped(count) => (count, "upright sprites on pixels"),
+        }
+    }
+
+    /// Every body drifts, slowly enough to stay in sight, and touches nothing.
+    pub fn world(self) -> tickframe::Result<World> {
+        let (count, _) = self.things();
+        let turning = f32::from(matches!(self, Self::Bodies(_) | Self::Sprites(_)));
         let half_view = vec2(WIDTH as f32, HEIGHT as f32) / PIXELS_PER_METRE / 2.0;
         let mean_side = (0.6 * PIXELS as f32 / count as f32).sqrt() / PIXELS_PER_METRE;
         let sprite_side = SPRITE_SIDE as f32 / PIXELS_PER_METRE;
@@ -54,7 +72,8 @@ impl Scene {
         let mut world = World::new();
         // Ticks are not timed, so they may as well be rare.
         world.set_tick_hz(1.0)?;
-        world.set_camera(Camera::new(Vec2::ZERO, 2.0 * half_view.y))?;
+        let camera = Camera::new(Vec2::ZERO, 2.0 * half_view.y);
+        world.set_camera(camera.pixel_snap(matches!(self, Self::Snapped(_))))?;
         let mut rng = Rng::new(1);
         for index in 0..count {
             let side = mean_side * rng.range(0.5..1.5);
@@ -68,12 +87,12 @@ impl Scene {
             let body = Body::kinematic(shape)
                 .layers(Layers::NONE, Layers::NONE)
                 .at(position.x, position.y)
-                .angle(rng.range(0.0..TAU))
+                .angle(rng.range(0.0..TAU) * turning)
                 .velocity(velocity.x, velocity.y)
-                .spin(rng.range(-0.3..0.3));
+                .spin(rng.range(-0.3..0.3) * turning);
             world.spawn(match self {
                 Self::Bodies(_) => body.color(Color::hex(rng.below(1 << 24))),
-                Self::Sprites(_) => body.look(Look::sprite(sprite.clone())),
+                _ => body.look(Look::sprite(sprite.clone())),
             })?;
         }
         Ok(world)
@@ -82,10 +101,8 @@ impl Scene {
 
 impl fmt::Display for Scene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Bodies(count) => write!(f, "{count} bodies"),
-            Self::Sprites(count) => write!(f, "{count} sprites"),
-        }
+        let (count, things) = self.things();
+        write!(f, "{count} {things}")
     }
 }
 
@@ -98,16 +115,16 @@ fn texture() -> Image {
     Image::from_fn(SPRITE_SIDE, SPRITE_SIDE, texel).expect("the size is valid")
 }
 
-/// The widest instruction set, and AVX2 as well if that is another.
-pub fn instruction_sets() -> Vec<InstructionSet> {
-    let mut sets = InstructionSet::available();
-    let widest = sets[0];
-    sets.retain(|set| *set == widest || *set == InstructionSet::Avx2);
-    sets
+/// AVX2, which most players have, or else the widest.
+pub fn instruction_set() -> InstructionSet {
+    let sets = InstructionSet::available();
+    let avx2 = sets.iter().find(|set| **set == InstructionSet::Avx2);
+    *avx2.unwrap_or(&sets[0])
 }
 
 /// A full redraw from two snapshots: interpolation, culling, damage, binning and painting.
 pub struct Ours {
+    scene: Scene,
     harness: Harness<()>,
     renderer: Renderer,
     pixels: Vec<u32>,
@@ -120,6 +137,7 @@ impl Ours {
         // By then the picture is between two ticks.
         harness.run(Duration::from_millis(3500), |_| {})?;
         let mut ours = Self {
+            scene,
             harness,
             renderer: Renderer::new().instruction_set(set)?,
             pixels: vec![0; PIXELS],
@@ -147,6 +165,8 @@ enum Drawn {
     /// A path that is already in place.
     Shape(BezPath, AlphaColor<Srgb>),
     Sprite(Affine),
+    /// It has a quicker way with rectangles that are not turned.
+    Upright(Affine),
 }
 
 /// vello_cpu in its fastest mode. Its paths are built beforehand, and it interpolates nothing.
@@ -160,24 +180,19 @@ pub struct Vello {
 }
 
 impl Vello {
-    /// Draws what `ours` last drew, with `set` if that is AVX2, and else with the widest.
+    /// Draws what `ours` last drew.
     ///
     /// # Panics
     /// The two pictures differ, which would make their times mean nothing.
     pub fn new(ours: &Ours, set: InstructionSet) -> Self {
-        let settings = RenderSettings {
-            level: level(set),
-            num_threads: 0,
-        };
-        let side = f64::from(SPRITE_SIDE);
         let mut vello = Self {
             drawn: paths(ours),
-            sprite_outline: kurbo::Rect::new(0.0, 0.0, side, side).to_path(0.1),
+            sprite_outline: SPRITE_RECT.to_path(0.1),
             sprite_paint: vello_cpu::Image {
                 image: ImageSource::Pixmap(Arc::new(pixmap_of(&texture()))),
                 sampler: ImageSampler::new().with_quality(ImageQuality::Medium),
             },
-            context: RenderContext::new_with(WIDTH as u16, HEIGHT as u16, settings),
+            context: context(set),
             resources: Resources::new(),
             pixmap: Pixmap::new(WIDTH as u16, HEIGHT as u16),
         };
@@ -189,7 +204,7 @@ impl Vello {
     pub fn frame(&mut self) -> Duration {
         let start = Instant::now();
         self.context.reset();
-        if let Some(Drawn::Sprite(_)) = self.drawn.first() {
+        if let Some(Drawn::Sprite(_) | Drawn::Upright(_)) = self.drawn.first() {
             self.context.set_paint(self.sprite_paint.clone());
         }
         for drawn in &self.drawn {
@@ -201,6 +216,10 @@ impl Vello {
                 Drawn::Sprite(transform) => {
                     self.context.set_transform(*transform);
                     self.context.fill_path(&self.sprite_outline);
+                }
+                Drawn::Upright(transform) => {
+                    self.context.set_transform(*transform);
+                    self.context.fill_rect(&SPRITE_RECT);
                 }
             }
         }
@@ -231,12 +250,19 @@ pub fn assert_alike(ours: &[u32], theirs: &Pixmap) {
     );
 }
 
-pub fn level(set: InstructionSet) -> Level {
-    match set {
+/// vello_cpu on one thread, with `set` if that is AVX2, and else with the widest.
+pub fn context(set: InstructionSet) -> RenderContext {
+    let level = match set {
         #[cfg(target_arch = "x86_64")]
         InstructionSet::Avx2 => Level::new().as_avx2().map_or(Level::new(), Level::Avx2),
         _ => Level::new(),
-    }
+    };
+    let num_threads = 0;
+    RenderContext::new_with(
+        WIDTH as u16,
+        HEIGHT as u16,
+        RenderSettings { level, num_threads },
+    )
 }
 
 fn paths(ours: &Ours) -> Vec<Drawn> {
@@ -251,7 +277,14 @@ fn paths(ours: &Ours) -> Vec<Drawn> {
         let pose = place * Affine::rotate(-f64::from(body.pose.angle));
         let Figure::Shape(shape, color) = &body.look.parts()[0].figure else {
             let half = f64::from(SPRITE_SIDE) / 2.0;
-            return Drawn::Sprite(pose * Affine::translate((-half, -half)));
+            let corner = center - half;
+            return match ours.scene {
+                Scene::Upright(_) => Drawn::Upright(Affine::translate((corner.x, corner.y))),
+                Scene::Snapped(_) => {
+                    Drawn::Upright(Affine::translate((corner.x.round(), corner.y.round())))
+                }
+                _ => Drawn::Sprite(pose * Affine::translate((-half, -half))),
+            };
         };
         let path = match shape {
             Shape::Circle { radius, .. } => {
@@ -268,7 +301,7 @@ fn paths(ours: &Ours) -> Vec<Drawn> {
     drawn.collect()
 }
 
-fn pixmap_of(image: &Image) -> Pixmap {
+pub fn pixmap_of(image: &Image) -> Pixmap {
     let mut pixmap = Pixmap::new(image.width() as u16, image.height() as u16);
     for (to, from) in pixmap.data_mut().iter_mut().zip(image.pixels()) {
         let [a, r, g, b] = from.to_be_bytes();

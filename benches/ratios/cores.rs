@@ -1,0 +1,44 @@
+//! A 3840x2160 redraw under `parallel`: paused, when it has every core, and while ticks have one.
+
+use std::time::Duration;
+
+use tickframe::prelude::*;
+use tickframe::{Harness, Renderer, Result, Surface};
+
+use crate::drawing::Scene;
+use crate::redraw::in_turns;
+use crate::table::{Row, Target, time};
+
+const SIZE: (u32, u32) = (3840, 2160);
+
+pub fn rows() -> Result<Vec<Row>> {
+    if !cfg!(feature = "parallel") {
+        return Ok(Vec::new());
+    }
+    let times = in_turns([&mut redraw(true)?, &mut redraw(false)?]);
+    let (work, peer) = ("Redraw, 3840x2160, 10,000 bodies, paused", "one core fewer");
+    Ok(vec![Row::timed(
+        work,
+        times[0],
+        (peer, times[1]),
+        Target::AsFast(1.6),
+    )])
+}
+
+/// The same sample each time, so that both sides only paint.
+fn redraw(paused: bool) -> Result<impl FnMut() -> Duration> {
+    let simulation = Simulation::new(Scene::Bodies(10_000).world()?, ());
+    let mut harness = Harness::new(simulation, RunOptions::new())?;
+    harness.set_tick_cost(Duration::from_millis(1)..=Duration::from_millis(1));
+    harness.run(Duration::from_secs(3), |_| {})?;
+    harness.control(Control::Paused(paused))?;
+    harness.run(Duration::from_secs(1), |_| {})?;
+    let (mut renderer, mut pixels) = (Renderer::new(), vec![0; (SIZE.0 * SIZE.1) as usize]);
+    Ok(move || {
+        let surface = Surface::new(&mut pixels, SIZE.0, SIZE.1).expect("the size is valid");
+        time(|| {
+            let drawn = renderer.draw(&harness.last_sample(), surface, |_| Ok(()));
+            drawn.expect("nothing more is drawn");
+        })
+    })
+}
