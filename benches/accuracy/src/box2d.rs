@@ -68,14 +68,22 @@ fn body(world: b2WorldId, scene: &Scene, body: &Body) -> b2BodyId {
     shape.material.friction = scene.friction;
     shape.material.restitution = scene.restitution;
     let center = vector(Vec2::ZERO);
+    let add_box = |center: Vec2, size: Vec2| unsafe {
+        let half = size / 2.0;
+        let polygon = b2MakeOffsetBox(half.x, half.y, vector(center), rotation(Vec2::X));
+        b2CreatePolygonShape(id, &shape, &polygon);
+    };
     match body.shape {
         Shape::Circle { radius } => unsafe {
-            b2CreateCircleShape(id, &shape, &b2Circle { center, radius })
+            b2CreateCircleShape(id, &shape, &b2Circle { center, radius });
         },
-        Shape::Rect { size } => unsafe {
-            b2CreatePolygonShape(id, &shape, &b2MakeBox(size.x / 2.0, size.y / 2.0))
-        },
-    };
+        Shape::Rect { size } => add_box(Vec2::ZERO, size),
+        Shape::HollowSquare { side } => {
+            for (center, size) in crate::scene::walls(side) {
+                add_box(center, size);
+            }
+        }
+    }
     id
 }
 

@@ -1,4 +1,5 @@
 //! Prints the table of docs/accuracy.md: each law, its right value, and what three engines give.
+//! With the argument `speed`, prints the times of their steps for docs/performance.md.
 
 mod box2d;
 mod contacts;
@@ -8,8 +9,17 @@ mod law;
 mod ours;
 mod rapier;
 mod scene;
+mod speed;
 
 fn main() {
+    match std::env::args().nth(1).as_deref() {
+        None => print_laws(),
+        Some("speed") => speed::print_table(),
+        Some(other) => eprintln!("no table is called {other}; give `speed`, or nothing"),
+    }
+}
+
+fn print_laws() {
     let (rapier, box2d) = (rapier2d::VERSION, box2d::name());
     println!("| Law | Right | Tickframe | rapier {rapier} | {box2d} |");
     println!("| --- | --: | --: | --: | --: |");

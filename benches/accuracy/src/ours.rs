@@ -32,16 +32,20 @@ fn try_build(scene: &Scene) -> tickframe::Result<Ours> {
 }
 
 fn body(scene: &Scene, body: &scene::Body) -> Body {
-    let shape = match body.shape {
-        scene::Shape::Circle { radius } => Shape::circle(radius),
-        scene::Shape::Rect { size } => Shape::rect(size.x, size.y),
+    let colliders: Vec<Collider> = match body.shape {
+        scene::Shape::Circle { radius } => vec![Shape::circle(radius).into()],
+        scene::Shape::Rect { size } => vec![Shape::rect(size.x, size.y).into()],
+        scene::Shape::HollowSquare { side } => (scene::walls(side).into_iter())
+            .map(|(at, size)| Collider::new(Shape::rect(size.x, size.y)).at(at.x, at.y))
+            .collect(),
     };
+    let first = colliders[0].clone();
     let built = match body.body_type {
-        BodyType::Fixed => Body::fixed(shape),
-        BodyType::Kinematic => Body::kinematic(shape),
-        BodyType::Dynamic => Body::dynamic(shape),
+        BodyType::Fixed => Body::fixed(first),
+        BodyType::Kinematic => Body::kinematic(first),
+        BodyType::Dynamic => Body::dynamic(first),
     };
-    built
+    (colliders.into_iter().skip(1).fold(built, Body::with))
         .pose(body.start.position)
         .angle(body.start.angle)
         .velocity(body.start.velocity.x, body.start.velocity.y)

@@ -21,7 +21,13 @@ pub fn build(scene: &Scene) -> Box<dyn Engine> {
     world.integration_parameters.num_solver_iterations = scene.substeps as usize;
     world.integration_parameters.normalized_max_linear_velocity = SPEED_CAP;
     let bodies: Vec<_> = (scene.bodies.iter())
-        .map(|b| world.insert(body(b), collider(scene, b)).0)
+        .map(|b| {
+            let handle = world.insert_body(body(b));
+            for shape in shapes(b.shape) {
+                world.insert_collider(collider(scene, b, shape), Some(handle));
+            }
+            handle
+        })
         .collect();
     let joints = (scene.joints.iter())
         .map(|j| world.insert_impulse_joint(bodies[j.a], bodies[j.b], joint(scene, j)))
@@ -48,11 +54,18 @@ fn body(body: &Body) -> rp::RigidBodyBuilder {
         .can_sleep(false)
 }
 
-fn collider(scene: &Scene, body: &Body) -> rp::ColliderBuilder {
-    let builder = match body.shape {
-        Shape::Circle { radius } => rp::ColliderBuilder::ball(radius),
-        Shape::Rect { size } => rp::ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0),
-    };
+fn shapes(shape: Shape) -> Vec<rp::ColliderBuilder> {
+    let rect = |size: rp::Vector| rp::ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0);
+    match shape {
+        Shape::Circle { radius } => vec![rp::ColliderBuilder::ball(radius)],
+        Shape::Rect { size } => vec![rect(size)],
+        Shape::HollowSquare { side } => (crate::scene::walls(side).into_iter())
+            .map(|(center, size)| rect(size).translation(center))
+            .collect(),
+    }
+}
+
+fn collider(scene: &Scene, body: &Body, builder: rp::ColliderBuilder) -> rp::ColliderBuilder {
     // By default a sensor sees only dynamic bodies.
     let pairs = match body.sensor {
         true => rp::ActiveCollisionTypes::all(),

@@ -58,6 +58,13 @@ impl Scene {
 pub enum Shape {
     Circle { radius: f32 },
     Rect { size: Vec2 },
+    HollowSquare { side: f32 },
+}
+
+/// The centre and size of each wall of a hollow square, which is a metre thick.
+pub fn walls(side: f32) -> [(Vec2, Vec2); 4] {
+    [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y]
+        .map(|out| (out * side / 2.0, out.perp().abs() * side + 1.0))
 }
 
 #[derive(Clone, Copy)]
@@ -106,6 +113,10 @@ impl Body {
         Self::new(Shape::Rect { size })
     }
 
+    pub fn hollow_square(side: f32) -> Self {
+        Self::new(Shape::HollowSquare { side })
+    }
+
     pub fn fixed(mut self) -> Self {
         self.body_type = BodyType::Fixed;
         self
@@ -140,6 +151,7 @@ impl Body {
         let area = match self.shape {
             Shape::Circle { radius } => std::f32::consts::PI * radius * radius,
             Shape::Rect { size } => size.x * size.y,
+            Shape::HollowSquare { side } => 4.0 * (side + 1.0),
         };
         self.density = kilograms / area;
         self
