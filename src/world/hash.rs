@@ -5,6 +5,7 @@ use std::hash::Hasher;
 use fnv::FnvHasher;
 
 use super::World;
+use crate::math::Vec2;
 
 impl World {
     /// A hash of the exact pose, velocity and sleep of every body, and of the generator.
@@ -14,18 +15,20 @@ impl World {
         let mut hash = FnvHasher::default();
         for body in self.bodies() {
             let rotation = body.rigid.rotation();
-            let numbers = [
-                body.position().to_array(),
-                [rotation.re, rotation.im],
-                body.velocity().to_array(),
-            ];
-            for number in numbers.into_iter().flatten().chain([body.spin()]) {
-                // Adding zero clears the sign of a zero, on which instruction sets disagree.
-                hash.write(&(number + 0.0).to_le_bytes());
-            }
+            let rotation = Vec2::new(rotation.re, rotation.im);
+            let vectors = [body.position(), rotation, body.velocity()];
+            write_motion(&mut hash, vectors, body.spin());
             hash.write(&[u8::from(body.is_asleep()) | u8::from(body.is_lost()) << 1]);
         }
         hash.write(&self.rng.state().to_le_bytes());
         hash.finish()
+    }
+}
+
+/// `vectors` are a body's position, rotation and velocity.
+pub(crate) fn write_motion(hash: &mut FnvHasher, vectors: [Vec2; 3], spin: f32) {
+    for number in vectors.iter().flat_map(Vec2::to_array).chain([spin]) {
+        // Adding zero clears the sign of a zero, on which instruction sets disagree.
+        hash.write(&(number + 0.0).to_le_bytes());
     }
 }

@@ -9,7 +9,7 @@ mod character;
 mod collider;
 mod contact;
 mod debug_marks;
-mod hash;
+pub(crate) mod hash;
 mod joint;
 mod origin;
 mod particles;

@@ -9,6 +9,7 @@ use fnv::FnvHasher;
 
 use crate::snapshot::{Epoch, Revision, Snapshot};
 use crate::world::World;
+use crate::world::hash::write_motion;
 
 #[derive(Debug, Default)]
 pub(super) struct Digest {
@@ -46,14 +47,7 @@ fn hash_of(snapshot: &Snapshot, slot: usize) -> u64 {
     let (motion, mut hash) = (snapshot.motions()[slot], FnvHasher::default());
     hash.write(&info.order.to_le_bytes());
     let vectors = [motion.position, motion.rotation, motion.velocity];
-    for number in vectors
-        .iter()
-        .flat_map(|it| it.to_array())
-        .chain([motion.spin])
-    {
-        // Adding zero clears the sign of a zero, on which instruction sets disagree.
-        hash.write(&(number + 0.0).to_le_bytes());
-    }
+    write_motion(&mut hash, vectors, motion.spin);
     hash.write(&[u8::from(snapshot.awake().contains(slot))]);
     hash.finish()
 }
