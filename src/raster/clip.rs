@@ -4,9 +4,10 @@ use fearless_simd::Simd;
 use glam::DVec2;
 
 use super::blend::Channels;
-use super::coverage::{Band, Coverage, Parallelogram, Points, unit};
+use super::coverage::{Coverage, Parallelogram, Points, unit};
 use super::item::Clip;
 use super::reach::Extent;
+use super::solid;
 use super::tile_buffer::TileBuffer;
 use super::weight::{FULL, Weights};
 
@@ -23,10 +24,7 @@ pub(super) fn spares(clip: &Clip, extent: Extent) -> bool {
 pub(super) fn cut<S: Simd>(simd: S, layer: &mut TileBuffer, extent: Extent, clip: &Clip) {
     let center = clip.center.as_dvec2() - extent.origin;
     let (axis, half_size) = (clip.axis.as_dvec2(), clip.half_size.as_dvec2());
-    let window = Parallelogram::<true>([
-        Band::around(center, axis, half_size.x),
-        Band::around(center, axis.perp(), half_size.y),
-    ]);
+    let window = Parallelogram::<true>(solid::bands(center, half_size, axis));
     simd.vectorize(
         #[inline(always)]
         || {
