@@ -138,14 +138,16 @@ impl Plan {
     }
 }
 
-/// A run in which each sample runs one tick, publishes it and receives it. It is recorded, as an
-/// `App`'s is.
+/// A run in which each sample runs one tick, publishes it and receives it.
+pub fn unrecorded<G: Game>(simulation: Simulation<G>) -> tickframe::Result<Runner<G>> {
+    let options = RunOptions::new().control(Control::Loop(Loop::Simple));
+    Runner::start(simulation, options)
+}
+
+/// The same with a recorder, as an `App` has.
 pub fn runner<G: Game>(mut simulation: Simulation<G>) -> tickframe::Result<Runner<G>> {
     simulation.record(Recorder::on_failure())?;
-    Runner::start(
-        simulation,
-        RunOptions::new().control(Control::Loop(Loop::Simple)),
-    )
+    unrecorded(simulation)
 }
 
 impl Piece {

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use tickframe::prelude::*;
-use tickframe::{Loop, Renderer, Surface};
+use tickframe::{Renderer, Surface};
 
 use crate::heap;
-use crate::plan::Plan;
+use crate::plan::{Plan, unrecorded};
 use crate::table::{Row, Target, Unit, grouped, mean_step, median, time};
 
 const PILE: u32 = 1_000;
@@ -89,8 +89,7 @@ fn draw(plan: &Plan, (width, height): (u32, u32)) -> tickframe::Result<(Duration
     let mut times = Vec::with_capacity(FRAMES);
     let (kept, usage) = heap::measure(|| -> tickframe::Result<_> {
         // With no recorder, whose fixed reserve would be counted as the bodies'.
-        let options = RunOptions::new().control(Control::Loop(Loop::Simple));
-        let mut runner = Runner::start(Simulation::new(plan.world()?, ()), options)?;
+        let mut runner = unrecorded(Simulation::new(plan.world()?, ()))?;
         let mut renderer = Renderer::new();
         for _ in 0..FRAMES {
             let sample = runner.sample(Instant::now());
