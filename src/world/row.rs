@@ -65,6 +65,7 @@ impl Row {
 
     /// This row, changed so that an impulse along it leaves the speed along each of `others` alone.
     /// Those must be independent of each other in the same way.
+    #[inline]
     pub(super) fn independent_of(self, others: &[Self], bodies: [Mobility; 2]) -> Self {
         others.iter().fold(self, |row, other| {
             let own = other.response(*other, bodies);

@@ -186,20 +186,19 @@ pub(crate) fn sensor_contact(
     }
 }
 
-/// The impulse, and the angular impulse about its centre, that contacts gave `body` in the last step.
-pub(crate) fn impulse_on(rapier: &Rapier, body: rp::RigidBodyHandle) -> (Vec2, f32) {
-    let mut sum = (Vec2::ZERO, 0.0);
-    for pair in pairs_of(rapier, &rapier.bodies[body]) {
-        let is_second = bodies_of(pair).is_some_and(|[_, second]| second == body);
-        for found in contact_points(rapier, pair) {
-            let found = if is_second { found } else { found.flipped() };
-            sum = (
-                sum.0 + found.push,
-                sum.1 + found.arms[1].perp_dot(found.push),
-            );
-        }
+/// Adds the impulse, and the angular impulse about its centre, that `pair` gave `body` in the last step.
+pub(crate) fn add_impulse(
+    sum: &mut (Vec2, f32),
+    rapier: &Rapier,
+    pair: &rp::ContactPair,
+    body: rp::RigidBodyHandle,
+) {
+    let is_second = bodies_of(pair).is_some_and(|[_, second]| second == body);
+    for found in contact_points(rapier, pair) {
+        let found = if is_second { found } else { found.flipped() };
+        sum.0 += found.push;
+        sum.1 += found.arms[1].perp_dot(found.push);
     }
-    sum
 }
 
 /// The points that the solver was given. The others keep the impulses of an earlier step.

@@ -6,6 +6,7 @@ use rapier2d::prelude as rp;
 use rustc_hash::FxHashMap;
 
 use super::geometry::Geometry;
+use super::load::Bearing;
 use super::table::Joints;
 use crate::math::Vec2;
 use crate::world::rapier::Rapier;
@@ -36,6 +37,8 @@ pub(crate) struct Member {
     pub springs: f32,
     /// Scratch space: the impulse and angular impulse of a step that nothing explains yet.
     pub unexplained: (Vec2, f32),
+    /// Whether its rotation was free in the last step.
+    pub turns: bool,
 }
 
 /// A joint of an assembly.
@@ -46,6 +49,7 @@ pub(crate) struct Link {
     pub ends: [Option<usize>; 2],
     /// Whether it must be tuned before every step.
     pub varies: bool,
+    pub bearing: Bearing,
 }
 
 /// Every assembly, in the order of their oldest joints.
@@ -127,6 +131,7 @@ fn around(
             hangs_by: None,
             springs: 0.0,
             unexplained: (Vec2::ZERO, 0.0),
+            turns: true,
         };
         for (other, joint) in links_of(body) {
             let now = Geometry::of(rapier, joints, joint);
@@ -142,6 +147,7 @@ fn around(
                 handle: joint,
                 ends: [now.live.body1(), now.live.body2()].map(|end| places.get(&end).copied()),
                 varies: super::tuning::varies(&now),
+                bearing: Bearing::default(),
             });
         }
         assembly.members.push(member);

@@ -8,7 +8,6 @@ use rapier2d::prelude as rp;
 
 use super::assembly::Assembly;
 use super::geometry::Geometry;
-use super::table::Joints;
 use crate::math::Vec2;
 use crate::model::JointKind;
 use crate::snapshot::Motion;
@@ -20,15 +19,15 @@ const ALLOWANCE: f32 = 3.0;
 /// The share of the kinetic energy that may stay owed, to even out over the steps.
 const MOST_OWED: f32 = 0.002;
 
-/// To be called after a step in which the assembly touched nothing. `before` has each slot's motion
-/// as the step began.
+/// To be called after a step in which the assembly touched nothing. `turning` is the fastest
+/// [`free_turn`] of its joints, and `before` has each slot's motion as the step began.
 pub(super) fn keep(
     assembly: &mut Assembly,
     rapier: &mut Rapier,
-    joints: &Joints,
+    turning: Option<f32>,
     before: &[Motion],
 ) {
-    let Some(turning) = fastest_free_turn(assembly, rapier, joints) else {
+    let Some(turning) = turning else {
         assembly.owed = 0.0;
         return;
     };
@@ -89,27 +88,19 @@ pub(super) fn keep(
 }
 
 /// In radians a second, or `None` if a motor, spring, limit or moving anchor may have done work.
-fn fastest_free_turn(assembly: &Assembly, rapier: &Rapier, joints: &Joints) -> Option<f32> {
-    assembly.links.iter().try_fold(0.0_f32, |fastest, link| {
-        let now = Geometry::of(rapier, joints, link.handle);
-        let (joint, limits) = (&now.record.definition, &now.live.data.limits);
-        let does_work = joint.kind.spring().is_some()
-            || joint.motor.is_some_and(|motor| motor.max_force > 0.0)
-            || (joint.limits.is_some() && limits.iter().any(|limit| limit.impulse != 0.0))
-            || now
-                .bodies
-                .iter()
-                .any(|body| !body.is_dynamic() && body.is_moving());
-        let mut turning = now.bodies[0]
-            .angvel()
-            .abs()
-            .max(now.bodies[1].angvel().abs());
-        if joint.kind == JointKind::Rope {
-            let across = now.speed_along(Row::along(now.axis().perp(), now.arms()));
-            turning = turning.max((across / now.position()).abs());
-        }
-        (!does_work).then_some(fastest.max(turning))
-    })
+pub(super) fn free_turn(now: &Geometry<'_>) -> Option<f32> {
+    let (joint, limits) = (&now.record.definition, &now.live.data.limits);
+    let does_work = joint.kind.spring().is_some()
+        || joint.motor.is_some_and(|motor| motor.max_force > 0.0)
+        || (joint.limits.is_some() && limits.iter().any(|limit| limit.impulse != 0.0))
+        || (now.bodies.iter()).any(|body| !body.is_dynamic() && body.is_moving());
+    let [a, b] = now.bodies;
+    let mut turning = a.angvel().abs().max(b.angvel().abs());
+    if joint.kind == JointKind::Rope {
+        let across = now.speed_along(Row::along(now.axis().perp(), now.arms));
+        turning = turning.max((across / now.position()).abs());
+    }
+    (!does_work).then_some(turning)
 }
 
 /// The joules that a body gained in a step, beyond the work of gravity, forces and damping.

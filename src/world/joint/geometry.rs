@@ -16,25 +16,28 @@ pub(crate) struct Geometry<'a> {
     pub bodies: [&'a rp::RigidBody; 2],
     /// In the world.
     pub anchors: [Vec2; 2],
+    /// From each centre of mass to where the joint acts: the anchor on `b`.
+    pub arms: [Vec2; 2],
 }
 
 impl<'a> Geometry<'a> {
     /// The joint must exist.
+    #[inline]
     pub(crate) fn of(
         rapier: &'a Rapier,
         joints: &'a Joints,
         handle: rp::ImpulseJointHandle,
     ) -> Self {
         let live = (rapier.impulse_joints.get(handle)).expect("the joint is alive");
-        let bodies = [live.body1(), live.body2()].map(|body| &rapier.bodies[body]);
+        let (a, b) = (&rapier.bodies[live.body1()], &rapier.bodies[live.body2()]);
+        let anchor = b.position() * live.data.local_anchor2();
+        let arm = |body: &rp::RigidBody| anchor - body.position() * body.local_center_of_mass();
         Self {
             record: joints.record(handle),
             live,
-            bodies,
-            anchors: [
-                bodies[0].position() * live.data.local_anchor1(),
-                bodies[1].position() * live.data.local_anchor2(),
-            ],
+            bodies: [a, b],
+            anchors: [a.position() * live.data.local_anchor1(), anchor],
+            arms: [arm(a), arm(b)],
         }
     }
 
@@ -97,6 +100,7 @@ impl<'a> Geometry<'a> {
 
     /// The rows that it locks, with the index of each among rapier's impulses. They are made
     /// independent in the same order as rapier does it.
+    #[inline]
     pub(in crate::world) fn locks(&self) -> Locks {
         let indices: &[usize] = match self.kind() {
             JointKind::Revolute => &[0, 1],
@@ -117,14 +121,8 @@ impl<'a> Geometry<'a> {
         Locks { indices, rows }
     }
 
-    /// From each centre of mass to where the joint acts: the anchor on `b`.
-    pub(crate) fn arms(&self) -> [Vec2; 2] {
-        self.bodies
-            .map(|body| self.anchors[1] - body.position() * body.local_center_of_mass())
-    }
-
     fn row(&self, direction: Vec2) -> Row {
-        Row::along(direction, self.arms())
+        Row::along(direction, self.arms)
     }
 }
 

@@ -6,41 +6,65 @@
 
 use rapier2d::prelude as rp;
 
-use super::assembly::Assembly;
+use super::assembly::{Assembly, Link, Member};
 use super::build::rest_length;
 use super::geometry::Geometry;
-use super::table::Joints;
 use crate::math::Vec2;
 use crate::model::JointKind;
-use crate::world::rapier::Rapier;
 use crate::world::row::Row;
 
 /// A rope is taut within this many metres of its length.
 pub(crate) const TAUT: f32 = 0.002;
 
-/// Each member's `unexplained` must hold what its joints gave it in a step of `dt` seconds.
-pub(super) fn measure(assembly: &mut Assembly, rapier: &Rapier, joints: &mut Joints, dt: f32) {
-    let substeps = rapier.integration_parameters.num_solver_iterations as f32;
-    for index in 0..assembly.links.len() {
-        let handle = assembly.links[index].handle;
-        let now = Geometry::of(rapier, joints, handle);
-        let (impulse, twist) = last_substep(&now);
-        let load = (impulse * substeps, twist * substeps);
-        explain(assembly, index, &now, load);
-        let angle = now.angle_near(now.record.angle + now.speed_along(Row::TURN) * dt);
-        let record = joints.record_mut(handle);
-        (record.load, record.angle) = ((load.0 / dt, load.1 / dt), angle);
-    }
-    for member in (0..assembly.members.len()).rev() {
-        let Some(index) = assembly.members[member].hangs_by else {
+/// How a joint stood after a step. The second pass works from this, so that it waits for neither
+/// the joint nor its bodies to come from memory again.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bearing {
+    arms: [Vec2; 2],
+    holds: Holds,
+    /// The mean force and torque on `b`.
+    pub load: (Vec2, f32),
+}
+
+/// The loads that a joint can have borne beyond the first guess.
+#[derive(Clone, Copy, Debug, Default)]
+enum Holds {
+    #[default]
+    Nothing,
+    ForceAlong(Vec2),
+    Force,
+    ForceAndTorque,
+}
+
+/// The first pass, for one link. Each member's `unexplained` must hold what its joints gave it in
+/// a step of `dt` seconds.
+pub(super) fn guess(
+    link: &mut Link,
+    members: &mut [Member],
+    now: &Geometry<'_>,
+    substeps: f32,
+    dt: f32,
+) {
+    let (impulse, twist) = last_substep(now);
+    link.bearing = Bearing {
+        arms: now.arms,
+        holds: holds(now),
+        load: (impulse * substeps / dt, twist * substeps / dt),
+    };
+    explain(link, members, (impulse * substeps, twist * substeps));
+}
+
+/// The second pass, once every link has its guess.
+pub(super) fn settle(assembly: &mut Assembly, dt: f32) {
+    for place in (0..assembly.members.len()).rev() {
+        let member = &assembly.members[place];
+        let Some(link) = member.hangs_by.map(|index| &mut assembly.links[index]) else {
             continue;
         };
-        let link = &assembly.links[index];
-        let (handle, end) = (link.handle, usize::from(link.ends[1] == Some(member)));
-        let now = Geometry::of(rapier, joints, handle);
-        let rest = share_of(&now, end, assembly.members[member].unexplained);
-        explain(assembly, index, &now, rest);
-        let load = &mut joints.record_mut(handle).load;
+        let end = usize::from(link.ends[1] == Some(place));
+        let rest = share_of(&link.bearing, end, member);
+        explain(link, &mut assembly.members, rest);
+        let load = &mut link.bearing.load;
         *load = (load.0 + rest.0 / dt, load.1 + rest.1 / dt);
     }
 }
@@ -69,7 +93,7 @@ fn last_substep(now: &Geometry<'_>) -> (Vec2, f32) {
     sum = sum.plus(Row::TURN, -data.motors[2].impulse);
     let twist = match joint.kind {
         JointKind::Weld | JointKind::Prismatic { .. } => {
-            sum.levers[1] - now.arms()[1].perp_dot(sum.linear)
+            sum.levers[1] - now.arms[1].perp_dot(sum.linear)
         }
         JointKind::Revolute if joint.limits.is_some() => {
             -data.motors[2].impulse - data.limits[2].impulse
@@ -79,41 +103,43 @@ fn last_substep(now: &Geometry<'_>) -> (Vec2, f32) {
     (sum.linear, twist)
 }
 
-/// What the joint can have borne, as a load on `b`, of what is unexplained at its `end`.
-fn share_of(now: &Geometry<'_>, end: usize, (impulse, turn): (Vec2, f32)) -> (Vec2, f32) {
+fn holds(now: &Geometry<'_>) -> Holds {
     let joint = &now.record.definition;
-    let twist = match now.bodies[end].is_rotation_locked() {
-        true => 0.0,
-        false => turn - now.arms()[end].perp_dot(impulse),
-    };
-    let (impulse, twist) = match joint.kind {
-        JointKind::Weld | JointKind::Prismatic { .. } => (impulse, twist),
+    match joint.kind {
+        JointKind::Weld | JointKind::Prismatic { .. } => Holds::ForceAndTorque,
         JointKind::Revolute if joint.limits.is_some() && now.live.data.limits[2].impulse != 0.0 => {
-            (impulse, twist)
+            Holds::ForceAndTorque
         }
-        JointKind::Revolute | JointKind::Wheel { .. } => (impulse, 0.0),
+        JointKind::Revolute | JointKind::Wheel { .. } => Holds::Force,
         JointKind::Rope if now.position() > rest_length(joint) - TAUT => {
-            (now.axis() * impulse.dot(now.axis()), 0.0)
+            Holds::ForceAlong(now.axis())
         }
-        JointKind::Rope | JointKind::Spring { .. } => (Vec2::ZERO, 0.0),
+        JointKind::Rope | JointKind::Spring { .. } => Holds::Nothing,
+    }
+}
+
+/// What the joint can have borne, as a load on `b`, of what is unexplained at its `end`.
+fn share_of(bearing: &Bearing, end: usize, member: &Member) -> (Vec2, f32) {
+    let (impulse, turn) = member.unexplained;
+    let (impulse, twist) = match bearing.holds {
+        Holds::ForceAndTorque if member.turns => {
+            (impulse, turn - bearing.arms[end].perp_dot(impulse))
+        }
+        Holds::ForceAndTorque | Holds::Force => (impulse, 0.0),
+        Holds::ForceAlong(axis) => (axis * impulse.dot(axis), 0.0),
+        Holds::Nothing => (Vec2::ZERO, 0.0),
     };
     let sign = [-1.0, 1.0][end];
     (impulse * sign, twist * sign)
 }
 
 /// Takes a load on `b`, and its opposite on `a`, off what is unexplained of the two.
-fn explain(
-    assembly: &mut Assembly,
-    link: usize,
-    now: &Geometry<'_>,
-    (impulse, twist): (Vec2, f32),
-) {
-    let ends = assembly.links[link].ends.into_iter().zip(now.arms());
-    for ((member, arm), sign) in ends.zip([-1.0, 1.0]) {
-        if let Some(member) = member {
-            let unexplained = &mut assembly.members[member].unexplained;
+fn explain(link: &Link, members: &mut [Member], (impulse, twist): (Vec2, f32)) {
+    for (end, sign) in [(0, -1.0), (1, 1.0)] {
+        if let Some(member) = link.ends[end] {
+            let unexplained = &mut members[member].unexplained;
             unexplained.0 -= impulse * sign;
-            unexplained.1 -= (twist + arm.perp_dot(impulse)) * sign;
+            unexplained.1 -= (twist + link.bearing.arms[end].perp_dot(impulse)) * sign;
         }
     }
 }

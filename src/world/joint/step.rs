@@ -1,12 +1,18 @@
 //! The joints' stages of a step.
 
+use rapier2d::prelude as rp;
+
 use super::assembly::{self, Assembly};
 use super::geometry::Geometry;
+use super::table::Joints;
 use super::{energy, load, tuning};
+use crate::math::Vec2;
+use crate::snapshot::Motion;
 use crate::world::World;
 use crate::world::contact::event::BrokenJoint;
-use crate::world::contact::points::{impulse_on, pairs_of};
+use crate::world::contact::points::{add_impulse, pairs_of};
 use crate::world::rapier::{Rapier, joint_id_of, slot_of, undamped_velocity};
+use crate::world::row::Row;
 
 impl World {
     /// Gives rapier each joint's limits, motor and spring for a step of `dt` seconds.
@@ -40,55 +46,37 @@ impl World {
 
     /// To be called after rapier's step, while the snapshot still shows the motions before it.
     pub(in crate::world) fn measure_joints(&mut self, dt: f32) {
-        let before = self.writer.snapshot.motions();
+        let (before, substeps) = (self.writer.snapshot.motions(), self.substeps() as f32);
         for assembly in &mut self.assemblies {
             if !assembly.is_awake(&self.rapier) {
                 continue;
             }
-            let mut touched = false;
-            assembly.crowded = false;
-            for member in &mut assembly.members {
-                let (body, before) = (
-                    &self.rapier.bodies[member.handle],
-                    &before[slot_of(member.handle)],
-                );
-                let (velocity, spin) = undamped_velocity(body, dt);
-                let weight = self.rapier.gravity * body.gravity_scale() * body.mass();
-                let inertia = body.mass_properties().local_mprops.principal_inertia();
-                let contacts = impulse_on(&self.rapier, member.handle);
-                touched |= contacts != Default::default();
-                let mut manifolds = pairs_of(&self.rapier, body).flat_map(|pair| pair.manifolds());
-                assembly.crowded |= manifolds.any(|it| it.data.relative_dominance == 0);
-                member.unexplained = (
-                    (velocity - before.velocity) * body.mass()
-                        - (weight + body.user_force()) * dt
-                        - contacts.0,
-                    (spin - before.spin) * inertia - body.user_torque() * dt - contacts.1,
-                );
+            let touched = weigh_members(assembly, &self.rapier, before, dt);
+            let (mut turning, mut breakable) = ((!touched).then_some(0.0_f32), false);
+            for link in &mut assembly.links {
+                let now = Geometry::of(&self.rapier, &self.joints, link.handle);
+                load::guess(link, &mut assembly.members, &now, substeps, dt);
+                turning = turning.and_then(|fastest| Some(fastest.max(energy::free_turn(&now)?)));
+                let joint = &now.record.definition;
+                breakable |= joint.break_force.or(joint.break_torque).is_some();
+                let angle = now.angle_near(now.record.angle + now.speed_along(Row::TURN) * dt);
+                self.joints.record_mut(link.handle).angle = angle;
             }
-            load::measure(assembly, &self.rapier, &mut self.joints, dt);
+            load::settle(assembly, dt);
+            for link in &assembly.links {
+                self.joints.record_mut(link.handle).load = link.bearing.load;
+            }
             if touched {
                 for member in &assembly.members {
                     self.registry.records[slot_of(member.handle)].is_rubbing = true;
                 }
             } else {
-                energy::keep(assembly, &mut self.rapier, &self.joints, before);
+                energy::keep(assembly, &mut self.rapier, turning, before);
             }
-            for link in &assembly.links {
-                let record = self.joints.record(link.handle);
-                let (joint, (force, torque)) = (&record.definition, record.load);
-                if joint.break_force.is_some_and(|most| force.length() > most)
-                    || joint.break_torque.is_some_and(|most| torque.abs() > most)
-                {
-                    self.events.broken.push(BrokenJoint {
-                        joint: joint_id_of(link.handle, joint.a.lineage),
-                        a: joint.a,
-                        b: joint.b,
-                        point: Geometry::of(&self.rapier, &self.joints, link.handle).anchors[1],
-                        force,
-                        torque,
-                    });
-                }
+            if breakable {
+                let links = assembly.links.iter();
+                let broken = links.filter_map(|it| overload(&self.rapier, &self.joints, it.handle));
+                self.events.broken.extend(broken);
             }
         }
     }
@@ -107,6 +95,53 @@ impl World {
             ask_for_passes(&mut self.rapier, &old, 0);
         }
     }
+}
+
+/// Works out what its joints gave each member in a step. Returns whether any contact pushed one.
+fn weigh_members(assembly: &mut Assembly, rapier: &Rapier, before: &[Motion], dt: f32) -> bool {
+    let mut touched = false;
+    assembly.crowded = false;
+    for member in &mut assembly.members {
+        let body = &rapier.bodies[member.handle];
+        let before = &before[slot_of(member.handle)];
+        let (velocity, spin) = undamped_velocity(body, dt);
+        let weight = rapier.gravity * body.gravity_scale() * body.mass();
+        let inertia = body.mass_properties().local_mprops.principal_inertia();
+        let mut contacts = (Vec2::ZERO, 0.0);
+        for pair in pairs_of(rapier, body) {
+            add_impulse(&mut contacts, rapier, pair, member.handle);
+            let mut manifolds = pair.manifolds().iter();
+            assembly.crowded |= manifolds.any(|it| it.data.relative_dominance == 0);
+        }
+        touched |= contacts != Default::default();
+        member.turns = !body.is_rotation_locked();
+        member.unexplained = (
+            (velocity - before.velocity) * body.mass()
+                - (weight + body.user_force()) * dt
+                - contacts.0,
+            (spin - before.spin) * inertia - body.user_torque() * dt - contacts.1,
+        );
+    }
+    touched
+}
+
+fn overload(
+    rapier: &Rapier,
+    joints: &Joints,
+    handle: rp::ImpulseJointHandle,
+) -> Option<BrokenJoint> {
+    let record = joints.record(handle);
+    let (joint, (force, torque)) = (&record.definition, record.load);
+    let breaks = joint.break_force.is_some_and(|most| force.length() > most)
+        || joint.break_torque.is_some_and(|most| torque.abs() > most);
+    breaks.then(|| BrokenJoint {
+        joint: joint_id_of(handle, joint.a.lineage),
+        a: joint.a,
+        b: joint.b,
+        point: Geometry::of(rapier, joints, handle).anchors[1],
+        force,
+        torque,
+    })
 }
 
 /// One member's request holds for its whole island.
