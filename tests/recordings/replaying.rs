@@ -254,3 +254,22 @@ fn a_large_world_is_checked_by_digests_that_notice_any_change() {
         assert!(matches!(error, Some(Error::Diverged { tick: 60, .. })));
     }
 }
+
+/// Recordings store digests, so another value means that they no longer replay.
+#[test]
+fn the_digest_keeps_its_definition() {
+    let mut world = World::new();
+    for index in 0..1100_u16 {
+        let post = Body::fixed(Shape::circle(0.1)).at(f32::from(index), -5.0);
+        world.spawn(post).unwrap();
+    }
+    let drifter = Body::kinematic(Shape::circle(0.1)).velocity(3.0, 0.5);
+    world.spawn(drifter).unwrap();
+    let (_folder, path) = scratch();
+    let mut run = Simulation::new(world, ());
+    run.record(Recorder::create(&path).unwrap()).unwrap();
+    (0..40).for_each(|_| run.step(&[]).unwrap());
+    run.finish().unwrap();
+    let text = std::fs::read_to_string(&path).unwrap();
+    assert!(text.contains("\ntick 30\ndigest 66c8e4b30af939b1\n"));
+}
