@@ -6,7 +6,6 @@ use rapier2d::prelude as rp;
 use rustc_hash::FxHashMap;
 
 use super::geometry::Geometry;
-use super::load::Bearing;
 use super::table::Joints;
 use crate::math::Vec2;
 use crate::world::rapier::Rapier;
@@ -50,6 +49,26 @@ pub(crate) struct Link {
     /// Whether it must be tuned before every step.
     pub varies: bool,
     pub bearing: Bearing,
+}
+
+/// How a joint stood after a step. The second pass over loads works from this, so that it waits
+/// for neither the joint nor its bodies to come from memory again.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bearing {
+    pub arms: [Vec2; 2],
+    pub holds: Holds,
+    /// The mean force and torque on `b`.
+    pub load: (Vec2, f32),
+}
+
+/// The loads that a joint can have borne beyond the first guess.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Holds {
+    #[default]
+    Nothing,
+    ForceAlong(Vec2),
+    Force,
+    ForceAndTorque,
 }
 
 /// Every assembly, in the order of their oldest joints.

@@ -6,7 +6,7 @@
 
 use rapier2d::prelude as rp;
 
-use super::assembly::{Assembly, Link, Member};
+use super::assembly::{Assembly, Bearing, Holds, Link, Member};
 use super::build::rest_length;
 use super::geometry::Geometry;
 use crate::math::Vec2;
@@ -15,26 +15,6 @@ use crate::world::row::Row;
 
 /// A rope is taut within this many metres of its length.
 pub(crate) const TAUT: f32 = 0.002;
-
-/// How a joint stood after a step. The second pass works from this, so that it waits for neither
-/// the joint nor its bodies to come from memory again.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Bearing {
-    arms: [Vec2; 2],
-    holds: Holds,
-    /// The mean force and torque on `b`.
-    pub load: (Vec2, f32),
-}
-
-/// The loads that a joint can have borne beyond the first guess.
-#[derive(Clone, Copy, Debug, Default)]
-enum Holds {
-    #[default]
-    Nothing,
-    ForceAlong(Vec2),
-    Force,
-    ForceAndTorque,
-}
 
 /// The first pass, for one link. Each member's `unexplained` must hold what its joints gave it in
 /// a step of `dt` seconds.
