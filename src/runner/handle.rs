@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use super::RunOptions;
 use super::remote::Remote;
 use super::report::Report;
+use super::sampler::Sampler;
 use super::thread::PhysicsThread;
 use super::ticker::{self, Ticker};
-use super::viewer::Viewer;
 use crate::error::{Error, Result};
 use crate::input::{InputEvent, Value};
 use crate::sample::Sample;
@@ -39,7 +39,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 /// # Ok::<(), tickframe::Error>(())
 /// ```
 pub struct Runner<G: Game> {
-    viewer: Viewer<G>,
+    sampler: Sampler<G>,
     driver: Driver<G>,
     start: Instant,
     wake_at: Option<Duration>,
@@ -60,8 +60,8 @@ impl<G: Game> Runner<G> {
     /// An option is out of range.
     pub fn start(simulation: Simulation<G>, options: RunOptions) -> Result<Self> {
         let (mute, wake_host) = (options.mute, options.on_publish.clone());
-        let (mut ticker, viewer) = ticker::start(simulation, options)?;
-        let (start, remote, mailbox) = (Instant::now(), Remote::new(), viewer.mailbox.clone());
+        let (mut ticker, sampler) = ticker::start(simulation, options)?;
+        let (start, remote, mailbox) = (Instant::now(), Remote::new(), sampler.mailbox.clone());
         if !mute {
             ticker.sound.switch_on(start);
         }
@@ -75,7 +75,7 @@ impl<G: Game> Runner<G> {
             taken
         });
         let mut runner = Self {
-            viewer,
+            sampler,
             driver: Driver::Inline(ticker),
             start,
             remote,
@@ -92,13 +92,13 @@ impl<G: Game> Runner<G> {
     /// ticks that are due.
     pub fn sample(&mut self, now: Instant) -> Sample<'_, G> {
         self.advance(now.saturating_duration_since(self.start));
-        self.viewer.sample()
+        self.sampler.sample()
     }
 
     /// The latest sample again, without its cues: the picture that the user is looking at, to
     /// [pick](Sample::pick) from.
     pub fn last_sample(&self) -> Sample<'_, G> {
-        self.viewer.sample_again()
+        self.sampler.sample_again()
     }
 
     /// Queues input for the next tick. It does not block. Pointer moves merge; beyond 1,024
@@ -131,7 +131,7 @@ impl<G: Game> Runner<G> {
 
     /// How the run is set now. A tick may change that at any time.
     pub fn settings(&self) -> Settings {
-        self.viewer.settings()
+        self.sampler.settings()
     }
 
     /// In a loop with one thread, when to sample next even though the picture is still.
@@ -141,7 +141,7 @@ impl<G: Game> Runner<G> {
 
     /// Whether the game has quit or failed. [`stop`](Self::stop) then says which.
     pub fn is_finished(&self) -> bool {
-        self.viewer.has_ended() || matches!(self.driver, Driver::Gone)
+        self.sampler.has_ended() || matches!(self.driver, Driver::Gone)
     }
 
     /// Ends the run after the tick in progress, completes any recording, and hands the simulation
@@ -168,12 +168,12 @@ impl<G: Game> Runner<G> {
     /// Holds all sound, music too, while the window is `hidden`.
     #[cfg(feature = "app")]
     pub(crate) fn set_hidden(&self, hidden: bool) {
-        self.viewer.mailbox.with(|mailbox| mailbox.hidden = hidden);
+        self.sampler.mailbox.with(|mailbox| mailbox.hidden = hidden);
         self.nudge();
     }
 
     pub(crate) fn request(&self, request: Request) -> Result<()> {
-        self.viewer.request(request)?;
+        self.sampler.request(request)?;
         self.nudge();
         Ok(())
     }
@@ -185,7 +185,7 @@ impl<G: Game> Runner<G> {
 
     pub(crate) fn advance(&mut self, due: Duration) {
         self.run_due_ticks(due);
-        self.viewer.advance(due);
+        self.sampler.advance(due);
     }
 
     /// In a loop with one thread, runs the ticks that come before a frame due at `due`.
@@ -195,7 +195,7 @@ impl<G: Game> Runner<G> {
         self.wake_at = match &mut self.driver {
             Driver::Inline(ticker) => {
                 let clock = || self.start.elapsed();
-                ticker.run_before_frame(due, clock(), &mut self.viewer, clock)
+                ticker.run_before_frame(due, clock(), &mut self.sampler, clock)
             }
             // The thread is on its way out, and the next sample takes over from it.
             _ => (!threaded).then_some(due),
@@ -207,14 +207,14 @@ impl<G: Game> Runner<G> {
     /// What the last [`Self::advance`] arrived at, and whether a late tick made it uneven.
     #[cfg(feature = "app")]
     pub(crate) fn current(&self) -> (Sample<'_, G>, bool) {
-        (self.viewer.sample(), self.viewer.shown.starved)
+        (self.sampler.sample(), self.sampler.shown.starved)
     }
 
     pub(crate) fn finish(&mut self) -> (Report, Result<Simulation<G>>) {
         let duration = self.elapsed();
-        self.viewer.mailbox.with(|mailbox| mailbox.stop = true);
+        self.sampler.mailbox.with(|mailbox| mailbox.stop = true);
         self.nudge();
-        let ticks = || self.viewer.mailbox.with(|mailbox| mailbox.ticks);
+        let ticks = || self.sampler.mailbox.with(|mailbox| mailbox.ticks);
         let ticker = match std::mem::replace(&mut self.driver, Driver::Gone) {
             Driver::Inline(ticker) => Ok(ticker),
             Driver::Thread(thread) if !thread.wait(PATIENCE) => {
@@ -224,8 +224,8 @@ impl<G: Game> Runner<G> {
             Driver::Gone => Err(lost_thread(ticks())),
         };
         let ticks = ticks();
-        self.viewer.receive();
-        let mut report = Report::new(duration, ticks, &self.viewer.current_stats());
+        self.sampler.receive();
+        let mut report = Report::new(duration, ticks, &self.sampler.current_stats());
         let simulation = ticker.and_then(|ticker| {
             ticker.add_to(&mut report);
             ticker.finish()
@@ -240,7 +240,7 @@ impl<G: Game> Runner<G> {
     }
 
     fn follow_loop_setting(&mut self) {
-        let threaded = self.settings().run_loop == Loop::Threaded && !self.viewer.has_ended();
+        let threaded = self.settings().run_loop == Loop::Threaded && !self.sampler.has_ended();
         if matches!(&self.driver, Driver::Thread(thread) if thread.is_finished())
             && let Driver::Thread(thread) = std::mem::replace(&mut self.driver, Driver::Gone)
         {
@@ -251,7 +251,9 @@ impl<G: Game> Runner<G> {
                 Ok(thread) => Driver::Thread(thread),
                 Err(ticker) => {
                     let fall_back = Control::Loop(Loop::Fixed);
-                    self.viewer.mailbox.with(|mailbox| mailbox.apply(fall_back));
+                    self.sampler
+                        .mailbox
+                        .with(|mailbox| mailbox.apply(fall_back));
                     ticker.map_or(Driver::Gone, Driver::Inline)
                 }
             },

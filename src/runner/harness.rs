@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::frames::{FrameOutcome, Frames};
+use super::sampler::Sampler;
 use super::screen::Screen;
 use super::ticker::{self, Job, Next, Ticker};
-use super::viewer::Viewer;
 use super::{Report, RunOptions};
 use crate::draw::{Frame, Surface};
 use crate::error::Result;
@@ -46,7 +46,7 @@ const LEAST_FRAME_COST: Duration = Duration::from_micros(100);
 /// ```
 pub struct Harness<G: Game> {
     ticker: Box<Ticker<G>>,
-    viewer: Viewer<G>,
+    sampler: Sampler<G>,
     frames: Frames,
     screen: Screen<G>,
     /// The screen's width and height, and what was last drawn on it.
@@ -85,11 +85,11 @@ impl<G: Game> Harness<G> {
     /// An option is out of range.
     pub fn new(simulation: Simulation<G>, options: RunOptions) -> Result<Self> {
         let frames = Frames::new(&options);
-        let (ticker, viewer) = ticker::start(simulation, options)?;
+        let (ticker, sampler) = ticker::start(simulation, options)?;
         let free = Duration::ZERO..=Duration::ZERO;
         Ok(Self {
             ticker,
-            viewer,
+            sampler,
             frames,
             screen: Screen::new(),
             size: (800, 600),
@@ -174,7 +174,7 @@ impl<G: Game> Harness<G> {
     /// The error of a tick that failed.
     pub fn run(&mut self, time: Duration, mut on_frame: impl FnMut(&Sample<'_, G>)) -> Result<()> {
         self.run_with(time, |harness| {
-            on_frame(&harness.viewer.sample());
+            on_frame(&harness.sampler.sample());
             Ok(true)
         })
     }
@@ -218,7 +218,7 @@ impl<G: Game> Harness<G> {
     ) -> Result<()> {
         let end = self.now + time;
         loop {
-            self.frames.configure(&self.viewer.settings(), None);
+            self.frames.configure(&self.sampler.settings(), None);
             let frame_at = (self.frames.due() + self.frame_lateness).max(self.main_free);
             let physics_at = self
                 .physics_due()
@@ -251,13 +251,13 @@ impl<G: Game> Harness<G> {
 
     /// The picture that the user is looking at.
     pub fn last_sample(&self) -> Sample<'_, G> {
-        self.viewer.sample_again()
+        self.sampler.sample_again()
     }
 
     /// The run so far. Under [`run`](Self::run), every frame counts as presented.
     pub fn report(&self) -> Report {
         let ticks = self.simulation().ticks();
-        let mut report = Report::new(self.now, ticks, &self.viewer.current_stats());
+        let mut report = Report::new(self.now, ticks, &self.sampler.current_stats());
         self.ticker.add_to(&mut report);
         self.frames.add_to(&mut report);
         report
@@ -301,21 +301,21 @@ impl<G: Game> Harness<G> {
                 now += draw(&mut self.rng, &self.tick_cost);
                 now
             };
-            (self.ticker).run_before_frame(begun.due, self.now, &mut self.viewer, clock);
-            if self.viewer.settings().run_loop == Loop::Threaded {
+            (self.ticker).run_before_frame(begun.due, self.now, &mut self.sampler, clock);
+            if self.sampler.settings().run_loop == Loop::Threaded {
                 self.physics = VirtualThread::Waiting(now);
             }
         }
-        self.viewer.advance(begun.due);
+        self.sampler.advance(begun.due);
         let presented = on_frame(self)?;
         let done = now + draw(&mut self.rng, &self.frame_cost).max(LEAST_FRAME_COST);
         let outcome = FrameOutcome {
             sampled: now,
             drawn: presented.then_some(done),
             done,
-            starved: self.viewer.shown.starved,
-            resting: self.viewer.shown.still,
-            stats: *self.viewer.sample().stats(),
+            starved: self.sampler.shown.starved,
+            resting: self.sampler.shown.still,
+            stats: *self.sampler.sample().stats(),
         };
         self.frames.end(begun, outcome);
         self.main_free = done;
@@ -324,7 +324,7 @@ impl<G: Game> Harness<G> {
     }
 
     fn draw(&mut self, draw: impl FnOnce(&Frame<'_, G>) -> Result<()>) -> Result<bool> {
-        let (sample, (width, height)) = (self.viewer.sample(), self.size);
+        let (sample, (width, height)) = (self.sampler.sample(), self.size);
         let (viewport, is_new) = (sample.viewport(width, height), self.pixels.is_empty());
         let changed = self
             .screen
@@ -341,7 +341,7 @@ impl<G: Game> Harness<G> {
     }
 
     fn request(&mut self, request: Request) -> Result<()> {
-        self.viewer.request(request)?;
+        self.sampler.request(request)?;
         if let VirtualThread::Resting(_) = self.physics {
             self.physics = VirtualThread::Waiting(self.now);
         }

@@ -1,4 +1,4 @@
-//! The loops. A `Ticker` runs ticks and a `Viewer` samples them; both are state machines that take
+//! The loops. A `Ticker` runs ticks and a `Sampler` samples them; both are state machines that take
 //! `now`. `Runner` drives them in real time, and `Harness` in virtual time.
 
 mod frames;
@@ -9,13 +9,13 @@ mod options;
 mod publisher;
 mod remote;
 mod report;
+mod sampler;
 mod screen;
 mod sound;
 mod thread;
 mod ticker;
 mod timings;
 mod trace;
-mod viewer;
 
 #[cfg(feature = "app")]
 pub(crate) use frames::{FrameOutcome, Frames};

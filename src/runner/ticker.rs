@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::mailbox::{Mailbox, THE_END};
 use super::publisher::{Publisher, TickTimes};
+use super::sampler::Sampler;
 use super::sound::SoundOut;
 use super::timings::Timings;
 use super::trace::{Trace, Track};
-use super::viewer::Viewer;
 use super::{Report, RunOptions};
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
@@ -42,7 +42,7 @@ pub(super) struct Job {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Mode {
-    /// Ticks are due. In every other mode, the viewer has been told that none is.
+    /// Ticks are due. In every other mode, the sampler has been told that none is.
     Running,
     /// Nothing moves, so no tick runs until there is input, or until the game's deadline.
     Idle {
@@ -82,7 +82,7 @@ pub(super) struct Ticker<G: Game> {
 pub(super) fn start<G: Game>(
     mut simulation: Simulation<G>,
     options: RunOptions,
-) -> Result<(Box<Ticker<G>>, Viewer<G>)> {
+) -> Result<(Box<Ticker<G>>, Sampler<G>)> {
     options.validate()?;
     simulation.requests.cues.clear();
     simulation.requests.effects.clear();
@@ -103,7 +103,7 @@ pub(super) fn start<G: Game>(
     let (sender, receiver) = link::connect(options.link);
     let on_publish = options.on_publish.clone();
     let (publisher, first) = Publisher::new(sender, on_publish, &simulation, &schedule);
-    let viewer = Viewer::new(receiver, mailbox.clone(), first, settings);
+    let sampler = Sampler::new(receiver, mailbox.clone(), first, settings);
     let ticker = Ticker {
         simulation,
         failure: None,
@@ -120,7 +120,7 @@ pub(super) fn start<G: Game>(
         mode: Mode::Running,
         deadline: None,
     };
-    Ok((Box::new(ticker), viewer))
+    Ok((Box::new(ticker), sampler))
 }
 
 impl<G: Game> Ticker<G> {
@@ -135,7 +135,7 @@ impl<G: Game> Ticker<G> {
         &mut self,
         frame_due: Duration,
         began: Duration,
-        viewer: &mut Viewer<G>,
+        sampler: &mut Sampler<G>,
         mut clock: impl FnMut() -> Duration,
     ) -> Option<Duration> {
         let mut now = began;
@@ -150,7 +150,7 @@ impl<G: Game> Ticker<G> {
             self.run(job);
             now = clock();
             self.complete(job, tick_began, now);
-            viewer.receive();
+            sampler.receive();
             if self.mode == Mode::Failed {
                 self.stop(now);
                 return None;
@@ -407,7 +407,7 @@ impl<G: Game> Ticker<G> {
         });
     }
 
-    /// Enters a mode in which no tick is due, and tells the viewer unless it knows.
+    /// Enters a mode in which no tick is due, and tells the sampler unless it knows.
     fn rest(&mut self, mode: Mode, now: Duration) {
         if std::mem::replace(&mut self.mode, mode) == Mode::Running {
             self.publish(now);

@@ -11,7 +11,7 @@ use crate::sample::{History, Interpolation, Packet, Sample, Stats};
 use crate::sim::{Cues, Effect, Game, MOST_CUES, Request, Settings};
 use crate::time::{Cadence, Playback, Shown};
 
-pub(super) struct Viewer<G: Game> {
+pub(super) struct Sampler<G: Game> {
     pub mailbox: Shared<Mailbox<G::Cue>>,
     pub shown: Shown,
     receiver: Receiver<Packet<G::Status>>,
@@ -26,7 +26,7 @@ pub(super) struct Viewer<G: Game> {
     now: Duration,
 }
 
-impl<G: Game> Viewer<G> {
+impl<G: Game> Sampler<G> {
     pub(super) fn new(
         receiver: Receiver<Packet<G::Status>>,
         mailbox: Shared<Mailbox<G::Cue>>,
