@@ -99,3 +99,10 @@ id!(
     JointId,
     "joint"
 );
+
+impl BodyId {
+    /// The body in the same place of another world's table.
+    pub(crate) fn in_lineage(self, lineage: Lineage) -> Self {
+        Self { lineage, ..self }
+    }
+}

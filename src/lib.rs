@@ -88,7 +88,9 @@ pub use model::{
 pub use raster::InstructionSet;
 pub use runner::{Harness, Percentiles, Remote, Report, RunOptions, Runner, UnevenFrames};
 pub use sample::{BodyView, Sample, Stats, TimedCue, Viewport};
-pub use sim::{Checkpoint, Control, FnGame, Game, Settings, Simulation, Tick};
+pub use sim::{
+    Checkpoint, Control, FnGame, Game, Settings, Simulation, StateHasher, Tick, check_determinism,
+};
 pub use sound::{Bus, Sound, Voice, VoiceId};
 pub use time::{Delay, Loop, Smoothing};
 pub use ui::{Anchor, Menu, Panel, Style, Ui};

@@ -1,7 +1,7 @@
 //! One thing that the user did.
 
 use super::{Button, Key, PadAxis, PadButton, Player};
-use crate::id::BodyId;
+use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
 
 /// One thing that the user did. A tick's result depends only on these and its `dt`.
@@ -46,6 +46,14 @@ pub enum InputEvent {
 impl InputEvent {
     pub(crate) fn is_finite(self) -> bool {
         self.movement().is_none_or(Vec2::is_finite)
+    }
+
+    /// The same event for any run of the game, whose worlds may have been built again.
+    pub(crate) fn unbound(self) -> Self {
+        match self {
+            Self::Picked(body) => Self::Picked(body.map(|id| id.in_lineage(Lineage::UNBOUND))),
+            other => other,
+        }
     }
 
     /// Its value, if it is a move: of the pointer, the wheel, an axis or the screen's edges.

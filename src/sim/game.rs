@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Tick;
+use super::{StateHasher, Tick};
 use crate::error::Result;
 use crate::input::Bindings;
 
@@ -61,6 +61,20 @@ pub trait Game: Send + 'static {
     fn bindings(&self) -> Bindings {
         Bindings::new()
     }
+
+    /// Adds the game's own state to what a recording checks, so that a replay notices a wrong score
+    /// as it does a misplaced body.
+    ///
+    /// ```
+    /// # use std::hash::Hash;
+    /// # struct Shooter { score: u32, reload: f32 }
+    /// # impl Shooter {
+    /// fn hash_state(&self, hasher: &mut tickframe::StateHasher) {
+    ///     (self.score, self.reload.to_bits()).hash(hasher);
+    /// }
+    /// # }
+    /// ```
+    fn hash_state(&self, _hasher: &mut StateHasher) {}
 }
 
 impl Game for () {

@@ -4,6 +4,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::{Game, StateHasher};
 use crate::error::{Error, Result};
 use crate::input::{Command, InputEvent, Message};
 use crate::sound::{Order, Room};
@@ -25,15 +26,34 @@ pub(crate) struct TickInput {
     pub messages: Vec<Message>,
 }
 
+/// What a recording hashes.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub world: &'a World,
+    pub game: &'a dyn GameHash,
+}
+
+/// A game, of whatever type.
+pub(crate) trait GameHash {
+    /// `None` if the game hashes nothing.
+    fn game_hash(&self) -> Option<u64>;
+}
+
+impl<G: Game> GameHash for G {
+    fn game_hash(&self) -> Option<u64> {
+        StateHasher::hash_of(|hasher| self.hash_state(hasher))
+    }
+}
+
 /// Takes down a run. It is called on the physics thread, so only `finish` may wait.
 pub(crate) trait Record: Send {
     fn before_tick(&mut self, tick: u64, timing: TickTiming, input: &TickInput);
 
     /// Not called for a tick that failed.
-    fn after_tick(&mut self, tick: u64, world: &World);
+    fn after_tick(&mut self, tick: u64, state: Subject<'_>);
 
-    /// The run ended after `tick`; or in it, if there is no `world`. Returns the file written.
-    fn finish(self: Box<Self>, tick: u64, world: Option<&World>) -> Result<Option<PathBuf>>;
+    /// The run ended after `tick`; or in it, if there is no `state`. Returns the file written.
+    fn finish(self: Box<Self>, tick: u64, state: Option<Subject<'_>>) -> Result<Option<PathBuf>>;
 }
 
 /// Dictates a run.
@@ -45,7 +65,7 @@ pub(crate) trait Replay: Send {
     fn is_over(&self) -> bool;
 
     /// Compares the state after `tick` with the recorded one, if there is one.
-    fn check(&mut self, tick: u64, world: &World) -> Result<()>;
+    fn check(&mut self, tick: u64, state: Subject<'_>) -> Result<()>;
 
     /// The first difference that `check` let pass.
     fn divergence(&self) -> Option<&Error>;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::cues::Moment;
 use super::messages::Messages;
 use super::pause::Pause;
-use super::recording::{Persist, Record, Replay, Soundtrack, TickInput, TickTiming};
+use super::recording::{Persist, Record, Replay, Soundtrack, Subject, TickInput, TickTiming};
 use super::tick::Requests;
 use super::{Control, FnGame, Game, Settings, Tick};
 use crate::error::{Error, Result};
@@ -216,7 +216,7 @@ impl<G: Game> Simulation<G> {
     /// One of them could not be written.
     pub fn finish(&mut self) -> Result<()> {
         let recorded = self.recorder.take().map_or(Ok(()), |recorder| {
-            recorder.finish(self.ticks, Some(&self.world)).map(drop)
+            recorder.finish(self.ticks, Some(self.subject())).map(drop)
         });
         let stored = self.store.as_mut().map_or(Ok(()), |store| store.finish());
         let mixed = self.soundtrack.take().map_or(Ok(()), Soundtrack::finish);
@@ -248,6 +248,11 @@ impl<G: Game> Simulation<G> {
     /// Whether it is paused, but has a single step to run.
     pub(crate) fn is_stepping(&self) -> bool {
         self.pause != Pause::Off && !self.is_stopped()
+    }
+
+    pub(crate) fn subject(&self) -> Subject<'_> {
+        let (world, game) = (&self.world, &self.game);
+        Subject { world, game }
     }
 
     pub(crate) fn last_dt(&self) -> Duration {
@@ -305,15 +310,18 @@ impl<G: Game> Simulation<G> {
         self.requests.end_tick(Moment { tick, time });
         played.map_err(|cause| self.fail(cause))?;
         self.write_files();
-        let checked = self.replayer.as_mut();
-        let checked = checked.map_or(Ok(()), |replayer| replayer.check(self.ticks, &self.world));
+        let (world, game) = (&self.world, &self.game);
+        let checked = (self.replayer.as_mut()).map_or(Ok(()), |replayer| {
+            replayer.check(self.ticks, Subject { world, game })
+        });
         self.finished |= checked.is_err();
         checked
     }
 
     fn write_files(&mut self) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.after_tick(self.ticks, &self.world);
+            let (world, game) = (&self.world, &self.game);
+            recorder.after_tick(self.ticks, Subject { world, game });
         }
         if let Some(store) = self.store.as_mut().filter(|_| self.replayer.is_none()) {
             store.save(&self.requests.saves);
@@ -342,10 +350,7 @@ impl<G: Game> Simulation<G> {
         let world = &self.world;
         let living = |picked: Option<BodyId>| {
             let bind = |id: BodyId| match id.lineage {
-                Lineage::UNBOUND => BodyId {
-                    lineage: world.lineage(),
-                    ..id
-                },
+                Lineage::UNBOUND => id.in_lineage(world.lineage()),
                 _ => id,
             };
             picked.map(bind).filter(|id| world.contains(*id))

@@ -28,6 +28,8 @@ pub(super) enum Entry {
     Hash(u64),
     /// The same, for a large world.
     Digest(u64),
+    /// The game's own state. It follows a `Hash` or a `Digest`.
+    Game(u64),
     End,
     /// The run ended inside the last tick.
     Failed,
@@ -46,6 +48,7 @@ impl fmt::Display for Entry {
             Self::Tick(number) => write!(f, "tick {number}"),
             Self::Hash(hash) => write!(f, "hash {hash:016x}"),
             Self::Digest(digest) => write!(f, "digest {digest:016x}"),
+            Self::Game(hash) => write!(f, "game {hash:016x}"),
             Self::End => f.write_str("end"),
             Self::Failed => f.write_str("failed"),
         }
@@ -80,6 +83,14 @@ fn write_event(f: &mut fmt::Formatter<'_>, event: InputEvent) -> fmt::Result {
 }
 
 impl Entry {
+    /// Whether it belongs to a tick whose `tick` line is still to come.
+    pub(super) fn is_for_next_tick(&self) -> bool {
+        matches!(
+            self,
+            Self::Rate(_) | Self::Dt(_) | Self::Event(_) | Self::Message(_)
+        )
+    }
+
     /// `None` if the line is not an entry, or its value is out of range.
     pub(super) fn parse(line: &str) -> Option<Self> {
         let (word, value) = line.split_once(' ').unwrap_or((line, ""));
@@ -92,6 +103,7 @@ impl Entry {
             ("tick", _) => Self::Tick(value.parse().ok()?),
             ("hash", _) => Self::Hash(u64::from_str_radix(value, 16).ok()?),
             ("digest", _) => Self::Digest(u64::from_str_radix(value, 16).ok()?),
+            ("game", _) => Self::Game(u64::from_str_radix(value, 16).ok()?),
             ("command", _) => Self::Message(Arc::new(Message::Command(parse_command(value)?))),
             ("save", _) => Self::Message(Arc::new(Message::Save(parse_command(value)?))),
             ("end", "") => Self::End,

@@ -62,6 +62,26 @@ impl Recording {
         self
     }
 
+    /// Makes a replay end after `tick`.
+    ///
+    /// # Errors
+    /// The recording ends before that.
+    pub fn up_to(mut self, tick: u64) -> Result<Self> {
+        let last = self.ticks();
+        if tick > last {
+            let problem = format!("is past the end of the recording, which is tick {last}");
+            return Err(Error::invalid(format!("tick {tick}"), problem));
+        }
+        self.summary.failed &= tick == last;
+        self.summary.ticks = tick;
+        Ok(self)
+    }
+
+    /// Whether its last tick failed when it was recorded.
+    pub fn ends_in_failure(&self) -> bool {
+        self.summary.failed
+    }
+
     /// The number of its last tick.
     pub fn ticks(&self) -> u64 {
         self.summary.ticks
@@ -134,6 +154,8 @@ struct Summary {
     /// Whether entries have been read that belong to a tick whose `tick` line is still to come.
     tick_is_open: bool,
     ended: bool,
+    /// Whether the run ended inside its last tick.
+    failed: bool,
 }
 
 impl Summary {
@@ -151,16 +173,15 @@ impl Summary {
             Entry::Dt(_) => self.has_dt = true,
             Entry::Event(_) | Entry::Message(_) => {}
             Entry::Tick(number) => self.advance(number)?,
-            Entry::Hash(_) | Entry::Digest(_) if self.tick_is_open => {
+            Entry::Hash(_) | Entry::Digest(_) | Entry::Game(_) if self.tick_is_open => {
                 return Err("a hash must follow its tick".to_owned());
             }
             Entry::Hash(_) | Entry::Digest(_) => self.last_hashed_tick = self.ticks,
-            Entry::End | Entry::Failed => self.ended = true,
+            Entry::Game(_) => {}
+            Entry::End => self.ended = true,
+            Entry::Failed => (self.ended, self.failed) = (true, self.ticks > 0),
         }
-        self.tick_is_open = !matches!(
-            entry,
-            Entry::Tick(_) | Entry::Hash(_) | Entry::Digest(_) | Entry::End | Entry::Failed
-        );
+        self.tick_is_open = entry.is_for_next_tick();
         Ok(())
     }
 

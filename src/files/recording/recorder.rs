@@ -118,7 +118,7 @@ impl<G: Game> Simulation<G> {
         }
         recorder.validate()?;
         let mut writer = Writer::start(recorder.file, recorder.attachments)?;
-        writer.after_tick(0, self.world());
+        writer.after_tick(0, self.subject());
         self.recorder = Some(Box::new(writer));
         Ok(())
     }

@@ -8,9 +8,9 @@ use super::entry::Entry;
 use super::header::{Cursor, ENGINE_VERSION};
 use super::reader::Recording;
 use crate::error::{Error, Result};
-use crate::sim::recording::{Replay, TickInput, TickTiming};
+use crate::sim::recording::{Replay, Subject, TickInput, TickTiming};
 use crate::sim::{Game, Simulation};
-use crate::world::{World, physics_version};
+use crate::world::physics_version;
 
 impl<G: Game> Simulation<G> {
     /// Makes every tick from now on take its input and `dt` from `recording`. Step until
@@ -38,7 +38,7 @@ impl<G: Game> Simulation<G> {
             digest: Digest::default(),
             divergence: None,
         };
-        replay.check(0, self.world())?;
+        replay.check(0, self.subject())?;
         self.replayer = Some(Box::new(replay));
         Ok(())
     }
@@ -71,7 +71,7 @@ impl Replay for Replayer {
                 Entry::Event(event) => input.events.push(event),
                 Entry::Message(message) => input.messages.push(Arc::unwrap_or_clone(message)),
                 Entry::Tick(number) => self.run_until = number,
-                Entry::Hash(_) | Entry::Digest(_) | Entry::End | Entry::Failed => {}
+                _ => {}
             }
         }
         self.tick += 1;
@@ -82,21 +82,29 @@ impl Replay for Replayer {
         self.tick == self.recording.ticks()
     }
 
-    fn check(&mut self, tick: u64, world: &World) -> Result<()> {
+    fn check(&mut self, tick: u64, state: Subject<'_>) -> Result<()> {
         if tick < self.run_until || self.divergence.is_some() {
             return Ok(());
         }
-        let mut ahead = self.cursor;
+        let (world, mut ahead) = (state.world, self.cursor);
         let (recorded, actual) = match self.recording.entry(&mut ahead) {
             Some(Entry::Hash(recorded)) => (recorded, world.state_hash()),
             Some(Entry::Digest(recorded)) => (recorded, self.digest.of(world)),
             _ => return Ok(()),
         };
+        let (what, recorded, actual) = match self.recording.entry(&mut ahead) {
+            Some(Entry::Game(game)) if actual == recorded => (
+                "the bodies agree, but the hash of the game's state",
+                game,
+                state.game.game_hash().unwrap_or(game),
+            ),
+            _ => ("the hash", recorded, actual),
+        };
         if actual == recorded {
             self.agreed = tick;
             return Ok(());
         }
-        let hashes = format!("the hash is {actual:016x}, and was {recorded:016x}");
+        let hashes = format!("{what} is {actual:016x}, and was {recorded:016x}");
         let detail = format!("{hashes}; {}", self.explain(tick));
         let divergence = Error::Diverged { tick, detail };
         if self.recording.checked {

@@ -17,8 +17,7 @@ use super::entry::Entry;
 use super::header::{self, Attachments, MAX_FILE_BYTES};
 use crate::error::{Error, Result};
 use crate::files::disk;
-use crate::sim::recording::{Record, TickInput, TickTiming};
-use crate::world::World;
+use crate::sim::recording::{Record, Subject, TickInput, TickTiming};
 
 const TICKS_PER_HASH: u64 = 30;
 /// While a larger world runs, it gets digests in place of hashes.
@@ -105,6 +104,15 @@ impl Writer {
         }
     }
 
+    fn add_hashes(&self, digest: Option<Entry>, state: Subject<'_>) {
+        let world = digest.unwrap_or_else(|| Entry::Hash(state.world.state_hash()));
+        self.add(
+            [world]
+                .into_iter()
+                .chain(state.game.game_hash().map(Entry::Game)),
+        );
+    }
+
     /// Joins the thread, if there is one, and gives its file.
     fn close(&mut self) -> Result<Option<PathBuf>> {
         let Some((handle, path)) = self.thread.take() else {
@@ -152,22 +160,27 @@ impl Record for Writer {
         );
     }
 
-    fn after_tick(&mut self, tick: u64, world: &World) {
+    fn after_tick(&mut self, tick: u64, state: Subject<'_>) {
         if !tick.is_multiple_of(TICKS_PER_HASH) {
             return;
         }
+        let world = state.world;
         // The first digest looks at every body, so it is made before the run, though not written.
         let digest = (world.body_count() > MOST_BODIES_HASHED).then(|| self.digest.of(world));
         let digest = digest.filter(|_| tick > 0).map(Entry::Digest);
-        self.add([digest.unwrap_or_else(|| Entry::Hash(world.state_hash()))]);
+        self.add_hashes(digest, state);
     }
 
-    fn finish(mut self: Box<Self>, tick: u64, world: Option<&World>) -> Result<Option<PathBuf>> {
-        if let Some(world) = world.filter(|_| !tick.is_multiple_of(TICKS_PER_HASH)) {
-            self.add([Entry::Hash(world.state_hash())]);
+    fn finish(
+        mut self: Box<Self>,
+        tick: u64,
+        state: Option<Subject<'_>>,
+    ) -> Result<Option<PathBuf>> {
+        if let Some(state) = state.filter(|_| !tick.is_multiple_of(TICKS_PER_HASH)) {
+            self.add_hashes(None, state);
         }
-        self.add([world.map_or(Entry::Failed, |_| Entry::End)]);
-        if self.thread.is_some() || world.is_some() {
+        self.add([state.map_or(Entry::Failed, |_| Entry::End)]);
+        if self.thread.is_some() || state.is_some() {
             return self.close();
         }
         if lock(&self.queue).overflowed {

@@ -56,9 +56,7 @@ impl World {
 
     /// A body's name or id, for a message.
     pub(in crate::world) fn describe(&self, handle: rp::RigidBodyHandle) -> String {
-        let body = BodyRef::new(self, handle);
-        body.name()
-            .map_or_else(|| body.id().to_string(), |name| format!("body \"{name}\""))
+        BodyRef::new(self, handle).title()
     }
 }
 
@@ -69,6 +67,12 @@ impl<'a> BodyRef<'a> {
             handle,
             rigid: &world.rapier.bodies[handle],
         }
+    }
+
+    /// Its name or id, for a message.
+    pub(crate) fn title(&self) -> String {
+        self.name()
+            .map_or_else(|| self.id().to_string(), |name| format!("body \"{name}\""))
     }
 
     /// Its id.

@@ -1,0 +1,3 @@
+//! Going back in time, and finding what would not repeat.
+
+mod repeating;
