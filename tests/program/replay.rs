@@ -101,3 +101,18 @@ fn an_unchecked_replay_notes_the_first_difference_and_plays_to_the_end() {
     assert!(noted.contains("diverges at tick 60"), "{noted}");
     assert_eq!(json(&folder, "replay run.tfr --unchecked")["ticks"], 100);
 }
+
+#[test]
+fn a_replay_to_a_tick_prints_the_state_of_a_run_of_that_length() {
+    let folder = folder();
+    json(&folder, "sim pile --bodies 20 --ticks 70 --record run.tfr");
+    for tick in [0, 1, 31, 70] {
+        let run = json(&folder, &format!("sim pile --bodies 20 --ticks {tick}"));
+        assert_eq!(json(&folder, &format!("replay run.tfr --to {tick}")), run);
+    }
+    let beyond = tickframe(&folder, "replay run.tfr --to 71")
+        .output()
+        .unwrap();
+    assert_eq!(beyond.status.code(), Some(2));
+    assert!(stderr(&beyond).contains("which is tick 70"));
+}

@@ -99,6 +99,9 @@ pub struct ReplayArgs {
     /// Play all the input whatever the hashes say, and note the first difference
     #[arg(long)]
     pub unchecked: bool,
+    /// Stop after this tick
+    #[arg(long, value_name = "TICK", allow_negative_numbers = true)]
+    pub to: Option<u64>,
     /// Show it in a window, at its own speed
     #[arg(long)]
     pub window: bool,

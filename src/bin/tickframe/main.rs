@@ -58,6 +58,9 @@ fn replay(args: &ReplayArgs) -> Outcome<()> {
             recording.ticks()
         ));
     }
+    if let Some(tick) = args.to {
+        recording = recording.up_to(tick).map_err(Exit::refused)?;
+    }
     let mut outputs = args.data.paths().to_vec();
     let window = &args.window_args;
     if args.window {
