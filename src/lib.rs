@@ -56,10 +56,11 @@ mod raster;
 
 mod draw;
 
-mod runner;
+mod files;
 mod ui;
 
-mod files;
+mod runner;
+
 #[cfg(feature = "gamepad")]
 mod gamepad;
 
@@ -89,7 +90,8 @@ pub use raster::InstructionSet;
 pub use runner::{Harness, Percentiles, Remote, Report, RunOptions, Runner, UnevenFrames};
 pub use sample::{BodyView, Sample, Stats, TimedCue, Viewport};
 pub use sim::{
-    Checkpoint, Control, FnGame, Game, Settings, Simulation, StateHasher, Tick, check_determinism,
+    Checkpoint, Control, FnGame, Game, Rewind, RewindStatus, Settings, Simulation, StateHasher,
+    Tick, check_determinism,
 };
 pub use sound::{Bus, Sound, Voice, VoiceId};
 pub use time::{Delay, Loop, Smoothing};

@@ -29,7 +29,8 @@ struct ChunkRevisions {
     all: Revision,
 }
 
-/// One unbroken history of one world. Nothing is blended or compared across two.
+/// One unbroken history of one world. Revisions are not compared across two, and only a rewind
+/// blends across them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Epoch(u64);
 

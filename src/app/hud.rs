@@ -75,6 +75,7 @@ impl Hud {
             return;
         }
         let state = match () {
+            () if settings.rewinding => "rewinding",
             () if settings.paused => "paused",
             () if frame.is_still() => "idle",
             () if stats.overloaded => "OVERLOADED",
@@ -93,14 +94,17 @@ impl Hud {
         let (since, first_tick, first_frame) = self.measuring_from;
         let span = now.saturating_sub(since);
         // A slow tick rate needs a longer look.
-        let enough = span >= REFRESH && (ticks >= first_tick + 4 || span >= 4 * REFRESH);
+        let enough = span >= REFRESH && (ticks.abs_diff(first_tick) >= 4 || span >= 4 * REFRESH);
         if !enough && !still {
             return false;
         }
         let rate = |count: u64| count as f64 / span.as_secs_f64();
         self.rates = match still {
             true => (0.0, 0.0),
-            false => (rate(ticks - first_tick), rate(self.frames - first_frame)),
+            false => (
+                rate(ticks.abs_diff(first_tick)),
+                rate(self.frames - first_frame),
+            ),
         };
         self.measuring_from = (now, ticks, self.frames);
         enough

@@ -172,7 +172,12 @@ impl<'a, G: Game> Frame<'a, G> {
         asked.set(sooner(asked.get(), Some(wait)));
     }
 
-    fn request(&self, request: Request) {
+    /// The same frame, for drawing code that is to see other input.
+    pub(crate) fn with_input<'b>(&'b self, input: &'b Input) -> Frame<'b, G> {
+        Frame { input, ..*self }
+    }
+
+    pub(crate) fn request(&self, request: Request) {
         self.overlay.requests.borrow_mut().push(request);
     }
 

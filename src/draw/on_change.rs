@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::graphics::Color;
 use crate::input::{Input, Saved};
 use crate::sample::{Reads, Sample, Stats, Viewport};
-use crate::sim::{Game, Settings};
+use crate::sim::{Game, RewindStatus, Settings};
 
 /// A renderer that runs a game's drawing code only when its result may differ.
 pub(crate) struct OnChange<G: Game> {
@@ -42,12 +42,14 @@ struct Seen {
     debug_marks: usize,
     overloaded: bool,
     still: bool,
+    inspection: Option<u64>,
     statuses_differ: Option<bool>,
     /// Also `None` while it has nothing to interpolate.
     alpha: Option<f32>,
     tick: Option<u64>,
     time: Option<Duration>,
     stats: Option<Stats>,
+    rewind_status: Option<RewindStatus>,
 }
 
 impl Seen {
@@ -59,11 +61,13 @@ impl Seen {
             debug_marks: sample.interpolation.after.debug_marks.len(),
             overloaded: sample.stats.overloaded,
             still: sample.still,
+            inspection: sample.inspection.map(|it| it.number),
             statuses_differ: reads.previous_status.then(statuses_differ),
             alpha: (reads.alpha && statuses_differ()).then_some(sample.alpha),
             tick: reads.tick.then_some(sample.tick),
             time: reads.time.then(|| sample.interpolation.time()),
             stats: reads.stats.then_some(sample.stats),
+            rewind_status: sample.rewind_status.filter(|_| reads.rewind_status),
         }
     }
 }
@@ -113,6 +117,7 @@ impl<G: Game> OnChange<G> {
         *seen != Seen::of(sample, *reads)
             || status != sample.status
             || !sample.cues().is_empty()
+            || sample.rewound
             || !self.saved.is_same(sample.saved)
             || self.redraw_at.is_some_and(|at| at <= sample.elapsed)
             || next_cel.is_some_and(|at| at <= sample.interpolation.time())

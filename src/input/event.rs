@@ -48,6 +48,21 @@ impl InputEvent {
         self.movement().is_none_or(Vec2::is_finite)
     }
 
+    /// Whether a timeline marks it.
+    pub(crate) fn is_press(self) -> bool {
+        matches!(
+            self,
+            Self::KeyDown(_) | Self::ButtonDown(_) | Self::PadDown(..) | Self::Wheel(_)
+        )
+    }
+
+    pub(crate) fn is_release(self) -> bool {
+        matches!(
+            self,
+            Self::KeyUp(_) | Self::ButtonUp(_) | Self::PadUp(..) | Self::FocusLost
+        )
+    }
+
     /// The same event for any run of the game, whose worlds may have been built again.
     pub(crate) fn unbound(self) -> Self {
         match self {

@@ -75,6 +75,17 @@ impl Saved {
         Ok(true)
     }
 
+    /// The saves that make these values those of `target`. Removals come first, to make room.
+    pub(crate) fn saves_to(&self, target: &Self) -> impl Iterator<Item = Command> {
+        let removed = (self.values.iter()).filter(|old| target.find(&old.name).is_err());
+        let changed = (target.values.iter()).filter(|new| *self.get(&new.name) != new.value);
+        let removal = |old: &Command| Command {
+            name: Arc::clone(&old.name),
+            value: Value::None,
+        };
+        removed.map(removal).chain(changed.cloned())
+    }
+
     fn find(&self, name: &str) -> Result<usize, usize> {
         self.values.binary_search_by(|save| (*save.name).cmp(name))
     }

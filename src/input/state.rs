@@ -2,7 +2,9 @@
 
 use super::pad::{Axes, PLAYERS};
 use super::switches::Switches;
-use super::{Binding, Bindings, Button, Command, InputEvent, Key, PadAxis, Player, Value};
+use super::{
+    Binding, Bindings, Button, Command, InputEvent, Key, PadAxis, PadButton, Player, Value,
+};
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::Vec2;
@@ -199,6 +201,51 @@ impl Input {
 
     pub(crate) fn any_held(&self) -> bool {
         self.held != Switches::NONE || self.pads.iter().flatten().any(|axes| !axes.is_resting())
+    }
+
+    /// Appends the events after which the devices stand as they do in `target`.
+    pub(crate) fn events_to(&self, target: &Self, events: &mut Vec<InputEvent>) {
+        let screen = Some(target.screen_size).filter(|size| *size != Vec2::ZERO);
+        if let Some(size) = screen.filter(|size| *size != self.screen_size) {
+            events.push(InputEvent::ScreenSize(size));
+        }
+        if (self.pointer, self.screen_pointer) != (target.pointer, target.screen_pointer) {
+            events.push(InputEvent::ScreenPointer(target.screen_pointer));
+            events.push(InputEvent::Pointer(target.pointer));
+        }
+        let edge = |switch: Switches, down: InputEvent, up: InputEvent| {
+            let is_held = target.held.meets(switch);
+            (is_held != self.held.meets(switch)).then_some(if is_held { down } else { up })
+        };
+        events.extend(Key::ALL.iter().filter_map(|&key| {
+            let switch = Switches::of(Player::ONE, key);
+            edge(switch, InputEvent::KeyDown(key), InputEvent::KeyUp(key))
+        }));
+        events.extend(Button::ALL.iter().filter_map(|&it| {
+            let switch = Switches::of(Player::ONE, it);
+            edge(switch, InputEvent::ButtonDown(it), InputEvent::ButtonUp(it))
+        }));
+        for player in Player::all() {
+            if !target.has_pad(player) {
+                events
+                    .extend((self.has_pad(player)).then_some(InputEvent::PadDisconnected(player)));
+                continue;
+            }
+            events.extend((!self.has_pad(player)).then_some(InputEvent::PadConnected(player)));
+            events.extend(PadButton::ALL.iter().filter_map(|&it| {
+                let down = InputEvent::PadDown(player, it);
+                edge(
+                    Switches::of(player, it),
+                    down,
+                    InputEvent::PadUp(player, it),
+                )
+            }));
+            events.extend(PadAxis::ALL.iter().filter_map(|&axis| {
+                let value = target.axes(player).raw(axis);
+                (value != self.axes(player).raw(axis))
+                    .then_some(InputEvent::PadAxis(player, axis, value))
+            }));
+        }
     }
 
     /// Forgets what lasts for one tick.

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::error::Result;
 use crate::input::{InputQueue, Message, Saved};
+use crate::sim::inspection::Ask;
 use crate::sim::{
     Control, Cues, Effect, Game, MOST_CUES, Messages, Moment, Request, Settings, Simulation,
 };
@@ -18,10 +19,12 @@ pub(super) struct Mailbox<C> {
     pub settings: Settings,
     /// Controls for the simulation that came from outside a tick.
     controls: Vec<Control>,
+    asks: Vec<Ask>,
+    has_history: bool,
     /// As they will be once the simulation has taken `messages`.
     pub saved: Saved,
     pub messages: Messages,
-    /// A replay takes no messages.
+    /// A replay takes no messages, until it is taken over.
     replaying: bool,
     pub stop: bool,
     /// The window cannot be seen, and the game is paused for that.
@@ -49,6 +52,8 @@ impl<C> Mailbox<C> {
         let mut mailbox = Self {
             settings: Settings::default(),
             controls: Vec::with_capacity(16),
+            asks: Vec::new(),
+            has_history: simulation.rewind_status().is_some(),
             saved: Saved::default(),
             messages: std::mem::take(&mut simulation.messages),
             replaying: simulation.replayer.is_some(),
@@ -68,14 +73,18 @@ impl<C> Mailbox<C> {
         if mailbox.replaying {
             mailbox.messages.0.clear();
         }
-        mailbox.follow_saved(&simulation.saved);
+        mailbox.follow_saved(simulation.latest_saved());
         mailbox
     }
 
     pub(super) fn request(&mut self, request: Request) -> Result<()> {
         match request {
             Request::Event(event) => self.input.push(event),
+            Request::Control(control) if control.needs_history() && !self.has_history => {
+                return Err(Control::no_history());
+            }
             Request::Control(control) => self.apply(control),
+            Request::Ask(ask) => self.asks.push(ask),
             Request::Message(_) if self.replaying || self.ended => {}
             Request::Message(message) => {
                 if let Message::Save(save) = &message {
@@ -95,6 +104,7 @@ impl<C> Mailbox<C> {
     pub(super) fn apply(&mut self, control: Control) {
         self.settings.apply(control);
         self.stop |= control == Control::Quit;
+        self.replaying &= control != Control::TakeOver;
         if control.is_for_simulation() && !self.ended {
             self.controls.push(control);
         }
@@ -106,6 +116,7 @@ impl<C> Mailbox<C> {
             // Each was checked when it was sent.
             simulation.apply(control).ok();
         }
+        self.asks.drain(..).for_each(|ask| simulation.ask(ask));
         simulation.report_to(&mut self.settings);
     }
 
@@ -125,6 +136,8 @@ impl<C> Mailbox<C> {
 #[derive(Debug)]
 pub(super) struct Waiting<C> {
     queue: VecDeque<(C, Moment, Duration)>,
+    /// How many of the first wait for nothing.
+    overdue: usize,
     pub dropped: u64,
 }
 
@@ -132,6 +145,7 @@ impl<C> Waiting<C> {
     fn new() -> Self {
         Self {
             queue: VecDeque::with_capacity(MOST_CUES),
+            overdue: 0,
             dropped: 0,
         }
     }
@@ -147,8 +161,16 @@ impl<C> Waiting<C> {
         );
     }
 
+    /// Makes them all due, since the picture will now never reach their ticks.
+    pub(super) fn hasten(&mut self) {
+        self.overdue = self.queue.len();
+    }
+
     /// Moves out those up to `instant` whose tick is at most `tick`.
     pub(super) fn release(&mut self, (instant, tick): (Duration, u64), due: &mut Cues<C>) {
+        for (cue, moment, _) in self.queue.drain(..std::mem::take(&mut self.overdue)) {
+            due.push(cue, moment);
+        }
         let is_due =
             |(_, moment, at): &mut (C, Moment, Duration)| *at <= instant && moment.tick <= tick;
         while let Some((cue, moment, _)) = self.queue.pop_front_if(is_due) {

@@ -6,6 +6,7 @@ mod handle;
 mod harness;
 mod mailbox;
 mod options;
+mod plan;
 mod publisher;
 mod remote;
 mod report;

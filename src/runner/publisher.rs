@@ -31,6 +31,8 @@ pub(super) struct Publisher<G: Game> {
     input_age: InputAge,
     /// The ticks that no snapshot holds yet, and the time that they simulated.
     unpublished: (u32, Duration),
+    /// How many packets have been.
+    filled: u64,
 }
 
 impl<G: Game> Publisher<G> {
@@ -55,6 +57,7 @@ impl<G: Game> Publisher<G> {
             tick_time: Duration::ZERO,
             input_age: InputAge::default(),
             unpublished: (0, Duration::ZERO),
+            filled: 0,
         };
         let first = publisher.fill(simulation);
         (publisher, first)
@@ -62,6 +65,10 @@ impl<G: Game> Publisher<G> {
 
     pub(super) fn unpublished(&self) -> u32 {
         self.unpublished.0
+    }
+
+    pub(super) fn last_published(&self) -> Duration {
+        self.last.published
     }
 
     /// `schedule` has moved past the tick.
@@ -130,6 +137,8 @@ impl<G: Game> Publisher<G> {
                 tick_time: Duration::ZERO,
                 input_age: None,
                 simulated: Duration::ZERO,
+                rewind_status: None,
+                inspection: None,
             })
         });
         packet.snapshot.update_from(simulation.world().snapshot());
@@ -139,6 +148,9 @@ impl<G: Game> Publisher<G> {
         packet.tick_time = self.tick_time;
         packet.input_age = self.input_age.mean();
         packet.simulated = self.last_simulated;
+        self.filled += 1;
+        packet.rewind_status = simulation.rewind_status();
+        packet.inspection = simulation.inspect(self.filled).map(Box::new);
         packet
     }
 }

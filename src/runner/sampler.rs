@@ -24,6 +24,8 @@ pub(super) struct Sampler<G: Game> {
     settings: Settings,
     stats: Stats,
     now: Duration,
+    /// How often the picture has jumped or stepped backwards, and whether the last frame did.
+    jumps: (u64, bool),
 }
 
 impl<G: Game> Sampler<G> {
@@ -35,6 +37,7 @@ impl<G: Game> Sampler<G> {
     ) -> Self {
         Self {
             saved: mailbox.with(|mailbox| mailbox.saved.clone()),
+            jumps: (jumps_of(&first), false),
             mailbox,
             shown: Shown::default(),
             receiver,
@@ -92,6 +95,8 @@ impl<G: Game> Sampler<G> {
         while let Some(passed) = self.history.pop_before(instant) {
             self.receiver.recycle(passed);
         }
+        let jumps = jumps_of(self.history.around(instant).1);
+        self.jumps = (jumps, jumps != self.jumps.0);
         let received = self.history.latest().tick;
         self.cadence.note_frame(self.now);
         let forecast = (self.cadence.forecast(instant)).filter(|_| self.shown.steady);
@@ -147,6 +152,7 @@ impl<G: Game> Sampler<G> {
         Sample {
             cues: (&[], &[]),
             effects: (&[], &[]),
+            rewound: false,
             ..self.sample()
         }
     }
@@ -158,10 +164,17 @@ impl<G: Game> Sampler<G> {
         // After a drop the two snapshots are farther apart than the stretch that `beyond` is of.
         let stretch = after.stamp.to - after.stamp.from;
         let share = stretch.div_duration_f32(after.stamp.to - before.stamp.to);
-        let ahead = after.simulated.as_secs_f32() * beyond;
+        let way = if after.tick < before.tick { -1.0 } else { 1.0 };
+        let ahead = way * after.simulated.as_secs_f32() * beyond;
+        let continuity = [before, after].map(|it| it.rewind_status.map(|it| it.continuity));
+        let (has_sought, is_related) = match continuity {
+            [Some(from), Some(to)] => (from.0 != to.0, from == to),
+            _ => (false, before.snapshot.epoch() == after.snapshot.epoch()),
+        };
+        let earlier = if is_related { before } else { after };
         Sample {
-            interpolation: Interpolation::new(&before.snapshot, &after.snapshot, alpha, ahead),
-            previous_status: &before.status,
+            interpolation: Interpolation::new(&earlier.snapshot, &after.snapshot, alpha, ahead),
+            previous_status: &if has_sought { after } else { before }.status,
             status: &after.status,
             alpha: alpha + beyond * share.min(1.0),
             cues: (&self.cues.items, &self.cues.moments),
@@ -170,9 +183,16 @@ impl<G: Game> Sampler<G> {
             tick: after.tick,
             elapsed: self.now,
             still: self.shown.still,
+            rewound: self.jumps.1,
+            rewind_status: self.history.latest().rewind_status,
+            inspection: after.inspection.as_deref(),
             stats: self.stats,
             settings: self.settings,
             reads: Cell::default(),
         }
     }
+}
+
+fn jumps_of<S>(packet: &Packet<S>) -> u64 {
+    packet.rewind_status.map_or(0, |status| status.jumps)
 }

@@ -37,6 +37,10 @@ impl SoundOut {
         self.post(simulation, at, &simulation.requests.sounds.list);
     }
 
+    pub(super) fn after_seek<G: Game>(&mut self, simulation: &Simulation<G>, now: Duration) {
+        self.post(simulation, now, &simulation.requests.sounds.list);
+    }
+
     /// Takes in what has changed outside a tick.
     pub(super) fn follow<G: Game>(
         &mut self,

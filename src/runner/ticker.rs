@@ -1,4 +1,5 @@
 //! The physics side of every loop. A driver asks it what is next, runs that, and tells it the time.
+//! `plan` has the answer to that question.
 
 use std::time::Duration;
 
@@ -12,13 +13,13 @@ use super::{Report, RunOptions};
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
 use crate::link::{self, Shared};
-use crate::sim::{Game, Settings, Simulation};
-use crate::time::{Forecast, Hold, Loop, Rate, Schedule};
+use crate::sim::{Game, Request, Settings, Simulation};
+use crate::time::{Hold, Loop, Schedule};
 
-/// The variable loop's longest step, before the time scale. Stacks fall apart at longer ones.
-const LONGEST_VARIABLE_STEP: Duration = Duration::from_millis(50);
-/// While paused, input runs at most one tick in this time.
-const EDIT_INTERVAL: Duration = Duration::from_millis(8);
+/// On one thread, a frame waits this long for errands.
+const ERRANDS_A_FRAME: Duration = Duration::from_millis(8);
+/// How often a long errand shows how far it has got.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Next {
@@ -34,14 +35,24 @@ pub(super) enum Next {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Job {
-    dt: Duration,
-    due: Duration,
-    held: Duration,
+pub(super) enum Work {
+    Tick,
+    /// A tick is undone, in the time that one takes.
+    StepBack,
+    /// A tick runs aside, for a seek. It has no place on the timeline.
+    Errand,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Mode {
+pub(super) struct Job {
+    pub work: Work,
+    pub dt: Duration,
+    pub due: Duration,
+    pub held: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
     /// Ticks are due. In every other mode, the sampler has been told that none is.
     Running,
     /// Nothing moves, so no tick runs until there is input, or until the game's deadline.
@@ -54,6 +65,8 @@ enum Mode {
         next_edit: Duration,
         until: Option<Duration>,
     },
+    /// The run waits to reach another tick, or has been rewound to its first.
+    Seeking,
     /// A tick failed, and its half-done state is never published.
     Failed,
     Ended,
@@ -65,17 +78,19 @@ pub(super) struct Ticker<G: Game> {
     pub sound: SoundOut,
     tick_times: Timings,
     trace: Trace,
-    options: RunOptions,
-    mailbox: Shared<Mailbox<G::Cue>>,
+    pub options: RunOptions,
+    pub mailbox: Shared<Mailbox<G::Cue>>,
     publisher: Publisher<G>,
-    schedule: Schedule,
-    hold: Hold,
-    settings: Settings,
-    events: Vec<InputEvent>,
-    mode: Mode,
+    pub schedule: Schedule,
+    pub hold: Hold,
+    pub settings: Settings,
+    pub events: Vec<InputEvent>,
+    pub mode: Mode,
     /// The last tick's `wake_after`, unless that only kept the run from idling. It holds if a pause
     /// comes from outside.
-    deadline: Option<Duration>,
+    pub deadline: Option<Duration>,
+    /// How often the run had jumped or stepped backwards, when that was last passed on.
+    jumps: u64,
 }
 
 /// Both sides of a run whose time zero is now.
@@ -88,11 +103,11 @@ pub(super) fn start<G: Game>(
     simulation.requests.effects.clear();
     let mut mailbox = Mailbox::new(&mut simulation);
     for control in &options.controls {
-        mailbox.apply(*control);
+        mailbox.request(Request::Control(*control))?;
     }
     mailbox.deliver(&mut simulation);
     let settings = mailbox.settings;
-    let world = simulation.world_mut();
+    let world = &mut simulation.world;
     world.set_debug(settings.debug_view);
     world.refresh_snapshot();
     let mut schedule = Schedule::new(world.rate().scaled(settings.time_scale));
@@ -105,6 +120,7 @@ pub(super) fn start<G: Game>(
     let (publisher, first) = Publisher::new(sender, on_publish, &simulation, &schedule);
     let sampler = Sampler::new(receiver, mailbox.clone(), first, settings);
     let ticker = Ticker {
+        jumps: simulation.jumps(),
         simulation,
         failure: None,
         sound: SoundOut::default(),
@@ -139,7 +155,8 @@ impl<G: Game> Ticker<G> {
         mut clock: impl FnMut() -> Duration,
     ) -> Option<Duration> {
         let mut now = began;
-        for _ in 0..self.options.catch_up_ticks {
+        let mut ticks = 0;
+        while ticks < self.options.catch_up_ticks {
             let job = match self.plan(frame_due, false) {
                 Next::Tick(job) => job,
                 Next::Wait(until) => return Some(until),
@@ -155,6 +172,13 @@ impl<G: Game> Ticker<G> {
                 self.stop(now);
                 return None;
             }
+            if job.work == Work::Errand {
+                if now - began >= ERRANDS_A_FRAME {
+                    return Some(now);
+                }
+                continue;
+            }
+            ticks += 1;
             if !self.settings.run_loop.has_schedule() || self.mode != Mode::Running {
                 // Whatever the tick asked for is seen by the next frame.
                 return Some(now);
@@ -170,26 +194,43 @@ impl<G: Game> Ticker<G> {
 
     /// Runs the game and the physics. This is the part that takes time.
     pub(super) fn run(&mut self, job: Job) {
+        self.failure = match job.work {
+            Work::Tick => self.tick(job.dt).err(),
+            Work::Errand => self.simulation.run_errand().err(),
+            Work::StepBack => {
+                self.simulation.step_back();
+                None
+            }
+        };
+        if self.failure.is_some() {
+            self.mode = Mode::Failed;
+        }
+    }
+
+    fn tick(&mut self, dt: Duration) -> Result<()> {
         self.events.clear();
         self.mailbox.with(|mailbox| {
             mailbox.input.take(&mut self.events, false);
-            self.simulation.messages.0.append(&mut mailbox.messages.0);
+            // In the past they wait, where their number is bounded.
+            if !self.simulation.is_dictated() {
+                self.simulation.messages.0.append(&mut mailbox.messages.0);
+            }
         });
         // Every window begins by sending its size.
         let is_users = |event: &InputEvent| !matches!(event, InputEvent::ScreenSize(_));
         if self.events.iter().any(is_users) || !self.simulation.messages.0.is_empty() {
             self.hold.note_input();
         }
-        self.failure = self.simulation.step_by(job.dt, &self.events).err();
-        if self.failure.is_some() {
-            self.mode = Mode::Failed;
-        }
+        self.simulation.tick(dt, &self.events)
     }
 
     /// Passes on what the tick that ran from `began` to `now` produced.
     pub(super) fn complete(&mut self, job: Job, began: Duration, now: Duration) {
         if self.mode == Mode::Failed {
             return;
+        }
+        if job.work == Work::Errand {
+            return self.complete_errand(now);
         }
         let tick = self.simulation.ticks();
         self.tick_times.record(now - began);
@@ -211,7 +252,10 @@ impl<G: Game> Ticker<G> {
             longest_hold = self.hold.longest(&self.schedule);
         }
         // A replay's own `dt` may be zero, and such ticks should not hold it up.
-        let dt = self.simulation.last_dt();
+        let dt = match job.work {
+            Work::StepBack => job.dt,
+            _ => self.simulation.last_dt(),
+        };
         if !dt.is_zero() && self.settings.run_loop.has_schedule() {
             self.schedule.advance();
         }
@@ -224,6 +268,20 @@ impl<G: Game> Ticker<G> {
             || !self.simulation.requests.controls.is_empty()
             || self.publisher.unpublished() >= self.options.publish_every
         {
+            self.publish(now);
+        }
+    }
+
+    fn complete_errand(&mut self, now: Duration) {
+        let has_arrived = self.simulation.jumps() != self.jumps;
+        if has_arrived {
+            self.post_requests();
+            self.sound.after_seek(&self.simulation, now);
+        }
+        let is_news = has_arrived
+            || self.simulation.errand().is_none()
+            || now >= self.publisher.last_published() + PROGRESS_INTERVAL;
+        if is_news && self.mode != Mode::Running {
             self.publish(now);
         }
     }
@@ -248,6 +306,7 @@ impl<G: Game> Ticker<G> {
             self.simulation.messages.0.append(&mut mailbox.messages.0);
         });
         self.simulation.requests.sampled = false;
+        self.simulation.stay();
         self.simulation.store_waiting_saves();
         self.failure.map_or_else(|| self.simulation.finish(), Err)?;
         Ok(self.simulation)
@@ -266,6 +325,7 @@ impl<G: Game> Ticker<G> {
         match self.mode {
             // Even if the tick ended the pause: the next plan restarts the schedule.
             Mode::Paused { next_edit, .. } => Mode::Paused { next_edit, until },
+            _ if self.simulation.is_rewinding() => Mode::Running,
             _ if self.simulation.is_stopped() => Mode::Paused {
                 next_edit: now,
                 until,
@@ -280,117 +340,15 @@ impl<G: Game> Ticker<G> {
         }
     }
 
-    fn plan(&mut self, now: Duration, on_thread: bool) -> Next {
-        let debugged = self.settings.debug_view;
-        let (stop, hidden, has_input, forecast) = self.mailbox.with(|mailbox| {
-            mailbox.deliver(&mut self.simulation);
-            self.settings = mailbox.settings;
-            let has_input = mailbox.has_input();
-            (mailbox.stop, mailbox.hidden, has_input, mailbox.forecast)
-        });
-        self.sound
-            .follow(&self.simulation, &self.settings, hidden, now);
-        if stop || self.simulation.is_finished() || self.mode == Mode::Failed {
-            return self.stop(now);
-        }
-        if self.settings.debug_view != debugged && self.mode != Mode::Running {
-            self.publish(now);
-        }
-        if on_thread != (self.settings.run_loop == Loop::Threaded) {
-            return Next::HandOver;
-        }
-        if self.simulation.is_stopped() {
-            return self.plan_paused(now, has_input);
-        }
-        if let Mode::Idle { until } = self.mode
-            && !(has_input || self.simulation.is_stepping() || until.is_some_and(|at| at <= now))
-        {
-            return Next::Rest(until);
-        }
-        if std::mem::replace(&mut self.mode, Mode::Running) != Mode::Running {
-            self.schedule.resume(now);
-            self.hold.waive();
-        }
-        // A frame can count on a tick only if that is published as soon as it has run.
-        if !on_thread || self.options.publish_every > 1 {
-            self.hold.waive();
-        }
-        self.plan_tick(now, forecast)
-    }
-
-    fn plan_tick(&mut self, now: Duration, forecast: Option<Forecast>) -> Next {
-        let Settings {
-            run_loop,
-            time_scale,
-            ..
-        } = self.settings;
-        let rate = self.simulation.world().rate();
-        let (mut dt, mut held) = (rate.period(), Duration::ZERO);
-        if run_loop.has_schedule() {
-            if now < self.schedule.due() {
-                return Next::Wait(self.schedule.due());
-            }
-            self.schedule.set_rate(rate.scaled(time_scale));
-            held = self.hold.decide(now, &self.schedule, forecast);
-            if now < self.schedule.due() + held {
-                return Next::Wait(self.schedule.due() + held);
-            }
-            (self.schedule).limit_lateness(now - held, self.lateness_cap());
-        } else if run_loop == Loop::Variable {
-            let elapsed = self.schedule.advance_to(now, LONGEST_VARIABLE_STEP);
-            // No time has been measured for the first tick after a rest.
-            let step = Some(elapsed).filter(|elapsed| !elapsed.is_zero());
-            let step = step.unwrap_or(dt.min(LONGEST_VARIABLE_STEP));
-            dt = step.mul_f64(time_scale).max(Duration::from_micros(1));
-        } else {
-            self.schedule.advance_to(now, dt);
-        }
-        let due = self.schedule.due();
-        Next::Tick(Job { dt, due, held })
-    }
-
-    fn plan_paused(&mut self, now: Duration, has_input: bool) -> Next {
-        let (next_edit, until) = match self.mode {
-            Mode::Paused { next_edit, until } => (next_edit, until),
-            Mode::Idle { until } => (now, until),
-            _ => (now, self.deadline),
-        };
-        self.rest(Mode::Paused { next_edit, until }, now);
-        if self.simulation.replayer.is_some() {
-            return Next::Rest(None);
-        }
-        if !(has_input || until.is_some_and(|at| at <= now)) {
-            return Next::Rest(until);
-        }
-        if now < next_edit {
-            return Next::Wait(next_edit);
-        }
-        self.mode = Mode::Paused {
-            next_edit: now + EDIT_INTERVAL,
-            until: None,
-        };
-        Next::Tick(Job {
-            dt: Duration::ZERO,
-            due: now,
-            held: Duration::ZERO,
-        })
-    }
-
-    /// On one thread a tick cannot run before its frame, and that wait is not lateness.
-    fn lateness_cap(&self) -> Duration {
-        let frame_rate = self
-            .settings
-            .fps
-            .and_then(|fps| Rate::from_hz("", fps).ok());
-        let waits_for_frame = frame_rate.filter(|_| self.settings.run_loop == Loop::Fixed);
-        let wait = waits_for_frame.map_or(Duration::ZERO, Rate::period);
-        self.options.lateness_cap.saturating_add(wait)
-    }
-
     /// Hands over the last tick's cues, and those of its controls that the simulation left.
     fn post_requests(&mut self) {
         let (simulation, at) = (&mut self.simulation, self.schedule.timeline());
+        let has_jumped = std::mem::replace(&mut self.jumps, simulation.jumps()) != self.jumps;
         self.mailbox.with(|mailbox| {
+            if has_jumped {
+                mailbox.cues.hasten();
+                mailbox.effects.hasten();
+            }
             for &control in &simulation.requests.controls {
                 if !control.is_for_simulation() {
                     mailbox.apply(control);
@@ -408,16 +366,15 @@ impl<G: Game> Ticker<G> {
     }
 
     /// Enters a mode in which no tick is due, and tells the sampler unless it knows.
-    fn rest(&mut self, mode: Mode, now: Duration) {
+    pub(super) fn rest(&mut self, mode: Mode, now: Duration) {
         if std::mem::replace(&mut self.mode, mode) == Mode::Running {
             self.publish(now);
         }
     }
 
-    fn publish(&mut self, now: Duration) {
+    pub(super) fn publish(&mut self, now: Duration) {
         // The game may have put in another world, which does not know of the debug view.
-        let world = self.simulation.world_mut();
-        world.set_debug(self.settings.debug_view);
+        self.simulation.world.set_debug(self.settings.debug_view);
         self.publisher.publish(
             &self.simulation,
             &self.schedule,
@@ -427,7 +384,7 @@ impl<G: Game> Ticker<G> {
         );
     }
 
-    fn stop(&mut self, now: Duration) -> Next {
+    pub(super) fn stop(&mut self, now: Duration) -> Next {
         if self.mode != Mode::Ended {
             self.rest(Mode::Ended, now);
             self.mailbox.with(|mailbox| mailbox.ended = true);

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use crate::sim::RewindStatus;
+use crate::sim::inspection::Inspection;
 use crate::snapshot::Snapshot;
 use crate::time::Stamp;
 
@@ -21,6 +23,8 @@ pub(crate) struct Packet<S> {
     pub input_age: Option<f64>,
     /// Simulated time in the stretch that the stamp covers.
     pub simulated: Duration,
+    pub rewind_status: Option<RewindStatus>,
+    pub inspection: Option<Box<Inspection>>,
 }
 
 /// Never empty, and in strictly rising order of time.

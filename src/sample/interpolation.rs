@@ -18,7 +18,7 @@ pub(crate) struct Interpolation<'a> {
     pub after: &'a Snapshot,
     /// From 0 at `before` to 1 at `after`.
     pub alpha: f32,
-    /// Simulated seconds past `after`.
+    /// Simulated seconds past `after`. They are negative while time runs backwards.
     pub ahead: f32,
     /// What a position in `before` needs added, if the origin was shifted between the two.
     pub shift: Vec2,
@@ -65,9 +65,8 @@ impl From<Pose> for Placement {
 }
 
 impl<'a> Interpolation<'a> {
+    /// The two must be of one world, or of its keyframes.
     pub(crate) fn new(before: &'a Snapshot, after: &'a Snapshot, alpha: f32, ahead: f32) -> Self {
-        let related = before.epoch() == after.epoch();
-        let before = if related { before } else { after };
         Self {
             shift: (before.globals.origin - after.globals.origin).as_vec2(),
             before,
@@ -80,16 +79,22 @@ impl<'a> Interpolation<'a> {
     /// Simulated time.
     pub(crate) fn time(&self) -> Duration {
         let (from, to) = (self.before.globals.time, self.after.globals.time);
-        let left = to.saturating_sub(from).mul_f32(1.0 - self.alpha);
-        to.saturating_sub(left) + Duration::from_secs_f32(self.ahead)
+        let left = to.abs_diff(from).mul_f32(1.0 - self.alpha);
+        let ahead = Duration::from_secs_f32(self.ahead.abs());
+        match from > to || self.ahead < 0.0 {
+            true => (to + left).saturating_sub(ahead),
+            false => to.saturating_sub(left) + ahead,
+        }
     }
 
     /// Bodies that have not changed since this revision stand exactly as `after` has them.
     pub(crate) fn unchanged_since(&self) -> Revision {
-        if self.alpha < 1.0 || self.ahead > 0.0 {
+        if self.alpha >= 1.0 && self.ahead == 0.0 {
+            self.after.revision()
+        } else if self.before.epoch() == self.after.epoch() {
             self.before.revision()
         } else {
-            self.after.revision()
+            Revision::default()
         }
     }
 
@@ -142,7 +147,7 @@ impl<'a> Interpolation<'a> {
                     + (to.position - (from.position + self.shift)) * self.alpha,
                 rotation: rotation_between(from, to, self.alpha),
             },
-            Some(from) if self.ahead > 0.0 && from != to => Placement {
+            Some(from) if self.ahead != 0.0 && from != to => Placement {
                 position: to.position + to.velocity * self.ahead,
                 rotation: to.rotation.rotate(Vec2::from_angle(to.spin * self.ahead)),
             },

@@ -9,7 +9,8 @@ use crate::graphics::{CHAIN_RADIUS, Color, Look, ParticleView};
 use crate::id::BodyId;
 use crate::input::{Bindings, Rumble, Saved, Value};
 use crate::math::{Pose, Vec2};
-use crate::sim::{Effect, Game, Moment, Settings, Simulation};
+use crate::sim::inspection::Inspection;
+use crate::sim::{Effect, Game, Moment, RewindStatus, Settings, Simulation};
 
 /// The world at the instant that a frame shows. Nothing on it blocks or allocates.
 ///
@@ -26,6 +27,9 @@ pub struct Sample<'a, G: Game> {
     pub(crate) tick: u64,
     pub(crate) elapsed: Duration,
     pub(crate) still: bool,
+    pub(crate) rewound: bool,
+    pub(crate) rewind_status: Option<RewindStatus>,
+    pub(crate) inspection: Option<&'a Inspection>,
     pub(crate) stats: Stats,
     pub(crate) settings: Settings,
     pub(crate) reads: Cell<Reads>,
@@ -40,6 +44,7 @@ pub(crate) struct Reads {
     pub tick: bool,
     pub time: bool,
     pub stats: bool,
+    pub rewind_status: bool,
 }
 
 /// A cue, and when it was emitted.
@@ -160,6 +165,21 @@ impl<'a, G: Game> Sample<'a, G> {
         self.still
     }
 
+    /// Whether the picture has jumped to another tick, or stepped backwards, since the last sample.
+    /// Drawing code then drops what it keeps from cues, this sample's included.
+    pub fn rewound(&self) -> bool {
+        self.rewound
+    }
+
+    /// The ticks that the run can go to, if it [keeps its history](crate::Rewind).
+    pub fn rewind_status(&self) -> Option<RewindStatus> {
+        self.reads.update(|reads| Reads {
+            rewind_status: true,
+            ..reads
+        });
+        self.rewind_status
+    }
+
     /// How the run is doing.
     pub fn stats(&self) -> &Stats {
         self.reads.update(|reads| Reads {
@@ -247,7 +267,8 @@ impl<G: Game> Simulation<G> {
     /// of every tick since the last sample, or at least the latest 4,096.
     pub fn sample(&mut self) -> Sample<'_, G> {
         self.requests.sampled = true;
-        self.world_mut().refresh_snapshot();
+        let rewound = self.take_rewound();
+        self.world.refresh_snapshot();
         let mut settings = Settings::default();
         self.report_to(&mut settings);
         let snapshot = self.world().snapshot();
@@ -263,6 +284,9 @@ impl<G: Game> Simulation<G> {
             tick: self.ticks(),
             elapsed: self.world().time(),
             still: true,
+            rewound,
+            rewind_status: self.rewind_status(),
+            inspection: None,
             stats: Stats {
                 ticks: self.ticks(),
                 awake: snapshot.awake().len(),

@@ -1,19 +1,14 @@
 //! Saving a moment of a simulation, and returning to it.
 
 use super::pause::Pause;
+use super::state::State;
 use super::{Game, Simulation};
 use crate::error::{Error, Result};
-use crate::input::{Input, Saved};
-use crate::world::World;
 
 /// A saved moment of a [`Simulation`]: its world, generator, game, held keys and tick count.
 #[derive(Clone, Debug)]
 pub struct Checkpoint<G> {
-    world: World,
-    game: G,
-    input: Input,
-    saved: Saved,
-    ticks: u64,
+    state: State<G>,
     pause: Pause,
 }
 
@@ -21,34 +16,34 @@ impl<G: Game + Clone> Simulation<G> {
     /// Saves this moment, in memory.
     pub fn checkpoint(&self) -> Checkpoint<G> {
         Checkpoint {
-            world: self.world.clone(),
-            game: self.game.clone(),
-            input: self.input.clone(),
-            saved: self.saved.clone(),
-            ticks: self.ticks,
+            state: self.state(G::clone),
             pause: self.pause,
         }
     }
 
-    /// Returns to a saved moment, bit for bit.
+    /// Returns to a saved moment, bit for bit. A [history](Self::set_rewind) begins again there.
     ///
     /// # Errors
-    /// The run is being recorded or replayed, which cannot go back.
+    /// The run is being recorded or replayed, in which only a [seek](Self::seek) can go back.
     pub fn restore(&mut self, checkpoint: &Checkpoint<G>) -> Result<()> {
         if self.recorder.is_some() || self.replayer.is_some() {
             let problem = "cannot be restored while recording or replaying; restore a clone of \
-                           the world inside a tick instead";
+                           the world inside a tick instead, or use `seek`";
             return Err(Error::invalid("a checkpoint", problem));
         }
+        let state = checkpoint.state.clone();
         *self = Self {
-            input: checkpoint.input.clone(),
-            saved: checkpoint.saved.clone(),
-            ticks: checkpoint.ticks,
+            input: state.input,
+            saved: state.saved,
+            ticks: state.ticks,
+            lasting: state.lasting,
             store: self.store.take(),
             soundtrack: self.soundtrack.take(),
+            past: self.past.take(),
             pause: checkpoint.pause,
-            ..Self::new(checkpoint.world.clone(), checkpoint.game.clone())
+            ..Self::new(state.world, state.game)
         };
+        self.begin_history();
         Ok(())
     }
 }

@@ -1,15 +1,19 @@
 //! What can be changed about a run while it goes on.
 
-use crate::error::Result;
+use super::inspection::Ask;
+use crate::error::{Error, Result};
 use crate::input::{InputEvent, Message};
 use crate::math::check;
 use crate::time::{Delay, Loop, Rate, Smoothing};
 
 /// A change to a run. A tick, a frame or the owner of a [`Runner`](crate::Runner) can send one.
 ///
-/// None of them makes the picture jump. A [`Simulation`](crate::Simulation) on its own has no
-/// clock and no window, and heeds only `TickHz`, `Quit` and those that pause. Its pause goes with
-/// it into a runner, and out again.
+/// Only a seek makes the picture jump. A [`Simulation`](crate::Simulation) on its own has no
+/// clock and no window, and heeds only `TickHz`, `Quit` and those that pause or seek. Its pause
+/// goes with it into a runner, and out again.
+///
+/// `Seek`, `StepBack`, `Rewinding`, `TakeOver` and `Viewer` are refused unless the run
+/// [keeps its history](crate::Rewind).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Control {
@@ -43,6 +47,24 @@ pub enum Control {
     Fullscreen(bool),
     /// Ends the run.
     Quit,
+    /// Goes to this tick, or the nearest that the history has, as [`Simulation::seek`] does. Frames
+    /// go on meanwhile, and a newer seek takes its place.
+    ///
+    /// [`Simulation::seek`]: crate::Simulation::seek
+    Seek(u64),
+    /// Pauses, and goes back by one tick.
+    StepBack,
+    /// Whether time runs backwards, paused or not, at the time scale.
+    Rewinding(bool),
+    /// Stops rewinding, and [takes new input](crate::Simulation::take_over) from here on. After a
+    /// `Seek`, it waits for that to arrive.
+    TakeOver,
+    /// Whether a replay pauses at its end, and does not end the run. If it does, it also pauses where
+    /// it diverges, and with a history before a tick that fails.
+    WaitAtEnd(bool),
+    /// Whether the viewer is open: a timeline, and the facts about a body. It takes all input.
+    /// Opening it makes a replay wait at its end.
+    Viewer(bool),
 }
 
 /// Anything that reaches a run from outside a tick. Its values have been checked.
@@ -51,6 +73,7 @@ pub(crate) enum Request {
     Event(InputEvent),
     Message(Message),
     Control(Control),
+    Ask(Ask),
 }
 
 /// The sum of the [`Control`]s so far.
@@ -81,6 +104,12 @@ pub struct Settings {
     pub debug_view: bool,
     /// See [`Control::Fullscreen`].
     pub fullscreen: bool,
+    /// See [`Control::Rewinding`].
+    pub rewinding: bool,
+    /// See [`Control::WaitAtEnd`].
+    pub wait_at_end: bool,
+    /// See [`Control::Viewer`].
+    pub viewer: bool,
 }
 
 impl Default for Settings {
@@ -98,19 +127,34 @@ impl Default for Settings {
             hud: false,
             debug_view: false,
             fullscreen: false,
+            rewinding: false,
+            wait_at_end: false,
+            viewer: false,
         }
     }
 }
 
 impl Control {
-    /// Whether it pauses, resumes or steps.
-    pub(crate) fn is_about_pause(self) -> bool {
-        matches!(self, Self::Paused(_) | Self::TogglePause | Self::Step)
+    /// Whether it decides which tick comes next. A recording holds what came of that.
+    pub(crate) fn is_about_time(self) -> bool {
+        matches!(self, Self::Paused(_) | Self::TogglePause | Self::Step) || self.needs_history()
+    }
+
+    pub(crate) fn needs_history(self) -> bool {
+        matches!(
+            self,
+            Self::Seek(_) | Self::StepBack | Self::Rewinding(_) | Self::TakeOver | Self::Viewer(_)
+        )
+    }
+
+    pub(crate) fn no_history() -> Error {
+        let problem = "keeps no history to go back in; see `Simulation::set_rewind`";
+        Error::invalid("the run", problem)
     }
 
     /// Whether it changes the simulation itself, and not how that is run or shown.
     pub(crate) fn is_for_simulation(self) -> bool {
-        self.is_about_pause() || matches!(self, Self::TickHz(_))
+        self.is_about_time() || matches!(self, Self::TickHz(_) | Self::WaitAtEnd(_))
     }
 
     pub(crate) fn validate(self) -> Result<Self> {
@@ -130,7 +174,7 @@ impl Settings {
         match control {
             Control::Paused(paused) => self.paused = paused,
             Control::TogglePause => self.paused = !self.paused,
-            Control::Step => self.paused = true,
+            Control::Step | Control::StepBack => self.paused = true,
             Control::TimeScale(scale) => self.time_scale = scale,
             Control::TickHz(hz) => self.tick_hz = hz,
             Control::Fps(fps) => self.fps = fps,
@@ -142,7 +186,11 @@ impl Settings {
             Control::Hud(on) => self.hud = on,
             Control::DebugView(on) => self.debug_view = on,
             Control::Fullscreen(on) => self.fullscreen = on,
-            Control::Quit => {}
+            Control::Rewinding(on) => self.rewinding = on,
+            Control::TakeOver => self.rewinding = false,
+            Control::WaitAtEnd(on) => self.wait_at_end = on,
+            Control::Viewer(on) => self.viewer = on,
+            Control::Quit | Control::Seek(_) => {}
         }
     }
 }

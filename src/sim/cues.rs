@@ -82,6 +82,11 @@ impl<C> Cues<C> {
         self.latest = self.items.len();
     }
 
+    pub(super) fn forget_last_tick(&mut self) {
+        self.items.truncate(self.latest);
+        self.moments.truncate(self.latest);
+    }
+
     pub(super) fn end_tick(&mut self, moment: Moment) {
         self.moments.resize(self.items.len(), moment);
     }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{StateHasher, Tick};
 use crate::error::Result;
+use crate::id::BodyId;
 use crate::input::Bindings;
 
 /// The rules of a game. They run on the physics thread, before each physics step.
@@ -75,6 +76,18 @@ pub trait Game: Send + 'static {
     /// # }
     /// ```
     fn hash_state(&self, _hasher: &mut StateHasher) {}
+
+    /// Lines of the game's own for [the viewer](crate::Control::Viewer), which may be about the body
+    /// that is selected there.
+    fn inspect(&self, _selected: Option<BodyId>) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Roughly how much a clone of the game allocates. A game with large tables says so here, to
+    /// keep its [history](crate::Rewind) within the budget.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
 }
 
 impl Game for () {

@@ -20,6 +20,7 @@ impl Pause {
             (Control::Step, Self::On { steps }) => Self::On {
                 steps: steps.saturating_add(1),
             },
+            (Control::StepBack, _) => Self::STOPPED,
             (Control::Paused(true) | Control::TogglePause, Self::Off) => Self::STOPPED,
             (Control::Paused(false) | Control::TogglePause, _) => Self::Off,
             (_, unchanged) => unchanged,

@@ -26,6 +26,13 @@ pub(crate) struct TickInput {
     pub messages: Vec<Message>,
 }
 
+impl TickInput {
+    pub(super) fn clear(&mut self) {
+        self.events.clear();
+        self.messages.clear();
+    }
+}
+
 /// What a recording hashes.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
@@ -52,6 +59,9 @@ pub(crate) trait Record: Send {
     /// Not called for a tick that failed.
     fn after_tick(&mut self, tick: u64, state: Subject<'_>);
 
+    /// The run has gone back to `tick`, and the ticks after it no longer count.
+    fn back(&mut self, tick: u64, state: Subject<'_>);
+
     /// The run ended after `tick`; or in it, if there is no `state`. Returns the file written.
     fn finish(self: Box<Self>, tick: u64, state: Option<Subject<'_>>) -> Result<Option<PathBuf>>;
 }
@@ -61,11 +71,18 @@ pub(crate) trait Replay: Send {
     /// Appends the next tick's input. `None` is the end.
     fn next(&mut self, input: &mut TickInput) -> Option<TickTiming>;
 
-    /// Whether `next` would give `None`.
-    fn is_over(&self) -> bool;
+    fn last_tick(&self) -> u64;
 
-    /// Compares the state after `tick` with the recorded one, if there is one.
-    fn check(&mut self, tick: u64, state: Subject<'_>) -> Result<()>;
+    /// Whether the last tick failed when it was recorded.
+    #[cfg(feature = "app")]
+    fn ends_in_failure(&self) -> bool;
+
+    /// The first tick after `tick` with a press or a command.
+    fn next_press(&self, tick: u64) -> Option<u64>;
+
+    /// Compares the state after `tick` with the recorded one, if there is one. With `goes_on`, a
+    /// difference is only noted.
+    fn check(&mut self, tick: u64, state: Subject<'_>, goes_on: bool) -> Result<()>;
 
     /// The first difference that `check` let pass.
     fn divergence(&self) -> Option<&Error>;

@@ -1,25 +1,20 @@
 //! A world and a game, stepped by hand. There is no thread and no clock here.
 
-use std::any::Any;
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::mem::swap;
 use std::time::Duration;
 
-use super::cues::Moment;
 use super::messages::Messages;
 use super::pause::Pause;
-use super::recording::{Persist, Record, Replay, Soundtrack, Subject, TickInput, TickTiming};
+use super::recording::{Persist, Record, Replay, Soundtrack, Subject, TickInput};
+use super::rewind::past::Past;
+use super::state::{Lasting, State};
 use super::tick::Requests;
 use super::{Control, FnGame, Game, Settings, Tick};
 use crate::error::{Error, Result};
-use crate::id::{BodyId, Lineage};
-use crate::input::{Bindings, Command, Input, InputEvent, Message, Saved, Value};
-use crate::math::check;
+use crate::input::{Bindings, Command, Input, Message, Saved, Value};
 use crate::sound::Room;
 use crate::world::{Events, World};
-
-/// The period of the slowest tick rate.
-pub(crate) const LONGEST_DT: Duration = Duration::from_secs(10);
 
 /// A world and a game, stepped by hand: for tests, servers and replays.
 ///
@@ -38,13 +33,19 @@ pub(crate) const LONGEST_DT: Duration = Duration::from_secs(10);
 /// # Ok::<(), tickframe::Error>(())
 /// ```
 pub struct Simulation<G: Game> {
-    pub(super) world: World,
+    /// These seven are its [`State`].
+    pub(crate) world: World,
     pub(super) game: G,
     pub(super) input: Input,
     pub(crate) saved: Saved,
     pub(super) ticks: u64,
     pub(super) last_dt: Duration,
+    pub(super) lasting: Lasting,
+    /// `None` unless it can be rewound.
+    pub(super) past: Option<Box<Past<G>>>,
     pub(super) finished: bool,
+    pub(super) waits_at_end: bool,
+    pub(super) has_viewer: bool,
     pub(super) pause: Pause,
     /// The game's status as of the last tick.
     pub(super) status: G::Status,
@@ -89,7 +90,11 @@ impl<G: Game> Simulation<G> {
             input: Input::default(),
             ticks: 0,
             last_dt: Duration::ZERO,
+            lasting: Lasting::default(),
+            past: None,
             finished: false,
+            waits_at_end: false,
+            has_viewer: false,
             pause: Pause::Off,
             requests: Requests::new(),
             recorder: None,
@@ -97,54 +102,6 @@ impl<G: Game> Simulation<G> {
             world_events: Events::default(),
             tick_input: TickInput::default(),
         }
-    }
-
-    /// Runs one tick at the world's rate: the game, then the physics. `events` is what the user
-    /// did since the last. A replay takes its own events instead.
-    ///
-    /// While the run is paused, the tick's `dt` is zero, as it is in a window. Once the
-    /// run [is finished](Self::is_finished), this does nothing.
-    ///
-    /// # Errors
-    /// [`Error::Tick`] if the game fails or panics, and [`Error::Diverged`] if a replay does.
-    pub fn step(&mut self, events: &[InputEvent]) -> Result<()> {
-        let dt = match self.is_stopped() {
-            true => Duration::ZERO,
-            false => self.world.rate().period(),
-        };
-        self.step_by(dt, events)
-    }
-
-    /// Runs one tick that covers `dt`, paused or not. With zero, the game sees the input and
-    /// nothing moves.
-    ///
-    /// # Errors
-    /// As [`step`](Self::step), and if `dt` is over 10 s or an event is not finite.
-    pub fn step_by(&mut self, dt: Duration, events: &[InputEvent]) -> Result<()> {
-        let longest = LONGEST_DT.as_secs_f64();
-        check::within("dt in seconds", dt.as_secs_f64(), 0.0..=longest)?;
-        if let Some(event) = events.iter().find(|event| !event.is_finite()) {
-            return Err(Error::invalid(format!("{event:?}"), "is not finite"));
-        }
-        self.requests.begin_tick();
-        if self.finished {
-            return Ok(());
-        }
-        if !dt.is_zero() {
-            self.pause.use_step();
-        }
-        self.tick_input.events.clear();
-        self.tick_input.messages.clear();
-        let timing = if let Some(replayer) = &mut self.replayer {
-            self.messages.0.clear();
-            replayer.next(&mut self.tick_input)
-        } else {
-            self.tick_input.events.extend_from_slice(events);
-            self.tick_input.messages.append(&mut self.messages.0);
-            let rate = self.world.rate();
-            Some(TickTiming { dt, rate })
-        };
-        timing.map_or(Ok(()), |timing| self.run_tick(timing))
     }
 
     /// Sends a command, which the next tick finds in its [`Input::command`]. A replay ignores it.
@@ -157,6 +114,7 @@ impl<G: Game> Simulation<G> {
 
     /// Takes the place of [`Game::bindings`], for a game that is a closure. A replay needs the same.
     pub fn set_bindings(&mut self, bindings: Bindings) {
+        self.note_edit();
         self.saved.set_defaults(bindings);
     }
 
@@ -170,17 +128,14 @@ impl<G: Game> Simulation<G> {
         self.ticks
     }
 
-    /// Whether the game has quit, a tick has failed or a replay has reached its end.
+    /// Whether the game has quit, a tick has failed or a replay has reached its end and does not
+    /// [wait](Control::WaitAtEnd) there.
     pub fn is_finished(&self) -> bool {
-        self.finished
-            || self
-                .replayer
-                .as_ref()
-                .is_some_and(|replayer| replayer.is_over())
+        self.finished || (self.is_at_end() && !self.waits_at_end)
     }
 
     /// The first [`Error::Diverged`] that an [unchecked](crate::Recording::unchecked) replay has
-    /// played past.
+    /// played past, or one that [waits](Control::WaitAtEnd).
     pub fn divergence(&self) -> Option<&Error> {
         self.replayer.as_ref()?.divergence()
     }
@@ -190,8 +145,10 @@ impl<G: Game> Simulation<G> {
         &self.world
     }
 
-    /// The world, to change between ticks. A recording does not hold such changes.
+    /// The world, to change between ticks. A recording does not hold such changes. A
+    /// [history](Self::set_rewind) does, at the cost of a keyframe, and forgets any later ticks.
     pub fn world_mut(&mut self) -> &mut World {
+        self.note_edit();
         &mut self.world
     }
 
@@ -200,8 +157,9 @@ impl<G: Game> Simulation<G> {
         &self.game
     }
 
-    /// The game, to change between ticks. A recording does not hold such changes.
+    /// The game, to change between ticks, as [`world_mut`](Self::world_mut) gives the world.
     pub fn game_mut(&mut self) -> &mut G {
+        self.note_edit();
         &mut self.game
     }
 
@@ -211,10 +169,12 @@ impl<G: Game> Simulation<G> {
     }
 
     /// Completes the recording and the sound file, if they are being made, and writes the store.
+    /// After a [seek](Self::seek), the recording ends where the run stands.
     ///
     /// # Errors
     /// One of them could not be written.
     pub fn finish(&mut self) -> Result<()> {
+        self.record_way_back();
         let recorded = self.recorder.take().map_or(Ok(()), |recorder| {
             recorder.finish(self.ticks, Some(self.subject())).map(drop)
         });
@@ -225,19 +185,86 @@ impl<G: Game> Simulation<G> {
 
     /// Applies a valid control, if it is one of those that change the simulation itself.
     pub(crate) fn apply(&mut self, control: Control) -> Result<()> {
+        if control.needs_history() {
+            self.travel(control)?;
+        }
         self.pause.apply(control);
         match control {
             Control::TickHz(hz) => self.world.set_tick_hz(hz)?,
             Control::Quit => self.finished = true,
+            Control::WaitAtEnd(on) => self.waits_at_end = on,
+            Control::Viewer(on) => {
+                self.has_viewer = on;
+                self.waits_at_end |= on;
+            }
             _ => {}
         }
+        self.wait_if_at_end();
         Ok(())
     }
 
-    /// Puts into `settings` the two that the simulation owns.
+    pub(super) fn wait_if_at_end(&mut self) {
+        if self.waits_at_end && self.is_at_end() {
+            self.pause = Pause::STOPPED;
+        }
+    }
+
+    /// Whether a replay is at its last tick, and is not on its way to another.
+    fn is_at_end(&self) -> bool {
+        let is_last = (self.replayer.as_ref()).is_some_and(|it| it.last_tick() == self.ticks);
+        is_last && !self.is_seeking() && !self.is_rewinding()
+    }
+
+    /// Whether the next tick takes its input from a recording or from the history.
+    pub(crate) fn is_dictated(&self) -> bool {
+        self.replayer.is_some() || self.is_in_past()
+    }
+
+    /// Whether input would now run a tick that sees it. A pointer that moves over the viewer must
+    /// not add ticks to a paused run.
+    pub(crate) fn takes_input(&self) -> bool {
+        let is_inspected = self.has_viewer && self.is_stopped();
+        !(self.is_dictated() || self.is_seeking() || self.is_rewinding() || is_inspected)
+    }
+
+    /// Whether input is not to wait for a tick, but to be [noted](Self::note_input) at once.
+    pub(crate) fn only_notes_input(&self) -> bool {
+        self.past.is_some() && !self.takes_input()
+    }
+
+    pub(super) fn state(&self, clone_game: fn(&G) -> G) -> State<G> {
+        State {
+            world: self.world.clone(),
+            game: clone_game(&self.game),
+            input: self.input.clone(),
+            saved: self.saved.clone(),
+            ticks: self.ticks,
+            last_dt: self.last_dt,
+            lasting: self.lasting.clone(),
+        }
+    }
+
+    pub(super) fn exchange(&mut self, state: &mut State<G>) {
+        swap(&mut self.world, &mut state.world);
+        swap(&mut self.game, &mut state.game);
+        swap(&mut self.input, &mut state.input);
+        swap(&mut self.saved, &mut state.saved);
+        swap(&mut self.ticks, &mut state.ticks);
+        swap(&mut self.last_dt, &mut state.last_dt);
+        swap(&mut self.lasting, &mut state.lasting);
+    }
+
+    fn note_edit(&mut self) {
+        self.past.iter_mut().for_each(|past| past.is_edited = true);
+    }
+
+    /// Puts into `settings` those that the simulation owns.
     pub(crate) fn report_to(&self, settings: &mut Settings) {
         settings.paused = self.pause != Pause::Off;
         settings.tick_hz = self.world.tick_hz();
+        settings.rewinding = self.is_rewinding();
+        settings.wait_at_end = self.waits_at_end;
+        settings.viewer = self.has_viewer;
     }
 
     /// Whether it is paused, with no single step left to run.
@@ -282,7 +309,7 @@ impl<G: Game> Simulation<G> {
         };
         let view = self.world.view(aspect);
         let listener = view.center().as_dvec2() + glam::DVec2::from(self.world.origin());
-        Room::new(&self.saved, listener, view.size() / 2.0)
+        Room::new(self.latest_saved(), listener, view.size() / 2.0)
     }
 
     /// Whether a tick without input would, as far as the engine can tell, change nothing.
@@ -292,127 +319,7 @@ impl<G: Game> Simulation<G> {
             && !self.input.any_held()
             && self.tick_input.events.is_empty()
             && self.tick_input.messages.is_empty()
-            && self.replayer.is_none()
-    }
-
-    fn run_tick(&mut self, timing: TickTiming) -> Result<()> {
-        self.ticks += 1;
-        self.last_dt = timing.dt;
-        self.world.set_rate(timing.rate);
-        self.take_input();
-        if let Some(recorder) = &mut self.recorder {
-            recorder.before_tick(self.ticks, timing, &self.tick_input);
-        }
-        // After a panic the state is only read, to report on it, so a half-done tick does no harm.
-        let played = catch_unwind(AssertUnwindSafe(|| self.play(timing.dt)))
-            .unwrap_or_else(|payload| Err(Error::Panic(panic_message(&*payload))));
-        let (tick, time) = (self.ticks, self.world.time());
-        self.requests.end_tick(Moment { tick, time });
-        played.map_err(|cause| self.fail(cause))?;
-        self.write_files();
-        let (world, game) = (&self.world, &self.game);
-        let checked = (self.replayer.as_mut()).map_or(Ok(()), |replayer| {
-            replayer.check(self.ticks, Subject { world, game })
-        });
-        self.finished |= checked.is_err();
-        checked
-    }
-
-    fn write_files(&mut self) {
-        if let Some(recorder) = &mut self.recorder {
-            let (world, game) = (&self.world, &self.game);
-            recorder.after_tick(self.ticks, Subject { world, game });
-        }
-        if let Some(store) = self.store.as_mut().filter(|_| self.replayer.is_none()) {
-            store.save(&self.requests.saves);
-        }
-        if let Some(mut soundtrack) = self.soundtrack.take() {
-            soundtrack.add(self.last_dt, self.room(), &self.requests.sounds.list);
-            self.soundtrack = Some(soundtrack);
-        }
-    }
-
-    fn take_messages(&mut self) -> Result<()> {
-        for message in &self.tick_input.messages {
-            match message {
-                Message::Command(command) => self.input.commands.push(command.clone()),
-                Message::Save(save) if self.saved.set(save)? => {
-                    self.requests.saves.push(save.clone())
-                }
-                Message::Save(_) => {}
-            }
-        }
-        self.input.bindings.clone_from(self.saved.bindings());
-        Ok(())
-    }
-
-    fn take_input(&mut self) {
-        let world = &self.world;
-        let living = |picked: Option<BodyId>| {
-            let bind = |id: BodyId| match id.lineage {
-                Lineage::UNBOUND => id.in_lineage(world.lineage()),
-                _ => id,
-            };
-            picked.map(bind).filter(|id| world.contains(*id))
-        };
-        self.input.begin();
-        self.input
-            .apply(InputEvent::Picked(living(self.input.picked())));
-        for event in &mut self.tick_input.events {
-            if let InputEvent::Picked(picked) = event {
-                *picked = living(*picked);
-            }
-            self.input.apply(*event);
-        }
-    }
-
-    fn play(&mut self, dt: Duration) -> Result<()> {
-        self.take_messages()?;
-        // A game that skips its rules during a pause must not miss what happened just before it.
-        self.world_events.clear();
-        if !dt.is_zero() {
-            self.world_events.extend_from(self.world.events());
-        }
-        self.game.tick(&mut Tick {
-            world: &mut self.world,
-            input: &self.input,
-            contacts: &self.world_events.contacts,
-            lost: &self.world_events.lost,
-            broken: &self.world_events.broken,
-            number: self.ticks,
-            dt,
-            saved: &mut self.saved,
-            requests: &mut self.requests,
-        })?;
-        self.requests.sounds.refused.take().map_or(Ok(()), Err)?;
-        for index in 0..self.requests.controls.len() {
-            let control = self.requests.controls[index];
-            // A recording holds its pauses as ticks, and nothing would end them in a replay.
-            if !(control.is_about_pause() && self.replayer.is_some()) {
-                self.apply(control)?;
-            }
-        }
-        self.world.step(dt)?;
-        let status = self.game.status();
-        self.status_changed = status != self.status;
-        self.status = status;
-        Ok(())
-    }
-
-    fn fail(&mut self, cause: Error) -> Error {
-        self.finished = true;
-        let recorder = self.recorder.take();
-        let written = recorder.map_or(Ok(None), |recorder| recorder.finish(self.ticks, None));
-        let (recording, unrecorded) = match written {
-            Ok(path) => (path, None),
-            Err(why) => (None, Some(Box::new(why))),
-        };
-        Error::Tick {
-            tick: self.ticks,
-            cause: Box::new(cause),
-            recording,
-            unrecorded,
-        }
+            && !self.is_dictated()
     }
 }
 
@@ -423,10 +330,4 @@ impl<G: Game> fmt::Debug for Simulation<G> {
             .field("world", &self.world)
             .finish_non_exhaustive()
     }
-}
-
-pub(crate) fn panic_message(payload: &(dyn Any + Send)) -> String {
-    let literal = payload.downcast_ref::<&str>().copied();
-    let formatted = payload.downcast_ref::<String>().map(String::as_str);
-    literal.or(formatted).unwrap_or("no message").to_owned()
 }

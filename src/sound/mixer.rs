@@ -80,6 +80,10 @@ impl Mixer {
                     self.keep_to_limit();
                     self.voices.push(Playing::new(id, sound, &self.room));
                 }
+                Order::Seek(tick) => {
+                    let is_left = |it: &&mut Playing| !it.is_lasting() || it.id.tick > tick;
+                    (self.voices.iter_mut().filter(is_left)).for_each(Playing::stop);
+                }
                 Order::Change(id, change) => {
                     if let Some(voice) = self.voices.iter_mut().rfind(|voice| voice.id == id) {
                         voice.change(change);

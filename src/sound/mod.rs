@@ -4,6 +4,7 @@
 mod clip;
 #[cfg(feature = "sound")]
 mod device;
+mod loops;
 mod mixer;
 mod order;
 #[cfg(feature = "sound")]
@@ -19,6 +20,7 @@ pub use clip::Sound;
 pub(crate) use clip::Stereo;
 #[cfg(feature = "sound")]
 pub(crate) use clip::{Chunks, RATES};
+pub(crate) use loops::Loops;
 pub(crate) use mixer::Mixer;
 pub use order::{Bus, Voice, VoiceId};
 pub(crate) use order::{Order, Orders, Room};

@@ -44,7 +44,7 @@ impl Bus {
 /// for it do nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct VoiceId {
-    tick: u64,
+    pub(super) tick: u64,
     index: usize,
 }
 
@@ -84,9 +84,11 @@ pub(crate) enum Order {
     Room(Room),
     Start(VoiceId, Sound),
     Change(VoiceId, Change),
+    /// The run has jumped to this tick. Only loops and music from before it go on.
+    Seek(u64),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Change {
     Volume {
         to: f32,
@@ -97,6 +99,8 @@ pub(crate) enum Change {
     Place(DVec2),
     Looped(bool),
     Music,
+    /// It was started again by a seek, and so is held by a pause that has already begun.
+    HeedPause,
     /// It ends once its volume is zero.
     Stop,
 }

@@ -74,6 +74,7 @@ impl Playing {
             Change::Place(place) => self.place = Some(place),
             Change::Looped(looped) => self.reader.looped = looped,
             Change::Music => self.is_music = true,
+            Change::HeedPause => self.ignores_pause = false,
             Change::Stop => self.stopping = true,
         }
     }

@@ -13,6 +13,8 @@ use crate::math::{Pose, Vec2, check};
 pub(super) struct Rapier {
     world: rp::PhysicsWorld,
     vacated: Vacated,
+    /// The most that there have ever been. Their slots are never given back.
+    pub most_colliders: usize,
     /// By pair of colliders: what the last step's bounces added to rapier's own impulses.
     pub bounced: FxHashMap<[rp::ColliderHandle; 2], ContactPoint>,
 }
@@ -67,6 +69,7 @@ impl Rapier {
         Self {
             world,
             vacated: Vacated::default(),
+            most_colliders: 0,
             bounced: FxHashMap::default(),
         }
     }
@@ -95,6 +98,7 @@ impl Rapier {
             self.vacated.stand_ins.push(handle);
         }
         self.world.insert_collider(collider, body);
+        self.most_colliders = self.most_colliders.max(self.colliders.len());
     }
 
     pub(super) fn step_with_events(
@@ -161,6 +165,7 @@ impl Clone for Rapier {
         Self {
             world,
             vacated: self.vacated.clone(),
+            most_colliders: self.most_colliders,
             bounced: self.bounced.clone(),
         }
     }

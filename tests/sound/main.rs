@@ -9,4 +9,5 @@ mod mixing;
 #[cfg(all(feature = "sound", target_os = "linux"))]
 #[path = "../support/pulse.rs"]
 mod pulse;
+mod rewinding;
 mod support;

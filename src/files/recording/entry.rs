@@ -30,6 +30,8 @@ pub(super) enum Entry {
     Digest(u64),
     /// The game's own state. It follows a `Hash` or a `Digest`.
     Game(u64),
+    /// The run went back to this tick, and those after it no longer count.
+    Back(u64),
     End,
     /// The run ended inside the last tick.
     Failed,
@@ -49,6 +51,7 @@ impl fmt::Display for Entry {
             Self::Hash(hash) => write!(f, "hash {hash:016x}"),
             Self::Digest(digest) => write!(f, "digest {digest:016x}"),
             Self::Game(hash) => write!(f, "game {hash:016x}"),
+            Self::Back(number) => write!(f, "back {number}"),
             Self::End => f.write_str("end"),
             Self::Failed => f.write_str("failed"),
         }
@@ -83,6 +86,14 @@ fn write_event(f: &mut fmt::Formatter<'_>, event: InputEvent) -> fmt::Result {
 }
 
 impl Entry {
+    pub(super) fn is_press(&self) -> bool {
+        match self {
+            Self::Event(event) => event.is_press(),
+            Self::Message(message) => matches!(**message, Message::Command(_)),
+            _ => false,
+        }
+    }
+
     /// Whether it belongs to a tick whose `tick` line is still to come.
     pub(super) fn is_for_next_tick(&self) -> bool {
         matches!(
@@ -101,6 +112,7 @@ impl Entry {
                 Self::Dt((dt <= LONGEST_DT).then_some(dt)?)
             }
             ("tick", _) => Self::Tick(value.parse().ok()?),
+            ("back", _) => Self::Back(value.parse().ok()?),
             ("hash", _) => Self::Hash(u64::from_str_radix(value, 16).ok()?),
             ("digest", _) => Self::Digest(u64::from_str_radix(value, 16).ok()?),
             ("game", _) => Self::Game(u64::from_str_radix(value, 16).ok()?),

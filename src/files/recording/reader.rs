@@ -23,6 +23,7 @@ pub struct Recording {
     header: Arc<Header>,
     pub(super) first_entry: Cursor,
     summary: Summary,
+    pub(super) index: Arc<Index>,
     pub(super) checked: bool,
 }
 
@@ -40,15 +41,17 @@ impl Recording {
         let mut cursor = Cursor::default();
         let header = Header::read(&bytes, &mut cursor).map_err(|why| refusal(cursor, why))?;
         let first_entry = cursor;
-        let mut summary = Summary::default();
+        let (mut summary, mut index) = (Summary::default(), Index::default());
         while let Some(line) = cursor.line(&bytes) {
-            summary.add(line).map_err(|why| refusal(cursor, why))?;
+            let entry = summary.add(line).map_err(|why| refusal(cursor, why))?;
+            entry.inspect(|entry| index.add(entry, summary.ticks, cursor));
         }
         Ok(Self {
             bytes: Arc::new(bytes),
             header: Arc::new(header),
             first_entry,
             summary,
+            index: Arc::new(index),
             checked: true,
         })
     }
@@ -144,6 +147,28 @@ fn check_magic(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Where things are in the run that is left once every `back` is taken into account.
+#[derive(Default)]
+pub(super) struct Index {
+    /// In order: after this tick, the entries go on from there.
+    pub branches: Vec<(u64, Cursor)>,
+    /// The ticks with a press or a command.
+    pub presses: Vec<u64>,
+}
+
+impl Index {
+    /// After `entry` the run stands at `tick`, and the file at `cursor`.
+    fn add(&mut self, entry: &Entry, tick: u64, cursor: Cursor) {
+        if let Entry::Back(_) = entry {
+            (self.branches).truncate(self.branches.partition_point(|(at, _)| *at < tick));
+            self.branches.push((tick, cursor));
+            (self.presses).truncate(self.presses.partition_point(|at| *at <= tick));
+        } else if entry.is_press() && self.presses.last() != Some(&(tick + 1)) {
+            self.presses.push(tick + 1);
+        }
+    }
+}
+
 /// Checks the order of the entries, and keeps what they say about the whole run.
 #[derive(Clone, Default)]
 struct Summary {
@@ -159,10 +184,11 @@ struct Summary {
 }
 
 impl Summary {
-    fn add(&mut self, line: &str) -> Result<(), String> {
+    /// `None` for an empty line after the end.
+    fn add(&mut self, line: &str) -> Result<Option<Entry>, String> {
         if self.ended {
             let more = "there is more after the end of the recording";
-            return line.is_empty().then_some(()).ok_or(more.to_owned());
+            return line.is_empty().then_some(None).ok_or(more.to_owned());
         }
         let entry = Entry::parse(line).ok_or_else(|| {
             let start = &line[..line.floor_char_boundary(60)];
@@ -178,16 +204,28 @@ impl Summary {
             }
             Entry::Hash(_) | Entry::Digest(_) => self.last_hashed_tick = self.ticks,
             Entry::Game(_) => {}
+            Entry::Back(number) if number >= self.ticks || self.tick_is_open => {
+                let ticks = self.ticks;
+                return Err(format!(
+                    "the run cannot go back from tick {ticks} to {number} here"
+                ));
+            }
+            Entry::Back(number) => {
+                (self.ticks, self.has_rate, self.has_dt) = (number, false, false);
+                self.last_hashed_tick = self.last_hashed_tick.min(number);
+            }
             Entry::End => self.ended = true,
             Entry::Failed => (self.ended, self.failed) = (true, self.ticks > 0),
         }
         self.tick_is_open = entry.is_for_next_tick();
-        Ok(())
+        Ok(Some(entry))
     }
 
     fn advance(&mut self, number: u64) -> Result<(), String> {
         if !(self.has_rate && self.has_dt) {
-            return Err("`rate` and `dt` must come before the first tick".to_owned());
+            return Err(
+                "`rate` and `dt` must come before the first tick, and after `back`".to_owned(),
+            );
         }
         if number <= self.ticks {
             return Err(format!("tick {number} cannot follow tick {}", self.ticks));

@@ -34,11 +34,13 @@ impl<G: Game> Simulation<G> {
             },
             tick: 0,
             run_until: 0,
+            branch: 0,
             agreed: 0,
             digest: Digest::default(),
             divergence: None,
         };
-        replay.check(0, self.subject())?;
+        replay.follow_branch();
+        replay.check(0, self.subject(), false)?;
         self.replayer = Some(Box::new(replay));
         Ok(())
     }
@@ -52,6 +54,8 @@ struct Replayer {
     tick: u64,
     /// The number on the last `tick` line read.
     run_until: u64,
+    /// The index of the next branch.
+    branch: usize,
     /// The last tick whose hash was right.
     agreed: u64,
     digest: Digest,
@@ -61,7 +65,7 @@ struct Replayer {
 
 impl Replay for Replayer {
     fn next(&mut self, input: &mut TickInput) -> Option<TickTiming> {
-        if self.is_over() {
+        if self.tick == self.last_tick() {
             return None;
         }
         while self.tick == self.run_until {
@@ -75,14 +79,27 @@ impl Replay for Replayer {
             }
         }
         self.tick += 1;
+        self.follow_branch();
         Some(self.timing)
     }
 
-    fn is_over(&self) -> bool {
-        self.tick == self.recording.ticks()
+    fn last_tick(&self) -> u64 {
+        self.recording.ticks()
     }
 
-    fn check(&mut self, tick: u64, state: Subject<'_>) -> Result<()> {
+    #[cfg(feature = "app")]
+    fn ends_in_failure(&self) -> bool {
+        self.recording.ends_in_failure()
+    }
+
+    fn next_press(&self, tick: u64) -> Option<u64> {
+        let presses = &self.recording.index.presses;
+        presses
+            .get(presses.partition_point(|at| *at <= tick))
+            .copied()
+    }
+
+    fn check(&mut self, tick: u64, state: Subject<'_>, goes_on: bool) -> Result<()> {
         if tick < self.run_until || self.divergence.is_some() {
             return Ok(());
         }
@@ -107,7 +124,7 @@ impl Replay for Replayer {
         let hashes = format!("{what} is {actual:016x}, and was {recorded:016x}");
         let detail = format!("{hashes}; {}", self.explain(tick));
         let divergence = Error::Diverged { tick, detail };
-        if self.recording.checked {
+        if self.recording.checked && !goes_on {
             return Err(divergence);
         }
         self.divergence = Some(divergence);
@@ -120,6 +137,14 @@ impl Replay for Replayer {
 }
 
 impl Replayer {
+    /// Skips what the recorded run later took back.
+    fn follow_branch(&mut self) {
+        let branch = self.recording.index.branches.get(self.branch);
+        if let Some(&(tick, cursor)) = branch.filter(|(tick, _)| *tick == self.tick) {
+            (self.cursor, self.run_until, self.branch) = (cursor, tick, self.branch + 1);
+        }
+    }
+
     fn explain(&self, tick: u64) -> String {
         let since = match tick {
             0 => "the first world is not the one that was recorded".to_owned(),

@@ -171,6 +171,12 @@ impl Record for Writer {
         self.add_hashes(digest, state);
     }
 
+    fn back(&mut self, tick: u64, state: Subject<'_>) {
+        self.timing = None;
+        self.add([Entry::Back(tick)]);
+        self.add_hashes(None, state);
+    }
+
     fn finish(
         mut self: Box<Self>,
         tick: u64,

@@ -51,6 +51,11 @@ impl Joints {
         record.expect("every living joint has a record")
     }
 
+    /// The most joints that there have ever been.
+    pub(crate) fn slots(&self) -> usize {
+        self.by_slot.len()
+    }
+
     /// Oldest first.
     pub(crate) fn handles(&self) -> impl Iterator<Item = rp::ImpulseJointHandle> {
         self.by_age.values().copied()

@@ -53,6 +53,12 @@ impl Seams {
         self.by_collider.get(&collider).map_or(&[], Vec::as_slice)
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        let seams: usize = self.by_collider.values().map(Vec::len).sum();
+        let entry = size_of::<(rp::ColliderHandle, Vec<Seam>)>();
+        seams * size_of::<Seam>() + 2 * self.by_collider.capacity() * entry
+    }
+
     /// To be called before a body's colliders are removed.
     pub(crate) fn forget(&mut self, rapier: &Rapier, body: rp::RigidBodyHandle) {
         for collider in rapier.bodies[body].colliders() {

@@ -1,0 +1,110 @@
+//! The input of every tick that can be run again. A tick with none costs nothing.
+
+use std::collections::VecDeque;
+
+use crate::input::{InputEvent, Message, Value};
+use crate::sim::recording::{TickInput, TickTiming};
+
+/// Entries in the order of their ticks.
+type Column<T> = VecDeque<(u64, T)>;
+
+#[derive(Debug, Default)]
+pub(in crate::sim) struct Log {
+    /// The last tick.
+    pub end: u64,
+    /// Each holds from its tick on.
+    timings: Column<TickTiming>,
+    events: Column<InputEvent>,
+    messages: Column<Message>,
+    /// The ticks with a press or a command.
+    presses: Column<()>,
+    /// What the messages hold on the heap.
+    text_bytes: usize,
+}
+
+impl Log {
+    pub(in crate::sim) fn push(&mut self, timing: TickTiming, input: &TickInput) {
+        self.end += 1;
+        let tick = self.end;
+        if self.timings.back().is_none_or(|(_, last)| *last != timing) {
+            self.timings.push_back((tick, timing));
+        }
+        // A game that builds its next world in a tick builds an unrelated one when run again.
+        (self.events).extend(input.events.iter().map(|event| (tick, event.unbound())));
+        (self.messages).extend(input.messages.iter().map(|it| (tick, it.clone())));
+        self.text_bytes += input.messages.iter().map(text_bytes).sum::<usize>();
+        let is_command = |message: &Message| matches!(message, Message::Command(_));
+        if input.events.iter().any(|it| it.is_press()) || input.messages.iter().any(is_command) {
+            self.presses.push_back((tick, ()));
+        }
+    }
+
+    /// Appends the input of `tick`, unless that is past the end.
+    pub(in crate::sim) fn read(&self, tick: u64, input: &mut TickInput) -> Option<TickTiming> {
+        let timing = after(&self.timings, tick).checked_sub(1);
+        let (_, timing) = self.timings[timing.filter(|_| tick <= self.end)?];
+        input.events.extend(of_tick(&self.events, tick));
+        input.messages.extend(of_tick(&self.messages, tick));
+        Some(timing)
+    }
+
+    /// The first tick after `tick` with a press.
+    pub(super) fn next_press(&self, tick: u64) -> Option<u64> {
+        Some(self.presses.get(after(&self.presses, tick))?.0)
+    }
+
+    pub(super) fn forget_after(&mut self, tick: u64) {
+        self.end = tick;
+        self.timings.truncate(after(&self.timings, tick));
+        self.events.truncate(after(&self.events, tick));
+        self.presses.truncate(after(&self.presses, tick));
+        let messages = self.messages.drain(after(&self.messages, tick)..);
+        self.text_bytes -= messages.map(|(_, it)| text_bytes(&it)).sum::<usize>();
+    }
+
+    pub(super) fn forget_up_to(&mut self, tick: u64) {
+        let messages = self.messages.range(..after(&self.messages, tick));
+        self.text_bytes -= messages.map(|(_, it)| text_bytes(it)).sum::<usize>();
+        forget(
+            after(&self.timings, tick).saturating_sub(1),
+            &mut self.timings,
+        );
+        forget(after(&self.events, tick), &mut self.events);
+        forget(after(&self.messages, tick), &mut self.messages);
+        forget(after(&self.presses, tick), &mut self.presses);
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        bytes(&self.timings)
+            + bytes(&self.events)
+            + bytes(&self.messages)
+            + bytes(&self.presses)
+            + self.text_bytes
+    }
+}
+
+/// The index of the first entry after `tick`.
+fn after<T>(column: &Column<T>, tick: u64) -> usize {
+    column.partition_point(|(at, _)| *at <= tick)
+}
+
+fn of_tick<T: Clone>(column: &Column<T>, tick: u64) -> impl Iterator<Item = T> {
+    let entries = column.range(after(column, tick - 1)..after(column, tick));
+    entries.map(|(_, entry)| entry.clone())
+}
+
+fn forget<T>(count: usize, column: &mut Column<T>) {
+    column.drain(..count);
+    column.shrink_to(2 * column.len());
+}
+
+fn bytes<T>(column: &Column<T>) -> usize {
+    column.capacity() * size_of::<(u64, T)>()
+}
+
+fn text_bytes(message: &Message) -> usize {
+    /// The counts of two `Arc`s.
+    const HEADERS: usize = 32;
+    let (Message::Command(command) | Message::Save(command)) = message;
+    HEADERS + command.name.len() + Value::text(&command.value).map_or(0, str::len)
+}
