@@ -59,6 +59,8 @@ mod draw;
 mod files;
 mod ui;
 
+mod viewer;
+
 mod runner;
 
 #[cfg(feature = "gamepad")]

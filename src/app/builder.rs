@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::files::{Recorder, Recording, Store};
 use crate::graphics::Image;
 use crate::runner::{Remote, Report, RunOptions};
-use crate::sim::{Game, Simulation, Tick};
+use crate::sim::{Control, Game, Rewind, Simulation, Tick};
 use crate::world::World;
 
 /// A game in a window.
@@ -156,6 +156,25 @@ impl App {
             .map(drop)
     }
 
+    /// Like [`run`](Self::run), but the game [keeps its history](Rewind): it can go back, and F9
+    /// opens [the viewer](Control::Viewer). The recording of a failure opens there, at the tick before.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_with_rewind<G: Game + Clone>(
+        self,
+        game: G,
+        rewind: Rewind,
+        draw: impl FnMut(&Frame<'_, G>) -> Result<()>,
+    ) -> Result<()> {
+        let simulate = |world: World| {
+            let mut simulation = Simulation::new(world, game);
+            simulation.set_rewind(rewind);
+            simulation
+        };
+        self.launch(simulate, draw).map(drop)
+    }
+
     /// Runs a game that is one closure, and draws only the bodies.
     ///
     /// # Errors
@@ -197,6 +216,7 @@ impl App {
         if let Some(recording) = self.recording {
             simulation.replay(recording)?;
         }
+        open_before_failure(&mut simulation)?;
         let event_loop = display::connect()?;
         let is_on_file = simulation.replayer.is_some() || simulation.recorder.is_some();
         match self.recorder {
@@ -216,6 +236,21 @@ impl App {
         let ended = handler.finish();
         ran.and(ended)
     }
+}
+
+/// The app's own options come later, so they can choose another tick.
+fn open_before_failure<G: Game>(simulation: &mut Simulation<G>) -> Result<()> {
+    let has_viewer = (simulation.rewind_status()).is_some_and(|it| it.viewer_key.is_some());
+    let replay = simulation.replayer.as_ref();
+    let Some(replay) = replay.filter(|replay| has_viewer && replay.ends_in_failure()) else {
+        return Ok(());
+    };
+    let controls = [
+        Control::Paused(true),
+        Control::Seek(replay.last_tick() - 1),
+        Control::Viewer(true),
+    ];
+    (controls.into_iter()).try_for_each(|control| simulation.apply(control))
 }
 
 /// An app with an empty world.

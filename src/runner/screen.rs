@@ -6,9 +6,11 @@ use crate::input::{Input, InputEvent, InputQueue};
 use crate::math::Vec2;
 use crate::sample::{Sample, Viewport};
 use crate::sim::{Game, Request};
+use crate::viewer::Viewer;
 
 pub(crate) struct Screen<G: Game> {
     pub picture: OnChange<G>,
+    viewer: Viewer,
     /// What the current frame sees.
     input: Input,
     queue: InputQueue,
@@ -21,6 +23,7 @@ impl<G: Game> Screen<G> {
     pub(crate) fn new() -> Self {
         Self {
             picture: OnChange::new(),
+            viewer: Viewer::new(),
             input: Input::default(),
             queue: InputQueue::default(),
             taken: Vec::new(),
@@ -81,6 +84,7 @@ impl<G: Game> Screen<G> {
             has_input,
             exposed,
         };
+        let draw = |frame: &Frame<'_, G>| self.viewer.draw(frame, draw);
         self.picture.update(sample, host, draw, overlay)
     }
 

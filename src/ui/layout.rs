@@ -11,6 +11,9 @@ pub(super) const TITLE_SCALE: f32 = 1.5;
 pub(super) enum Widget {
     Title,
     Label,
+    Text,
+    /// Room of at least this size, for the caller to draw in.
+    Area(Vec2),
     Button,
     Toggle(bool),
     /// How far along it is, from 0 to 1.
@@ -48,7 +51,7 @@ impl Node {
     pub(super) fn takes_focus(&self) -> bool {
         !matches!(
             self.widget,
-            Widget::Title | Widget::Label | Widget::Group(..)
+            Widget::Title | Widget::Label | Widget::Text | Widget::Group(..)
         )
     }
 
@@ -93,7 +96,8 @@ pub(super) fn measure(tree: &mut [Node], style: &Style) -> Vec2 {
     let gap = style.gap();
     let size = match node.widget {
         Widget::Title => text(TITLE_SCALE) + vec2(0.0, gap),
-        Widget::Label => text(1.0),
+        Widget::Label | Widget::Text => text(1.0),
+        Widget::Area(size) => size,
         Widget::Group(_, along) => {
             let sizes = children(rest).map(|child| measure(child, style));
             let sum = sizes.reduce(|sum, size| sum.max(size).max((sum + size + gap) * along));

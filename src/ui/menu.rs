@@ -17,6 +17,8 @@ use crate::sound::Bus;
 /// A slider moves by this share of its range for each press.
 const SLIDER_STEP: f32 = 0.05;
 const MOST_CHARACTERS: usize = 256;
+/// In logical pixels.
+const LARGEST_AREA: f32 = 1e5;
 
 /// What is kept about the focused widget from frame to frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -58,6 +60,23 @@ impl<G: Game> Menu<'_, G> {
     /// Text, which may have several lines.
     pub fn label(&mut self, text: impl AsRef<str>) {
         self.nodes.push(Node::new(text.as_ref(), Widget::Label));
+    }
+
+    /// The same, set from the left and not centred.
+    pub fn text(&mut self, text: impl AsRef<str>) {
+        self.nodes.push(Node::new(text.as_ref(), Widget::Text));
+    }
+
+    /// Room for a widget of your own, of at least `size`. Draw in it once the panel has been shown,
+    /// where [`Ui::find`](crate::Ui::find) says that it is; its label is not shown.
+    ///
+    /// While the pointer holds it, this gives where: from (0, 0) at its top left to (1, 1).
+    pub fn area(&mut self, label: &str, size: Vec2) -> Option<Vec2> {
+        let held = self.focused(label).zip(self.deed.drag);
+        let share = held.map(|(node, pointer)| (pointer - node.area.min) / node.area.size());
+        let size = size.max(Vec2::ONE).min(Vec2::splat(LARGEST_AREA));
+        self.nodes.push(Node::new(label, Widget::Area(size)));
+        share.map(|share| share.clamp(Vec2::ZERO, Vec2::ONE))
     }
 
     /// A button. Says whether it was pressed.
@@ -225,16 +244,19 @@ impl<G: Game> Menu<'_, G> {
         changed
     }
 
-    /// Where the widget that is about to be added shows its value, if it has the focus. It has only
-    /// if it is the one that the user saw there.
+    /// Where the widget that is about to be added shows its value, if it has the focus.
     fn control(&self, label: &str) -> Option<Rect> {
+        self.focused(label).map(|node| node.control)
+    }
+
+    /// That widget as it was last drawn, if it has the focus. It has only if it is the one that the
+    /// user saw there.
+    fn focused(&self, label: &str) -> Option<&Node> {
         let index = self
             .focus
             .index
             .filter(|index| *index == self.nodes.len())?;
-        (self.before.get(index))
-            .filter(|node| node.label == label)
-            .map(|node| node.control)
+        (self.before.get(index)).filter(|node| node.label == label)
     }
 
     fn is_pressed(&mut self, label: &str) -> bool {

@@ -34,7 +34,8 @@ impl Painter<'_> {
         let ends = [control.min.x + line / 2.0, control.max.x - line / 2.0];
         let [left, right] = ends.map(|x| vec2(x, control.center().y));
         match &node.widget {
-            Widget::Group(..) => return,
+            Widget::Group(..) | Widget::Area(_) => return,
+            Widget::Text => return self.write(&node.label, area.min, Align::Left, text),
             Widget::Title => {
                 let writing = self.style.writing(TITLE_SCALE, accent).align(Align::Center);
                 return self

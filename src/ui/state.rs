@@ -70,7 +70,8 @@ impl Ui {
     }
 
     /// Draws a panel with the widgets that `list` adds. Of several modal panels, the last one gets
-    /// the input. None answers the input of the frame in which it opens.
+    /// the input. None answers the input of the frame in which it opens. Modal panels stand aside while
+    /// [the viewer](crate::Control::Viewer) is open, whose pause is not the game's.
     ///
     /// # Errors
     /// What `list` returns.
@@ -81,6 +82,9 @@ impl Ui {
         list: impl FnOnce(&mut Menu<'_, G>) -> Result<()>,
     ) -> Result<()> {
         let panel = panel.into();
+        if panel.modal && frame.settings().viewer {
+            return Ok(());
+        }
         let mut shown = self.take(frame.number(), panel);
         let is_active =
             !shown.nodes.is_empty() && self.modal.as_ref().is_none_or(|id| *id == shown.id);
@@ -121,7 +125,8 @@ impl Ui {
         Ok(())
     }
 
-    /// Where the widget with this label was last drawn: for a test to click on.
+    /// Where the widget with this label was last drawn: to draw in an [area](Menu::area), or for a
+    /// test to click on.
     pub fn find(&self, label: &str) -> Option<Rect> {
         let panels = self
             .panels
@@ -132,6 +137,12 @@ impl Ui {
         nodes
             .find(|node| node.label == label && !matches!(node.widget, Widget::Title))
             .map(|node| node.area)
+    }
+
+    /// Whether `point` of the screen is on a panel, as they were last drawn.
+    pub fn covers(&self, point: Vec2) -> bool {
+        let mut panels = self.panels.iter().filter(|it| it.frame == self.frame);
+        panels.any(|panel| panel.area(&self.style).contains(point))
     }
 
     /// What is remembered of `panel`, if the frame before showed it.
@@ -262,12 +273,13 @@ impl Shown {
         }
     }
 
+    fn area(&self, style: &Style) -> Rect {
+        let (inner, margin) = (self.nodes[0].area, 3.0 * style.gap());
+        Rect::new(inner.min - margin, inner.max + margin)
+    }
+
     fn paint<G: Game>(&self, frame: &Frame<'_, G>, style: &Style) {
-        let (canvas, margin) = (frame.screen(), 3.0 * style.gap());
-        let area = Rect::new(
-            self.nodes[0].area.min - margin,
-            self.nodes[0].area.max + margin,
-        );
+        let (canvas, area) = (frame.screen(), self.area(style));
         frame.take_pointer(area);
         if self.takes_keys() {
             frame.take_input();

@@ -9,3 +9,4 @@ mod pile;
 mod repeating;
 mod seeking;
 mod support;
+mod viewer;

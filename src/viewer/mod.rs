@@ -1,0 +1,9 @@
+//! The viewer: a timeline to scrub, and the facts about a body. It is made of the public widgets, and
+//! steers the run by the public controls.
+
+mod inspector;
+mod shell;
+mod timeline;
+mod transport;
+
+pub(crate) use shell::Viewer;

@@ -1,0 +1,127 @@
+//! The panel along the bottom: the bar to drag, and the buttons.
+
+use super::transport::{self, Button};
+use crate::draw::{Frame, TextStyle};
+use crate::error::Result;
+use crate::graphics::Color;
+use crate::math::{Rect, Vec2, vec2};
+use crate::sim::inspection::STRETCHES;
+use crate::sim::{Game, RewindStatus};
+use crate::ui::{Anchor, Panel, Style, Ui};
+
+const BAR: &str = "Timeline";
+const NOTICE: &str = "Notice";
+/// In logical pixels.
+const BAR_HEIGHT: f32 = 22.0;
+const MARGINS: f32 = 60.0;
+
+const PLAYED: Color = Color::hex(0x4a5178);
+const PRESS: Color = Color::hex(0x5ec8ff);
+const DIVERGENCE: Color = Color::hex(0xff4a4a);
+
+#[derive(Debug, Default)]
+pub(super) struct Timeline {
+    /// The tick that the pointer holds the bar at.
+    dragged_to: Option<u64>,
+}
+
+impl Timeline {
+    /// Gives the button that was clicked.
+    pub(super) fn show<G: Game>(
+        &mut self,
+        frame: &Frame<'_, G>,
+        ui: &mut Ui,
+    ) -> Result<Option<Button>> {
+        let Some(status) = frame.rewind_status() else {
+            return Ok(None);
+        };
+        let width = frame.size().x - MARGINS;
+        let notice = frame.inspection.and_then(|it| it.notice.as_deref());
+        let writing = TextStyle::new(ui.style.text_size, ui.style.accent).wrap(width - 8.0);
+        let (mut held_at, mut clicked) = (None, None);
+        let panel = Panel::new("").anchor(Anchor::Bottom).modal(false);
+        ui.show(frame, panel, |menu| {
+            menu.text(heading(frame, status));
+            held_at = menu.area(BAR, vec2(width, BAR_HEIGHT));
+            menu.row(|menu| {
+                for (label, button) in buttons(frame.settings().paused) {
+                    clicked = clicked.or(menu.button(label).then_some(button));
+                }
+            });
+            if let Some(notice) = notice {
+                menu.area(NOTICE, writing.measure(notice) + 8.0);
+            }
+            Ok(())
+        })?;
+        let span = (status.last - status.first) as f64;
+        let tick = held_at.map(|at| status.first + (f64::from(at.x) * span).round() as u64);
+        if std::mem::replace(&mut self.dragged_to, tick) != tick {
+            tick.map_or(Ok(()), |tick| transport::go_to(frame, tick))?;
+        }
+        if let Some(bar) = ui.find(BAR) {
+            self.paint(frame, bar, status, &ui.style);
+        }
+        if let Some((notice, area)) = notice.zip(ui.find(NOTICE)) {
+            frame.screen().text(notice, area.min + 4.0, &writing);
+        }
+        Ok(clicked)
+    }
+
+    fn paint<G: Game>(&self, frame: &Frame<'_, G>, bar: Rect, status: RewindStatus, style: &Style) {
+        let x_of = |tick: u64| {
+            let span = (status.last - status.first).max(1) as f32;
+            bar.min.x + bar.size().x * (tick.saturating_sub(status.first) as f32 / span).min(1.0)
+        };
+        let fill = |from: Vec2, to: Vec2, color: Color| {
+            (frame.screen()).rounded_rect(Rect::new(from, to), 0.0, color);
+        };
+        let mark = |x: f32, width: f32, reach: f32, color: Color| {
+            let left = (x - width / 2.0).round();
+            let (top, bottom) = (bar.min.y - reach, bar.max.y + reach);
+            fill(vec2(left, top), vec2(left + width, bottom), color);
+        };
+        fill(bar.min, vec2(x_of(frame.tick()), bar.max.y), PLAYED);
+        if let Some(inspection) = frame.inspection {
+            let stretches = inspection.presses.iter().enumerate();
+            for (stretch, _) in stretches.filter(|(_, has_press)| **has_press) {
+                let share = (stretch as f32 + 0.5) / STRETCHES as f32;
+                mark(bar.min.x + bar.size().x * share, 1.0, -6.0, PRESS);
+            }
+            if let Some(tick) = inspection.divergence {
+                mark(x_of(tick), 3.0, 0.0, DIVERGENCE);
+            }
+        }
+        if let Some(progress) = status.seeking {
+            let end = vec2(bar.min.x + bar.size().x * progress, bar.max.y);
+            fill(vec2(bar.min.x, bar.max.y - 3.0), end, style.accent);
+        }
+        let head = self.dragged_to.unwrap_or(frame.tick());
+        mark(x_of(head), 3.0, 2.0, style.accent);
+    }
+}
+
+fn heading<G: Game>(frame: &Frame<'_, G>, status: RewindStatus) -> String {
+    let (tick, last, seconds) = (frame.tick(), status.last, frame.time().as_secs_f64());
+    let speed = frame.settings().time_scale;
+    let mut text = format!("Tick {tick} of {last}    {seconds:.2} s    speed {speed}");
+    if let Some(tick) = frame.inspection.and_then(|it| it.divergence) {
+        text += &format!("    diverges at {tick}");
+    }
+    if let Some(progress) = status.seeking {
+        text += &format!("    seeking {:.0}%", 100.0 * progress);
+    }
+    text
+}
+
+fn buttons(is_paused: bool) -> [(&'static str, Button); 8] {
+    [
+        ("Back", Button::Back),
+        (if is_paused { "Play" } else { "Pause" }, Button::Play),
+        ("Step", Button::Step),
+        ("Slower", Button::Slower),
+        ("Faster", Button::Faster),
+        ("Save", Button::Save),
+        ("Take over", Button::TakeOver),
+        ("Close", Button::Close),
+    ]
+}
