@@ -26,8 +26,10 @@ Examples:
   tickframe sim pile --ticks 600 --png pile.png
   tickframe sim my-scene.json --ticks 600 --track bodies.csv --gif run.gif
   tickframe replay run.tfr
+  tickframe replay run.tfr --window --from 4300   inspect one tick
 
-Keys: Space pauses, . steps, R restarts, H opens the HUD, Esc quits. The HUD lists the rest.";
+Keys: Space pauses, . steps, R restarts, F9 opens the viewer, H opens the HUD, Esc quits. The HUD
+lists the rest.";
 
 /// A 2D engine with fixed-rate physics on its own thread. With no command, it opens a window.
 #[derive(Debug, Parser)]
@@ -105,6 +107,14 @@ pub struct ReplayArgs {
     /// Show it in a window, at its own speed
     #[arg(long)]
     pub window: bool,
+    /// Open the window paused at this tick, with the viewer
+    #[arg(
+        long,
+        value_name = "TICK",
+        requires = "window",
+        allow_negative_numbers = true
+    )]
+    pub from: Option<u64>,
     /// The size of the window and the GIF [default: 640x480; for the GIF of a map, the map's own]
     #[arg(long, value_name = "WxH", requires = "picture")]
     pub size: Option<Size>,
@@ -160,6 +170,10 @@ pub struct WindowArgs {
     #[arg(long, value_name = "N", default_value_t = 1,
           value_parser = |text: &str| within(text, 1..=10_000_u32))]
     pub publish_every: u32,
+    /// The most memory that the history takes, in megabytes; 0 keeps none
+    #[arg(long, value_name = "MB", default_value_t = 256, allow_negative_numbers = true,
+          value_parser = |text: &str| within(text, 0..=usize::MAX >> 20))]
+    pub rewind_budget: usize,
     /// Close after this many seconds
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     pub seconds: Option<Duration>,

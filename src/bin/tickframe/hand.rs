@@ -8,7 +8,7 @@ pub const COMMAND: &str = "hand";
 /// A new body's radius, as a share of the view's height.
 const SIZES: std::ops::Range<f32> = 0.015..0.03;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Hand {
     is_on: bool,
 }

@@ -12,7 +12,7 @@ L loop  S smoothing  D delay  F fps
 [ ] tick rate  - = speed  C on change
 P partial  B debug  F11 full  Esc quit
 drag throws or pans  wheel zooms
-right click adds a body";
+right click adds a body  F9 viewer";
 
 const TIME_SCALES: &[f64] = &[0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0];
 const TICK_RATES: &[f64] = &[1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0, 240.0];
@@ -21,7 +21,7 @@ const FRAME_RATES: &[f64] = &[15.0, 30.0, 60.0, 144.0];
 /// What stands in for the HUD until that is opened.
 pub fn draw_hint<G: Game<Status = Lesson>>(frame: &Frame<G>) {
     let text = match (frame.settings().paused, frame.status()) {
-        (true, _) => "Paused. Space resumes, . steps\nR restarts  H shows more",
+        (true, _) => "Paused. Space resumes, . steps\nR restarts  F9 rewinds  H shows more",
         (_, Lesson::None) => {
             "Drag to throw, right click to add\nSpace pauses  R restarts  H shows more"
         }

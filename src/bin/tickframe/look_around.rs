@@ -7,7 +7,7 @@ const ZOOM_A_NOTCH: f32 = 1.25;
 /// The least and the most metres from the top of the view to its bottom.
 const HEIGHTS: (f32, f32) = (0.01, 100_000.0);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct LookAround {
     /// Where the pointer last was during a drag. Its place in the world moves with the camera, so
     /// this is on the screen.

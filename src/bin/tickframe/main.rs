@@ -61,6 +61,9 @@ fn replay(args: &ReplayArgs) -> Outcome<()> {
     if let Some(tick) = args.to {
         recording = recording.up_to(tick).map_err(Exit::refused)?;
     }
+    if let Some(tick) = args.from {
+        recording.clone().up_to(tick).map_err(Exit::refused)?;
+    }
     let mut outputs = args.data.paths().to_vec();
     let window = &args.window_args;
     if args.window {
@@ -72,7 +75,7 @@ fn replay(args: &ReplayArgs) -> Outcome<()> {
     // The window keeps its world to itself, so the JSON and the files come from a second, fast run.
     let window_size = args.size.unwrap_or(Size::DEFAULT);
     let ticks = match args.window {
-        true => windowed::replay(&source, &recording, window_size, window)?,
+        true => windowed::replay(&source, &recording, args.from, window_size, window)?,
         false => recording.ticks(),
     };
     headless::replay(&source, recording, ticks, &args.data, gif_size)

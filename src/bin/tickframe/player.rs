@@ -1,5 +1,6 @@
 //! The game that plays any scene. Only what it does in a tick is part of a recording.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tickframe::prelude::*;
@@ -10,11 +11,11 @@ use crate::look_around::LookAround;
 use crate::scenes::Lesson;
 use crate::source::Source;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Player {
     lesson: Lesson,
     /// What R goes back to. A run without input needs no copy.
-    start: Option<(World, Lesson)>,
+    start: Option<Arc<(World, Lesson)>>,
     load: Option<Load>,
     hand: Hand,
     look_around: LookAround,
@@ -24,7 +25,7 @@ pub struct Player {
 impl Player {
     pub fn new(source: &Source, load: Option<Load>) -> Self {
         Self {
-            start: Some((source.world.clone(), source.lesson.clone())),
+            start: Some(Arc::new((source.world.clone(), source.lesson.clone()))),
             load,
             ..Self::without_input(source.lesson.clone())
         }
@@ -56,7 +57,7 @@ impl Game for Player {
         if let Some(load) = &mut self.load {
             load.burn();
         }
-        if let Some((world, lesson)) = &self.start
+        if let Some((world, lesson)) = self.start.as_deref()
             && tick.input.pressed(Key::R)
         {
             let tick_hz = tick.world.tick_hz();

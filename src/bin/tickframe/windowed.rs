@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::mpsc;
 
 use tickframe::prelude::*;
-use tickframe::{Recording, Report};
+use tickframe::{Recording, Report, Rewind};
 
 use crate::args::{Size, WindowArgs};
 use crate::exit::{self, Exit, Outcome};
@@ -20,27 +20,46 @@ pub fn play(source: &Source, record: Option<&Path>, size: Size, args: &WindowArg
     app.remote()
         .command(hand::COMMAND, ())
         .map_err(Exit::run_failed)?;
-    run(app, source, size, args).map(drop)
+    run(app, source, size, args, options(args)).map(drop)
 }
 
 /// Returns the tick that the replay reached. The paths in `args` must have been checked.
 pub fn replay(
     source: &Source,
     recording: &Recording,
+    from: Option<u64>,
     size: Size,
     args: &WindowArgs,
 ) -> Outcome<u64> {
     let app = App::new(source.world.clone()).replay(recording.clone());
-    run(app, source, size, args)
+    let mut options = options(args);
+    if let Some(tick) = from {
+        if args.rewind_budget == 0 {
+            return Err(Exit::refused("--from needs a --rewind-budget above 0"));
+        }
+        let controls = [
+            Control::Paused(true),
+            Control::Seek(tick),
+            Control::Viewer(true),
+        ];
+        options = controls.into_iter().fold(options, RunOptions::control);
+    }
+    run(app, source, size, args, options)
 }
 
 /// Returns the number of the last tick.
-fn run(app: App, source: &Source, size: Size, args: &WindowArgs) -> Outcome<u64> {
+fn run(
+    app: App,
+    source: &Source,
+    size: Size,
+    args: &WindowArgs,
+    options: RunOptions,
+) -> Outcome<u64> {
     let (sender, report) = mpsc::channel::<Report>();
     let mut app = app
         .title(format!("Tickframe: {}", source.name()))
         .physical_size(size.width, size.height)
-        .options(options(args))
+        .options(options)
         .hud_note(keys::HELP)
         .on_exit(move |report| drop(sender.send(report.clone())));
     if let Some(seconds) = args.seconds {
@@ -50,17 +69,22 @@ fn run(app: App, source: &Source, size: Size, args: &WindowArgs) -> Outcome<u64>
     exit::on_interrupt(move || closer.close());
 
     let (mut view, mut load) = (LessonView::default(), args.frame_load.clone());
-    let ran = app.run(Player::new(source, args.tick_load.clone()), |frame| {
+    let player = Player::new(source, args.tick_load.clone());
+    let draw = |frame: &Frame<Player>| {
         if let Some(load) = &mut load {
             load.burn();
         }
         keys::handle(frame)?;
         view.draw(frame)?;
-        if !args.no_hud && !frame.settings().hud {
+        if !args.no_hud && !frame.settings().hud && !frame.settings().viewer {
             keys::draw_hint(frame);
         }
         Ok(())
-    });
+    };
+    let ran = match args.rewind_budget {
+        0 => app.run(player, draw),
+        megabytes => app.run_with_rewind(player, Rewind::new().budget(megabytes << 20), draw),
+    };
     let report = report.try_recv().ok();
     let written = report.iter().try_for_each(|report| {
         output::write_report(report, args.report.as_deref(), args.trace.as_deref())

@@ -27,8 +27,14 @@ impl Square {
     }
 
     pub fn draw<G: Game>(&self, previous: &Self, frame: &Frame<G>) {
-        let step = (self.travelled - previous.travelled).rem_euclid(WIDTH);
-        let interpolated = (previous.travelled + step * frame.alpha()) % WIDTH;
+        // The shorter way round, since time may run backwards.
+        let ahead = (self.travelled - previous.travelled).rem_euclid(WIDTH);
+        let step = if ahead > WIDTH / 2.0 {
+            ahead - WIDTH
+        } else {
+            ahead
+        };
+        let interpolated = (previous.travelled + step * frame.alpha()).rem_euclid(WIDTH);
         let canvas = frame.world();
         let label = TextStyle::new(0.45, Color::GRAY).align(Align::Center);
         for (text, travelled, y, color) in [
