@@ -1,4 +1,5 @@
 //! A platformer. Arrows or A and D run, Space jumps, Down drops through a plank, Escape pauses.
+//! Hold Z or Backspace to run time backwards. F9 opens the viewer.
 //! With `--features sound,gamepad` it is heard, and a pad works.
 //!
 //! The level is the text below, and every picture and sound is made by this file.
@@ -7,7 +8,9 @@ use std::f32::consts::TAU;
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Bindings, Bus, PadAxis, PadButton, Player, Result, Sound, Store, Stride, Ui};
+use tickframe::{
+    Bindings, Bus, PadAxis, PadButton, Player, Result, Rewind, Sound, Store, Stride, Ui,
+};
 
 /// One character is one metre: `#` earth, `=` plank, `^` spikes, `o` coin, `B` crate, `L` lift,
 /// `P` the start, `c` checkpoint, `F` the finish.
@@ -52,7 +55,7 @@ fn main() -> Result<()> {
     let mut screen = Screen::new(game.art.clone());
     let app = App::new(world).title("Platformer").size(960, 540);
     let app = app.store(Store::open("tickframe-platformer")?);
-    app.run(game, |frame| screen.draw(frame))
+    app.run_with_rewind(game, Rewind::new(), |frame| screen.draw(frame))
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -67,6 +70,7 @@ struct Score {
 #[derive(Clone, Copy)]
 struct Burst(Vec2, Color);
 
+#[derive(Clone)]
 struct Platformer {
     art: Art,
     sounds: Sounds,
@@ -121,8 +125,16 @@ impl Game for Platformer {
             .bind("drop", Key::Down)
             .bind("drop", Key::S)
             .bind("drop", PadButton::Down)
+            .bind("rewind", Key::Z)
+            .bind("rewind", Key::Backspace)
+            .bind("rewind", PadButton::West)
             .bind("pause", Key::Escape)
             .bind("pause", PadButton::Start)
+    }
+
+    fn inspect(&self, selected: Option<BodyId>) -> Vec<String> {
+        let line = format!("{:.2} s since it stood", self.since_ground);
+        Vec::from_iter((selected == Some(self.hero)).then_some(line))
     }
 }
 
@@ -144,7 +156,9 @@ impl Platformer {
         let deck = |x| Look::sprite(art.lift.clone()).at(vec2(x, -0.3));
         let lift = Body::kinematic(Shape::rect(3.0, 0.4)).pose(lift_start);
         let lift = world.spawn(lift.look(deck(-1.0).with(deck(0.0)).with(deck(1.0))))?;
-        let hero = Body::kinematic(Shape::capsule(0.3, 0.32)).pose(start);
+        let hero = Body::kinematic(Shape::capsule(0.3, 0.32))
+            .pose(start)
+            .name("hero");
         let hero = world.spawn(hero.look(art.hero[0][0].clone()))?;
 
         let level = vec2(LEVEL[0].len() as f32, LEVEL.len() as f32);
@@ -269,6 +283,7 @@ fn cell(place: Vec2) -> Option<char> {
     row.chars().nth(place.x as usize)
 }
 
+#[derive(Clone)]
 struct Sounds {
     jump: Sound,
     coin: Sound,
@@ -314,6 +329,7 @@ impl Screen {
     fn draw(&mut self, frame: &Frame<'_, Platformer>) -> Result<()> {
         Self::draw_distance(frame);
         self.draw_bursts(frame);
+        Self::rewind(frame)?;
 
         let (score, screen) = (frame.status(), frame.screen());
         let style = TextStyle::new(22.0, INK);
@@ -326,11 +342,26 @@ impl Screen {
             let top = frame.size() * vec2(0.5, 0.15);
             screen.text("You made it!\nR plays again", top, &style);
         }
-        let help = "Arrows run, Space jumps\nDown drops through planks";
+        let help = "Arrows run, Space jumps\nDown drops through planks\nZ turns time back";
         let style = TextStyle::new(0.42, INK);
-        frame.behind().text(help, vec2(1.2, 6.4), &style);
+        frame.behind().text(help, vec2(1.2, 6.9), &style);
         if frame.settings().paused {
             self.show_menu(frame)?;
+        }
+        Ok(())
+    }
+
+    /// No tick runs while time goes backwards, so the key is read here.
+    fn rewind(frame: &Frame<'_, Platformer>) -> Result<()> {
+        let (key, settings) = (frame.input().action("rewind")?, frame.settings());
+        if settings.rewinding && !settings.viewer {
+            let (size, tint) = (frame.size(), Color::hex(0x6a4bb5).with_alpha(50));
+            (frame.screen()).shape(&Shape::rect(size.x, size.y), size / 2.0, tint);
+            if !key.held {
+                frame.control(Control::TakeOver)?;
+            }
+        } else if key.held && !settings.paused {
+            frame.control(Control::Rewinding(true))?;
         }
         Ok(())
     }
@@ -379,6 +410,9 @@ impl Screen {
         let now = frame.elapsed();
         let new = frame.cues().iter().map(|burst| (*burst, now));
         self.bursts.extend(new);
+        if frame.rewound() {
+            self.bursts.clear();
+        }
         let progress = |start: Duration| (now - start).as_secs_f32() / Self::BURST_SECONDS;
         self.bursts.retain(|(_, start)| progress(*start) < 1.0);
         for (Burst(middle, color), start) in &self.bursts {
@@ -686,6 +720,38 @@ mod tests {
         let start = player.hero();
         player.steer(Some(9.0), false, |me| me.0.game().score.deaths == 1);
         assert!(player.hero().distance(start) < 0.2);
+    }
+
+    #[test]
+    fn the_rewind_key_undoes_a_death_and_play_goes_on() -> Result<()> {
+        let mut game = Bot::new().0;
+        game.set_rewind(Rewind::new());
+        let mut screen = Screen::new(game.game().art.clone());
+        let mut harness = tickframe::Harness::new(game, RunOptions::new())?;
+        harness.set_screen_size(96, 54)?;
+        let mut hold = |key: Key, milliseconds: u64| -> Result<u32> {
+            harness.send(InputEvent::KeyDown(key));
+            let time = Duration::from_millis(milliseconds);
+            harness.play(time, |frame| screen.draw(frame))?;
+            harness.send(InputEvent::KeyUp(key));
+            Ok(harness.simulation().game().score.deaths)
+        };
+        assert_eq!(hold(Key::Right, 1700)?, 1);
+        assert_eq!(hold(Key::Z, 1400)?, 0);
+        assert_eq!(hold(Key::Q, 2000)?, 0);
+        assert_eq!(hold(Key::Right, 1500)?, 1);
+        Ok(())
+    }
+
+    #[test]
+    fn it_repeats_through_jumps_a_death_and_a_restart() -> Result<()> {
+        let script = |game: &mut Simulation<Platformer>| match game.ticks() {
+            5 => vec![InputEvent::KeyDown(Key::Right)],
+            20 => vec![InputEvent::KeyDown(Key::Space)],
+            150 => vec![InputEvent::KeyDown(Key::R)],
+            _ => vec![],
+        };
+        tickframe::check_determinism(|| Ok(Bot::new().0), 200, script)
     }
 
     #[test]
