@@ -79,7 +79,7 @@ impl<G: Game> Screen<G> {
         }
         let has_input = !self.taken.is_empty();
         let host = Host {
-            viewport,
+            viewport: self.viewer.viewport(viewport, sample.settings()),
             input: &self.input,
             has_input,
             exposed,

@@ -48,6 +48,17 @@ impl Viewport {
         self.axis.to_angle()
     }
 
+    /// The same view, moved by `shift` metres and magnified by `zoom`.
+    pub(crate) fn moved(self, shift: Vec2, zoom: f32) -> Self {
+        Self {
+            center: self.center + shift,
+            scale: self.scale * zoom,
+            extent: self.extent / zoom,
+            pixel_snap: false,
+            ..self
+        }
+    }
+
     /// A direction in the world, along the axes of the view: rightwards and upwards.
     #[inline]
     pub(crate) fn along_view(&self, direction: Vec2) -> Vec2 {

@@ -3,7 +3,6 @@
 use crate::draw::{Frame, TextStyle};
 use crate::error::Result;
 use crate::graphics::{Color, Stroke};
-use crate::input::Button;
 use crate::math::{Pose, Rect, Shape, Vec2, vec2};
 use crate::model::{Collider, Layers};
 use crate::sim::inspection::{Ask, BodyFacts, Inspection, Listed, TRAIL_TICKS};
@@ -28,14 +27,11 @@ pub(super) struct Inspector {
 }
 
 impl Inspector {
-    /// To be called once every panel has been shown.
-    pub(super) fn select<G: Game>(&mut self, frame: &Frame<'_, G>, ui: &Ui) {
-        let pointer = frame.input().screen_pointer();
-        if frame.input().button_pressed(Button::Left) && !ui.covers(pointer) {
-            let body = frame.pick(frame.view().to_world(pointer));
-            self.is_on_left = body.is_some() && pointer.x > frame.size().x / 2.0;
-            frame.request(Request::Ask(Ask::Select(body)));
-        }
+    /// Selects the body at `point` of the world, or none.
+    pub(super) fn select<G: Game>(&mut self, frame: &Frame<'_, G>, point: Vec2) {
+        let (body, pixel) = (frame.pick(point), frame.view().to_screen(point));
+        self.is_on_left = body.is_some() && pixel.x > frame.size().x / 2.0;
+        frame.request(Request::Ask(Ask::Select(body)));
     }
 
     pub(super) fn show<G: Game>(&self, frame: &Frame<'_, G>, ui: &mut Ui) -> Result<()> {
@@ -56,7 +52,7 @@ impl Inspector {
                     menu.row(|menu| [names.join("\n"), values.join("\n")].map(|it| menu.text(it)));
                 }
                 None if inspection.has_selection => menu.text("The body does not exist now"),
-                None => menu.text("Click a body to inspect it"),
+                None => menu.text("Click a body to inspect it\nDrag pans, the wheel zooms"),
             }
             if inspection.has_selection {
                 menu.area(PLOT, PLOT_SIZE);

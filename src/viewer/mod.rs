@@ -2,6 +2,7 @@
 //! steers the run by the public controls.
 
 mod inspector;
+mod lens;
 mod shell;
 mod timeline;
 mod transport;

@@ -1,12 +1,14 @@
 //! Opening and closing, and the order of a frame.
 
 use super::inspector::Inspector;
+use super::lens::Lens;
 use super::timeline::Timeline;
 use super::transport::{Button, Transport};
 use crate::draw::{Frame, TextStyle};
 use crate::error::Result;
 use crate::input::Input;
 use crate::math::{Rect, vec2};
+use crate::sample::Viewport;
 use crate::sim::{Control, Game, Settings};
 use crate::ui::Ui;
 
@@ -19,6 +21,7 @@ pub(crate) struct Viewer {
     transport: Transport,
     timeline: Timeline,
     inspector: Inspector,
+    lens: Lens,
     /// How the run was set when the key opened it.
     before: Option<Settings>,
     /// It was closed with recorded input still to play, which would look like a game that is stuck.
@@ -37,10 +40,19 @@ impl Viewer {
             transport: Transport::default(),
             timeline: Timeline::default(),
             inspector: Inspector::default(),
+            lens: Lens::NONE,
             before: None,
             left_in_past: false,
             no_input: Input::default(),
         }
+    }
+
+    /// What a frame shows, given what the game's camera does.
+    pub(crate) fn viewport(&mut self, viewport: Viewport, settings: &Settings) -> Viewport {
+        if !settings.viewer {
+            self.lens = Lens::NONE;
+        }
+        self.lens.apply(viewport)
     }
 
     /// Runs the game's own drawing code, and draws over it.
@@ -63,7 +75,9 @@ impl Viewer {
         frame.take_input();
         self.inspector.show(frame, &mut self.ui)?;
         let clicked = self.timeline.show(frame, &mut self.ui)?;
-        self.inspector.select(frame, &self.ui);
+        if let Some(point) = self.lens.read(frame, &self.ui) {
+            self.inspector.select(frame, point);
+        }
         let button = self.transport.read_keys(frame)?.or(clicked);
         match button.or(is_toggled.then_some(Button::Close)) {
             Some(Button::Close) => self.close(frame, false),

@@ -10,7 +10,6 @@ use crate::sim::{Game, RewindStatus};
 use crate::ui::{Anchor, Panel, Style, Ui};
 
 const BAR: &str = "Timeline";
-const NOTICE: &str = "Notice";
 /// In logical pixels.
 const BAR_HEIGHT: f32 = 22.0;
 const MARGINS: f32 = 60.0;
@@ -36,8 +35,6 @@ impl Timeline {
             return Ok(None);
         };
         let width = frame.size().x - MARGINS;
-        let notice = frame.inspection.and_then(|it| it.notice.as_deref());
-        let writing = TextStyle::new(ui.style.text_size, ui.style.accent).wrap(width - 8.0);
         let (mut held_at, mut clicked) = (None, None);
         let panel = Panel::new("").anchor(Anchor::Bottom).modal(false);
         ui.show(frame, panel, |menu| {
@@ -48,9 +45,6 @@ impl Timeline {
                     clicked = clicked.or(menu.button(label).then_some(button));
                 }
             });
-            if let Some(notice) = notice {
-                menu.area(NOTICE, writing.measure(notice) + 8.0);
-            }
             Ok(())
         })?;
         let span = (status.last - status.first) as f64;
@@ -60,9 +54,7 @@ impl Timeline {
         }
         if let Some(bar) = ui.find(BAR) {
             self.paint(frame, bar, status, &ui.style);
-        }
-        if let Some((notice, area)) = notice.zip(ui.find(NOTICE)) {
-            frame.screen().text(notice, area.min + 4.0, &writing);
+            paint_notice(frame, bar, &ui.style);
         }
         Ok(clicked)
     }
@@ -98,6 +90,19 @@ impl Timeline {
         let head = self.dragged_to.unwrap_or(frame.tick());
         mark(x_of(head), 3.0, 2.0, style.accent);
     }
+}
+
+/// It stands above the panel, so that its coming moves no button.
+fn paint_notice<G: Game>(frame: &Frame<'_, G>, bar: Rect, style: &Style) {
+    let Some(notice) = frame.inspection.and_then(|it| it.notice.as_deref()) else {
+        return;
+    };
+    let writing = TextStyle::new(style.text_size, style.accent).wrap(bar.size().x);
+    let size = writing.measure(notice);
+    let corner = (bar.min - vec2(0.0, size.y + 3.5 * style.text_size)).round();
+    let area = Rect::new(corner - 6.0, corner + size + 6.0);
+    frame.screen().rounded_rect(area, style.corner, style.panel);
+    frame.screen().text(notice, corner, &writing);
 }
 
 fn heading<G: Game>(frame: &Frame<'_, G>, status: RewindStatus) -> String {

@@ -257,3 +257,27 @@ fn a_body_is_grabbed_and_another_added_and_that_replays_unless_the_hand_was_off(
     assert_eq!(new.len(), old.len() + 1);
     assert_ne!(new[..old.len()], old);
 }
+
+#[test]
+fn a_replay_opens_at_a_tick_goes_back_saves_that_moment_and_waits_at_its_end() {
+    let (display, folder) = (Display::new(), folder());
+    json(&folder, "sim drop.json --ticks 200 --record run.tfr");
+    let args = "replay run.tfr --window --from 150 --size 640x480 --report r.json";
+    let (program, _) = display.open(&mut tickframe(&folder, args));
+    // The head of the timeline, three quarters along.
+    display.shows(465, 410, 0xffc23f);
+    display.xdotool("key Home sleep 0.2 key Right");
+    display.shows(33, 410, 0xffc23f);
+    display.xdotool("key s");
+    let saved = folder.path().join("tick-1.json");
+    eventually("the scene is saved", || saved.exists());
+    display.xdotool("key space");
+    display.shows(609, 410, 0xffc23f);
+    falls_silent(&program);
+    program.signal("TERM");
+    program.succeeds();
+    assert_eq!(read_json(folder.path().join("r.json"))["ticks"], 200);
+    let [moment, run] = ["tick-1.json --ticks 0", "drop.json --ticks 1"]
+        .map(|args| json(&folder, &format!("sim {args}"))["bodies"].clone());
+    assert_eq!(moment, run);
+}

@@ -54,6 +54,11 @@ fn a_tiny_file_cannot_claim_a_long_run_or_a_long_tick() {
         ("pointer NaN 0\n", "out of range"),
         ("tick 1\n", "before the first tick"),
         ("end\ntick 1\n", "after the end"),
+        (
+            "rate 60\ndt 1\ntick 5\nback 5\n",
+            "cannot go back from tick 5",
+        ),
+        ("rate 60\ndt 1\ntick 5\nback 2\ntick 3\n", "after `back`"),
     ];
     for (entries, cause) in cases {
         assert_refused(&format!("{HEADER}{entries}"), cause);

@@ -158,6 +158,12 @@ fn a_clicked_body_shows_its_past_and_stays_selected_through_a_seek() -> Result<(
     );
     user.tap(Key::Home)?;
     assert!(is_around(user.find(SELECTED), start));
+    user.drag(vec2(100.0, 100.0), vec2(60.0, 130.0))?;
+    assert!(is_around(user.find(SELECTED), start + vec2(-40.0, 30.0)));
+    user.harness
+        .send(InputEvent::Wheel(vec2(0.0, -0.5_f32.log(0.8))));
+    user.wait(0.1)?;
+    assert!(is_around(user.find(SELECTED), vec2(210.0, 155.0)));
     user.drag(vec2(100.0, 100.0), vec2(100.0, 100.0))?;
     assert!(user.find(SELECTED).is_empty());
     Ok(())
