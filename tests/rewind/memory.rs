@@ -1,7 +1,10 @@
 //! The budget, against the real heap.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use tickframe::prelude::*;
-use tickframe::{Result, Rewind};
+use tickframe::{Result, Rewind, Rng};
 
 use crate::support::*;
 use crate::{heap, pile};
@@ -83,5 +86,41 @@ fn a_world_that_outgrows_the_budget_runs_on_and_is_kept_again_when_it_shrinks() 
     run(&mut game, 50)?;
     game.seek(310)?;
     assert_eq!(game.rewind_status().unwrap().first, 300);
+    Ok(())
+}
+
+/// Counts the ticks that it and its clones run.
+#[derive(Clone, Default)]
+struct Odometer(Arc<AtomicU64>);
+
+impl Game for Odometer {
+    type Status = ();
+    type Cue = ();
+
+    fn tick(&mut self, _: &mut Tick) -> Result<()> {
+        self.0.fetch_add(1, Ordering::Relaxed);
+        Ok(())
+    }
+
+    fn status(&self) {}
+
+    fn heap_bytes(&self) -> usize {
+        8 << 20
+    }
+}
+
+#[test]
+fn seeks_in_a_full_budget_do_not_wear_its_keyframes_away() -> Result<()> {
+    // There is room for 30, so evenly spread they would be 1,000 ticks apart.
+    let mut game = Simulation::new(World::new(), Odometer::default());
+    game.set_rewind(Rewind::new());
+    run(&mut game, 30_000)?;
+    let mut rng = Rng::new(1);
+    for _ in 0..200 {
+        game.game().0.store(0, Ordering::Relaxed);
+        game.seek(rng.below(30_000).into())?;
+        let cost = game.game().0.load(Ordering::Relaxed);
+        assert!(cost < 4000, "{cost}");
+    }
     Ok(())
 }

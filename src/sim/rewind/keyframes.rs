@@ -120,14 +120,18 @@ impl<G> Keyframes<G> {
     }
 
     /// Gives up the one that is least missed from `focus` or from the latest, if it is needless or
-    /// `is_over_budget`.
+    /// they take more than `budget`.
     /// Those that work in hand stands on are spared: `newest`, and the last before `focus`.
-    pub(super) fn thin(&mut self, focus: u64, newest: u64, is_over_budget: bool) -> bool {
+    pub(super) fn thin(&mut self, focus: u64, newest: u64, budget: usize) -> bool {
         let list = &self.list;
         let latest = list.last().map_or(0, |it| it.tick);
         let before = &list[..self.after(focus)];
         let settled = before.iter().rfind(|it| it.kind != Kind::Passing);
         let spared = [before.last(), settled].map(|it| it.map_or(newest, |it| it.tick));
+        // What seeks leave behind must not crowd out the keyframes that later ones start from.
+        let is_scratch = |kind: Kind| matches!(kind, Kind::Scratch | Kind::Passing);
+        let scratch = list.iter().filter(|it| is_scratch(it.kind));
+        let has_much_scratch = scratch.map(|it| it.bytes).sum::<usize>() > budget / 4;
         let loss = |index: usize| {
             let Keyframe { tick, kind, .. } = list[index];
             let end = list.get(index + 1).map_or(tick, |next| next.tick);
@@ -135,10 +139,10 @@ impl<G> Keyframes<G> {
             let may_go = kind != Kind::Edited && tick != newest && !spared.contains(&tick);
             may_go.then(|| (index, (end - list[index - 1].tick) as f32 / distance as f32))
         };
-        let least = (1..list.len())
-            .filter_map(loss)
-            .min_by(|a, b| a.1.total_cmp(&b.1));
-        let must = is_over_budget || list.len() > MOST_KEYFRAMES;
+        let must = self.bytes > budget || list.len() > MOST_KEYFRAMES;
+        let waits = |index: usize| must && has_much_scratch && !is_scratch(list[index].kind);
+        let candidates = (1..list.len()).filter_map(loss);
+        let least = candidates.min_by(|a, b| waits(a.0).cmp(&waits(b.0)).then(a.1.total_cmp(&b.1)));
         let gone = least.filter(|(_, loss)| must || *loss < NEEDLESS);
         gone.map(|(index, _)| self.remove(index)).is_some()
     }

@@ -98,10 +98,8 @@ impl<G> Past<G> {
         let behind = present.saturating_sub(self.rewinding.is_some().into());
         let focus = self.seek.map_or(behind, |seek| seek.to);
         while self.log.bytes() > budget / 4 && self.forget_first(focus.min(present)) {}
-        while self
-            .keyframes
-            .thin(focus, newest, self.bytes() + room > budget)
-        {}
+        let left = budget.saturating_sub(self.log.bytes() + room);
+        while self.keyframes.thin(focus, newest, left) {}
         while self.bytes() > budget && self.forget_first(focus.min(present)) {}
     }
 

@@ -249,8 +249,12 @@ impl<G: Game> Simulation<G> {
             match known_bytes.filter(|_| kind == Kind::Passing) {
                 Some(bytes) => past.keyframes.insert(state, kind, bytes),
                 None => {
-                    // Unlike a clone, a world that has been stepped has the solver's scratch space.
-                    let bytes = 2 * Self::state_bytes(&state.world, &state.game);
+                    // A world that has been stepped has the solver's scratch space; a clone does not.
+                    let mut bytes = Self::state_bytes(&state.world, &state.game);
+                    match kind {
+                        Kind::Passing => bytes *= 2,
+                        _ => state.world = state.world.clone(),
+                    }
                     past.keep(state, kind, bytes, present);
                 }
             }
