@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! cargo bench --bench ratios -- [drawing] [painting] [text] [maps] [particles] [change]
-//!     [sleepers] [tick] [scale] [--plot FILE]
+//!     [sleepers] [tick] [scale] [rewind] [rewind-large] [--plot FILE]
 //! cargo bench --bench ratios --features parallel -- cores
 //! ```
 //!
@@ -16,6 +16,7 @@ mod particles;
 mod plan;
 mod plot;
 mod redraw;
+mod rewind;
 mod scale;
 mod sleepers;
 mod table;
@@ -35,7 +36,7 @@ use table::Row;
 
 type Section = fn() -> tickframe::Result<Vec<Row>>;
 
-const SECTIONS: [(&str, Section); 10] = [
+const SECTIONS: [(&str, Section); 12] = [
     ("drawing", redraw::rows),
     ("painting", painting::rows),
     ("text", text::rows),
@@ -46,6 +47,8 @@ const SECTIONS: [(&str, Section); 10] = [
     ("sleepers", sleepers::rows),
     ("tick", tick::rows),
     ("scale", scale::rows),
+    ("rewind", rewind::rows),
+    ("rewind-large", rewind::large_rows),
 ];
 
 fn main() -> ExitCode {
