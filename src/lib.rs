@@ -124,6 +124,8 @@ mod manual {
     struct Guide;
     #[doc = include_str!("../docs/input.md")]
     struct Input;
+    #[doc = include_str!("../docs/rewind.md")]
+    struct Rewind;
     #[doc = include_str!("../docs/sound.md")]
     struct Sound;
     #[doc = include_str!("../docs/drawing.md")]
