@@ -73,15 +73,15 @@ mod app;
 pub use app::{App, Closer};
 pub use draw::{Align, Canvas, Font, Frame, Renderer, Surface, TextStyle};
 pub use error::{Error, Result};
-pub use files::{Gif, Map, MapObject, Recorder, Recording, Store};
+pub use files::{Gif, Map, MapObject, MapOptions, Recorder, Recording, Store};
 #[cfg(feature = "gamepad")]
 pub use gamepad::Gamepads;
 pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
-pub use graphics::{Fill, LineCap, LineJoin, Paint, ParticleView, Particles, Stroke};
+pub use graphics::{Fill, LineCap, LineJoin, Paint, ParticleView, Particles, Stroke, TileId};
 pub use id::{BodyId, JointId};
 pub use input::{
-    Action, Binding, Bindings, Button, Command, Input, InputEvent, Key, PadAxis, PadButton, Player,
-    Rumble, Value,
+    Action, Binding, Bindings, Button, Command, Files, Input, InputEvent, Key, PadAxis, PadButton,
+    Player, Rumble, Value,
 };
 pub use link::Link;
 pub use math::{Pose, Rect, Rng, Shape, Vec2, portable, vec2};
@@ -90,7 +90,7 @@ pub use model::{
 };
 pub use raster::InstructionSet;
 pub use runner::{Harness, Percentiles, Remote, Report, RunOptions, Runner, UnevenFrames};
-pub use sample::{BodyView, Sample, Stats, TimedCue, Viewport};
+pub use sample::{BodyView, Sample, Stats, TileView, TimedCue, Viewport};
 pub use sim::{
     Checkpoint, Control, FnGame, Game, Rewind, RewindStatus, Settings, Simulation, StateHasher,
     Tick, check_determinism,
@@ -99,7 +99,7 @@ pub use sound::{Bus, Sound, Voice, VoiceId};
 pub use time::{Delay, Loop, Smoothing};
 pub use ui::{Anchor, Menu, Panel, Style, Ui};
 pub use world::{
-    BodyMut, BodyRef, BrokenJoint, Character, Contact, Filter, Hit, Impact, JointRef, Stride,
+    BodyMut, BodyRef, BrokenJoint, Character, Contact, Filter, Hit, Impact, JointRef, Stride, Tile,
     Touch, World,
 };
 

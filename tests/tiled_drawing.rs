@@ -265,7 +265,7 @@ fn parallax_scrolls_a_layer_by_the_product_of_its_factors() {
     let map = open(&tmx(
         4,
         4,
-        r#"parallaxoriginx="8" parallaxoriginy="8""#,
+        r#"parallaxoriginx="-8" parallaxoriginy="-8""#,
         layer,
     ));
     for meters in [0, 3] {

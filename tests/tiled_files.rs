@@ -67,13 +67,11 @@ fn byte_order_marks_line_ends_and_comments_change_nothing() {
 fn what_is_not_drawn_gets_one_warning_that_names_it() {
     let content = tileset("", "<wangsets><wangset/></wangsets>")
         + &layer(r#"name="glow" mode="multiply""#, &[1])
-        + &objects(&"<object><text>Hello</text></object>".repeat(2))
-        + "<lightlayer/>";
+        + "<lightlayer/><lightlayer/>";
     let map = open(&tmx(1, 1, "", &content));
     let expected = [
         "<lightlayer> in <map> is not known, and is left out",
         r#"layer "glow": the blend mode "multiply" is drawn as "normal""#,
-        r#"layer "things": text objects are not drawn"#,
     ];
     assert_eq!(map.warnings(), expected);
 }
@@ -97,12 +95,12 @@ fn the_editors_own_tiles_for_automapping_rules_are_blank_with_a_warning() {
 }
 
 #[test]
-fn what_is_not_an_orthogonal_tmx_map_is_refused_by_name() {
+fn what_is_not_an_orthogonal_map_is_refused_by_name() {
     let clean = tmx(1, 1, "", "<group/>");
     for other in ["isometric", "staggered", "hexagonal", "oblique"] {
         assert_refused_with(&clean.replace("orthogonal", other), &[], other);
     }
-    assert_refused_with(r#"{"type": "map"}"#, &[], "save it as .tmx");
+    assert_refused_with(r#"{"bodies": []}"#, &[], "not a Tiled map, but a scene");
     assert_refused_with(" \n", &[], "level.tmx: the file is empty");
     assert_refused_with("P6 1 1", &[], "not XML");
     assert_refused_with(
@@ -369,12 +367,8 @@ fn sizes_past_their_limits_are_refused_before_anything_is_decoded() {
     assert!(Map::open(path).unwrap_err().to_string().contains("64 MB"));
 
     let map = tmx(1, 1, "", r#"<tileset firstgid="1" source="a"/>"#);
-    let json = format!(r#"{{"tiles": [{}]}}"#, "{},".repeat(200_000));
-    assert_refused_with(
-        &map,
-        &[("a", json.as_bytes())],
-        "limit of 200000 JSON objects",
-    );
+    let json = format!(r#"{{"tiles": [{}]}}"#, "{},".repeat(500_000));
+    assert_refused_with(&map, &[("a", json.as_bytes())], "limit of 500000 elements");
 }
 
 fn varied_files() -> Vec<(&'static str, Vec<u8>)> {

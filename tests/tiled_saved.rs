@@ -59,8 +59,8 @@ fn an_infinite_map_keeps_its_hashes() {
 fn a_map_of_objects_keeps_its_hashes() {
     let map = open("objects");
     assert_eq!(map.world().body_count(), 7);
-    assert_eq!(hashes(&map, 0), "29222fd4576d16e2 001dc2089df885a5");
-    assert_eq!(hashes(&map, LANDED), "c8dbc2cb14b016bf 1c0e0d99d6d885a5");
+    assert_eq!(hashes(&map, 0), "29222fd4576d16e2 f2f04092d3829986");
+    assert_eq!(hashes(&map, LANDED), "c8dbc2cb14b016bf c92adeff6cddb146");
 }
 
 #[test]
@@ -113,10 +113,7 @@ fn objects_take_their_groups_offset_and_body_type() {
     let start = map.object("start").unwrap();
     assert_eq!((start.class(), start.body()), ("spawn", None));
     assert_eq!(start.position(), vec2(5.0, -2.0));
-    assert_eq!(
-        map.warnings(),
-        ["layer \"solids\": text objects are not drawn"]
-    );
+    assert!(map.warnings().is_empty());
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::looks;
 use super::nearby::{self, Key, Nearby};
 use super::pass::Pass;
+use super::text::GlyphCache;
 use crate::graphics::Color;
 use crate::raster::draw_list::{DrawList, Primitive};
 use crate::snapshot::{BodyInfo, Revision};
@@ -32,6 +33,8 @@ pub(super) struct BodyList {
     spares: Vec<Spare>,
     /// Scratch space: the order and the slot of bodies that need blanks.
     newcomers: Vec<(u64, usize)>,
+    /// Of a map's text objects.
+    glyphs: GlyphCache,
 }
 
 #[derive(Debug)]
@@ -67,7 +70,7 @@ impl BodyList {
             let spare = spares.next_if(|spare| z.is_none_or(|z| spare.z < z));
             let up_to = spare.as_ref().map(|spare| spare.z).or(z);
             while let Some(layer) = layers.next_if(|layer| up_to.is_none_or(|z| layer.z <= z)) {
-                pass.push_layer(layer, list);
+                pass.push_layer(layer, &mut self.glyphs, list);
             }
             match spare {
                 Some(spare) => spare.blanks = push_blanks(list, spare_items),

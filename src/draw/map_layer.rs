@@ -5,8 +5,12 @@ use std::time::Duration;
 
 use glam::{DAffine2, DVec2, Mat2, dvec2};
 
+use super::basis::Basis;
 use super::figures::sooner;
-use crate::graphics::map_layer::{Content, Decal, Grid, MapLayer, Plane};
+use super::text::{Align, GlyphCache, TextStyle};
+use crate::graphics::decal::Decal;
+use crate::graphics::grid::Grid;
+use crate::graphics::map_layer::{Content, Label, MapLayer, Plane};
 use crate::graphics::{Color, Mosaic, Sampling};
 use crate::math::{Affine2, Rect, Vec2, vec2};
 use crate::raster::draw_list::{Colors, DrawList, Primitive, Shader, Sink};
@@ -33,6 +37,7 @@ pub(crate) fn push(
     viewport: &Viewport,
     time: Duration,
     options: Options,
+    glyphs: &mut GlyphCache,
     list: &mut DrawList,
 ) -> Option<Duration> {
     let mut pass = LayerPass {
@@ -44,10 +49,11 @@ pub(crate) fn push(
     match layer.content() {
         Content::Tiles(grid) => pass.tiles(grid),
         Content::Decals(decals) => {
-            for decal in decals {
+            for decal in decals.iter() {
                 pass.decal(decal, DVec2::ZERO, DVec2::ONE);
             }
         }
+        Content::Label(label) => pass.label(label, viewport.surface, glyphs),
         Content::Backdrop { decal, repeats } => pass.backdrop(decal, *repeats),
         Content::Outlines(paths) if options.debug => {
             paths.iter().for_each(|path| pass.outline(path));
@@ -74,12 +80,7 @@ impl Lens {
         let visible = viewport.visible();
         let pixels_per_meter = f64::from(plane.pixels_per_meter);
         let zoom = f64::from(viewport.scale()) / pixels_per_meter;
-        let camera = visible.center().as_dvec2() * dvec2(1.0, -1.0) * pixels_per_meter;
-        let mut center = camera - plane.offset.as_dvec2();
-        if parallax {
-            center -=
-                (1.0 - plane.parallax.as_dvec2()) * (camera - plane.parallax_origin.as_dvec2());
-        }
+        let center = plane.seen_at(visible.center(), parallax);
         let half = visible.size().as_dvec2() * pixels_per_meter / 2.0;
         let rows = viewport.along_view(Vec2::X).as_dvec2() * dvec2(1.0, -1.0);
         Self {
@@ -135,16 +136,16 @@ struct LayerPass<'a> {
 
 impl LayerPass<'_> {
     fn tiles(&mut self, grid: &Arc<Grid>) {
-        let cell_size = grid.cell_size.as_dvec2();
-        let largest = cell_size.max(grid.reach.size().as_dvec2()).max_element();
-        if largest * self.lens.zoom < Mosaic::SIDE.into() && grid.blocks.len() > FEW_BLOCKS {
+        let (cell_size, Some(reach)) = (grid.cell_size.as_dvec2(), grid.palette.reach) else {
+            return;
+        };
+        let largest = cell_size.max(reach.size().as_dvec2()).max_element();
+        if largest * self.lens.zoom < Mosaic::SIDE.into() && grid.block_count() > FEW_BLOCKS {
             return self.mosaic(Mosaic(Arc::clone(grid)), cell_size);
         }
-        let first = ((self.lens.min - grid.reach.max.as_dvec2()) / cell_size).ceil();
-        let last = ((self.lens.max - grid.reach.min.as_dvec2()) / cell_size).floor();
-        grid.for_each(first.as_ivec2(), last.as_ivec2(), |cell, index| {
+        grid.for_each_seen([self.lens.min, self.lens.max], |cell, index| {
             self.decal(
-                &grid.palette[index],
+                &grid.palette.decals[index],
                 cell.as_dvec2() * cell_size,
                 DVec2::ONE,
             );
@@ -154,7 +155,7 @@ impl LayerPass<'_> {
     /// The whole layer as one item.
     fn mosaic(&mut self, mosaic: Mosaic, cell_size: DVec2) {
         let lens = &self.lens;
-        let [min, max] = (mosaic.overview().cells).map(|cell| cell.as_dvec2() * cell_size);
+        let [min, max] = mosaic.0.extent().map(|cell| cell.as_dvec2() * cell_size);
         if !lens.shows(min, max) {
             return;
         }
@@ -247,6 +248,30 @@ impl LayerPass<'_> {
             smooth_edges: !is_upright,
         };
         self.list.push(primitive, decal.sprite.tint);
+    }
+
+    fn label(&mut self, label: &Label, surface: Vec2, glyphs: &mut GlyphCache) {
+        let align = [Align::Left, Align::Center, Align::Right][(2.0 * label.alignment.x) as usize];
+        let mut style = TextStyle::new(label.line_height, label.color).align(align);
+        if label.wraps {
+            style = style.wrap(label.size.x.max(label.line_height));
+        }
+        let height = match label.alignment.y > 0.0 {
+            true => style.measure(&label.text).y,
+            false => 0.0,
+        };
+        let top = (label.size - vec2(0.0, height)) * label.alignment;
+        let x = (self.lens.vector(label.place.x_axis.as_dvec2()) / self.lens.zoom).as_vec2();
+        let basis = Basis {
+            origin: self
+                .lens
+                .point(label.place.transform_point2(top).as_dvec2()),
+            x,
+            y: x.perp(),
+            scale: self.lens.zoom as f32,
+            surface,
+        };
+        glyphs.push(&label.text, &style, &basis, false, self.list);
     }
 
     fn outline(&mut self, path: &[Vec2]) {

@@ -3,6 +3,7 @@
 //! It asks three questions, and stops at the first no: has anything changed that the drawing code
 //! can see; then, having run that code, do the draw lists differ; and then, which pixels.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Frame, Renderer};
@@ -35,13 +36,14 @@ pub(crate) struct Host<'a> {
 
 /// What the drawing code can see, besides the bodies and the status. A value that it did not read
 /// is `None`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 struct Seen {
     settings: Settings,
     background: Color,
     debug_marks: usize,
     overloaded: bool,
     still: bool,
+    load_error: Option<Arc<str>>,
     inspection: Option<u64>,
     statuses_differ: Option<bool>,
     /// Also `None` while it has nothing to interpolate.
@@ -61,6 +63,7 @@ impl Seen {
             debug_marks: sample.interpolation.after.debug_marks.len(),
             overloaded: sample.stats.overloaded,
             still: sample.still,
+            load_error: sample.load_error.cloned(),
             inspection: sample.inspection.map(|it| it.number),
             statuses_differ: reads.previous_status.then(statuses_differ),
             alpha: (reads.alpha && statuses_differ()).then_some(sample.alpha),

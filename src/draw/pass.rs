@@ -6,6 +6,7 @@ use super::basis::Space;
 use super::figures;
 use super::fills::Anchor;
 use super::map_layer::{self, Options};
+use super::text::GlyphCache;
 use super::{looks, nearby};
 use crate::graphics::CHAIN_RADIUS;
 use crate::graphics::map_layer::MapLayer;
@@ -65,8 +66,13 @@ impl<'a> Pass<'a> {
         }
     }
 
-    pub(super) fn push_layer(&mut self, layer: &MapLayer, list: &mut DrawList) {
-        let wait = map_layer::push(layer, &self.viewport, self.time, self.options, list);
+    pub(super) fn push_layer(
+        &mut self,
+        layer: &MapLayer,
+        glyphs: &mut GlyphCache,
+        list: &mut DrawList,
+    ) {
+        let wait = map_layer::push(layer, &self.viewport, self.time, self.options, glyphs, list);
         self.next_change = figures::sooner(self.next_change, wait);
     }
 }

@@ -4,12 +4,13 @@
 //! names the file, the place and the cause.
 
 mod crowding;
-mod disk;
+pub(crate) mod disk;
 mod font;
 mod gif;
 mod image;
 mod json;
 mod recording;
+mod reload;
 mod scene;
 #[cfg(feature = "sound")]
 mod sound;
@@ -21,6 +22,6 @@ mod value;
 mod wav;
 
 pub use self::gif::Gif;
-pub use self::tiled::{Map, MapObject};
+pub use self::tiled::{Map, MapObject, MapOptions};
 pub use recording::{Recorder, Recording};
 pub use store::Store;

@@ -2,8 +2,10 @@
 //! and the layers of a map.
 
 mod color;
+pub(crate) mod decal;
 mod emission;
 mod fill;
+pub(crate) mod grid;
 mod image;
 mod look;
 pub(crate) mod map_layer;
@@ -17,6 +19,7 @@ pub use color::Color;
 pub(crate) use emission::Emission;
 pub use emission::ParticleView;
 pub use fill::{Fill, Paint};
+pub use grid::TileId;
 pub use image::Image;
 pub(crate) use image::Region;
 pub(crate) use look::CHAIN_RADIUS;

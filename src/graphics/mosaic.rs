@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::{IVec2, UVec4};
 
-use super::map_layer::{Block, Decal, Grid, Overview};
+use super::decal::Decal;
+use super::grid::{Block, Grid};
 use crate::math::Vec2;
 
 type Thumbnail = [u32; (Mosaic::SIDE * Mosaic::SIDE) as usize];
@@ -24,20 +25,13 @@ impl Mosaic {
     /// Texels along the side of a cell.
     pub(crate) const SIDE: i32 = 4;
 
-    pub(crate) fn overview(&self) -> &Overview {
-        self.0.overview.get_or_init(|| {
-            let thumbnails = self.0.palette.iter().map(thumbnail);
-            let corners = self.0.blocks.iter().map(|block| block.corner);
-            Overview {
-                thumbnails: [Thumbnail::default()]
-                    .into_iter()
-                    .chain(thumbnails)
-                    .collect(),
-                cells: [
-                    corners.clone().reduce(IVec2::min).unwrap_or_default(),
-                    corners.reduce(IVec2::max).unwrap_or_default() + Block::SIDE,
-                ],
-            }
+    fn thumbnails(&self) -> &[Thumbnail] {
+        self.0.palette.thumbnails.get_or_init(|| {
+            let thumbnails = self.0.palette.decals.iter().map(thumbnail);
+            [Thumbnail::default()]
+                .into_iter()
+                .chain(thumbnails)
+                .collect()
         })
     }
 
@@ -45,30 +39,23 @@ impl Mosaic {
     /// one that is near the last.
     #[inline]
     pub(crate) fn reader(&self, from: IVec2) -> impl FnMut(IVec2) -> u32 {
-        let (blocks, thumbnails) = (&self.0.blocks[..], &self.overview().thumbnails[..]);
+        let (grid, thumbnails) = (&*self.0, self.thumbnails());
         // A block's corner, and the block if there is one. Neighbours never share a place.
         let mut recent = [(IVec2::ONE, None); 16];
         move |texel| {
             let cell = from.wrapping_add(texel >> Self::SIDE.ilog2());
-            let corner = cell & -Block::SIDE;
+            let corner = Block::corner_of(cell);
             let place = (corner >> Block::SIDE.ilog2()) & 3;
             let (known, block) = &mut recent[(place.y * 4 + place.x) as usize];
             if std::mem::replace(known, corner) != corner {
-                *block = find(blocks, corner);
+                *block = grid.block(corner);
             }
             block.map_or(0, |block| {
-                let (inside, texel) = (cell & (Block::SIDE - 1), texel & (Self::SIDE - 1));
-                let number = block.rows[inside.y as usize][inside.x as usize];
+                let (number, texel) = (block.get(cell), texel & (Self::SIDE - 1));
                 thumbnails[number as usize][(texel.y * Self::SIDE + texel.x) as usize]
             })
         }
     }
-}
-
-fn find(blocks: &[Block], corner: IVec2) -> Option<&Block> {
-    let by_row = |block: &Block| (block.corner.y, block.corner.x);
-    let index = blocks.binary_search_by_key(&(corner.y, corner.x), by_row);
-    index.ok().map(|index| &blocks[index])
 }
 
 /// Each texel is the mean of sixteen samples, whatever the size of the tile.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::Files;
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check, vec2};
 
@@ -128,4 +129,5 @@ pub(crate) enum Message {
     Command(Command),
     /// Changes a saved value.
     Save(Command),
+    Reload(Files),
 }

@@ -3,7 +3,7 @@
 use super::pad::{Axes, PLAYERS};
 use super::switches::Switches;
 use super::{
-    Binding, Bindings, Button, Command, InputEvent, Key, PadAxis, PadButton, Player, Value,
+    Binding, Bindings, Button, Command, Files, InputEvent, Key, PadAxis, PadButton, Player, Value,
 };
 use crate::error::Result;
 use crate::id::BodyId;
@@ -41,6 +41,7 @@ pub struct Input {
     /// `None` while unplugged.
     pads: [Option<Axes>; PLAYERS],
     pub(crate) commands: Vec<Command>,
+    pub(crate) reloaded: Option<Files>,
     pub(crate) bindings: Bindings,
 }
 
@@ -170,6 +171,12 @@ impl Input {
         &self.commands
     }
 
+    /// The scene or the map that a `Watcher` has found saved since the last tick. It is recorded like
+    /// a command. [`World::reload`](crate::World::reload) takes it.
+    pub fn reloaded(&self) -> Option<&Files> {
+        self.reloaded.as_ref()
+    }
+
     fn axes(&self, player: Player) -> Axes {
         self.pads[player.index()].unwrap_or_default()
     }
@@ -254,6 +261,7 @@ impl Input {
         self.released = Switches::NONE;
         self.text.clear();
         self.commands.clear();
+        self.reloaded = None;
         self.wheel = Vec2::ZERO;
     }
 

@@ -66,7 +66,12 @@ impl<G: Game> Runner<G> {
             ticker.sound.switch_on(start);
         }
         remote.connect(move |request| {
-            let (taken, thread) = mailbox.with(|it| (it.request(request), it.thread.clone()));
+            let (taken, thread) = mailbox.with(|it| {
+                let error = it.load_error.clone();
+                let taken = it.request(request);
+                // The picture shows that with no tick.
+                (taken, it.thread.clone().filter(|_| it.load_error == error))
+            });
             match (thread, &wake_host) {
                 (Some(thread), _) => thread.unpark(),
                 (None, Some(wake_host)) => wake_host(),

@@ -2,6 +2,7 @@
 //! forecast of the frames.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::thread::Thread;
 use std::time::Duration;
 
@@ -26,6 +27,7 @@ pub(super) struct Mailbox<C> {
     pub messages: Messages,
     /// A replay takes no messages, until it is taken over.
     replaying: bool,
+    pub load_error: Option<Arc<str>>,
     pub stop: bool,
     /// The window cannot be seen, and the game is paused for that.
     pub hidden: bool,
@@ -57,6 +59,7 @@ impl<C> Mailbox<C> {
             saved: Saved::default(),
             messages: std::mem::take(&mut simulation.messages),
             replaying: simulation.replayer.is_some(),
+            load_error: None,
             stop: false,
             hidden: false,
             input: InputQueue::default(),
@@ -84,6 +87,8 @@ impl<C> Mailbox<C> {
                 return Err(Control::no_history());
             }
             Request::Control(control) => self.apply(control),
+            #[cfg(feature = "watch")]
+            Request::LoadError(error) => self.load_error = error,
             Request::Ask(ask) => self.asks.push(ask),
             Request::Message(_) if self.replaying || self.ended => {}
             Request::Message(message) => {

@@ -1,6 +1,7 @@
 //! The loops. A `Ticker` runs ticks and a `Sampler` samples them; both are state machines that take
 //! `now`. `Runner` drives them in real time, and `Harness` in virtual time.
 
+mod banner;
 mod frames;
 mod handle;
 mod harness;

@@ -1,6 +1,7 @@
 //! The picture's side of every loop: it receives snapshots and chooses the instant to show.
 
 use std::cell::Cell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::mailbox::{Mailbox, THE_END};
@@ -21,6 +22,7 @@ pub(super) struct Sampler<G: Game> {
     cues: Cues<G::Cue>,
     effects: Cues<Effect>,
     saved: Saved,
+    load_error: Option<Arc<str>>,
     settings: Settings,
     stats: Stats,
     now: Duration,
@@ -39,6 +41,7 @@ impl<G: Game> Sampler<G> {
             saved: mailbox.with(|mailbox| mailbox.saved.clone()),
             jumps: (jumps_of(&first), false),
             mailbox,
+            load_error: None,
             shown: Shown::default(),
             receiver,
             playback: Playback::new(first.stamp),
@@ -113,6 +116,7 @@ impl<G: Game> Sampler<G> {
             mailbox.effects.release(reached, &mut self.effects);
             mailbox.forecast = forecast;
             self.saved.clone_from(&mailbox.saved);
+            self.load_error.clone_from(&mailbox.load_error);
         });
         self.stats = Stats {
             queued,
@@ -180,6 +184,7 @@ impl<G: Game> Sampler<G> {
             cues: (&self.cues.items, &self.cues.moments),
             effects: (&self.effects.items, &self.effects.moments),
             saved: &self.saved,
+            load_error: self.load_error.as_ref(),
             tick: after.tick,
             elapsed: self.now,
             still: self.shown.still,

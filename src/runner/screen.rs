@@ -1,5 +1,6 @@
 //! What a window and a harness share: frames see all input, and the game what they leave.
 
+use super::banner;
 use crate::draw::{Frame, Host, OnChange};
 use crate::error::Result;
 use crate::input::{Input, InputEvent, InputQueue};
@@ -85,6 +86,10 @@ impl<G: Game> Screen<G> {
             exposed,
         };
         let draw = |frame: &Frame<'_, G>| self.viewer.draw(frame, draw);
+        let overlay = |frame: &Frame<'_, G>| {
+            overlay(frame);
+            banner::draw(frame);
+        };
         self.picture.update(sample, host, draw, overlay)
     }
 

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Interpolation, Stats, Viewport};
@@ -24,6 +25,7 @@ pub struct Sample<'a, G: Game> {
     pub(crate) cues: (&'a [G::Cue], &'a [Moment]),
     pub(crate) effects: (&'a [Effect], &'a [Moment]),
     pub(crate) saved: &'a Saved,
+    pub(crate) load_error: Option<&'a Arc<str>>,
     pub(crate) tick: u64,
     pub(crate) elapsed: Duration,
     pub(crate) still: bool,
@@ -180,6 +182,11 @@ impl<'a, G: Game> Sample<'a, G> {
         self.rewind_status
     }
 
+    /// Why the files of a `Watcher` cannot be loaded as they now stand. An `App` shows it by itself.
+    pub fn load_error(&self) -> Option<&'a str> {
+        self.load_error.map(|error| &**error)
+    }
+
     /// How the run is doing.
     pub fn stats(&self) -> &Stats {
         self.reads.update(|reads| Reads {
@@ -204,8 +211,8 @@ impl<'a, G: Game> Sample<'a, G> {
         Viewport::new(&self.interpolation, width, height)
     }
 
-    /// Every body, in no set order. A map's tile and image layers are not bodies, and only a
-    /// [`Renderer`](crate::Renderer) draws them.
+    /// Every body, in no set order. A map's layers are not bodies; see
+    /// [`for_each_tile`](Self::for_each_tile).
     pub fn bodies(&self) -> impl Iterator<Item = BodyView<'a>> + use<'a, G> {
         let (interpolation, time) = (self.interpolation, self.interpolation.time());
         interpolation
@@ -281,6 +288,7 @@ impl<G: Game> Simulation<G> {
             cues: (&cues.items, &cues.moments),
             effects: (&effects.items, &effects.moments),
             saved: &self.saved,
+            load_error: None,
             tick: self.ticks(),
             elapsed: self.world().time(),
             still: true,

@@ -74,6 +74,9 @@ pub(crate) enum Request {
     Message(Message),
     Control(Control),
     Ask(Ask),
+    /// Why the watched files cannot be loaded, or that they can again.
+    #[cfg(feature = "watch")]
+    LoadError(Option<std::sync::Arc<str>>),
 }
 
 /// The sum of the [`Control`]s so far.

@@ -197,6 +197,7 @@ impl<G: Game> Simulation<G> {
                     self.requests.saves.push(save.clone())
                 }
                 Message::Save(_) => {}
+                Message::Reload(files) => self.input.reloaded = Some(files.clone()),
             }
         }
         self.input.bindings.clone_from(self.saved.bindings());

@@ -23,6 +23,7 @@ mod state;
 mod step;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
 pub use body::edit::BodyMut;
 pub use body::read::BodyRef;
@@ -34,3 +35,5 @@ pub use joint::read::JointRef;
 pub use query::filter::{Filter, Hit};
 pub use state::World;
 pub(crate) use step::physics_version;
+pub use tiles::read::Tile;
+pub(crate) use tiles::source::TileSource;

@@ -7,6 +7,7 @@ use std::ops::{Deref, DerefMut};
 use rapier2d::prelude as rp;
 use rustc_hash::FxHashMap;
 
+use super::collider::traits::Traits;
 use crate::id::{BodyId, JointId, Lineage};
 use crate::math::{Pose, Vec2, check};
 
@@ -135,11 +136,16 @@ impl Rapier {
 
     /// The box around a body's colliders, if it has any.
     pub(super) fn bounds(&self, body: &rp::RigidBody) -> Option<rp::Aabb> {
-        let boxes = body.colliders().iter().map(|handle| {
-            let collider = &self.colliders[*handle];
-            let pose = Self::collider_pose(body, collider);
-            collider.shape().compute_aabb(&pose)
-        });
+        let colliders = body
+            .colliders()
+            .iter()
+            .map(|handle| &self.colliders[*handle]);
+        let boxes = colliders
+            .filter(|it| !Traits::of(it).is_parked())
+            .map(|collider| {
+                let pose = Self::collider_pose(body, collider);
+                collider.shape().compute_aabb(&pose)
+            });
         boxes.reduce(|a, b| rp::Aabb::new(a.mins.min(b.mins), a.maxs.max(b.maxs)))
     }
 }

@@ -15,6 +15,8 @@ const BODY: usize = size_of::<(rp::RigidBody, Record, Motion, BodyInfo)>() + IND
 const COLLIDER: usize = size_of::<rp::Collider>() + 2 * INDEXES;
 const PAIR: usize = size_of::<rp::ContactPair>() + 3 * INDEXES;
 const JOINT: usize = size_of::<(rp::ImpulseJoint, JointRecord)>() + 4 * INDEXES;
+/// The cells and colliders of a map's block, which an older clone may be the last to hold.
+const EDITED_BLOCK: usize = 4 << 10;
 /// Tables that an empty world has too.
 const LEAST: usize = 16 << 10;
 
@@ -31,6 +33,10 @@ impl World {
             + rapier.narrow_phase.intersection_pairs().count() * INDEXES
             + self.joints.slots() * JOINT
             + self.seams.bytes()
+            + (self.tiles.as_ref()).map_or(0, |tiles| {
+                tiles.bodies.len() * INDEXES
+                    + tiles.edits.min(tiles.bodies.len() + 1) * EDITED_BLOCK
+            })
             + snapshot.emissions.len() * size_of::<Emission>()
     }
 }

@@ -21,6 +21,7 @@ use super::query::index::Unindexed;
 use super::rapier::{Rapier, handle_of, id_of};
 use super::sleep::decision::Sleep;
 use super::snapshot_writer::SnapshotWriter;
+use super::tiles::source::EditableTiles;
 use crate::error::{Error, Result};
 use crate::graphics::map_layer::MapLayer;
 use crate::graphics::{Color, Emission};
@@ -85,6 +86,8 @@ pub struct World {
     pub(super) camera: CameraChoice,
     /// Starts particles, and counts them.
     pub(super) emitter: Emitter,
+    /// `None` unless it is of a map whose tiles can be changed.
+    pub(super) tiles: Option<EditableTiles>,
     /// The body that the pointer holds.
     pub(super) drag: Option<Drag>,
     /// Bodies with a force on them, which the step takes off again.
@@ -122,6 +125,7 @@ impl World {
             sleep: Sleep::default(),
             camera: CameraChoice::Pending,
             emitter: Emitter::default(),
+            tiles: None,
             drag: None,
             events: Events::default(),
             seams: Seams::default(),

@@ -1,19 +1,16 @@
 //! Turns JSON as people type it into strict JSON. Every character keeps its line and column.
 
-/// Far above the eight levels that a scene needs.
-const MAX_DEPTH: usize = 32;
-
 /// Blanks comments, trailing commas and no-break spaces, and lowers the case of `TRUE`, `FALSE`
 /// and `NULL`.
 ///
 /// An error gives the text before the fault, and the cause.
-pub(crate) fn clean(text: String) -> Result<String, (String, String)> {
+pub(crate) fn clean(text: String, max_depth: usize) -> Result<String, (String, String)> {
     let mut cleaner = Cleaner {
         bytes: text.into_bytes(),
         read: 0,
         written: 0,
     };
-    let outcome = cleaner.run();
+    let outcome = cleaner.run(max_depth);
     cleaner.bytes.truncate(cleaner.written);
     let text = String::from_utf8(cleaner.bytes).expect("only whole characters are replaced");
     match outcome {
@@ -30,7 +27,7 @@ struct Cleaner {
 }
 
 impl Cleaner {
-    fn run(&mut self) -> Result<(), String> {
+    fn run(&mut self, max_depth: usize) -> Result<(), String> {
         let mut depth = 0_usize;
         let mut after_value = false;
         // Where the last token was written, if it was a comma after a value.
@@ -53,9 +50,9 @@ impl Cleaner {
                 [byte, ..] => byte,
             };
             match byte {
-                b'[' | b'{' if depth == MAX_DEPTH => {
+                b'[' | b'{' if depth == max_depth => {
                     return Err(format!(
-                        "the nesting is deeper than the limit of {MAX_DEPTH}"
+                        "the nesting is deeper than the limit of {max_depth}"
                     ));
                 }
                 b'[' | b'{' => depth += 1,

@@ -46,6 +46,11 @@ impl<'a> Node<'a> {
         Some(Cow::Borrowed(inside))
     }
 
+    /// As it is written.
+    pub(crate) fn raw(self) -> &'a str {
+        self.0
+    }
+
     /// Its beginning, on one line.
     pub(crate) fn excerpt(self) -> String {
         let shown = &self.0[..self.0.floor_char_boundary(48)];
@@ -59,14 +64,14 @@ impl<'a> Node<'a> {
         Some(pair.map(|value| Node(value.get())))
     }
 
-    pub(super) fn each_item(
+    pub(crate) fn each_item(
         self,
         mut visit: impl FnMut(Self) -> Outcome<'a, ()>,
     ) -> Outcome<'a, ()> {
         self.each_child(&mut |_, item| visit(item))
     }
 
-    pub(super) fn each_entry(
+    pub(crate) fn each_entry(
         self,
         mut visit: impl FnMut(Self, Self) -> Outcome<'a, ()>,
     ) -> Outcome<'a, ()> {

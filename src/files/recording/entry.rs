@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::header::MAX_ATTACHMENTS;
 use crate::files::value;
 use crate::id::{BodyId, Lineage};
 use crate::input::{Command, InputEvent, Message, Player};
@@ -22,6 +23,8 @@ pub(super) enum Entry {
     Event(InputEvent),
     /// Belongs to the next tick. It is kept apart so that every other entry stays small.
     Message(Arc<Message>),
+    /// As it is read: so many files follow, which are a `Message`.
+    Reload(usize),
     /// Runs every tick up to this one.
     Tick(u64),
     /// The state after the ticks so far.
@@ -46,7 +49,9 @@ impl fmt::Display for Entry {
             Self::Message(ref message) => match &**message {
                 Message::Command(command) => write_command(f, "command", command),
                 Message::Save(save) => write_command(f, "save", save),
+                Message::Reload(files) => Self::Reload(files.list.len()).fmt(f),
             },
+            Self::Reload(count) => write!(f, "reload {count}"),
             Self::Tick(number) => write!(f, "tick {number}"),
             Self::Hash(hash) => write!(f, "hash {hash:016x}"),
             Self::Digest(digest) => write!(f, "digest {digest:016x}"),
@@ -89,7 +94,8 @@ impl Entry {
     pub(super) fn is_press(&self) -> bool {
         match self {
             Self::Event(event) => event.is_press(),
-            Self::Message(message) => matches!(**message, Message::Command(_)),
+            Self::Message(message) => !matches!(**message, Message::Save(_)),
+            Self::Reload(_) => true,
             _ => false,
         }
     }
@@ -98,7 +104,7 @@ impl Entry {
     pub(super) fn is_for_next_tick(&self) -> bool {
         matches!(
             self,
-            Self::Rate(_) | Self::Dt(_) | Self::Event(_) | Self::Message(_)
+            Self::Rate(_) | Self::Dt(_) | Self::Event(_) | Self::Message(_) | Self::Reload(_)
         )
     }
 
@@ -118,6 +124,10 @@ impl Entry {
             ("game", _) => Self::Game(u64::from_str_radix(value, 16).ok()?),
             ("command", _) => Self::Message(Arc::new(Message::Command(parse_command(value)?))),
             ("save", _) => Self::Message(Arc::new(Message::Save(parse_command(value)?))),
+            ("reload", _) => {
+                let count = value.parse().ok();
+                Self::Reload(count.filter(|count| (1..=MAX_ATTACHMENTS).contains(count))?)
+            }
             ("end", "") => Self::End,
             ("failed", "") => Self::Failed,
             _ => Self::Event(parse_event(word, value).filter(|event| event.is_finite())?),

@@ -26,16 +26,24 @@ pub(super) fn write(out: &mut impl Write, attachments: &Attachments) -> io::Resu
     writeln!(out, "engine {ENGINE_VERSION}")?;
     writeln!(out, "physics {}", physics_version())?;
     for (name, bytes) in attachments {
-        let name = serde_json::Value::from(name.as_str());
-        writeln!(out, "attach {} {name}", bytes.len())?;
-        out.write_all(bytes)?;
-        writeln!(out)?;
+        write_attachment(out, name, bytes)?;
     }
     writeln!(out, "start")
 }
 
+pub(super) fn write_attachment(out: &mut impl Write, name: &str, bytes: &[u8]) -> io::Result<()> {
+    writeln!(
+        out,
+        "attach {} {}",
+        bytes.len(),
+        serde_json::Value::from(name)
+    )?;
+    out.write_all(bytes)?;
+    writeln!(out)
+}
+
 /// A place in the bytes of a recording.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Cursor {
     /// Where the line that was last asked for begins.
     line_start: usize,
@@ -52,6 +60,29 @@ impl Cursor {
         self.next += line.len() + 1;
         let text = str::from_utf8(line.trim_ascii_end()).ok();
         Some(text.filter(|_| line.len() <= MAX_LINE_BYTES).unwrap_or(""))
+    }
+
+    /// Passes the content that the last `line` announces, and gives its name and its place. `None` if
+    /// the file is cut off in it.
+    pub(super) fn attachment(
+        &mut self,
+        bytes: &[u8],
+        line: &str,
+        expected: &str,
+    ) -> Result<Option<(String, Range<usize>)>, String> {
+        let (length, name) = attachment(line).ok_or_else(|| format!("expected {expected}"))?;
+        let content = self.next..self.next.saturating_add(length);
+        match bytes.get(content.end) {
+            None => Ok(None),
+            Some(b'\n') => {
+                self.next = content.end + 1;
+                Ok(Some((name, content)))
+            }
+            Some(_) => Err(format!(
+                "the attachment {name:?} is not {length} bytes long; \
+                 was the file edited, or were its line ends converted?"
+            )),
+        }
     }
 
     pub(super) fn with_line_number(self, bytes: &[u8], problem: &str) -> String {
@@ -95,15 +126,8 @@ impl Header {
             if line == "start" {
                 return Ok(header);
             }
-            let (length, name) = attachment(line).ok_or("expected `attach` or `start`")?;
-            let content = cursor.next..cursor.next.saturating_add(length);
-            if *bytes.get(content.end).ok_or(CUT_OFF)? != b'\n' {
-                return Err(format!(
-                    "the attachment {name:?} is not {length} bytes long; \
-                     was the file edited, or were its line ends converted?"
-                ));
-            }
-            cursor.next = content.end + 1;
+            let found = cursor.attachment(bytes, line, "`attach` or `start`")?;
+            let (name, content) = found.ok_or(CUT_OFF)?;
             header.attachments.insert(name, content);
             if header.attachments.len() > MAX_ATTACHMENTS {
                 return Err(format!(

@@ -8,6 +8,7 @@ mod entry;
 mod header;
 mod reader;
 mod recorder;
+mod reload;
 mod replay;
 mod writer;
 

@@ -1,5 +1,6 @@
 //! Opens a recording. Every line is checked here, so a replay meets no malformed one.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io::Read;
 use std::path::Path;
@@ -7,8 +8,10 @@ use std::sync::Arc;
 
 use super::entry::Entry;
 use super::header::{Cursor, Header, MAGIC, MAX_FILE_BYTES};
+use super::reload::KnownFiles;
 use crate::error::{Error, Result};
 use crate::files::disk;
+use crate::input::{Files, Message};
 
 /// The most ticks between two hashes, so that a short file cannot claim a long run.
 const MAX_UNCHECKED_TICKS: u64 = 256;
@@ -42,8 +45,16 @@ impl Recording {
         let header = Header::read(&bytes, &mut cursor).map_err(|why| refusal(cursor, why))?;
         let first_entry = cursor;
         let (mut summary, mut index) = (Summary::default(), Index::default());
+        let mut known = KnownFiles::default();
         while let Some(line) = cursor.line(&bytes) {
             let entry = summary.add(line).map_err(|why| refusal(cursor, why))?;
+            if let Some(Entry::Reload(count)) = entry {
+                let (start, files) = (cursor, known.read(count, &bytes, &mut cursor));
+                let Some(files) = files.map_err(|why| refusal(cursor, why))? else {
+                    break;
+                };
+                index.reloads.insert(start, (files, cursor));
+            }
             entry.inspect(|entry| index.add(entry, summary.ticks, cursor));
         }
         Ok(Self {
@@ -118,7 +129,13 @@ impl Recording {
     }
 
     pub(super) fn entry(&self, cursor: &mut Cursor) -> Option<Entry> {
-        Entry::parse(cursor.line(&self.bytes)?)
+        let entry = Entry::parse(cursor.line(&self.bytes)?)?;
+        let Entry::Reload(_) = entry else {
+            return Some(entry);
+        };
+        let (files, end) = self.index.reloads.get(cursor)?;
+        *cursor = *end;
+        Some(Entry::Message(Arc::new(Message::Reload(files.clone()))))
     }
 }
 
@@ -154,6 +171,8 @@ pub(super) struct Index {
     pub branches: Vec<(u64, Cursor)>,
     /// The ticks with a press or a command.
     pub presses: Vec<u64>,
+    /// By the place of each `reload` line: its files, and where they end.
+    reloads: BTreeMap<Cursor, (Files, Cursor)>,
 }
 
 impl Index {
@@ -197,7 +216,7 @@ impl Summary {
         match entry {
             Entry::Rate(_) => self.has_rate = true,
             Entry::Dt(_) => self.has_dt = true,
-            Entry::Event(_) | Entry::Message(_) => {}
+            Entry::Event(_) | Entry::Message(_) | Entry::Reload(_) => {}
             Entry::Tick(number) => self.advance(number)?,
             Entry::Hash(_) | Entry::Digest(_) | Entry::Game(_) if self.tick_is_open => {
                 return Err("a hash must follow its tick".to_owned());

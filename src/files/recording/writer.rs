@@ -15,8 +15,10 @@ use std::time::Duration;
 use super::digest::Digest;
 use super::entry::Entry;
 use super::header::{self, Attachments, MAX_FILE_BYTES};
-use crate::error::{Error, Result};
+use super::reload::KnownFiles;
+use crate::error::{Error, Result, warn};
 use crate::files::disk;
+use crate::input::Message;
 use crate::sim::recording::{Record, Subject, TickInput, TickTiming};
 
 const TICKS_PER_HASH: u64 = 30;
@@ -76,13 +78,13 @@ impl Writer {
         };
         lock(&writer.queue).entries.reserve_exact(MAX_ENTRIES);
         if let Some((file, path)) = file {
-            let handle = writer.spawn(file);
+            let handle = writer.spawn(file, path.clone());
             writer.thread = Some((handle.map_err(|cause| Error::write(&path, cause))?, path));
         }
         Ok(writer)
     }
 
-    fn spawn(&mut self, file: File) -> io::Result<JoinHandle<io::Result<()>>> {
+    fn spawn(&mut self, file: File, path: PathBuf) -> io::Result<JoinHandle<io::Result<()>>> {
         // A pipe or a device cannot be emptied.
         if file.metadata().is_ok_and(|metadata| metadata.is_file()) {
             file.set_len(0)?;
@@ -91,7 +93,17 @@ impl Writer {
         let spare = Vec::with_capacity(MAX_ENTRIES);
         thread::Builder::new()
             .name("recorder".to_owned())
-            .spawn(move || write_until_closed(file, attachments, &queue, spare))
+            .spawn(move || {
+                write_until_closed(file, attachments, &queue, spare).inspect_err(|cause| {
+                    // At the end of the run, the error is about to be returned.
+                    if !lock(&queue).closed {
+                        let path = path.display();
+                        warn(format_args!(
+                            "the run goes on, but {path} records no more of it: {cause}"
+                        ));
+                    }
+                })
+            })
     }
 
     fn add(&self, entries: impl IntoIterator<Item = Entry>) {
@@ -128,14 +140,26 @@ impl Writer {
 
     fn write_failed_run(&self, folder: &Path) -> io::Result<PathBuf> {
         let (file, path) = disk::create_unique(folder, "tickframe-failure", "tfr")?;
+        let written = self.write_whole(file);
+        if written.is_err() {
+            // It would not lead to the failure. The first error is the one to report.
+            std::fs::remove_file(&path).ok();
+        }
+        written.map(|()| path)
+    }
+
+    fn write_whole(&self, file: File) -> io::Result<()> {
         // The folder is shared, and the recording holds what was typed.
         #[cfg(unix)]
         file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
         let mut out = BufWriter::new(file);
         header::write(&mut out, &self.attachments)?;
-        write_entries(&mut out, &lock(&self.queue).entries)?;
-        out.flush()?;
-        Ok(path)
+        write_entries(
+            &mut out,
+            &lock(&self.queue).entries,
+            &mut KnownFiles::default(),
+        )?;
+        out.flush()
     }
 }
 
@@ -210,9 +234,20 @@ fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
     queue.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn write_entries(out: &mut impl Write, entries: &[Entry]) -> io::Result<()> {
-    let mut entries = entries.iter();
-    entries.try_for_each(|entry| writeln!(out, "{entry}"))
+fn write_entries(
+    out: &mut impl Write,
+    entries: &[Entry],
+    known: &mut KnownFiles,
+) -> io::Result<()> {
+    for entry in entries {
+        writeln!(out, "{entry}")?;
+        if let Entry::Message(message) = entry
+            && let Message::Reload(files) = &**message
+        {
+            known.write(out, files)?;
+        }
+    }
+    Ok(())
 }
 
 fn write_until_closed(
@@ -228,6 +263,7 @@ fn write_until_closed(
     file.write_all(&text)?;
     let mut size = text.len() as u64;
     text = Vec::new();
+    let mut known = KnownFiles::default();
     loop {
         let mut guard = lock(queue);
         mem::swap(&mut guard.entries, &mut entries);
@@ -236,7 +272,7 @@ fn write_until_closed(
         drop(guard);
 
         text.clear();
-        write_entries(&mut text, &entries)?;
+        write_entries(&mut text, &entries, &mut known)?;
         entries.clear();
         size += text.len() as u64;
         if size > MAX_FILE_BYTES {

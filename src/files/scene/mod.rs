@@ -30,9 +30,12 @@ impl World {
     /// the cause.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let text = decode(&disk::read(path, MAX_FILE_BYTES)?);
-        text.and_then(build)
-            .map_err(|problem| Error::file(path, problem))
+        Self::from_file(path, &disk::read(path, MAX_FILE_BYTES)?)
+    }
+
+    /// `content` has been read from `path`.
+    pub(crate) fn from_file(path: &Path, content: &[u8]) -> Result<Self> {
+        (decode(content).and_then(build)).map_err(|problem| Error::file(path, problem))
     }
 
     /// Reads a scene from text, or from the bytes of a scene file.

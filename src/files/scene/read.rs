@@ -127,7 +127,7 @@ fn body_with_too_many_joints(bodies: &[Body], joints: &[(Joint, Node<'_>)]) -> O
 /// Recognises a file whose keys are unknown because it is in another format.
 fn other_format(root: Node<'_>) -> Option<Fault<'_>> {
     if root.peek("tiledversion").is_some() || root.peek("tilewidth").is_some() {
-        return Some(root.fault("this is a Tiled file in JSON form; save the map as .tmx"));
+        return Some(root.fault("this is a Tiled file, not a scene; a map in JSON opens with `Map::open`, as a .tmx does"));
     }
     check_version(root.peek("version")?).err()
 }

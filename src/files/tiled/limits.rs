@@ -49,6 +49,8 @@ pub(crate) struct Budget {
     pub cells: Tally,
     pub blocks: Tally,
     pub decals: Tally,
+    /// The same, without their flips, in the check that comes first.
+    pub checked_tiles: Tally,
     pub image_pixels: Tally,
     pub pieces: Tally,
     pub merge_steps: Tally,
@@ -58,6 +60,7 @@ pub(crate) struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
+        let decals = Tally::new("different tiles, counted in each layer", 1 << 18);
         Self {
             files: Tally::new("files", 20_000),
             file_bytes: Tally::new("bytes in all its files", 128 << 20),
@@ -68,7 +71,8 @@ impl Default for Budget {
             objects: Tally::new("objects", 100_000),
             cells: Tally::new("cells in all its tile layers", 1 << 26),
             blocks: Tally::new("blocks of 16 by 16 cells that hold a tile", 1 << 16),
-            decals: Tally::new("different tiles, counted in each layer", 1 << 18),
+            decals,
+            checked_tiles: decals,
             image_pixels: Tally::new("pixels in all its images", 1 << 27),
             pieces: Tally::new("collision shapes before merging", 2_000_000),
             merge_steps: Tally::new("steps to merge its solid tiles", 50_000_000),

@@ -1,14 +1,17 @@
 //! A map as a game sees it.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::build::level::{self, Level};
 use super::object::MapObject;
+use super::options::MapOptions;
 use super::parse;
+use super::parse::documents::{self, Documents};
 use super::parse::sources::{self, File, Sources};
 use crate::error::{Error, Result};
+use crate::graphics::TileId;
 use crate::math::{Rect, vec2};
 use crate::world::World;
 
@@ -44,23 +47,16 @@ use crate::world::World;
 pub struct Map {
     level: Level,
     files: Vec<File>,
-    warnings: Vec<String>,
 }
 
 impl Map {
-    /// Reads a `.tmx` file and the files that it names.
+    /// Reads a map, in XML or JSON, and the files that it names. [`MapOptions`] has more choices.
     ///
     /// # Errors
     /// A file is missing, damaged or past a limit, the map is not orthogonal, or a physics property
     /// has a bad value. The error names the file and the place.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
-            return Err(Error::file(path, "is a folder, not a file"));
-        };
-        let name = name.to_str();
-        let name = name.ok_or_else(|| Error::file(path, "its name is not Unicode; rename it"))?;
-        Self::load(Sources::in_folder(folder), name)
+        MapOptions::new().open(path)
     }
 
     /// Opens a map from `(path, content)` pairs, without touching the disk: from `include_bytes!`,
@@ -72,19 +68,12 @@ impl Map {
     pub fn from_files(
         files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
     ) -> Result<Self> {
-        let files: Vec<File> = files
-            .into_iter()
-            .map(|(path, bytes)| {
-                (
-                    sources::resolve("", path.as_ref()),
-                    Arc::from(bytes.as_ref()),
-                )
-            })
-            .collect();
-        let Some((name, _)) = files.first().cloned() else {
-            return Err(Error::invalid("a map", "needs at least one file"));
-        };
-        Self::load(Sources::in_memory(files), &name)
+        MapOptions::new().from_files(files)
+    }
+
+    /// Whether the content of a file is Tiled's and not a scene's, whatever its name ends in.
+    pub fn is_map(content: &[u8]) -> bool {
+        documents::is_tiled(content)
     }
 
     /// Every file that was read, the map first, as [`Self::from_files`] takes them.
@@ -100,9 +89,10 @@ impl Map {
         self.level.world.clone()
     }
 
-    /// What the map has that is not drawn or simulated as in Tiled, such as a blend mode.
+    /// What the map has that is not drawn or simulated as in Tiled, such as a blend mode, or walls
+    /// that are not solid.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        &self.level.warnings
     }
 
     /// Its width and height in its own pixels. An infinite map ends where its tiles do.
@@ -157,15 +147,72 @@ impl Map {
             .filter_map(move |object| Some((object, object.property(property)?)))
     }
 
-    fn load(sources: Sources, name: &str) -> Result<Self> {
-        let (mut documents, parsed) = parse::map(sources, name)?;
-        let level = level::build(&parsed, &mut documents);
-        let level = level.map_err(|problem| Error::file(&documents.sources.path(name), problem))?;
-        Ok(Self {
-            level,
-            files: documents.sources.read,
-            warnings: documents.warnings.0,
-        })
+    /// The tile with the `id` that Tiled shows for it, in the first tileset of this name.
+    pub fn tile_id(&self, tileset: &str, id: u32) -> Option<TileId> {
+        let tilesets = &self.level.tilesets;
+        let index = tilesets.iter().position(|(name, _)| name == tileset)?;
+        let end = tilesets.get(index + 1).map_or(1 << 28, |(_, first)| *first);
+        let gid = tilesets[index].1.checked_add(id).filter(|gid| *gid < end);
+        gid.map(TileId::from_gid)
+    }
+}
+
+impl MapOptions {
+    /// Like [`Map::open`].
+    ///
+    /// # Errors
+    /// The same.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Map> {
+        self.try_open(path.as_ref()).0
+    }
+
+    /// Like [`Map::from_files`].
+    ///
+    /// # Errors
+    /// The same.
+    pub fn from_files(
+        &self,
+        files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
+    ) -> Result<Map> {
+        let files: Vec<File> = files
+            .into_iter()
+            .map(|(path, bytes)| {
+                (
+                    sources::resolve("", path.as_ref()),
+                    Arc::from(bytes.as_ref()),
+                )
+            })
+            .collect();
+        let Some((name, _)) = files.first().cloned() else {
+            return Err(Error::invalid("a map", "needs at least one file"));
+        };
+        self.load(Sources::in_memory(files), &name).0
+    }
+
+    /// Also gives every path that it read or tried to.
+    pub(crate) fn try_open(&self, path: &Path) -> (Result<Map>, Vec<PathBuf>) {
+        let refuse = |problem: &str| (Err(Error::file(path, problem)), Vec::new());
+        match path
+            .parent()
+            .zip(path.file_name().map(|name| name.to_str()))
+        {
+            Some((folder, Some(name))) => self.load(Sources::in_folder(folder), name),
+            Some((_, None)) => refuse("its name is not Unicode; rename it"),
+            None => refuse("is a folder, not a file"),
+        }
+    }
+
+    fn load(&self, sources: Sources, name: &str) -> (Result<Map>, Vec<PathBuf>) {
+        let mut documents = Documents::default();
+        documents.sources = sources;
+        let level = parse::map(&mut documents, name).and_then(|parsed| {
+            let level = level::build(&parsed, &mut documents, self);
+            level.map_err(|problem| Error::file(&documents.sources.path(name), problem))
+        });
+        let Sources {
+            read: files, tried, ..
+        } = documents.sources;
+        (level.map(|level| Map { level, files }), tried)
     }
 }
 
@@ -175,7 +222,7 @@ impl fmt::Debug for Map {
             .field("name", &self.files[0].0)
             .field("pixel_size", &self.pixel_size())
             .field("objects", &self.level.objects.len())
-            .field("warnings", &self.warnings)
+            .field("warnings", &self.level.warnings)
             .finish_non_exhaustive()
     }
 }

@@ -10,8 +10,10 @@ mod gid;
 mod limits;
 mod map;
 mod object;
+mod options;
 mod parse;
 mod properties;
 
 pub use map::Map;
 pub use object::MapObject;
+pub use options::MapOptions;

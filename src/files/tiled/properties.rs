@@ -12,6 +12,7 @@ use crate::model::{BodyType, Collider};
 
 /// The longest name of a member, with the names of the classes around it.
 const MAX_MEMBER_NAME: usize = 256;
+const FLAGS: [(&str, bool); 4] = [("true", true), ("false", false), ("1", true), ("0", false)];
 
 /// A property that the engine reads.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +54,9 @@ impl Builtin {
 #[derive(Debug)]
 struct Table {
     /// Sorted by name.
-    entries: Box<[(String, String)]>,
+    entries: Arc<[(String, String)]>,
+    /// Those that are true or false, by their names in lower case.
+    flags: BTreeMap<String, bool>,
     /// The built-in properties, with their index in `entries`. Each has at most two spellings,
     /// and in two only if their values differ.
     builtin: Vec<(Builtin, usize)>,
@@ -70,7 +73,7 @@ impl Properties {
         }
         let mut flat = BTreeMap::new();
         flatten_members("", properties, &mut flat);
-        let entries: Box<[_]> = flat.into_iter().collect();
+        let entries: Arc<[_]> = flat.into_iter().collect();
         let mut builtin: Vec<(Builtin, usize)> = Vec::new();
         for (index, (name, value)) in entries.iter().enumerate() {
             let Some(which) = Builtin::called(name).filter(|_| !value.trim().is_empty()) else {
@@ -84,7 +87,18 @@ impl Properties {
                 builtin.push((which, index));
             }
         }
-        Self(vec![Arc::new(Table { entries, builtin })])
+        let flag = |(name, value): &(String, String)| {
+            let found = FLAGS
+                .iter()
+                .find(|(word, _)| word.eq_ignore_ascii_case(value.trim()));
+            Some((name.to_lowercase(), found?.1))
+        };
+        let flags = entries.iter().filter_map(flag).collect();
+        Self(vec![Arc::new(Table {
+            entries,
+            flags,
+            builtin,
+        })])
     }
 
     /// These, and those of `farther` where these have none of the name.
@@ -98,6 +112,16 @@ impl Properties {
             let index = entries.binary_search_by(|(key, _)| key.as_str().cmp(name));
             Some(entries[index.ok()?].1.as_str())
         })
+    }
+
+    /// Whether the nearest flag of this name, which must be in lower case, is true.
+    pub(crate) fn is_true(&self, name: &str) -> bool {
+        self.0.iter().find_map(|table| table.flags.get(name)) == Some(&true)
+    }
+
+    /// The nearest element's own, sorted by name.
+    pub(crate) fn own(&self) -> Arc<[(String, String)]> {
+        (self.0.first()).map_or_else(Arc::default, |table| Arc::clone(&table.entries))
     }
 
     /// The value of a property that is one of `choices`, in any letter case.
@@ -139,7 +163,6 @@ impl Properties {
     }
 
     pub(crate) fn material(&self, body_type: BodyType) -> Result<Material, String> {
-        let flags = [("true", true), ("false", false), ("1", true), ("0", false)];
         // Other engines' maps give what never moves a density of 0.
         let density = match body_type {
             BodyType::Dynamic => self.number(Builtin::Density)?,
@@ -149,8 +172,8 @@ impl Properties {
             density: density.unwrap_or(1.0),
             friction: self.number(Builtin::Friction)?.unwrap_or(0.5),
             restitution: self.number(Builtin::Restitution)?.unwrap_or(0.0),
-            sensor: self.choice(Builtin::Sensor, &flags)?.unwrap_or(false),
-            one_way: self.choice(Builtin::OneWay, &flags)?.unwrap_or(false),
+            sensor: self.choice(Builtin::Sensor, &FLAGS)?.unwrap_or(false),
+            one_way: self.choice(Builtin::OneWay, &FLAGS)?.unwrap_or(false),
         };
         let sample = material.apply(crate::math::Shape::circle(1.0).into());
         sample.validate().map_err(|cause| cause.to_string())?;

@@ -19,7 +19,7 @@ pub(in crate::sim) struct Log {
     /// The ticks with a press or a command.
     presses: Column<()>,
     /// What the messages hold on the heap.
-    text_bytes: usize,
+    heap_bytes: usize,
 }
 
 impl Log {
@@ -32,8 +32,8 @@ impl Log {
         // A game that builds its next world in a tick builds an unrelated one when run again.
         (self.events).extend(input.events.iter().map(|event| (tick, event.unbound())));
         (self.messages).extend(input.messages.iter().map(|it| (tick, it.clone())));
-        self.text_bytes += input.messages.iter().map(text_bytes).sum::<usize>();
-        let is_command = |message: &Message| matches!(message, Message::Command(_));
+        self.heap_bytes += input.messages.iter().map(heap_bytes).sum::<usize>();
+        let is_command = |message: &Message| !matches!(message, Message::Save(_));
         if input.events.iter().any(|it| it.is_press()) || input.messages.iter().any(is_command) {
             self.presses.push_back((tick, ()));
         }
@@ -59,12 +59,12 @@ impl Log {
         self.events.truncate(after(&self.events, tick));
         self.presses.truncate(after(&self.presses, tick));
         let messages = self.messages.drain(after(&self.messages, tick)..);
-        self.text_bytes -= messages.map(|(_, it)| text_bytes(&it)).sum::<usize>();
+        self.heap_bytes -= messages.map(|(_, it)| heap_bytes(&it)).sum::<usize>();
     }
 
     pub(super) fn forget_up_to(&mut self, tick: u64) {
         let messages = self.messages.range(..after(&self.messages, tick));
-        self.text_bytes -= messages.map(|(_, it)| text_bytes(it)).sum::<usize>();
+        self.heap_bytes -= messages.map(|(_, it)| heap_bytes(it)).sum::<usize>();
         forget(
             after(&self.timings, tick).saturating_sub(1),
             &mut self.timings,
@@ -79,7 +79,7 @@ impl Log {
             + bytes(&self.events)
             + bytes(&self.messages)
             + bytes(&self.presses)
-            + self.text_bytes
+            + self.heap_bytes
     }
 }
 
@@ -102,9 +102,13 @@ fn bytes<T>(column: &Column<T>) -> usize {
     column.capacity() * size_of::<(u64, T)>()
 }
 
-fn text_bytes(message: &Message) -> usize {
+fn heap_bytes(message: &Message) -> usize {
     /// The counts of two `Arc`s.
     const HEADERS: usize = 32;
-    let (Message::Command(command) | Message::Save(command)) = message;
-    HEADERS + command.name.len() + Value::text(&command.value).map_or(0, str::len)
+    match message {
+        Message::Command(command) | Message::Save(command) => {
+            HEADERS + command.name.len() + Value::text(&command.value).map_or(0, str::len)
+        }
+        Message::Reload(files) => files.new_bytes + size_of_val(&*files.list),
+    }
 }

@@ -97,6 +97,7 @@ impl World {
             walking: _,
             sweeps: _,
             unindexed: _,
+            tiles: _,
             // Found anew, since the joints have changed.
             assemblies: _,
             // These keep nothing of any one body from step to step.

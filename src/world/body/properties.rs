@@ -179,6 +179,17 @@ impl BodyMut<'_> {
         self
     }
 
+    /// Like `set_colliders` for a fixed body with a look of its own, but removes nothing from rapier.
+    /// They must be valid, and be sensors if and only if the old ones are.
+    pub(in crate::world) fn reshape(&mut self, colliders: Vec<Collider>) {
+        if *self.read().colliders() != *colliders {
+            let (world, handle) = (&mut *self.world, self.handle);
+            world.seams.forget(&world.rapier, handle);
+            build::reshape(&mut world.rapier, handle, &colliders);
+            self.note_colliders(colliders.into());
+        }
+    }
+
     fn replace_colliders(&mut self, new: Arc<[Collider]>) {
         let (world, handle) = (&mut *self.world, self.handle);
         world.contacts.note_departure(&world.rapier, handle);

@@ -15,38 +15,85 @@ use crate::world::rapier::{Rapier, to_rapier};
 /// A chain has no area, so it weighs what a strip of this many metres' width would.
 const CHAIN_WIDTH: f32 = 0.05;
 
+/// Where a collider that is not in use waits, from its body: out of the range of everything else.
+const PARKING: Vec2 = Vec2::new(0.0, 4.0 * check::MAX_MAGNITUDE);
+
 pub(crate) fn attach(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: &[Collider]) {
     let body_type = rapier.bodies[body].body_type();
+    for_each_part(colliders, |collider, shape, traits| {
+        rapier.insert_collider(built(collider, shape, traits, body_type), Some(body));
+    });
+}
+
+/// Gives a fixed body's rapier colliders the shapes of `colliders`, and parks any that are left over.
+///
+/// rapier's broad phase refits its whole tree in a step after a removal, but not after a move or an
+/// insertion.
+pub(crate) fn reshape(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: &[Collider]) {
+    let body_type = rapier.bodies[body].body_type();
+    let mut spare = rapier.bodies[body].colliders().to_vec().into_iter();
+    for_each_part(colliders, |collider, shape, traits| match spare.next() {
+        Some(handle) => {
+            let live = &mut rapier.colliders[handle];
+            live.set_shape(shape);
+            live.set_position_wrt_parent(to_rapier(collider.offset));
+            live.user_data = traits.pack();
+            set_material(live, collider, body_type);
+        }
+        None => rapier.insert_collider(built(collider, shape, traits, body_type), Some(body)),
+    });
+    for (place, handle) in spare.enumerate() {
+        let live = &mut rapier.colliders[handle];
+        if !Traits::of(live).is_parked() {
+            live.set_shape(rp::SharedShape::ball(check::MIN_POSITIVE));
+            let offset = PARKING + Vec2::Y * place as f32;
+            live.set_position_wrt_parent(rp::Pose::from_translation(offset));
+            live.user_data = Traits::PARKED.pack();
+        }
+    }
+}
+
+/// Calls `visit` for each of rapier's colliders that `colliders` need.
+fn for_each_part(
+    colliders: &[Collider],
+    mut visit: impl FnMut(&Collider, rp::SharedShape, Traits),
+) {
     for (index, collider) in colliders.iter().enumerate() {
-        let mut insert = |shape: rp::SharedShape, onward: [Vec2; 2]| {
-            let mut built = rp::ColliderBuilder::new(shape)
-                .position(to_rapier(collider.offset))
-                .sensor(collider.sensor)
-                .active_events(rp::ActiveEvents::COLLISION_EVENTS)
-                .user_data(
-                    Traits {
-                        index,
-                        onward,
-                        ..Traits::default()
-                    }
-                    .pack(),
-                )
-                .build();
-            set_material(&mut built, collider, body_type);
-            rapier.insert_collider(built, Some(body));
+        let traits = |onward: [Vec2; 2]| Traits {
+            index,
+            onward,
+            ..Traits::default()
         };
         let Shape::Chain { points } = &collider.shape else {
-            insert(shared_shape(&collider.shape), [Vec2::ZERO; 2]);
+            visit(
+                collider,
+                shared_shape(&collider.shape),
+                traits([Vec2::ZERO; 2]),
+            );
             continue;
         };
         let points = chain_corners(points);
         for (link, ends) in points.windows(2).enumerate() {
-            insert(
-                rp::SharedShape::segment(ends[0], ends[1]),
-                onward_directions(&points, link),
-            );
+            let shape = rp::SharedShape::segment(ends[0], ends[1]);
+            visit(collider, shape, traits(onward_directions(&points, link)));
         }
     }
+}
+
+fn built(
+    collider: &Collider,
+    shape: rp::SharedShape,
+    traits: Traits,
+    body_type: rp::RigidBodyType,
+) -> rp::Collider {
+    let mut built = rp::ColliderBuilder::new(shape)
+        .position(to_rapier(collider.offset))
+        .sensor(collider.sensor)
+        .active_events(rp::ActiveEvents::COLLISION_EVENTS)
+        .user_data(traits.pack())
+        .build();
+    set_material(&mut built, collider, body_type);
+    built
 }
 
 /// Brings a body's colliders in line with `colliders`, which have the same shapes, offsets and
@@ -56,7 +103,10 @@ pub(crate) fn update(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: 
     let body = &mut rapier.bodies[body];
     for handle in body.colliders() {
         let live = &mut rapier.colliders[*handle];
-        set_material(live, &colliders[Traits::of(live).index], body.body_type());
+        match colliders.get(Traits::of(live).index) {
+            Some(collider) => set_material(live, collider, body.body_type()),
+            None => continue,
+        }
         // rapier keeps a contact's old material until something marks it as changed.
         live.set_shape(live.shared_shape().clone());
     }

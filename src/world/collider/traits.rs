@@ -17,6 +17,18 @@ pub(crate) struct Traits {
 impl Traits {
     const UNIT: f32 = i16::MAX as f32;
 
+    /// Of a collider that stands for none of ours. Its index comes after every other.
+    pub(crate) const PARKED: Self = Self {
+        index: i32::MAX as usize,
+        one_way: false,
+        surface_speed: 0.0,
+        onward: [Vec2::ZERO; 2],
+    };
+
+    pub(crate) fn is_parked(self) -> bool {
+        self.index == Self::PARKED.index
+    }
+
     #[inline]
     pub(crate) fn of(collider: &rp::Collider) -> Self {
         let bits = collider.user_data;

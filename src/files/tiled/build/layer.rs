@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
+use super::walls::{LayerMark, Walls};
 use crate::files::tiled::properties::{self, Builtin, Properties};
-use crate::graphics::map_layer::{Decal, Plane};
+use crate::graphics::decal::Decal;
+use crate::graphics::map_layer::Plane;
 use crate::graphics::{Color, Sampling, Sprite};
 use crate::math::{Affine2, Vec2, vec2};
 
@@ -16,6 +18,7 @@ pub(super) struct Layer {
     pub plane: Plane,
     pub visible: bool,
     pub properties: Properties,
+    pub mark: LayerMark,
     /// Red, green, blue and opacity, from 0 to 1.
     tint: Vec4,
     sampling: Option<Sampling>,
@@ -29,17 +32,23 @@ impl Layer {
             plane,
             visible: true,
             properties: Properties::default(),
+            mark: LayerMark::default(),
             tint: Vec4::ONE,
             sampling: sampling(map_properties)?,
         })
     }
 
-    pub(super) fn child(&self, layer: &tiled::LayerData) -> Result<Self, String> {
+    pub(super) fn child(
+        &self,
+        layer: &tiled::LayerData,
+        walls: &mut Walls,
+    ) -> Result<Self, String> {
         let own = Properties::new(&layer.properties);
-        let Color { r, g, b, a } = layer.tint_color.map_or(Color::WHITE, properties::color);
-        let tint = Vec4::from([r, g, b, a].map(f32::from)) / 255.0;
+        let tint = shares(layer.tint_color.map_or(Color::WHITE, properties::color));
+        let name = layer.name.as_str().into();
         Ok(Self {
-            name: layer.name.as_str().into(),
+            mark: walls.mark(&name, &self.mark),
+            name,
             plane: Plane {
                 offset: self.plane.offset + vec2(layer.offset_x, layer.offset_y),
                 parallax: self.plane.parallax * vec2(layer.parallax_x, layer.parallax_y),
@@ -56,22 +65,30 @@ impl Layer {
         self.plane.parallax != Vec2::ONE
     }
 
+    pub(super) fn tinted(&self, color: Color, opacity: f32) -> Color {
+        let tint = (self.tint * shares(color) * Vec4::ONE.with_w(opacity) * 255.0).round();
+        let [r, g, b, a] = tint.to_array().map(|channel| channel as u8);
+        Color::rgba(r, g, b, a)
+    }
+
     /// `sprite` in this layer's colours. `place` takes its `size` in pixels to the layer's pixels.
     pub(super) fn decal(&self, sprite: &Sprite, size: Vec2, place: Affine2, opacity: f32) -> Decal {
-        let tint = (self.tint * Vec4::ONE.with_w(opacity) * 255.0).round();
-        let [r, g, b, a] = tint.to_array().map(|channel| channel as u8);
         // Pixel art stays hard. Tiled smooths only what the map itself scales or turns.
         let is_unit = |axis: Vec2| axis.abs() == Vec2::X || axis.abs() == Vec2::Y;
         let natural = match is_unit(place.x_axis) && is_unit(place.y_axis) {
             true => Sampling::Nearest,
             false => Sampling::Bilinear,
         };
-        let sprite = sprite.clone().tint(Color::rgba(r, g, b, a));
+        let sprite = sprite.clone().tint(self.tinted(Color::WHITE, opacity));
         Decal {
             sprite: sprite.sampling(self.sampling.unwrap_or(natural)),
             place: place * Affine2::from_scale(size),
         }
     }
+}
+
+fn shares(Color { r, g, b, a }: Color) -> Vec4 {
+    Vec4::from([r, g, b, a].map(f32::from)) / 255.0
 }
 
 fn sampling(properties: &Properties) -> Result<Option<Sampling>, String> {

@@ -1,20 +1,21 @@
 //! An object layer's objects: what a game looks up, what is drawn, and what becomes a body.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
-use tiled::{DrawOrder, ObjectShape};
+use tiled::{DrawOrder, HorizontalAlignment, ObjectShape, VerticalAlignment};
 
 use super::builder::Builder;
 use super::layer::Layer;
 use super::tiles::Tile;
+use super::walls::Walls;
 use crate::files::tiled::collision::outline::{self, Outline};
 use crate::files::tiled::gid::Flips;
 use crate::files::tiled::object::MapObject;
-use crate::files::tiled::properties::{Properties, Solidity};
-use crate::graphics::Look;
-use crate::graphics::map_layer::{Content, Decal, MapLayer};
-use crate::math::{Affine2, Pose, Vec2};
+use crate::files::tiled::properties::{self, Properties, Solidity};
+use crate::graphics::decal::Decal;
+use crate::graphics::map_layer::{Content, Label, MapLayer};
+use crate::graphics::{Look, Sprite};
+use crate::math::{Affine2, Pose, Vec2, vec2};
 use crate::model::{Body, BodyType};
 
 /// The debug view draws objects that have no tile as lines, over the whole map.
@@ -24,6 +25,7 @@ const DEBUG_LINE_Z: i32 = -1;
 enum Addition {
     Body(Box<Body>),
     Decal(Decal),
+    Text(Label),
     DebugLine(Vec<Vec2>),
     Hidden,
 }
@@ -33,7 +35,9 @@ struct Geometry {
     /// From the outline's pixels to the layer's.
     place: Affine2,
     /// With the transform from its pixels to the outline's.
-    tile: Option<(Rc<Tile>, Affine2)>,
+    tile: Option<(Arc<Tile>, Affine2)>,
+    /// That of the tile, unless the object is hidden.
+    sprite: Option<Sprite>,
 }
 
 impl Geometry {
@@ -45,10 +49,9 @@ impl Geometry {
 
     /// Its tile, if it has one that is shown.
     fn decal(&self, source: &tiled::ObjectData, layer: &Layer) -> Option<Decal> {
-        let shown = layer.visible && source.visible;
-        let (tile, in_box) = self.tile.as_ref().filter(|_| shown)?;
+        let (tile, in_box) = self.tile.as_ref()?;
         Some(layer.decal(
-            &tile.sprite,
+            self.sprite.as_ref()?,
             tile.size,
             self.place * *in_box,
             source.opacity,
@@ -94,6 +97,11 @@ impl Builder<'_> {
                     }
                     decals.push(decal);
                 }
+                Addition::Text(label) => {
+                    self.show_decals(layer, &mut decals);
+                    self.z += i32::from(std::mem::take(&mut is_over_body));
+                    self.show(layer, Content::Label(label.into()));
+                }
                 Addition::Body(mut body) => {
                     body.look = body.look.take().map(|look| look.z(self.z));
                     is_over_body |= body.look.iter().any(|look| !look.parts().is_empty());
@@ -105,7 +113,7 @@ impl Builder<'_> {
         }
         self.show_decals(layer, &mut decals);
         if !lines.is_empty() {
-            let lines = MapLayer::new(DEBUG_LINE_Z, layer.plane, Content::Outlines(lines));
+            let lines = MapLayer::new(DEBUG_LINE_Z, layer.plane, Content::Outlines(lines.into()));
             self.map_layers.push(lines);
         }
         Ok(())
@@ -113,7 +121,7 @@ impl Builder<'_> {
 
     fn show_decals(&mut self, layer: &Layer, decals: &mut Vec<Decal>) {
         if !decals.is_empty() {
-            self.show(layer, Content::Decals(std::mem::take(decals)));
+            self.show(layer, Content::Decals(std::mem::take(decals).into()));
         }
     }
 
@@ -125,10 +133,7 @@ impl Builder<'_> {
         label: &str,
     ) -> Result<Addition, String> {
         let is_text = matches!(source.shape, ObjectShape::Text { .. });
-        if is_text {
-            self.warn(layer, "text objects are not drawn");
-        }
-        let geometry = self.geometry(source)?;
+        let geometry = self.geometry(source, layer)?;
         let tile = geometry.tile.as_ref().map(|(tile, _)| tile);
         let own = Properties::new(&source.properties);
         let inherited = match tile {
@@ -162,7 +167,15 @@ impl Builder<'_> {
         let has_shapes = tile.is_some_and(|tile| !tile.shapes.is_empty());
         // A note or a marker in a solid layer is not meant to be solid itself.
         let is_marker = is_text || geometry.outline.is_point();
-        let body_type = match if is_marker { &own } else { &object.properties }.solidity()? {
+        let near = tile.map_or_else(|| own.clone(), |tile| own.over(&tile.properties));
+        let solidity = match is_marker {
+            true => own.solidity()?,
+            false => (self.kit.walls).solidity(&near, &object.properties, &layer.mark)?,
+        };
+        if solidity == Solidity::Unstated && !(is_marker || has_shapes || layer.has_parallax()) {
+            Walls::hint(&object.properties, &layer.mark, &mut self.kit.warnings);
+        }
+        let body_type = match solidity {
             Solidity::Body(body_type) => Some(body_type),
             Solidity::Unstated if has_shapes && !layer.has_parallax() => Some(BodyType::Fixed),
             Solidity::Unstated | Solidity::None => None,
@@ -170,7 +183,8 @@ impl Builder<'_> {
         let addition = match body_type {
             Some(body_type) => {
                 if layer.has_parallax() {
-                    self.warn(layer, "its bodies do not move with its parallax");
+                    self.kit
+                        .warn(layer, "its bodies do not move with its parallax");
                 }
                 let mut body = Body::empty(body_type).look(look(&geometry, &source, layer));
                 body.pose = object.pose;
@@ -179,7 +193,10 @@ impl Builder<'_> {
                 body.colliders.shrink_to_fit();
                 Addition::Body(Box::new(body))
             }
-            None if tile.is_none() => Addition::DebugLine(geometry.outline.path(geometry.place)),
+            None if tile.is_none() => match text(&source, geometry.place, layer) {
+                Some(label) => Addition::Text(label),
+                None => Addition::DebugLine(geometry.outline.path(geometry.place)),
+            },
             None => match geometry.decal(&source, layer) {
                 Some(decal) => Addition::Decal(decal),
                 None => Addition::Hidden,
@@ -189,7 +206,7 @@ impl Builder<'_> {
         Ok(addition)
     }
 
-    fn geometry(&mut self, source: tiled::Object<'_>) -> Result<Geometry, String> {
+    fn geometry(&mut self, source: tiled::Object<'_>, layer: &Layer) -> Result<Geometry, String> {
         let outline = Outline::of(&source.shape);
         let place = outline::placement(&source);
         let Some(used) = source.get_tile() else {
@@ -197,9 +214,13 @@ impl Builder<'_> {
                 outline,
                 place,
                 tile: None,
+                sprite: None,
             });
         };
-        let tile = self.tiles.get(used.get_tileset(), used.id(), self.budget)?;
+        let kit = &mut self.kit;
+        let tile = kit.tiles.get(used.get_tileset(), used.id())?;
+        let is_shown = layer.visible && source.visible;
+        let sprite = is_shown.then(|| kit.tiles.sprite(&tile, &mut kit.budget));
         let stated = outline.bounds().size();
         let size = Vec2::select(stated.cmpeq(Vec2::ZERO), tile.size, stated);
         let flips = Flips {
@@ -212,6 +233,7 @@ impl Builder<'_> {
             outline: Outline::Rect(size),
             place: place * Affine2::from_translation(-tile.anchor * size),
             tile: Some((tile, in_box)),
+            sprite: sprite.transpose()?,
         })
     }
 
@@ -226,8 +248,11 @@ impl Builder<'_> {
     ) -> Result<(), String> {
         let mut add = |outline: &Outline, to_body: Affine2, between: &Properties| {
             let material = own.over(between).over(inherited).material(body.body_type)?;
-            if let Some(collider) = self.collider(outline, to_body, body.body_type, layer, label)? {
-                self.budget.colliders.add(1)?;
+            if let Some(collider) =
+                self.kit
+                    .collider(outline, to_body, body.body_type, layer, label)?
+            {
+                self.kit.budget.colliders.add(1)?;
                 body.colliders.push(material.apply(collider));
             }
             Ok(())
@@ -245,6 +270,44 @@ impl Builder<'_> {
             }),
         }
     }
+}
+
+/// What an object says, if it is a text that is shown.
+fn text(source: &tiled::ObjectData, place: Affine2, layer: &Layer) -> Option<Label> {
+    let ObjectShape::Text {
+        text,
+        pixel_size,
+        wrap,
+        color,
+        halign,
+        valign,
+        width,
+        height,
+        ..
+    } = &source.shape
+    else {
+        return None;
+    };
+    let across = match halign {
+        HorizontalAlignment::Center => 0.5,
+        HorizontalAlignment::Right => 1.0,
+        HorizontalAlignment::Left | HorizontalAlignment::Justify => 0.0,
+    };
+    let down = match valign {
+        VerticalAlignment::Top => 0.0,
+        VerticalAlignment::Center => 0.5,
+        VerticalAlignment::Bottom => 1.0,
+    };
+    (layer.visible && source.visible).then(|| Label {
+        text: text.clone(),
+        place,
+        size: vec2(*width, *height),
+        alignment: vec2(across, down),
+        // At this height the built-in font is about as wide as the editor's sans-serif.
+        line_height: *pixel_size as f32,
+        wraps: *wrap,
+        color: layer.tinted(properties::color(*color), source.opacity),
+    })
 }
 
 /// How the body of an object is drawn: as its tile, or not at all.

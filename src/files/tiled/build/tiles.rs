@@ -1,8 +1,7 @@
 //! One tile of a tileset: its pictures, its collision shapes, and where Tiled draws it.
 
 use std::collections::HashMap;
-use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use glam::Mat2;
@@ -11,7 +10,7 @@ use tiled::{FillMode, ObjectAlignment, TileRenderSize, Tileset};
 use crate::files::tiled::collision::outline::{self, Outline};
 use crate::files::tiled::gid::Flips;
 use crate::files::tiled::limits::{Budget, MAX_FRAMES};
-use crate::files::tiled::parse::images::Images;
+use crate::files::tiled::parse::images::{ImageKey, Images};
 use crate::files::tiled::properties::Properties;
 use crate::graphics::{Cel, Sprite};
 use crate::math::{Affine2, Vec2, vec2};
@@ -25,11 +24,22 @@ pub(super) struct TileShape {
     pub properties: Properties,
 }
 
+/// Where one picture of a tile is.
+#[derive(Debug)]
+struct Cut {
+    image: ImageKey,
+    /// Its x, y, width and height.
+    region: [u32; 4],
+    duration: Duration,
+}
+
 #[derive(Debug)]
 pub(super) struct Tile {
     /// Names it in a message.
     pub label: String,
-    pub sprite: Sprite,
+    /// Its pictures are decoded only when it is first shown.
+    cuts: Vec<Cut>,
+    sprite: OnceLock<Sprite>,
     /// In pixels.
     pub size: Vec2,
     pub class: Arc<str>,
@@ -67,7 +77,7 @@ impl Tile {
 pub(super) struct Tiles {
     pub images: Images,
     /// By the tileset's address: an embedded one has no other identity.
-    made: HashMap<(*const Tileset, u32), Rc<Tile>>,
+    made: HashMap<(usize, u32), Arc<Tile>>,
 }
 
 impl Tiles {
@@ -76,25 +86,42 @@ impl Tiles {
         Self { images, made }
     }
 
-    pub(super) fn get(
-        &mut self,
-        tileset: &Tileset,
-        id: u32,
-        budget: &mut Budget,
-    ) -> Result<Rc<Tile>, String> {
-        let key = (std::ptr::from_ref(tileset), id);
+    pub(super) fn get(&mut self, tileset: &Tileset, id: u32) -> Result<Arc<Tile>, String> {
+        let key = (std::ptr::from_ref(tileset).addr(), id);
         if let Some(tile) = self.made.get(&key) {
-            return Ok(Rc::clone(tile));
+            return Ok(Arc::clone(tile));
         }
-        let tile = Rc::new(self.make(tileset, id, budget)?);
-        self.made.insert(key, Rc::clone(&tile));
+        let tile = Arc::new(self.make(tileset, id)?);
+        self.made.insert(key, Arc::clone(&tile));
         Ok(tile)
     }
 
-    fn make(&mut self, tileset: &Tileset, id: u32, budget: &mut Budget) -> Result<Tile, String> {
+    pub(super) fn sprite(&mut self, tile: &Tile, budget: &mut Budget) -> Result<Sprite, String> {
+        if let Some(sprite) = tile.sprite.get() {
+            return Ok(sprite.clone());
+        }
+        // Tiled stays for ever on a frame that lasts no time.
+        let last = tile.cuts.iter().position(|cut| cut.duration.is_zero());
+        let mut cels = Vec::new();
+        for cut in &tile.cuts[..last.map_or(tile.cuts.len(), |last| last + 1)] {
+            let (image, [x, y, width, height]) =
+                (self.images.decode(cut.image, budget)?, cut.region);
+            let region = image.region(x, y, width, height);
+            cels.push(Cel {
+                region: region.map_err(|cause| format!("{}: {cause}", tile.label))?,
+                image,
+                duration: cut.duration,
+            });
+        }
+        let mut sprite = Sprite::from_cels(cels.into());
+        sprite.looping = last.is_none() || !sprite.is_animated();
+        Ok(tile.sprite.get_or_init(|| sprite).clone())
+    }
+
+    fn make(&self, tileset: &Tileset, id: u32) -> Result<Tile, String> {
         let label = format!("tile {id} of the tileset \"{:.60}\"", tileset.name);
-        let own = self.cel(tileset, id, budget)?;
-        let size = vec2(own.region.width.into(), own.region.height.into());
+        let own = self.cut(tileset, id)?;
+        let size = vec2(own.region[2] as f32, own.region[3] as f32);
         let plain = tiled::TileData::default();
         let found = tileset.get_tile(id);
         let data = found.as_deref().unwrap_or(&plain);
@@ -103,15 +130,15 @@ impl Tiles {
         if frames.len() > MAX_FRAMES {
             return Err(format!("{label} is past the limit of {MAX_FRAMES} frames"));
         }
-        let mut cels = Vec::new();
+        let mut cuts = Vec::new();
         for frame in frames {
-            let cel = self.cel(tileset, frame.tile_id, budget);
-            let mut cel = cel.map_err(|problem| format!("the animation of {label}: {problem}"))?;
-            cel.duration = Duration::from_millis(frame.duration.into());
-            cels.push(cel);
+            let cut = self.cut(tileset, frame.tile_id);
+            let mut cut = cut.map_err(|problem| format!("the animation of {label}: {problem}"))?;
+            cut.duration = Duration::from_millis(frame.duration.into());
+            cuts.push(cut);
         }
-        if cels.is_empty() {
-            cels.push(own);
+        if cuts.is_empty() {
+            cuts.push(own);
         }
 
         let objects = data.collision.iter().flat_map(|layer| layer.object_data());
@@ -124,7 +151,8 @@ impl Tiles {
         let shapes = shapes.filter(|shape| !shape.outline.is_point());
         Ok(Tile {
             label,
-            sprite: Sprite::from_cels(cels.into()),
+            cuts,
+            sprite: OnceLock::new(),
             size,
             class: data.user_type.as_str().into(),
             properties: Properties::new(&data.properties),
@@ -136,37 +164,34 @@ impl Tiles {
         })
     }
 
-    fn cel(&mut self, tileset: &Tileset, id: u32, budget: &mut Budget) -> Result<Cel, String> {
+    fn cut(&self, tileset: &Tileset, id: u32) -> Result<Cut, String> {
         let name = &tileset.name;
         let missing = || format!("the tileset \"{name:.60}\" has no tile {id}");
         let tile = tileset.get_tile(id);
         let own = tile
             .as_ref()
             .and_then(|tile| tile.image.as_ref().zip(tile.image_rect));
-        let (image, [x, y, width, height]) = match (own, &tileset.image) {
-            (Some((source, part)), _) => {
-                let image = self.images.get(source, budget)?;
+        let source = own.map(|(source, _)| source).or(tileset.image.as_ref());
+        let (image, size) = self.images.find(source.ok_or_else(missing)?)?;
+        let region = match (own, size) {
+            (Some((_, part)), Some((width, height))) => {
                 let [x, y] = [part.x as u32, part.y as u32];
                 // Tiled cuts a part that reaches out of the image down to what is in it.
                 let length = |stated: i32, room: u32| match stated {
                     0 => room,
                     _ => room.min(stated as u32),
                 };
-                let width = length(part.width, image.width().saturating_sub(x));
-                let height = length(part.height, image.height().saturating_sub(y));
-                (image, [x, y, width, height])
+                let width = length(part.width, width.saturating_sub(x));
+                let height = length(part.height, height.saturating_sub(y));
+                (width > 0 && height > 0).then_some([x, y, width, height])
             }
-            (None, Some(source)) => {
-                let image = self.images.get(source, budget)?;
-                let cell = sheet_cell(tileset, image.width(), image.height(), id);
-                (image, cell.ok_or_else(missing)?)
-            }
-            (None, None) => return Err(missing()),
+            (None, Some((width, height))) => sheet_cell(tileset, width, height, id),
+            // The image is missing, which matters only if the tile is shown.
+            (_, None) => Some([0, 0, tileset.tile_width.max(1), tileset.tile_height.max(1)]),
         };
-        let region = image.region(x, y, width, height);
-        Ok(Cel {
-            region: region.map_err(|cause| format!("{}: {cause}", missing()))?,
+        Ok(Cut {
             image,
+            region: region.ok_or_else(missing)?,
             duration: Duration::ZERO,
         })
     }
@@ -179,7 +204,7 @@ fn sheet_cell(tileset: &Tileset, sheet_width: u32, sheet_height: u32, id: u32) -
     // Tiled wants the margin only before the first tile, not after the last.
     let count = |room: u32, side: u32| (room.saturating_sub(margin) + spacing) / (side + spacing);
     let columns = count(sheet_width, width);
-    (id < columns * count(sheet_height, height)).then(|| {
+    (u64::from(id) < u64::from(columns) * u64::from(count(sheet_height, height))).then(|| {
         let x = margin + id % columns * (width + spacing);
         let y = margin + id / columns * (height + spacing);
         [x, y, width, height]

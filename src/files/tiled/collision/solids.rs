@@ -25,8 +25,7 @@ const UNITS_PER_PIXEL: f32 = 8.0;
 /// One solid part of a tile, placed from the top left of its cell.
 #[derive(Debug)]
 pub(crate) struct Piece {
-    /// An index into [`Solids::groups`].
-    group: usize,
+    material: Material,
     shape: PieceShape,
 }
 
@@ -39,7 +38,7 @@ enum PieceShape {
 
 impl Piece {
     /// `tile` is the bounds of the whole tile, in the same pixels as `rect`.
-    pub(crate) fn rect(group: usize, rect: Rect, tile: Rect) -> Self {
+    pub(crate) fn rect(material: Material, rect: Rect, tile: Rect) -> Self {
         let snapped = [rect.min, rect.max].map(|corner| units(snap(corner, tile)));
         // Snapping would flatten a very thin rectangle at the tile's edge.
         let [min, max] = match snapped[0].cmplt(snapped[1]).all() {
@@ -47,18 +46,23 @@ impl Piece {
             false => [rect.min, rect.max].map(units),
         };
         let shape = PieceShape::Rect(min, max.max(min + 1));
-        Self { group, shape }
+        Self { material, shape }
     }
 
     /// `corners` are those of a polygon, in pixels. A round shape or a line has none.
-    pub(crate) fn other(group: usize, collider: Collider, corners: &[Vec2], tile: Rect) -> Self {
+    pub(crate) fn other(
+        material: Material,
+        collider: Collider,
+        corners: &[Vec2],
+        tile: Rect,
+    ) -> Self {
         let is_reversed = polygon::signed_area(corners) < 0.0;
         let edges = polygon::edges(corners).map(|(a, b)| {
             let [a, b] = [a, b].map(|corner| units(snap(corner, tile)));
             if is_reversed { [b, a] } else { [a, b] }
         });
         let shape = PieceShape::Other(collider, edges.collect());
-        Self { group, shape }
+        Self { material, shape }
     }
 }
 
@@ -90,12 +94,13 @@ impl Solids {
     }
 
     /// What takes pixels to metres.
-    pub(crate) fn to_meters(&self) -> Vec2 {
+    fn to_meters(&self) -> Vec2 {
         vec2(1.0, -1.0) / self.pixels_per_meter
     }
 
-    /// The index of the group for pieces of this material in this layer.
-    pub(crate) fn group(&mut self, material: Material, layer: &Arc<str>) -> usize {
+    /// The index of the group for `piece` in this layer.
+    pub(crate) fn group(&mut self, piece: &Piece, layer: &Arc<str>) -> usize {
+        let material = piece.material;
         let sensor_layer = material.sensor.then(|| Arc::clone(layer));
         let surface = [material.friction, material.restitution].map(f32::to_bits);
         let key = (surface, material.one_way, sensor_layer.clone());
@@ -111,17 +116,17 @@ impl Solids {
         })
     }
 
-    /// Adds `pieces` in the cell whose top left is `corner`, in the map's pixels.
-    pub(crate) fn place(
+    /// Adds `pieces`, each to its group, in the cell whose top left is `corner`, in the map's pixels.
+    pub(crate) fn place<'a>(
         &mut self,
-        pieces: &[Piece],
+        pieces: impl IntoIterator<Item = (usize, &'a Piece)>,
         corner: Vec2,
         budget: &mut Budget,
     ) -> Result<(), String> {
         let (shift, meters) = (units(corner), corner * self.to_meters());
-        budget.merge_steps.add(pieces.len() as u64)?;
-        for piece in pieces {
-            let group = &mut self.groups[piece.group];
+        for (group, piece) in pieces {
+            budget.merge_steps.add(1)?;
+            let group = &mut self.groups[group];
             match &piece.shape {
                 PieceShape::Rect(min, max) => {
                     let (min, max) = (*min + shift, *max + shift);

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::io::{self, BufReader, Read};
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -13,7 +14,7 @@ use super::schema::Kind;
 use super::xml::{Attributes, Tag, Xml};
 use crate::error::Result;
 use crate::files::tiled::limits::Budget;
-use crate::graphics::map_layer::Block;
+use crate::graphics::grid::Block;
 
 /// The cells that a run of tile data fills.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,6 +45,10 @@ impl Cells {
     /// Row by row, from the top left.
     pub(crate) fn into_blocks(self) -> Vec<Block> {
         self.0.into_values().collect()
+    }
+
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.0.values()
     }
 
     /// Reads up to the end of `data`. Without chunks it fills `whole`, if the layer has such an area.
@@ -164,7 +169,7 @@ impl Cells {
                 let known = self.0.len();
                 let block = self.0.entry((corner.y, corner.x));
                 let block = block.or_insert_with(|| Block::empty(corner));
-                block.rows[inside.y as usize][inside.x as usize..][..run.len()]
+                Arc::make_mut(&mut block.rows)[inside.y as usize][inside.x as usize..][..run.len()]
                     .copy_from_slice(run);
                 budget.blocks.add((self.0.len() - known) as u64)?;
             }

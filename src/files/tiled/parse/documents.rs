@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::cells::Cells;
 use super::images::Images;
-use super::json;
+use super::json::{self, Origin};
 use super::sources::{BLANK_TILESET, RULE_TILESET, Sources};
 use crate::error::{Error, Result};
+use crate::files::json::Strict;
 use crate::files::text;
 use crate::files::tiled::limits::{Budget, MAX_DOCUMENT_BYTES, MAX_FILE_DEPTH, Warnings};
 
@@ -37,6 +38,10 @@ pub(crate) struct Documents {
     pub(super) indices: HashMap<(String, &'static str), usize>,
     /// The files that are being read, each named by the one before.
     pub(super) open: Vec<String>,
+    /// The same files, from the map's folder.
+    pub(super) open_from_map: Vec<String>,
+    /// Whether the editor that saved the map takes its parallax origin as the manual does.
+    pub subtracts_parallax_origin: bool,
 }
 
 impl Documents {
@@ -60,17 +65,31 @@ impl Documents {
     }
 }
 
-/// A file's text as XML, and whether it was converted from JSON. It stands for the element `root`.
-pub(super) fn as_xml<'a>(bytes: &'a [u8], root: &str) -> Result<(Cow<'a, str>, bool), String> {
+/// A file's text as XML, with its origin if that is JSON. It stands for the element `root`.
+pub(super) fn as_xml<'a>(
+    bytes: &'a [u8],
+    root: &str,
+) -> Result<(Cow<'a, str>, Option<Origin>), String> {
     let text = text::decode(bytes)?;
     match text.trim_start().chars().next() {
         None => Err("the file is empty".to_owned()),
-        Some('<') => Ok((text, false)),
-        Some('{') if root == "map" => Err(
-            "this is JSON; open the map in Tiled and save it as .tmx, with File > Save As"
-                .to_owned(),
-        ),
-        Some('{') => Ok((json::to_xml(&text, root)?.into(), true)),
-        Some(_) => Err(format!("this is not a Tiled {root}: it is not XML")),
+        Some('<') => Ok((text, None)),
+        Some('{' | '/') => {
+            let (xml, origin) = json::to_xml(text.into_owned(), root)?;
+            Ok((xml.into(), Some(origin)))
+        }
+        Some(_) => Err(format!("this is not a Tiled {root}: it is not XML or JSON")),
     }
+}
+
+/// Whether a file is Tiled's, and not a scene, as far as its beginning and its keys tell.
+pub(crate) fn is_tiled(bytes: &[u8]) -> bool {
+    let text = text::decode(bytes).unwrap_or_default();
+    if text.trim_start().starts_with('<') {
+        return text.contains("<map");
+    }
+    let keys = ["tilewidth", "tilesets", "tiledversion"];
+    let json = Strict::new(text.into_owned(), json::MAX_DEPTH);
+    json.and_then(|json| json.read(|root| Ok(keys.iter().any(|key| root.peek(key).is_some()))))
+        == Ok(true)
 }

@@ -1,5 +1,5 @@
 //! A map's images. Each is measured when it is named, so that the limits hold before any pixel is
-//! allocated, and decoded only if a layer or an object shows it.
+//! allocated. It is decoded, or refused for being missing or damaged, only if something shows it.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -12,70 +12,103 @@ use crate::files::tiled::limits::Budget;
 use crate::files::tiled::properties;
 use crate::graphics::{Color, Image};
 
+/// A width and a height in pixels.
+pub(crate) type Size = (u32, u32);
+
+/// An image, by its index and its transparent colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ImageKey(usize, Option<Color>);
+
+#[derive(Debug)]
+struct Entry {
+    /// Or why it cannot be used.
+    file: Result<(PathBuf, Arc<[u8]>), String>,
+    /// Of one that cannot be used, what the map says.
+    size: Option<Size>,
+    /// Its pixels were counted when it was added, so only a second decoding, with another
+    /// transparent colour, counts them again.
+    was_decoded: bool,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Images {
-    files: Vec<(PathBuf, Arc<[u8]>)>,
+    entries: Vec<Entry>,
     indices: HashMap<String, usize>,
-    /// By file and transparent colour.
-    decoded: HashMap<(usize, Option<Color>), Image>,
-    /// For each file. Its pixels were counted once when it was added, so only a second decoding,
-    /// with another transparent colour, counts them again.
-    was_decoded: Vec<bool>,
+    decoded: HashMap<ImageKey, Image>,
 }
 
 impl Images {
     pub(crate) fn add_file(
         &mut self,
         name: &str,
+        title: &str,
+        stated: Option<Size>,
         sources: &mut Sources,
         budget: &mut Budget,
-    ) -> Result<usize> {
+    ) -> Result<usize, String> {
         if let Some(index) = self.indices.get(name) {
             return Ok(*index);
         }
-        let bytes = sources.read(name, MAX_FILE_BYTES, budget)?;
-        let index = self.add(sources.path(name), bytes, budget)?;
+        let bytes = sources.read(name, MAX_FILE_BYTES, budget);
+        budget.files.add(0).and(budget.file_bytes.add(0))?;
+        let file = bytes.map(|bytes| (sources.path(name), bytes));
+        let index = self.add(file, title, stated, budget)?;
         self.indices.insert(name.to_owned(), index);
         Ok(index)
     }
 
     /// Gives the index that replaces the image's `source` in the text that the `tiled` crate parses.
+    /// It fails only past a limit of the whole map.
     pub(crate) fn add(
         &mut self,
-        path: PathBuf,
-        bytes: Arc<[u8]>,
+        file: Result<(PathBuf, Arc<[u8]>)>,
+        title: &str,
+        stated: Option<Size>,
         budget: &mut Budget,
-    ) -> Result<usize> {
-        charge(&bytes, budget).map_err(|problem| Error::file(&path, problem))?;
-        self.files.push((path, bytes));
-        self.was_decoded.push(false);
-        Ok(self.files.len() - 1)
+    ) -> Result<usize, String> {
+        let mut size = stated.filter(|(width, height)| *width > 0 && *height > 0);
+        let file = file.and_then(|(path, bytes)| {
+            size = Some(image::size(&bytes).map_err(|cause| Error::file(&path, cause))?);
+            Ok((path, bytes))
+        });
+        charge(size.filter(|_| file.is_ok()), budget)?;
+        self.entries.push(Entry {
+            file: file.map_err(|cause| format!("{title} cannot be used: {cause}")),
+            size,
+            was_decoded: false,
+        });
+        Ok(self.entries.len() - 1)
     }
 
-    pub(crate) fn get(
-        &mut self,
-        image: &tiled::Image,
-        budget: &mut Budget,
-    ) -> Result<Image, String> {
+    /// The size is `None` if the file cannot be used and the map does not say.
+    pub(crate) fn find(&self, image: &tiled::Image) -> Result<(ImageKey, Option<Size>), String> {
         let index = sources::index_in(&image.source).ok_or("the image has no source")?;
-        let key = image.transparent_colour.map(properties::color);
-        if let Some(image) = self.decoded.get(&(index, key)) {
+        let key = ImageKey(index, image.transparent_colour.map(properties::color));
+        Ok((key, self.entries[index].size))
+    }
+
+    pub(crate) fn decode(&mut self, key: ImageKey, budget: &mut Budget) -> Result<Image, String> {
+        if let Some(image) = self.decoded.get(&key) {
             return Ok(image.clone());
         }
-        let (path, bytes) = &self.files[index];
-        if std::mem::replace(&mut self.was_decoded[index], true) {
-            charge(bytes, budget)?;
+        let entry = &mut self.entries[key.0];
+        let (path, bytes) = entry.file.as_ref()?;
+        if std::mem::replace(&mut entry.was_decoded, true) {
+            charge(entry.size, budget)?;
         }
-        let image = image::decode(bytes, key);
+        let image = image::decode(bytes, key.1);
         let image = image.map_err(|cause| format!("{}: {cause}", path.display()))?;
-        self.decoded.insert((index, key), image.clone());
+        self.decoded.insert(key, image.clone());
         Ok(image)
+    }
+
+    /// Why each that cannot be used cannot.
+    pub(crate) fn faults(&self) -> impl Iterator<Item = &String> {
+        self.entries.iter().filter_map(|it| it.file.as_ref().err())
     }
 }
 
-fn charge(bytes: &[u8], budget: &mut Budget) -> Result<(), String> {
-    let (width, height) = image::size(bytes).map_err(|cause| cause.to_string())?;
-    budget
-        .image_pixels
-        .add(u64::from(width) * u64::from(height))
+fn charge(size: Option<Size>, budget: &mut Budget) -> Result<(), String> {
+    let (width, height) = size.unwrap_or_default();
+    (budget.image_pixels).add(u64::from(width) * u64::from(height))
 }

@@ -17,15 +17,11 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use documents::{Document, Documents};
-use sources::{Sources, index_in};
+use sources::index_in;
 
 /// Reads the map called `name`.
-pub(super) fn map(sources: Sources, name: &str) -> Result<(Documents, tiled::Map)> {
-    let mut documents = Documents {
-        sources,
-        ..Documents::default()
-    };
-    let index = normalise::load(&mut documents, name, "map", |error| error)?;
+pub(super) fn map(documents: &mut Documents, name: &str) -> Result<tiled::Map> {
+    let index = normalise::load(documents, name, "map", |error| error)?;
     let mut loader = tiled::Loader::with_reader(Copies(&documents.copies));
     let parsed = loader.load_tmx_map(index.to_string());
     let map = parsed.map_err(|cause| Error::file(&documents.sources.path(name), cause))?;
@@ -33,7 +29,7 @@ pub(super) fn map(sources: Sources, name: &str) -> Result<(Documents, tiled::Map
     for copy in &mut documents.copies {
         copy.text = String::new();
     }
-    Ok((documents, map))
+    Ok(map)
 }
 
 struct Copies<'a>(&'a [Document]);

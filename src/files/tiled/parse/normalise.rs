@@ -1,6 +1,8 @@
 //! Makes the checked copy of one file: known elements only, within the limits, and respelled where
 //! the `tiled` crate would refuse or misread what Tiled writes.
 
+use quick_xml::escape::escape;
+
 use super::cells::{self, Area, Cells};
 use super::documents::{Document, Documents, as_xml};
 use super::schema;
@@ -24,8 +26,8 @@ pub(super) fn load(
     }
     let bytes = all.read(name).map_err(unreadable)?;
     let path = all.sources.path(name);
-    let (text, is_json) = as_xml(&bytes, root).map_err(|problem| Error::file(&path, problem))?;
-    let mut xml = Xml::new(&text, path, !is_json);
+    let (text, origin) = as_xml(&bytes, root).map_err(|problem| Error::file(&path, problem))?;
+    let mut xml = Xml::new(&text, path, origin);
     let Some(tag) = xml.child()? else {
         return Err(xml.fail(0, format!("this is not a Tiled {root}")));
     };
@@ -48,6 +50,7 @@ pub(super) fn load(
         map: Attributes::default(),
         tile_size_is_set: false,
         layer_area: None,
+        tile_properties: Default::default(),
     };
     normaliser.element(&tag, root, "", 0)?;
     all.copies[index] = normaliser.copy;
@@ -68,6 +71,8 @@ struct Normaliser<'a> {
     tile_size_is_set: bool,
     /// What the data of the open tile layer fills, unless the map is infinite.
     layer_area: Option<Area>,
+    /// The copied properties of the open tile's collision shapes as a group, and its own.
+    tile_properties: [String; 2],
 }
 
 impl Normaliser<'_> {
@@ -96,6 +101,7 @@ impl Normaliser<'_> {
             "layer" | "objectgroup" | "imagelayer" | "group" if parent != "tile" => {
                 self.layer(tag, name, &mut attributes)?
             }
+            "text" => return self.text(tag, &attributes),
             "tileoffset" => {
                 attributes.default_to("x", 0);
                 attributes.default_to("y", 0);
@@ -122,18 +128,30 @@ impl Normaliser<'_> {
             return Ok(());
         }
         self.copy.text.push('>');
-        self.children(tag, name, depth)?;
+        self.children(tag, name, parent, depth)?;
+        if name == "tile" {
+            // Tiled gives a tile those of its group too, unless it has its own of the name.
+            let [group, own] = std::mem::take(&mut self.tile_properties);
+            (self.copy.text).extend(["<properties>", &group, &own, "</properties>"]);
+        }
         self.copy.text.extend(["</", name, ">"]);
         Ok(())
     }
 
-    fn children(&mut self, tag: &Tag<'_>, name: &str, depth: usize) -> Result<()> {
+    fn children(&mut self, tag: &Tag<'_>, name: &str, parent: &str, depth: usize) -> Result<()> {
         let mut objects = 0;
         while let Some(child) = self.xml.child()? {
             let found = child.name();
             if schema::children(name).contains(&found) {
                 objects += usize::from(found == "object");
+                let start = self.copy.text.len();
                 self.element(&child, found, name, depth + 1)?;
+                let is_of_group = (parent, name) == ("tile", "objectgroup");
+                if found == "properties" && (name == "tile" || is_of_group) {
+                    let copy = self.copy.text.split_off(start);
+                    let inside = &copy["<properties>".len()..copy.len() - "</properties>".len()];
+                    inside.clone_into(&mut self.tile_properties[usize::from(name == "tile")]);
+                }
                 continue;
             }
             self.charge(&child, 1, 0)?;
@@ -159,7 +177,7 @@ impl Normaliser<'_> {
         charged.map_err(|problem| self.xml.fail(tag.at, problem))
     }
 
-    fn map(&self, tag: &Tag<'_>, attributes: &mut Attributes) -> Result<Rest> {
+    fn map(&mut self, tag: &Tag<'_>, attributes: &mut Attributes) -> Result<Rest> {
         let orientation = attributes.get("orientation").unwrap_or_default();
         if !orientation.trim().eq_ignore_ascii_case("orthogonal") {
             let problem = format!(
@@ -169,6 +187,8 @@ impl Normaliser<'_> {
         }
         attributes.set("orientation", "orthogonal");
         attributes.set("version", "1");
+        let editor = attributes.take("tiledversion").unwrap_or_default();
+        self.all.subtracts_parallax_origin = ["1.8.0", "1.8.1", "1.8.2"].contains(&editor.trim());
         Ok(Rest::Children)
     }
 
@@ -232,19 +252,22 @@ impl Normaliser<'_> {
         let fail = |problem: String| self.xml.fail(tag.at, problem);
         let all = &mut *self.all;
         let source = attributes.get("source").filter(|source| !source.is_empty());
+        let stated = attributes.number("width").zip(attributes.number("height"));
         let index = match (source, embedded) {
             (Some(source), _) => {
-                let name = resolve(self.name, source);
-                let added = all
-                    .images
-                    .add_file(&name, &mut all.sources, &mut all.budget);
-                added.map_err(|cause| fail(cannot_use("image", source, &cause)))?
+                let (name, title) = (
+                    resolve(self.name, source),
+                    format!("the image \"{source:.200}\""),
+                );
+                let (sources, budget) = (&mut all.sources, &mut all.budget);
+                (all.images.add_file(&name, &title, stated, sources, budget)).map_err(fail)?
             }
             (None, Some(text)) => {
                 let bytes = cells::base64(&text).map_err(fail)?;
-                let path = all.sources.path(self.name);
-                let added = all.images.add(path, bytes.into(), &mut all.budget);
-                added.map_err(|cause| fail(format!("an embedded image cannot be used: {cause}")))?
+                let file = Ok((all.sources.path(self.name), bytes.into()));
+                (all.images
+                    .add(file, "an embedded image", stated, &mut all.budget))
+                .map_err(fail)?
             }
             (None, None) => return Ok(Rest::Omit),
         };
@@ -302,8 +325,31 @@ impl Normaliser<'_> {
             let copy = &self.all.copies[index];
             self.charge(tag, copy.elements, copy.text_bytes)?;
             attributes.set("template", index);
+            // In Tiled, an empty name, class or size does not override the template's.
+            for name in ["name", "type"] {
+                if attributes.get(name) == Some("") {
+                    attributes.take(name);
+                }
+            }
+            if ["width", "height"].map(|side| attributes.number(side)) == [Some(0.0_f32); 2] {
+                attributes.take("width");
+                attributes.take("height");
+            }
         }
         Ok(Rest::Children)
+    }
+
+    /// Copies a `<text>` and its content.
+    fn text(&mut self, tag: &Tag<'_>, attributes: &Attributes) -> Result<()> {
+        let content = self.xml.text()?.replace("\r\n", "\n");
+        self.charge(tag, 1, content.len() as u64)?;
+        attributes.write_tag("text", &mut self.copy.text);
+        // The crate would trim plain white space.
+        let content = escape(&content)
+            .replace(' ', "&#32;")
+            .replace('\n', "&#10;");
+        self.copy.text.extend([">", &content, "</text>"]);
+        Ok(())
     }
 
     /// Games get properties as text, so only colours, classes and lists keep their type.
@@ -314,6 +360,13 @@ impl Normaliser<'_> {
         }
         let text = self.xml.text()?;
         attributes.default_to("value", text.replace("\r\n", "\n"));
+        let is_file = attributes.get("type") == Some("file");
+        if let Some(from) = self.all.open_from_map.last().filter(|_| is_file)
+            && let Some(path) = attributes.get("value")
+            && !(path.is_empty() || path.contains("://"))
+        {
+            attributes.set("value", resolve(from, path));
+        }
         let is_color = attributes.number::<tiled::Color>("value").is_some();
         if attributes.get("type") != Some("color") || !is_color {
             attributes.take("type");
@@ -324,7 +377,11 @@ impl Normaliser<'_> {
     /// The index of the copy of a tileset or a template that this file names.
     fn follow(&mut self, tag: &Tag<'_>, root: &'static str, source: &str) -> Result<usize> {
         let unreadable = |cause| self.xml.fail(tag.at, cannot_use(root, source, &cause));
-        load(self.all, &resolve(self.name, source), root, unreadable)
+        let from = self.all.open_from_map.last().map_or("", String::as_str);
+        self.all.open_from_map.push(resolve(from, source));
+        let index = load(self.all, &resolve(self.name, source), root, unreadable);
+        self.all.open_from_map.pop();
+        index
     }
 }
 

@@ -13,6 +13,8 @@ pub(super) enum Kind {
     Whole(i64, i64),
     Real(f32, f32),
     OneOf(&'static [&'static str]),
+    /// Any other value counts as none. The first release did not read these, and so took any.
+    Hint(&'static Kind),
 }
 
 type Attribute = (&'static str, Kind);
@@ -29,6 +31,7 @@ const SHARE: Kind = Kind::Real(0.0, 1.0);
 
 const MAP: &[Attribute] = &[
     ("orientation", Kind::Text),
+    ("tiledversion", Kind::Text),
     (
         "renderorder",
         Kind::OneOf(&["right-down", "right-up", "left-down", "left-up"]),
@@ -126,6 +129,21 @@ const OBJECT: &[Attribute] = &[
     ("visible", Kind::Flag),
 ];
 
+const IMAGE: &[Attribute] = &[
+    ("source", Kind::Text),
+    ("trans", Kind::Color),
+    ("width", Kind::Hint(&IMAGE_PIXELS)),
+    ("height", Kind::Hint(&IMAGE_PIXELS)),
+];
+
+const TEXT: &[Attribute] = &[
+    ("pixelsize", Kind::Hint(&GRID_PIXELS)),
+    ("wrap", Kind::Hint(&Kind::Flag)),
+    ("color", Kind::Hint(&Kind::Color)),
+    ("halign", Kind::Hint(&Kind::OneOf(&["center", "right"]))),
+    ("valign", Kind::Hint(&Kind::OneOf(&["center", "bottom"]))),
+];
+
 const PROPERTY: &[Attribute] = &[
     ("name", Kind::Text),
     ("type", Kind::Text),
@@ -142,7 +160,8 @@ pub(super) fn attributes(element: &str) -> &'static [Attribute] {
         "data" => DATA,
         "object" => OBJECT,
         "property" | "item" => PROPERTY,
-        "image" => &[("source", Kind::Text), ("trans", Kind::Color)],
+        "image" => IMAGE,
+        "text" => TEXT,
         "tileoffset" => &[("x", TILE_OFFSET), ("y", TILE_OFFSET)],
         "frame" => &[("tileid", ID), ("duration", ID)],
         "polygon" | "polyline" => &[("points", Kind::Points)],
@@ -210,6 +229,7 @@ impl Kind {
         let is = |other: &str| word.eq_ignore_ascii_case(other);
         match self {
             Self::Text => Ok(value.to_owned()),
+            Self::Hint(kind) => kind.check(value),
             Self::Flag if is("1") || is("true") => Ok("1".to_owned()),
             Self::Flag if is("0") || is("false") => Ok("0".to_owned()),
             Self::Flag => Err("0 or 1".to_owned()),

@@ -29,6 +29,8 @@ pub(crate) struct Sources {
     given: HashMap<String, Arc<[u8]>>,
     /// In the order of reading, so the map is first.
     pub read: Vec<File>,
+    /// Every path that was asked for, whether or not it could be read.
+    pub tried: Vec<PathBuf>,
 }
 
 impl Sources {
@@ -61,6 +63,7 @@ impl Sources {
         let path = self.path(name);
         let refuse = |problem: String| Error::file(&path, problem);
         budget.files.add(1).map_err(refuse)?;
+        self.tried.push(path.clone());
         let known = self.given.get(name).cloned();
         let bytes = match (known, &self.folder) {
             (Some(bytes), _) => bytes,

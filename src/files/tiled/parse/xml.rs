@@ -8,6 +8,7 @@ use std::str::FromStr;
 use quick_xml::escape::escape;
 use quick_xml::events::{BytesStart, Event};
 
+use super::json::Origin;
 use super::schema::{self, Kind};
 use crate::error::{Error, Result};
 use crate::files::text::place_after;
@@ -74,28 +75,28 @@ pub(super) struct Xml<'a> {
     reader: quick_xml::Reader<&'a [u8]>,
     text: &'a str,
     path: PathBuf,
-    /// Off for text that was converted from JSON, whose lines the user never saw.
-    has_lines: bool,
+    /// Of text that was converted from JSON, whose own lines the user never saw.
+    origin: Option<Origin>,
 }
 
 impl<'a> Xml<'a> {
-    pub(super) fn new(text: &'a str, path: PathBuf, has_lines: bool) -> Self {
+    pub(super) fn new(text: &'a str, path: PathBuf, origin: Option<Origin>) -> Self {
         let mut reader = quick_xml::Reader::from_str(text);
         reader.expand_empty_elements(true);
         Self {
             reader,
             text,
             path,
-            has_lines,
+            origin,
         }
     }
 
     /// An error at the offset `at`.
     pub(super) fn fail(&self, at: usize, problem: impl Display) -> Error {
-        if !self.has_lines {
-            return Error::file(&self.path, problem);
-        }
-        let before = &self.text[..self.text.floor_char_boundary(at)];
+        let before = match &self.origin {
+            Some(origin) => origin.before(at),
+            None => &self.text[..self.text.floor_char_boundary(at)],
+        };
         Error::file(&self.path, format!("{}: {problem}", place_after(before)))
     }
 
@@ -203,7 +204,11 @@ impl<'a> Xml<'a> {
             if value.is_empty() && matches!(kind, Kind::Color | Kind::OneOf(_)) {
                 continue;
             }
-            let checked = kind.check(&value).map_err(|wanted| {
+            let checked = kind.check(&value);
+            if checked.is_err() && matches!(kind, Kind::Hint(_)) {
+                continue;
+            }
+            let checked = checked.map_err(|wanted| {
                 fail(format!(
                     "the {name} of <{element}> must be {wanted}, but is \"{value:.40}\""
                 ))

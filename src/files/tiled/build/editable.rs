@@ -1,0 +1,86 @@
+//! The bodies of one block of an editable map.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use glam::IVec2;
+use parking_lot::Mutex;
+
+use super::kit::Kit;
+use super::layer::Layer;
+use crate::files::tiled::collision::solids::{Piece, Solids};
+use crate::files::tiled::gid::Gid;
+use crate::files::tiled::limits::Budget;
+use crate::graphics::TileId;
+use crate::graphics::decal::Decal;
+use crate::graphics::grid::{Grid, TileFacts};
+use crate::math::vec2;
+use crate::model::Body;
+use crate::world::TileSource;
+
+/// The solid parts of the tiles that have been asked for, by their layer's index and their id.
+type Pieces = HashMap<(usize, TileId), Vec<Piece>>;
+
+pub(super) struct Editable {
+    layers: Vec<Layer>,
+    pixels_per_meter: f32,
+    made: Mutex<(Kit, Pieces)>,
+}
+
+impl Editable {
+    /// Decodes every tileset's images now, so that no tick has to.
+    pub(super) fn new(mut kit: Kit, layers: Vec<Layer>, pixels_per_meter: f32) -> Self {
+        let images = &mut kit.tiles.images;
+        for (_, tileset) in &kit.tilesets {
+            let of_tiles =
+                Vec::from_iter(tileset.tiles().filter_map(|(_, tile)| tile.image.clone()));
+            for image in tileset.image.iter().chain(&of_tiles) {
+                // One that fails does so again if its tile is ever placed.
+                let key = images.find(image).map(|(key, _)| key);
+                key.and_then(|key| images.decode(key, &mut kit.budget)).ok();
+            }
+        }
+        Self {
+            layers,
+            pixels_per_meter,
+            made: Mutex::new((kit, Pieces::new())),
+        }
+    }
+}
+
+impl TileSource for Editable {
+    fn tile(&self, layer: usize, id: TileId) -> Result<(TileFacts, Option<Decal>), String> {
+        let (kit, _) = &mut *self.made.lock();
+        kit.budget = Budget::default();
+        kit.look(Gid(id.gid()), &self.layers[layer])
+    }
+
+    fn bodies(&self, corner: IVec2, grids: &[&Grid]) -> Result<Vec<Body>, String> {
+        let (kit, known) = &mut *self.made.lock();
+        let (mut solids, mut budget) = (Solids::new(self.pixels_per_meter), Budget::default());
+        let mut groups = Vec::new();
+        for (index, (grid, layer)) in grids.iter().zip(&self.layers).enumerate() {
+            for (cell, value) in grid
+                .block(corner)
+                .into_iter()
+                .flat_map(|block| block.cells())
+            {
+                let id = grid.palette.tiles[value as usize - 1].id;
+                let pieces = match known.entry((index, id)) {
+                    Entry::Occupied(entry) => entry.into_mut(),
+                    Entry::Vacant(entry) => {
+                        // What other clones have asked for must not count.
+                        kit.budget = Budget::default();
+                        entry.insert(kit.pieces(Gid(id.gid()), layer)?)
+                    }
+                };
+                groups.extend(pieces.iter().map(|piece| solids.group(piece, &layer.name)));
+                let place = layer.plane.offset + (cell - corner).as_vec2() * kit.cell_size;
+                solids.place(groups.drain(..).zip(&*pieces), place, &mut budget)?;
+            }
+        }
+        let position = corner.as_vec2() * kit.cell_size * vec2(1.0, -1.0) / self.pixels_per_meter;
+        let bodies = solids.into_bodies(&mut budget)?.into_iter();
+        Ok(bodies.map(|body| body.pose(position)).collect())
+    }
+}

@@ -1,0 +1,30 @@
+//! Levels as people make them: JSON maps, their own walls, tiles that change, and saving again.
+
+mod editing;
+mod json;
+#[path = "../maps/mod.rs"]
+mod maps;
+#[path = "../support/mutation.rs"]
+mod mutation;
+mod quirks;
+mod walls;
+
+use tickframe::prelude::*;
+use tickframe::{MapOptions, Result};
+
+fn open_as(options: &MapOptions, map: &str) -> Result<Map> {
+    let sheet = maps::png(16, 16, maps::texel);
+    options.from_files([("level", map.as_bytes()), ("sheet.png", &sheet)])
+}
+
+/// The middle of a cell.
+fn cell(x: i32, y: i32) -> Vec2 {
+    vec2(x as f32 + 0.5, -(y as f32) - 0.5)
+}
+
+fn is_solid(world: &World, point: Vec2) -> bool {
+    !world
+        .bodies_at(point, Filter::default())
+        .unwrap()
+        .is_empty()
+}
