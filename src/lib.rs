@@ -65,6 +65,8 @@ mod runner;
 
 #[cfg(feature = "gamepad")]
 mod gamepad;
+#[cfg(feature = "watch")]
+mod watcher;
 
 #[cfg(feature = "app")]
 mod app;
@@ -98,6 +100,8 @@ pub use sim::{
 pub use sound::{Bus, Sound, Voice, VoiceId};
 pub use time::{Delay, Loop, Smoothing};
 pub use ui::{Anchor, Menu, Panel, Style, Ui};
+#[cfg(feature = "watch")]
+pub use watcher::Watcher;
 pub use world::{
     BodyMut, BodyRef, BrokenJoint, Character, Contact, Filter, Hit, Impact, JointRef, Stride, Tile,
     Touch, World,

@@ -8,6 +8,8 @@ mod maps;
 mod mutation;
 mod quirks;
 mod walls;
+#[cfg(feature = "watch")]
+mod watching;
 
 use tickframe::prelude::*;
 use tickframe::{MapOptions, Result};
