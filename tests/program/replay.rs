@@ -116,3 +116,35 @@ fn a_replay_to_a_tick_prints_the_state_of_a_run_of_that_length() {
     assert_eq!(beyond.status.code(), Some(2));
     assert!(stderr(&beyond).contains("which is tick 70"));
 }
+
+#[test]
+fn a_json_map_is_told_by_its_content_and_replays_with_what_was_made_solid() {
+    let folder = folder();
+    let map = r#"{"orientation": "orthogonal", "width": 9, "height": 9, "tilewidth": 8, "tileheight": 8,
+        "layers": [{"type": "objectgroup", "name": "Walls", "objects": [{"y": 32, "width": 72, "height": 8},
+        {"width": 8, "height": 8, "properties": {"bodyType": "dynamic"}}]}]}"#;
+    fs::write(folder.path().join("level.json"), map).unwrap();
+    let plain = tickframe(&folder, "sim level.json --ticks 0")
+        .output()
+        .unwrap();
+    assert!(plain.status.success() && stderr(&plain).contains("--solid Walls"));
+    let run = json(
+        &folder,
+        "sim level.json --ticks 200 --solid walls --record run.tfr",
+    );
+    assert_eq!(run["bodies"][1]["asleep"], true);
+    assert_eq!(json(&folder, "replay run.tfr"), run);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_told_of_while_the_run_goes_on() {
+    use std::io::{BufRead, BufReader};
+
+    let folder = folder();
+    let mut command = tickframe(&folder, "sim pile --ticks 999999999999 --record /dev/full");
+    let mut program = Running(command.stderr(Stdio::piped()).spawn().unwrap());
+    let mut lines = BufReader::new(program.0.stderr.take().unwrap()).lines();
+    let warning = lines.next().unwrap().unwrap();
+    assert!(warning.contains("/dev/full records no more"), "{warning}");
+}

@@ -281,3 +281,26 @@ fn a_replay_opens_at_a_tick_goes_back_saves_that_moment_and_waits_at_its_end() {
         .map(|args| json(&folder, &format!("sim {args}"))["bodies"].clone());
     assert_eq!(moment, run);
 }
+
+#[test]
+fn a_watched_scene_follows_its_file_shows_an_error_and_still_replays() {
+    let (display, folder) = (Display::new(), folder());
+    let args = "--no-hud --watch --record run.tfr --report r.json";
+    let (program, _) = landed(&display, &folder, args);
+    let save = |text: &str| std::fs::write(folder.path().join("drop.json"), text).unwrap();
+    save(&DROP[..100]);
+    display.shows(2, 2, 0xa01818);
+    display.shows(100, 158, RED);
+    save(
+        &DROP
+            .replace("#ff0000", "#0000ff")
+            .replace("\"height\": 10", "\"height\": 99"),
+    );
+    display.shows(2, 2, WHITE);
+    display.shows(100, 158, 0x0000ff);
+    falls_silent(&program);
+    display.xdotool("key Escape");
+    program.succeeds();
+    let hash = &read_json(folder.path().join("r.json"))["hash"];
+    assert_eq!(&json(&folder, "replay run.tfr")["hash"], hash);
+}

@@ -21,7 +21,7 @@ Examples:
   tickframe                                  watch 150 bodies fall
   tickframe pile --bodies 2000 --size 1280x720
   tickframe my-scene.json --record run.tfr   play a scene file, and record it
-  tickframe level.tmx                        open a Tiled map
+  tickframe level.tmx --solid walls --watch  open a Tiled map, and again at each save
   tickframe --tick-load 3..20 --delay tick   see what late ticks do to a fixed delay
   tickframe sim pile --ticks 600 --png pile.png
   tickframe sim my-scene.json --ticks 600 --track bodies.csv --gif run.gif
@@ -42,6 +42,9 @@ pub struct Args {
     /// The window's size in physical pixels
     #[arg(long, value_name = "WxH", default_value = "640x480")]
     pub size: Size,
+    /// Load the scene file or the map again whenever it, or a file that it names, is saved
+    #[arg(long)]
+    pub watch: bool,
     #[command(flatten)]
     pub window: WindowArgs,
 }
@@ -58,7 +61,7 @@ pub enum Command {
 
 #[derive(Debug, clap::Args)]
 pub struct SceneArgs {
-    /// A built-in scene, a scene file (.json) or a Tiled map (.tmx)
+    /// A built-in scene, a scene file (.json) or a Tiled map (.tmx, .tmj, .json)
     #[arg(default_value = "pile")]
     pub scene: PathBuf,
     /// Ticks a second [default: the scene's, else 60]
@@ -71,6 +74,9 @@ pub struct SceneArgs {
     /// The seed of a generated scene [default: 1]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<u64>,
+    /// Make solid a map's layers of this name, and the tiles on which such a property is true
+    #[arg(long, value_name = "NAME")]
+    pub solid: Vec<String>,
     /// Write a recording, for `tickframe replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,

@@ -11,7 +11,7 @@ use tickframe::prelude::*;
 use crate::args::{DataArgs, SimArgs, Size};
 use crate::data::DataFiles;
 use crate::exit::{self, Exit, Outcome};
-use crate::output::{self, JointNumbers};
+use crate::output;
 use crate::picture::{self, Painter};
 use crate::player::Player;
 use crate::source::Source;
@@ -26,8 +26,8 @@ pub fn simulate(args: &SimArgs) -> Outcome<()> {
     output::check_paths(&source, &[record, png, track, track_joints, gif])?;
     let size = picture::size(args.size, &source, png.or(gif).is_some())?;
     let recorder = record.map(|path| source.recorder(Some(path))).transpose()?;
-    let numbers = JointNumbers::of(&source.world);
-    let mut simulation = Simulation::new(source.world, Player::without_input(source.lesson));
+    let player = Player::without_input(&source);
+    let mut simulation = Simulation::new(source.world, player);
     if let Some(recorder) = recorder {
         simulation.record(recorder).map_err(Exit::refused)?;
     }
@@ -37,7 +37,7 @@ pub fn simulate(args: &SimArgs) -> Outcome<()> {
         let picture = Painter::new(size).draw(&mut simulation)?;
         picture.save_png(path).map_err(Exit::failed)?;
     }
-    output::print_state(&simulation, &numbers)
+    output::print_state(&simulation, simulation.game().joint_numbers())
 }
 
 /// Replays the first `ticks` ticks. `size` is that of the GIF.
@@ -55,7 +55,7 @@ pub fn replay(
         exit::warn(divergence);
     }
     ran?;
-    output::print_state(&simulation, &JointNumbers::of(&source.world))
+    output::print_state(&simulation, simulation.game().joint_numbers())
 }
 
 /// The files are completed however the run ends.
@@ -65,7 +65,7 @@ fn run(
     data: &DataArgs,
     size: Size,
 ) -> Outcome<()> {
-    let mut files = DataFiles::create(data, simulation.world(), size)?;
+    let mut files = DataFiles::create(data, size)?;
     let ran = step_until(simulation, ticks, &mut files);
     files.finish(simulation).and(ran)
 }

@@ -29,18 +29,10 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Outcome<()> {
-    match args.command {
-        None => {
-            let source = Source::from_args(&args.scene)?;
-            windowed::play(
-                &source,
-                args.scene.record.as_deref(),
-                args.size,
-                &args.window,
-            )
-        }
-        Some(Command::Sim(sim)) => headless::simulate(&sim),
-        Some(Command::Replay(args)) => replay(&args),
+    match &args.command {
+        None => windowed::play(&args),
+        Some(Command::Sim(sim)) => headless::simulate(sim),
+        Some(Command::Replay(args)) => replay(args),
         Some(Command::List) => output::print_scenes(),
     }
 }

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tickframe::MapOptions;
 use tickframe::prelude::*;
 
 use crate::hand::Hand;
 use crate::load::Load;
 use crate::look_around::LookAround;
+use crate::output::JointNumbers;
 use crate::scenes::Lesson;
 use crate::source::Source;
 
@@ -16,6 +18,9 @@ pub struct Player {
     lesson: Lesson,
     /// What R goes back to. A run without input needs no copy.
     start: Option<Arc<(World, Lesson)>>,
+    /// How a file that is saved again is opened, and the rate chosen for it.
+    reopening: Arc<(MapOptions, Option<f64>)>,
+    joint_numbers: Arc<JointNumbers>,
     load: Option<Load>,
     hand: Hand,
     look_around: LookAround,
@@ -27,19 +32,25 @@ impl Player {
         Self {
             start: Some(Arc::new((source.world.clone(), source.lesson.clone()))),
             load,
-            ..Self::without_input(source.lesson.clone())
+            ..Self::without_input(source)
         }
     }
 
-    pub fn without_input(lesson: Lesson) -> Self {
+    pub fn without_input(source: &Source) -> Self {
         Self {
-            lesson,
+            lesson: source.lesson.clone(),
+            reopening: Arc::new((source.map_options(), source.tick_hz())),
+            joint_numbers: Arc::new(JointNumbers::of(&source.world)),
             start: None,
             load: None,
             hand: Hand::default(),
             look_around: LookAround::default(),
             elapsed: Duration::ZERO,
         }
+    }
+
+    pub fn joint_numbers(&self) -> &JointNumbers {
+        &self.joint_numbers
     }
 
     /// The simulated time of the whole run. The world's own goes back to 0 at a restart.
@@ -56,6 +67,13 @@ impl Game for Player {
         self.elapsed += tick.dt;
         if let Some(load) = &mut self.load {
             load.burn();
+        }
+        if let Some(files) = tick.input.reloaded() {
+            let (options, tick_hz) = &*self.reopening;
+            tick.world.reload(files, options)?;
+            tick_hz.map_or(Ok(()), |hz| tick.world.set_tick_hz(hz))?;
+            self.start = Some(Arc::new((tick.world.clone(), Lesson::None)));
+            self.joint_numbers = Arc::new(JointNumbers::of(tick.world));
         }
         if let Some((world, lesson)) = self.start.as_deref()
             && tick.input.pressed(Key::R)

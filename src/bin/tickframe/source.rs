@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use tickframe::{Map, Recorder, Recording, World};
+use tickframe::{Map, MapOptions, Recorder, Recording, World};
 
 use crate::args::SceneArgs;
 use crate::exit::{self, Exit, Outcome};
@@ -15,6 +15,8 @@ use crate::scenes::{self, Lesson, Recipe};
 const SOURCE: &str = "source";
 const SCENE_FILE: &str = "scene";
 const MAP_FILE_PREFIX: &str = "map/";
+/// Of a scene or a map, in bytes.
+const LARGEST_FILE: u64 = 64 << 20;
 
 #[derive(Debug)]
 pub struct Source {
@@ -35,6 +37,14 @@ struct Description {
     /// Of the built-in scene, or of the file.
     name: String,
     tick_hz: Option<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    solid: Vec<String>,
+}
+
+impl Description {
+    fn map_options(&self) -> MapOptions {
+        self.solid.iter().fold(MapOptions::new(), MapOptions::solid)
+    }
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -53,6 +63,7 @@ impl Source {
             kind,
             name: name.to_string(),
             tick_hz: args.tick_hz,
+            solid: args.solid.clone(),
         };
         if path.to_str().and_then(scenes::find).is_some() {
             let recipe = Recipe {
@@ -69,11 +80,12 @@ impl Source {
         if args.bodies.is_some() || args.seed.is_some() {
             exit::warn("--bodies and --seed change only a generated scene, not a file");
         }
+        let open_map = || {
+            let map = describe(Kind::Map).map_options().open(path);
+            Self::map(describe(Kind::Map), &map.map_err(Exit::refused)?)
+        };
         let source = match extension.as_ref().and_then(|text| text.to_str()) {
-            Some("tmx" | "tmj") => Self::map(
-                describe(Kind::Map),
-                &Map::open(path).map_err(Exit::refused)?,
-            ),
+            Some("tmx" | "tmj") => open_map(),
             Some("tfr") => return Err(not_a_scene(path, "a recording; use `tickframe replay`")),
             Some("tsx" | "tsj" | "tx" | "tj") => {
                 return Err(not_a_scene(
@@ -81,6 +93,7 @@ impl Source {
                     "a tileset or a template; open a map that uses it",
                 ));
             }
+            _ if holds_map(path) => open_map(),
             _ => {
                 let world = World::open(path).map_err(Exit::refused)?;
                 let bytes = fs::read(path)
@@ -121,7 +134,8 @@ impl Source {
                     .filter_map(|(name, bytes)| Some((name.strip_prefix(MAP_FILE_PREFIX)?, bytes)))
                     .collect();
                 files.sort_by_key(|(name, _)| *name != description.name);
-                let map = Map::from_files(files).map_err(|cause| refuse(&cause))?;
+                let map = description.map_options().from_files(files);
+                let map = map.map_err(|cause| refuse(&cause))?;
                 Self::map(description, &map)
             }
         }?;
@@ -133,6 +147,19 @@ impl Source {
 
     pub fn name(&self) -> &str {
         &self.description.name
+    }
+
+    pub fn map_options(&self) -> MapOptions {
+        self.description.map_options()
+    }
+
+    /// The rate that the user chose over the scene's.
+    pub fn tick_hz(&self) -> Option<f64> {
+        self.description.tick_hz
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.description.kind, Kind::BuiltIn { .. })
     }
 
     /// Records to `path`; or with none, only if a tick fails.
@@ -183,6 +210,9 @@ impl Source {
         if let Some(hz) = description.tick_hz {
             world.set_tick_hz(hz).map_err(Exit::refused)?;
         }
+        if !description.solid.is_empty() && !matches!(description.kind, Kind::Map) {
+            exit::warn("--solid changes only a map");
+        }
         if !matches!(description.kind, Kind::BuiltIn { .. }) {
             world.warnings().iter().for_each(exit::warn);
         }
@@ -195,6 +225,12 @@ impl Source {
             files,
         })
     }
+}
+
+/// What cannot be read is left for the scene's reader to explain.
+fn holds_map(path: &Path) -> bool {
+    let is_readable = fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() <= LARGEST_FILE);
+    is_readable && fs::read(path).is_ok_and(|content| Map::is_map(&content))
 }
 
 fn not_a_scene(path: &Path, advice: &str) -> Exit {

@@ -1,26 +1,34 @@
 //! A scene or a recording in a window.
 
-use std::path::Path;
 use std::sync::mpsc;
 
 use tickframe::prelude::*;
-use tickframe::{Recording, Report, Rewind};
+use tickframe::{Recording, Report, Rewind, Watcher};
 
-use crate::args::{Size, WindowArgs};
+use crate::args::{Args, Size, WindowArgs};
 use crate::exit::{self, Exit, Outcome};
 use crate::player::Player;
 use crate::scenes::LessonView;
 use crate::source::Source;
 use crate::{hand, keys, output};
 
-pub fn play(source: &Source, record: Option<&Path>, size: Size, args: &WindowArgs) -> Outcome<()> {
-    let outputs = [record, args.report.as_deref(), args.trace.as_deref()];
-    output::check_paths(source, &outputs)?;
+pub fn play(args: &Args) -> Outcome<()> {
+    let (source, window) = (Source::from_args(&args.scene)?, &args.window);
+    if args.watch && source.is_built_in() {
+        return Err(Exit::refused(
+            "--watch needs a scene file or a map, not a built-in scene",
+        ));
+    }
+    let record = args.scene.record.as_deref();
+    let outputs = [record, window.report.as_deref(), window.trace.as_deref()];
+    output::check_paths(&source, &outputs)?;
     let app = App::new(source.world.clone()).record(source.recorder(record)?);
     app.remote()
         .command(hand::COMMAND, ())
         .map_err(Exit::run_failed)?;
-    run(app, source, size, args, options(args)).map(drop)
+    let watch = || Watcher::start(&args.scene.scene, &source.map_options(), app.remote());
+    let _watcher = args.watch.then(watch).transpose().map_err(Exit::failed)?;
+    run(app, &source, args.size, window, options(window)).map(drop)
 }
 
 /// Returns the tick that the replay reached. The paths in `args` must have been checked.

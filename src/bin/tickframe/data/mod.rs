@@ -7,7 +7,6 @@ use tickframe::prelude::*;
 
 use crate::args::{DataArgs, Size};
 use crate::exit::{self, Outcome};
-use crate::output::JointNumbers;
 use crate::player::Player;
 use animation::Animation;
 use table::Table;
@@ -19,13 +18,13 @@ const JOINT_COLUMNS: &str = "tick,time,joint,type,position,speed,force_x,force_y
 pub struct DataFiles {
     every: u64,
     bodies: Option<Table>,
-    joints: Option<(Table, JointNumbers)>,
+    joints: Option<Table>,
     animation: Option<Animation>,
 }
 
 impl DataFiles {
-    /// `world` is the run's first. `size` is that of the GIF.
-    pub fn create(args: &DataArgs, world: &World, size: Size) -> Outcome<Self> {
+    /// `size` is that of the GIF.
+    pub fn create(args: &DataArgs, size: Size) -> Outcome<Self> {
         if args.every.is_some() && args.paths() == [None; 3] {
             exit::warn("--every changes only --track, --track-joints and --gif");
         }
@@ -35,7 +34,7 @@ impl DataFiles {
         Ok(Self {
             every: args.every.unwrap_or(1),
             bodies: bodies.transpose()?,
-            joints: (joints.transpose()?).map(|table| (table, JointNumbers::of(world))),
+            joints: joints.transpose()?,
             animation: gif.map(|path| Animation::create(path, size)).transpose()?,
         })
     }
@@ -56,7 +55,8 @@ impl DataFiles {
                 table.row((tick, time, number, name, state))?;
             }
         }
-        if let Some((table, numbers)) = &mut self.joints {
+        if let Some(table) = &mut self.joints {
+            let numbers = simulation.game().joint_numbers();
             for joint in simulation.world().joints() {
                 let (kind, Vec2 { x, y }) = (joint.joint_type().name(), joint.force());
                 let state = [joint.position(), joint.speed(), x, y, joint.torque()];
@@ -69,7 +69,7 @@ impl DataFiles {
     /// Completes every file, even if one fails.
     pub fn finish(self, simulation: &mut Simulation<Player>) -> Outcome<()> {
         let bodies = self.bodies.map_or(Ok(()), Table::finish);
-        let joints = self.joints.map_or(Ok(()), |(table, _)| table.finish());
+        let joints = self.joints.map_or(Ok(()), Table::finish);
         let sampled = simulation.ticks().is_multiple_of(self.every);
         let gif = (self.animation).map_or(Ok(()), |gif| gif.finish(simulation, sampled));
         bodies.and(joints).and(gif)
