@@ -1,7 +1,7 @@
 //! Times each stage beside its peer, and prints the table of ratios in Markdown.
 //!
 //! ```text
-//! cargo bench --bench ratios -- [drawing] [painting] [text] [maps] [particles] [change]
+//! cargo bench --bench ratios -- [drawing] [painting] [text] [maps] [digging] [particles] [change]
 //!     [sleepers] [tick] [scale] [rewind] [rewind-large] [--plot FILE]
 //! cargo bench --bench ratios --features parallel -- cores
 //! ```
@@ -10,6 +10,7 @@
 
 mod change;
 mod cores;
+mod digging;
 mod maps;
 mod painting;
 mod particles;
@@ -36,11 +37,12 @@ use table::Row;
 
 type Section = fn() -> tickframe::Result<Vec<Row>>;
 
-const SECTIONS: [(&str, Section); 12] = [
+const SECTIONS: [(&str, Section); 13] = [
     ("drawing", redraw::rows),
     ("painting", painting::rows),
     ("text", text::rows),
     ("maps", maps::rows),
+    ("digging", digging::rows),
     ("particles", particles::rows),
     ("cores", cores::rows),
     ("change", change::rows),
