@@ -15,7 +15,7 @@ use crate::world::rapier::{Rapier, to_rapier};
 /// A chain has no area, so it weighs what a strip of this many metres' width would.
 const CHAIN_WIDTH: f32 = 0.05;
 
-/// Where a collider that is not in use waits, from its body: out of the range of everything else.
+/// Where a collider that is not in use waits, from its offset: out of the range of everything else.
 const PARKING: Vec2 = Vec2::new(0.0, 4.0 * check::MAX_MAGNITUDE);
 
 pub(crate) fn attach(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: &[Collider]) {
@@ -27,27 +27,27 @@ pub(crate) fn attach(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: 
 
 /// Gives a fixed body's rapier colliders the shapes of `colliders`, and parks any that are left over.
 ///
-/// rapier's broad phase refits its whole tree in a step after a removal, but not after a move or an
-/// insertion.
+/// rapier's broad phase refits its whole tree in a step after a collider was removed or given another
+/// offset, but not after a new shape or an insertion. So one is used again only at its own offset. In
+/// a block of tiles there are only so many of those.
 pub(crate) fn reshape(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: &[Collider]) {
     let body_type = rapier.bodies[body].body_type();
-    let mut spare = rapier.bodies[body].colliders().to_vec().into_iter();
-    for_each_part(colliders, |collider, shape, traits| match spare.next() {
-        Some(handle) => {
-            let live = &mut rapier.colliders[handle];
-            live.set_shape(shape);
-            live.set_position_wrt_parent(to_rapier(collider.offset));
-            live.user_data = traits.pack();
-            set_material(live, collider, body_type);
-        }
-        None => rapier.insert_collider(built(collider, shape, traits, body_type), Some(body)),
+    let handles = rapier.bodies[body].colliders().iter();
+    let mut spare = Vec::from_iter(handles.map(|it| (*it, Rapier::offset(&rapier.colliders[*it]))));
+    for_each_part(colliders, |collider, shape, traits| {
+        let offset = to_rapier(collider.offset);
+        let Some(found) = spare.iter().position(|(_, old)| *old == offset) else {
+            return rapier.insert_collider(built(collider, shape, traits, body_type), Some(body));
+        };
+        let live = &mut rapier.colliders[spare.remove(found).0];
+        live.set_shape(shape);
+        live.user_data = traits.pack();
+        set_material(live, collider, body_type);
     });
-    for (place, handle) in spare.enumerate() {
-        let live = &mut rapier.colliders[handle];
-        if !Traits::of(live).is_parked() {
-            live.set_shape(rp::SharedShape::ball(check::MIN_POSITIVE));
-            let offset = PARKING + Vec2::Y * place as f32;
-            live.set_position_wrt_parent(rp::Pose::from_translation(offset));
+    for (handle, _) in spare {
+        if !Traits::of(&rapier.colliders[handle]).is_parked() {
+            let live = &mut rapier.colliders[handle];
+            live.set_shape(rp::SharedShape::segment(PARKING, PARKING + Vec2::X / 4.0));
             live.user_data = Traits::PARKED.pack();
         }
     }

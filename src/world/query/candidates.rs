@@ -5,6 +5,7 @@ use rapier2d::prelude as rp;
 use super::index::Lookup;
 use super::pair::Placed;
 use crate::world::World;
+use crate::world::collider::traits::Traits;
 use crate::world::rapier::{Rapier, slot_of};
 
 /// Up to this many colliders are tried one by one, which allocates nothing.
@@ -80,12 +81,12 @@ impl World {
         colliders.filter_map(|handle| self.candidate(*handle))
     }
 
-    /// `None` for a collider that was removed, or whose body is lost.
+    /// `None` for a collider that was removed or is parked, or whose body is lost.
     pub(in crate::world) fn candidate(&self, handle: rp::ColliderHandle) -> Option<Candidate<'_>> {
         let collider = self.rapier.colliders.get(handle)?;
         let owner = collider.parent()?;
         let body = &self.rapier.bodies[owner];
-        body.is_enabled().then(|| Candidate {
+        (body.is_enabled() && !Traits::of(collider).is_parked()).then(|| Candidate {
             owner,
             body,
             handle,

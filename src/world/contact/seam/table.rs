@@ -44,7 +44,9 @@ impl Seam {
     ) -> Option<&'a rp::Collider> {
         let neighbour = colliders.get(self.neighbour).filter(|it| it.is_enabled())?;
         let gap = (neighbour.position() * self.meets).distance(own * self.corner);
-        (gap <= 2.0 * GRAZE).then_some(neighbour)
+        // One of a block of tiles may have been given another shape.
+        let is_there = || neighbour.shape().distance_to_local_point(self.meets, true) <= GRAZE;
+        (gap <= 2.0 * GRAZE && is_there()).then_some(neighbour)
     }
 }
 
