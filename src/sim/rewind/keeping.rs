@@ -10,8 +10,8 @@ use crate::input::{Input, InputEvent, Message, Saved};
 use crate::sim::{Control, Game, Simulation};
 
 /// A keyframe is made once the ticks since the last have cost as much as this many would with
-/// every body awake. A clone costs about half of one of those.
-const SPACING: usize = 16;
+/// every body awake. Making and dropping one costs a little more than one of those.
+const SPACING: usize = 24;
 const LONGEST_SPACING: u64 = 256;
 /// What a tick or a clone costs besides its bodies, in bodies.
 const OVERHEAD: usize = 32;
