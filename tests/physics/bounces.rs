@@ -224,3 +224,50 @@ fn bouncy_boxes_come_to_rest_and_sleep() {
         );
     }
 }
+
+#[test]
+fn wedged_balls_that_gain_from_each_bounce_keep_a_finite_speed() {
+    let mut rig = Rig::new();
+    for x in [-1.0, 6.0] {
+        rig.spawn(
+            Body::fixed(Shape::rect(1.0, 4.0))
+                .at(x, 0.0)
+                .restitution(10.0),
+        );
+    }
+    let ball = |x: f32| {
+        Body::dynamic(Shape::circle(0.5))
+            .at(x, 0.0)
+            .restitution(10.0)
+    };
+    let balls =
+        [0.0, 1.0, 2.0, 3.0, 4.0, 5.0].map(|x| rig.spawn(ball(x).velocity(5.0 - 2.0 * x, 0.0)));
+    rig.spawn(ball(30.0));
+    rig.run(3);
+    assert!(
+        balls
+            .iter()
+            .all(|ball| rig.body(*ball).velocity().is_finite())
+    );
+}
+
+#[test]
+fn a_heap_that_gains_from_each_bounce_may_fail_but_never_panics() {
+    for_seeds(20, |rng| {
+        let mut world = World::new();
+        for _ in 0..12 {
+            let ball = Body::dynamic(Shape::circle(rng.range(0.4..5.0))).restitution(9.0);
+            let [x, y, speed] = [0; 3].map(|_| rng.range(-3.0..3.0));
+            world
+                .spawn(ball.at(x, y).velocity(99.0 * speed, 0.0))
+                .unwrap();
+        }
+        let mut run = Simulation::new(world, ());
+        let outcome = format!("{:?}", (0..200).try_for_each(|_| run.step(&[])));
+        assert!(
+            outcome == "Ok(())" || outcome.contains("finite"),
+            "{outcome}"
+        );
+        Ok(())
+    });
+}

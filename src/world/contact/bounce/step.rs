@@ -4,6 +4,7 @@ use rapier2d::prelude as rp;
 
 use super::group::{Group, Source, gap_at};
 use super::solver::Law;
+use crate::math::check::MAX_MAGNITUDE;
 use crate::world::World;
 use crate::world::contact::points::{bodies_of, pairs_of, point_of, solved_points};
 use crate::world::rapier::{ContactPoint, Rapier};
@@ -41,6 +42,12 @@ impl World {
             group
                 .solver
                 .solve(weight + LEAST_SPEED.max(speed / 200.0), source.horizon());
+            // With a restitution above 1, bodies that are wedged gain speed without end.
+            let in_range = |speed: f32| speed.abs() <= MAX_MAGNITUDE;
+            let mut speeds = group.solver.parties.iter().map(|party| party.velocity);
+            if !speeds.all(|(velocity, spin)| in_range(velocity.length()) && in_range(spin)) {
+                continue;
+            }
             let lag = source.substep() / 2.0;
             apply(group, &mut self.rapier, lag);
         }
