@@ -30,6 +30,8 @@
 
 // Each module imports only from the groups above it.
 mod id;
+#[cfg(web)]
+mod page;
 
 mod error;
 

@@ -3,7 +3,6 @@
 mod note;
 
 use std::fmt;
-use std::io::Write as _;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -133,11 +132,17 @@ impl Error {
 
 /// Tells of trouble that the run goes on through. A closed stderr is no reason to stop either.
 pub(crate) fn warn(message: impl fmt::Display) {
-    writeln!(std::io::stderr(), "warning: {message}").ok();
+    #[cfg(web)]
+    crate::page::warn(&message.to_string());
+    #[cfg(not(web))]
+    std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("warning: {message}\n")).ok();
 }
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // This is how an error that `main` returns is printed, and a page has no stderr.
+        #[cfg(web)]
+        crate::page::note_error(&self.to_string());
         fmt::Display::fmt(self, f)
     }
 }

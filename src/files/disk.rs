@@ -2,7 +2,7 @@
 //! leaves the old file whole.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -48,16 +48,28 @@ pub(crate) fn open(path: &Path) -> Result<(File, u64)> {
 pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Error {
     match cause.kind() {
         io::ErrorKind::NotFound => Error::file(path, "no such file"),
+        io::ErrorKind::Unsupported if cfg!(web) => {
+            Error::file(path, "a page has no files; embed it with `include_bytes!`")
+        }
         _ => Error::file(path, format!("cannot be read: {cause}")),
     }
 }
 
-/// Writes `bytes` beside `path`, and then moves them over it in one step.
+/// Writes `bytes` beside `path`, and then moves them over it in one step. A page downloads them.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes).map_err(|cause| Error::write(path, cause))
 }
 
+#[cfg(web)]
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let name = path.file_name().unwrap_or_default();
+    crate::page::download(&name.to_string_lossy(), bytes)
+}
+
+#[cfg(not(web))]
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    use std::io::Write;
+
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         // A rename would replace the device or the pipe itself. A folder fails here.

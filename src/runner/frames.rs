@@ -8,11 +8,15 @@ use super::timings::Timings;
 use super::trace::{Trace, Track};
 use crate::sample::Stats;
 use crate::sim::Settings;
+#[cfg(feature = "app")]
+use crate::time::Refresh;
 use crate::time::{Loop, Pacer, Rate};
 
 #[derive(Debug)]
 pub(crate) struct Frames {
     pacer: Pacer,
+    #[cfg(feature = "app")]
+    refresh: Refresh,
     paced: bool,
     /// The frame before, if the picture was moving then.
     previous: Option<Work>,
@@ -61,6 +65,8 @@ impl Frames {
     pub(crate) fn new(options: &RunOptions) -> Self {
         Self {
             pacer: Pacer::new(Rate::DEFAULT),
+            #[cfg(feature = "app")]
+            refresh: Refresh::default(),
             paced: true,
             previous: None,
             presented: 0,
@@ -76,9 +82,18 @@ impl Frames {
     /// With no frame rate set, it is the monitor's, and failing that 60.
     pub(crate) fn configure(&mut self, settings: &Settings, monitor_hz: Option<f64>) {
         let hz = settings.fps.or(monitor_hz);
+        #[cfg(feature = "app")]
+        let hz = hz.or(self.refresh.hz());
         let rate = hz.and_then(|hz| Rate::from_hz("frame rate", hz).ok());
         self.pacer.set_rate(rate.unwrap_or(Rate::DEFAULT));
         self.paced = settings.run_loop != Loop::Simple;
+    }
+
+    /// The display asked for a frame `at` that time.
+    #[cfg(feature = "app")]
+    pub(crate) fn follow(&mut self, at: Duration) {
+        self.refresh.note_frame(at);
+        self.pacer.follow(at);
     }
 
     /// When the next frame is due.

@@ -1,7 +1,7 @@
 //! A run in real time, for a host that has its own loop and renderer.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::RunOptions;
 use super::remote::Remote;
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::input::{InputEvent, Value};
 use crate::sample::Sample;
 use crate::sim::{Control, Game, Request, Settings, Simulation};
-use crate::time::Loop;
+use crate::time::{Instant, Loop};
 
 /// How long a stop waits for the tick in progress before it calls that tick hung.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -22,7 +22,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 ///
 /// Call [`sample`](Self::sample) once a frame and draw what it gives. Dropping the runner stops
 /// the thread and joins it. `examples/own_renderer.rs` has a whole host loop, which sends input and
-/// sleeps while the picture is still.
+/// sleeps while the picture is still. In a browser, `Instant` is that of the `web-time` crate.
 ///
 /// ```
 /// use std::time::Instant;

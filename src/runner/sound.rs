@@ -1,10 +1,11 @@
 //! Passes each tick's sound to the speaker, with the pause and the time scale.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::publisher::TickTimes;
 use crate::sim::{Game, Settings, Simulation};
 use crate::sound::{Order, Room, Speaker};
+use crate::time::Instant;
 
 /// It is mute until it is switched on, as in virtual time.
 #[derive(Debug, Default)]

@@ -1,11 +1,12 @@
 //! The physics thread: a thin driver that gives the ticker real time.
 
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::ticker::{Next, Ticker};
 use crate::link::Shared;
 use crate::sim::Game;
+use crate::time::Instant;
 
 /// A parked thread's timer is coarse on Windows, so the end of each wait is a sleep, which is not.
 /// Parking before that lets a stop or a control cut a long wait short.

@@ -14,7 +14,7 @@ pub(crate) const MAX_FRAMES: usize = 1 << 26;
 
 /// One frame: left and right.
 pub(crate) type Stereo = [f32; 2];
-pub(crate) type Chunks = Box<dyn Iterator<Item = Result<Vec<Stereo>>>>;
+pub(crate) type Chunks = Box<dyn Iterator<Item = Result<Vec<Stereo>>> + Send + Sync>;
 /// Starts to decode what follows a long sound's head.
 pub(crate) type Tail = Arc<dyn Fn() -> Result<Chunks> + Send + Sync>;
 

@@ -1,8 +1,14 @@
 //! Sound. A tick gives orders, each order carries its tick's time, and the mixer carries it out at
 //! that sample. The mixer has no clock: a device drives it, or a file does.
 
+#[cfg(all(feature = "sound", web))]
+mod browser;
 mod clip;
 #[cfg(feature = "sound")]
+mod deck;
+#[cfg(all(feature = "sound", not(web)))]
+mod desktop;
+#[cfg(all(feature = "sound", not(web)))]
 mod device;
 mod loops;
 mod mixer;
@@ -16,10 +22,14 @@ mod silence;
 mod speaker;
 mod voice;
 
+#[cfg(all(feature = "sound", web))]
+use browser as output;
 pub use clip::Sound;
 pub(crate) use clip::Stereo;
 #[cfg(feature = "sound")]
 pub(crate) use clip::{Chunks, RATES};
+#[cfg(all(feature = "sound", not(web)))]
+use desktop as output;
 pub(crate) use loops::Loops;
 pub(crate) use mixer::Mixer;
 pub use order::{Bus, Voice, VoiceId};

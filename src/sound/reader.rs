@@ -1,11 +1,11 @@
 //! A sound's frames, one after another. A long sound's tail is decoded ahead, on a thread.
 
-use std::thread;
+use std::{fmt, thread};
 
-use crossbeam_channel::{Receiver, Sender, TryRecvError};
+use crossbeam_channel::{Receiver, TryRecvError};
 
-use super::clip::{Sound, Stereo, Tail};
-use crate::error::{Result, warn};
+use super::clip::{Chunks, Sound, Stereo, Tail};
+use crate::error::warn;
 
 /// Decoded chunks that may wait: about two seconds.
 const CHUNKS_AHEAD: usize = 24;
@@ -17,8 +17,20 @@ pub(super) struct Reader {
     /// The part of the tail that is being read, or `None` in the head.
     chunk: Option<Vec<Stereo>>,
     index: usize,
-    /// The tail, over and over, with an empty chunk at each end.
-    decoder: Option<Receiver<Vec<Stereo>>>,
+    decoder: Option<Decoder>,
+}
+
+#[derive(Debug)]
+enum Decoder {
+    Thread(Receiver<Vec<Stereo>>),
+    /// Where there are no threads, as in a browser.
+    Inline(Endless),
+}
+
+/// A tail, over and over, with an empty chunk at each end. A failure ends it.
+struct Endless {
+    tail: Tail,
+    chunks: Option<Chunks>,
 }
 
 impl Reader {
@@ -38,14 +50,14 @@ impl Reader {
             return;
         };
         let (sender, receiver) = crossbeam_channel::bounded(CHUNKS_AHEAD);
-        let work = move || decode(&tail, &sender).unwrap_or_else(warn);
-        match thread::Builder::new()
-            .name("decoder".to_owned())
-            .spawn(work)
-        {
-            Ok(_) => self.decoder = Some(receiver),
-            Err(why) => warn(format_args!("a long sound is cut short: {why}")),
-        }
+        let [ahead, inline] = [tail.clone(), tail].map(|tail| Endless { tail, chunks: None });
+        // It ends when the reader is dropped.
+        let work = move || drop({ ahead }.try_for_each(|chunk| sender.send(chunk)));
+        let thread = thread::Builder::new().name("decoder".to_owned());
+        self.decoder = Some(match thread.spawn(work) {
+            Ok(_) => Decoder::Thread(receiver),
+            Err(_) => Decoder::Inline(inline),
+        });
     }
 
     /// `None` is the end. If the decoder has fallen behind, it either waits or gives silence.
@@ -57,10 +69,11 @@ impl Reader {
                 self.index += 1;
                 return Some(*frame);
             }
-            let chunk = match &self.decoder {
+            let chunk = match &mut self.decoder {
                 None => Vec::new(),
-                Some(decoder) if may_wait => decoder.recv().ok()?,
-                Some(decoder) => match decoder.try_recv() {
+                Some(Decoder::Inline(decoder)) => decoder.next()?,
+                Some(Decoder::Thread(decoder)) if may_wait => decoder.recv().ok()?,
+                Some(Decoder::Thread(decoder)) => match decoder.try_recv() {
                     Err(TryRecvError::Empty) => return Some([0.0; 2]),
                     received => received.ok()?,
                 },
@@ -74,13 +87,22 @@ impl Reader {
     }
 }
 
-/// Runs until the reader is dropped.
-fn decode(tail: &Tail, sender: &Sender<Vec<Stereo>>) -> Result<()> {
-    loop {
-        for chunk in tail()?.chain([Ok(Vec::new())]) {
-            if sender.send(chunk?).is_err() {
-                return Ok(());
-            }
-        }
+impl Iterator for Endless {
+    type Item = Vec<Stereo>;
+
+    fn next(&mut self) -> Option<Vec<Stereo>> {
+        let chunks = self.chunks.take().map_or_else(&*self.tail, Ok);
+        let mut chunks = chunks.map_err(warn).ok()?;
+        let Some(chunk) = chunks.next() else {
+            return Some(Vec::new());
+        };
+        self.chunks = Some(chunks);
+        chunk.map_err(warn).ok()
+    }
+}
+
+impl fmt::Debug for Endless {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Endless").finish_non_exhaustive()
     }
 }

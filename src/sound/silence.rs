@@ -1,10 +1,11 @@
 //! What stands in for the speaker without the `sound` feature.
 
 use std::sync::Once;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::order::{Order, Room};
 use crate::error::warn;
+use crate::time::Instant;
 
 #[derive(Debug)]
 pub(crate) struct Speaker;

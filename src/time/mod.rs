@@ -11,6 +11,8 @@ mod modes;
 mod pacer;
 mod playback;
 mod rate;
+#[cfg(feature = "app")]
+mod refresh;
 mod schedule;
 
 pub(crate) use cadence::{Cadence, Forecast};
@@ -20,4 +22,11 @@ pub use modes::{Delay, Loop, Smoothing};
 pub(crate) use pacer::Pacer;
 pub(crate) use playback::{Playback, Shown};
 pub(crate) use rate::Rate;
+#[cfg(feature = "app")]
+pub(crate) use refresh::Refresh;
 pub(crate) use schedule::{Schedule, Stamp};
+// In a browser, std's panics.
+#[cfg(not(web))]
+pub(crate) use std::time::Instant;
+#[cfg(web)]
+pub(crate) use web_time::Instant;

@@ -111,6 +111,9 @@ pub struct World {
 impl World {
     /// An empty world: gravity of 9.81 downwards, 60 ticks a second, a white background, seed 0.
     pub fn new() -> Self {
+        // Nothing of ours runs earlier in every game.
+        #[cfg(web)]
+        crate::page::show_panics();
         Self {
             rapier: Rapier::new(),
             registry: Registry::default(),

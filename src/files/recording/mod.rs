@@ -6,6 +6,7 @@
 mod digest;
 mod entry;
 mod header;
+mod queue;
 mod reader;
 mod recorder;
 mod reload;

@@ -46,11 +46,15 @@ impl Recorder {
     /// Records to a file. It is opened now, and emptied only when the run starts.
     ///
     /// A thread of its own writes four times a second, so a killed run loses less than its last
-    /// second.
+    /// second. In a browser it is like [`on_failure`](Self::on_failure), and the page offers the
+    /// recording when the run ends.
     ///
     /// # Errors
     /// The file cannot be created.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        if cfg!(web) {
+            return Ok(Self::on_failure());
+        }
         let path = path.as_ref();
         let opened = File::options()
             .write(true)

@@ -2,7 +2,7 @@
 //!
 //! The physics thread adds entries to a queue. For a file, a second thread swaps them for an empty
 //! buffer and writes them, so the lock is held only to add or to swap. With no file they stay in the
-//! queue, and are written only if a tick fails.
+//! queue, and are written only if a tick fails, or in a browser when the run ends.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -15,10 +15,10 @@ use std::time::Duration;
 use super::digest::Digest;
 use super::entry::Entry;
 use super::header::{self, Attachments, MAX_FILE_BYTES};
+use super::queue::{MAX_ENTRIES, Queue, write_entries};
 use super::reload::KnownFiles;
 use crate::error::{Error, Result, warn};
 use crate::files::disk;
-use crate::input::Message;
 use crate::sim::recording::{Record, Subject, TickInput, TickTiming};
 
 const TICKS_PER_HASH: u64 = 30;
@@ -26,34 +26,8 @@ const TICKS_PER_HASH: u64 = 30;
 const MOST_BODIES_HASHED: usize = 1024;
 const FLUSH_EVERY: Duration = Duration::from_millis(250);
 
-/// 24 MB, of which only the part that is used is ever touched.
-const MAX_ENTRIES: usize = 1 << 20;
-
 /// A run that is faster than real time has its queue written early, at this length.
 const BATCH_ENTRIES: usize = 4096;
-
-/// Entries that are not written yet.
-#[derive(Default)]
-struct Queue {
-    entries: Vec<Entry>,
-    /// Whether it has ever been full. All later entries are dropped, so that the file has no gap.
-    overflowed: bool,
-    /// Whether the thread found nothing to write, and waits to be woken.
-    parked: bool,
-    closed: bool,
-}
-
-impl Queue {
-    fn push(&mut self, entry: Entry) {
-        self.overflowed |= self.entries.len() == MAX_ENTRIES;
-        match (self.entries.last_mut(), &entry) {
-            _ if self.overflowed => {}
-            // Ticks with no input between them share one line.
-            (Some(Entry::Tick(last)), Entry::Tick(next)) => *last = *next,
-            _ => self.entries.push(entry),
-        }
-    }
-}
 
 /// Dropping it writes what is left of a file, and joins the thread.
 pub(super) struct Writer {
@@ -80,6 +54,13 @@ impl Writer {
         if let Some((file, path)) = file {
             let handle = writer.spawn(file, path.clone());
             writer.thread = Some((handle.map_err(|cause| Error::write(&path, cause))?, path));
+        }
+        #[cfg(web)]
+        {
+            let (queue, attachments) = (writer.queue.clone(), mem::take(&mut writer.attachments));
+            crate::page::set_recording(move || {
+                queue.try_lock().ok()?.finish_in_memory(&attachments)
+            });
         }
         Ok(writer)
     }
@@ -153,18 +134,17 @@ impl Writer {
         #[cfg(unix)]
         file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
         let mut out = BufWriter::new(file);
-        header::write(&mut out, &self.attachments)?;
-        write_entries(
-            &mut out,
-            &lock(&self.queue).entries,
-            &mut KnownFiles::default(),
-        )?;
+        lock(&self.queue).write(&mut out, &self.attachments)?;
         out.flush()
     }
 }
 
 impl Record for Writer {
     fn before_tick(&mut self, tick: u64, timing: TickTiming, input: &TickInput) {
+        #[cfg(web)]
+        {
+            lock(&self.queue).is_in_tick = true;
+        }
         let last = self.timing.replace(timing);
         let new_rate = last.is_none_or(|last| last.rate != timing.rate);
         let new_dt = last.is_none_or(|last| last.dt != timing.dt);
@@ -185,6 +165,10 @@ impl Record for Writer {
     }
 
     fn after_tick(&mut self, tick: u64, state: Subject<'_>) {
+        #[cfg(web)]
+        {
+            lock(&self.queue).is_in_tick = false;
+        }
         if !tick.is_multiple_of(TICKS_PER_HASH) {
             return;
         }
@@ -217,6 +201,9 @@ impl Record for Writer {
             let problem = "had too much input to keep in memory; record it to a file";
             return Err(Error::invalid("the run", problem));
         }
+        if cfg!(web) {
+            return Ok(None);
+        }
         let folder = std::env::temp_dir();
         let written = self.write_failed_run(&folder);
         written.map(Some).map_err(|why| Error::write(&folder, why))
@@ -232,22 +219,6 @@ impl Drop for Writer {
 
 fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
     queue.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn write_entries(
-    out: &mut impl Write,
-    entries: &[Entry],
-    known: &mut KnownFiles,
-) -> io::Result<()> {
-    for entry in entries {
-        writeln!(out, "{entry}")?;
-        if let Entry::Message(message) = entry
-            && let Message::Reload(files) = &**message
-        {
-            known.write(out, files)?;
-        }
-    }
-    Ok(())
 }
 
 fn write_until_closed(

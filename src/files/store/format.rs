@@ -1,24 +1,20 @@
 //! The store's file: a version, and the values by name.
 
-use std::fs;
 use std::path::Path;
 
+use super::place;
 use crate::error::{Error, Result, warn};
-use crate::files::disk::{self, MEGABYTE};
 use crate::files::json::{self, Node, Outcome};
 use crate::files::{text, value};
 use crate::input::{Command, Saved, Value};
 
 const VERSION: u32 = 1;
-/// Holds a full store in which every character is escaped.
-const MAX_BYTES: u64 = 32 * MEGABYTE;
 
 /// A file that is missing has no values. One that is damaged is set aside, and has none either.
 pub(super) fn read(path: &Path) -> Result<Saved> {
-    if !fs::exists(path).map_err(|cause| disk::unreadable(path, &cause))? {
+    let Some(bytes) = place::read(path)? else {
         return Ok(Saved::default());
-    }
-    let bytes = disk::read(path, MAX_BYTES)?;
+    };
     let parsed = text::decode(&bytes).and_then(|text| json::read(text.into_owned(), parse));
     match parsed {
         Ok(Some(saved)) => Ok(saved),
@@ -37,9 +33,7 @@ pub(super) fn write(path: &Path, saved: &Saved) -> Result<()> {
     });
     let entries = Vec::from_iter(entries).join(",");
     let text = format!("{{\"version\": {VERSION}, \"values\": {{{entries}\n}}}}\n");
-    let folder = path.parent().unwrap_or(Path::new(""));
-    fs::create_dir_all(folder).map_err(|cause| Error::write(path, cause))?;
-    disk::write_atomically(path, text.as_bytes())
+    place::write(path, &text)
 }
 
 /// `None` if it is in a newer format.
@@ -69,21 +63,8 @@ fn parse(root: Node<'_>) -> Outcome<'_, Option<Saved>> {
 }
 
 fn set_aside(path: &Path, problem: &str) -> Result<()> {
-    let (folder, name) = (path.parent(), path.file_name().unwrap_or_default());
-    let made = disk::create_unique(
-        folder.unwrap_or(Path::new("")),
-        &name.to_string_lossy(),
-        "damaged",
-    );
-    let aside = made
-        .map(|(_, aside)| aside)
-        .and_then(|aside| fs::rename(path, &aside).map(|()| aside));
-    let aside = aside.map_err(|cause| {
-        Error::file(
-            path,
-            format!("{problem}; and it cannot be set aside: {cause}"),
-        )
-    })?;
+    let stuck = |cause| format!("{problem}; and it cannot be set aside: {cause}");
+    let aside = place::set_aside(path).map_err(|cause| Error::file(path, stuck(cause)))?;
     warn(format_args!(
         "{}: {problem}; it is kept as {}, and the game starts afresh",
         path.display(),

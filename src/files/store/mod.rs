@@ -1,6 +1,10 @@
 //! Saved values on the disk.
 
+#[cfg(not(web))]
+mod file;
 mod format;
+#[cfg(web)]
+mod local_storage;
 mod writer;
 
 use std::path::{Path, PathBuf};
@@ -8,6 +12,10 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::input::{Message, Saved};
 use crate::sim::{Game, Simulation};
+#[cfg(not(web))]
+use file as place;
+#[cfg(web)]
+use local_storage as place;
 
 /// A file that keeps a game's [saved values](crate::Tick::save) from one run to the next: scores,
 /// volumes, bindings and other settings.
@@ -41,7 +49,8 @@ pub struct Store {
 
 impl Store {
     /// Opens `game/store.json` in the user's folder for data: `~/.local/share` on Linux,
-    /// `%APPDATA%` on Windows, and `~/Library/Application Support` on macOS.
+    /// `%APPDATA%` on Windows, and `~/Library/Application Support` on macOS. A browser keeps it in
+    /// local storage.
     ///
     /// # Errors
     /// `game` cannot be a folder's name, there is no such folder, or as for [`at`](Self::at).
@@ -57,7 +66,7 @@ impl Store {
         }
         let homeless = || Error::invalid("the store", "has no folder, since the user has no home");
         Self::at(
-            dirs::data_dir()
+            place::root()
                 .ok_or_else(homeless)?
                 .join(game)
                 .join("store.json"),

@@ -56,8 +56,11 @@ impl Persist for Writer {
             if !was_writing {
                 let (path, queue) = (self.path.clone(), self.queue.clone());
                 let thread = thread::Builder::new().name("store".to_owned());
-                // With no thread, `finish` writes them.
                 self.thread = thread.spawn(move || write_until_done(&path, &queue)).ok();
+                if self.thread.is_none() {
+                    // As in a browser, whose page may close with no notice.
+                    write_once(&self.path, &self.queue);
+                }
             }
         }
     }
@@ -81,23 +84,26 @@ impl Drop for Writer {
 }
 
 fn write_until_done(path: &Path, queue: &Shared<Queue>) {
-    loop {
+    thread::park_timeout(GATHER);
+    while write_once(path, queue) {
         thread::park_timeout(GATHER);
-        let written = write_changes(path, queue);
-        let (goes_on, warned) = queue.with(|queue| {
-            queue.is_writing = written.is_ok() && !queue.changes.is_empty();
-            (
-                queue.is_writing,
-                std::mem::replace(&mut queue.warned, written.is_err()),
-            )
-        });
-        if let Some(why) = written.err().filter(|_| !warned) {
-            warn(why);
-        }
-        if !goes_on {
-            return;
-        }
     }
+}
+
+/// Says whether more has come meanwhile.
+fn write_once(path: &Path, queue: &Shared<Queue>) -> bool {
+    let written = write_changes(path, queue);
+    let (goes_on, warned) = queue.with(|queue| {
+        queue.is_writing = written.is_ok() && !queue.changes.is_empty();
+        (
+            queue.is_writing,
+            std::mem::replace(&mut queue.warned, written.is_err()),
+        )
+    });
+    if let Some(why) = written.err().filter(|_| !warned) {
+        warn(why);
+    }
+    goes_on
 }
 
 /// The file is read again first, so that what another copy of the game saved is kept. Changes that

@@ -1,0 +1,136 @@
+//! The web page around a game: its message, its downloads, its storage and its timers.
+//!
+//! The page has a canvas with the id `game`, and an element with the id `message`. Whatever is put
+//! in it is set as text, never as markup.
+#![cfg_attr(not(all(feature = "app", feature = "sound")), allow(dead_code))]
+
+use std::cell::{Cell, RefCell};
+use std::sync::Once;
+use std::time::Duration;
+use std::{io, panic};
+
+use wasm_bindgen::prelude::*;
+use web_sys::js_sys::{Array, Object, Uint8Array};
+use web_sys::{Blob, Element, HtmlAnchorElement, Storage, Url};
+
+type MakeRecording = Box<dyn Fn() -> Option<Vec<u8>>>;
+
+thread_local! {
+    static RECORDING: RefCell<Option<MakeRecording>> = const { RefCell::new(None) };
+    static HAS_PANICKED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// A panic cannot be caught in a browser, so it is shown on its way to ending the game.
+pub(crate) fn show_panics() {
+    static INSTALL: Once = Once::new();
+    INSTALL.call_once(|| {
+        let earlier = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            earlier(panic);
+            // What was left half done panics again at the next event.
+            if !HAS_PANICKED.replace(true) {
+                end(&format!("The game has failed: it {panic}"));
+            }
+        }));
+    });
+}
+
+pub(crate) fn element(id: &str) -> Option<Element> {
+    web_sys::window()?.document()?.get_element_by_id(id)
+}
+
+pub(crate) fn set_title(title: &str) {
+    if let Some(document) = web_sys::window().and_then(|window| window.document()) {
+        document.set_title(title);
+    }
+}
+
+/// An empty message is not shown.
+pub(crate) fn say(text: &str) {
+    if let Some(message) = element("message") {
+        message.set_text_content(Some(text));
+    }
+}
+
+pub(crate) fn warn(text: &str) {
+    web_sys::console::warn_1(&text.into());
+}
+
+/// The page shows it if `main` returns.
+pub(crate) fn note_error(text: &str) {
+    if let Some(message) = element("message") {
+        message.set_attribute("data-error", text).ok();
+    }
+}
+
+/// `make` gives the file that [`end`] offers.
+pub(crate) fn set_recording(make: impl Fn() -> Option<Vec<u8>> + 'static) {
+    RECORDING.set(Some(Box::new(make)));
+}
+
+/// Says how the run ended, and offers its recording.
+pub(crate) fn end(text: &str) {
+    say(text);
+    let Some(message) = element("message") else {
+        return warn(text);
+    };
+    let recording = RECORDING.take().and_then(|make| make());
+    if let Some(link) = recording.and_then(|bytes| link_to("recording.tfr", &bytes).ok()) {
+        link.set_text_content(Some("Download the recording"));
+        message.append_child(&link).ok();
+    }
+    // In fullscreen, only the canvas shows.
+    let document = message.owner_document();
+    if let Some(document) = document.filter(|it| it.fullscreen_element().is_some()) {
+        document.exit_fullscreen();
+    }
+}
+
+pub(crate) fn download(name: &str, bytes: &[u8]) -> io::Result<()> {
+    let link = link_to(name, bytes).map_err(refusal)?;
+    link.click();
+    Url::revoke_object_url(&link.href()).map_err(refusal)
+}
+
+fn link_to(name: &str, bytes: &[u8]) -> Result<HtmlAnchorElement, JsValue> {
+    let document = web_sys::window().and_then(|window| window.document());
+    let link = document.ok_or("there is no page")?.create_element("a")?;
+    let link: HtmlAnchorElement = link.unchecked_into();
+    let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)))?;
+    link.set_href(&Url::create_object_url_with_blob(&blob)?);
+    link.set_download(name);
+    Ok(link)
+}
+
+/// A browser may deny it to a game in a frame of another site.
+pub(crate) fn storage() -> io::Result<Storage> {
+    let storage = web_sys::window().map(|window| window.local_storage());
+    let storage = storage.transpose().map_err(refusal)?.flatten();
+    storage.ok_or_else(|| io::Error::other("the browser has no local storage"))
+}
+
+/// What the browser threw.
+pub(crate) fn refusal(thrown: JsValue) -> io::Error {
+    io::Error::other(String::from(Object::from(thrown).to_string()))
+}
+
+/// Calls `work` after each `pause`, until it gives false or the game has panicked.
+pub(crate) fn repeat(pause: Duration, mut work: impl FnMut() -> bool + 'static) {
+    let once = Closure::once_into_js(move || {
+        if !HAS_PANICKED.get() && work() {
+            repeat(pause, work);
+        }
+    });
+    if let Some(window) = web_sys::window() {
+        let (once, millis) = (once.unchecked_ref(), pause.as_millis() as i32);
+        (window.set_timeout_with_callback_and_timeout_and_arguments_0(once, millis)).ok();
+    }
+}
+
+/// Calls `work` at each such event of the page, for as long as that is open.
+pub(crate) fn listen(event: &str, work: impl FnMut() + 'static) {
+    let listener = Closure::<dyn FnMut()>::new(work).into_js_value();
+    if let Some(window) = web_sys::window() {
+        (window.add_event_listener_with_callback(event, listener.unchecked_ref())).ok();
+    }
+}

@@ -1,0 +1,139 @@
+//! The output in a browser: a timer that mixes blocks a little ahead, and gives each to Web Audio
+//! with the time at which it starts.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use wasm_bindgen::JsValue;
+use web_sys::{AudioContext, AudioContextState};
+
+use super::clip::Stereo;
+use super::deck::Link;
+use crate::error::warn;
+use crate::page;
+use crate::time::Instant;
+
+const MIX_EVERY: Duration = Duration::from_millis(10);
+/// Seconds of sound that wait to be played. The page's one thread may be busy for nearly that long.
+const AHEAD: f64 = 0.06;
+const BLOCK_FRAMES: usize = 512;
+/// A context that takes longer waits for a gesture, and sounds go by unheard meanwhile.
+const STARTS_WITHIN: Duration = Duration::from_millis(300);
+/// A browser lets sound start only from one of these.
+const GESTURES: [&str; 3] = ["keydown", "pointerup", "touchend"];
+
+thread_local! {
+    /// One for the page. It is kept here because a run must be `Send`, which it is not.
+    static CONTEXT: RefCell<Option<AudioContext>> = const { RefCell::new(None) };
+}
+
+#[derive(Debug)]
+pub(super) struct Output(Link);
+
+struct Stream {
+    link: Link,
+    context: AudioContext,
+    /// The frame of the context's clock at which the next block starts, once one has been played.
+    next: Option<f64>,
+    blocked_since: Option<Instant>,
+    frames: Vec<Stereo>,
+    channel: Vec<f32>,
+}
+
+impl Output {
+    pub(super) fn start(link: Link) -> Option<Self> {
+        if CONTEXT.with_borrow(Option::is_none) {
+            let context = AudioContext::new().map_err(give_up).ok()?;
+            for gesture in GESTURES {
+                let context = context.clone();
+                page::listen(gesture, move || drop(context.resume()));
+            }
+            CONTEXT.set(Some(context));
+        }
+        link.inbox().asleep = true;
+        Some(Self(link))
+    }
+
+    pub(super) fn wake(&self) {
+        let Some(context) = CONTEXT.with_borrow(Clone::clone) else {
+            return;
+        };
+        let mut stream = Stream {
+            link: self.0.clone(),
+            context,
+            next: None,
+            blocked_since: None,
+            frames: Vec::new(),
+            channel: Vec::new(),
+        };
+        page::repeat(MIX_EVERY, move || {
+            let goes_on = stream.advance().map_err(give_up) == Ok(true);
+            stream.link.inbox().asleep = !goes_on;
+            goes_on
+        });
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        self.0.inbox().closed = true;
+    }
+}
+
+impl Stream {
+    /// Says whether there is more to play.
+    fn advance(&mut self) -> Result<bool, JsValue> {
+        let (rate, link) = (self.context.sample_rate(), self.link.clone());
+        if link.inbox().closed && link.deck().mixer.has_only_loops() {
+            link.deck().mixer.stop_all();
+        }
+        if self.context.state() != AudioContextState::Running {
+            self.next = None;
+            let since = *self.blocked_since.get_or_insert_with(|| {
+                link.cue();
+                Instant::now()
+            });
+            if since.elapsed() < STARTS_WITHIN {
+                return Ok(true);
+            }
+            link.play_unheard(&mut self.frames);
+            return Ok(link.cue());
+        }
+        self.blocked_since = None;
+        let now = self.context.current_time() * f64::from(rate);
+        let horizon = now + AHEAD * f64::from(rate);
+        // After a stall, what was missed is left out.
+        let mut next = match self.next.filter(|next| *next >= now) {
+            Some(next) => next,
+            None if link.cue() => horizon.floor() - 1.0,
+            None => return Ok(false),
+        };
+        while next < horizon {
+            self.frames.resize(BLOCK_FRAMES, [0.0; 2]);
+            let delay = (next - now) / f64::from(rate);
+            link.fill(&mut self.frames, rate as u32, delay);
+            self.play(rate, next / f64::from(rate))?;
+            next += BLOCK_FRAMES as f64;
+        }
+        self.next = Some(next);
+        Ok(!link.deck().has_long_been_silent())
+    }
+
+    fn play(&mut self, rate: f32, at: f64) -> Result<(), JsValue> {
+        let buffer = self.context.create_buffer(2, BLOCK_FRAMES as u32, rate)?;
+        for side in 0..2 {
+            self.channel.clear();
+            (self.channel).extend(self.frames.iter().map(|frame| frame[side]));
+            buffer.copy_to_channel(&self.channel, side as i32)?;
+        }
+        let source = self.context.create_buffer_source()?;
+        source.set_buffer(Some(&buffer));
+        source.connect_with_audio_node(&self.context.destination())?;
+        source.start_with_when(at)
+    }
+}
+
+fn give_up(thrown: JsValue) {
+    let why = page::refusal(thrown);
+    warn(format_args!("the game goes on without sound: {why}"));
+}
