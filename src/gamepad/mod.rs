@@ -1,16 +1,14 @@
 //! Real gamepads. Only this module names gilrs.
 
 mod motors;
+mod reader;
 mod translate;
 
 use std::fmt;
 use std::sync::Arc;
-use std::thread;
 
 use crossbeam_channel::Sender;
-use gilrs::{Event, EventType, Gilrs, GilrsBuilder};
 
-use crate::error::warn;
 use crate::input::{Player, Rumble};
 use crate::link::Shared;
 use crate::runner::Remote;
@@ -19,7 +17,8 @@ use translate::Seats;
 
 /// Sends the machine's gamepads to a [`Runner`](crate::Runner). An `App` does so by itself.
 ///
-/// A thread waits for them, and makes no wake-ups while they rest.
+/// A thread waits for them, and makes no wake-ups while they rest. A browser is asked every 8 ms
+/// while it has a pad, and does not rumble.
 ///
 /// ```no_run
 /// use std::time::Instant;
@@ -42,15 +41,7 @@ impl Gamepads {
     /// If pads cannot be read, it says so once on stderr, and the game goes on without.
     pub fn connect(remote: Remote) -> Self {
         let (seats, alive) = (Shared::<Seats<Identity>>::default(), Arc::new(()));
-        let (theirs, owner) = (seats.clone(), Arc::downgrade(&alive));
-        let work =
-            move || read(&remote, &theirs, || owner.strong_count() > 0).unwrap_or_else(give_up);
-        if let Err(why) = thread::Builder::new()
-            .name("gamepads".to_owned())
-            .spawn(work)
-        {
-            give_up(why.to_string());
-        }
+        reader::start(remote, seats.clone(), Arc::downgrade(&alive));
         Self {
             seats,
             _alive: alive,
@@ -72,37 +63,6 @@ impl Gamepads {
     fn pad_of(&self, player: Player) -> Option<Identity> {
         self.seats.with(|seats| seats.pad(player).cloned())
     }
-}
-
-fn read(
-    remote: &Remote,
-    seats: &Shared<Seats<Identity>>,
-    is_wanted: impl Fn() -> bool,
-) -> Result<(), String> {
-    // Its force feedback would start a thread that wakes every 50 ms for good, and its filters
-    // would add a second dead zone.
-    let builder = GilrsBuilder::new()
-        .with_force_feedback(false)
-        .with_default_filters(false);
-    let mut gilrs = builder.build().map_err(|why| why.to_string())?;
-    let pass_on = |gilrs: &Gilrs, id: gilrs::GamepadId, event: EventType| {
-        let identify = || Identity::of(&gilrs.gamepad(id));
-        let events = seats.with(|seats| seats.translate(id.into(), event.into(), identify));
-        events.into_iter().for_each(|event| remote.send(event));
-    };
-    for (id, _) in gilrs.gamepads() {
-        pass_on(&gilrs, id, EventType::Connected);
-    }
-    while is_wanted() {
-        if let Some(Event { id, event, .. }) = gilrs.next_event_blocking(None) {
-            pass_on(&gilrs, id, event);
-        }
-    }
-    Ok(())
-}
-
-fn give_up(why: String) {
-    warn(format_args!("the game goes on without gamepads: {why}"));
 }
 
 impl fmt::Debug for Gamepads {
