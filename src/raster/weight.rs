@@ -5,6 +5,8 @@
 
 #[cfg(target_arch = "aarch64")]
 use std::arch::aarch64::vqrdmulhq_s16;
+#[cfg(target_feature = "simd128")]
+use std::arch::wasm32::i16x8_q15mulr_sat;
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::{_mm_mulhrs_epi16, _mm256_mulhrs_epi16, _mm512_mulhrs_epi16};
 
@@ -64,10 +66,13 @@ impl<S: Simd> Weights<S> {
     /// `values` times these fractions, rounded.
     #[inline(always)]
     pub(super) fn scale(self, values: i16x32<S>) -> i16x32<S> {
-        let simd = values.simd;
-        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-        if let Some(scaled) = scale_natively(simd.level(), values.into(), self.0.into()) {
-            return scaled.simd_into(simd);
+        #[cfg(any(
+            target_arch = "x86_64",
+            target_arch = "aarch64",
+            target_feature = "simd128"
+        ))]
+        if let Some(scaled) = scale_natively(values.simd.level(), values.into(), self.0.into()) {
+            return scaled.simd_into(values.simd);
         }
         let (low, high) = values.widening_mul(self.0);
         let half = 1 << (BITS - 1);
@@ -76,7 +81,11 @@ impl<S: Simd> Weights<S> {
 }
 
 /// Calls a kernel on each of the vectors of type `$vector` that make up `$a` and `$b`.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 macro_rules! piecewise {
     ($token:ident: $set:ident, $vector:ident, $instruction:ident, $a:ident, $b:ident) => {{
         use fearless_simd::{$set, $vector};
@@ -116,4 +125,11 @@ fn scale_natively(level: fearless_simd::Level, a: [i16; 32], b: [i16; 32]) -> Op
 fn scale_natively(level: fearless_simd::Level, a: [i16; 32], b: [i16; 32]) -> Option<[i16; 32]> {
     let token = level.as_neon()?;
     Some(piecewise!(token: Neon, i16x8, vqrdmulhq_s16, a, b))
+}
+
+#[cfg(target_feature = "simd128")]
+#[inline(always)]
+fn scale_natively(level: fearless_simd::Level, a: [i16; 32], b: [i16; 32]) -> Option<[i16; 32]> {
+    let token = level.as_wasm_simd128()?;
+    Some(piecewise!(token: WasmSimd128, i16x8, i16x8_q15mulr_sat, a, b))
 }
