@@ -21,6 +21,9 @@ use crate::world::World;
 /// The game's tick runs on the physics thread, and its drawing on this one. It keeps every key for
 /// itself. A process can run one app, on its main thread.
 ///
+/// In a browser, the window is the page's canvas, and the loop is [`Fixed`](crate::Loop::Fixed). The
+/// calls that run it never return there: the page shows how the run ended.
+///
 /// ```no_run
 /// use tickframe::prelude::*;
 ///
@@ -71,7 +74,7 @@ impl App {
         self
     }
 
-    /// The window's first size, in logical pixels, which a HiDPI screen magnifies.
+    /// The window's first size, in logical pixels, which a HiDPI screen magnifies. A page sets its own.
     pub fn size(mut self, width: u32, height: u32) -> Self {
         self.config.size = LogicalSize::new(width, height).into();
         self
@@ -115,7 +118,7 @@ impl App {
     }
 
     /// Whether the game pauses while its window is minimised or covered, and falls silent. By
-    /// default it runs on.
+    /// default it runs on, except in a browser.
     pub fn pause_when_hidden(mut self, pause: bool) -> Self {
         self.config.pause_when_hidden = pause;
         self
@@ -217,7 +220,7 @@ impl App {
             simulation.replay(recording)?;
         }
         open_before_failure(&mut simulation)?;
-        let event_loop = display::connect()?;
+        let event_loop = display::connect(&config.closer)?;
         let is_on_file = simulation.replayer.is_some() || simulation.recorder.is_some();
         match self.recorder {
             Some(recorder) => simulation.record(recorder)?,
@@ -226,7 +229,6 @@ impl App {
         }
 
         let proxy = event_loop.create_proxy();
-        config.closer.connect(&proxy);
         config.options = config.options.on_publish(move || {
             // It fails only once the window has closed.
             proxy.send_event(()).ok();

@@ -7,7 +7,12 @@ use std::thread;
 
 use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
+#[cfg(target_os = "linux")]
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 
+use super::config::Closer;
+#[cfg(target_os = "linux")]
+use super::x11;
 use crate::error::{Error, Result};
 use crate::sim::panic_message;
 
@@ -19,15 +24,34 @@ and, on a machine with no screen, install xvfb and run the program under `xvfb-r
 `tickframe sim` and `Simulation` need no window.";
 
 /// winit panics where a library is missing, or where this is not the main thread.
-pub(super) fn connect() -> Result<EventLoop<()>> {
+pub(super) fn connect(closer: &Closer) -> Result<EventLoop<()>> {
     match without_panic_output(|| panic::catch_unwind(EventLoop::new)) {
-        Ok(Ok(event_loop)) => Ok(event_loop),
+        Ok(Ok(event_loop)) => {
+            closer.connect(&event_loop.create_proxy());
+            #[cfg(target_os = "linux")]
+            if let Ok(handle) = event_loop.display_handle()
+                && let RawDisplayHandle::Xlib(handle) = handle.as_raw()
+            {
+                handle
+                    .display
+                    .and_then(|display| x11::close_when_lost(display, closer));
+            }
+            Ok(event_loop)
+        }
         Ok(Err(EventLoopError::RecreationAttempt)) => Err(Error::Window(
             "cannot open a window: a process can run only one `App`".to_owned(),
         )),
         Ok(Err(cause)) => Err(cannot_open(cause)),
         Err(payload) => Err(cannot_open(panic_message(&*payload))),
     }
+}
+
+pub(super) fn check_connection() -> Result<()> {
+    #[cfg(target_os = "linux")]
+    if x11::is_lost() {
+        return Err(lost("the X server has gone"));
+    }
+    Ok(())
 }
 
 pub(super) fn cannot_open(cause: impl Display) -> Error {

@@ -1,8 +1,8 @@
 //! winit's callbacks, passed on to a session.
 
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents};
 use winit::window::WindowId;
 
 use super::config::Config;
@@ -35,6 +35,7 @@ impl<'a, G: Game> Handler<'a, G> {
 
     pub(super) fn finish(mut self) -> Result<(Simulation<G>, Report)> {
         self.end_session();
+        display::check_connection()?;
         self.outcome?;
         (self.ended).ok_or_else(|| display::cannot_open("the system never asked for one"))
     }
@@ -58,7 +59,7 @@ impl<'a, G: Game> Handler<'a, G> {
         result
             .map_err(|error| {
                 self.outcome = Err(error);
-                event_loop.exit();
+                exit(event_loop);
             })
             .ok()
     }
@@ -80,11 +81,25 @@ impl<G: Game> ApplicationHandler for Handler<'_, G> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        // They are needed only for X11's wheel, and would otherwise wake a still window.
+        match event {
+            WindowEvent::CursorEntered { .. } if cfg!(target_os = "linux") => {
+                event_loop.listen_device_events(DeviceEvents::Always);
+            }
+            WindowEvent::CursorLeft { .. } => event_loop.listen_device_events(DeviceEvents::Never),
+            _ => {}
+        }
         if matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed) {
-            event_loop.exit();
+            exit(event_loop);
         } else if let Some(session) = self.session.as_mut().filter(|_| !event_loop.exiting()) {
             let handled = session.handle(&event);
             self.exit_on_error(event_loop, handled);
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let Some(session) = &mut self.session {
+            session.handle_device(&event);
         }
     }
 
@@ -93,15 +108,26 @@ impl<G: Game> ApplicationHandler for Handler<'_, G> {
             return;
         };
         if session.is_over() || self.config.closer.is_closing() {
-            return event_loop.exit();
+            return exit(event_loop);
         }
         let polled = session.poll();
         let wake = self.exit_on_error(event_loop, polled).flatten();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
-    /// Quitting from the menu on macOS ends the process without returning from the event loop.
+    /// The event loop never returns in a browser, nor after quitting from the menu on macOS.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.end_session();
+        #[cfg(web)]
+        crate::page::end(&match &self.outcome {
+            Ok(()) => "The game has ended. Reload the page to play again.".to_owned(),
+            Err(error) => format!("The game has failed: {error}"),
+        });
     }
+}
+
+/// Windows would wait for one more event first.
+fn exit(event_loop: &ActiveEventLoop) {
+    event_loop.set_control_flow(ControlFlow::Poll);
+    event_loop.exit();
 }

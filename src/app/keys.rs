@@ -25,7 +25,7 @@ pub(super) fn key(code: KeyCode) -> Option<Key> {
         SuperRight CapsLock Minus Equal BracketLeft BracketRight Backslash Semicolon Quote
         Backquote Comma Period Slash Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6
         Numpad7 Numpad8 Numpad9 NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide
-        NumpadDecimal NumpadEnter
+        NumpadDecimal NumpadEnter IntlBackslash Pause PrintScreen NumLock ScrollLock ContextMenu
     }
 }
 

@@ -1,7 +1,11 @@
 //! The window. Only this module names winit and softbuffer.
 
+#[cfg(web)]
+mod browser;
 mod builder;
 mod config;
+#[cfg(not(web))]
+mod desktop;
 mod display;
 mod handler;
 mod hud;
@@ -10,6 +14,12 @@ mod session;
 mod timers;
 mod user_input;
 mod window;
+#[cfg(target_os = "linux")]
+mod x11;
 
+#[cfg(web)]
+use browser as platform;
 pub use builder::App;
 pub use config::Closer;
+#[cfg(not(web))]
+use desktop as platform;

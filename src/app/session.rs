@@ -1,11 +1,12 @@
 //! A run in an open window: when the next frame is, and what happens in it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, WindowEvent};
 
 use super::config::Config;
 use super::hud::Hud;
+use super::platform;
 use super::timers::{Timer, Timers};
 use super::user_input::UserInput;
 use super::window::Window;
@@ -16,12 +17,12 @@ use crate::gamepad::Gamepads;
 use crate::input::InputQueue;
 use crate::link::Shared;
 use crate::runner::{FrameOutcome, Frames, Report, Runner, Screen};
-use crate::sim::{Control, Game, Request, Simulation};
-use crate::time::{Loop, Rate};
+use crate::sim::{Control, Game, Request, Settings, Simulation};
+use crate::time::{Instant, Loop, Rate};
 
-/// A Wayland compositor that has held a redraw back for this long is not showing the window.
+/// A compositor or a browser that has held a redraw back for this long is not showing the window.
 const WITHHELD: Duration = Duration::from_millis(250);
-const MINIMISED_CHECK: Duration = Duration::from_millis(250);
+const CHECK_EVERY: Duration = Duration::from_millis(250);
 
 pub(super) type Draw<'a, G> = &'a mut dyn FnMut(&Frame<'_, G>) -> Result<()>;
 
@@ -40,8 +41,10 @@ pub(super) struct Session<'a, G: Game> {
     timers: Timers,
     /// The picture has come to rest, and nothing has happened since.
     still: bool,
-    /// A Wayland compositor was asked for a redraw that has not come yet.
+    /// A compositor or a browser was asked for a redraw that has not come yet.
     awaiting_redraw: bool,
+    /// The next redraw comes when the display wants a frame, and so tells its phase.
+    is_led: bool,
     pause_when_hidden: bool,
     was_hidden: bool,
     /// The pause is ours, so it ends when the window is back.
@@ -70,7 +73,9 @@ impl<'a, G: Game> Session<'a, G> {
             still: false,
             timers: Timers::default(),
             awaiting_redraw: false,
-            pause_when_hidden: config.pause_when_hidden,
+            is_led: false,
+            // A hidden tab gets no frames, and hardly any timers.
+            pause_when_hidden: config.pause_when_hidden || cfg!(web),
             was_hidden: false,
             paused_for_hiding: false,
         };
@@ -110,7 +115,10 @@ impl<'a, G: Game> Session<'a, G> {
         (self.input).handle(event, &self.window, &self.runner.last_sample());
         self.route_input();
         if *event == WindowEvent::RedrawRequested {
-            self.awaiting_redraw = false;
+            if std::mem::take(&mut self.awaiting_redraw) && std::mem::take(&mut self.is_led) {
+                let started = self.runner.started();
+                (self.frames).follow(platform::frame_time().saturating_duration_since(started));
+            }
             self.timers.set(Timer::Withheld, None);
             // Windows sends nothing else while the window is being resized.
             if !self.window.is_hidden() && self.runner.elapsed() >= self.frames.due() {
@@ -120,15 +128,25 @@ impl<'a, G: Game> Session<'a, G> {
         Ok(())
     }
 
+    pub(super) fn handle_device(&mut self, event: &DeviceEvent) {
+        self.input.handle_device(event, &self.window);
+    }
+
     /// Does what is due, and says when to be called again, unless an event comes first.
     pub(super) fn poll(&mut self) -> Result<Option<Instant>> {
         let now = self.runner.elapsed();
+        if (self.timers).restart(Timer::WindowCheck, now, CHECK_EVERY) {
+            self.window.check();
+        }
+        if let Some(fullscreen) = self.window.take_switch() {
+            self.runner.control(Control::Fullscreen(fullscreen))?;
+            self.still = false;
+        }
         let settings = self.runner.settings();
         self.window.set_fullscreen(settings.fullscreen);
         self.frames.configure(&settings, self.window.monitor_hz);
-        if (self.timers).restart(Timer::MinimisedCheck, now, MINIMISED_CHECK) {
-            self.window.check_minimised();
-        }
+        // A browser's redraw always waits for the display.
+        self.is_led |= cfg!(web) && follows_display(&settings);
         self.timers.expire(Timer::Withheld, now);
         let withheld = self.awaiting_redraw && self.timers.get(Timer::Withheld).is_none();
         let hidden = self.window.is_hidden() || withheld;
@@ -138,7 +156,7 @@ impl<'a, G: Game> Session<'a, G> {
         }
         if hidden {
             self.tick_while_hidden(now);
-        } else if self.wants_frame() && self.frames.due() <= now {
+        } else if self.wants_frame() && (self.is_led || self.frames.due() <= now) {
             self.begin_frame(now)?;
         }
         let wanted = !hidden && self.wants_frame();
@@ -176,8 +194,8 @@ impl<'a, G: Game> Session<'a, G> {
     }
 
     fn begin_frame(&mut self, now: Duration) -> Result<()> {
-        if !self.window.on_wayland {
-            // Off Wayland, a redraw event is left to mean that the system has lost the pixels.
+        if !self.window.signals_frames {
+            // There, a redraw event is left to mean that the system has lost the pixels.
             return self.frame();
         }
         self.window.request_redraw();
@@ -200,13 +218,16 @@ impl<'a, G: Game> Session<'a, G> {
             .rumbles()
             .for_each(|rumble| self.gamepads.rumble(rumble));
 
-        let mut drawn = None;
+        let (mut drawn, follows) = (None, follows_display(&settings));
         let viewport = sample.viewport(self.window.size.width, self.window.size.height);
         self.screen.picture.renderer.scale_factor = self.window.scale_factor();
         let hud = |frame: &Frame<'_, G>| self.hud.draw(frame);
         if (self.screen).update(&sample, viewport, self.window.exposed, &mut *self.draw, hud)? {
             let (renderer, runner) = (&mut self.screen.picture.renderer, &self.runner);
-            let throttle = settings.fps.is_none() && settings.run_loop != Loop::Simple;
+            // Wayland says that a window is hidden only by holding back a throttled redraw.
+            let throttle = follows
+                || self.pause_when_hidden
+                    && (self.timers).restart(Timer::VisibilityCheck, woke, CHECK_EVERY);
             self.window
                 .present(settings.partial_redraw, throttle, |surface| {
                     let area = renderer.rasterise(surface);
@@ -236,6 +257,7 @@ impl<'a, G: Game> Session<'a, G> {
         if self.still {
             self.frames.interrupt();
         }
+        self.is_led = self.window.signals_frames && follows && drawn.is_some() && !self.still;
         // While the picture moves, the next frame sees to both.
         let if_still = |at: Option<Duration>| at.filter(|_| self.still);
         (self.timers).set(Timer::Redraw, if_still(self.screen.picture.redraw_at));
@@ -271,4 +293,8 @@ impl<'a, G: Game> Session<'a, G> {
         self.timers
             .set(Timer::Tick, wanted.and(wanted.max(earliest)));
     }
+}
+
+fn follows_display(settings: &Settings) -> bool {
+    settings.fps.is_none() && settings.run_loop != Loop::Simple
 }

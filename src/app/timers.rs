@@ -10,19 +10,21 @@ pub(super) enum Timer {
     Redraw,
     /// No frame is coming, but a loop with one thread has a tick to run.
     Tick,
-    /// A Wayland compositor has held a redraw back for so long that the window must be hidden.
+    /// A compositor or a browser has held a redraw back for so long that the window must be hidden.
     Withheld,
     /// The window closes by itself.
     Close,
-    /// Until then, X11 is not asked again whether the window is minimised. It wakes nothing.
-    MinimisedCheck,
+    /// Until then, the system is not asked again about the window. It wakes nothing.
+    WindowCheck,
+    /// Until then, frames at a set rate do not test whether Wayland shows them. It wakes nothing.
+    VisibilityCheck,
     /// Until then, a hidden window runs no more ticks. It wakes nothing.
     HiddenTickGap,
 }
 
 const COUNT: usize = Timer::HiddenTickGap as usize + 1;
 /// The timers before this one wake the thread.
-const WAKING: usize = Timer::MinimisedCheck as usize;
+const WAKING: usize = Timer::WindowCheck as usize;
 
 #[derive(Debug, Default)]
 pub(super) struct Timers([Option<Duration>; COUNT]);

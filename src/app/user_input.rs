@@ -1,17 +1,19 @@
 //! Window events as input events.
 
-use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
-use winit::keyboard::PhysicalKey;
+use winit::dpi::PhysicalPosition;
+use winit::event::{DeviceEvent, Ime, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
+use winit::keyboard::{ModifiersState, PhysicalKey};
 
 use super::keys;
 use super::window::Window;
-use crate::input::InputEvent;
+use crate::input::{Button, InputEvent, Key};
 use crate::math::{Vec2, vec2};
 use crate::sample::Sample;
 use crate::sim::Game;
 
 /// A touchpad scrolls by pixels. This many count as one notch of a wheel.
 const PIXELS_A_NOTCH: f32 = 40.0;
+const SHIFTS: [Key; 2] = [Key::ShiftLeft, Key::ShiftRight];
 
 #[derive(Debug, Default)]
 pub(super) struct UserInput {
@@ -21,6 +23,12 @@ pub(super) struct UserInput {
     cursor: Option<Vec2>,
     /// Where the ticks were last told that it is in the world.
     pointer: Option<Vec2>,
+    /// The touch that moves it.
+    finger: Option<u64>,
+    modifiers: ModifiersState,
+    shifts_held: [bool; 2],
+    /// The next turn of the wheel is only the release of the last.
+    is_wheel_release: bool,
 }
 
 impl UserInput {
@@ -39,22 +47,18 @@ impl UserInput {
                 ..
             } => self.key(event),
             WindowEvent::Focused(false) => self.events.push(InputEvent::FocusLost),
-            WindowEvent::CursorMoved { position, .. } => {
-                let cursor = vec2(position.x as f32, position.y as f32);
-                self.cursor = Some(cursor);
-                let logical = cursor / window.scale_factor();
-                self.events.push(InputEvent::ScreenPointer(logical));
-                self.follow_camera(window, seen);
-            }
+            WindowEvent::ModifiersChanged(modifiers) => self.set_modifiers(modifiers.state()),
+            WindowEvent::Ime(Ime::Commit(text)) => self.type_text(text),
+            WindowEvent::CursorMoved { position, .. } => self.move_to(*position, window, seen),
             WindowEvent::MouseInput { state, button, .. } => match keys::button(*button) {
-                Some(button) if state.is_pressed() => {
-                    let picked = self.pointer.and_then(|pointer| seen.pick(pointer));
-                    self.events.push(InputEvent::Picked(picked));
-                    self.events.push(InputEvent::ButtonDown(button));
-                }
+                Some(button) if state.is_pressed() => self.press(button, seen),
                 Some(button) => self.events.push(InputEvent::ButtonUp(button)),
                 None => {}
             },
+            WindowEvent::Touch(touch) => self.touch(touch, window, seen),
+            WindowEvent::MouseWheel { .. } if self.is_wheel_release => {
+                self.is_wheel_release = false
+            }
             WindowEvent::MouseWheel { delta, .. } => {
                 let notches = match *delta {
                     MouseScrollDelta::LineDelta(x, y) => vec2(x, y),
@@ -69,6 +73,18 @@ impl UserInput {
                 self.send_size(window);
             }
             _ => {}
+        }
+    }
+
+    /// X11 gives a wheel that is emulated, as by VNC, as buttons 4 to 7. winit makes a notch of both
+    /// the press and the release, and only the device's own event, which comes first, tells them apart.
+    pub(super) fn handle_device(&mut self, event: &DeviceEvent, window: &Window) {
+        if let DeviceEvent::Button {
+            button: 4..=7,
+            state,
+        } = event
+        {
+            self.is_wheel_release = window.on_x11 && !state.is_pressed();
         }
     }
 
@@ -92,25 +108,100 @@ impl UserInput {
         }
     }
 
+    fn move_to<G: Game>(
+        &mut self,
+        to: PhysicalPosition<f64>,
+        window: &Window,
+        seen: &Sample<'_, G>,
+    ) {
+        let cursor = vec2(to.x as f32, to.y as f32);
+        self.cursor = Some(cursor);
+        let logical = cursor / window.scale_factor();
+        self.events.push(InputEvent::ScreenPointer(logical));
+        self.follow_camera(window, seen);
+    }
+
+    fn press<G: Game>(&mut self, button: Button, seen: &Sample<'_, G>) {
+        let picked = self.pointer.and_then(|pointer| seen.pick(pointer));
+        self.events.push(InputEvent::Picked(picked));
+        self.events.push(InputEvent::ButtonDown(button));
+    }
+
+    /// The first finger is the pointer with its left button.
+    fn touch<G: Game>(&mut self, touch: &Touch, window: &Window, seen: &Sample<'_, G>) {
+        if touch.phase == TouchPhase::Started {
+            self.finger.get_or_insert(touch.id);
+        }
+        if self.finger != Some(touch.id) {
+            return;
+        }
+        // A browser gives no place for a touch that it cancels.
+        if touch.phase != TouchPhase::Cancelled {
+            self.move_to(touch.location, window, seen);
+        }
+        match touch.phase {
+            TouchPhase::Started => self.press(Button::Left, seen),
+            TouchPhase::Moved => {}
+            TouchPhase::Ended | TouchPhase::Cancelled => {
+                self.finger = None;
+                self.events.push(InputEvent::ButtonUp(Button::Left));
+            }
+        }
+    }
+
     fn key(&mut self, event: &KeyEvent) {
         let pressed = event.state.is_pressed();
         if let PhysicalKey::Code(code) = event.physical_key
             && let Some(key) = keys::key(code).filter(|_| !event.repeat)
         {
-            let edge = if pressed {
-                InputEvent::KeyDown(key)
-            } else {
-                InputEvent::KeyUp(key)
-            };
-            self.events.push(edge);
+            self.edge(key, pressed);
         }
-        let typed = event
-            .text
-            .as_deref()
-            .filter(|_| pressed)
-            .unwrap_or_default();
-        for character in typed.chars().filter(|character| !character.is_control()) {
-            self.events.push(InputEvent::Text(character));
+        // Windows has Ctrl and Alt stand for AltGr, which does type.
+        let is_shortcut =
+            self.modifiers.super_key() || self.modifiers.control_key() && !self.modifiers.alt_key();
+        if let Some(text) = event.text.as_deref().filter(|_| pressed && !is_shortcut) {
+            self.type_text(text);
         }
+    }
+
+    fn edge(&mut self, key: Key, pressed: bool) {
+        if let Some(side) = SHIFTS.iter().position(|shift| *shift == key) {
+            self.shifts_held[side] = pressed;
+        }
+        self.events.push(match pressed {
+            true => InputEvent::KeyDown(key),
+            false => InputEvent::KeyUp(key),
+        });
+    }
+
+    /// Of two held Shifts, Windows reports only the release of the last.
+    fn set_modifiers(&mut self, modifiers: ModifiersState) {
+        let old = std::mem::replace(&mut self.modifiers, modifiers);
+        if old.shift_key() && !modifiers.shift_key() {
+            for (shift, _) in SHIFTS.into_iter().zip(self.shifts_held).filter(|it| it.1) {
+                self.edge(shift, false);
+            }
+        }
+    }
+
+    fn type_text(&mut self, text: &str) {
+        let typed = text.chars().filter(|character| !character.is_control());
+        self.events.extend(typed.map(InputEvent::Text));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_held_shifts_both_come_up_though_only_one_is_reported() {
+        let mut input = UserInput::default();
+        input.set_modifiers(ModifiersState::SHIFT);
+        SHIFTS.into_iter().for_each(|shift| input.edge(shift, true));
+        input.edge(Key::ShiftRight, false);
+        input.set_modifiers(ModifiersState::empty());
+        let released = [Key::ShiftRight, Key::ShiftLeft].map(InputEvent::KeyUp);
+        assert_eq!(input.events[2..], released);
     }
 }

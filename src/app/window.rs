@@ -1,9 +1,7 @@
-//! A window and its pixels.
+//! A window, and what the system has done to it.
 
-use std::num::NonZeroU32;
 use std::rc::Rc;
 
-use softbuffer::{Context, Surface};
 use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -11,48 +9,63 @@ use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Window as Native};
 
 use super::config::Config;
-use super::display::{cannot_open, lost};
+use super::display::cannot_open;
+use super::platform::{self, Pixels};
+#[cfg(target_os = "linux")]
+use super::x11;
 use crate::draw;
 use crate::error::Result;
+use crate::graphics::Image;
 use crate::raster::PixelRect;
 
 pub(super) struct Window {
+    /// That of the picture, which leaves the rest of a huge window empty.
     pub size: PhysicalSize<u32>,
     pub monitor_hz: Option<f64>,
     /// The system has lost what the window showed.
     pub exposed: bool,
-    /// Wayland keeps a window's pixels, and tells it when the compositor wants more.
-    pub on_wayland: bool,
+    /// Wayland and browsers keep a window's pixels, and tell it when they want more.
+    pub signals_frames: bool,
+    pub on_x11: bool,
     native: Rc<Native>,
-    surface: Surface<Rc<Native>, Rc<Native>>,
-    surface_size: PhysicalSize<u32>,
-    damage: Vec<softbuffer::Rect>,
+    pixels: Pixels,
+    #[cfg(target_os = "linux")]
+    x11_state: Option<x11::State>,
     occluded: bool,
     minimised: bool,
-    fullscreen: bool,
+    asked_for_fullscreen: bool,
+    is_fullscreen: bool,
+    /// `is_fullscreen` has changed, and the run has not been told.
+    has_switched: bool,
 }
 
 impl Window {
     pub(super) fn open(event_loop: &ActiveEventLoop, config: &Config) -> Result<Self> {
-        let attributes = Native::default_attributes()
-            .with_title(&config.title)
-            .with_inner_size(config.size);
-        let native = Rc::new(event_loop.create_window(attributes).map_err(cannot_open)?);
-        let context = Context::new(Rc::clone(&native)).map_err(cannot_open)?;
-        let surface = Surface::new(&context, Rc::clone(&native)).map_err(cannot_open)?;
+        let created = event_loop.create_window(platform::attributes(config)?);
+        let native = Rc::new(created.map_err(cannot_open)?);
+        // Dead keys type accents there only through the input method.
+        if cfg!(target_os = "macos") {
+            native.set_ime_allowed(true);
+        }
         let handle = native.window_handle().map_err(cannot_open)?.as_raw();
         Ok(Self {
-            size: native.inner_size(),
+            size: drawable(platform::first_size(&native)),
             monitor_hz: monitor_hz(&native),
             exposed: true,
-            on_wayland: matches!(handle, RawWindowHandle::Wayland(_)),
+            signals_frames: cfg!(web) || matches!(handle, RawWindowHandle::Wayland(_)),
+            on_x11: matches!(handle, RawWindowHandle::Xlib(_)),
+            pixels: Pixels::new(&native)?,
             native,
-            surface,
-            surface_size: PhysicalSize::default(),
-            damage: Vec::new(),
+            #[cfg(target_os = "linux")]
+            x11_state: match handle {
+                RawWindowHandle::Xlib(handle) => x11::State::of(handle.window as u32),
+                _ => None,
+            },
             occluded: false,
             minimised: false,
-            fullscreen: false,
+            asked_for_fullscreen: false,
+            is_fullscreen: false,
+            has_switched: false,
         })
     }
 
@@ -66,28 +79,36 @@ impl Window {
 
     pub(super) fn handle(&mut self, event: &WindowEvent) {
         match event {
-            WindowEvent::Resized(size) => {
-                self.size = *size;
-                self.exposed = true;
-                self.monitor_hz = monitor_hz(&self.native);
-            }
+            WindowEvent::Resized(size) => (self.size, self.exposed) = (drawable(*size), true),
             WindowEvent::ScaleFactorChanged { .. } => self.exposed = true,
-            WindowEvent::Moved(_) => self.monitor_hz = monitor_hz(&self.native),
             WindowEvent::Occluded(occluded) => self.occluded = *occluded,
-            WindowEvent::RedrawRequested => self.exposed |= !self.on_wayland,
-            WindowEvent::Focused(_) => {}
+            WindowEvent::RedrawRequested if !self.signals_frames => self.exposed = true,
+            WindowEvent::Moved(_) | WindowEvent::Focused(_) => {}
             _ => return,
         }
-        self.check_minimised();
+        self.check();
     }
 
-    /// X11 sends no event for it, so it has to be asked.
-    pub(super) fn check_minimised(&mut self) {
+    /// Asks for what changes with no event: minimising on X11, the monitor, and fullscreen.
+    pub(super) fn check(&mut self) {
         self.minimised = self.native.is_minimized() == Some(true);
+        self.monitor_hz = monitor_hz(&self.native);
+        let is_fullscreen = self.native.fullscreen().is_some();
+        #[cfg(target_os = "linux")]
+        let is_fullscreen =
+            (self.x11_state.as_ref().and_then(x11::State::is_fullscreen)).unwrap_or(is_fullscreen);
+        self.has_switched |=
+            std::mem::replace(&mut self.is_fullscreen, is_fullscreen) != is_fullscreen;
+    }
+
+    /// Whether it is fullscreen, if the user or the system has just changed that.
+    pub(super) fn take_switch(&mut self) -> Option<bool> {
+        let is_news = self.is_fullscreen != self.asked_for_fullscreen;
+        (std::mem::take(&mut self.has_switched) && is_news).then_some(self.is_fullscreen)
     }
 
     pub(super) fn set_fullscreen(&mut self, fullscreen: bool) {
-        if std::mem::replace(&mut self.fullscreen, fullscreen) != fullscreen {
+        if std::mem::replace(&mut self.asked_for_fullscreen, fullscreen) != fullscreen {
             let mode = fullscreen.then_some(Fullscreen::Borderless(None));
             self.native.set_fullscreen(mode);
         }
@@ -106,42 +127,39 @@ impl Window {
         throttle: bool,
         draw: impl FnOnce(draw::Surface<'_>) -> &'a [PixelRect],
     ) -> Result<()> {
-        let PhysicalSize { width, height } = self.size;
-        let (Some(columns), Some(rows)) = (NonZeroU32::new(width), NonZeroU32::new(height)) else {
-            return Ok(());
-        };
-        let resized = std::mem::replace(&mut self.surface_size, self.size) != self.size;
-        if resized {
-            self.surface.resize(columns, rows).map_err(lost)?;
-        }
-        let mut buffer = self.surface.buffer_mut().map_err(lost)?;
-        let age = if keep_old && !resized {
-            buffer.age()
-        } else {
-            0
-        };
-        let drawn = draw(draw::Surface::new(&mut buffer, width, height)?.age(age));
-        self.damage.clear();
-        self.damage.extend(drawn.iter().filter_map(|area| {
-            Some(softbuffer::Rect {
-                x: area.x,
-                y: area.y,
-                width: NonZeroU32::new(area.width)?,
-                height: NonZeroU32::new(area.height)?,
-            })
-        }));
         if throttle {
             self.native.pre_present_notify();
         }
-        if std::mem::take(&mut self.exposed) || self.damage.is_empty() {
-            buffer.present().map_err(lost)
-        } else {
-            buffer.present_with_damage(&self.damage).map_err(lost)
-        }
+        let exposed = std::mem::take(&mut self.exposed);
+        self.pixels.present(self.size, keep_old, exposed, draw)
     }
 }
 
+fn drawable(size: PhysicalSize<u32>) -> PhysicalSize<u32> {
+    let width = size.width.min(Image::MAX_SIDE);
+    let most_rows = (Image::MAX_PIXELS / u64::from(width.max(1))) as u32;
+    PhysicalSize::new(width, size.height.min(Image::MAX_SIDE).min(most_rows))
+}
+
 fn monitor_hz(window: &Native) -> Option<f64> {
-    let millihertz = window.current_monitor()?.refresh_rate_millihertz()?;
-    Some(f64::from(millihertz) / 1000.0)
+    let hz = f64::from(window.current_monitor()?.refresh_rate_millihertz()?) / 1000.0;
+    Some(if cfg!(windows) { unrounded(hz) } else { hz })
+}
+
+/// Windows rounds down the rates of television, which are a thousandth below a round one.
+fn unrounded(hz: f64) -> f64 {
+    let round = hz + 1.0;
+    match round % 24.0 == 0.0 || round % 30.0 == 0.0 {
+        true => round / 1.001,
+        false => hz,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn windows_59_is_59_94() {
+        let rates = [59.0, 119.0, 60.0, 75.0].map(|hz| (super::unrounded(hz) * 100.0).round());
+        assert_eq!(rates, [5994.0, 11988.0, 6000.0, 7500.0]);
+    }
 }

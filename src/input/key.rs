@@ -57,7 +57,8 @@ switches! {
     ControlLeft ControlRight AltLeft AltRight SuperLeft SuperRight CapsLock Minus Equal
     BracketLeft BracketRight Backslash Semicolon Quote Backquote Comma Period Slash Numpad0
     Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9 NumpadAdd
-    NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter
+    NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter IntlBackslash Pause
+    PrintScreen NumLock ScrollLock ContextMenu
 }
 
 switches! {

@@ -1,0 +1,85 @@
+//! What a window on a desktop does in its own way: its pixels, through softbuffer, and its size.
+
+use std::num::NonZeroU32;
+use std::rc::Rc;
+
+use softbuffer::{Context, Surface};
+use winit::dpi::PhysicalSize;
+use winit::window::{Window, WindowAttributes};
+
+use super::config::Config;
+use super::display::{cannot_open, lost};
+use crate::draw;
+use crate::error::Result;
+use crate::raster::PixelRect;
+use crate::time::Instant;
+
+pub(super) fn attributes(config: &Config) -> Result<WindowAttributes> {
+    let attributes = Window::default_attributes().with_title(&config.title);
+    Ok(attributes.with_inner_size(config.size))
+}
+
+pub(super) fn first_size(window: &Window) -> PhysicalSize<u32> {
+    window.inner_size()
+}
+
+/// When the display asked for the frame that is being drawn. winit does not pass on Wayland's time.
+pub(super) fn frame_time() -> Instant {
+    Instant::now()
+}
+
+pub(super) struct Pixels {
+    surface: Surface<Rc<Window>, Rc<Window>>,
+    size: PhysicalSize<u32>,
+    damage: Vec<softbuffer::Rect>,
+}
+
+impl Pixels {
+    pub(super) fn new(window: &Rc<Window>) -> Result<Self> {
+        let context = Context::new(Rc::clone(window)).map_err(cannot_open)?;
+        Ok(Self {
+            surface: Surface::new(&context, Rc::clone(window)).map_err(cannot_open)?,
+            size: PhysicalSize::default(),
+            damage: Vec::new(),
+        })
+    }
+
+    /// Shows the area that `draw` returns, or all of it if the window was `exposed`.
+    pub(super) fn present<'a>(
+        &mut self,
+        size: PhysicalSize<u32>,
+        keep_old: bool,
+        exposed: bool,
+        draw: impl FnOnce(draw::Surface<'_>) -> &'a [PixelRect],
+    ) -> Result<()> {
+        let PhysicalSize { width, height } = size;
+        let (Some(columns), Some(rows)) = (NonZeroU32::new(width), NonZeroU32::new(height)) else {
+            return Ok(());
+        };
+        let resized = std::mem::replace(&mut self.size, size) != size;
+        if resized {
+            self.surface.resize(columns, rows).map_err(lost)?;
+        }
+        let mut buffer = self.surface.buffer_mut().map_err(lost)?;
+        let age = if keep_old && !resized {
+            buffer.age()
+        } else {
+            0
+        };
+        let drawn = draw(draw::Surface::new(&mut buffer, width, height)?.age(age));
+        self.damage.clear();
+        self.damage.extend(drawn.iter().filter_map(|area| {
+            Some(softbuffer::Rect {
+                x: area.x,
+                y: area.y,
+                width: NonZeroU32::new(area.width)?,
+                height: NonZeroU32::new(area.height)?,
+            })
+        }));
+        if exposed || self.damage.is_empty() {
+            buffer.present().map_err(lost)
+        } else {
+            buffer.present_with_damage(&self.damage).map_err(lost)
+        }
+    }
+}
