@@ -1,10 +1,12 @@
-//! The `tickframe` program, run as a user runs it. The window tests need Xvfb, xdotool and
-//! Openbox.
+//! The `tickframe` program, run as a user runs it. The window tests need Xvfb, xdotool,
+//! Openbox and wmctrl.
 
 #[path = "../support/animation.rs"]
 mod animation;
 mod command_line;
 mod data;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod pile;
 mod replay;
 #[cfg(target_os = "linux")]

@@ -224,7 +224,7 @@ fn a_drag_of_empty_space_pans_and_the_wheel_zooms() {
     display.shows(60, 60, RED);
     display.shows(100, 140, WHITE);
     display.shows(60, 30, WHITE);
-    display.xdotool("mousemove 60 60 click --repeat 3 4");
+    display.xdotool("mousemove 60 60 click --repeat 6 4");
     display.shows(60, 30, RED);
 }
 

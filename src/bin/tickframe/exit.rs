@@ -3,9 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::sync::Once;
 
-use parking_lot::Mutex;
 use tickframe::Error;
 
 pub type Outcome<T> = Result<T, Exit>;
@@ -55,24 +53,6 @@ impl Exit {
 
 pub fn warn(message: impl Display) {
     say(format_args!("warning: {message}"));
-}
-
-/// Calls `on_interrupt` at the next Ctrl-C or SIGTERM. One more ends the program at once.
-///
-/// A later call replaces an earlier, since a replay in a window is followed by one without.
-pub fn on_interrupt(on_interrupt: impl FnOnce() + Send + 'static) {
-    static NEXT: Mutex<Option<Box<dyn FnOnce() + Send>>> = Mutex::new(None);
-    static INSTALL: Once = Once::new();
-    *NEXT.lock() = Some(Box::new(on_interrupt));
-    INSTALL.call_once(|| {
-        let handler = || match NEXT.lock().take() {
-            Some(on_interrupt) => on_interrupt(),
-            None => std::process::exit(130),
-        };
-        if let Err(cause) = ctrlc::set_handler(handler) {
-            warn(format_args!("Ctrl-C cannot be handled: {cause}"));
-        }
-    });
 }
 
 fn say(message: impl Display) {

@@ -77,7 +77,7 @@ fn step_until(
 ) -> Outcome<()> {
     let interrupted = Arc::new(AtomicBool::new(false));
     let flag = Arc::clone(&interrupted);
-    exit::on_interrupt(move || flag.store(true, Ordering::Relaxed));
+    crate::interrupt::on_interrupt(move || flag.store(true, Ordering::Relaxed));
     let began = io::stderr().is_terminal().then(Instant::now);
     // Dropping the bar clears it.
     let mut bar = None;

@@ -5,6 +5,7 @@ mod data;
 mod exit;
 mod hand;
 mod headless;
+mod interrupt;
 mod keys;
 mod load;
 mod look_around;

@@ -6,7 +6,8 @@ use tickframe::prelude::*;
 use tickframe::{Recording, Report, Rewind, Watcher};
 
 use crate::args::{Args, Size, WindowArgs};
-use crate::exit::{self, Exit, Outcome};
+use crate::exit::{Exit, Outcome};
+use crate::interrupt::on_interrupt;
 use crate::player::Player;
 use crate::scenes::LessonView;
 use crate::source::Source;
@@ -63,18 +64,24 @@ fn run(
     args: &WindowArgs,
     options: RunOptions,
 ) -> Outcome<u64> {
-    let (sender, report) = mpsc::channel::<Report>();
+    let (sender, written) = mpsc::channel();
+    let (report_path, trace_path) = (args.report.clone(), args.trace.clone());
+    // Not after the run, since Cmd+Q on macOS ends the process first.
+    let write = move |report: &Report| {
+        let written = output::write_report(report, report_path.as_deref(), trace_path.as_deref());
+        sender.send(written.map(|()| report.ticks)).ok();
+    };
     let mut app = app
         .title(format!("Tickframe: {}", source.name()))
         .physical_size(size.width, size.height)
         .options(options)
         .hud_note(keys::HELP)
-        .on_exit(move |report| drop(sender.send(report.clone())));
+        .on_exit(write);
     if let Some(seconds) = args.seconds {
         app = app.close_after(seconds);
     }
     let closer = app.closer();
-    exit::on_interrupt(move || closer.close());
+    on_interrupt(move || closer.close());
 
     let (mut view, mut load) = (LessonView::default(), args.frame_load.clone());
     let player = Player::new(source, args.tick_load.clone());
@@ -93,12 +100,8 @@ fn run(
         0 => app.run(player, draw),
         megabytes => app.run_with_rewind(player, Rewind::new().budget(megabytes << 20), draw),
     };
-    let report = report.try_recv().ok();
-    let written = report.iter().try_for_each(|report| {
-        output::write_report(report, args.report.as_deref(), args.trace.as_deref())
-    });
-    ran.map_err(Exit::run_failed).and(written)?;
-    Ok(report.map_or(0, |report| report.ticks))
+    ran.map_err(Exit::run_failed)?;
+    written.try_recv().unwrap_or(Ok(0))
 }
 
 fn options(args: &WindowArgs) -> RunOptions {
