@@ -1,0 +1,181 @@
+// `probe.rs` in Chromium, with real input events, checked by its pixels. `scripts/test-web` runs it.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Browser, eventually } from "./browser.mjs";
+
+const [RED, GREEN, BLUE, BLACK] = [0xff0000, 0x00ff00, 0x0000ff, 0];
+
+function inBrowser(name, body, scale = 1) {
+  test(name, { timeout: 180_000 }, async () => {
+    const browser = await Browser.start(process.env.SITE, scale);
+    await body(browser).finally(() => browser.close());
+  });
+}
+
+/** At 400 by 300 a metre is 30 pixels, and the paddle starts above the middle. */
+async function play(browser, options) {
+  const page = await browser.open(options);
+  await page.shows(200, 60, RED);
+  return page;
+}
+
+const saved = (page, name) =>
+  page.run((name) => JSON.parse(localStorage["probe/store.json"]).values[name], name);
+
+const says = (page, text) =>
+  eventually(`the page says "${text}"`, async () => (await page.message())?.includes(text));
+
+/** Takes the recording that the page offers, and gives it to the native build. */
+async function replay(browser, page) {
+  const text = await page.run(async () => (await fetch(document.querySelector("#message a").href)).text());
+  const path = join(browser.profile, "run.tfr");
+  await writeFile(path, text);
+  return { text, ...spawnSync(process.env.NATIVE, [path], { encoding: "utf8" }) };
+}
+
+inBrowser("keys and the mouse play a game, whose recording replays natively", async (browser) => {
+  const page = await play(browser);
+  assert.equal(await page.run(() => document.title), "Tickframe <i>probe</i>");
+  assert.equal(await page.message(), "");
+  await page.run(() => { document.documentElement.style.cssText = "overflow: auto; padding-bottom: 200vh"; });
+  for (const key of ["ArrowDown", "Space", "Space", "Space"]) await page.press(key);
+  await page.run(() => { window.scrolled = 0; addEventListener("scroll", () => window.scrolled++); });
+  await eventually("the boxes have landed", async () => (await saved(page, "tick")) > 150);
+  assert.deepEqual(await page.run(() => [scrollY, window.scrolled]), [0, 0]);
+  await page.run(() => { document.documentElement.style.cssText = ""; });
+
+  await page.key("keyDown", "ArrowRight");
+  await page.shows(300, 60, RED);
+  await page.key("keyUp", "ArrowRight");
+  await page.send("Input.dispatchMouseEvent", { type: "mousePressed", x: 60, y: 120, button: "left", clickCount: 1 });
+  await page.shows(60, 120, BLUE);
+  await page.press("Escape");
+  await says(page, "The game has ended");
+
+  const { text, stdout, stderr } = await replay(browser, page);
+  assert.equal(text.match(/^key-down Space$/gm).length, 3);
+  assert.equal(stdout.trim(), text.match(/hash (\w+)\nend\n$/)[1], stderr);
+});
+
+inBrowser("the first finger is the pointer", async (browser) => {
+  const page = await play(browser);
+  await page.send("Emulation.setTouchEmulationEnabled", { enabled: true });
+  const touch = (type, ...touchPoints) => page.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", { x: 60, y: 120, id: 1 });
+  await page.shows(60, 120, BLUE);
+  await touch("touchStart", { x: 60, y: 120, id: 1 }, { x: 340, y: 120, id: 2 });
+  await touch("touchMove", { x: 60, y: 180, id: 1 }, { x: 340, y: 130, id: 2 });
+  await page.shows(60, 180, BLUE);
+});
+
+inBrowser("a pad that is plugged in later steers", async (browser) => {
+  const page = await play(browser);
+  await page.run(() => {
+    const buttons = Array.from({ length: 17 }, () => ({ pressed: false, value: 0 }));
+    window.pad = { id: "Pad", index: 0, connected: true, mapping: "standard", axes: [0, 0, 0, 0], buttons };
+    navigator.getGamepads = () => [structuredClone(window.pad)];
+    dispatchEvent(new Event("gamepadconnected"));
+    // A stick is read by its changes.
+    setInterval(() => { window.pad.axes[0] = window.pad.axes[0] === -1 ? -0.9 : -1; }, 50);
+  });
+  await page.shows(100, 60, RED);
+});
+
+inBrowser("a key is heard as a whole tone, and then nothing more is mixed", async (browser) => {
+  const page = await play(browser, {
+    prepare: () => {
+      window.blocks = [];
+      const start = AudioBufferSourceNode.prototype.start;
+      AudioBufferSourceNode.prototype.start = function (at) {
+        window.blocks.push({ rate: this.buffer.sampleRate, samples: [...this.buffer.getChannelData(0)] });
+        start.call(this, at);
+      };
+    },
+  });
+  const crossings = () => {
+    const samples = window.blocks.flatMap((block) => block.samples).filter((it) => Math.abs(it) > 0.01);
+    return samples.filter((sample, index) => sample > 0 && samples[index - 1] < 0).length;
+  };
+  // A busy machine may lose part of one, so it is played until 400 ms of 440 Hz have come.
+  await eventually("the tone is whole", async () => {
+    await page.run(() => { window.blocks = []; });
+    await page.press("Space");
+    await eventually("the mixing ends", async () => {
+      const before = await page.run(() => window.blocks.length);
+      await sleep(700);
+      return before === (await page.run(() => window.blocks.length));
+    });
+    return Math.abs((await page.run(crossings)) - 176) <= 2;
+  });
+});
+
+inBrowser("a saved value outlasts the page, and a newer store is refused in words", async (browser) => {
+  const page = await play(browser);
+  await page.shows(10, 10, BLACK);
+  await page.press("KeyS");
+  await page.shows(10, 10, GREEN);
+  await page.close();
+  const again = await play(browser);
+  await again.shows(10, 10, GREEN);
+  await again.close();
+  const refused = await browser.open({ prepare: () => { localStorage["probe/store.json"] = '{"version": 9}'; } });
+  await says(refused, "probe/store.json: was written by a newer release");
+});
+
+inBrowser("the picture follows the page's size and fullscreen", async (browser) => {
+  const page = await play(browser);
+  await page.resize(800, 600);
+  await page.shows(400, 120, RED);
+  await page.press("KeyF");
+  await eventually("it is fullscreen", () => page.run(() => document.fullscreenElement?.id === "game"));
+  await page.shows(30, 10, GREEN);
+  await sleep(600);
+  await page.run(() => document.exitFullscreen());
+  await page.shows(30, 10, BLACK);
+});
+
+inBrowser("a HiDPI screen gets all its pixels, and a click lands where it points", async (browser) => {
+  const page = await browser.open();
+  await page.shows(400, 120, RED);
+  await page.shows(78, 38, BLACK);
+  await page.send("Input.dispatchMouseEvent", { type: "mousePressed", x: 60, y: 120, button: "left", clickCount: 1 });
+  await page.shows(120, 240, BLUE);
+}, 2);
+
+inBrowser("a hidden tab pauses, and goes on when it is back", async (browser) => {
+  const page = await play(browser);
+  await browser.send("Target.createTarget", { url: "about:blank" });
+  await eventually("it is hidden", () => page.run(() => document.hidden));
+  const before = await saved(page, "tick");
+  await sleep(1000);
+  assert.equal(await saved(page, "tick"), before);
+  await page.send("Page.bringToFront");
+  await eventually("it goes on", async () => (await saved(page, "tick")) > before + 10);
+});
+
+for (const [key, text] of [["KeyP", "a <b>panic</b>"], ["KeyE", "an <b>error</b>"]]) {
+  inBrowser(`${text} is shown as text, with the recording that leads to it`, async (browser) => {
+    const page = await play(browser);
+    await page.press(key);
+    await says(page, text);
+    assert.equal(await page.run(() => document.querySelector("b")), null);
+    const { text: recording, status, stderr } = await replay(browser, page);
+    const [, tick] = recording.match(/tick (\d+)\nfailed\n$/);
+    assert.notEqual(status, 0);
+    assert.ok(stderr.includes(`tick ${tick} failed`) && stderr.includes(text), stderr);
+  });
+}
+
+inBrowser("the page says that it is loading, and that it could not", async (browser) => {
+  let refuse;
+  browser.gate = new Promise((resolve) => { refuse = () => resolve(false); });
+  const page = await browser.open();
+  await says(page, "Loading");
+  refuse();
+  await says(page, "The game could not be loaded");
+});
