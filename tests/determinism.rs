@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Harness, Renderer, Result, Rng};
+use tickframe::{Harness, MapOptions, Renderer, Result, Rng};
 
 /// A game that uses every part of the world, steered by the world's own generator.
 #[derive(Clone)]
@@ -80,8 +80,47 @@ impl Game for Workout {
     fn status(&self) {}
 }
 
+/// A floor of tiles with a turned ellipse and a ramp on it, to the right of the origin.
+const MAP: &str = r#"<map orientation="orthogonal" width="40" height="2" tilewidth="8" tileheight="8">
+  <tileset firstgid="1" tilewidth="8" tileheight="8"><image source="unseen.png"/></tileset>
+  <layer name="walls" visible="0"><data encoding="csv">CELLS</data></layer>
+  <objectgroup name="walls">
+    <object id="1" x="110" y="-4" width="20" height="9" rotation="25"><ellipse/></object>
+    <object id="2" x="260" y="8"><polygon points="0,0 50,-20 50,0"/></object>
+  </objectgroup></map>"#;
+
+/// Every kind of joint on the map, with uneven limits, and a ball that bounces among them.
+fn machines() -> Result<World> {
+    let map = MAP.replace("CELLS", &("0,".repeat(40) + &"1,".repeat(40)));
+    let mut world = MapOptions::new()
+        .solid("walls")
+        .from_files([("map", map)])?
+        .world();
+    let beam = world.spawn(Body::fixed(Shape::rect(12.0, 0.2)).at(18.0, 6.0))?;
+    let mut block = |x: f32, y: f32| world.spawn(Body::dynamic(Shape::rect(1.4, 0.4)).at(x, y));
+    let [arm, slider, flag] = [block(13.0, 5.0)?, block(16.0, 4.0)?, block(17.2, 4.4)?];
+    let [bob, weight, car] = [block(21.0, 5.0)?, block(23.0, 4.0)?, block(25.0, 0.0)?];
+    for joint in [
+        Joint::revolute(beam, arm, vec2(12.3, 5.0)).limits(-1.1, 0.3),
+        Joint::prismatic(beam, slider, vec2(16.0, 4.0), vec2(0.6, 0.8)).limits(-1.7, 0.4),
+        Joint::weld(slider, flag, vec2(16.6, 4.2)),
+        Joint::rope(beam, bob, vec2(19.0, 6.0), vec2(21.0, 5.0)),
+        Joint::spring(beam, weight, vec2(22.0, 6.0), vec2(23.3, 4.0), 30.0, 0.1),
+    ] {
+        world.join(joint)?;
+    }
+    for at in [vec2(24.4, -0.5), vec2(25.6, -0.5)] {
+        let wheel = world.spawn(Body::dynamic(Shape::circle(0.25)).pose(at))?;
+        let axle = Joint::wheel(car, wheel, at, Vec2::Y, 60.0, 2.0);
+        world.join(axle.limits(-0.1, 0.25).motor(-4.0, 0.5))?;
+    }
+    let ball = Body::dynamic(Shape::circle(0.3)).at(14.5, 3.0);
+    world.spawn(ball.velocity(1.0, -3.0).restitution(0.9))?;
+    Ok(world)
+}
+
 fn workout(asks_questions: bool) -> Result<Simulation<Workout>> {
-    let mut world = World::new();
+    let mut world = machines()?;
     let bowl = [
         vec2(-9.0, 14.0),
         vec2(-7.0, 0.0),
@@ -119,7 +158,7 @@ fn run(simulation: &mut Simulation<Workout>, ticks: u32) -> Result<(u64, u32)> {
 fn the_state_after_600_ticks_has_the_golden_hash() -> Result<()> {
     assert_eq!(
         run(&mut workout(false)?, 600)?,
-        (0x6a53d3d038facb08, 0x91a6736a)
+        (0xd5cfb351a5db2ea2, 0x852b9bea)
     );
     Ok(())
 }
