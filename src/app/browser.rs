@@ -1,5 +1,6 @@
 //! What a window in a browser does in its own way: it is the page's canvas, whose size the page sets.
 
+use std::arch::wasm32::{u8x16_shuffle, u8x16_splat, u32x4, u32x4_extract_lane};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -132,9 +133,27 @@ impl Pixels {
         for y in area.y..area.y + area.height {
             let start = (y * self.size.width + area.x) as usize;
             let row = start..start + area.width as usize;
-            for (out, pixel) in self.rgba[row.clone()].iter_mut().zip(&self.drawn[row]) {
-                *out = (pixel << 8 | 0xff).to_be_bytes();
+            let (fours, rest) = self.drawn[row.clone()].as_chunks::<4>();
+            let (out, rest_out) = self.rgba[row].as_chunks_mut::<4>();
+            for (out, pixels) in out.iter_mut().zip(fours) {
+                *out = to_rgba(*pixels);
+            }
+            for (out, pixel) in rest_out.iter_mut().zip(rest) {
+                *out = to_rgba([*pixel; 4])[0];
             }
         }
     }
+}
+
+#[inline(always)]
+fn to_rgba([a, b, c, d]: [u32; 4]) -> [[u8; 4]; 4] {
+    let (pixels, opaque) = (u32x4(a, b, c, d), u8x16_splat(u8::MAX));
+    let rgba =
+        u8x16_shuffle::<2, 1, 0, 16, 6, 5, 4, 16, 10, 9, 8, 16, 14, 13, 12, 16>(pixels, opaque);
+    [
+        u32x4_extract_lane::<0>(rgba).to_le_bytes(),
+        u32x4_extract_lane::<1>(rgba).to_le_bytes(),
+        u32x4_extract_lane::<2>(rgba).to_le_bytes(),
+        u32x4_extract_lane::<3>(rgba).to_le_bytes(),
+    ]
 }

@@ -1,6 +1,6 @@
 //! Linear and radial gradients. A pixel's *share* says where it lies among the stops.
 
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::DAffine2;
 
 use super::blend::{Channels, Step};
@@ -94,7 +94,7 @@ pub(super) fn shade<S: Simd, const RADIAL: bool>(
                     let mut colors = first_color;
                     for span in spans {
                         let passed = (shares - span.start) * span.per_share;
-                        let passed = passed.max(0.0).min(f32::from(FULL));
+                        let passed = within_full(passed);
                         colors = colors.advance(span.step, Weights::from_floats(passed));
                     }
                     stencil.lay(simd, block, colors, are_opaque);
@@ -102,4 +102,18 @@ pub(super) fn shade<S: Simd, const RADIAL: bool>(
             }
         },
     );
+}
+
+/// WebAssembly's minimum and maximum take pains over NaN, at several times the cost of a comparison.
+#[inline(always)]
+fn within_full<S: Simd>(weights: f32x16<S>) -> f32x16<S> {
+    if !cfg!(target_feature = "simd128") {
+        return weights.max(0.0).min(f32::from(FULL));
+    }
+    let (none, full) = (
+        f32x16::splat(weights.simd, 0.0),
+        f32x16::splat(weights.simd, FULL.into()),
+    );
+    let weights = weights.simd_lt(none).select(none, weights);
+    full.simd_lt(weights).select(full, weights)
 }

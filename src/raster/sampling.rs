@@ -9,6 +9,19 @@ use super::blend::Channels;
 use super::weight::{BITS, Weights};
 use crate::graphics::{Image, Region};
 
+/// A loop over a few numbers, which a build for size would not unroll by itself.
+macro_rules! unrolled {
+    (for $name:ident in lanes $body:block) => {
+        unrolled!(for $name in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] $body)
+    };
+    (for $name:ident in [$($value:literal),*] $body:block) => {
+        $({
+            let $name: usize = $value;
+            $body
+        })*
+    };
+}
+
 /// The pixels of a region of an image.
 #[derive(Clone, Copy)]
 pub(super) struct Texels<'a> {
@@ -95,9 +108,9 @@ impl Lookup {
         let pixels = texels.pixels();
         if !BILINEAR {
             let mut nearest = [0; 16];
-            for lane in 0..16 {
+            unrolled!(for lane in lanes {
                 nearest[lane] = pixels[self.indices[lane] as usize];
-            }
+            });
             return Channels::unpack(nearest.simd_into(simd));
         }
         // A region of one row or one column gives what lies beyond it no weight.
@@ -106,12 +119,12 @@ impl Lookup {
         // Of equal length, so that one bounds check serves both.
         let upper = &pixels[..lower.len()];
         let (mut above, mut below) = ([0; 16], [0; 16]);
-        for lane in 0..16 {
+        unrolled!(for lane in lanes {
             // In the order that puts each pair's halves in their own lane with one shuffle.
             let place = lane / 4 * 2 + lane % 2 + lane % 4 / 2 * 8;
             let index = self.indices[lane] as usize;
             (above[place], below[place]) = (pair(upper, index), pair(lower, index));
-        }
+        });
         let rightwards = Weights(i16x32::load_array_ref(simd, &self.rightwards));
         let downwards = Weights(i16x32::load_array_ref(simd, &self.downwards));
         mix_pairs(simd, above, rightwards).mix(mix_pairs(simd, below, rightwards), downwards)
@@ -148,11 +161,11 @@ fn mix_pairs<S: Simd>(simd: S, pairs: [u64; 16], weight: Weights<S>) -> Channels
     let second: u32x16<S> = u64x8::load_array(simd, halves[1]).bitcast();
     let (first, second): ([u32; 16], [u32; 16]) = (first.into(), second.into());
     let (mut left, mut right) = ([0; 16], [0; 16]);
-    for run in [0, 4, 8, 12] {
+    unrolled!(for run in [0, 4, 8, 12] {
         let a = u32x4::from_slice(simd, &first[run..run + 4]);
         let (even, odd) = a.deinterleave(u32x4::from_slice(simd, &second[run..run + 4]));
         even.store_slice(&mut left[run..run + 4]);
         odd.store_slice(&mut right[run..run + 4]);
-    }
+    });
     Channels::unpack(left.simd_into(simd)).mix(Channels::unpack(right.simd_into(simd)), weight)
 }
