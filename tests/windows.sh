@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Plays the Windows program under Wine with keys and clicks, and replays the recording with the native
+# one. `scripts/cross` runs it on a display of its own, with the paths of the two.
+set -euo pipefail
+theirs="$1" ours="$2"
+folder="$(mktemp -d)"
+cd "$folder"
+openbox >/dev/null 2>&1 &
+trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$folder"' EXIT
+
+eventually() {
+    for _ in $(seq 600); do
+        "$@" >/dev/null 2>&1 && return 0
+        sleep 0.1
+    done
+    echo "Gave up waiting for: $*" >&2
+    return 1
+}
+
+has_ended() {
+    ! kill -0 "$program"
+}
+
+open_window() {
+    wine "$theirs" pile --bodies 20 --record run.tfr --report report.json &
+    program=$!
+    eventually xdotool search --onlyvisible --name ^Tickframe
+    window="$(xdotool search --onlyvisible --name ^Tickframe)"
+    eventually grep -q '^tick [0-9][0-9]' run.tfr
+    xdotool windowactivate --sync "$window"
+}
+
+replays_to_its_hash() {
+    eventually has_ended
+    wait "$program"
+    local reported replayed
+    reported="$(grep -oE '"hash": ?"[0-9a-f]+"' report.json | tr -d ' ')"
+    replayed="$("$ours" replay run.tfr | grep -oE '"hash": ?"[0-9a-f]+"' | tr -d ' ')"
+    echo "Windows: $reported, replayed here: $replayed"
+    [ "$reported" = "$replayed" ]
+    rm run.tfr report.json
+}
+
+open_window
+xdotool key r space period period space mousemove --window "$window" 320 100 click 3
+xdotool keydown Shift_L keydown Shift_R keyup Shift_L keyup Shift_R
+for line in "key-down R" "button-down Right" "key-up ShiftLeft" "key-up ShiftRight"; do
+    eventually grep -qx "$line" run.tfr
+done
+xdotool key Escape
+replays_to_its_hash
+
+# Ctrl-C has to close a window to which nothing else happens.
+set -m
+open_window
+xdotool key space sleep 2
+kill -INT "$program"
+replays_to_its_hash
