@@ -49,7 +49,7 @@ impl Pacer {
         if index < self.next {
             return;
         }
-        let moved = at.min(point + at.saturating_sub(point) / 16);
+        let moved = at.min(point + at.saturating_sub(point) / 32);
         let missed = index - self.next;
         if let Some(anchor) = moved.checked_sub(self.rate.span(missed)) {
             (self.anchor, self.next) = (anchor, 0);
