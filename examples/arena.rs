@@ -158,7 +158,7 @@ impl Arena {
             self.reloaded[index] = now + ms(600);
             let glow = [(0.0, COLORS[index]), (1.0, Color::TRANSPARENT)];
             let glow = Look::fill(Shape::circle(0.6), Fill::radial(Vec2::ZERO, 0.6, glow));
-            let look = glow.additive().with(solid(Shape::circle(0.15), FIRE));
+            let look = glow.additive(true).with(solid(Shape::circle(0.15), FIRE));
             let shot = Body::dynamic(Shape::circle(0.1)).bullet(true).tag(BULLET);
             let shot = shot.density(8.0).pose(at + facing * 0.7).look(look);
             let shot = tick.world.spawn(shot)?;
@@ -240,7 +240,7 @@ fn solid(shape: Shape, color: Color) -> Look {
 fn sparks(color: Color, millis: u64) -> Particles {
     let sparks = Particles::new(ms(millis)).speed(1.0..14.0).drag(4.0);
     let colors = [color, color, Color::TRANSPARENT];
-    sparks.sizes([0.2, 0.05]).colors(colors).additive()
+    sparks.sizes([0.2, 0.05]).colors(colors).additive(true)
 }
 
 fn ms(count: u64) -> Duration {

@@ -168,7 +168,7 @@ impl Hill {
             belts,
             chunks: VecDeque::new(),
             hinge: None,
-            soil: Fill::image(&soil, Vec2::splat(4.0)).anchored(),
+            soil: Fill::image(&soil, Vec2::splat(4.0)).anchored(true),
             sounds: [
                 Sound::from_fn(ms(200), engine)?,
                 Sound::from_fn(ms(300), crack)?,

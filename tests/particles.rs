@@ -209,12 +209,12 @@ fn a_partial_redraw_has_them_in_front_of_or_behind_a_body_as_a_full_one_does() {
         world.cut_camera(Camera::new(Vec2::ZERO, 20.0))?;
         let kind = jet(2.0).speed(0.0..9.0).spread(7.0).sizes([1.0]);
         world.burst(
-            &kind.clone().colors([Color::GREEN]).behind(),
+            &kind.clone().colors([Color::GREEN]).behind(true),
             Vec2::ZERO,
             200,
         )?;
         world.burst(
-            &kind.speed(0.0..0.0).colors([Color::RED]).additive(),
+            &kind.speed(0.0..0.0).colors([Color::RED]).additive(true),
             Vec2::ZERO,
             1,
         )

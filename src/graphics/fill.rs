@@ -16,7 +16,7 @@ use crate::math::{Vec2, check};
 /// use tickframe::prelude::*;
 ///
 /// let stops = [(0.0, Color::YELLOW), (1.0, Color::TRANSPARENT)];
-/// let glow = Look::fill(Shape::circle(2.0), Fill::radial(Vec2::ZERO, 2.0, stops)).additive();
+/// let glow = Look::fill(Shape::circle(2.0), Fill::radial(Vec2::ZERO, 2.0, stops)).additive(true);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -105,12 +105,12 @@ impl Fill {
         self
     }
 
-    /// Fixes it to the world, or to the screen, so that it runs on unbroken from shape to shape.
+    /// Whether it is fixed to the world or the screen, and so runs on from shape to shape.
     ///
     /// Its points are then in the coordinates that the world began with, which
     /// [`shift_origin`](crate::World::shift_origin) does not change.
-    pub fn anchored(mut self) -> Self {
-        self.anchored = true;
+    pub fn anchored(mut self, anchored: bool) -> Self {
+        self.anchored = anchored;
         self
     }
 

@@ -93,10 +93,10 @@ impl Look {
         Self::from_parts(parts).z(self.z)
     }
 
-    /// Makes the parts that it has so far add their light to what is below, for a glow.
-    pub fn additive(self) -> Self {
+    /// Whether the parts that it has so far add their light to what is below, for a glow.
+    pub fn additive(self, additive: bool) -> Self {
         let parts = self.parts.iter().map(|part| Part {
-            additive: true,
+            additive,
             ..part.clone()
         });
         Self::from_parts(parts).z(self.z)

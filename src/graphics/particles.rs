@@ -25,7 +25,7 @@ const LONGEST_LIFE: f32 = 60.0;
 ///     .gravity(vec2(0.0, -9.81))
 ///     .sizes([0.15, 0.0])
 ///     .colors([Color::WHITE, Color::YELLOW, Color::RED])
-///     .additive();
+///     .additive(true);
 /// World::new().burst(&sparks, vec2(0.0, 1.0), 40)?;
 /// # Ok::<(), tickframe::Error>(())
 /// ```
@@ -127,15 +127,15 @@ impl Particles {
         Self { colors, ..self }
     }
 
-    /// Makes them add their light to what is below, as fire and sparks do.
-    pub fn additive(mut self) -> Self {
-        self.additive = true;
+    /// Whether they add their light to what is below, as fire and sparks do.
+    pub fn additive(mut self, additive: bool) -> Self {
+        self.additive = additive;
         self
     }
 
-    /// Draws them behind the bodies and the map, and not in front.
-    pub fn behind(mut self) -> Self {
-        self.behind = true;
+    /// Whether they are drawn behind the bodies and the map, and not in front.
+    pub fn behind(mut self, behind: bool) -> Self {
+        self.behind = behind;
         self
     }
 

@@ -85,7 +85,7 @@ impl Looping {
             Change::Volume { to, .. } => (1, volume(to)),
             Change::Pitch(_) => (2, change),
             Change::Pan(_) | Change::Place(_) => (3, change),
-            Change::Music => (4, change),
+            Change::Music(_) => (4, change),
             Change::HeedPause => return,
         };
         self.changes[kind] = Some(kept);
@@ -95,7 +95,14 @@ impl Looping {
 /// What undoes each kind of change.
 fn defaults() -> [Option<Change>; 5] {
     let (pitch, pan) = (Change::Pitch(1.0), Change::Pan(0.0));
-    [None, Some(volume(1.0)), Some(pitch), Some(pan), None]
+    let effect = Change::Music(false);
+    [
+        None,
+        Some(volume(1.0)),
+        Some(pitch),
+        Some(pan),
+        Some(effect),
+    ]
 }
 
 fn volume(to: f32) -> Change {

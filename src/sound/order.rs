@@ -98,7 +98,7 @@ pub(crate) enum Change {
     Pan(f32),
     Place(DVec2),
     Looped(bool),
-    Music,
+    Music(bool),
     /// It was started again by a seek, and so is held by a pause that has already begun.
     HeedPause,
     /// It ends once its volume is zero.
@@ -182,9 +182,9 @@ impl Voice<'_> {
         self.change(Ok(Change::Looped(looped)))
     }
 
-    /// Moves it from the effects to the [music](Bus::Music).
-    pub fn music(self) -> Self {
-        self.change(Ok(Change::Music))
+    /// Whether it is [music](Bus::Music), and not an effect.
+    pub fn music(self, music: bool) -> Self {
+        self.change(Ok(Change::Music(music)))
     }
 
     /// Ends it.

@@ -73,7 +73,7 @@ impl Playing {
             Change::Pan(pan) => (self.pan, self.place) = (pan, None),
             Change::Place(place) => self.place = Some(place),
             Change::Looped(looped) => self.reader.looped = looped,
-            Change::Music => self.is_music = true,
+            Change::Music(music) => self.is_music = music,
             Change::HeedPause => self.ignores_pause = false,
             Change::Stop => self.stopping = true,
         }

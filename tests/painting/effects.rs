@@ -17,7 +17,11 @@ fn everything(canvas: Canvas<'_>, image: &Image, mut number: impl FnMut() -> f32
     canvas.fill(&Shape::rect(a.x, a.y), b, Fill::image(image, c));
     canvas.fill(&Shape::circle(d.x), c, Fill::radial(Vec2::ZERO, d.y, stops));
     canvas.fill(&chain, d, Fill::linear(a, e, stops));
-    canvas.rounded_rect(Rect::new(d, e), a.x, Fill::linear(b, c, stops).anchored());
+    canvas.rounded_rect(
+        Rect::new(d, e),
+        a.x,
+        Fill::linear(b, c, stops).anchored(true),
+    );
     canvas.rounded_outline(Rect::new(a, e), b.x, &stroke);
     canvas.polyline(&[a, b, c, d, e], &stroke);
     canvas.polyline(&[e, c, a], &stroke.join(LineJoin::Round));
@@ -70,7 +74,7 @@ fn every_figure_of_an_additive_look_adds_its_light() -> Result<()> {
     ] {
         let mut world = stage();
         world.set_background(Color::rgb(10, 20, 200));
-        world.spawn(Body::decor(look.additive().at(vec2(0.1, 0.0))))?;
+        world.spawn(Body::decor(look.additive(true).at(vec2(0.1, 0.0))))?;
         let pixel = at(&picture(&world, |_| {}), 75, 55);
         assert_eq!(pixel.to_be_bytes(), [0, 10 + 80, 20 + 40, 255]);
     }
@@ -190,9 +194,9 @@ fn a_partial_redraw_equals_a_full_one_and_leaves_still_tiles_alone() -> Result<(
     }
     let look = Look::fill(
         Shape::circle(0.7),
-        Fill::image(&image, Vec2::ONE).anchored(),
+        Fill::image(&image, Vec2::ONE).anchored(true),
     )
-    .with(Look::outline(Shape::rect(1.0, 1.0), &Stroke::new(0.1, Color::RED)).additive());
+    .with(Look::outline(Shape::rect(1.0, 1.0), &Stroke::new(0.1, Color::RED)).additive(true));
     let mover = Body::kinematic(Shape::circle(0.1)).look(look).spin(3.0);
     world.spawn(mover.velocity(4.0, -9.0))?;
     let (mut simulation, mut renderer) = (Simulation::new(world, ()), Renderer::new());

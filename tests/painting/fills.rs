@@ -121,8 +121,8 @@ fn an_anchored_fill_runs_on_over_chunks_and_through_a_shift_of_the_origin() -> R
     let image = Image::from_fn(5, 3, |x, y| Color::rgb(50 * x as u8, 100 * y as u8, 90))?;
     let stops = [(0.0, Color::RED), (1.0, Color::BLUE)];
     for fill in [
-        Fill::image(&image, vec2(1.7, 1.3)).anchored(),
-        Fill::linear(vec2(-6.0, 0.0), vec2(6.0, 3.0), stops).anchored(),
+        Fill::image(&image, vec2(1.7, 1.3)).anchored(true),
+        Fill::linear(vec2(-6.0, 0.0), vec2(6.0, 3.0), stops).anchored(true),
     ] {
         let whole = picture(&stage(), |frame| {
             frame.world().fill(&Shape::circle(99.0), Vec2::ONE, &fill);

@@ -20,7 +20,7 @@ fn game() -> Result<()> {
             tick.play(&effect).looped(true).volume(0.5);
         }
         if tick.input.command("music").is_some() {
-            tick.play(&music).looped(true).volume(0.5).music();
+            tick.play(&music).looped(true).volume(0.5).music(true);
         }
         Ok(())
     });

@@ -65,7 +65,7 @@ fn long_music_is_streamed_and_loops_with_no_gap() {
     let played = music.clone();
     let [left, _] = render(28 * 60, move |tick| {
         if tick.number == 1 {
-            tick.play(&played).music().looped(true);
+            tick.play(&played).music(true).looped(true);
         }
         Ok(())
     });

@@ -58,7 +58,7 @@ fn no_change_makes_a_click() {
             5 => _ = tick.voice(voice).volume(1.0),
             10 => _ = tick.voice(voice).pan(1.0).pitch(3.0),
             15 => _ = tick.voice(voice).at(vec2(-30.0, 0.0)),
-            20 => _ = tick.voice(voice).pan(0.0).music(),
+            20 => _ = tick.voice(voice).pan(0.0).music(true),
             25 => tick.save(Bus::Music.volume_name(), 0.5)?,
             30 => tick.voice(voice).stop(),
             _ => {}
@@ -123,7 +123,7 @@ fn each_bus_has_its_own_volume_under_the_master_s() {
             tick.save(Bus::Master.volume_name(), 0.8)?;
             tick.save(Bus::Effects.volume_name(), 0.5)?;
             tick.play(&effect);
-            tick.play(&music).music();
+            tick.play(&music).music(true);
         }
         Ok(())
     });

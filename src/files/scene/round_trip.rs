@@ -62,8 +62,11 @@ fn body(rng: &mut Rng) -> Body {
     let stroke = Stroke::new(rng.range(0.1..1.0), color(rng));
     let above = match rng.below(5) {
         0 => Look::fill(shape(rng), Fill::linear(point(rng), point(rng), stops)),
-        1 => Look::fill(shape(rng), Fill::radial(point(rng), 2.5, stops).anchored()),
-        2 => Look::outline(shape(rng), &stroke).additive(),
+        1 => Look::fill(
+            shape(rng),
+            Fill::radial(point(rng), 2.5, stops).anchored(true),
+        ),
+        2 => Look::outline(shape(rng), &stroke).additive(true),
         3 => Look::outline(shape(rng), &stroke.join(LineJoin::Miter).cap(LineCap::Butt)),
         _ => Look::default(),
     };
