@@ -27,6 +27,28 @@
 //!
 //! Units are metres, seconds, kilograms and radians, and y points up. `docs/guide.md` in the
 //! source builds a whole game.
+//!
+//! # By subject
+//!
+//! | Subject | Start with | Then |
+//! | --- | --- | --- |
+//! | Bodies | [`World`], [`Body`], [`Shape`] | [`BodyId`], [`BodyRef`], [`BodyMut`], [`BodyType`], [`Collider`], [`Material`], [`CombineRule`], [`Layers`] |
+//! | Joints | [`Joint`] | [`JointId`], [`JointRef`], [`JointType`], [`BrokenJoint`] |
+//! | Contacts and queries | [`Contact`], [`Impact`] | [`Touch`], [`Filter`], [`Hit`] |
+//! | Characters | [`Character`] | [`Stride`] |
+//! | Rules | [`Game`], [`Tick`] | [`FnGame`], [`Control`], [`Settings`], [`Error`], [`Result`] |
+//! | Input | [`Input`], [`Bindings`] | [`Key`], [`Button`], [`PadButton`], [`PadAxis`], [`Player`], [`Action`], [`Binding`], [`InputEvent`], [`Rumble`], `Gamepads` (feature `gamepad`) |
+//! | Commands and saves | [`Command`], [`Store`] | [`Value`], [`Remote`] |
+//! | Looks | [`Look`], [`Color`], [`Image`] | [`Sprite`], [`Sheet`], [`Sampling`], [`Fill`], [`Stroke`], [`LineCap`], [`LineJoin`], [`Particles`] |
+//! | Drawing | [`Frame`], [`Canvas`], [`Camera`] | [`TextStyle`], [`Font`], [`Align`], [`Viewport`] |
+//! | Menus | [`Ui`], [`Menu`] | [`Panel`], [`Anchor`], [`Style`] |
+//! | Sound | [`Sound`], [`Voice`] | [`VoiceId`], [`Bus`] |
+//! | Levels | [`Map`], [`World::open`] | [`MapOptions`], [`MapObject`], [`Tile`], [`TileId`], [`Files`], `Watcher` (feature `watch`) |
+//! | Replay and rewind | [`Recorder`], [`Recording`], [`Rewind`] | [`RewindStatus`], [`Checkpoint`], [`check_determinism`], [`StateHasher`] |
+//! | Timing | [`RunOptions`], [`Harness`] | [`Loop`], [`Smoothing`], [`Delay`], [`Link`], [`Stats`], [`Report`], [`Percentiles`], [`UnevenFrames`] |
+//! | Pictures with no window | [`Renderer`] | [`Surface`], [`Gif`], [`InstructionSet`] |
+//! | Your own renderer | [`Runner`], [`Sample`] | [`BodyView`], [`Part`], [`Figure`], [`Paint`], [`SpriteView`], [`TileView`], [`ParticleView`], [`TimedCue`] |
+//! | Maths | [`Vec2`], [`Pose`], [`Rect`] | [`Rng`], [`portable`] |
 
 // Each module imports only from the groups above it.
 mod id;
