@@ -55,6 +55,7 @@ impl<'a, G: Game> Frame<'a, G> {
         }
         overlay.frames += 1;
         overlay.requests.get_mut().clear();
+        overlay.saved.get_mut().clone_from(sample.saved);
         overlay.takes_input.set(false);
         overlay.takes_pointer.get_mut().clear();
         overlay.redraw_after.set(None);
@@ -144,7 +145,7 @@ impl<'a, G: Game> Frame<'a, G> {
     /// # Errors
     /// The game has no such action.
     pub fn rebind(&self, player: Player, action: &str, binding: Binding) -> Result<()> {
-        let saves = self.bindings().rebind(player, action, binding)?;
+        let saves = (self.overlay.saved.borrow().bindings()).rebind(player, action, binding)?;
         saves
             .into_iter()
             .try_for_each(|save| self.request_save(save))
@@ -182,8 +183,7 @@ impl<'a, G: Game> Frame<'a, G> {
     }
 
     fn request_save(&self, save: Command) -> Result<()> {
-        if *self.saved(&save.name) != save.value {
-            self.sample.saved.check(&save)?;
+        if self.overlay.saved.borrow_mut().set(&save)? {
             self.request(Request::Message(Message::Save(save)));
         }
         Ok(())

@@ -4,18 +4,21 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use super::text::GlyphCache;
+use crate::input::Saved;
 use crate::math::Rect;
 use crate::raster::draw_list::DrawList;
 use crate::sim::Request;
 
-/// Its cells let drawing code read the frame and draw in one
-/// expression; none is borrowed across a call into that code.
+/// The draw lists and requests of one frame. The cells let drawing code read the frame and draw in
+/// one expression; none is borrowed across a call into that code.
 #[derive(Debug, Default)]
 pub(crate) struct Overlay {
     pub behind: RefCell<DrawList>,
     pub front: RefCell<DrawList>,
     pub screen: RefCell<DrawList>,
     pub requests: RefCell<Vec<Request>>,
+    /// The saved values, as the requests so far will leave them.
+    pub(super) saved: RefCell<Saved>,
     /// Whether the frame keeps every press from the game.
     pub takes_input: Cell<bool>,
     /// Where on the screen it keeps clicks and the wheel.

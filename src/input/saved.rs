@@ -41,8 +41,7 @@ impl Saved {
         self.defaults = defaults;
     }
 
-    /// Whether [`Self::set`] would accept `save`.
-    pub(crate) fn check(&self, save: &Command) -> Result<()> {
+    fn check(&self, save: &Command) -> Result<()> {
         let what = || format!("the saved value \"{}\"", save.name);
         if save.name.starts_with(SAVED_PREFIX) {
             let wrong = |why: Error| Error::invalid(what(), format!("is wrong: {why}"));

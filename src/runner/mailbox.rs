@@ -92,10 +92,13 @@ impl<C> Mailbox<C> {
             Request::Ask(ask) => self.asks.push(ask),
             Request::Message(_) if self.replaying || self.ended => {}
             Request::Message(message) => {
+                // Frames must not show a save that the queue refuses.
+                let mut saved = self.saved.clone();
                 if let Message::Save(save) = &message {
-                    self.saved.set(save)?;
+                    saved.set(save)?;
                 }
                 self.messages.push(message)?;
+                self.saved = saved;
             }
         }
         Ok(())

@@ -19,7 +19,7 @@ impl Messages {
         if let Message::Reload(_) = message {
             self.0.retain(|old| !matches!(old, Message::Reload(_)));
         }
-        if self.0.len() == CAPACITY {
+        if self.0.len() >= CAPACITY {
             let problem = format!("cannot be sent: {CAPACITY} are waiting for a tick");
             return Err(Error::invalid("a command", problem));
         }

@@ -274,3 +274,25 @@ fn a_session_with_keys_pads_a_slider_and_a_rebind_replays_and_is_stored() -> Res
     );
     Ok(())
 }
+
+#[test]
+fn a_frame_s_saves_and_rebinds_build_on_each_other() -> Result<()> {
+    let mut harness = Harness::new(puck(), RunOptions::new())?;
+    harness.play(ms(100), |frame| {
+        if frame.number() == 1 {
+            frame.save("strength", 2.0)?;
+            frame.save("strength", ())?;
+            frame.rebind(Player::ONE, "jump", Key::Z.into())?;
+            frame.rebind(Player::ONE, "steer", Key::Space.into())?;
+        }
+        Ok(())
+    })?;
+    tap(&mut harness, Key::Z);
+    harness.run(ms(100), |_| {})?;
+    let run = harness.simulation();
+    assert_eq!(
+        (run.saved("strength").number(), run.game().jumps),
+        (None, 1)
+    );
+    Ok(())
+}
