@@ -132,3 +132,22 @@ fn a_write_that_fails_does_not_stop_the_game_and_is_tried_again() -> Result<()> 
     assert_eq!(value(&path, "best"), Some(1.0));
     Ok(())
 }
+
+#[test]
+fn a_restored_checkpoint_keeps_its_commands_and_loses_no_saved_value() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store.json");
+    fs::write(&path, SAVED).unwrap();
+    let mut run = stored(&path)?;
+    run.command("retry", ())?;
+    let start = run.checkpoint();
+    for jumps in [0, 5, 2] {
+        run.restore(&start)?;
+        (0..jumps).try_for_each(|_| run.step(&JUMP))?;
+        assert_eq!(run.game().jumps, jumps);
+    }
+    assert_eq!(run.game().commands.len(), 1);
+    run.finish()?;
+    assert_eq!(value(&path, "best"), Some(5.0));
+    Ok(())
+}

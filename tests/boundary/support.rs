@@ -8,6 +8,7 @@ pub fn ms(count: u64) -> Duration {
 }
 
 /// A puck that is steered, jumps by a saved strength, and is put back by a command.
+#[derive(Clone)]
 pub struct Puck {
     body: BodyId,
     pub jumps: u32,
