@@ -248,7 +248,7 @@ fn a_body_is_grabbed_and_another_added_and_that_replays_unless_the_hand_was_off(
     };
     // The same clicks, as the first release would have recorded them.
     let text = std::fs::read_to_string(folder.path().join("run.tfr")).unwrap();
-    let old = text.replace("command [\"hand\",null]\n", "");
+    let old = text.replace(r#","hand":true"#, &" ".repeat(12));
     std::fs::write(folder.path().join("old.tfr"), old).unwrap();
     let (new, old) = (
         replay("replay run.tfr"),

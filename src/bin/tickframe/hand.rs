@@ -2,22 +2,18 @@
 
 use tickframe::prelude::*;
 
-/// Switches the hand on. Recordings of the first release lack it, so their clicks grab nothing.
-pub const COMMAND: &str = "hand";
-
 /// A new body's radius, as a share of the view's height.
 const SIZES: std::ops::Range<f32> = 0.015..0.03;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Hand {
-    is_on: bool,
+    pub is_on: bool,
 }
 
 impl Hand {
     /// What is out of the world's range is left undone, so that no click ends the run.
-    pub fn tick(&mut self, tick: &mut Tick) {
+    pub fn tick(self, tick: &mut Tick) {
         let (input, is_running) = (tick.input, !tick.is_paused());
-        self.is_on |= input.command(COMMAND).is_some();
         if !self.is_on {
             return;
         }

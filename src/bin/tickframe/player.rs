@@ -43,7 +43,9 @@ impl Player {
             joint_numbers: Arc::new(JointNumbers::of(&source.world)),
             start: None,
             load: None,
-            hand: Hand::default(),
+            hand: Hand {
+                is_on: source.has_hand(),
+            },
             look_around: LookAround::default(),
             elapsed: Duration::ZERO,
         }

@@ -39,6 +39,9 @@ struct Description {
     tick_hz: Option<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     solid: Vec<String>,
+    /// Whether clicks grab and add bodies. In a recording of 0.1.0 they must not.
+    #[serde(default)]
+    hand: bool,
 }
 
 impl Description {
@@ -64,6 +67,7 @@ impl Source {
             name: name.to_string(),
             tick_hz: args.tick_hz,
             solid: args.solid.clone(),
+            hand: true,
         };
         if path.to_str().and_then(scenes::find).is_some() {
             let recipe = Recipe {
@@ -156,6 +160,10 @@ impl Source {
     /// The rate that the user chose over the scene's.
     pub fn tick_hz(&self) -> Option<f64> {
         self.description.tick_hz
+    }
+
+    pub fn has_hand(&self) -> bool {
+        self.description.hand
     }
 
     pub fn is_built_in(&self) -> bool {

@@ -11,7 +11,7 @@ use crate::interrupt::on_interrupt;
 use crate::player::Player;
 use crate::scenes::LessonView;
 use crate::source::Source;
-use crate::{hand, keys, output};
+use crate::{keys, output};
 
 pub fn play(args: &Args) -> Outcome<()> {
     let (source, window) = (Source::from_args(&args.scene)?, &args.window);
@@ -24,9 +24,6 @@ pub fn play(args: &Args) -> Outcome<()> {
     let outputs = [record, window.report.as_deref(), window.trace.as_deref()];
     output::check_paths(&source, &outputs)?;
     let app = App::new(source.world.clone()).record(source.recorder(record)?);
-    app.remote()
-        .command(hand::COMMAND, ())
-        .map_err(Exit::run_failed)?;
     let watch = || Watcher::start(&args.scene.scene, &source.map_options(), app.remote());
     let _watcher = args.watch.then(watch).transpose().map_err(Exit::failed)?;
     run(app, &source, args.size, window, options(window)).map(drop)
