@@ -64,7 +64,9 @@ impl Playing {
 
     pub(super) fn change(&mut self, change: Change) {
         match change {
-            Change::Volume { .. } if self.stopping => {}
+            // An end can only be brought forward.
+            Change::Volume { to, over }
+                if self.stopping && (to > 0.0 || over.as_secs_f32() >= self.fade.1) => {}
             Change::Volume { to, over } => {
                 self.fade = (to, over.as_secs_f32());
                 self.advance_fade(0.0);

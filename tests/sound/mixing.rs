@@ -195,3 +195,21 @@ fn a_bad_value_is_refused_by_name() {
             .contains("pitch")
     );
 }
+
+#[test]
+fn a_stop_cuts_a_fade_out_short_and_a_longer_fade_does_not_draw_it_out() {
+    for (second, is_silent_at) in [(Duration::ZERO, 12), (Duration::from_secs(9), 63)] {
+        let (sound, mut voice) = (steady(1.0), Default::default());
+        let [left, _] = render(70, move |tick| {
+            if tick.number == 1 {
+                voice = tick.play(&sound).looped(true).id();
+                tick.voice(voice).fade_out(Duration::from_secs(1));
+            } else if tick.number == 10 {
+                tick.voice(voice).fade_out(second);
+            }
+            Ok(())
+        });
+        assert!(left[(is_silent_at - 5) * TICK] > 0.01);
+        assert_eq!(peak(&left[is_silent_at * TICK..]), 0.0);
+    }
+}
