@@ -37,6 +37,8 @@ pub(super) struct Deed {
     pub gesture: Option<Gesture>,
     /// Where the pointer is, while it holds the widget.
     pub drag: Option<Vec2>,
+    /// Where that drag began.
+    pub pressed_at: Vec2,
     pub click: Option<Vec2>,
     /// Whether text and presses are meant for this panel.
     pub has_keys: bool,
@@ -104,7 +106,7 @@ impl<G: Game> Menu<'_, G> {
         if let Some((track, pointer)) = self.control(label).zip(self.deed.drag) {
             let knob = self.style.text_size;
             // A click on the label only moves the focus.
-            if pointer.x > track.min.x - knob {
+            if self.deed.pressed_at.x > track.min.x - knob {
                 share = within((pointer.x - track.min.x - knob / 2.0) / (track.size().x - knob));
             }
         }

@@ -57,6 +57,7 @@ struct Shown {
     focus: Focus,
     /// The pointer went down on the focused widget, and has not come up.
     is_held: bool,
+    pressed_at: Vec2,
     pointer: Vec2,
     repeat: Repeat,
     /// How far up a panel that is taller than the screen has been moved.
@@ -109,6 +110,8 @@ impl Ui {
         })?;
         let unused = menu.deed.gesture;
         (shown.focus, shown.nodes) = (menu.focus, menu.nodes);
+        // Only a row of bindings stops listening, and another widget may have taken its place.
+        shown.focus.listening &= matches!(shown.focused(), Some(Widget::Bindings(_)));
         shown.pointer = frame.input().screen_pointer();
         shown.lay_out(
             frame,
@@ -178,6 +181,9 @@ impl Shown {
         if (is_pressed || follows_pointer) && (hovered.is_some() || !self.modal) {
             self.move_focus(hovered);
         }
+        if is_pressed {
+            self.pressed_at = pointer;
+        }
         self.is_held |= is_pressed && hovered.is_some();
         let drag = self.is_held.then_some(pointer);
         self.is_held &= input.button_held(Button::Left);
@@ -191,20 +197,23 @@ impl Shown {
         Deed {
             gesture,
             drag,
+            pressed_at: self.pressed_at,
             click: drag.filter(|_| !self.is_held && hovered == self.focus.index),
             has_keys,
         }
     }
 
+    fn focused(&self) -> Option<&Widget> {
+        Some(&self.nodes.get(self.focus.index?)?.widget)
+    }
+
     fn is_typing(&self) -> bool {
-        let focused = self.focus.index.and_then(|index| self.nodes.get(index));
-        focused.is_some_and(|node| matches!(node.widget, Widget::Field(_, Some(_))))
+        matches!(self.focused(), Some(Widget::Field(_, Some(_))))
     }
 
     /// A panel beside the game takes them from a click on a field, until the next click elsewhere.
     fn takes_keys(&self) -> bool {
-        let focused = self.focus.index.and_then(|index| self.nodes.get(index));
-        let is_on_field = focused.is_some_and(|node| matches!(node.widget, Widget::Field(..)));
+        let is_on_field = matches!(self.focused(), Some(Widget::Field(..)));
         self.modal || self.focus.listening || self.is_typing() || (is_on_field && self.is_held)
     }
 

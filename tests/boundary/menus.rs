@@ -296,3 +296,39 @@ fn a_frame_s_saves_and_rebinds_build_on_each_other() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn a_slider_follows_a_drag_past_its_ends_unless_that_began_on_its_label() {
+    let mut desk = Desk::paused(puck());
+    let row = desk.area("Volume");
+    let [label, track] = [row.min.x + 15.0, row.max.x - 40.0].map(|x| vec2(x, row.center().y));
+    desk.drag(label, track);
+    assert_eq!(desk.saved("volume.master"), None);
+    desk.drag(track, label);
+    assert_eq!(desk.saved("volume.master"), Some(0.0));
+}
+
+#[test]
+fn a_menu_stops_waiting_for_a_key_when_the_row_that_asked_is_gone() -> Result<()> {
+    let (mut harness, mut ui) = (Harness::new(puck(), RunOptions::new())?, Ui::new());
+    let mut presses = 0;
+    for (has_row, key) in [
+        (true, Key::A),
+        (true, Key::Enter),
+        (false, Key::A),
+        (false, Key::Enter),
+    ] {
+        tap(&mut harness, key);
+        harness.play(ms(100), |frame| {
+            ui.show(frame, "Keys", |menu| {
+                match has_row {
+                    true => _ = menu.rebind("Jump", Player::ONE, "jump")?,
+                    false => presses += u32::from(menu.button("Back")),
+                }
+                Ok(())
+            })
+        })?;
+    }
+    assert_eq!(presses, 1);
+    Ok(())
+}
