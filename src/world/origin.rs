@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rapier2d::prelude as rp;
 
 use super::World;
+use super::body::lost::parked;
 use super::rapier::{handle_of, slot_of};
 use crate::error::Result;
 use crate::math::{Rect, Vec2, check, vec2};
@@ -23,7 +24,7 @@ impl World {
     /// `to` is not finite, or would put a body or the camera out of range.
     pub fn shift_origin(&mut self, to: Vec2) -> Result<()> {
         let by = -check::vector("new origin", to)?;
-        for body in self.bodies() {
+        for body in self.bodies().filter(|body| !body.is_lost()) {
             check::vector("a shifted position", body.position() + by)?;
         }
         let mut camera = self.snapshot().globals.camera;
@@ -86,7 +87,15 @@ impl World {
     fn shift_body(&mut self, handle: rp::RigidBodyHandle, by: Vec2) {
         let (body, slot) = (&mut self.rapier.bodies[handle], slot_of(handle));
         let target = body.next_position().append_translation(by);
-        body.set_translation(body.translation() + by, true);
+        let shifted = body.translation() + by;
+        body.set_translation(
+            if body.is_enabled() {
+                shifted
+            } else {
+                parked(shifted)
+            },
+            true,
+        );
         body.set_next_kinematic_position(target);
         self.writer.copy(slot, body, false);
         let record = &mut self.registry.records[slot];

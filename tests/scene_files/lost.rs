@@ -44,3 +44,12 @@ fn bodies_that_drift_out_of_range_are_saved_with_their_joint_and_camera() {
         assert!(named(&world, "tug").is_lost(), "{kind}");
     }
 }
+
+#[test]
+fn a_lost_body_at_the_edge_of_the_range_does_not_hold_the_origin() {
+    let mut world =
+        load(r#"{"bodies": [{"shape": {"circle": 1}, "position": [990000, 0], "lost": true}]}"#);
+    world.set_camera(Camera::new(Vec2::ZERO, 10.0)).unwrap();
+    world.shift_origin(vec2(-50_000.0, 0.0)).unwrap();
+    assert!(reopened(&world).bodies().all(|body| body.is_lost()));
+}

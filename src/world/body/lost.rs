@@ -9,8 +9,10 @@ use crate::world::rapier::slot_of;
 
 impl World {
     /// How many metres gravity may take a body beyond its start and every fixed body. Past that
-    /// it is frozen, and the next tick is told that it is lost. The default is 1,000. So is a body
-    /// that gets farther than 1,000,000 m from the origin in any way.
+    /// it is frozen, and the next tick is told that it is lost. So is a body that gets farther
+    /// than 1,000,000 m from the origin along either axis. The default limit is 1,000.
+    ///
+    /// A body starts again where it is teleported, or is given another type, mass or material.
     pub fn fall_limit(&self) -> f32 {
         self.fall.metres
     }
@@ -43,12 +45,16 @@ impl World {
     pub(in crate::world) fn freeze(&mut self, handle: rp::RigidBodyHandle) {
         let body = &mut self.rapier.bodies[handle];
         body.set_vels(rp::RigidBodyVelocity::zero(), false);
-        // Well inside the range, so that it and its joints can be saved.
-        let most = Vec2::splat(0.99 * check::MAX_MAGNITUDE);
-        body.set_translation(body.translation().clamp(-most, most), false);
+        body.set_translation(parked(body.translation()), false);
         body.set_enabled(false);
         self.writer.copy(slot_of(handle), body, false);
         self.refresh_joints_of(handle);
         self.edited = true;
     }
+}
+
+/// Where a lost body is kept: well inside the range, so that it and its joints can be saved.
+pub(in crate::world) fn parked(position: Vec2) -> Vec2 {
+    let most = Vec2::splat(0.99 * check::MAX_MAGNITUDE);
+    position.clamp(-most, most)
 }

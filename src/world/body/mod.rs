@@ -4,7 +4,7 @@ pub(super) mod edit;
 mod explosion;
 pub(super) mod fall;
 mod lifecycle;
-mod lost;
+pub(super) mod lost;
 mod properties;
 pub(super) mod read;
 pub(super) mod registry;

@@ -46,7 +46,7 @@ pub(crate) struct Record {
     pub order: u64,
     /// The colour of its colliders, or `None` if it has a look of its own.
     pub color: Option<Color>,
-    /// Where it was spawned or last teleported. The fall limit counts from there.
+    /// Where it was spawned, or last teleported or rebuilt. The fall limit counts from there.
     pub start: Vec2,
     /// Where it has been lately, by which its sleep is judged.
     pub trail: Trail,
