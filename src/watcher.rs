@@ -23,7 +23,7 @@ use crate::world::World;
 const QUIET: Duration = Duration::from_millis(50);
 /// A file that never stops changing is loaded this often all the same.
 const LONGEST_WAIT: Duration = Duration::from_millis(250);
-/// That of a scene, and of a map.
+/// The limit of both a scene file and a map.
 const MAX_FILE_BYTES: u64 = 64 * MEGABYTE;
 
 /// Sends a run a scene or a map whenever that, or a file that it names, is saved (feature `watch`).

@@ -126,9 +126,7 @@ impl<'a, G: Game> Frame<'a, G> {
     /// # Errors
     /// The name or the [value](Value) is past its limit.
     pub fn command(&self, name: &str, value: impl Into<Value>) -> Result<()> {
-        self.request(Request::Message(Message::Command(Command::new(
-            name, value,
-        )?)));
+        self.request(Request::command(name, value)?);
         Ok(())
     }
 

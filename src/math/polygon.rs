@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Vec2, check};
+use super::{Rect, Vec2, check};
 use crate::error::{Error, Result};
 
 /// Bounds the test for crossing sides, whose cost is quadratic.
@@ -95,7 +95,12 @@ pub(crate) fn distinct_corners(points: &[Vec2]) -> Vec<Vec2> {
     corners
 }
 
-fn too_close(a: Vec2, b: Vec2) -> bool {
+pub(crate) fn bounding_box(points: impl IntoIterator<Item = Vec2>) -> Rect {
+    let dots = points.into_iter().map(|point| Rect::new(point, point));
+    dots.reduce(Rect::union).unwrap_or_default()
+}
+
+pub(crate) fn too_close(a: Vec2, b: Vec2) -> bool {
     a.distance(b) < check::MIN_POSITIVE
 }
 

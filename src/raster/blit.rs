@@ -15,7 +15,6 @@ use crate::math::{Vec2, vec2};
 /// Being this many pixels out of place changes no 8-bit channel.
 const UNSEEN: f32 = 1.0 / 1024.0;
 const OPAQUE: u32 = 0xff00_0000;
-const NUDGES: Vec2 = vec2(NUDGE, NUDGE * 0.75);
 
 /// Returns false, with nothing drawn, if the image has to be resampled.
 #[inline(always)]
@@ -31,7 +30,7 @@ pub(super) fn draw<S: Simd>(
     let is_soft = placed.sampling == Sampling::Bilinear && placed.smooth_edges;
     if matrix.abs_diff_eq(Mat2::IDENTITY, slack) {
         // The first pixel whose nudged centre lies inside the image.
-        let corner = (position - 0.5 - NUDGES).map(f32::ceil);
+        let corner = (position - 0.5 - NUDGE).map(f32::ceil);
         if is_hard || corner.abs_diff_eq(position, UNSEEN) {
             let first = extent.origin.as_ivec2() - corner.as_ivec2();
             copy(simd, tile, extent, placed, first);
@@ -164,8 +163,8 @@ impl Axis {
         let scale = f64::from(placed.to_screen.matrix2.col(axis)[axis]);
         let start = f64::from(placed.to_screen.translation[axis]) - extent.origin[axis];
         let end = start + scale * f64::from(count);
-        let min = start.min(end) as f32 - NUDGES[axis] - SLACK;
-        let max = start.max(end) as f32 - NUDGES[axis] + SLACK;
+        let min = start.min(end) as f32 - NUDGE[axis] - SLACK;
+        let max = start.max(end) as f32 - NUDGE[axis] + SLACK;
         let (per_pixel, first) = (scale.recip() as f32, (-start / scale) as f32);
 
         let (mut texels, mut inside) = ([[0; BLOCK]; TILE_BLOCKS], 0);

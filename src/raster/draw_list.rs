@@ -109,7 +109,7 @@ impl DrawList {
         }
     }
 
-    /// Like [`Self::patch`], for items that may need the pool.
+    /// Overwrites the items in `range`, and remembers what they were.
     pub(crate) fn overwrite(&mut self, range: Range<u32>) -> Patch<'_> {
         self.patch(range.clone());
         Patch {
@@ -120,7 +120,7 @@ impl DrawList {
     }
 
     /// The items in `range`, to be overwritten.
-    pub(crate) fn patch(&mut self, range: Range<u32>) -> &mut [Item] {
+    pub(super) fn patch(&mut self, range: Range<u32>) -> &mut [Item] {
         let items = &mut self.items[range.start as usize..range.end as usize];
         if !self.rebuilt {
             self.replaced.extend(range.zip(items.iter().cloned()));

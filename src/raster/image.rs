@@ -114,10 +114,9 @@ fn resample<S: Simd, const BILINEAR: bool>(
 
 #[inline(always)]
 fn hard_coverage<S: Simd>(simd: S, bands: &[Band; 2], centers: Points<S>) -> f32x16<S> {
-    // Unequal steps, or the nudge would run along a diagonal edge.
     let points = Points {
-        x: centers.x + NUDGE,
-        y: centers.y + NUDGE * 0.75,
+        x: centers.x + NUDGE.x,
+        y: centers.y + NUDGE.y,
     };
     let ([a, b], [c, d]) = (bands[0].depths(points), bands[1].depths(points));
     let inside = a.min(b).min(c.min(d)).simd_gt(-SLACK);

@@ -7,13 +7,13 @@ use super::item::{Blend, Colors, Item, Primitive};
 use super::reach::Extent;
 use super::scan::Strip;
 use super::solid;
-use super::tiling::TILE_BLOCKS;
+use super::tiling::BLOCKS;
 
 /// An item that reaches fewer blocks hides too little to be worth a look.
 const LEAST_BLOCKS: usize = 25;
 
 /// For each block, the index of the last item that fills it with opaque colours, or else zero.
-pub(super) struct Occlusion([u32; TILE_BLOCKS * TILE_BLOCKS]);
+pub(super) struct Occlusion([u32; BLOCKS]);
 
 impl Default for Occlusion {
     fn default() -> Self {

@@ -7,7 +7,7 @@
 use fearless_simd::{Simd, f32x16, prelude::*, u32x16};
 
 use super::item::{Blend, Item};
-use super::tiling::TILE_BLOCKS;
+use super::tiling::BLOCKS;
 
 /// The paints that one tile follows at a time.
 const PAINTS: usize = 8;
@@ -16,7 +16,6 @@ const PAINTS: usize = 8;
 const LOOK_AHEAD: usize = 32;
 /// Two coverages of eight bits that add up to this are meant to fill the pixel.
 const WHOLE: f32 = 0.99;
-const BLOCKS: usize = TILE_BLOCKS * TILE_BLOCKS;
 
 /// How much of each pixel of a tile one paint has covered, where that is only a part.
 #[repr(align(64))]

@@ -3,9 +3,7 @@
 use fearless_simd::{Simd, f32x16, prelude::*, u32x4, u32x16};
 
 use super::prefetch;
-use super::tiling::{BLOCK, TILE, TILE_BLOCKS};
-
-const BLOCKS: usize = TILE_BLOCKS * TILE_BLOCKS;
+use super::tiling::{BLOCK, BLOCKS, TILE, TILE_BLOCKS};
 
 /// The column of each lane of a block.
 #[inline(always)]

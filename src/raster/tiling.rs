@@ -4,6 +4,8 @@
 pub(super) const BLOCK: usize = 4;
 /// Blocks along a tile's side.
 pub(super) const TILE_BLOCKS: usize = 16;
+/// In a whole tile.
+pub(super) const BLOCKS: usize = TILE_BLOCKS * TILE_BLOCKS;
 /// Pixels along a tile's side.
 pub(super) const TILE: usize = BLOCK * TILE_BLOCKS;
 

@@ -145,9 +145,7 @@ impl<G: Game> Harness<G> {
     /// # Errors
     /// The name or the [value](Value) is past its limit, or 2,048 commands wait for a tick.
     pub fn command(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
-        self.request(Request::Message(Message::Command(Command::new(
-            name, value,
-        )?)))
+        self.request(Request::command(name, value)?)
     }
 
     /// See [`Runner::control`](crate::Runner::control).

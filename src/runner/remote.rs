@@ -49,9 +49,7 @@ impl Remote {
     /// # Errors
     /// The name or the [value](Value) is past its limit, or too many commands wait for a tick.
     pub fn command(&self, name: &str, value: impl Into<Value>) -> Result<()> {
-        self.request(Request::Message(Message::Command(Command::new(
-            name, value,
-        )?)))
+        self.request(Request::command(name, value)?)
     }
 
     /// Changes the run.

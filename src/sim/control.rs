@@ -2,7 +2,7 @@
 
 use super::inspection::Ask;
 use crate::error::{Error, Result};
-use crate::input::{InputEvent, Message};
+use crate::input::{Command, InputEvent, Message, Value};
 use crate::math::check;
 use crate::time::{Delay, Loop, Rate, Smoothing};
 
@@ -77,6 +77,12 @@ pub(crate) enum Request {
     /// Why the watched files cannot be loaded, or that they can again.
     #[cfg(feature = "watch")]
     LoadError(Option<std::sync::Arc<str>>),
+}
+
+impl Request {
+    pub(crate) fn command(name: &str, value: impl Into<Value>) -> Result<Self> {
+        Ok(Self::Message(Message::Command(Command::new(name, value)?)))
+    }
 }
 
 /// The sum of the [`Control`]s so far.

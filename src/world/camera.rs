@@ -81,11 +81,7 @@ impl World {
             true => size,
             false => size.max(Vec2::new(size.y * aspect, size.x / aspect)),
         };
-        let center = camera.bounds.map_or(center, |bounds| {
-            let slack = ((bounds.size() - size) / 2.0).max(Vec2::ZERO);
-            center.clamp(bounds.center() - slack, bounds.center() + slack)
-        });
-        Rect::centered(center, size)
+        Rect::centered(camera.confine(center, size, 0.0), size)
     }
 
     /// The camera, unless it only fits the bodies.

@@ -63,6 +63,11 @@ struct Vacated {
 }
 
 impl Rapier {
+    /// How long each substep of a step of `dt` is.
+    pub(super) fn substep(&self, dt: f32) -> f32 {
+        dt / self.integration_parameters.num_solver_iterations as f32
+    }
+
     pub(super) fn new() -> Self {
         let mut world = rp::PhysicsWorld::new();
         // The default would silently slow anything above 400 metres a second.

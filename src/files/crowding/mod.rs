@@ -9,6 +9,7 @@ mod tree;
 use std::collections::HashMap;
 use std::fmt;
 
+use crate::math::polygon::bounding_box;
 use crate::math::{Rect, Shape, Vec2, vec2};
 use crate::model::{Body, BodyType, Collider};
 use tree::Tree;
@@ -127,8 +128,7 @@ impl<'a> Item<'a> {
             Shape::Rect { size } => (Vec2::ZERO, *size / 2.0),
             Shape::Capsule { height, radius } => (Vec2::ZERO, vec2(*radius, height / 2.0 + radius)),
             Shape::Polygon { points } | Shape::Chain { points } => {
-                let corners = points.iter().map(|point| Rect::new(*point, *point));
-                let around = corners.reduce(Rect::union).unwrap_or_default();
+                let around = bounding_box(points.iter().copied());
                 (around.center(), around.size() / 2.0)
             }
         };

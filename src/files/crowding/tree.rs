@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::math::Rect;
+use crate::math::polygon::bounding_box;
 
 const LEAF_SIZE: usize = 8;
 
@@ -80,8 +81,7 @@ impl Node {
         // Split at the median, along the axis on which the centres lie farthest apart.
         let areas = boxes.iter().map(|(area, _)| *area);
         let bounds = areas.clone().reduce(Rect::union).unwrap_or_default();
-        let centers = areas.map(|area| Rect::new(area.center(), area.center()));
-        let spread = centers.reduce(Rect::union).unwrap_or_default().size();
+        let spread = bounding_box(areas.map(|area| area.center())).size();
         let side = usize::from(spread.y > spread.x);
         let count = boxes.len();
         let halves = (count > LEAF_SIZE).then(|| {

@@ -8,9 +8,11 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::mem;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::digest::Digest;
 use super::entry::Entry;
@@ -50,7 +52,7 @@ impl Writer {
             timing: None,
             digest: Digest::default(),
         };
-        lock(&writer.queue).entries.reserve_exact(MAX_ENTRIES);
+        writer.queue.lock().entries.reserve_exact(MAX_ENTRIES);
         if let Some((file, path)) = file {
             let handle = writer.spawn(file, path.clone());
             writer.thread = Some((handle.map_err(|cause| Error::write(&path, cause))?, path));
@@ -58,9 +60,7 @@ impl Writer {
         #[cfg(web)]
         {
             let (queue, attachments) = (writer.queue.clone(), mem::take(&mut writer.attachments));
-            crate::page::set_recording(move || {
-                queue.try_lock().ok()?.finish_in_memory(&attachments)
-            });
+            crate::page::set_recording(move || queue.try_lock()?.finish_in_memory(&attachments));
         }
         Ok(writer)
     }
@@ -77,7 +77,7 @@ impl Writer {
             .spawn(move || {
                 write_until_closed(file, attachments, &queue, spare).inspect_err(|cause| {
                     // At the end of the run, the error is about to be returned.
-                    if !lock(&queue).closed {
+                    if !queue.lock().closed {
                         let path = path.display();
                         warn(format_args!(
                             "the run goes on, but {path} records no more of it: {cause}"
@@ -88,7 +88,7 @@ impl Writer {
     }
 
     fn add(&self, entries: impl IntoIterator<Item = Entry>) {
-        let mut queue = lock(&self.queue);
+        let mut queue = self.queue.lock();
         entries.into_iter().for_each(|entry| queue.push(entry));
         let wake = mem::take(&mut queue.parked) || queue.entries.len() >= BATCH_ENTRIES;
         drop(queue);
@@ -111,7 +111,7 @@ impl Writer {
         let Some((handle, path)) = self.thread.take() else {
             return Ok(None);
         };
-        lock(&self.queue).closed = true;
+        self.queue.lock().closed = true;
         handle.thread().unpark();
         let panicked = |_| Err(io::Error::other("the thread that writes it panicked"));
         let written = handle.join().unwrap_or_else(panicked);
@@ -134,7 +134,7 @@ impl Writer {
         #[cfg(unix)]
         file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
         let mut out = BufWriter::new(file);
-        lock(&self.queue).write(&mut out, &self.attachments)?;
+        self.queue.lock().write(&mut out, &self.attachments)?;
         out.flush()
     }
 }
@@ -143,7 +143,7 @@ impl Record for Writer {
     fn before_tick(&mut self, tick: u64, timing: TickTiming, input: &TickInput) {
         #[cfg(web)]
         {
-            lock(&self.queue).is_in_tick = true;
+            self.queue.lock().is_in_tick = true;
         }
         let last = self.timing.replace(timing);
         let new_rate = last.is_none_or(|last| last.rate != timing.rate);
@@ -167,7 +167,7 @@ impl Record for Writer {
     fn after_tick(&mut self, tick: u64, state: Subject<'_>) {
         #[cfg(web)]
         {
-            lock(&self.queue).is_in_tick = false;
+            self.queue.lock().is_in_tick = false;
         }
         if !tick.is_multiple_of(TICKS_PER_HASH) {
             return;
@@ -197,7 +197,7 @@ impl Record for Writer {
         if self.thread.is_some() || state.is_some() {
             return self.close();
         }
-        if lock(&self.queue).overflowed {
+        if self.queue.lock().overflowed {
             let problem = "had too much input to keep in memory; record it to a file";
             return Err(Error::invalid("the run", problem));
         }
@@ -217,10 +217,6 @@ impl Drop for Writer {
     }
 }
 
-fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
-    queue.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 fn write_until_closed(
     mut file: File,
     attachments: Attachments,
@@ -236,7 +232,7 @@ fn write_until_closed(
     text = Vec::new();
     let mut known = KnownFiles::default();
     loop {
-        let mut guard = lock(queue);
+        let mut guard = queue.lock();
         mem::swap(&mut guard.entries, &mut entries);
         guard.parked = entries.is_empty();
         let (overflowed, parked, closed) = (guard.overflowed, guard.parked, guard.closed);

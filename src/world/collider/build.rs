@@ -8,6 +8,7 @@ use rapier2d::prelude as rp;
 use super::decompose::convex_pieces;
 use super::traits::Traits;
 use crate::graphics::{Color, Figure, Look, Part};
+use crate::math::polygon::too_close;
 use crate::math::{Shape, Vec2, check};
 use crate::model::{Collider, CombineRule};
 use crate::world::rapier::{Rapier, to_rapier};
@@ -216,14 +217,14 @@ fn polygon(points: &[Vec2]) -> rp::SharedShape {
 
 fn chain_corners(points: &[Vec2]) -> Vec<Vec2> {
     let mut corners = points.to_vec();
-    corners.dedup_by(|a, b| a.distance(*b) < check::MIN_POSITIVE);
+    corners.dedup_by(|a, b| too_close(*a, *b));
     corners
 }
 
 /// A chain that ends where it starts has no loose ends.
 fn onward_directions(corners: &[Vec2], link: usize) -> [Vec2; 2] {
     let last = corners.len() - 1;
-    let closed = corners[0].distance(corners[last]) < check::MIN_POSITIVE;
+    let closed = too_close(corners[0], corners[last]);
     let before = link.checked_sub(1).or(closed.then_some(last - 1));
     let after = (link + 2 <= last)
         .then_some(link + 2)

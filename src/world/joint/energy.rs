@@ -32,7 +32,7 @@ pub(super) fn keep(
         return;
     };
     let dt = rapier.integration_parameters.dt;
-    let substep = dt / rapier.integration_parameters.num_solver_iterations as f32;
+    let substep = rapier.substep(dt);
     let bodies = || {
         assembly
             .members

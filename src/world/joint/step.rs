@@ -21,7 +21,7 @@ impl World {
         if changed {
             self.find_assemblies();
         }
-        let substep = dt / self.substeps() as f32;
+        let substep = self.rapier.substep(dt);
         for assembly in &self.assemblies {
             if !(changed || assembly.is_awake(&self.rapier)) {
                 continue;

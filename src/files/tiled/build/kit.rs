@@ -15,6 +15,7 @@ use crate::files::tiled::properties::{Properties, Solidity};
 use crate::graphics::TileId;
 use crate::graphics::decal::Decal;
 use crate::graphics::grid::TileFacts;
+use crate::math::polygon::bounding_box;
 use crate::math::{Affine2, Shape, Vec2, vec2};
 use crate::model::{BodyType, Collider};
 
@@ -108,7 +109,7 @@ impl Kit {
             self.warn(layer, "its colliders do not move with its parallax");
         }
         let corners = [Vec2::ZERO, tile.size].map(|corner| place.transform_point2(corner));
-        let bounds = outline::bounding_box(corners);
+        let bounds = bounding_box(corners);
         let mut pieces = Vec::new();
         let mut add = |outline: &Outline, to_cell: Affine2, properties: &Properties| {
             let material = properties.material(BodyType::Fixed)?;

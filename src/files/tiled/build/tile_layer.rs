@@ -15,6 +15,7 @@ use crate::files::tiled::limits::MAX_PIXEL;
 use crate::files::tiled::parse::cells::Cells;
 use crate::graphics::grid::{Block, Grid, Palette};
 use crate::graphics::map_layer::Content;
+use crate::math::polygon::bounding_box;
 
 /// The different tiles that one layer has been found to have, each with its flips.
 #[derive(Default)]
@@ -60,7 +61,7 @@ impl Builder<'_> {
 
     fn extend_tile_area(&mut self, block: &Block) -> Result<(), String> {
         let corners = [block.corner, block.corner + Block::SIDE];
-        let area = outline::bounding_box(corners.map(|cell| cell.as_vec2() * self.kit.cell_size));
+        let area = bounding_box(corners.map(|cell| cell.as_vec2() * self.kit.cell_size));
         if area.min.abs().max(area.max.abs()).max_element() > MAX_PIXEL {
             return Err(format!(
                 "it has tiles past the limit of {MAX_PIXEL} pixels from the origin"

@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use tiled::ObjectShape;
 
+use crate::math::polygon::bounding_box;
 use crate::math::{Affine2, Rect, Shape, Vec2, polygon, vec2};
 use crate::model::Collider;
 
@@ -160,9 +161,4 @@ fn unit_vector(degrees: f32) -> Vec2 {
         270.0 => Vec2::NEG_Y,
         other => Vec2::from_angle(other.to_radians()),
     }
-}
-
-pub(crate) fn bounding_box(points: impl IntoIterator<Item = Vec2>) -> Rect {
-    let dots = points.into_iter().map(|point| Rect::new(point, point));
-    dots.reduce(Rect::union).unwrap_or_default()
 }

@@ -202,7 +202,7 @@ impl Source<'_> {
     }
 
     pub(super) fn substep(self) -> f32 {
-        self.dt / self.rapier.integration_parameters.num_solver_iterations as f32
+        self.rapier.substep(self.dt)
     }
 
     /// How far ahead rapier's solver acts on a gap, in seconds: it looks past the end of the step.

@@ -92,7 +92,7 @@ fn is_for_rapier(group: &Group, rapier: &Rapier) -> bool {
         return false;
     };
     let parameters = &rapier.integration_parameters;
-    let substep = parameters.dt / parameters.num_solver_iterations as f32;
+    let substep = rapier.substep(parameters.dt);
     let pushed_out = parameters.static_contact_softness.erp_inv_dt(substep) * parameters.dt;
     matches!(contact.law, Law::Contact { restitution, .. } if restitution * restitution <= 1.0 - pushed_out)
 }
