@@ -258,7 +258,7 @@ impl Snapshot {
         }
     }
 
-    /// Makes this equal to `source`, and says how many bodies that took copying.
+    /// Makes this equal to `source`, and tells the tests how many bodies that took copying.
     pub(crate) fn update_from(&mut self, source: &Self) -> usize {
         self.globals.clone_from(&source.globals);
         self.debug_marks.clone_from(&source.debug_marks);

@@ -54,7 +54,7 @@ pub struct Watcher {
 }
 
 enum Signal {
-    /// With no paths, anything may have.
+    /// These paths changed. With none, any file may have.
     Changed(Vec<PathBuf>),
     Stop,
 }

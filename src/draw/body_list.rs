@@ -15,7 +15,8 @@ use crate::snapshot::{BodyInfo, Revision};
 
 /// Blanks are kept at this many values of `z`: the latest at which a spawn found none.
 const MOST_SPARES: usize = 4;
-/// Each gets this many, and one more for each so many bodies, so that rebuilding stays rare.
+/// The blanks kept at each such `z`: this many, and one more for every so many bodies, so that
+/// rebuilding stays rare.
 const SPARE_ITEMS: usize = 16;
 
 #[derive(Debug, Default)]

@@ -114,7 +114,8 @@ impl<'a, G: Game> Frame<'a, G> {
     /// Changes the run, after this frame.
     ///
     /// # Errors
-    /// The control's value is out of range.
+    /// The control's value is out of range. One that needs a [history](crate::Rewind) ends a run that
+    /// keeps none, with an error that says so.
     pub fn control(&self, control: Control) -> Result<()> {
         self.request(Request::Control(control.validate()?));
         Ok(())

@@ -60,7 +60,7 @@ pub enum Error {
         cause: Box<Error>,
         /// The recording that leads to the failure, if one was written.
         recording: Option<PathBuf>,
-        /// Why that recording is missing or cut short, if one was being made.
+        /// Why there is no recording, if one was being made.
         unrecorded: Option<Box<Error>>,
     },
     /// A panic, with its message. It is the cause in an [`Error::Tick`].

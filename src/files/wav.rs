@@ -47,7 +47,7 @@ impl<G: Game> Simulation<G> {
 }
 
 struct Wav {
-    /// The first failure takes its place.
+    /// The writer, or the first error that it met.
     file: hound::Result<hound::WavWriter<BufWriter<File>>>,
     path: PathBuf,
     mixer: Mixer,

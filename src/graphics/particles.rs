@@ -114,14 +114,14 @@ impl Particles {
         Self { sizes, ..self }
     }
 
-    /// One to four colours, evenly spaced from birth to death. A fade to or from
-    /// [`Color::TRANSPARENT`] keeps its hue.
+    /// One to four colours, evenly spaced from birth to death. [`Color::TRANSPARENT`] takes the hue
+    /// of the colour before it, or else after it, so that a fade does not darken.
     pub fn colors<const N: usize>(self, colors: [Color; N]) -> Self {
         let colors = Stops::new::<N>(std::array::from_fn(|index| {
-            let neighbour = colors[index.checked_sub(1).unwrap_or(1).min(N - 1)];
-            match colors[index] {
-                Color::TRANSPARENT => neighbour.with_alpha(0),
-                color => color,
+            let mut nearest = colors[..index].iter().rev().chain(&colors[index..]);
+            match (colors[index], nearest.find(|it| **it != Color::TRANSPARENT)) {
+                (Color::TRANSPARENT, Some(neighbour)) => neighbour.with_alpha(0),
+                (color, _) => color,
             }
         }));
         Self { colors, ..self }

@@ -100,7 +100,7 @@ impl Bindings {
     }
 
     /// The values to save so that `binding` replaces those of `action` on the same kind of device.
-    /// An action that had it gets one of the replaced in exchange, so that none is left unbound.
+    /// An action that had it gets one of the replaced in exchange, if there is one.
     pub(crate) fn rebind(
         &self,
         player: Player,

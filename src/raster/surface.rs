@@ -16,7 +16,8 @@ impl<'a> Surface<'a> {
     /// A surface whose contents are unknown, so that all of it is drawn.
     ///
     /// # Errors
-    /// A side is 0 or above 16,384, or `pixels` does not hold `width * height`.
+    /// A side is 0 or above 16,384, there are over 2²⁶ pixels, or `pixels` does not hold
+    /// `width * height`.
     pub fn new(pixels: &'a mut [u32], width: u32, height: u32) -> Result<Self> {
         Image::check_size(width, height)?;
         if pixels.len() != width as usize * height as usize {

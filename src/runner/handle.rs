@@ -129,7 +129,8 @@ impl<G: Game> Runner<G> {
     /// Changes the run. It does not block.
     ///
     /// # Errors
-    /// The control's value is out of range.
+    /// The control's value is out of range, or it needs a [history](crate::Rewind) that the run does
+    /// not keep.
     pub fn control(&self, control: Control) -> Result<()> {
         self.request(Request::Control(control.validate()?))
     }

@@ -151,7 +151,8 @@ impl<G: Game> Harness<G> {
     /// See [`Runner::control`](crate::Runner::control).
     ///
     /// # Errors
-    /// The control's value is out of range.
+    /// The control's value is out of range, or it needs a [history](crate::Rewind) that the run does
+    /// not keep.
     pub fn control(&mut self, control: Control) -> Result<()> {
         self.request(Request::Control(control.validate()?))
     }

@@ -31,7 +31,7 @@ pub(super) struct Publisher<G: Game> {
     input_age: InputAge,
     /// The ticks that no snapshot holds yet, and the time that they simulated.
     unpublished: (u32, Duration),
-    /// How many packets have been.
+    /// How many packets have been filled. It numbers the inspections.
     filled: u64,
 }
 

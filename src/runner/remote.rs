@@ -55,7 +55,8 @@ impl Remote {
     /// Changes the run.
     ///
     /// # Errors
-    /// The control's value is out of range.
+    /// The control's value is out of range, or it needs a [history](crate::Rewind) that the run does
+    /// not keep.
     pub fn control(&self, control: Control) -> Result<()> {
         self.request(Request::Control(control.validate()?))
     }
@@ -67,7 +68,7 @@ impl Remote {
 
     pub(crate) fn connect(&self, target: impl Fn(Request) -> Result<()> + Send + Sync + 'static) {
         self.0.with(|(connected, early)| {
-            // Fewer are kept than a run takes, and each has been checked.
+            // Fewer are kept than a run takes, so it can refuse only a seek with no history.
             early.drain(..).for_each(|request| drop(target(request)));
             *connected = Some(Arc::new(target));
         });

@@ -47,8 +47,8 @@ pub enum Control {
     Fullscreen(bool),
     /// Ends the run.
     Quit,
-    /// Goes to this tick, or the nearest that the history has, as [`Simulation::seek`] does. Frames
-    /// go on meanwhile, and a newer seek takes its place.
+    /// Like [`Simulation::seek`], but a tick outside the history stands for the nearest one in it.
+    /// Frames go on meanwhile, and a newer seek takes its place.
     ///
     /// [`Simulation::seek`]: crate::Simulation::seek
     Seek(u64),

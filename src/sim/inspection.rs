@@ -14,7 +14,7 @@ use crate::world::{BodyRef, Touch, World};
 pub(crate) const TRAIL_TICKS: u64 = 180;
 /// Into how many stretches the history is divided for its marks.
 pub(crate) const STRETCHES: usize = 1024;
-/// Of one body's colliders, contacts or joints.
+/// How many of one body's colliders, contacts or joints are listed.
 const MOST_LISTED: usize = 64;
 
 /// Writes the world after a tick to a file, and says what came of it.
@@ -29,7 +29,7 @@ pub(crate) enum Ask {
 /// It goes with each snapshot while the viewer is open.
 #[derive(Debug)]
 pub(crate) struct Inspection {
-    /// Each has another.
+    /// Differs for each inspection, so that a frame can tell that it changed.
     pub number: u64,
     /// For each stretch of the history, whether it has a press or a command.
     pub presses: [bool; STRETCHES],

@@ -178,7 +178,8 @@ impl<C> Tick<'_, C> {
     /// Changes the run, after this tick.
     ///
     /// # Errors
-    /// The control's value is out of range.
+    /// The control's value is out of range. One that needs a [history](crate::Rewind) ends a run that
+    /// keeps none, with an error that says so.
     pub fn control(&mut self, control: Control) -> Result<()> {
         self.requests.controls.push(control.validate()?);
         Ok(())

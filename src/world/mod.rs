@@ -1,7 +1,7 @@
 //! The world: everything that a tick changes. Only this module names rapier.
 //!
-//! `state` holds the fields and `step` advances them. Each feature has a folder, in which the files
-//! with plain state come below `World`, and those with its methods above it.
+//! `state` holds the fields and `step` advances them. Each feature has a folder: `state` imports its
+//! files of plain data, and its files that add methods to `World` import `state`.
 
 mod body;
 mod camera;

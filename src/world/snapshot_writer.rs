@@ -90,8 +90,8 @@ impl SnapshotWriter {
         self.snapshot.set_motions(active, |slot, before| {
             let found = rapier.bodies.get_unknown_gen(slot as u32);
             let (body, _) = found.expect("a body that is or was awake is alive");
-            // Asking would fetch another part of the body from memory. rapier still lists one that it
-            // has just disabled for not being finite.
+            // `active` stands in for `is_asleep`, which would fetch another part of the body from
+            // memory. rapier still lists a body that it has just disabled for not being finite.
             debug_assert!(active.contains(slot) != is_asleep(body) || !body.is_enabled());
             let mut motion = motion_of(body, before.turns, before.cuts);
             let turned = motion.spin * parameters.dt;

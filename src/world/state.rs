@@ -96,7 +96,7 @@ pub struct World {
     pub(super) walking: Vec<BodyId>,
     /// Scratch space for one character's walk.
     pub(super) obstacles: Vec<Obstacle>,
-    /// The first value that a setter refused since the last step: its name and its problem.
+    /// The first value that a setter refused since the last step: the body, and the error's text.
     pub(super) refused: Option<(String, String)>,
     /// Whether rapier has yet to see a change that may wake something.
     pub(super) edited: bool,

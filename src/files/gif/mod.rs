@@ -15,7 +15,7 @@ use frames::Frames;
 
 /// A GIF counts time in hundredths of a second.
 const UNIT: Duration = Duration::from_millis(10);
-/// A long picture takes a frame for every 11 minutes, so there has to be an end.
+/// A frame lasts at most 11 minutes, so a longer picture is written many times. This bounds that.
 const LONGEST_PICTURE: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// An animated GIF that loops. It is written as it goes, so its length costs no memory.

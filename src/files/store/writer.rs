@@ -12,7 +12,7 @@ use crate::input::{Command, Saved};
 use crate::link::Shared;
 use crate::sim::recording::Persist;
 
-/// Changes that come this close together, as a slider's do, are written at once.
+/// Changes that come this close together, as a slider's do, are written together.
 const GATHER: Duration = Duration::from_millis(200);
 
 /// Dropping it writes what is left.

@@ -48,8 +48,9 @@ pub(crate) struct Budget {
     pub objects: Tally,
     pub cells: Tally,
     pub blocks: Tally,
+    /// Different tiles in each layer; a flipped one counts again.
     pub decals: Tally,
-    /// The same, without their flips, in the check that comes first.
+    /// The same without their flips, counted before any image is decoded.
     pub checked_tiles: Tally,
     pub image_pixels: Tally,
     pub pieces: Tally,

@@ -24,8 +24,9 @@ pub(in crate::sim) struct Past<G> {
     pub(super) seek: Option<Seek>,
     /// While time runs backwards, how many more ticks may be run ahead of need in this step.
     pub(super) rewinding: Option<u32>,
-    /// How many seeks have arrived, and those with the steps backwards.
+    /// How many seeks have arrived.
     pub(super) seeks: u64,
+    /// The same, and the steps backwards too.
     pub(super) jumps: u64,
     /// `jumps` at the last sample by hand.
     pub sampled_jumps: u64,

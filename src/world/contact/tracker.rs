@@ -70,7 +70,7 @@ impl ContactTracker {
         (self.touching.values_mut()).for_each(|touch| touch.impact.point += by);
     }
 
-    /// Adds the contacts of the step that has just run to `contacts`.
+    /// Adds the contacts of the step that has just run to `out`.
     pub(crate) fn report(&mut self, rapier: &Rapier, lineage: Lineage, out: &mut Vec<Contact>) {
         self.gather();
         for group in self.changes.chunk_by(|a, b| a.pair == b.pair) {

@@ -138,7 +138,7 @@ impl World {
         }
     }
 
-    /// To be called when a body is lost or found, or has another type or new colliders.
+    /// To be called when a body is lost or brought back, or has another type or new colliders.
     pub(in crate::world) fn refresh_joints_of(&mut self, body: rp::RigidBodyHandle) {
         let attached = self.rapier.impulse_joints_with(body);
         let handles: Vec<_> = attached.map(|(_, _, handle, _)| handle).collect();
@@ -171,7 +171,7 @@ impl World {
             return;
         };
         let ends = [joint.body1(), joint.body2()].map(|body| &rapier.bodies[body]);
-        // rapier would switch a joint back on as soon as either of its bodies is found.
+        // rapier would switch a joint back on as soon as either of its bodies is brought back.
         joint
             .data
             .set_enabled(ends.iter().all(|body| body.is_enabled()));

@@ -1,7 +1,7 @@
 //! Helps a pile that is nearly at rest to fall asleep.
 //!
 //! rapier reuses a contact until its bodies have drifted 5 cm, which halves the cost of a step. But
-//! the stale lever arms can feed a rolling body for ever, and about one pile in five never slept.
+//! the stale lever arms can feed a rolling body for ever, so one pile in five would never sleep.
 //! So a world that has long been calm, yet is still awake, gets fresh contacts in every step.
 
 use std::time::Duration;

@@ -46,7 +46,7 @@ impl DataFiles {
         }
         let time = simulation.game().elapsed().as_nanos() as f64 / 1e9;
         if let Some(table) = &mut self.bodies {
-            // No scene adds or removes a body, so its place in the list is its number for good.
+            // Added bodies come last, so the others keep their numbers until a reload.
             let bodies = simulation.world().bodies().enumerate();
             for (number, body) in bodies.filter(|(_, body)| body.body_type() != BodyType::Fixed) {
                 let name = table::as_text(body.name().unwrap_or_default());

@@ -102,7 +102,7 @@ impl Images {
         Ok(image)
     }
 
-    /// Why each that cannot be used cannot.
+    /// The error of each image that is missing or damaged.
     pub(crate) fn faults(&self) -> impl Iterator<Item = &String> {
         self.entries.iter().filter_map(|it| it.file.as_ref().err())
     }

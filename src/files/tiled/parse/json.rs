@@ -69,7 +69,8 @@ struct XmlWriter<'a> {
     xml: String,
     marks: Vec<(usize, usize)>,
     elements: Tally,
-    /// Of a key that is given twice. The first release took the last in a tileset or a template.
+    /// Whether a key that is given twice is refused. In a tileset or a template the last one wins,
+    /// since released games may ship such files.
     refuses_repeats: bool,
 }
 

@@ -13,7 +13,7 @@ pub(super) enum Kind {
     Whole(i64, i64),
     Real(f32, f32),
     OneOf(&'static [&'static str]),
-    /// Any other value counts as none. The first release did not read these, and so took any.
+    /// Any other value counts as absent: such an attribute never keeps a map from opening.
     Hint(&'static Kind),
 }
 
