@@ -159,8 +159,12 @@ fn after_a_restart_numbers_stay_and_time_goes_on() {
     let folder = with_ropes();
     json(&folder, "sim ropes.json --ticks 60 --record run.tfr");
     let path = folder.path().join("run.tfr");
-    let text = fs::read_to_string(&path).unwrap();
-    fs::write(&path, text.replace("tick 60\n", "key-down R\ntick 60\n")).unwrap();
+    let mut text = fs::read_to_string(&path).unwrap();
+    // The recorder ends a line of ticks whenever it flushes, so only those with a hash are certain.
+    let hash = text.find("tick 30\n").unwrap() + "tick 30\n".len();
+    let tick_31 = hash + text[hash..].find('\n').unwrap() + 1;
+    text.insert_str(tick_31, "key-down R\n");
+    fs::write(&path, text).unwrap();
     json(&folder, &format!("replay run.tfr --unchecked {FILES}"));
 
     for (file, name) in [("b.csv", "body"), ("b.csv", "y"), ("j.csv", "joint")] {
