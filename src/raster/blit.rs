@@ -10,7 +10,6 @@ use super::tile_buffer::{TileBuffer, join};
 use super::tiling::{BLOCK, TILE_BLOCKS};
 use super::weight::{FULL, Weights};
 use crate::graphics::{Image, Sampling};
-use crate::math::{Vec2, vec2};
 
 /// Being this many pixels out of place changes no 8-bit channel.
 const UNSEEN: f32 = 1.0 / 1024.0;

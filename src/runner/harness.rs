@@ -12,7 +12,7 @@ use super::{Report, RunOptions};
 use crate::draw::{Frame, Surface};
 use crate::error::Result;
 use crate::graphics::Image;
-use crate::input::{Command, InputEvent, Message, Value};
+use crate::input::{InputEvent, Value};
 use crate::math::{Rng, vec2};
 use crate::sample::Sample;
 use crate::sim::{Control, Game, Request, Simulation};

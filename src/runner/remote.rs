@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::input::{Command, InputEvent, Message, Value};
+use crate::input::{InputEvent, Value};
 use crate::link::Shared;
 use crate::sim::{Control, Request};
 

@@ -7,7 +7,7 @@ use tiled::Tileset;
 use super::layer::Layer;
 use super::tiles::{Tile, Tiles};
 use super::walls::Walls;
-use crate::files::tiled::collision::outline::{self, Outline};
+use crate::files::tiled::collision::outline::Outline;
 use crate::files::tiled::collision::solids::Piece;
 use crate::files::tiled::gid::Gid;
 use crate::files::tiled::limits::{Budget, Warnings};

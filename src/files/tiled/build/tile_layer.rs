@@ -8,7 +8,6 @@ use tiled::RenderOrder;
 
 use super::builder::Builder;
 use super::layer::Layer;
-use crate::files::tiled::collision::outline;
 use crate::files::tiled::collision::solids::Piece;
 use crate::files::tiled::gid::Gid;
 use crate::files::tiled::limits::MAX_PIXEL;
