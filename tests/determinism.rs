@@ -152,13 +152,13 @@ fn run(simulation: &mut Simulation<Workout>, ticks: u32) -> Result<(u64, u32)> {
     Ok((simulation.world().state_hash(), simulation.game().digest))
 }
 
-/// It holds on every platform, and with the `parallel` feature. A change to it means that old
-/// recordings no longer replay.
+/// It holds on every platform, at any optimisation, and with the `parallel` feature. A change to it
+/// means that old recordings no longer replay.
 #[test]
 fn the_state_after_600_ticks_has_the_golden_hash() -> Result<()> {
     assert_eq!(
         run(&mut workout(false)?, 600)?,
-        (0xd5cfb351a5db2ea2, 0x852b9bea)
+        (0x5fbb4d16fac96c51, 0x852b9bea)
     );
     Ok(())
 }

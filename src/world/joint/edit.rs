@@ -108,13 +108,15 @@ impl World {
         }
         self.joints.record_mut(handle).definition = new;
         // A game may set a motor in every tick, which must not cost a search for assemblies.
-        let outline = |joint: Joint| {
+        // By reference: given `old` by value, an optimised build passes the copy that `change` has
+        // overwritten (https://github.com/rust-lang/rust/issues/155241).
+        let outline = |joint: &Joint| {
             (
                 joint.limits,
                 joint.motor.map(|motor| motor.target.is_some()),
             )
         };
-        if outline(new) != outline(old) {
+        if outline(&new) != outline(&old) {
             self.joints.changed = true;
             self.refresh_joint(handle);
         }
