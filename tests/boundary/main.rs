@@ -6,5 +6,6 @@ mod menus;
 #[path = "../support/mutation.rs"]
 mod mutation;
 mod pads;
+mod released;
 mod store;
 mod support;
