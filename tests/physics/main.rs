@@ -1,15 +1,24 @@
-//! Results that agree with the textbook, and quantities that can be read and changed. The property
-//! tests are seeded, and range over shapes, sizes, speeds and tick rates.
+//! The world: results that agree with the textbook, and quantities that can be read and changed.
+//! The property tests are seeded, and range over shapes, sizes, speeds and tick rates.
 
-#[path = "../rig/mod.rs"]
-mod rig;
-
+mod bodies;
 mod bounces;
+mod character;
+mod character_properties;
+mod closed_forms;
+mod contacts;
+mod determinism;
 mod editing;
+mod joints;
 mod loads;
 mod motors;
+mod queries;
+mod random_edits;
 mod reading;
+mod rig;
 mod seams;
+mod sleep;
 mod support;
+mod surfaces;
 mod sweeps;
 mod swings;

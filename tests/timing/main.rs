@@ -1,5 +1,7 @@
-//! Scheduling, evenness, input and idling, through the real code in virtual time.
+//! Scheduling, evenness, input and idling, through the real code in virtual time; and the real
+//! threads under stress.
 
+mod allocations;
 mod clock;
 mod cues;
 mod evenness;
@@ -9,6 +11,12 @@ mod lag;
 mod loops;
 mod picture;
 mod redraw;
+mod stress;
 mod support;
+
+#[path = "../support/heap.rs"]
+mod heap;
+#[path = "../../src/bin/tickframe/scenes/pile.rs"]
+mod pile;
 #[path = "../support/zigzag.rs"]
 mod zigzag;

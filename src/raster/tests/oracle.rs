@@ -37,7 +37,7 @@ fn outline(primitive: &Primitive) -> Vec<DVec2> {
         | Primitive::Path(_)
         | Primitive::Shaded(_)
         | Primitive::Clipped(_) => {
-            unreachable!("these are compared by way of a canvas, in tests/painting")
+            unreachable!("these are compared by way of a canvas, in tests/drawing")
         }
         Primitive::Circle { center, radius } => capsule(center, center, radius),
         Primitive::Capsule { a, b, radius } => capsule(a, b, radius),

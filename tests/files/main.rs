@@ -1,0 +1,16 @@
+//! What is read and written: scenes, maps, recordings, images and animations.
+
+mod gif;
+mod images;
+mod levels;
+mod recordings;
+mod scenes;
+
+#[path = "../support/animation.rs"]
+mod animation;
+#[path = "../support/heap.rs"]
+mod heap;
+#[path = "../support/maps.rs"]
+mod maps;
+#[path = "../support/mutation.rs"]
+mod mutation;

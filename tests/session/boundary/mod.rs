@@ -1,0 +1,9 @@
+//! What crosses between a game and its host: commands, cues, pads, actions and saved values.
+
+mod commands;
+mod cues;
+mod menus;
+mod pads;
+mod released;
+mod store;
+mod support;

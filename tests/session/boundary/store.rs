@@ -1,0 +1,153 @@
+use std::fs;
+use std::path::Path;
+
+use tickframe::prelude::*;
+use tickframe::{Result, Store};
+
+use super::support::*;
+
+const JUMP: [InputEvent; 2] = [InputEvent::KeyDown(Key::J), InputEvent::KeyUp(Key::J)];
+const SAVED: &str = r#"{"version": 1, "values": {"best": 1, "strength": 2.5, "bind.1.jump": "J"}}"#;
+
+fn stored(path: &Path) -> Result<Simulation<Puck>> {
+    let mut simulation = puck();
+    simulation.set_store(Store::at(path)?)?;
+    Ok(simulation)
+}
+
+fn value(path: &Path, name: &str) -> Option<f64> {
+    let mut simulation = stored(path).unwrap();
+    simulation.step(&[]).unwrap();
+    simulation.saved(name).number()
+}
+
+#[test]
+fn a_replay_takes_what_was_read_from_the_recording_and_writes_nothing() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, recording] = ["store.json", "run.tfr"].map(|name| folder.path().join(name));
+    fs::write(&path, SAVED).unwrap();
+    let mut run = stored(&path)?;
+    run.record(Recorder::create(&recording)?)?;
+    (0..3).try_for_each(|_| run.step(&JUMP))?;
+    run.finish()?;
+    assert_eq!(value(&path, "best"), Some(3.0));
+
+    let other = r#"{"values": {"strength": 9}}"#;
+    fs::write(&path, other).unwrap();
+    let replayed = replay(stored(&path)?, &recording);
+    assert_eq!(replayed.world().state_hash(), run.world().state_hash());
+    assert_eq!(replayed.saved("best").number(), Some(3.0));
+    drop(replayed);
+    assert_eq!(fs::read_to_string(&path).unwrap(), other);
+    Ok(())
+}
+
+#[test]
+fn a_damaged_file_is_set_aside_whole() -> Result<()> {
+    let wrong_key = SAVED.replace("\"J\"", "\"Jay\"");
+    let twice = SAVED.replace("strength", "best");
+    for damaged in ["", &SAVED[..30], "[1]", "\0\0\0\0", &wrong_key, &twice] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("store.json");
+        fs::write(&path, damaged).unwrap();
+        let mut run = stored(&path)?;
+        run.step(&[InputEvent::KeyDown(Key::Space)])?;
+        run.finish()?;
+        assert_eq!(
+            (value(&path, "best"), value(&path, "strength")),
+            (Some(1.0), None)
+        );
+        let files = fs::read_dir(&folder)
+            .unwrap()
+            .map(|file| file.unwrap().path());
+        let others = files
+            .filter(|file| *file != path)
+            .map(|file| fs::read_to_string(file).unwrap());
+        assert_eq!(Vec::from_iter(others), [damaged]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_newer_format_is_refused_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store.json");
+    fs::write(&path, r#"{"version": 2, "profiles": []}"#).unwrap();
+    assert!(Store::at(&path).unwrap_err().to_string().contains("newer"));
+    assert!(path.exists());
+    assert!(
+        Store::open("../game")
+            .unwrap_err()
+            .to_string()
+            .contains("\"../game\"")
+    );
+}
+
+#[test]
+fn a_reader_never_sees_half_a_file_and_two_copies_keep_each_other_s_values() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new/store.json");
+    let counter = |name: &'static str| -> Result<_> {
+        let mut game = Simulation::from_fn(World::new(), move |tick| {
+            tick.save("padding", format!("{:4000}", tick.number))?;
+            tick.save(name, tick.number as f64)
+        });
+        game.set_store(Store::at(&path)?)?;
+        Ok(game)
+    };
+    let mut games = [counter("a")?, counter("b")?];
+    std::thread::scope(|scope| {
+        let writer = scope.spawn(|| {
+            (0..40).try_for_each(|turn| {
+                games[turn % 2]
+                    .step(&[])
+                    .and_then(|()| games[turn % 2].finish())
+            })
+        });
+        while !writer.is_finished() {
+            if let Ok(text) = fs::read_to_string(&path) {
+                serde_json::from_str::<serde_json::Value>(&text).unwrap();
+            }
+        }
+        writer.join().unwrap()
+    })?;
+    assert_eq!(
+        (value(&path, "a"), value(&path, "b")),
+        (Some(20.0), Some(20.0))
+    );
+    Ok(())
+}
+
+#[test]
+fn a_write_that_fails_does_not_stop_the_game_and_is_tried_again() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store.json");
+    let mut run = stored(&path)?;
+    fs::create_dir(&path).unwrap();
+    run.step(&[InputEvent::KeyDown(Key::Space)])?;
+    assert!(run.finish().unwrap_err().to_string().contains("store.json"));
+    fs::remove_dir(&path).unwrap();
+    run.step(&[])?;
+    run.finish()?;
+    assert_eq!(value(&path, "best"), Some(1.0));
+    Ok(())
+}
+
+#[test]
+fn a_restored_checkpoint_keeps_its_commands_and_loses_no_saved_value() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store.json");
+    fs::write(&path, SAVED).unwrap();
+    let mut run = stored(&path)?;
+    run.command("retry", ())?;
+    let start = run.checkpoint();
+    for jumps in [0, 5, 2] {
+        run.restore(&start)?;
+        (0..jumps).try_for_each(|_| run.step(&JUMP))?;
+        assert_eq!(run.game().jumps, jumps);
+    }
+    assert_eq!(run.game().commands.len(), 1);
+    run.finish()?;
+    assert_eq!(value(&path, "best"), Some(5.0));
+    Ok(())
+}

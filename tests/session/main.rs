@@ -1,0 +1,16 @@
+//! A game as it runs: its input, menus, saves and sound, and going back in time.
+
+mod boundary;
+mod by_hand;
+mod rewind;
+mod sound;
+
+#[path = "../support/heap.rs"]
+mod heap;
+#[path = "../support/mutation.rs"]
+mod mutation;
+#[path = "../../src/bin/tickframe/scenes/pile.rs"]
+mod pile;
+#[cfg(all(feature = "sound", target_os = "linux"))]
+#[path = "../support/pulse.rs"]
+mod pulse;

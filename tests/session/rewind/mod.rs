@@ -1,0 +1,8 @@
+//! Going back in time, and finding what would not repeat.
+
+mod loops;
+mod memory;
+mod repeating;
+mod seeking;
+mod support;
+mod viewer;

@@ -1,0 +1,182 @@
+//! The viewer, by its keys, its clicks and its pixels.
+
+use tickframe::prelude::*;
+use tickframe::{Harness, Result, Rewind, Ui};
+
+use super::support::*;
+
+const SELECTED: u32 = 0xffff_2fa0;
+const TRAIL: u32 = 0xff1f_9fff;
+const PRESS: u32 = 0xff5e_c8ff;
+const DIVERGENCE: u32 = 0xffff_4a4a;
+/// The timeline's bar on a screen of 800 by 600.
+const BAR: (f32, f32, f32) = (30.0, 770.0, 531.0);
+
+struct User {
+    harness: Harness<Toy>,
+    ui: Ui,
+    /// How often the game's own drawing code ran, saw a press, and showed its pause menu.
+    seen: [u32; 3],
+}
+
+impl User {
+    fn new(mut simulation: Simulation<Toy>) -> Result<Self> {
+        if simulation.ticks() == 0 && simulation.rewind_status().is_some_and(|it| it.last == 0) {
+            (simulation.world_mut()).set_camera(Camera::new(Vec2::ZERO, 12.0))?;
+        }
+        let mut harness = Harness::new(simulation, RunOptions::new())?;
+        harness.set_screen_size(800, 600)?;
+        let (ui, seen) = (Ui::new(), [0; 3]);
+        Ok(Self { harness, ui, seen })
+    }
+
+    fn wait(&mut self, seconds: f32) -> Result<u64> {
+        self.harness.play(SECOND.mul_f32(seconds), |frame| {
+            self.seen[0] += 1;
+            self.seen[1] += u32::from(frame.input().any_pressed().is_some());
+            if !frame.settings().paused {
+                return Ok(());
+            }
+            self.ui.show(frame, "Paused", |_| {
+                self.seen[2] += 1;
+                Ok(())
+            })
+        })?;
+        Ok(self.harness.last_sample().tick())
+    }
+
+    fn hold(&mut self, key: Key, seconds: f32) -> Result<u64> {
+        self.harness.send(InputEvent::KeyDown(key));
+        self.wait(seconds)?;
+        self.harness.send(InputEvent::KeyUp(key));
+        self.wait(0.1)
+    }
+
+    fn tap(&mut self, key: Key) -> Result<u64> {
+        self.hold(key, 0.05)
+    }
+
+    fn drag(&mut self, from: Vec2, to: Vec2) -> Result<u64> {
+        for event in [
+            InputEvent::ScreenPointer(from),
+            InputEvent::ButtonDown(Button::Left),
+            InputEvent::ScreenPointer(to),
+            InputEvent::ButtonUp(Button::Left),
+        ] {
+            self.harness.send(event);
+            self.wait(0.05)?;
+        }
+        self.wait(0.1)
+    }
+
+    /// Where the pixels of `color` are.
+    fn find(&self, color: u32) -> Vec<Vec2> {
+        let picture = self.harness.screenshot().unwrap();
+        let found = picture
+            .pixels()
+            .iter()
+            .zip(0..)
+            .filter(|(it, _)| **it == color);
+        Vec::from_iter(found.map(|(_, index)| vec2((index % 800) as f32, (index / 800) as f32)))
+    }
+}
+
+fn on_bar(share: f32) -> Vec2 {
+    vec2(BAR.0 + (BAR.1 - BAR.0) * share, BAR.2)
+}
+
+#[test]
+fn its_keys_step_run_and_take_over_and_the_game_sees_none_of_them() -> Result<()> {
+    let mut user = User::new(toy())?;
+    user.wait(3.0)?;
+    let last = user.tap(Key::F9)?;
+    user.seen = [0; 3];
+    assert_eq!(user.tap(Key::Left)?, last - 1);
+    assert_eq!(user.tap(Key::Right)?, last);
+    assert!(user.hold(Key::Left, 1.25)?.abs_diff(last - 61) <= 3);
+    assert_eq!(user.tap(Key::Home)?, 0);
+    assert!(user.hold(Key::Right, 1.25)?.abs_diff(61) <= 3);
+    assert_eq!(user.tap(Key::End)?, last);
+    assert_eq!(user.seen[1..], [0, 0]);
+    assert_eq!(user.harness.simulation().game().pushes, 0);
+
+    let frames = user.seen[0];
+    user.wait(1.0)?;
+    assert!(user.seen[0] <= frames + 1, "an open viewer costs no frames");
+
+    user.tap(Key::Home)?;
+    user.tap(Key::Enter)?;
+    user.hold(Key::Right, 0.5)?;
+    let game = user.harness.simulation();
+    assert!(game.game().pushes > 20 && game.rewind_status().unwrap().last < last);
+    Ok(())
+}
+
+#[test]
+fn the_timeline_is_dragged_and_marks_presses_and_a_divergence() -> Result<()> {
+    let (_folder, path) = scratch();
+    let mut recorded = plain(Toy::default());
+    recorded.record(Recorder::create(&path)?)?;
+    run(&mut recorded, 249)?;
+    recorded.step(&[InputEvent::KeyDown(Key::Q)])?;
+    run(&mut recorded, 750)?;
+    recorded.finish()?;
+    let changed = Toy {
+        changed_from: Some(590),
+        ..Toy::default()
+    };
+    let mut replay = rewinding(changed, Rewind::new());
+    replay.replay(Recording::open(&path)?)?;
+    let mut user = User::new(replay)?;
+    user.tap(Key::F9)?;
+    let is_at = |pixels: Vec<Vec2>, share: f32| {
+        !pixels.is_empty() && pixels.iter().all(|it| (it.x - on_bar(share).x).abs() < 3.0)
+    };
+    assert!(is_at(user.find(PRESS), 0.25) && user.find(DIVERGENCE).is_empty());
+    assert_eq!(user.drag(on_bar(0.1), on_bar(0.8))?, 800);
+    assert!(is_at(user.find(DIVERGENCE), 0.6));
+    assert_eq!(user.drag(on_bar(0.5), vec2(-50.0, 0.0))?, 0);
+    Ok(())
+}
+
+#[test]
+fn a_clicked_body_shows_its_past_and_stays_selected_through_a_seek() -> Result<()> {
+    let mut user = User::new(toy())?;
+    user.wait(2.0)?;
+    let last = user.tap(Key::F9)?;
+    let (resting, start) = (vec2(400.0, 250.0), vec2(400.0, 150.0));
+    let is_around = |pixels: Vec<Vec2>, middle: Vec2| {
+        pixels.len() > 20 && pixels.iter().all(|it| it.distance(middle) < 28.0)
+    };
+    assert_eq!(user.drag(resting, resting)?, last);
+    assert!(is_around(user.find(SELECTED), resting));
+    let picture = user.harness.screenshot().unwrap();
+    let fall = picture.pixels()[180 * 800 + 400];
+    assert!(
+        fall != 0xffff_ffff && fall & 0xff == TRAIL & 0xff,
+        "{fall:x}"
+    );
+    user.tap(Key::Home)?;
+    assert!(is_around(user.find(SELECTED), start));
+    user.drag(vec2(100.0, 100.0), vec2(60.0, 130.0))?;
+    assert!(is_around(user.find(SELECTED), start + vec2(-40.0, 30.0)));
+    user.harness
+        .send(InputEvent::Wheel(vec2(0.0, -0.5_f32.log(0.8))));
+    user.wait(0.1)?;
+    assert!(is_around(user.find(SELECTED), vec2(210.0, 155.0)));
+    user.drag(vec2(100.0, 100.0), vec2(100.0, 100.0))?;
+    assert!(user.find(SELECTED).is_empty());
+    Ok(())
+}
+
+#[test]
+fn without_a_key_or_a_history_it_stays_shut() -> Result<()> {
+    let keyless = rewinding(Toy::default(), Rewind::new().viewer_key(None));
+    for simulation in [keyless, plain(Toy::default())] {
+        let mut user = User::new(simulation)?;
+        user.tap(Key::F9)?;
+        let settings = *user.harness.last_sample().settings();
+        assert!(!settings.viewer && !settings.paused);
+    }
+    Ok(())
+}
