@@ -1,6 +1,5 @@
 //! Opaque ids. Each carries a generation, so an old id never reaches a slot's next tenant.
 
-use std::cmp;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -22,31 +21,6 @@ impl Lineage {
     }
 }
 
-/// In an error, the number of the note that explains why the id is stale. It is no part of the id:
-/// all are equal.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct NoteId(pub u32);
-
-impl PartialEq for NoteId {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for NoteId {}
-
-impl PartialOrd for NoteId {
-    fn partial_cmp(&self, other: &Self) -> Option<cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Ord for NoteId {
-    fn cmp(&self, _: &Self) -> cmp::Ordering {
-        cmp::Ordering::Equal
-    }
-}
-
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident, $noun:literal) => {
         $(#[$doc])*
@@ -55,7 +29,6 @@ macro_rules! id {
             pub(crate) slot: u32,
             pub(crate) generation: u32,
             pub(crate) lineage: Lineage,
-            pub(crate) note: NoteId,
         }
 
         impl $name {
@@ -64,7 +37,6 @@ macro_rules! id {
                     slot,
                     generation,
                     lineage,
-                    note: NoteId::default(),
                 }
             }
         }

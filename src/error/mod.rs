@@ -1,8 +1,7 @@
 //! The crate's one error type. Each message names the cause and the place.
 
-mod note;
-
 use std::fmt;
+use std::panic::Location;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -27,11 +26,29 @@ pub enum Error {
         problem: String,
     },
     /// The body was removed, or belongs to another world.
-    #[error("{} was removed or belongs to another world; check with `World::contains` first", note::describe(.0, .0.note))]
-    StaleBody(BodyId),
+    #[error(
+        "{id}{}, used at {caller}, was removed or belongs to another world; check with \
+         `World::contains` first",
+        quoted(name)
+    )]
+    #[non_exhaustive]
+    StaleBody {
+        /// The id that was used.
+        id: BodyId,
+        /// The name that the body had, if that is still known.
+        name: Option<Arc<str>>,
+        /// Where in the game's code it was used.
+        caller: &'static Location<'static>,
+    },
     /// The joint broke or was removed, by itself or with one of its bodies.
-    #[error("{} broke or was removed, by itself or with one of its bodies", note::describe(.0, .0.note))]
-    StaleJoint(JointId),
+    #[error("{id}, used at {caller}, broke or was removed, by itself or with one of its bodies")]
+    #[non_exhaustive]
+    StaleJoint {
+        /// The id that was used.
+        id: JointId,
+        /// Where in the game's code it was used.
+        caller: &'static Location<'static>,
+    },
     /// A file could not be read, or its content was refused.
     #[error("{}: {problem}", path.display())]
     #[non_exhaustive]
@@ -98,14 +115,14 @@ impl Error {
 
     #[track_caller]
     pub(crate) fn stale_body(id: BodyId, name: Option<Arc<str>>) -> Self {
-        let note = note::take_down(name);
-        Self::StaleBody(BodyId { note, ..id })
+        let caller = Location::caller();
+        Self::StaleBody { id, name, caller }
     }
 
     #[track_caller]
     pub(crate) fn stale_joint(id: JointId) -> Self {
-        let note = note::take_down(None);
-        Self::StaleJoint(JointId { note, ..id })
+        let caller = Location::caller();
+        Self::StaleJoint { id, caller }
     }
 
     pub(crate) fn invalid(what: impl Into<String>, problem: impl Into<String>) -> Self {
@@ -145,6 +162,11 @@ impl fmt::Debug for Error {
         crate::page::note_error(&self.to_string());
         fmt::Display::fmt(self, f)
     }
+}
+
+fn quoted(name: &Option<Arc<str>>) -> String {
+    name.as_ref()
+        .map_or_else(String::new, |name| format!(" \"{name}\""))
 }
 
 fn recording_note(recording: &Option<PathBuf>, unrecorded: &Option<Box<Error>>) -> String {

@@ -92,7 +92,7 @@ fn an_old_id_never_reaches_the_next_tenant_of_its_slot() {
     world.remove(old).unwrap();
     let new = world.spawn(ball()).unwrap();
     assert!(world.contains(new) && !world.contains(old));
-    assert!(matches!(world.body(old), Err(Error::StaleBody(id)) if id == old));
+    assert!(matches!(world.body(old), Err(Error::StaleBody { id, .. }) if id == old));
     assert!(world.body_mut(old).is_err());
     assert!(world.remove(old).is_err());
     assert!(world.grab(old, Vec2::ZERO).is_err());
@@ -106,7 +106,7 @@ fn an_id_works_in_a_clone_and_not_in_another_world() {
     let id = ours.spawn(ball()).unwrap();
     theirs.spawn(ball()).unwrap();
     assert!(ours.clone().contains(id));
-    assert!(matches!(theirs.body(id), Err(Error::StaleBody(_))));
+    assert!(matches!(theirs.body(id), Err(Error::StaleBody { .. })));
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn a_weld_holds_until_it_is_removed() {
     assert_near(rig.at(sign).y, 1.0 - G / 2.0, 0.05);
     assert!(matches!(
         rig.world().unjoin(weld),
-        Err(Error::StaleJoint(_))
+        Err(Error::StaleJoint { .. })
     ));
 }
 
@@ -151,7 +151,7 @@ fn a_joint_goes_with_either_body_and_its_id_never_reaches_another() {
     rig.run(1);
     assert!(matches!(
         rig.world().set_motor(old, 1.0, 1.0),
-        Err(Error::StaleJoint(_))
+        Err(Error::StaleJoint { .. })
     ));
     assert!(World::new().unjoin(new).is_err());
     rig.world().unjoin(new).unwrap();

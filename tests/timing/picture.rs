@@ -80,7 +80,10 @@ fn a_reused_slot_is_not_interpolated_and_the_old_id_is_an_error() -> Result<()> 
         current = tick
             .world
             .spawn(ball().at(tick.number as f32, 0.0).tag(tick.number))?;
-        assert!(matches!(tick.world.body_mut(old), Err(Error::StaleBody(_))));
+        assert!(matches!(
+            tick.world.body_mut(old),
+            Err(Error::StaleBody { .. })
+        ));
         Ok(())
     })?;
     harness.run(secs(2), |frame| {

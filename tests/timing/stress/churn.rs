@@ -69,7 +69,7 @@ impl Game for Churn {
         let batch = batch.collect::<Result<_>>()?;
         self.batches.push_back(batch);
         for id in removed {
-            assert!(matches!(tick.world.body(id), Err(Error::StaleBody(_))));
+            assert!(matches!(tick.world.body(id), Err(Error::StaleBody { .. })));
         }
         for &(id, tag) in self.batches.iter().flatten() {
             assert_eq!(tick.world.body(id)?.tag(), tag);
