@@ -44,7 +44,7 @@
 //! | Menus | [`Ui`], [`Menu`] | [`Panel`], [`Anchor`], [`Style`] |
 //! | Sound | [`Sound`], [`Voice`] | [`VoiceId`], [`Bus`] |
 //! | Levels | [`Map`], [`World::open`] | [`MapOptions`], [`MapObject`], [`Tile`], [`TileId`], [`Files`], `Watcher` (feature `watch`) |
-//! | Replay and rewind | [`Recorder`], [`Recording`], [`Rewind`] | [`RewindStatus`], [`Checkpoint`], [`check_determinism`], [`StateHasher`] |
+//! | Replay and rewind | [`Recorder`], [`Recording`], [`Rewind`] | `Setup` (feature `app`), [`RewindStatus`], [`Checkpoint`], [`check_determinism`], [`StateHasher`] |
 //! | Timing | [`RunOptions`], [`Harness`] | [`Loop`], [`Smoothing`], [`Delay`], [`Link`], [`Stats`], [`Report`], [`Percentiles`], [`UnevenFrames`] |
 //! | Pictures with no window | [`Renderer`] | [`Surface`], [`Gif`], [`InstructionSet`] |
 //! | Your own renderer | [`Runner`], [`Sample`] | [`BodyView`], [`Part`], [`Figure`], [`Paint`], [`SpriteView`], [`TileView`], [`ParticleView`], [`TimedCue`] |
@@ -96,7 +96,7 @@ mod watcher;
 mod app;
 
 #[cfg(feature = "app")]
-pub use app::{App, Closer};
+pub use app::{App, Closer, Setup};
 pub use draw::{Align, Canvas, Font, Frame, Renderer, Surface, TextStyle};
 pub use error::{Error, Result};
 pub use files::{Gif, Map, MapObject, MapOptions, Recorder, Recording, Store};

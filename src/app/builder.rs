@@ -8,12 +8,13 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use super::config::{Closer, Config};
 use super::display;
 use super::handler::Handler;
+use super::setup::Setup;
 use crate::draw::Frame;
 use crate::error::Result;
 use crate::files::{Recorder, Recording, Store};
 use crate::graphics::Image;
 use crate::runner::{Remote, Report, RunOptions};
-use crate::sim::{Control, Game, Rewind, Simulation, Tick};
+use crate::sim::{Control, FnGame, Game, Rewind, Simulation, Tick};
 use crate::world::World;
 
 /// A game in a window.
@@ -146,21 +147,7 @@ impl App {
         self.config.remote.clone()
     }
 
-    /// Runs `game` until it quits or the window is closed. `draw` adds to each [`Frame`].
-    ///
-    /// # Errors
-    /// There is no display, a setting is out of range, or a tick or `draw` fails.
-    pub fn run<G: Game>(
-        self,
-        game: G,
-        draw: impl FnMut(&Frame<'_, G>) -> Result<()>,
-    ) -> Result<()> {
-        self.launch(|world| Simulation::new(world, game), draw)
-            .map(drop)
-    }
-
-    /// Like [`run`](Self::run), but the game [keeps its history](Rewind): it can go back, and F9
-    /// opens [the viewer](Control::Viewer). The recording of a failure opens there, at the tick before.
+    /// Like [`run`](Self::run) with [`Setup::rewind`], for which it is a shorthand.
     ///
     /// # Errors
     /// As for [`run`](Self::run).
@@ -170,12 +157,7 @@ impl App {
         rewind: Rewind,
         draw: impl FnMut(&Frame<'_, G>) -> Result<()>,
     ) -> Result<()> {
-        let simulate = |world: World| {
-            let mut simulation = Simulation::new(world, game);
-            simulation.set_rewind(rewind);
-            simulation
-        };
-        self.launch(simulate, draw).map(drop)
+        self.run(Setup::new(game).rewind(rewind), draw)
     }
 
     /// Runs a game that is one closure, and draws only the bodies.
@@ -186,45 +168,36 @@ impl App {
         self,
         tick: impl FnMut(&mut Tick<'_>) -> Result<()> + Send + 'static,
     ) -> Result<()> {
-        self.launch(|world| Simulation::from_fn(world, tick), |_| Ok(()))
-            .map(drop)
+        self.run(FnGame(Box::new(tick)), |_| Ok(()))
     }
 
-    /// Runs a simulation that may already have run, and gives it back with the report. It brings
-    /// its own world, so start from `App::default()`.
+    /// Runs `game` until it quits or the window is closed. It is a [`Game`], or a [`Setup`] of one.
+    /// `draw` adds to each [`Frame`].
     ///
     /// # Errors
-    /// As for [`run`](Self::run), and if it is to be recorded or replayed but is past tick 0.
-    pub fn run_simulation<G: Game>(
+    /// There is no display, a setting is out of range, or a tick or `draw` fails.
+    pub fn run<G: Game>(
         self,
-        simulation: Simulation<G>,
-        draw: impl FnMut(&Frame<'_, G>) -> Result<()>,
-    ) -> Result<(Simulation<G>, Report)> {
-        self.launch(|_| simulation, draw)
-    }
-
-    fn launch<G: Game>(
-        self,
-        simulate: impl FnOnce(World) -> Simulation<G>,
+        game: impl Into<Setup<G>>,
         mut draw: impl FnMut(&Frame<'_, G>) -> Result<()>,
-    ) -> Result<(Simulation<G>, Report)> {
+    ) -> Result<()> {
         let mut config = self.config;
         let size = config.size.to_physical::<u32>(1.0);
         Image::check_size(size.width, size.height)?;
         config.options.validate()?;
-        let mut simulation = simulate(self.world);
+        let mut simulation = game.into().start(self.world);
         if let Some(store) = self.store {
             simulation.set_store(store)?;
         }
+        let is_replay = self.recording.is_some();
         if let Some(recording) = self.recording {
             simulation.replay(recording)?;
         }
         open_before_failure(&mut simulation)?;
         let event_loop = display::connect(&config.closer)?;
-        let is_on_file = simulation.replayer.is_some() || simulation.recorder.is_some();
         match self.recorder {
             Some(recorder) => simulation.record(recorder)?,
-            None if is_on_file || simulation.ticks() > 0 => {}
+            None if is_replay => {}
             None => simulation.record(Recorder::on_failure())?,
         }
 
@@ -253,13 +226,6 @@ fn open_before_failure<G: Game>(simulation: &mut Simulation<G>) -> Result<()> {
         Control::Viewer(true),
     ];
     (controls.into_iter()).try_for_each(|control| simulation.apply(control))
-}
-
-/// An app with an empty world.
-impl Default for App {
-    fn default() -> Self {
-        Self::new(World::new())
-    }
 }
 
 impl fmt::Debug for App {

@@ -10,7 +10,6 @@ use super::display;
 use super::session::{Draw, Session};
 use super::window::Window;
 use crate::error::Result;
-use crate::runner::Report;
 use crate::sim::{Game, Simulation};
 
 pub(super) struct Handler<'a, G: Game> {
@@ -19,7 +18,6 @@ pub(super) struct Handler<'a, G: Game> {
     waiting: Option<(Simulation<G>, Draw<'a, G>)>,
     session: Option<Session<'a, G>>,
     outcome: Result<()>,
-    ended: Option<(Simulation<G>, Report)>,
 }
 
 impl<'a, G: Game> Handler<'a, G> {
@@ -29,15 +27,16 @@ impl<'a, G: Game> Handler<'a, G> {
             waiting: Some((simulation, draw)),
             session: None,
             outcome: Ok(()),
-            ended: None,
         }
     }
 
-    pub(super) fn finish(mut self) -> Result<(Simulation<G>, Report)> {
+    pub(super) fn finish(mut self) -> Result<()> {
         self.end_session();
         display::check_connection()?;
-        self.outcome?;
-        (self.ended).ok_or_else(|| display::cannot_open("the system never asked for one"))
+        if self.waiting.is_some() {
+            return Err(display::cannot_open("the system never asked for one"));
+        }
+        self.outcome
     }
 
     fn end_session(&mut self) {
@@ -48,10 +47,8 @@ impl<'a, G: Game> Handler<'a, G> {
         if let Some(on_exit) = self.config.on_exit.take() {
             on_exit(&report);
         }
-        match simulation {
-            Ok(simulation) => self.ended = Some((simulation, report)),
-            Err(error) if self.outcome.is_ok() => self.outcome = Err(error),
-            Err(_) => {}
+        if self.outcome.is_ok() {
+            self.outcome = simulation.map(drop);
         }
     }
 

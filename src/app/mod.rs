@@ -11,6 +11,7 @@ mod handler;
 mod hud;
 mod keys;
 mod session;
+mod setup;
 mod timers;
 mod user_input;
 mod window;
@@ -23,3 +24,4 @@ pub use builder::App;
 pub use config::Closer;
 #[cfg(not(web))]
 use desktop as platform;
+pub use setup::Setup;

@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 
 use tickframe::prelude::*;
-use tickframe::{Recording, Report, Rewind, Watcher};
+use tickframe::{Recording, Report, Rewind, Setup, Watcher};
 
 use crate::args::{Args, Size, WindowArgs};
 use crate::exit::{Exit, Outcome};
@@ -93,11 +93,11 @@ fn run(
         }
         Ok(())
     };
-    let ran = match args.rewind_budget {
-        0 => app.run(player, draw),
-        megabytes => app.run_with_rewind(player, Rewind::new().budget(megabytes << 20), draw),
-    };
-    ran.map_err(Exit::run_failed)?;
+    let mut game = Setup::new(player);
+    if args.rewind_budget > 0 {
+        game = game.rewind(Rewind::new().budget(args.rewind_budget << 20));
+    }
+    app.run(game, draw).map_err(Exit::run_failed)?;
     written.try_recv().unwrap_or(Ok(0))
 }
 

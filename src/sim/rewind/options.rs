@@ -4,7 +4,7 @@ use crate::input::Key;
 
 /// How a run keeps its history, so that it can go back to any earlier tick.
 ///
-/// [`Simulation::set_rewind`](crate::Simulation::set_rewind) and `App::run_with_rewind` take one.
+/// [`Simulation::set_rewind`](crate::Simulation::set_rewind) and `Setup::rewind` take one.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Rewind {
