@@ -1,11 +1,14 @@
 //! The crate's one error type. Each message names the cause and the place.
 
+mod warning;
+
 use std::fmt;
 use std::panic::Location;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::id::{BodyId, JointId};
+pub(crate) use warning::warn;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -145,14 +148,6 @@ impl Error {
             cause,
         }
     }
-}
-
-/// Tells of trouble that the run goes on through. A closed stderr is no reason to stop either.
-pub(crate) fn warn(message: impl fmt::Display) {
-    #[cfg(web)]
-    crate::page::warn(&message.to_string());
-    #[cfg(not(web))]
-    std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("warning: {message}\n")).ok();
 }
 
 impl fmt::Debug for Error {

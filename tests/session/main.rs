@@ -4,6 +4,7 @@ mod boundary;
 mod by_hand;
 mod rewind;
 mod sound;
+mod warnings;
 
 #[path = "../support/heap.rs"]
 mod heap;
