@@ -67,6 +67,7 @@ mod input;
 mod link;
 mod time;
 
+mod control;
 mod snapshot;
 mod sound;
 
@@ -97,6 +98,7 @@ mod app;
 
 #[cfg(feature = "app")]
 pub use app::{App, Closer, Setup};
+pub use control::{Control, Settings};
 pub use draw::{Align, Canvas, Font, Frame, Renderer, Surface, TextStyle};
 pub use error::{Error, Result};
 pub use files::{Gif, Map, MapObject, MapOptions, Recorder, Recording, Store};
@@ -118,8 +120,8 @@ pub use raster::InstructionSet;
 pub use runner::{Harness, Percentiles, Remote, Report, RunOptions, Runner, UnevenFrames};
 pub use sample::{BodyView, Sample, Stats, TileView, TimedCue, Viewport};
 pub use sim::{
-    Checkpoint, Control, FnGame, Game, Rewind, RewindStatus, Settings, Simulation, StateHasher,
-    Tick, check_determinism,
+    Checkpoint, FnGame, Game, Rewind, RewindStatus, Simulation, StateHasher, Tick,
+    check_determinism,
 };
 pub use sound::{Bus, Sound, Voice, VoiceId};
 pub use time::{Delay, Loop, Smoothing};

@@ -11,12 +11,12 @@ use std::{fmt, io};
 
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use crate::control::Request;
 use crate::error::{Error, Result, warn};
 use crate::files::disk::{self, MEGABYTE};
 use crate::files::{Map, MapOptions};
 use crate::input::{Files, Message};
 use crate::runner::Remote;
-use crate::sim::Request;
 use crate::world::World;
 
 /// A save is several changes, and is taken to be over after this long without one.

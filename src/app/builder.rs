@@ -9,12 +9,13 @@ use super::config::{Closer, Config};
 use super::display;
 use super::handler::Handler;
 use super::setup::Setup;
+use crate::control::Control;
 use crate::draw::Frame;
 use crate::error::Result;
 use crate::files::{Recorder, Recording, Store};
 use crate::graphics::Image;
 use crate::runner::{Remote, Report, RunOptions};
-use crate::sim::{Control, FnGame, Game, Rewind, Simulation, Tick};
+use crate::sim::{FnGame, Game, Rewind, Simulation, Tick};
 use crate::world::World;
 
 /// A game in a window.

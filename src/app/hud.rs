@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::fmt::{self, Write};
 use std::time::Duration;
 
+use crate::control::Settings;
 use crate::draw::{Canvas, Frame, TextStyle};
 use crate::graphics::Color;
 use crate::math::{Shape, Vec2, vec2};
 use crate::sample::Stats;
-use crate::sim::{Game, Settings};
+use crate::sim::Game;
 
 /// Figures that change faster than this cannot be read.
 const REFRESH: Duration = Duration::from_millis(500);

@@ -10,6 +10,7 @@ use super::platform;
 use super::timers::{Timer, Timers};
 use super::user_input::UserInput;
 use super::window::Window;
+use crate::control::{Control, Request, Settings};
 use crate::draw::Frame;
 use crate::error::Result;
 #[cfg(feature = "gamepad")]
@@ -17,7 +18,7 @@ use crate::gamepad::Gamepads;
 use crate::input::InputQueue;
 use crate::link::Shared;
 use crate::runner::{FrameOutcome, Frames, Report, Runner, Screen};
-use crate::sim::{Control, Game, Request, Settings, Simulation};
+use crate::sim::{Game, Simulation};
 use crate::time::{Instant, Loop, Rate};
 
 /// A compositor or a browser that has held a redraw back for this long is not showing the window.

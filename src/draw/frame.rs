@@ -9,13 +9,14 @@ use super::basis::Space;
 use super::figures::sooner;
 use super::overlay::Overlay;
 use super::{Canvas, debug};
+use crate::control::{Control, Request};
 use crate::error::Result;
 use crate::graphics::Color;
 use crate::input::{Binding, Command, Input, Message, Player, Value};
 use crate::math::{Rect, Shape, Vec2};
 use crate::raster::draw_list::DrawList;
 use crate::sample::{Sample, Viewport};
-use crate::sim::{Control, Game, Request};
+use crate::sim::Game;
 
 /// One frame being drawn. The bodies are drawn for you; this is for everything else.
 ///

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Frame, Renderer};
+use crate::control::Settings;
 use crate::error::Result;
 use crate::graphics::Color;
 use crate::input::{Input, Saved};
 use crate::sample::{Reads, Sample, Stats, Viewport};
-use crate::sim::{Game, RewindStatus, Settings};
+use crate::sim::{Game, RewindStatus};
 
 /// A renderer that runs a game's drawing code only when its result may differ.
 pub(crate) struct OnChange<G: Game> {

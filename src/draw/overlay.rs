@@ -4,10 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use super::text::GlyphCache;
+use crate::control::Request;
 use crate::input::Saved;
 use crate::math::Rect;
 use crate::raster::draw_list::DrawList;
-use crate::sim::Request;
 
 /// The draw lists and requests of one frame. The cells let drawing code read the frame and draw in
 /// one expression; none is borrowed across a call into that code.

@@ -6,8 +6,8 @@ use super::RunOptions;
 use super::report::{Report, UnevenFrames};
 use super::timings::Timings;
 use super::trace::{Trace, Track};
+use crate::control::Settings;
 use crate::sample::Stats;
-use crate::sim::Settings;
 #[cfg(feature = "app")]
 use crate::time::Refresh;
 use crate::time::{Loop, Pacer, Rate};

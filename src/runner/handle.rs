@@ -9,10 +9,11 @@ use super::report::Report;
 use super::sampler::Sampler;
 use super::thread::PhysicsThread;
 use super::ticker::{self, Ticker};
+use crate::control::{Control, Request, Settings};
 use crate::error::{Error, Result};
 use crate::input::{InputEvent, Value};
 use crate::sample::Sample;
-use crate::sim::{Control, Game, Request, Settings, Simulation};
+use crate::sim::{Game, Simulation};
 use crate::time::{Instant, Loop};
 
 /// How long a stop waits for the tick in progress before it calls that tick hung.

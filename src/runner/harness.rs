@@ -9,13 +9,14 @@ use super::sampler::Sampler;
 use super::screen::Screen;
 use super::ticker::{self, Job, Next, Ticker};
 use super::{Report, RunOptions};
+use crate::control::{Control, Request};
 use crate::draw::{Frame, Surface};
 use crate::error::Result;
 use crate::graphics::Image;
 use crate::input::{InputEvent, Value};
 use crate::math::{Rng, vec2};
 use crate::sample::Sample;
-use crate::sim::{Control, Game, Request, Simulation};
+use crate::sim::{Game, Simulation};
 use crate::time::Loop;
 
 /// Without this, virtual time would stand still in the simple loop.

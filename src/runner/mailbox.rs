@@ -2,17 +2,18 @@
 //! forecast of the frames.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::Thread;
 use std::time::Duration;
 
+use crate::control::{Control, Request, Settings};
 use crate::error::Result;
 use crate::input::{InputQueue, Message, Saved};
 use crate::sim::inspection::Ask;
-use crate::sim::{
-    Control, Cues, Effect, Game, MOST_CUES, Messages, Moment, Request, Settings, Simulation,
-};
+use crate::sim::{Cues, Effect, Game, MOST_CUES, Messages, Moment, Simulation};
 use crate::time::Forecast;
+use crate::world::World;
 
 #[derive(Debug)]
 pub(super) struct Mailbox<C> {
@@ -89,7 +90,8 @@ impl<C> Mailbox<C> {
             Request::Control(control) => self.apply(control),
             #[cfg(feature = "watch")]
             Request::LoadError(error) => self.load_error = error,
-            Request::Ask(ask) => self.asks.push(ask),
+            Request::Select(body) => self.asks.push(Ask::Select(body)),
+            Request::SaveScene => self.asks.push(Ask::Save(save_scene)),
             Request::Message(_) if self.replaying || self.ended => {}
             Request::Message(message) => {
                 // Frames must not show a save that the queue refuses.
@@ -137,6 +139,20 @@ impl<C> Mailbox<C> {
                 self.saved.set(save).ok();
             }
         }
+    }
+}
+
+/// It goes into the working folder, and replaces nothing.
+fn save_scene(world: &World, tick: u64) -> String {
+    let (mut path, mut copy) = (PathBuf::from(format!("tick-{tick}.json")), 1);
+    while path.symlink_metadata().is_ok() {
+        copy += 1;
+        path = format!("tick-{tick}-{copy}.json").into();
+    }
+    let path = std::path::absolute(&path).unwrap_or(path);
+    match world.save(&path) {
+        Ok(()) => format!("Saved as {}", path.display()),
+        Err(why) => why.to_string(),
     }
 }
 

@@ -4,10 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::control::Control;
 use crate::error::Result;
 use crate::link::Link;
 use crate::math::check;
-use crate::sim::Control;
 
 pub(super) type Callback = Arc<dyn Fn() + Send + Sync>;
 

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::ticker::{Job, Mode, Next, Ticker, Work};
-use crate::sim::{Errand, Game, Settings};
+use crate::control::Settings;
+use crate::sim::{Errand, Game};
 use crate::time::{Forecast, Loop, Rate};
 
 /// The variable loop's longest step, before the time scale. Stacks fall apart at longer ones.

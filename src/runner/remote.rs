@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::control::{Control, Request};
 use crate::error::{Error, Result};
 use crate::input::{InputEvent, Value};
 use crate::link::Shared;
-use crate::sim::{Control, Request};
 
 /// Until the run starts, this many requests can wait.
 const MOST_EARLY: usize = 1024;

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::mailbox::{Mailbox, THE_END};
+use crate::control::{Request, Settings};
 use crate::error::Result;
 use crate::input::Saved;
 use crate::link::{Receiver, Shared};
 use crate::sample::{History, Interpolation, Packet, Sample, Stats};
-use crate::sim::{Cues, Effect, Game, MOST_CUES, Request, Settings};
+use crate::sim::{Cues, Effect, Game, MOST_CUES};
 use crate::time::{Cadence, Playback, Shown};
 
 pub(super) struct Sampler<G: Game> {

@@ -1,12 +1,13 @@
 //! What a window and a harness share: frames see all input, and the game what they leave.
 
 use super::banner;
+use crate::control::Request;
 use crate::draw::{Frame, Host, OnChange};
 use crate::error::Result;
 use crate::input::{Input, InputEvent, InputQueue};
 use crate::math::Vec2;
 use crate::sample::{Sample, Viewport};
-use crate::sim::{Game, Request};
+use crate::sim::Game;
 use crate::viewer::Viewer;
 
 pub(crate) struct Screen<G: Game> {

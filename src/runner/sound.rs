@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::publisher::TickTimes;
-use crate::sim::{Game, Settings, Simulation};
+use crate::control::Settings;
+use crate::sim::{Game, Simulation};
 use crate::sound::{Order, Room, Speaker};
 use crate::time::Instant;
 

@@ -10,10 +10,11 @@ use super::sound::SoundOut;
 use super::timings::Timings;
 use super::trace::{Trace, Track};
 use super::{Report, RunOptions};
+use crate::control::{Request, Settings};
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
 use crate::link::{self, Shared};
-use crate::sim::{Game, Request, Settings, Simulation};
+use crate::sim::{Game, Simulation};
 use crate::time::{Hold, Loop, Schedule};
 
 /// On one thread, a frame waits this long for errands.

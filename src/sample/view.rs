@@ -6,12 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Interpolation, Stats, Viewport};
+use crate::control::Settings;
 use crate::graphics::{CHAIN_RADIUS, Color, Look, ParticleView};
 use crate::id::BodyId;
 use crate::input::{Bindings, Rumble, Saved, Value};
 use crate::math::{Pose, Vec2};
 use crate::sim::inspection::Inspection;
-use crate::sim::{Effect, Game, Moment, RewindStatus, Settings, Simulation};
+use crate::sim::{Effect, Game, Moment, RewindStatus, Simulation};
 
 /// The world at the instant that a frame shows. Nothing on it blocks or allocates.
 ///

@@ -1,7 +1,6 @@
 //! A game running on a world, with no thread and no clock.
 
 mod checkpoint;
-mod control;
 mod cues;
 mod determinism;
 mod game;
@@ -17,8 +16,6 @@ mod step;
 mod tick;
 
 pub use checkpoint::Checkpoint;
-pub(crate) use control::Request;
-pub use control::{Control, Settings};
 pub(crate) use cues::{Cues, Effect, MOST_CUES, Moment};
 pub use determinism::check_determinism;
 pub use game::{FnGame, Game};

@@ -1,6 +1,6 @@
 //! Whether time is stopped. A simulation holds the only copy that decides anything.
 
-use super::Control;
+use crate::control::Control;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pause {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::Control;
 use super::cues::{Cues, Effect, Moment};
+use crate::control::Control;
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::input::{Binding, Command, Input, Player, Rumble, Saved, Value};

@@ -1,12 +1,13 @@
 //! The panel about the selected body, and the marks on it in the world.
 
+use crate::control::Request;
 use crate::draw::{Frame, TextStyle};
 use crate::error::Result;
 use crate::graphics::{Color, Stroke};
 use crate::math::{Pose, Rect, Shape, Vec2, vec2};
 use crate::model::{Collider, Layers};
-use crate::sim::inspection::{Ask, BodyFacts, Inspection, Listed, TRAIL_TICKS};
-use crate::sim::{Game, Request};
+use crate::sim::Game;
+use crate::sim::inspection::{BodyFacts, Inspection, Listed, TRAIL_TICKS};
 use crate::ui::{Anchor, Panel, Style, Ui};
 
 const PLOT: &str = "Speed";
@@ -31,7 +32,7 @@ impl Inspector {
     pub(super) fn select<G: Game>(&mut self, frame: &Frame<'_, G>, point: Vec2) {
         let (body, pixel) = (frame.pick(point), frame.view().to_screen(point));
         self.is_on_left = body.is_some() && pixel.x > frame.size().x / 2.0;
-        frame.request(Request::Ask(Ask::Select(body)));
+        frame.request(Request::Select(body));
     }
 
     pub(super) fn show<G: Game>(&self, frame: &Frame<'_, G>, ui: &mut Ui) -> Result<()> {

@@ -4,12 +4,13 @@ use super::inspector::Inspector;
 use super::lens::Lens;
 use super::timeline::Timeline;
 use super::transport::{Button, Transport};
+use crate::control::{Control, Settings};
 use crate::draw::{Frame, TextStyle};
 use crate::error::Result;
 use crate::input::Input;
 use crate::math::{Rect, vec2};
 use crate::sample::Viewport;
-use crate::sim::{Control, Game, Settings};
+use crate::sim::Game;
 use crate::ui::Ui;
 
 /// In logical pixels.

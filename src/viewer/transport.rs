@@ -1,14 +1,12 @@
 //! The viewer's buttons and keys, and what each does to the run.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::control::{Control, Request};
 use crate::draw::Frame;
 use crate::error::Result;
 use crate::input::Key;
-use crate::sim::inspection::Ask;
-use crate::sim::{Control, Game, Request};
-use crate::world::World;
+use crate::sim::Game;
 
 /// An arrow that is held for longer than this makes time run.
 const TAP: Duration = Duration::from_millis(250);
@@ -63,7 +61,7 @@ impl Button {
             Self::Save => {
                 // While it plays, the run is ahead of the picture.
                 go_to(frame, frame.tick())?;
-                frame.request(Request::Ask(Ask::Save(save_scene)));
+                frame.request(Request::SaveScene);
                 Ok(())
             }
             Self::TakeOver | Self::Close => Ok(()),
@@ -74,20 +72,6 @@ impl Button {
 pub(super) fn go_to<G: Game>(frame: &Frame<'_, G>, tick: u64) -> Result<()> {
     frame.control(Control::Paused(true))?;
     frame.control(Control::Seek(tick))
-}
-
-/// It goes into the working folder, and replaces nothing.
-fn save_scene(world: &World, tick: u64) -> String {
-    let (mut path, mut copy) = (PathBuf::from(format!("tick-{tick}.json")), 1);
-    while path.symlink_metadata().is_ok() {
-        copy += 1;
-        path = format!("tick-{tick}-{copy}.json").into();
-    }
-    let path = std::path::absolute(&path).unwrap_or(path);
-    match world.save(&path) {
-        Ok(()) => format!("Saved as {}", path.display()),
-        Err(why) => why.to_string(),
-    }
 }
 
 #[derive(Debug, Default)]

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::keyframes::Kind;
 use super::options::{Rewind, RewindStatus};
 use super::past::{Live, Past};
+use crate::control::Control;
 use crate::error::warn;
 use crate::input::{Input, InputEvent, Message, Saved};
-use crate::sim::{Control, Game, Simulation};
+use crate::sim::{Game, Simulation};
 
 /// A keyframe is made once the ticks since the last have cost as much as this many would with
 /// every body awake. Making and dropping one costs a little more than one of those.

@@ -2,10 +2,11 @@
 
 use super::keyframes::Kind;
 use super::past::Seek;
+use crate::control::Control;
 use crate::error::{Error, Result, warn};
 use crate::sim::pause::Pause;
 use crate::sim::state::State;
-use crate::sim::{Control, Game, Simulation};
+use crate::sim::{Game, Simulation};
 use crate::world::World;
 
 /// Enough for the halvings of any gap. It bounds the waste where a small budget undoes the work.

@@ -1,8 +1,6 @@
 //! What can be changed about a run while it goes on.
 
-use super::inspection::Ask;
 use crate::error::{Error, Result};
-use crate::input::{Command, InputEvent, Message, Value};
 use crate::math::check;
 use crate::time::{Delay, Loop, Rate, Smoothing};
 
@@ -67,82 +65,6 @@ pub enum Control {
     Viewer(bool),
 }
 
-/// Anything that reaches a run from outside a tick. Its values have been checked.
-#[derive(Clone, Debug)]
-pub(crate) enum Request {
-    Event(InputEvent),
-    Message(Message),
-    Control(Control),
-    Ask(Ask),
-    /// Why the watched files cannot be loaded, or that they can again.
-    #[cfg(feature = "watch")]
-    LoadError(Option<std::sync::Arc<str>>),
-}
-
-impl Request {
-    pub(crate) fn command(name: &str, value: impl Into<Value>) -> Result<Self> {
-        Ok(Self::Message(Message::Command(Command::new(name, value)?)))
-    }
-}
-
-/// The sum of the [`Control`]s so far.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// See [`Control::Paused`].
-    pub paused: bool,
-    /// See [`Control::TimeScale`].
-    pub time_scale: f64,
-    /// See [`Control::TickHz`].
-    pub tick_hz: f64,
-    /// See [`Control::Fps`].
-    pub fps: Option<f64>,
-    /// See [`Control::Loop`].
-    pub run_loop: Loop,
-    /// See [`Control::Smoothing`].
-    pub smoothing: Smoothing,
-    /// See [`Control::Delay`].
-    pub delay: Delay,
-    /// See [`Control::DrawOnChange`].
-    pub draw_on_change: bool,
-    /// See [`Control::PartialRedraw`].
-    pub partial_redraw: bool,
-    /// See [`Control::Hud`].
-    pub hud: bool,
-    /// See [`Control::DebugView`].
-    pub debug_view: bool,
-    /// See [`Control::Fullscreen`].
-    pub fullscreen: bool,
-    /// See [`Control::Rewinding`].
-    pub rewinding: bool,
-    /// See [`Control::WaitAtEnd`].
-    pub wait_at_end: bool,
-    /// See [`Control::Viewer`].
-    pub viewer: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            paused: false,
-            time_scale: 1.0,
-            tick_hz: Rate::DEFAULT.hz(),
-            fps: None,
-            run_loop: Loop::default(),
-            smoothing: Smoothing::default(),
-            delay: Delay::default(),
-            draw_on_change: true,
-            partial_redraw: true,
-            hud: false,
-            debug_view: false,
-            fullscreen: false,
-            rewinding: false,
-            wait_at_end: false,
-            viewer: false,
-        }
-    }
-}
-
 impl Control {
     /// Whether it decides which tick comes next. A recording holds what came of that.
     pub(crate) fn is_about_time(self) -> bool {
@@ -174,32 +96,5 @@ impl Control {
             _ => {}
         }
         Ok(self)
-    }
-}
-
-impl Settings {
-    /// `control` must be valid.
-    pub(crate) fn apply(&mut self, control: Control) {
-        match control {
-            Control::Paused(paused) => self.paused = paused,
-            Control::TogglePause => self.paused = !self.paused,
-            Control::Step | Control::StepBack => self.paused = true,
-            Control::TimeScale(scale) => self.time_scale = scale,
-            Control::TickHz(hz) => self.tick_hz = hz,
-            Control::Fps(fps) => self.fps = fps,
-            Control::Loop(kind) => self.run_loop = kind,
-            Control::Smoothing(smoothing) => self.smoothing = smoothing,
-            Control::Delay(delay) => self.delay = delay,
-            Control::DrawOnChange(on) => self.draw_on_change = on,
-            Control::PartialRedraw(on) => self.partial_redraw = on,
-            Control::Hud(on) => self.hud = on,
-            Control::DebugView(on) => self.debug_view = on,
-            Control::Fullscreen(on) => self.fullscreen = on,
-            Control::Rewinding(on) => self.rewinding = on,
-            Control::TakeOver => self.rewinding = false,
-            Control::WaitAtEnd(on) => self.wait_at_end = on,
-            Control::Viewer(on) => self.viewer = on,
-            Control::Quit | Control::Seek(_) => {}
-        }
     }
 }

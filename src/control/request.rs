@@ -1,0 +1,27 @@
+//! What reaches a run from outside a tick.
+
+use super::change::Control;
+use crate::error::Result;
+use crate::id::BodyId;
+use crate::input::{Command, InputEvent, Message, Value};
+
+/// Anything that reaches a run from outside a tick. Its values have been checked.
+#[derive(Clone, Debug)]
+pub(crate) enum Request {
+    Event(InputEvent),
+    Message(Message),
+    Control(Control),
+    /// The body that the viewer is to inspect.
+    Select(Option<BodyId>),
+    /// The viewer wants the present world written as a scene file.
+    SaveScene,
+    /// Why the watched files cannot be loaded, or that they can again.
+    #[cfg(feature = "watch")]
+    LoadError(Option<std::sync::Arc<str>>),
+}
+
+impl Request {
+    pub(crate) fn command(name: &str, value: impl Into<Value>) -> Result<Self> {
+        Ok(Self::Message(Message::Command(Command::new(name, value)?)))
+    }
+}
