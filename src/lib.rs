@@ -73,6 +73,8 @@ mod sound;
 
 mod world;
 
+mod inspection;
+
 mod sim;
 
 mod sample;

@@ -1,4 +1,4 @@
-//! winit's callbacks, passed on to a session.
+//! winit's callbacks, passed on to the frame loop.
 
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -7,7 +7,7 @@ use winit::window::WindowId;
 
 use super::config::Config;
 use super::display;
-use super::session::{Draw, Session};
+use super::frame_loop::{Draw, FrameLoop};
 use super::window::Window;
 use crate::error::Result;
 use crate::sim::{Game, Simulation};
@@ -16,7 +16,7 @@ pub(super) struct Handler<'a, G: Game> {
     config: Config,
     /// Until winit lets a window be opened.
     waiting: Option<(Simulation<G>, Draw<'a, G>)>,
-    session: Option<Session<'a, G>>,
+    frame_loop: Option<FrameLoop<'a, G>>,
     outcome: Result<()>,
 }
 
@@ -25,13 +25,13 @@ impl<'a, G: Game> Handler<'a, G> {
         Self {
             config,
             waiting: Some((simulation, draw)),
-            session: None,
+            frame_loop: None,
             outcome: Ok(()),
         }
     }
 
     pub(super) fn finish(mut self) -> Result<()> {
-        self.end_session();
+        self.close();
         display::check_connection()?;
         if self.waiting.is_some() {
             return Err(display::cannot_open("the system never asked for one"));
@@ -39,11 +39,11 @@ impl<'a, G: Game> Handler<'a, G> {
         self.outcome
     }
 
-    fn end_session(&mut self) {
-        let Some(session) = self.session.take() else {
+    fn close(&mut self) {
+        let Some(frame_loop) = self.frame_loop.take() else {
             return;
         };
-        let (report, simulation) = session.finish();
+        let (report, simulation) = frame_loop.finish();
         if let Some(on_exit) = self.config.on_exit.take() {
             on_exit(&report);
         }
@@ -65,15 +65,15 @@ impl<'a, G: Game> Handler<'a, G> {
 impl<G: Game> ApplicationHandler for Handler<'_, G> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some((simulation, draw)) = self.waiting.take() {
-            let session = Window::open(event_loop, &self.config)
-                .and_then(|window| Session::start(window, simulation, draw, &self.config));
-            self.session = self.exit_on_error(event_loop, session);
+            let frame_loop = Window::open(event_loop, &self.config)
+                .and_then(|window| FrameLoop::start(window, simulation, draw, &self.config));
+            self.frame_loop = self.exit_on_error(event_loop, frame_loop);
         }
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        if let Some(session) = &mut self.session {
-            session.wake();
+        if let Some(frame_loop) = &mut self.frame_loop {
+            frame_loop.wake();
         }
     }
 
@@ -88,33 +88,34 @@ impl<G: Game> ApplicationHandler for Handler<'_, G> {
         }
         if matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed) {
             exit(event_loop);
-        } else if let Some(session) = self.session.as_mut().filter(|_| !event_loop.exiting()) {
-            let handled = session.handle(&event);
+        } else if let Some(frame_loop) = self.frame_loop.as_mut().filter(|_| !event_loop.exiting())
+        {
+            let handled = frame_loop.handle(&event);
             self.exit_on_error(event_loop, handled);
         }
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let Some(session) = &mut self.session {
-            session.handle_device(&event);
+        if let Some(frame_loop) = &mut self.frame_loop {
+            frame_loop.handle_device(&event);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(session) = self.session.as_mut().filter(|_| !event_loop.exiting()) else {
+        let Some(frame_loop) = self.frame_loop.as_mut().filter(|_| !event_loop.exiting()) else {
             return;
         };
-        if session.is_over() || self.config.closer.is_closing() {
+        if frame_loop.is_over() || self.config.closer.is_closing() {
             return exit(event_loop);
         }
-        let polled = session.poll();
+        let polled = frame_loop.poll();
         let wake = self.exit_on_error(event_loop, polled).flatten();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     /// The event loop never returns in a browser, nor after quitting from the menu on macOS.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.end_session();
+        self.close();
         #[cfg(web)]
         crate::page::end(&match &self.outcome {
             Ok(()) => "The game has ended. Reload the page to play again.".to_owned(),

@@ -7,10 +7,10 @@ mod config;
 #[cfg(not(web))]
 mod desktop;
 mod display;
+mod frame_loop;
 mod handler;
 mod hud;
 mod keys;
-mod session;
 mod setup;
 mod timers;
 mod user_input;

@@ -17,7 +17,7 @@ const SHIFTS: [Key; 2] = [Key::ShiftLeft, Key::ShiftRight];
 
 #[derive(Debug, Default)]
 pub(super) struct UserInput {
-    /// For the session to take.
+    /// For the frame loop to take.
     pub events: Vec<InputEvent>,
     /// In physical pixels, once it has been over the window.
     cursor: Option<Vec2>,

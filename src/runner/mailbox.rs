@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::control::{Control, Request, Settings};
 use crate::error::Result;
 use crate::input::{InputQueue, Message, Saved};
-use crate::sim::inspection::Ask;
+use crate::inspection::Ask;
 use crate::sim::{Cues, Effect, Game, MOST_CUES, Messages, Moment, Simulation};
 use crate::time::Forecast;
 use crate::world::World;

@@ -9,7 +9,7 @@ use crate::control::{Request, Settings};
 use crate::error::Result;
 use crate::input::Saved;
 use crate::link::{Receiver, Shared};
-use crate::sample::{History, Interpolation, Packet, Sample, Stats};
+use crate::sample::{Interpolation, Packet, Sample, SnapshotBuffer, Stats};
 use crate::sim::{Cues, Effect, Game, MOST_CUES};
 use crate::time::{Cadence, Playback, Shown};
 
@@ -17,7 +17,7 @@ pub(super) struct Sampler<G: Game> {
     pub mailbox: Shared<Mailbox<G::Cue>>,
     pub shown: Shown,
     receiver: Receiver<Packet<G::Status>>,
-    history: History<G::Status>,
+    buffer: SnapshotBuffer<G::Status>,
     playback: Playback,
     cadence: Cadence,
     cues: Cues<G::Cue>,
@@ -47,7 +47,7 @@ impl<G: Game> Sampler<G> {
             receiver,
             playback: Playback::new(first.stamp),
             cadence: Cadence::default(),
-            history: History::new(first),
+            buffer: SnapshotBuffer::new(first),
             cues: Cues::with_capacity(MOST_CUES),
             effects: Cues::with_capacity(MOST_CUES),
             settings,
@@ -68,13 +68,13 @@ impl<G: Game> Sampler<G> {
         self.mailbox.with(|mailbox| mailbox.ended)
     }
 
-    /// Takes what waits in the link into the history, and says how many that was.
+    /// Takes what waits in the link into the buffer, and says how many that was.
     pub(super) fn receive(&mut self) -> usize {
         let mut received = 0;
         for packet in self.receiver.drain() {
             received += 1;
             self.playback.observe(packet.stamp);
-            if let Some(unneeded) = self.history.push(packet) {
+            if let Some(unneeded) = self.buffer.push(packet) {
                 self.receiver.recycle(unneeded);
             }
         }
@@ -96,12 +96,12 @@ impl<G: Game> Sampler<G> {
         self.now = self.now.max(now);
         self.shown = self.playback.advance(now, run_loop, smoothing, delay);
         let instant = self.shown.instant;
-        while let Some(passed) = self.history.pop_before(instant) {
+        while let Some(passed) = self.buffer.pop_before(instant) {
             self.receiver.recycle(passed);
         }
-        let jumps = jumps_of(self.history.around(instant).1);
+        let jumps = jumps_of(self.buffer.around(instant).1);
         self.jumps = (jumps, jumps != self.jumps.0);
-        let received = self.history.latest().tick;
+        let received = self.buffer.latest().tick;
         self.cadence.note_frame(self.now);
         let forecast = (self.cadence.forecast(instant)).filter(|_| self.shown.steady);
         self.cues.clear();
@@ -126,7 +126,7 @@ impl<G: Game> Sampler<G> {
     }
 
     pub(super) fn current_stats(&self) -> Stats {
-        let latest = self.history.latest();
+        let latest = self.buffer.latest();
         self.mailbox.with(|mailbox| Stats {
             ticks: latest.tick,
             tick_time: latest.tick_time,
@@ -144,7 +144,7 @@ impl<G: Game> Sampler<G> {
     }
 
     fn lag(&self) -> Duration {
-        let latest = self.history.latest();
+        let latest = self.buffer.latest();
         // On one thread, the frame waits for its ticks.
         let waited = latest.stamp.published.saturating_sub(self.now);
         let age = latest.input_age.filter(|_| !latest.stamp.resting);
@@ -164,7 +164,7 @@ impl<G: Game> Sampler<G> {
 
     /// What the last [`Self::advance`] arrived at.
     pub(super) fn sample(&self) -> Sample<'_, G> {
-        let (before, after, alpha) = self.history.around(self.shown.instant);
+        let (before, after, alpha) = self.buffer.around(self.shown.instant);
         let beyond = self.shown.beyond;
         // After a drop the two snapshots are farther apart than the stretch that `beyond` is of.
         let stretch = after.stamp.to - after.stamp.from;
@@ -190,7 +190,7 @@ impl<G: Game> Sampler<G> {
             elapsed: self.now,
             still: self.shown.still,
             rewound: self.jumps.1,
-            rewind_status: self.history.latest().rewind_status,
+            rewind_status: self.buffer.latest().rewind_status,
             inspection: after.inspection.as_deref(),
             stats: self.stats,
             settings: self.settings,

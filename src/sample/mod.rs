@@ -1,14 +1,14 @@
-//! From snapshots to the instant that a frame shows: history, interpolation, the viewport and
+//! From snapshots to the instant that a frame shows: the buffer, interpolation, the viewport and
 //! picking. It is all that a [`Runner`](crate::Runner) needs, and draws nothing.
 
-mod history;
+mod buffer;
 mod interpolation;
 mod stats;
 mod tiles;
 mod view;
 mod viewport;
 
-pub(crate) use history::{History, Packet};
+pub(crate) use buffer::{Packet, SnapshotBuffer};
 pub(crate) use interpolation::{Interpolation, Placement};
 pub use stats::Stats;
 pub use tiles::TileView;

@@ -10,8 +10,8 @@ use crate::control::Settings;
 use crate::graphics::{CHAIN_RADIUS, Color, Look, ParticleView};
 use crate::id::BodyId;
 use crate::input::{Bindings, Rumble, Saved, Value};
+use crate::inspection::Inspection;
 use crate::math::{Pose, Vec2};
-use crate::sim::inspection::Inspection;
 use crate::sim::{Effect, Game, Moment, RewindStatus, Simulation};
 
 /// The world at the instant that a frame shows. Nothing on it blocks or allocates.

@@ -4,7 +4,6 @@ mod checkpoint;
 mod cues;
 mod determinism;
 mod game;
-pub(crate) mod inspection;
 mod messages;
 mod pause;
 pub(crate) mod recording;

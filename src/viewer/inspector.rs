@@ -4,10 +4,10 @@ use crate::control::Request;
 use crate::draw::{Frame, TextStyle};
 use crate::error::Result;
 use crate::graphics::{Color, Stroke};
+use crate::inspection::{BodyFacts, Inspection, Listed, TRAIL_TICKS};
 use crate::math::{Pose, Rect, Shape, Vec2, vec2};
 use crate::model::{Collider, Layers};
 use crate::sim::Game;
-use crate::sim::inspection::{BodyFacts, Inspection, Listed, TRAIL_TICKS};
 use crate::ui::{Anchor, Panel, Style, Ui};
 
 const PLOT: &str = "Speed";

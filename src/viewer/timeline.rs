@@ -4,8 +4,8 @@ use super::transport::{self, Button};
 use crate::draw::{Frame, TextStyle};
 use crate::error::Result;
 use crate::graphics::Color;
+use crate::inspection::STRETCHES;
 use crate::math::{Rect, Vec2, vec2};
-use crate::sim::inspection::STRETCHES;
 use crate::sim::{Game, RewindStatus};
 use crate::ui::{Anchor, Panel, Style, Ui};
 

@@ -2,7 +2,7 @@
 
 use super::keyframes::Kind;
 use crate::error::{Error, Result};
-use crate::sim::inspection::{Ask, BodyFacts, Inspection, STRETCHES, Trail};
+use crate::inspection::{Ask, BodyFacts, Inspection, STRETCHES, Trail};
 use crate::sim::{Game, Simulation};
 
 impl<G: Game> Simulation<G> {

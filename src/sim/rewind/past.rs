@@ -6,7 +6,7 @@ use super::keyframes::{Keyframes, Kind};
 use super::log::Log;
 use super::options::Rewind;
 use crate::input::{Input, Saved};
-use crate::sim::inspection::{SaveScene, Trail};
+use crate::inspection::{SaveScene, Trail};
 use crate::sim::state::State;
 
 pub(in crate::sim) struct Past<G> {

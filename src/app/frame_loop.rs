@@ -27,7 +27,7 @@ const CHECK_EVERY: Duration = Duration::from_millis(250);
 
 pub(super) type Draw<'a, G> = &'a mut dyn FnMut(&Frame<'_, G>) -> Result<()>;
 
-pub(super) struct Session<'a, G: Game> {
+pub(super) struct FrameLoop<'a, G: Game> {
     window: Window,
     runner: Runner<G>,
     frames: Frames,
@@ -52,7 +52,7 @@ pub(super) struct Session<'a, G: Game> {
     paused_for_hiding: bool,
 }
 
-impl<'a, G: Game> Session<'a, G> {
+impl<'a, G: Game> FrameLoop<'a, G> {
     /// The clock starts here, with the world built and the window open.
     pub(super) fn start(
         window: Window,
@@ -60,7 +60,7 @@ impl<'a, G: Game> Session<'a, G> {
         draw: Draw<'a, G>,
         config: &Config,
     ) -> Result<Self> {
-        let mut session = Self {
+        let mut frame_loop = Self {
             window,
             frames: Frames::new(&config.options),
             screen: Screen::new(),
@@ -80,11 +80,11 @@ impl<'a, G: Game> Session<'a, G> {
             was_hidden: false,
             paused_for_hiding: false,
         };
-        session.timers.set(Timer::Close, config.close_after);
-        session.input.send_size(&session.window);
-        session.route_input();
-        let (events, closer) = (session.remote_input.clone(), config.closer.clone());
-        let runner = session.runner.remote();
+        frame_loop.timers.set(Timer::Close, config.close_after);
+        frame_loop.input.send_size(&frame_loop.window);
+        frame_loop.route_input();
+        let (events, closer) = (frame_loop.remote_input.clone(), config.closer.clone());
+        let runner = frame_loop.runner.remote();
         config.remote.connect(move |request| {
             match request {
                 Request::Event(event) => events.with(|events| events.push(event)),
@@ -93,7 +93,7 @@ impl<'a, G: Game> Session<'a, G> {
             closer.wake();
             Ok(())
         });
-        Ok(session)
+        Ok(frame_loop)
     }
 
     pub(super) fn is_over(&mut self) -> bool {

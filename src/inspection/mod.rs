@@ -1,17 +1,15 @@
 //! What the viewer asks of a run, and what it is told.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+mod trail;
 
-use glam::DVec2;
+use std::sync::Arc;
 
 use crate::id::BodyId;
 use crate::math::Vec2;
 use crate::model::{BodyType, Collider, JointType};
 use crate::world::{BodyRef, Touch, World};
+pub(crate) use trail::{TRAIL_TICKS, Trail};
 
-/// How many ticks a trail goes back.
-pub(crate) const TRAIL_TICKS: u64 = 180;
 /// Into how many stretches the history is divided for its marks.
 pub(crate) const STRETCHES: usize = 1024;
 /// How many of one body's colliders, contacts or joints are listed.
@@ -74,7 +72,7 @@ pub(crate) struct JointFacts {
 }
 
 impl BodyFacts {
-    pub(super) fn of(body: BodyRef<'_>, world: &World) -> Self {
+    pub(crate) fn of(body: BodyRef<'_>, world: &World) -> Self {
         let name_of = |id: BodyId| {
             let name = world.body(id).ok().and_then(|body| body.name());
             name.map_or_else(|| id.to_string(), str::to_owned)
@@ -110,55 +108,4 @@ fn list<T, U>(mut items: impl Iterator<Item = T>, describe: impl FnMut(T) -> U) 
     let first = Vec::from_iter(items.by_ref().take(MOST_LISTED).map(describe));
     let count = first.len() + items.count();
     (first, count)
-}
-
-/// Where the selected body was, and how fast, at the ticks around the present.
-#[derive(Debug)]
-pub(super) struct Trail {
-    body: BodyId,
-    /// The places count from the first origin. `None` where the body did not exist.
-    points: BTreeMap<u64, Option<(DVec2, f32)>>,
-}
-
-impl Trail {
-    pub(super) fn new(body: BodyId) -> Self {
-        let points = BTreeMap::new();
-        Self { body, points }
-    }
-
-    /// A world that a tick builds is an unrelated one each time that tick runs.
-    pub(super) fn body<'w>(&self, world: &'w World) -> Option<BodyRef<'w>> {
-        let id = self.body.in_lineage(world.lineage());
-        world.contains(id).then(|| world.body(id).ok())?
-    }
-
-    pub(super) fn note(&mut self, tick: u64, world: &World) {
-        let point = self.body(world).map(|body| {
-            let place = body.position().as_dvec2() + DVec2::from(world.origin());
-            (place, body.velocity().length())
-        });
-        self.points.insert(tick, point);
-        if self.points.len() as u64 > 8 * TRAIL_TICKS {
-            (self.points).retain(|at, _| at.abs_diff(tick) <= 2 * TRAIL_TICKS);
-        }
-    }
-
-    /// The earliest tick from `first` on that the trail at `present` lacks.
-    pub(super) fn missing(&self, first: u64, present: u64) -> Option<u64> {
-        let first = first.max(present.saturating_sub(TRAIL_TICKS));
-        (first..present).find(|tick| !self.points.contains_key(tick))
-    }
-
-    pub(super) fn up_to(&self, present: u64, world: &World) -> Vec<(u64, Vec2, f32)> {
-        let points = (self.points).range(present.saturating_sub(TRAIL_TICKS)..=present);
-        Vec::from_iter(points.filter_map(|(tick, point)| {
-            let (place, speed) = (*point)?;
-            let place = (place - DVec2::from(world.origin())).as_vec2();
-            Some((present - tick, place, speed))
-        }))
-    }
-
-    pub(super) fn forget_after(&mut self, tick: u64) {
-        self.points.split_off(&(tick + 1));
-    }
 }

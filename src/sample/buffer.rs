@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use crate::inspection::Inspection;
 use crate::sim::RewindStatus;
-use crate::sim::inspection::Inspection;
 use crate::snapshot::Snapshot;
 use crate::time::Stamp;
 
@@ -29,9 +29,9 @@ pub(crate) struct Packet<S> {
 
 /// Never empty, and in strictly rising order of time.
 #[derive(Debug)]
-pub(crate) struct History<S>(VecDeque<Box<Packet<S>>>);
+pub(crate) struct SnapshotBuffer<S>(VecDeque<Box<Packet<S>>>);
 
-impl<S> History<S> {
+impl<S> SnapshotBuffer<S> {
     pub(crate) fn new(first: Box<Packet<S>>) -> Self {
         let mut packets = VecDeque::with_capacity(CAPACITY + 1);
         packets.push_back(first);
