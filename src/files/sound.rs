@@ -60,9 +60,10 @@ impl Source {
         frames.truncate(if is_long { HEAD_FRAMES } else { usize::MAX });
         let sound = Sound::from_stereo(decoder.rate, frames)
             .map_err(|why| self.refusal(why.to_string()))?;
-        Ok(match is_long {
-            true => sound.with_tail(Arc::new(move || self.tail()), length),
-            false => sound,
+        Ok(if is_long {
+            sound.with_tail(Arc::new(move || self.tail()), length)
+        } else {
+            sound
         })
     }
 

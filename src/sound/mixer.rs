@@ -14,7 +14,7 @@ use crate::math::Vec2;
 const MOST_VOICES: usize = 64;
 /// Gains and pitches are worked out once for this many frames.
 const BLOCK: usize = 64;
-/// The seconds in which the limiter lets go.
+/// The limiter's release time, in seconds.
 const RELEASE: f32 = 0.2;
 
 #[derive(Debug)]
@@ -81,7 +81,7 @@ impl Mixer {
                     self.voices.push(Playing::new(id, sound, &self.room));
                 }
                 Order::Seek(tick) => {
-                    let is_left = |it: &&mut Playing| !it.is_lasting() || it.id.tick > tick;
+                    let is_left = |it: &&mut Playing| !it.is_loop_or_music() || it.id.tick > tick;
                     (self.voices.iter_mut().filter(is_left)).for_each(Playing::stop);
                 }
                 Order::Change(id, change) => {
@@ -120,8 +120,9 @@ impl Mixer {
         self.next_start().is_none() && self.voices.iter().all(|voice| voice.is_idle(&self.room))
     }
 
-    /// The quietest gives way, and of equals the oldest. Loops and music are passed over while they
-    /// are at most half of all, since a game starts them once and may turn them up again.
+    /// Voice stealing: with too many voices, stops the quietest, and of equals the oldest. Loops and
+    /// music are spared while they take at most half of the voices, since a game starts them once
+    /// and may turn them up again.
     fn keep_to_limit(&mut self) {
         let live = || {
             self.voices
@@ -132,11 +133,11 @@ impl Mixer {
         if self.voices.len() <= MOST_VOICES || live().count() <= MOST_VOICES {
             return;
         }
-        let spares_lasting =
-            live().filter(|(_, voice)| voice.is_lasting()).count() <= MOST_VOICES / 2;
-        let candidates = live().filter(|(_, voice)| !(spares_lasting && voice.is_lasting()));
+        let spares_loops =
+            live().filter(|(_, voice)| voice.is_loop_or_music()).count() <= MOST_VOICES / 2;
+        let candidates = live().filter(|(_, voice)| !(spares_loops && voice.is_loop_or_music()));
         let loudness = candidates.map(|(index, voice)| (index, voice.loudness(&self.room)));
-        if let Some((index, _)) = loudness.min_by(|a, b| a.1.total_cmp(&b.1)) {
+        if let Some((index, _)) = loudness.min_by(|(_, a), (_, b)| a.total_cmp(b)) {
             self.voices[index].stop();
         }
         self.voices.retain(|voice| !voice.is_over());

@@ -117,15 +117,20 @@ mod tests {
 
     const LENGTH: f64 = 0.01;
 
+    struct Click {
+        due: f64,
+        /// By the device's clock.
+        played: f64,
+    }
+
     /// Plays a click every 0.25 s for `seconds`, on a device whose clock runs at `pace`. Each
-    /// click's order comes `late(its time)` after that time. Gives each click's time, and when it
-    /// was heard by the device's clock.
+    /// click's order comes `late(its time)` after that time.
     fn clicks(
         seconds: f64,
         pace: f64,
         late: impl Fn(f64) -> f64,
         usual: impl Fn(f64) -> f64,
-    ) -> Vec<(f64, f64)> {
+    ) -> Vec<Click> {
         let (mut rng, mut heard, mut playhead) = (Rng::new(1), Vec::new(), None);
         for index in 0..(seconds / LENGTH) as u32 {
             let played = f64::from(index) * LENGTH;
@@ -145,14 +150,15 @@ mod tests {
             let playhead = playhead.get_or_insert_with(|| Playhead::new(block, lateness));
             let from = playhead.advance(block, lateness);
             if let Some(due) = next_start.filter(|due| *due < from + LENGTH) {
-                heard.push((due, played + (due - from).max(0.0)));
+                let played = played + (due - from).max(0.0);
+                heard.push(Click { due, played });
             }
         }
         heard
     }
 
-    fn uneven_gaps(heard: &[(f64, f64)]) -> usize {
-        let gaps = heard.windows(2).map(|pair| pair[1].1 - pair[0].1);
+    fn uneven_gaps(heard: &[Click]) -> usize {
+        let gaps = heard.windows(2).map(|pair| pair[1].played - pair[0].played);
         gaps.filter(|gap| (gap - 0.25).abs() > 0.001).count()
     }
 
@@ -161,7 +167,7 @@ mod tests {
         for pace in [0.9997, 1.0, 1.0003] {
             let heard = clicks(3600.0, pace, |at| -0.016 + at % 0.009, |_| -0.007);
             assert_eq!(uneven_gaps(&heard), 0);
-            let (due, played) = heard[heard.len() - 1];
+            let Click { due, played } = heard[heard.len() - 1];
             assert!(due > 3590.0 && (0.02 + played / pace - due).abs() < 0.035);
         }
     }
@@ -174,11 +180,11 @@ mod tests {
             |at| if at == 10.0 { 0.08 } else { -0.01 },
             |_| -0.007,
         );
-        let offset = |(due, played): &(f64, f64)| played - due;
+        let offset = |click: &Click| click.played - click.due;
         let moved = heard
             .iter()
             .filter(|click| (offset(click) - offset(&heard[0])).abs() > 1e-4);
-        assert_eq!(Vec::from_iter(moved.map(|click| click.0)), [10.0]);
+        assert_eq!(Vec::from_iter(moved.map(|click| click.due)), [10.0]);
     }
 
     #[test]

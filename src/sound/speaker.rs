@@ -12,7 +12,7 @@ use super::playhead::Lateness;
 use crate::time::Instant;
 
 /// Lateness is remembered for one to two of these.
-const MEMORY: Duration = Duration::from_secs(1);
+const LATENESS_WINDOW: Duration = Duration::from_secs(1);
 /// While opening a device hangs, only orders to stop are added beyond this many.
 const MOST_ORDERS: usize = 1 << 16;
 
@@ -22,8 +22,15 @@ pub(crate) struct Speaker {
     start: Instant,
     link: Option<(Link, Output)>,
     room: Option<Room>,
-    /// The worst of this stretch and of the one before, and when this one ends.
-    lateness: ([Option<Lateness>; 2], Duration),
+    lateness: RecentLateness,
+}
+
+/// The worst lateness of the ticks in the current window of time, and in the one before.
+#[derive(Debug, Default)]
+struct RecentLateness {
+    current: Option<Lateness>,
+    previous: Option<Lateness>,
+    window_end: Duration,
 }
 
 impl Speaker {
@@ -33,19 +40,20 @@ impl Speaker {
             start,
             link: None,
             room: None,
-            lateness: ([None; 2], Duration::ZERO),
+            lateness: RecentLateness::default(),
         }
     }
 
     /// A tick that was `due`, and whose orders are for `at`, has ended `now`, or up to `hold` later.
     pub(crate) fn note_tick(&mut self, due: Duration, at: Duration, now: Duration, hold: Duration) {
-        let (worst, until) = &mut self.lateness;
-        if now >= *until {
-            (*worst, *until) = ([None, worst[0]], now + MEMORY);
+        let recent = &mut self.lateness;
+        if now >= recent.window_end {
+            recent.previous = recent.current.take();
+            recent.window_end = now + LATENESS_WINDOW;
         }
         let since = |then: Duration| now.as_secs_f64() - then.as_secs_f64();
-        worst[0] = worse(
-            worst[0],
+        recent.current = worse(
+            recent.current,
             Some(Lateness {
                 orders: since(at) + hold.as_secs_f64(),
                 picture: since(due),
@@ -67,7 +75,7 @@ impl Speaker {
             return;
         };
         let mut inbox = link.inbox();
-        inbox.lateness = worse(self.lateness.0[0], self.lateness.0[1]).unwrap_or_default();
+        inbox.lateness = worse(self.lateness.current, self.lateness.previous).unwrap_or_default();
         // A camera that moves is no reason to wake the output.
         let unmoved = |last: Room| {
             Room {

@@ -21,8 +21,7 @@ pub(super) struct Playing {
     pub id: VoiceId,
     reader: Reader,
     volume: f32,
-    /// The volume that it is heading for, and the seconds left until it is there.
-    fade: (f32, f32),
+    fade: Fade,
     pitch: f32,
     pan: f32,
     place: Option<DVec2>,
@@ -34,6 +33,14 @@ pub(super) struct Playing {
     motion: Option<Motion>,
 }
 
+/// The volume that a voice is heading for.
+#[derive(Clone, Copy, Debug)]
+struct Fade {
+    to: f32,
+    seconds_left: f32,
+}
+
+/// The state of a voice that has begun to sound.
 #[derive(Debug)]
 struct Motion {
     gain: Vec2,
@@ -51,7 +58,10 @@ impl Playing {
             id,
             reader: Reader::new(sound),
             volume: 1.0,
-            fade: (1.0, 0.0),
+            fade: Fade {
+                to: 1.0,
+                seconds_left: 0.0,
+            },
             pitch: 1.0,
             pan: 0.0,
             place: None,
@@ -64,13 +74,10 @@ impl Playing {
 
     pub(super) fn change(&mut self, change: Change) {
         match change {
-            // An end can only be brought forward.
+            // A fade-out can be shortened, but not prolonged or undone.
             Change::Volume { to, over }
-                if self.stopping && (to > 0.0 || over.as_secs_f32() >= self.fade.1) => {}
-            Change::Volume { to, over } => {
-                self.fade = (to, over.as_secs_f32());
-                self.advance_fade(0.0);
-            }
+                if self.stopping && (to > 0.0 || over.as_secs_f32() >= self.fade.seconds_left) => {}
+            Change::Volume { to, over } => self.fade_to(to, over.as_secs_f32()),
             Change::Pitch(pitch) => self.pitch = pitch,
             Change::Pan(pan) => (self.pan, self.place) = (pan, None),
             Change::Place(place) => self.place = Some(place),
@@ -86,16 +93,17 @@ impl Playing {
     }
 
     pub(super) fn stop(&mut self) {
-        (self.volume, self.fade, self.stopping) = (0.0, (0.0, 0.0), true);
+        self.fade_to(0.0, 0.0);
+        self.stopping = true;
     }
 
-    /// Whether it has only its last glide left.
+    /// Whether it has been stopped, and at most the 10 ms glide to silence remains.
     pub(super) fn is_stopped(&self) -> bool {
         self.stopping && self.volume == 0.0
     }
 
-    /// Whether a game expects it to be there for long, however quiet it is now.
-    pub(super) fn is_lasting(&self) -> bool {
+    /// A game starts such a voice once and expects it to stay, however quiet it is now.
+    pub(super) fn is_loop_or_music(&self) -> bool {
         self.is_music || self.reader.looped
     }
 
@@ -104,7 +112,7 @@ impl Playing {
     }
 
     pub(super) fn loudness(&self, room: &Room) -> f32 {
-        self.balance(room).max_element() * self.volume.max(self.fade.0) * self.reader.sound.peak
+        self.balance(room).max_element() * self.volume.max(self.fade.to) * self.reader.sound.peak
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -112,7 +120,7 @@ impl Playing {
         has_ended || (self.is_stopped() && self.is_silent())
     }
 
-    /// Whether it stands still until the room changes.
+    /// Whether a pause or a hidden window holds it, and its gain has reached zero.
     pub(super) fn is_waiting(&self, room: &Room) -> bool {
         self.is_held(room) && self.is_silent()
     }
@@ -167,13 +175,19 @@ impl Playing {
         (self.motion.as_ref()).is_none_or(|motion| motion.gain == Vec2::ZERO)
     }
 
+    fn fade_to(&mut self, to: f32, seconds_left: f32) {
+        self.fade = Fade { to, seconds_left };
+        self.advance_fade(0.0);
+    }
+
     fn advance_fade(&mut self, seconds: f32) {
-        let (to, left) = self.fade;
-        self.volume = match seconds < left {
-            true => self.volume + (to - self.volume) * seconds / left,
-            false => to,
+        let Fade { to, seconds_left } = self.fade;
+        self.volume = if seconds < seconds_left {
+            self.volume + (to - self.volume) * seconds / seconds_left
+        } else {
+            to
         };
-        self.fade.1 = (left - seconds).max(0.0);
+        self.fade.seconds_left = (seconds_left - seconds).max(0.0);
     }
 
     /// The gain of each channel, apart from its own volume. In the middle, neither is turned down.

@@ -140,7 +140,7 @@ fn of_too_many_voices_the_quietest_give_way_but_a_quiet_loop_stays() {
         for (index, tone) in tones
             .iter()
             .enumerate()
-            .filter(|it| it.0 as u64 / 20 + 1 == number)
+            .filter(|(index, _)| *index as u64 / 20 + 1 == number)
         {
             tick.play(tone).volume(volume(index)).looped(index == 0);
         }
