@@ -1,111 +1,96 @@
-//! The sounds that loop at one moment of a run, so that they can be put right after a seek.
-
-use std::time::Duration;
+//! The loops and the music that play at one tick of a run.
+//!
+//! This list is saved and restored with the simulation's state, and it alone decides what is heard
+//! after a seek: the mixer stops its voices, and then restores those that are listed.
 
 use super::Sound;
-use super::order::{Change, Order, VoiceId};
+use super::order::{Change, Order, VoiceId, VoiceSettings};
 
-/// The mixer has dropped any beyond these.
-const MOST_LOOPS: usize = 256;
+/// Well above the mixer's limit on voices, so any beyond these are no longer heard.
+const MOST_TRACKED: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Loops {
-    voices: Vec<Looping>,
-    has_played: bool,
+    /// The oldest first. A voice leaves when it is told to stop, even if it then fades for a while.
+    voices: Vec<Tracked>,
+    /// The tick of the first sound that was followed. A run may begin to keep its history late, and
+    /// nothing is known here of the voices from before.
+    first_tick: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
-struct Looping {
+struct Tracked {
     id: VoiceId,
-    sound: Sound,
-    /// The latest change of each kind.
-    changes: [Option<Change>; 5],
+    /// What to start if the mixer no longer has the voice. Music that does not loop has none,
+    /// because it may have reached its end.
+    sound: Option<Sound>,
+    settings: VoiceSettings,
 }
 
-const LOOPED: usize = 0;
-
 impl Loops {
-    /// Takes in one tick's orders.
+    /// Updates the list with one tick's orders.
     pub(crate) fn follow(&mut self, orders: &[Order]) {
         for order in orders {
             match order {
-                Order::Start(id, sound) => self.voices.push(Looping {
-                    id: *id,
-                    sound: sound.clone(),
-                    changes: [None; 5],
-                }),
+                Order::Start(id, sound) => {
+                    self.first_tick.get_or_insert(id.tick);
+                    self.voices.push(Tracked {
+                        id: *id,
+                        sound: Some(sound.clone()),
+                        settings: VoiceSettings::default(),
+                    });
+                }
+                Order::Change(id, Change::Stop) => self.voices.retain(|voice| voice.id != *id),
                 Order::Change(id, change) => {
                     if let Some(voice) = self.voices.iter_mut().rfind(|voice| voice.id == *id) {
-                        voice.change(*change);
+                        voice.settings.apply(*change);
                     }
                 }
-                Order::Room(_) | Order::Seek(_) => {}
+                Order::Room(_) | Order::Seek { .. } | Order::Restore(..) => {}
             }
-            self.has_played = true;
         }
-        (self.voices).retain(|voice| voice.changes[LOOPED] == Some(Change::Looped(true)));
-        (self.voices).drain(..self.voices.len().saturating_sub(MOST_LOOPS));
+        self.voices.retain_mut(|voice| {
+            voice.sound.take_if(|_| !voice.settings.looped);
+            voice.settings.looped || voice.settings.music
+        });
+        while self.voices.len() > MOST_TRACKED {
+            // Music that does not loop piles up here after it has ended, so it goes first.
+            let unlooped = self.voices.iter().position(|it| !it.settings.looped);
+            self.voices.remove(unlooped.unwrap_or(0));
+        }
     }
 
-    /// Orders what takes the mixer from `old` to these, as of `tick`, and ends every other sound
-    /// that does not belong there.
-    pub(crate) fn seek_from(&self, old: &Self, tick: u64, orders: &mut Vec<Order>) {
-        orders.extend(old.has_played.then_some(Order::Seek(tick)));
-        self.change_from(old, orders);
+    /// Adds the orders for a seek from the tick of `old` to the tick of this list.
+    pub(crate) fn seek_from(&self, old: &Self, _tick: u64, orders: &mut Vec<Order>) {
+        orders.extend(
+            old.first_tick
+                .map(|tracked_from| Order::Seek { tracked_from }),
+        );
+        for voice in &self.voices {
+            orders.push(Order::Restore(
+                voice.id,
+                voice.sound.clone(),
+                voice.settings,
+            ));
+        }
     }
 
-    /// Orders what takes the mixer from `old` to these.
+    /// Adds the orders for a tick that runs again without its effects, and that turned `old` into
+    /// this list.
     pub(crate) fn change_from(&self, old: &Self, orders: &mut Vec<Order>) {
         for voice in old.voices.iter().filter(|it| self.find(it.id).is_none()) {
-            orders.extend([volume(0.0), Change::Stop].map(|it| Order::Change(voice.id, it)));
+            orders.extend(Change::STOP_NOW.map(|change| Order::Change(voice.id, change)));
         }
         for voice in &self.voices {
-            let before = old.find(voice.id).map(|it| it.changes);
-            if before.is_none() {
-                orders.push(Order::Start(voice.id, voice.sound.clone()));
-                orders.push(Order::Change(voice.id, Change::HeedPause));
-            }
-            let kinds = voice.changes.into_iter().zip(before.unwrap_or_default());
-            for ((new, old), default) in kinds.zip(defaults()) {
-                let change = new.or(default).filter(|_| new != old);
-                orders.extend(change.map(|change| Order::Change(voice.id, change)));
+            let before = old.find(voice.id).map(|it| it.settings);
+            if before != Some(voice.settings) {
+                let sound = voice.sound.clone().filter(|_| before.is_none());
+                orders.push(Order::Restore(voice.id, sound, voice.settings));
             }
         }
     }
 
-    fn find(&self, id: VoiceId) -> Option<&Looping> {
+    fn find(&self, id: VoiceId) -> Option<&Tracked> {
         self.voices.iter().find(|voice| voice.id == id)
     }
-}
-
-impl Looping {
-    fn change(&mut self, change: Change) {
-        let (kind, kept) = match change {
-            Change::Looped(_) | Change::Stop => (LOOPED, change),
-            Change::Volume { to, .. } => (1, volume(to)),
-            Change::Pitch(_) => (2, change),
-            Change::Pan(_) | Change::Place(_) => (3, change),
-            Change::Music(_) => (4, change),
-            Change::HeedPause => return,
-        };
-        self.changes[kind] = Some(kept);
-    }
-}
-
-/// What undoes each kind of change.
-fn defaults() -> [Option<Change>; 5] {
-    let (pitch, pan) = (Change::Pitch(1.0), Change::Pan(0.0));
-    let effect = Change::Music(false);
-    [
-        None,
-        Some(volume(1.0)),
-        Some(pitch),
-        Some(pan),
-        Some(effect),
-    ]
-}
-
-fn volume(to: f32) -> Change {
-    let over = Duration::ZERO;
-    Change::Volume { to, over }
 }

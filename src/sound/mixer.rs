@@ -78,11 +78,25 @@ impl Mixer {
                 Order::Start(id, sound) => {
                     // Each earlier voice has had its first orders, so its loudness is known.
                     self.keep_to_limit();
-                    self.voices.push(Playing::new(id, sound, &self.room));
+                    self.voices.push(Playing::new(id, sound, self.room.paused));
                 }
-                Order::Seek(tick) => {
-                    let is_left = |it: &&mut Playing| !it.is_loop_or_music() || it.id.tick > tick;
-                    (self.voices.iter_mut().filter(is_left)).for_each(Playing::stop);
+                Order::Seek { tracked_from } => {
+                    for voice in &mut self.voices {
+                        if voice.id.tick >= tracked_from || !voice.is_loop_or_music() {
+                            voice.stop();
+                        }
+                    }
+                }
+                Order::Restore(id, sound, settings) => {
+                    if let Some(voice) = self.voices.iter_mut().rfind(|voice| voice.id == id) {
+                        voice.restore(settings);
+                    } else if let Some(sound) = sound {
+                        // Unlike a new sound, it is held by a pause that has already begun.
+                        let mut voice = Playing::new(id, sound, false);
+                        voice.restore(settings);
+                        self.voices.push(voice);
+                    }
+                    self.keep_to_limit();
                 }
                 Order::Change(id, change) => {
                     if let Some(voice) = self.voices.iter_mut().rfind(|voice| voice.id == id) {

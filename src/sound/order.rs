@@ -84,8 +84,14 @@ pub(crate) enum Order {
     Room(Room),
     Start(VoiceId, Sound),
     Change(VoiceId, Change),
-    /// The run has jumped to this tick. Only loops and music from before it go on.
-    Seek(u64),
+    /// The run has jumped to another tick. Every voice stops, unless a `Restore` for it follows.
+    Seek {
+        /// Loops and music from before this tick go on, since nothing could restore them.
+        tracked_from: u64,
+    },
+    /// Gives a voice these settings, and cancels any stop or fade. Only if the mixer no longer has
+    /// the voice is the sound started, so one id never plays twice.
+    Restore(VoiceId, Option<Sound>, VoiceSettings),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,10 +105,58 @@ pub(crate) enum Change {
     Place(DVec2),
     Looped(bool),
     Music(bool),
-    /// It was started again by a seek, and so is held by a pause that has already begun.
-    HeedPause,
     /// It ends once its volume is zero.
     Stop,
+}
+
+impl Change {
+    pub(super) const STOP_NOW: [Self; 2] = [
+        Self::Volume {
+            to: 0.0,
+            over: Duration::ZERO,
+        },
+        Self::Stop,
+    ];
+}
+
+/// The sum of the changes that a voice has been given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct VoiceSettings {
+    /// During a fade, the volume at its end.
+    pub volume: f32,
+    pub pitch: f32,
+    pub pan: f32,
+    /// It overrides `pan`.
+    pub place: Option<DVec2>,
+    pub looped: bool,
+    pub music: bool,
+}
+
+impl Default for VoiceSettings {
+    fn default() -> Self {
+        Self {
+            volume: 1.0,
+            pitch: 1.0,
+            pan: 0.0,
+            place: None,
+            looped: false,
+            music: false,
+        }
+    }
+}
+
+impl VoiceSettings {
+    pub(super) fn apply(&mut self, change: Change) {
+        match change {
+            Change::Volume { to, .. } => self.volume = to,
+            Change::Pitch(pitch) => self.pitch = pitch,
+            Change::Pan(pan) => (self.pan, self.place) = (pan, None),
+            Change::Place(place) => self.place = Some(place),
+            Change::Looped(looped) => self.looped = looped,
+            Change::Music(music) => self.music = music,
+            Change::Stop => {}
+        }
+    }
 }
 
 /// One tick's orders.

@@ -13,7 +13,7 @@ use crate::time::Instant;
 
 /// Lateness is remembered for one to two of these.
 const LATENESS_WINDOW: Duration = Duration::from_secs(1);
-/// While opening a device hangs, only orders to stop are added beyond this many.
+/// While opening a device hangs, only stops and seeks are added beyond this many.
 const MOST_ORDERS: usize = 1 << 16;
 
 /// The ticks' end.
@@ -96,6 +96,8 @@ impl Speaker {
                 || matches!(
                     order,
                     Order::Change(_, Change::Stop | Change::Volume { to: 0.0, .. })
+                        | Order::Seek { .. }
+                        | Order::Restore(..)
                 )
         };
         (inbox.orders).extend(

@@ -2,10 +2,8 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::DVec2;
-
 use super::clip::{Sound, Stereo};
-use super::order::{Change, Room, VoiceId};
+use super::order::{Change, Room, VoiceId, VoiceSettings};
 use super::reader::Reader;
 use crate::math::{Vec2, portable};
 
@@ -20,24 +18,15 @@ const LOOKAHEAD: u8 = 2;
 pub(super) struct Playing {
     pub id: VoiceId,
     reader: Reader,
+    settings: VoiceSettings,
+    /// The volume now. It reaches that of `settings` in `fade_left` seconds.
     volume: f32,
-    fade: Fade,
-    pitch: f32,
-    pan: f32,
-    place: Option<DVec2>,
-    is_music: bool,
+    fade_left: f32,
     stopping: bool,
     /// It began during the pause, as a menu's click does, and so is not held by it.
     ignores_pause: bool,
     /// `None` until its first sample.
     motion: Option<Motion>,
-}
-
-/// The volume that a voice is heading for.
-#[derive(Clone, Copy, Debug)]
-struct Fade {
-    to: f32,
-    seconds_left: f32,
 }
 
 /// The state of a voice that has begun to sound.
@@ -53,21 +42,15 @@ struct Motion {
 }
 
 impl Playing {
-    pub(super) fn new(id: VoiceId, sound: Sound, room: &Room) -> Self {
+    pub(super) fn new(id: VoiceId, sound: Sound, ignores_pause: bool) -> Self {
         Self {
             id,
             reader: Reader::new(sound),
+            settings: VoiceSettings::default(),
             volume: 1.0,
-            fade: Fade {
-                to: 1.0,
-                seconds_left: 0.0,
-            },
-            pitch: 1.0,
-            pan: 0.0,
-            place: None,
-            is_music: false,
+            fade_left: 0.0,
             stopping: false,
-            ignores_pause: room.paused,
+            ignores_pause,
             motion: None,
         }
     }
@@ -76,16 +59,17 @@ impl Playing {
         match change {
             // A fade-out can be shortened, but not prolonged or undone.
             Change::Volume { to, over }
-                if self.stopping && (to > 0.0 || over.as_secs_f32() >= self.fade.seconds_left) => {}
+                if self.stopping && (to > 0.0 || over.as_secs_f32() >= self.fade_left) => {}
             Change::Volume { to, over } => self.fade_to(to, over.as_secs_f32()),
-            Change::Pitch(pitch) => self.pitch = pitch,
-            Change::Pan(pan) => (self.pan, self.place) = (pan, None),
-            Change::Place(place) => self.place = Some(place),
-            Change::Looped(looped) => self.reader.looped = looped,
-            Change::Music(music) => self.is_music = music,
-            Change::HeedPause => self.ignores_pause = false,
             Change::Stop => self.stopping = true,
+            _ => self.settings.apply(change),
         }
+    }
+
+    /// Takes on `settings` at once, and cancels any stop or fade.
+    pub(super) fn restore(&mut self, settings: VoiceSettings) {
+        (self.settings, self.stopping) = (settings, false);
+        self.fade_to(settings.volume, 0.0);
     }
 
     pub(super) fn enter(&mut self, room: &Room) {
@@ -104,15 +88,17 @@ impl Playing {
 
     /// A game starts such a voice once and expects it to stay, however quiet it is now.
     pub(super) fn is_loop_or_music(&self) -> bool {
-        self.is_music || self.reader.looped
+        self.settings.music || self.settings.looped
     }
 
     pub(super) fn is_looped(&self) -> bool {
-        self.reader.looped
+        self.settings.looped
     }
 
     pub(super) fn loudness(&self, room: &Room) -> f32 {
-        self.balance(room).max_element() * self.volume.max(self.fade.to) * self.reader.sound.peak
+        self.balance(room).max_element()
+            * self.volume.max(self.settings.volume)
+            * self.reader.sound.peak
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -128,7 +114,7 @@ impl Playing {
     /// Whether it needs no device: it waits, or loops at no volume.
     #[cfg(feature = "sound")]
     pub(super) fn is_idle(&self, room: &Room) -> bool {
-        let is_mute = self.reader.looped && self.is_silent() && self.loudness(room) == 0.0;
+        let is_mute = self.settings.looped && self.is_silent() && self.loudness(room) == 0.0;
         is_mute || self.is_waiting(room)
     }
 
@@ -141,9 +127,14 @@ impl Playing {
         let first_gain = self.balance(room) * self.volume;
         self.advance_fade(seconds);
         let wanted_gain = self.balance(room) * self.volume * f32::from(!self.is_held(room));
-        let scale = if self.is_music { 1.0 } else { room.time_scale };
-        let wanted_speed = self.pitch * scale;
+        let scale = if self.settings.music {
+            1.0
+        } else {
+            room.time_scale
+        };
+        let wanted_speed = self.settings.pitch * scale;
         let reader = &mut self.reader;
+        reader.looped = self.settings.looped;
         let motion = self.motion.get_or_insert_with(|| {
             reader.begin();
             Motion::new(reader, first_gain, wanted_speed, may_wait)
@@ -168,37 +159,40 @@ impl Playing {
     }
 
     fn is_held(&self, room: &Room) -> bool {
-        room.hidden || (room.paused && !self.is_music && !self.ignores_pause)
+        room.hidden || (room.paused && !self.settings.music && !self.ignores_pause)
     }
 
     fn is_silent(&self) -> bool {
         (self.motion.as_ref()).is_none_or(|motion| motion.gain == Vec2::ZERO)
     }
 
-    fn fade_to(&mut self, to: f32, seconds_left: f32) {
-        self.fade = Fade { to, seconds_left };
+    fn fade_to(&mut self, volume: f32, seconds: f32) {
+        (self.settings.volume, self.fade_left) = (volume, seconds);
         self.advance_fade(0.0);
     }
 
     fn advance_fade(&mut self, seconds: f32) {
-        let Fade { to, seconds_left } = self.fade;
-        self.volume = if seconds < seconds_left {
-            self.volume + (to - self.volume) * seconds / seconds_left
+        let (to, left) = (self.settings.volume, self.fade_left);
+        self.volume = if seconds < left {
+            self.volume + (to - self.volume) * seconds / left
         } else {
             to
         };
-        self.fade.seconds_left = (seconds_left - seconds).max(0.0);
+        self.fade_left = (left - seconds).max(0.0);
     }
 
     /// The gain of each channel, apart from its own volume. In the middle, neither is turned down.
     fn balance(&self, room: &Room) -> Vec2 {
-        let (pan, nearness) = self.place.map_or((self.pan, 1.0), |place| {
-            let offset = (place - room.listener).as_vec2() / room.half_view;
-            let distance = offset.abs().max_element().max(1.0);
-            (offset.x.clamp(-1.0, 1.0) * WIDEST_PAN, distance.powi(-2))
-        });
+        let (pan, nearness) = self
+            .settings
+            .place
+            .map_or((self.settings.pan, 1.0), |place| {
+                let offset = (place - room.listener).as_vec2() / room.half_view;
+                let distance = offset.abs().max_element().max(1.0);
+                (offset.x.clamp(-1.0, 1.0) * WIDEST_PAN, distance.powi(-2))
+            });
         let side = |away: f32| portable::cos(away.max(0.0) * FRAC_PI_2).max(0.0);
-        let bus = if self.is_music {
+        let bus = if self.settings.music {
             room.music_gain
         } else {
             room.effects_gain

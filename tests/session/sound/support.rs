@@ -19,11 +19,24 @@ pub fn render(
     ticks: u32,
     game: impl FnMut(&mut Tick) -> Result<()> + Send + 'static,
 ) -> [Vec<f32>; 2] {
+    record(Simulation::from_fn(World::new(), game), |simulation| {
+        step(simulation, ticks)
+    })
+}
+
+pub fn step(simulation: &mut Simulation<impl Game>, ticks: u32) {
+    (0..ticks).for_each(|_| simulation.step(&[]).unwrap());
+}
+
+/// What `simulation` sounds like while `drive` runs it, as the left channel and the right.
+pub fn record<G: Game>(
+    mut simulation: Simulation<G>,
+    drive: impl FnOnce(&mut Simulation<G>),
+) -> [Vec<f32>; 2] {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run.wav");
-    let mut simulation = Simulation::from_fn(World::new(), game);
     simulation.record_sound(&path).unwrap();
-    (0..ticks).for_each(|_| simulation.step(&[]).unwrap());
+    drive(&mut simulation);
     simulation.finish().unwrap();
     let mut file = hound::WavReader::open(path).unwrap();
     assert_eq!((file.spec().sample_rate, file.spec().channels), (48_000, 2));
