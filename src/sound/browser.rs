@@ -2,13 +2,16 @@
 //! with the time at which it starts.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use wasm_bindgen::JsValue;
 use web_sys::{AudioContext, AudioContextState};
 
 use super::clip::Stereo;
-use super::deck::Link;
+use super::queue::SharedSender;
+use super::renderer::{Housekeeper, Renderer};
 use crate::error::warn;
 use crate::page;
 use crate::time::Instant;
@@ -28,10 +31,13 @@ thread_local! {
 }
 
 #[derive(Debug)]
-pub(super) struct Output(Link);
+pub(super) struct Output {
+    sender: SharedSender,
+    /// Shared with the timer, which outlives the run while its last sounds end.
+    playback: Arc<Mutex<(Renderer, Housekeeper)>>,
+}
 
 struct Stream {
-    link: Link,
     context: AudioContext,
     /// The frame of the context's clock at which the next block starts, once one has been played.
     next: Option<f64>,
@@ -41,7 +47,7 @@ struct Stream {
 }
 
 impl Output {
-    pub(super) fn start(link: Link) -> Option<Self> {
+    pub(super) fn start(renderer: Renderer, housekeeper: Housekeeper) -> Option<Self> {
         if CONTEXT.with_borrow(Option::is_none) {
             let context = AudioContext::new().map_err(give_up).ok()?;
             for gesture in GESTURES {
@@ -50,8 +56,10 @@ impl Output {
             }
             CONTEXT.set(Some(context));
         }
-        link.inbox().asleep = true;
-        Some(Self(link))
+        let sender = housekeeper.sender.clone();
+        sender.lock().asleep = true;
+        let playback = Arc::new(Mutex::new((renderer, housekeeper)));
+        Some(Self { sender, playback })
     }
 
     pub(super) fn wake(&self) {
@@ -59,16 +67,18 @@ impl Output {
             return;
         };
         let mut stream = Stream {
-            link: self.0.clone(),
             context,
             next: None,
             blocked_since: None,
             frames: Vec::new(),
             channel: Vec::new(),
         };
+        let playback = self.playback.clone();
         page::repeat(MIX_EVERY, move || {
-            let goes_on = stream.advance().map_err(give_up) == Ok(true);
-            stream.link.inbox().asleep = !goes_on;
+            let mut playback = playback.lock();
+            let (renderer, housekeeper) = &mut *playback;
+            let goes_on = stream.advance(renderer, housekeeper).map_err(give_up) == Ok(true);
+            housekeeper.sender.lock().asleep = !goes_on;
             goes_on
         });
     }
@@ -76,28 +86,33 @@ impl Output {
 
 impl Drop for Output {
     fn drop(&mut self) {
-        self.0.inbox().closed = true;
+        self.sender.lock().closed = true;
     }
 }
 
 impl Stream {
     /// Says whether there is more to play.
-    fn advance(&mut self) -> Result<bool, JsValue> {
-        let (rate, link) = (self.context.sample_rate(), self.link.clone());
-        if link.inbox().closed && link.deck().mixer.has_only_loops() {
-            link.deck().mixer.stop_all();
+    fn advance(
+        &mut self,
+        renderer: &mut Renderer,
+        housekeeper: &mut Housekeeper,
+    ) -> Result<bool, JsValue> {
+        let rate = self.context.sample_rate();
+        renderer.catch_up(housekeeper);
+        if housekeeper.has_run_ended() && renderer.mixer.has_only_loops() {
+            renderer.mixer.stop_all();
         }
         if self.context.state() != AudioContextState::Running {
             self.next = None;
             let since = *self.blocked_since.get_or_insert_with(|| {
-                link.cue();
+                renderer.prepare(housekeeper);
                 Instant::now()
             });
             if since.elapsed() < STARTS_WITHIN {
                 return Ok(true);
             }
-            link.play_unheard(&mut self.frames);
-            return Ok(link.cue());
+            renderer.play_unheard(housekeeper);
+            return Ok(renderer.prepare(housekeeper));
         }
         self.blocked_since = None;
         let now = self.context.current_time() * f64::from(rate);
@@ -105,18 +120,18 @@ impl Stream {
         // After a stall, what was missed is left out.
         let mut next = match self.next.filter(|next| *next >= now) {
             Some(next) => next,
-            None if link.cue() => horizon.floor() - 1.0,
+            None if renderer.prepare(housekeeper) => horizon.floor() - 1.0,
             None => return Ok(false),
         };
         while next < horizon {
             self.frames.resize(BLOCK_FRAMES, [0.0; 2]);
             let delay = (next - now) / f64::from(rate);
-            link.fill(&mut self.frames, rate as u32, delay);
+            renderer.fill(&mut self.frames, rate as u32, delay);
             self.play(rate, next / f64::from(rate))?;
             next += BLOCK_FRAMES as f64;
         }
         self.next = Some(next);
-        Ok(!link.deck().has_long_been_silent())
+        Ok(!renderer.has_long_been_silent())
     }
 
     fn play(&mut self, rate: f32, at: f64) -> Result<(), JsValue> {

@@ -1,53 +1,49 @@
 //! The output on a desktop: a thread that keeps a stream open while there is something to hear, and
 //! tries again when the device is missing or lost.
+//!
+//! The thread lends the renderer to each stream's callback, and watches it through atomics.
 
-use std::thread::{self, JoinHandle, Thread};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::clip::Stereo;
-use super::deck::Link;
-use super::device::{self, Source};
-use crate::error::warn;
-use crate::link::Shared;
+use rtrb::{Consumer, RingBuffer};
 
-/// How often the thread looks at a stream, or mixes into nothing.
-const CHECK_EVERY: Duration = Duration::from_millis(250);
+use super::clip::Stereo;
+use super::device;
+use super::queue::SharedSender;
+use super::renderer::{Housekeeper, Renderer};
+use crate::error::warn;
+
+/// How often the thread checks an open stream, and decodes ahead for it.
+const CHECK_EVERY: Duration = Duration::from_millis(20);
+/// With no device, how often the voices are moved on, and how often a device is tried.
+const SKIP_EVERY: Duration = Duration::from_millis(250);
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 /// A stream that has asked for nothing for this long is taken as lost.
 const STALLED: Duration = Duration::from_secs(3);
-/// So is one that reports a failure after asking for nothing for this long.
+/// So is one that reports an error after asking for nothing for this long.
 const FAILING: Duration = Duration::from_millis(500);
 /// When the run ends, its last sounds get this long.
 const LINGER: Duration = Duration::from_millis(300);
 
 #[derive(Debug)]
 pub(super) struct Output {
-    link: Link,
+    sender: SharedSender,
     thread: JoinHandle<()>,
 }
 
-/// The thread's end, and that of the stream's callbacks.
-#[derive(Clone)]
-struct Keeper {
-    link: Link,
-    thread: Thread,
-    lost: Shared<Option<String>>,
-}
-
 impl Output {
-    pub(super) fn start(link: Link) -> Option<Self> {
-        let theirs = link.clone();
-        let keep = move || {
-            let keeper = Keeper {
-                link: theirs,
-                thread: thread::current(),
-                lost: Shared::default(),
-            };
-            keeper.run();
+    pub(super) fn start(renderer: Renderer, housekeeper: Housekeeper) -> Option<Self> {
+        let sender = housekeeper.sender.clone();
+        let supervisor = Supervisor {
+            housekeeper,
+            has_warned: false,
         };
         let thread = thread::Builder::new().name("speaker".to_owned());
-        let thread = thread.spawn(keep).ok()?;
-        Some(Self { link, thread })
+        let thread = thread.spawn(move || supervisor.run(renderer)).ok()?;
+        Some(Self { sender, thread })
     }
 
     pub(super) fn wake(&self) {
@@ -58,7 +54,7 @@ impl Output {
 impl Drop for Output {
     /// Lets the last sounds end, but does not wait for a device that hangs.
     fn drop(&mut self) {
-        self.link.inbox().closed = true;
+        self.sender.lock().closed = true;
         self.wake();
         let began = Instant::now();
         while !self.thread.is_finished() && began.elapsed() < 2 * LINGER {
@@ -67,82 +63,178 @@ impl Drop for Output {
     }
 }
 
-impl Keeper {
-    fn run(&self) {
-        let mut warned = false;
-        while self.wait_for_sound() {
-            let Err(why) = device::open(self).and_then(|_stream| self.play(&mut warned)) else {
-                continue;
-            };
-            if !std::mem::replace(&mut warned, true) {
-                warn(format_args!("the game goes on without sound: {why}"));
-            }
-            let (began, mut nowhere) = (Instant::now(), Vec::new());
-            while began.elapsed() < RETRY_EVERY && !self.link.inbox().closed {
-                thread::park_timeout(CHECK_EVERY);
-                self.link.play_unheard(&mut nowhere);
+/// What one stream's callbacks share with the thread.
+struct Status {
+    opened: Instant,
+    /// From `opened` to the latest block.
+    filled_micros: AtomicU64,
+    has_long_been_silent: AtomicBool,
+    has_only_loops: AtomicBool,
+    /// Set by the thread, to have every voice stopped.
+    should_stop: AtomicBool,
+}
+
+impl Status {
+    fn new() -> Self {
+        Self {
+            opened: Instant::now(),
+            filled_micros: AtomicU64::new(0),
+            has_long_been_silent: AtomicBool::new(false),
+            has_only_loops: AtomicBool::new(false),
+            should_stop: AtomicBool::new(false),
+        }
+    }
+
+    fn since_filled(&self) -> Duration {
+        let filled = Duration::from_micros(self.filled_micros.load(Relaxed));
+        self.opened.elapsed().saturating_sub(filled)
+    }
+}
+
+/// The state of a stream's data callback. It is dropped when the stream closes or fails to open,
+/// and then sends the renderer back.
+struct Callback {
+    renderer: Option<Renderer>,
+    give_back: crossbeam_channel::Sender<Renderer>,
+    status: Arc<Status>,
+}
+
+impl Callback {
+    fn fill(&mut self, out: &mut [Stereo], rate: u32, delay: f64) {
+        let (Some(renderer), status) = (&mut self.renderer, &self.status) else {
+            return;
+        };
+        if status.should_stop.load(Relaxed) {
+            renderer.mixer.stop_all();
+        }
+        renderer.fill(out, rate, delay);
+        let now = status.opened.elapsed().as_micros() as u64;
+        let is_silent = renderer.has_long_been_silent();
+        let has_only_loops = renderer.mixer.has_only_loops();
+        status.filled_micros.store(now, Relaxed);
+        status.has_long_been_silent.store(is_silent, Relaxed);
+        status.has_only_loops.store(has_only_loops, Relaxed);
+    }
+}
+
+impl Drop for Callback {
+    fn drop(&mut self) {
+        if let Some(renderer) = self.renderer.take() {
+            _ = self.give_back.send(renderer);
+        }
+    }
+}
+
+/// The state of the thread.
+struct Supervisor {
+    housekeeper: Housekeeper,
+    has_warned: bool,
+}
+
+impl Supervisor {
+    fn run(mut self, mut renderer: Renderer) {
+        while self.wait_for_sound(&mut renderer) {
+            let (give_back, given_back) = crossbeam_channel::bounded(1);
+            let played = self.play(Callback {
+                renderer: Some(renderer),
+                give_back,
+                status: Arc::new(Status::new()),
+            });
+            renderer = given_back.recv().expect("a dropped callback sends it");
+            if let Err(why) = played {
+                if !std::mem::replace(&mut self.has_warned, true) {
+                    warn(format_args!("the game goes on without sound: {why}"));
+                }
+                self.wait_to_retry(&mut renderer);
             }
         }
     }
 
     /// Sleeps until there is something to hear, or gives false at the end of the run.
-    fn wait_for_sound(&self) -> bool {
-        self.lost.with(Option::take);
+    fn wait_for_sound(&mut self, renderer: &mut Renderer) -> bool {
         loop {
-            let has_sound = self.link.cue();
-            let mut inbox = self.link.inbox();
-            if inbox.closed || has_sound {
-                return !inbox.closed;
+            let has_sound = renderer.prepare(&mut self.housekeeper);
+            let mut sender = self.housekeeper.sender.lock();
+            if sender.closed || has_sound {
+                return !sender.closed;
             }
-            inbox.asleep = inbox.orders.is_empty();
-            if inbox.asleep {
-                drop(inbox);
+            sender.asleep = sender.is_empty();
+            if sender.asleep {
+                drop(sender);
                 thread::park();
             }
         }
     }
 
-    /// Watches an open stream until it is no longer needed, or is lost.
-    fn play(&self, warned: &mut bool) -> Result<(), String> {
+    fn wait_to_retry(&mut self, renderer: &mut Renderer) {
         let began = Instant::now();
-        while !self.link.inbox().closed {
-            thread::park_timeout(CHECK_EVERY);
-            self.lost.with(Option::take).map_or(Ok(()), Err)?;
-            let deck = self.link.deck();
-            if deck.since_filled() > STALLED {
+        while began.elapsed() < RETRY_EVERY && !self.housekeeper.has_run_ended() {
+            thread::park_timeout(SKIP_EVERY);
+            renderer.play_unheard(&mut self.housekeeper);
+        }
+    }
+
+    /// Opens a stream, and closes it when it is no longer needed or is lost.
+    fn play(&mut self, mut callback: Callback) -> Result<(), String> {
+        let status = callback.status.clone();
+        let (mut report, errors) = RingBuffer::new(1);
+        let on_error = {
+            let status = status.clone();
+            move |error, is_final: bool| {
+                if is_final || status.since_filled() > FAILING {
+                    _ = report.push(error);
+                }
+            }
+        };
+        let _stream = device::open(
+            move |out, rate, delay| callback.fill(out, rate, delay),
+            on_error,
+        )?;
+        self.watch(&status, errors)
+    }
+
+    fn watch(
+        &mut self,
+        status: &Status,
+        mut errors: Consumer<device::Error>,
+    ) -> Result<(), String> {
+        let began = Instant::now();
+        while !self.housekeeper.has_run_ended() {
+            self.wait_for_next_check();
+            if let Ok(error) = errors.pop() {
+                return Err(error.to_string());
+            }
+            // The time that it took to open does not count.
+            if status.since_filled().min(began.elapsed()) > STALLED {
                 return Err("the device has stopped asking for it".to_owned());
             }
             // A device that works for a while and is then lost is worth a new warning.
-            *warned &= began.elapsed() < STALLED;
-            if deck.has_long_been_silent() {
+            self.has_warned &= began.elapsed() < STALLED;
+            if status.has_long_been_silent.load(Relaxed) {
                 return Ok(());
             }
         }
-        self.let_ring_out();
+        self.let_ring_out(status);
         Ok(())
     }
 
-    fn let_ring_out(&self) {
-        let (began, nap) = (Instant::now(), Duration::from_millis(20));
-        thread::sleep(nap);
-        while began.elapsed() < LINGER && !self.link.deck().mixer.has_only_loops() {
-            thread::sleep(nap);
+    fn let_ring_out(&mut self, status: &Status) {
+        let began = Instant::now();
+        while began.elapsed() < LINGER {
+            // The status covers the last orders only once a block has been mixed with them.
+            let has_every_order = self.housekeeper.sender.lock().is_empty();
+            self.wait_for_next_check();
+            if has_every_order && status.has_only_loops.load(Relaxed) {
+                break;
+            }
         }
-        self.link.deck().mixer.stop_all();
+        status.should_stop.store(true, Relaxed);
         // For the last glide to pass through the device's buffer.
-        thread::sleep(4 * nap);
-    }
-}
-
-impl Source for Keeper {
-    fn fill(&self, out: &mut [Stereo], rate: u32, delay: f64) {
-        self.link.fill(out, rate, delay);
+        thread::sleep(Duration::from_millis(80));
     }
 
-    fn failed(&self, why: String, is_final: bool) {
-        if is_final || self.link.deck().since_filled() > FAILING {
-            self.lost.with(|lost| _ = lost.get_or_insert(why));
-            self.thread.unpark();
-        }
+    fn wait_for_next_check(&mut self) {
+        thread::sleep(CHECK_EVERY);
+        self.housekeeper.run();
     }
 }

@@ -13,16 +13,17 @@ const BLOCK_RATE: u32 = 64;
 /// It plays until it is dropped.
 pub(super) type Stream = cpal::Stream;
 
-/// What a device plays.
-pub(super) trait Source: Clone + Send + 'static {
-    /// `delay` is the seconds until the first frame is heard.
-    fn fill(&self, out: &mut [Stereo], rate: u32, delay: f64);
+pub(super) type Error = cpal::Error;
 
-    /// A failure that is not `is_final` may pass: ALSA's plugin for PulseAudio has some on starting.
-    fn failed(&self, why: String, is_final: bool);
-}
-
-pub(super) fn open(source: &impl Source) -> Result<Stream, String> {
+/// Both callbacks may run on the device's real-time thread, and are dropped with the stream.
+///
+/// `fill` gets a block, the sample rate, and the seconds until the block is heard. `on_error` gets
+/// an error, and whether it is final. Others may pass: ALSA's plugin for PulseAudio has some on
+/// starting.
+pub(super) fn open(
+    fill: impl FnMut(&mut [Stereo], u32, f64) + Send + 'static,
+    mut on_error: impl FnMut(Error, bool) + Send + 'static,
+) -> Result<Stream, String> {
     // Otherwise ALSA prints a dozen lines of its own for each try.
     #[cfg(target_os = "linux")]
     let _messages = alsa::Output::local_error_handler();
@@ -34,12 +35,15 @@ pub(super) fn open(source: &impl Source) -> Result<Stream, String> {
     if let SupportedBufferSize::Range { min, max } = *supported.buffer_size() {
         config.buffer_size = BufferSize::Fixed((config.sample_rate / BLOCK_RATE).max(min).min(max));
     }
-    let source = source.clone();
+    let on_error = move |error: Error| match error.kind() {
+        ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
+        kind => on_error(error, kind == ErrorKind::DeviceNotAvailable),
+    };
     let stream = match supported.sample_format() {
-        SampleFormat::I16 => build::<i16>(&device, config, source),
-        SampleFormat::I24 => build::<cpal::I24>(&device, config, source),
-        SampleFormat::I32 => build::<i32>(&device, config, source),
-        _ => build::<f32>(&device, config, source),
+        SampleFormat::I16 => build::<i16>(&device, config, fill, on_error),
+        SampleFormat::I24 => build::<cpal::I24>(&device, config, fill, on_error),
+        SampleFormat::I32 => build::<i32>(&device, config, fill, on_error),
+        _ => build::<f32>(&device, config, fill, on_error),
     };
     let playing = stream.and_then(|stream| stream.play().map(|()| stream));
     playing.map_err(|why| why.to_string())
@@ -48,14 +52,16 @@ pub(super) fn open(source: &impl Source) -> Result<Stream, String> {
 fn build<T: SizedSample + FromSample<f32>>(
     device: &cpal::Device,
     config: StreamConfig,
-    source: impl Source,
-) -> Result<Stream, cpal::Error> {
+    mut fill: impl FnMut(&mut [Stereo], u32, f64) + Send + 'static,
+    on_error: impl FnMut(Error) + Send + 'static,
+) -> Result<Stream, Error> {
     let (channels, rate) = (usize::from(config.channels), config.sample_rate);
-    let (mut frames, watcher) = (Vec::new(), source.clone());
-    let fill = move |samples: &mut [T], info: &cpal::OutputCallbackInfo| {
+    // Room for a second, so that the callback need not allocate.
+    let mut frames = Vec::with_capacity(rate as usize);
+    let on_data = move |samples: &mut [T], info: &cpal::OutputCallbackInfo| {
         let times = info.timestamp();
         frames.resize(samples.len() / channels, [0.0; 2]);
-        source.fill(
+        fill(
             &mut frames,
             rate,
             times.playback.duration_since(times.callback).as_secs_f64(),
@@ -70,9 +76,5 @@ fn build<T: SizedSample + FromSample<f32>>(
             }
         }
     };
-    let on_error = move |error: cpal::Error| match error.kind() {
-        ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
-        kind => watcher.failed(error.to_string(), kind == ErrorKind::DeviceNotAvailable),
-    };
-    device.build_output_stream(config, fill, on_error, None)
+    device.build_output_stream(config, on_data, on_error, None)
 }

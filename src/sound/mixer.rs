@@ -6,7 +6,8 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::clip::Stereo;
-use super::order::{Order, Room};
+use super::order::{Order, Room, VoiceId, VoiceSettings};
+use super::reader::{ChunkSource, Reader, TailDecoder};
 use super::voice::Playing;
 use crate::input::Saved;
 use crate::math::Vec2;
@@ -17,32 +18,49 @@ const BLOCK: usize = 64;
 /// The limiter's release time, in seconds.
 const RELEASE: f32 = 0.2;
 
+/// An order, and when it is due.
+#[derive(Debug)]
+pub(super) struct Scheduled {
+    pub at: Duration,
+    pub order: Order,
+    /// The source of the order's [tail](Order::tail), if it has one.
+    pub chunks: Option<Box<dyn ChunkSource>>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Mixer {
-    waiting: VecDeque<(Duration, Order)>,
+    waiting: VecDeque<Scheduled>,
     /// The oldest first.
     voices: Vec<Playing>,
     room: Room,
     /// The gain that keeps a loud sum from clipping.
     limiter: f32,
-    /// Whether it may wait for a decoder. A file can, and a device cannot.
-    may_wait: bool,
+    /// Voices that have ended. Dropping one frees memory, so a device's callback passes them on to
+    /// another thread. Any that exceed the capacity are dropped at once.
+    pub(super) finished: Vec<Playing>,
 }
 
 impl Mixer {
-    pub(crate) fn new(may_wait: bool) -> Self {
+    /// An `offline` mixer has no deadline, so it drops each voice as soon as it ends.
+    pub(crate) fn new(offline: bool) -> Self {
         Self {
-            waiting: VecDeque::with_capacity(1024),
+            waiting: VecDeque::with_capacity(4096),
             voices: Vec::with_capacity(4 * MOST_VOICES),
             room: Room::new(&Saved::default(), DVec2::ZERO, Vec2::ONE),
             limiter: 1.0,
-            may_wait,
+            finished: Vec::with_capacity(if offline { 0 } else { 4 * MOST_VOICES }),
         }
     }
 
-    /// Orders are carried out in the order in which they were posted, and none before its time.
+    /// Schedules an order for offline mixing: a streamed sound is decoded as it is mixed.
     pub(crate) fn post(&mut self, at: Duration, order: Order) {
-        self.waiting.push_back((at, order));
+        let chunks = order.tail().map(|it| Box::new(TailDecoder::new(it)) as _);
+        self.schedule(Scheduled { at, order, chunks });
+    }
+
+    /// Orders are carried out in the sequence in which they were scheduled, and none early.
+    pub(super) fn schedule(&mut self, order: Scheduled) {
+        self.waiting.push_back(order);
     }
 
     /// Fills `out`, which has `rate` frames a second and begins at `from` seconds.
@@ -53,15 +71,12 @@ impl Mixer {
         let mut done = 0;
         while done < out.len() {
             self.carry_out(|at| frame_of(at) <= done);
-            let next_order = self
-                .waiting
-                .front()
-                .map_or(usize::MAX, |(at, _)| frame_of(*at));
+            let next_order = self.waiting.front().map_or(out.len(), |it| frame_of(it.at));
             let end = out.len().min(done + BLOCK).min(next_order);
             for voice in &mut self.voices {
-                voice.mix(&mut out[done..end], rate as f32, &self.room, self.may_wait);
+                voice.mix(&mut out[done..end], rate as f32, &self.room);
             }
-            self.voices.retain(|voice| !voice.is_over());
+            self.remove_finished();
             done = end;
         }
         self.limit(out, rate as f32);
@@ -69,8 +84,8 @@ impl Mixer {
 
     /// Carries out the orders that are due.
     pub(crate) fn carry_out(&mut self, is_due: impl Fn(Duration) -> bool) {
-        while let Some((_, order)) = self.waiting.pop_front_if(|(at, _)| is_due(*at)) {
-            match order {
+        while let Some(due) = self.waiting.pop_front_if(|it| is_due(it.at)) {
+            match due.order {
                 Order::Room(room) => {
                     self.room = room;
                     self.voices.iter_mut().for_each(|voice| voice.enter(&room));
@@ -78,7 +93,8 @@ impl Mixer {
                 Order::Start(id, sound) => {
                     // Each earlier voice has had its first orders, so its loudness is known.
                     self.keep_to_limit();
-                    self.voices.push(Playing::new(id, sound, self.room.paused));
+                    let reader = Reader::new(sound, due.chunks);
+                    self.voices.push(Playing::new(id, reader, self.room.paused));
                 }
                 Order::Seek { tracked_from } => {
                     for voice in &mut self.voices {
@@ -88,15 +104,10 @@ impl Mixer {
                     }
                 }
                 Order::Restore(id, sound, settings) => {
-                    if let Some(voice) = self.voices.iter_mut().rfind(|voice| voice.id == id) {
-                        voice.restore(settings);
-                    } else if let Some(sound) = sound {
-                        // Unlike a new sound, it is held by a pause that has already begun.
-                        let mut voice = Playing::new(id, sound, false);
-                        voice.restore(settings);
-                        self.voices.push(voice);
-                    }
-                    self.keep_to_limit();
+                    // Unlike a new sound, it is held by a pause that has already begun.
+                    let fresh =
+                        sound.map(|it| Playing::new(id, Reader::new(it, due.chunks), false));
+                    self.restore(id, fresh, settings);
                 }
                 Order::Change(id, change) => {
                     if let Some(voice) = self.voices.iter_mut().rfind(|voice| voice.id == id) {
@@ -125,13 +136,30 @@ impl Mixer {
     #[cfg(feature = "sound")]
     pub(super) fn next_start(&self) -> Option<Duration> {
         let mut waiting = self.waiting.iter();
-        waiting.find_map(|(at, order)| matches!(order, Order::Start(..)).then_some(*at))
+        waiting.find_map(|it| matches!(it.order, Order::Start(..)).then_some(it.at))
     }
 
     /// Whether nothing can be heard until another order comes.
     #[cfg(feature = "sound")]
     pub(super) fn is_silent(&self) -> bool {
         self.next_start().is_none() && self.voices.iter().all(|voice| voice.is_idle(&self.room))
+    }
+
+    /// `fresh` is played only if the voice is no longer here.
+    fn restore(&mut self, id: VoiceId, fresh: Option<Playing>, settings: VoiceSettings) {
+        if let Some(voice) = self.voices.iter_mut().rfind(|voice| voice.id == id) {
+            voice.restore(settings);
+            retire(fresh, &mut self.finished);
+        } else if let Some(mut voice) = fresh {
+            voice.restore(settings);
+            self.voices.push(voice);
+        }
+        self.keep_to_limit();
+    }
+
+    fn remove_finished(&mut self) {
+        let ended = self.voices.extract_if(.., |voice| voice.is_over());
+        retire(ended, &mut self.finished);
     }
 
     /// Voice stealing: with too many voices, stops the quietest, and of equals the oldest. Loops and
@@ -154,7 +182,7 @@ impl Mixer {
         if let Some((index, _)) = loudness.min_by(|(_, a), (_, b)| a.total_cmp(b)) {
             self.voices[index].stop();
         }
-        self.voices.retain(|voice| !voice.is_over());
+        self.remove_finished();
     }
 
     fn limit(&mut self, out: &mut [Stereo], rate: f32) {
@@ -164,6 +192,15 @@ impl Mixer {
             let peak = frame[0].abs().max(frame[1].abs()).max(1.0);
             self.limiter = (self.limiter + 1.0 / (RELEASE * rate)).min(1.0 / peak);
             *frame = frame.map(|sample| sample * self.limiter);
+        }
+    }
+}
+
+/// Moves `voices` to `finished`, and drops those for which it would have to grow.
+fn retire(voices: impl IntoIterator<Item = Playing>, finished: &mut Vec<Playing>) {
+    for voice in voices {
+        if finished.len() < finished.capacity() {
+            finished.push(voice);
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Sound. A tick gives orders, each order carries its tick's time, and the mixer carries it out at
 //! that sample. The mixer has no clock: a device drives it, or a file does.
+//!
+//! On the way to a device, orders pass from `speaker` through `queue` to `renderer`, which the
+//! output (`desktop` or `browser`) runs.
 
 #[cfg(all(feature = "sound", web))]
 mod browser;
 mod clip;
-#[cfg(feature = "sound")]
-mod deck;
 #[cfg(all(feature = "sound", not(web)))]
 mod desktop;
 #[cfg(all(feature = "sound", not(web)))]
@@ -15,12 +16,23 @@ mod mixer;
 mod order;
 #[cfg(feature = "sound")]
 mod playhead;
+#[cfg(feature = "sound")]
+mod queue;
 mod reader;
+#[cfg(feature = "sound")]
+mod renderer;
 #[cfg(not(feature = "sound"))]
 mod silence;
 #[cfg(feature = "sound")]
 mod speaker;
+#[cfg(feature = "sound")]
+mod streaming;
 mod voice;
+
+#[cfg(test)]
+#[cfg(feature = "sound")]
+#[path = "../../tests/support/heap.rs"]
+mod heap;
 
 #[cfg(all(feature = "sound", web))]
 use browser as output;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use glam::DVec2;
 
-use super::Sound;
+use super::clip::{Sound, Tail};
 use crate::error::{Error, Result};
 use crate::input::Saved;
 use crate::math::{Vec2, check};
@@ -92,6 +92,16 @@ pub(crate) enum Order {
     /// Gives a voice these settings, and cancels any stop or fade. Only if the mixer no longer has
     /// the voice is the sound started, so one id never plays twice.
     Restore(VoiceId, Option<Sound>, VoiceSettings),
+}
+
+impl Order {
+    /// The tail of the streamed sound that this order may start.
+    pub(super) fn tail(&self) -> Option<&Tail> {
+        match self {
+            Self::Start(_, sound) | Self::Restore(_, Some(sound), _) => sound.tail.as_ref(),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

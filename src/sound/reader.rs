@@ -1,96 +1,94 @@
-//! A sound's frames, one after another. A long sound's tail is decoded ahead, on a thread.
+//! Reads a sound's frames in order: first its head, which is in memory, and then the tail of a
+//! streamed sound, which is decoded in chunks.
 
-use std::{fmt, thread};
-
-use crossbeam_channel::{Receiver, TryRecvError};
+use std::fmt;
+use std::task::Poll;
 
 use super::clip::{Chunks, Sound, Stereo, Tail};
 use crate::error::warn;
 
-/// Decoded chunks that may wait: about two seconds.
-const CHUNKS_AHEAD: usize = 24;
+/// Supplies a tail over and over, with an empty chunk after each pass.
+pub(super) trait ChunkSource: fmt::Debug + Send {
+    /// The voice has begun to play its head, and will soon need chunks.
+    fn begin(&mut self) {}
+
+    /// Replaces `chunk` with the next one. Gives false if decoding has failed.
+    fn replace(&mut self, chunk: &mut Vec<Stereo>) -> Poll<bool>;
+}
 
 #[derive(Debug)]
 pub(super) struct Reader {
     pub sound: Sound,
     pub looped: bool,
-    /// The part of the tail that is being read, or `None` in the head.
-    chunk: Option<Vec<Stereo>>,
+    chunks: Option<Box<dyn ChunkSource>>,
+    /// The part of the tail that is being read. It is empty while the head is.
+    chunk: Vec<Stereo>,
     index: usize,
-    decoder: Option<Decoder>,
-}
-
-#[derive(Debug)]
-enum Decoder {
-    Thread(Receiver<Vec<Stereo>>),
-    /// Where there are no threads, as in a browser.
-    Inline(Endless),
-}
-
-/// A tail, over and over, with an empty chunk at each end. A failure ends it.
-struct Endless {
-    tail: Tail,
-    chunks: Option<Chunks>,
 }
 
 impl Reader {
-    pub(super) fn new(sound: Sound) -> Self {
+    /// A streamed sound needs `chunks`.
+    pub(super) fn new(sound: Sound, chunks: Option<Box<dyn ChunkSource>>) -> Self {
         Self {
             sound,
             looped: false,
-            chunk: None,
+            chunks,
+            chunk: Vec::new(),
             index: 0,
-            decoder: None,
         }
     }
 
-    /// Starts to decode the tail, if there is one. The head lasts until that has caught up.
     pub(super) fn begin(&mut self) {
-        let Some(tail) = self.sound.tail.clone() else {
-            return;
-        };
-        let (sender, receiver) = crossbeam_channel::bounded(CHUNKS_AHEAD);
-        let [ahead, inline] = [tail.clone(), tail].map(|tail| Endless { tail, chunks: None });
-        // It ends when the reader is dropped.
-        let work = move || drop({ ahead }.try_for_each(|chunk| sender.send(chunk)));
-        let thread = thread::Builder::new().name("decoder".to_owned());
-        self.decoder = Some(match thread.spawn(work) {
-            Ok(_) => Decoder::Thread(receiver),
-            Err(_) => Decoder::Inline(inline),
-        });
+        if let Some(chunks) = &mut self.chunks {
+            chunks.begin();
+        }
     }
 
-    /// `None` is the end. If the decoder has fallen behind, it either waits or gives silence.
+    /// `None` is the end. While decoding lags behind, it gives silence.
     #[inline]
-    pub(super) fn next(&mut self, may_wait: bool) -> Option<Stereo> {
+    pub(super) fn next(&mut self) -> Option<Stereo> {
         loop {
-            let frames = self.chunk.as_deref().unwrap_or(&self.sound.head);
+            let frames: &[Stereo] = if self.chunk.is_empty() {
+                &self.sound.head
+            } else {
+                &self.chunk
+            };
             if let Some(frame) = frames.get(self.index) {
                 self.index += 1;
                 return Some(*frame);
             }
-            let chunk = match &mut self.decoder {
-                None => Vec::new(),
-                Some(Decoder::Inline(decoder)) => decoder.next()?,
-                Some(Decoder::Thread(decoder)) if may_wait => decoder.recv().ok()?,
-                Some(Decoder::Thread(decoder)) => match decoder.try_recv() {
-                    Err(TryRecvError::Empty) => return Some([0.0; 2]),
-                    received => received.ok()?,
-                },
-            };
-            if chunk.is_empty() && (!self.looped || self.sound.head.is_empty()) {
-                self.decoder = None;
+            if let Some(chunks) = &mut self.chunks {
+                match chunks.replace(&mut self.chunk) {
+                    Poll::Ready(true) => {}
+                    Poll::Ready(false) => return None,
+                    Poll::Pending => return Some([0.0; 2]),
+                }
+            }
+            if self.chunk.is_empty() && (!self.looped || self.sound.head.is_empty()) {
                 return None;
             }
-            (self.chunk, self.index) = (Some(chunk).filter(|chunk| !chunk.is_empty()), 0);
+            self.index = 0;
         }
     }
 }
 
-impl Iterator for Endless {
-    type Item = Vec<Stereo>;
+/// Decodes each chunk when it is asked for, on the caller's thread.
+pub(super) struct TailDecoder {
+    tail: Tail,
+    /// The pass that is under way.
+    chunks: Option<Chunks>,
+}
 
-    fn next(&mut self) -> Option<Vec<Stereo>> {
+impl TailDecoder {
+    pub(super) fn new(tail: &Tail) -> Self {
+        Self {
+            tail: tail.clone(),
+            chunks: None,
+        }
+    }
+
+    /// The next chunk, which is empty after each pass. A failure gives a warning and `None`.
+    pub(super) fn decode(&mut self) -> Option<Vec<Stereo>> {
         let chunks = self.chunks.take().map_or_else(&*self.tail, Ok);
         let mut chunks = chunks.map_err(warn).ok()?;
         let Some(chunk) = chunks.next() else {
@@ -101,8 +99,14 @@ impl Iterator for Endless {
     }
 }
 
-impl fmt::Debug for Endless {
+impl ChunkSource for TailDecoder {
+    fn replace(&mut self, chunk: &mut Vec<Stereo>) -> Poll<bool> {
+        Poll::Ready(self.decode().map(|next| *chunk = next).is_some())
+    }
+}
+
+impl fmt::Debug for TailDecoder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Endless").finish_non_exhaustive()
+        f.debug_struct("TailDecoder").finish_non_exhaustive()
     }
 }

@@ -1,26 +1,26 @@
-//! Takes orders from the ticks to the device, past the frames.
+//! The ticks' handle on the sound device. Orders go straight from a tick to the mixer, and do not
+//! wait for a frame.
 //!
 //! An output starts with the first sound. It plays while there is something to hear, and otherwise
-//! sleeps. A tick only ever takes the lock of the inbox, to add to it.
+//! sleeps.
 
 use std::time::Duration;
 
-use super::deck::Link;
-use super::order::{Change, Order, Room};
+use super::order::{Order, Room};
 use super::output::Output;
 use super::playhead::Lateness;
+use super::queue::SharedSender;
+use super::renderer::Renderer;
 use crate::time::Instant;
 
 /// Lateness is remembered for one to two of these.
 const LATENESS_WINDOW: Duration = Duration::from_secs(1);
-/// While opening a device hangs, only stops and seeks are added beyond this many.
-const MOST_ORDERS: usize = 1 << 16;
 
-/// The ticks' end.
 #[derive(Debug)]
 pub(crate) struct Speaker {
     start: Instant,
-    link: Option<(Link, Output)>,
+    output: Option<(SharedSender, Output)>,
+    /// The one that was last sent.
     room: Option<Room>,
     lateness: RecentLateness,
 }
@@ -38,7 +38,7 @@ impl Speaker {
     pub(crate) fn new(start: Instant) -> Self {
         Self {
             start,
-            link: None,
+            output: None,
             room: None,
             lateness: RecentLateness::default(),
         }
@@ -63,19 +63,20 @@ impl Speaker {
 
     /// Whether it has ever had a sound to play.
     pub(crate) fn has_begun(&self) -> bool {
-        self.link.is_some()
+        self.output.is_some()
     }
 
     pub(crate) fn post(&mut self, at: Duration, room: Room, orders: &[Order]) {
-        if self.link.is_none() {
-            let link = Link::new(self.start);
-            self.link = Output::start(link.clone()).map(|output| (link, output));
+        if self.output.is_none() {
+            let (renderer, housekeeper) = Renderer::new(self.start);
+            let sender = housekeeper.sender.clone();
+            self.output = Output::start(renderer, housekeeper).map(|output| (sender, output));
         }
-        let Some((link, output)) = &self.link else {
+        let Some((sender, output)) = &self.output else {
             return;
         };
-        let mut inbox = link.inbox();
-        inbox.lateness = worse(self.lateness.current, self.lateness.previous).unwrap_or_default();
+        let mut sender = sender.lock();
+        sender.lateness = worse(self.lateness.current, self.lateness.previous).unwrap_or_default();
         // A camera that moves is no reason to wake the output.
         let unmoved = |last: Room| {
             Room {
@@ -84,29 +85,12 @@ impl Speaker {
                 ..room
             } == last
         };
-        if orders.is_empty() && inbox.asleep && self.room.is_some_and(unmoved) {
+        if orders.is_empty() && sender.asleep && self.room.is_some_and(unmoved) {
             return;
         }
-        if self.room.replace(room) != Some(room) {
-            inbox.orders.push((at, Order::Room(room)));
-        }
-        let has_room = inbox.orders.len() < MOST_ORDERS;
-        let is_kept = |order: &&Order| {
-            has_room
-                || matches!(
-                    order,
-                    Order::Change(_, Change::Stop | Change::Volume { to: 0.0, .. })
-                        | Order::Seek { .. }
-                        | Order::Restore(..)
-                )
-        };
-        (inbox.orders).extend(
-            orders
-                .iter()
-                .filter(is_kept)
-                .map(|order| (at, order.clone())),
-        );
-        if std::mem::take(&mut inbox.asleep) {
+        let new_room = (self.room.replace(room) != Some(room)).then_some(Order::Room(room));
+        sender.send(at, new_room.iter().chain(orders));
+        if std::mem::take(&mut sender.asleep) {
             output.wake();
         }
     }

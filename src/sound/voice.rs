@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use super::clip::{Sound, Stereo};
+use super::clip::Stereo;
 use super::order::{Change, Room, VoiceId, VoiceSettings};
 use super::reader::Reader;
 use crate::math::{Vec2, portable};
@@ -42,10 +42,10 @@ struct Motion {
 }
 
 impl Playing {
-    pub(super) fn new(id: VoiceId, sound: Sound, ignores_pause: bool) -> Self {
+    pub(super) fn new(id: VoiceId, reader: Reader, ignores_pause: bool) -> Self {
         Self {
             id,
-            reader: Reader::new(sound),
+            reader,
             settings: VoiceSettings::default(),
             volume: 1.0,
             fade_left: 0.0,
@@ -119,7 +119,7 @@ impl Playing {
     }
 
     /// Adds its next frames to `out`, which has `rate` a second and is short enough for one gain.
-    pub(super) fn mix(&mut self, out: &mut [Stereo], rate: f32, room: &Room, may_wait: bool) {
+    pub(super) fn mix(&mut self, out: &mut [Stereo], rate: f32, room: &Room) {
         if self.is_waiting(room) {
             return;
         }
@@ -137,7 +137,7 @@ impl Playing {
         reader.looped = self.settings.looped;
         let motion = self.motion.get_or_insert_with(|| {
             reader.begin();
-            Motion::new(reader, first_gain, wanted_speed, may_wait)
+            Motion::new(reader, first_gain, wanted_speed)
         });
 
         let most = Vec2::splat(seconds / GLIDE * motion.gain.max_element().max(1.0));
@@ -152,7 +152,7 @@ impl Playing {
             motion.phase += step;
             while motion.phase >= 1.0 {
                 motion.phase -= 1.0;
-                motion.pull(reader, may_wait);
+                motion.pull(reader);
             }
         }
         motion.gain = last_gain;
@@ -202,7 +202,7 @@ impl Playing {
 }
 
 impl Motion {
-    fn new(reader: &mut Reader, gain: Vec2, speed: f32, may_wait: bool) -> Self {
+    fn new(reader: &mut Reader, gain: Vec2, speed: f32) -> Self {
         let mut motion = Self {
             gain,
             speed,
@@ -211,16 +211,14 @@ impl Motion {
             past_end: 0,
         };
         for _ in 0..=LOOKAHEAD {
-            motion.pull(reader, may_wait);
+            motion.pull(reader);
         }
         motion
     }
 
     #[inline]
-    fn pull(&mut self, reader: &mut Reader, may_wait: bool) {
-        let next = (self.past_end == 0)
-            .then(|| reader.next(may_wait))
-            .flatten();
+    fn pull(&mut self, reader: &mut Reader) {
+        let next = (self.past_end == 0).then(|| reader.next()).flatten();
         self.past_end = self.past_end.saturating_add(u8::from(next.is_none()));
         let [_, a, b, c] = self.window;
         self.window = [a, b, c, next.map_or(Vec2::ZERO, Vec2::from)];
