@@ -15,6 +15,7 @@ use crate::control::Request;
 use crate::error::{Error, Result, warn};
 use crate::files::disk::{self, MEGABYTE};
 use crate::files::{Map, MapOptions};
+use crate::graphics::DecodedImages;
 use crate::input::{Files, Message};
 use crate::runner::Remote;
 use crate::world::World;
@@ -84,8 +85,9 @@ impl Watcher {
             files: BTreeSet::new(),
             folders: BTreeSet::new(),
             last: None,
+            images: DecodedImages::default(),
         };
-        let (_, tried) = load(path, options);
+        let (_, tried) = load(path, options, &mut watch.images);
         watch.follow(tried).map_err(|cause| failed(&cause))?;
         let thread = thread::Builder::new().name("watcher".to_owned());
         let thread = thread.spawn(move || watch.run(&received));
@@ -119,6 +121,8 @@ struct Watch {
     folders: BTreeSet<PathBuf>,
     /// What was last sent, with which the next shares the files that are unchanged.
     last: Option<Files>,
+    /// Those of the last map that loaded, so that checking the next decodes only what has changed.
+    images: DecodedImages,
 }
 
 /// A file's name and content.
@@ -160,14 +164,14 @@ impl Watch {
     }
 
     fn reload(&mut self) {
-        let (mut loaded, mut tried) = load(&self.path, &self.options);
+        let (mut loaded, mut tried) = load(&self.path, &self.options, &mut self.images);
         // What was saved in a folder before that was watched would be missed.
         while self
             .follow(tried)
             .inspect_err(|cause| warn(cause))
             .unwrap_or(false)
         {
-            (loaded, tried) = load(&self.path, &self.options);
+            (loaded, tried) = load(&self.path, &self.options, &mut self.images);
         }
         let sent = loaded.and_then(|(files, warnings)| {
             warnings.iter().for_each(warn);
@@ -227,15 +231,16 @@ impl Watch {
 /// A scene's or a map's files and its warnings, and every path that was tried on the way.
 type Loaded = (Result<(Vec<File>, Vec<String>)>, Vec<PathBuf>);
 
-fn load(path: &Path, options: &MapOptions) -> Loaded {
+fn load(path: &Path, options: &MapOptions, images: &mut DecodedImages) -> Loaded {
     let content = disk::read(path, MAX_FILE_BYTES);
     let has_xml_name = path
         .extension()
         .is_some_and(|it| it.eq_ignore_ascii_case("tmx"));
     if has_xml_name || content.as_deref().is_ok_and(Map::is_map) {
-        let (map, mut tried) = options.try_open(path);
+        let (map, mut tried) = options.try_open(path, images);
         tried.push(path.to_owned());
         let parts = |map: Map| {
+            images.clone_from(map.images());
             let files = map
                 .files()
                 .map(|(name, content)| (name.to_owned(), content.into()));

@@ -3,6 +3,7 @@
 
 mod color;
 pub(crate) mod decal;
+mod decoded;
 mod emission;
 mod fill;
 pub(crate) mod grid;
@@ -16,6 +17,7 @@ mod sprite;
 mod stroke;
 
 pub use color::Color;
+pub(crate) use decoded::DecodedImages;
 pub(crate) use emission::Emission;
 pub use emission::ParticleView;
 pub use fill::{Fill, Paint};

@@ -24,7 +24,7 @@ use super::snapshot_writer::SnapshotWriter;
 use super::tiles::source::EditableTiles;
 use crate::error::{Error, Result};
 use crate::graphics::map_layer::MapLayer;
-use crate::graphics::{Color, Emission};
+use crate::graphics::{Color, DecodedImages, Emission};
 use crate::id::{BodyId, Lineage};
 use crate::math::{Rng, Vec2, check};
 use crate::snapshot::Snapshot;
@@ -88,6 +88,8 @@ pub struct World {
     pub(super) emitter: Emitter,
     /// `None` unless it is of a map whose tiles can be changed.
     pub(super) tiles: Option<EditableTiles>,
+    /// The images of its map, which a reload uses again. They have no effect on a step.
+    pub(crate) map_images: DecodedImages,
     /// The body that the pointer holds.
     pub(super) drag: Option<Drag>,
     /// Bodies with a force on them, which the step takes off again.
@@ -129,6 +131,7 @@ impl World {
             camera: CameraChoice::Pending,
             emitter: Emitter::default(),
             tiles: None,
+            map_images: DecodedImages::default(),
             drag: None,
             events: Events::default(),
             seams: Seams::default(),

@@ -9,9 +9,10 @@ use super::object::MapObject;
 use super::options::MapOptions;
 use super::parse;
 use super::parse::documents::{self, Documents};
+use super::parse::images::Images;
 use super::parse::sources::{self, File, Sources};
 use crate::error::{Error, Result};
-use crate::graphics::TileId;
+use crate::graphics::{DecodedImages, TileId};
 use crate::math::{Rect, vec2};
 use crate::world::World;
 
@@ -155,6 +156,11 @@ impl Map {
         let gid = tilesets[index].1.checked_add(id).filter(|gid| *gid < end);
         gid.map(TileId::from_gid)
     }
+
+    #[cfg(feature = "watch")]
+    pub(crate) fn images(&self) -> &DecodedImages {
+        &self.level.world.map_images
+    }
 }
 
 impl MapOptions {
@@ -163,7 +169,7 @@ impl MapOptions {
     /// # Errors
     /// The same.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Map> {
-        self.try_open(path.as_ref()).0
+        self.try_open(path.as_ref(), &DecodedImages::default()).0
     }
 
     /// Like [`Map::from_files`].
@@ -174,37 +180,47 @@ impl MapOptions {
         &self,
         files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
     ) -> Result<Map> {
-        let files: Vec<File> = files
-            .into_iter()
-            .map(|(path, bytes)| {
-                (
-                    sources::resolve("", path.as_ref()),
-                    Arc::from(bytes.as_ref()),
-                )
-            })
-            .collect();
+        let files = (files.into_iter())
+            .map(|(path, bytes)| (path.as_ref().to_owned(), Arc::from(bytes.as_ref())));
+        self.reopen(&Vec::from_iter(files), &DecodedImages::default())
+    }
+
+    /// Like [`Self::from_files`], but does not decode the images that are among `earlier`.
+    pub(crate) fn reopen(&self, files: &[File], earlier: &DecodedImages) -> Result<Map> {
+        let resolved = |(path, bytes): &File| (sources::resolve("", path), Arc::clone(bytes));
+        let files = Vec::from_iter(files.iter().map(resolved));
         let Some((name, _)) = files.first().cloned() else {
             return Err(Error::invalid("a map", "needs at least one file"));
         };
-        self.load(Sources::in_memory(files), &name).0
+        self.load(Sources::in_memory(files), &name, earlier).0
     }
 
     /// Also gives every path that it read or tried to.
-    pub(crate) fn try_open(&self, path: &Path) -> (Result<Map>, Vec<PathBuf>) {
+    pub(crate) fn try_open(
+        &self,
+        path: &Path,
+        earlier: &DecodedImages,
+    ) -> (Result<Map>, Vec<PathBuf>) {
         let refuse = |problem: &str| (Err(Error::file(path, problem)), Vec::new());
         match path
             .parent()
             .zip(path.file_name().map(|name| name.to_str()))
         {
-            Some((folder, Some(name))) => self.load(Sources::in_folder(folder), name),
+            Some((folder, Some(name))) => self.load(Sources::in_folder(folder), name, earlier),
             Some((_, None)) => refuse("its name is not Unicode; rename it"),
             None => refuse("is a folder, not a file"),
         }
     }
 
-    fn load(&self, sources: Sources, name: &str) -> (Result<Map>, Vec<PathBuf>) {
+    fn load(
+        &self,
+        sources: Sources,
+        name: &str,
+        earlier: &DecodedImages,
+    ) -> (Result<Map>, Vec<PathBuf>) {
         let mut documents = Documents::default();
         documents.sources = sources;
+        documents.images = Images::reusing(earlier);
         let level = parse::map(&mut documents, name).and_then(|parsed| {
             let level = level::build(&parsed, &mut documents, self);
             level.map_err(|problem| Error::file(&documents.sources.path(name), problem))

@@ -105,6 +105,7 @@ impl World {
             sleep: _,
             bounces: _,
             camera: _,
+            map_images: _,
             obstacles: _,
             refused: _,
             debug: _,

@@ -28,18 +28,7 @@ pub(super) struct Editable {
 }
 
 impl Editable {
-    /// Decodes every tileset's images now, so that no tick has to.
-    pub(super) fn new(mut kit: Kit, layers: Vec<Layer>, pixels_per_meter: f32) -> Self {
-        let images = &mut kit.tiles.images;
-        for (_, tileset) in &kit.tilesets {
-            let of_tiles =
-                Vec::from_iter(tileset.tiles().filter_map(|(_, tile)| tile.image.clone()));
-            for image in tileset.image.iter().chain(&of_tiles) {
-                // One that fails does so again if its tile is ever placed.
-                let key = images.find(image).map(|(key, _)| key);
-                key.and_then(|key| images.decode(key, &mut kit.budget)).ok();
-            }
-        }
+    pub(super) fn new(kit: Kit, layers: Vec<Layer>, pixels_per_meter: f32) -> Self {
         Self {
             layers,
             pixels_per_meter,

@@ -40,6 +40,21 @@ impl Kit {
         tile.map_err(|problem| format!("gid {number}: {problem}"))
     }
 
+    /// Decodes every tileset's images now, so that no tick that places a tile has to.
+    pub(super) fn decode_tilesets(&mut self) {
+        let images = &mut self.tiles.images;
+        for (_, tileset) in &self.tilesets {
+            let of_tiles =
+                Vec::from_iter(tileset.tiles().filter_map(|(_, tile)| tile.image.clone()));
+            for image in tileset.image.iter().chain(&of_tiles) {
+                // One that fails does so again if its tile is ever placed.
+                let key = images.find(image).map(|(key, _)| key);
+                key.and_then(|key| images.decode(key, &mut self.budget))
+                    .ok();
+            }
+        }
+    }
+
     /// What a game reads of a tile, and its picture unless the layer is hidden.
     pub(super) fn look(
         &mut self,

@@ -240,6 +240,10 @@ impl Builder<'_> {
         self.map_layers.sort_by_key(|layer| layer.z);
         world.set_map_layers(self.map_layers.into());
         if is_editable {
+            self.kit.decode_tilesets();
+        }
+        world.map_images = self.kit.tiles.images.finish();
+        if is_editable {
             bodies.retain(|(_, object)| object.is_some());
             let source = Editable::new(self.kit, self.tile_layers, plane.pixels_per_meter);
             let mut colliders = Budget::default().colliders;

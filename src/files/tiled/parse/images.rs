@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::files::image::{self, MAX_FILE_BYTES};
 use crate::files::tiled::limits::Budget;
 use crate::files::tiled::properties;
-use crate::graphics::{Color, Image};
+use crate::graphics::{Color, DecodedImages, Image};
 
 /// A width and a height in pixels.
 pub(crate) type Size = (u32, u32);
@@ -34,10 +34,29 @@ struct Entry {
 pub(crate) struct Images {
     entries: Vec<Entry>,
     indices: HashMap<String, usize>,
-    decoded: HashMap<ImageKey, Image>,
+    by_key: HashMap<ImageKey, Image>,
+    /// The same images, by the content of their files.
+    decoded: DecodedImages,
+    /// Those of the map's previous version.
+    earlier: DecodedImages,
 }
 
 impl Images {
+    /// A file that is among `earlier` is not decoded again. It counts towards the limits all the
+    /// same, so whether a map is accepted does not depend on what was loaded before it.
+    pub(crate) fn reusing(earlier: &DecodedImages) -> Self {
+        Self {
+            earlier: earlier.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Gives what has been decoded, and lets go of the earlier images: an editable map keeps `self`.
+    pub(crate) fn finish(&mut self) -> DecodedImages {
+        self.earlier = DecodedImages::default();
+        self.decoded.clone()
+    }
+
     pub(crate) fn add_file(
         &mut self,
         name: &str,
@@ -88,7 +107,7 @@ impl Images {
     }
 
     pub(crate) fn decode(&mut self, key: ImageKey, budget: &mut Budget) -> Result<Image, String> {
-        if let Some(image) = self.decoded.get(&key) {
+        if let Some(image) = self.by_key.get(&key) {
             return Ok(image.clone());
         }
         let entry = &mut self.entries[key.0];
@@ -96,9 +115,14 @@ impl Images {
         if std::mem::replace(&mut entry.was_decoded, true) {
             charge(entry.size, budget)?;
         }
-        let image = image::decode(bytes, key.1);
+        let encoded = (Arc::clone(bytes), key.1);
+        let known = (self.decoded.get(&encoded)).or_else(|| self.earlier.get(&encoded));
+        let image = known
+            .cloned()
+            .map_or_else(|| image::decode(bytes, key.1), Ok);
         let image = image.map_err(|cause| format!("{}: {cause}", path.display()))?;
-        self.decoded.insert(key, image.clone());
+        self.decoded.insert(encoded, image.clone());
+        self.by_key.insert(key, image.clone());
         Ok(image)
     }
 
