@@ -52,6 +52,7 @@
 
 // Each module imports only from the groups above it.
 mod id;
+mod memory;
 #[cfg(web)]
 mod page;
 

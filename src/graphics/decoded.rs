@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Color, Image};
+use crate::memory::Census;
 
 /// A file's content, and the colour that was made transparent in it.
 type Encoded = (Arc<[u8]>, Option<Color>);
@@ -21,5 +22,18 @@ impl DecodedImages {
 
     pub(crate) fn insert(&mut self, encoded: Encoded, image: Image) {
         Arc::make_mut(self.0.get_or_insert_default()).insert(encoded, image);
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        let Some(table) = &self.0 else {
+            return;
+        };
+        census.add_with(table, |census| {
+            census.add_bytes(2 * table.capacity() * size_of::<(Encoded, Image)>());
+            for ((file, _), image) in table.iter() {
+                census.add(file);
+                image.count_shared(census);
+            }
+        });
     }
 }

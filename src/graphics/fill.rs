@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Color, Image, Sampling};
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check};
+use crate::memory::Census;
 
 /// A colour, a gradient or a repeating image. Cloning one does not allocate.
 ///
@@ -149,6 +150,14 @@ impl Fill {
     fn new(paint: Paint) -> Self {
         let anchored = false;
         Self { paint, anchored }
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        match &self.paint {
+            Paint::Color(_) => {}
+            Paint::Linear { stops, .. } | Paint::Radial { stops, .. } => census.add(stops),
+            Paint::Image { image, .. } => image.count_shared(census),
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use glam::{DVec2, IVec2};
 
 use super::decal::Decal;
 use crate::math::{Rect, Vec2};
+use crate::memory::Census;
 
 /// A tile of a map's tilesets, with any flips: Tiled's *global tile ID*.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -63,6 +64,27 @@ impl Palette {
 
     pub(crate) fn tile(&self, cell: u32) -> Option<&TileFacts> {
         self.tiles.get(cell.checked_sub(1)? as usize)
+    }
+
+    fn count_shared(&self, census: &mut Census<'_>) {
+        census.add_bytes(self.tiles.capacity() * size_of::<TileFacts>());
+        // The thumbnails count whether or not they have been made yet.
+        census.add_bytes(self.decals.capacity() * size_of::<(Decal, [u32; 16])>());
+        for TileFacts {
+            class, properties, ..
+        } in &self.tiles
+        {
+            census.add(class);
+            census.add_with(properties, |census| {
+                let text = properties
+                    .iter()
+                    .map(|(name, value)| name.len() + value.len());
+                census.add_bytes(text.sum());
+            });
+        }
+        for decal in &self.decals {
+            decal.sprite.count_shared(census);
+        }
     }
 }
 
@@ -200,6 +222,18 @@ impl Grid {
 
     fn find_band(&self, corner: IVec2) -> Result<usize, usize> {
         (self.bands).binary_search_by_key(&corner.y, |band| band[0].corner.y)
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        census.add(&self.name);
+        census.add_with(&self.palette, |census| self.palette.count_shared(census));
+        census.add_bytes(self.bands.capacity() * size_of::<Arc<Vec<Block>>>());
+        for band in &self.bands {
+            census.add_with(band, |census| {
+                census.add_bytes(band.capacity() * size_of::<Block>());
+                band.iter().for_each(|block| census.add(&block.rows));
+            });
+        }
     }
 }
 

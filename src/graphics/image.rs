@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -9,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Color, resample};
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check};
+use crate::memory::Census;
 
 /// A picture in memory. Clones share the pixels, and only clones compare equal, so one can be
 /// the key of a texture cache.
@@ -24,6 +26,8 @@ struct Pixels {
     /// Smaller copies of its regions, by how often each side is halved. Made when first drawn.
     halved: Mutex<FxHashMap<(Region, [u8; 2]), Image>>,
     wrapped: OnceLock<Image>,
+    /// The memory of an original and of all the copies made from it, which share this counter.
+    total_bytes: Arc<AtomicUsize>,
 }
 
 /// A rectangle of whole pixels inside an image, from its top left.
@@ -89,12 +93,29 @@ impl Image {
     }
 
     /// The size must have passed [`Self::check_size`].
-    pub(crate) fn from_premultiplied(width: u32, height: u32, mut pixels: Vec<u32>) -> Self {
+    pub(crate) fn from_premultiplied(width: u32, height: u32, pixels: Vec<u32>) -> Self {
+        Self::counted_in(Arc::default(), width, height, pixels)
+    }
+
+    /// An image that this one will keep, and whose memory therefore counts as this one's.
+    fn new_copy(&self, width: u32, height: u32, pixels: Vec<u32>) -> Self {
+        Self::counted_in(Arc::clone(&self.0.total_bytes), width, height, pixels)
+    }
+
+    fn counted_in(
+        total_bytes: Arc<AtomicUsize>,
+        width: u32,
+        height: u32,
+        mut pixels: Vec<u32>,
+    ) -> Self {
         debug_assert_eq!(pixels.len(), width as usize * height as usize);
         let opaque = pixels.iter().all(|pixel| pixel >> 24 == 0xff);
         pixels.reserve_exact(2 * Self::MARGIN);
         pixels.extend([0; 2 * Self::MARGIN]);
         pixels.rotate_right(Self::MARGIN);
+        // Twice the struct leaves room for the counters, and for a copy's entry in `halved`.
+        let bytes = 2 * size_of::<Pixels>() + pixels.capacity() * size_of::<u32>();
+        total_bytes.fetch_add(bytes, Ordering::Relaxed);
         Self(Arc::new(Pixels {
             width,
             height,
@@ -102,6 +123,7 @@ impl Image {
             padded: pixels,
             halved: Mutex::default(),
             wrapped: OnceLock::new(),
+            total_bytes,
         }))
     }
 
@@ -128,7 +150,7 @@ impl Image {
     pub(crate) fn wrapped(&self) -> &Self {
         self.0.wrapped.get_or_init(|| {
             let pixels = resample::wrap(self.pixels(), self.width());
-            Self::from_premultiplied(self.width() + 1, self.height() + 1, pixels)
+            self.new_copy(self.width() + 1, self.height() + 1, pixels)
         })
     }
 
@@ -153,7 +175,7 @@ impl Image {
         let height = u32::from(region.height).div_ceil(1 << counts[1]);
         let old_size = [from.width, from.height].map(u32::from);
         let pixels = resample::shrink(pixel, old_size, [width, height]);
-        let copy = Self::from_premultiplied(width, height, pixels);
+        let copy = self.new_copy(width, height, pixels);
         copies().entry((region, counts)).or_insert(copy).clone()
     }
 
@@ -186,6 +208,10 @@ impl Image {
             width: width as u16,
             height: height as u16,
         })
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        census.add_growing(&self.0.total_bytes);
     }
 }
 

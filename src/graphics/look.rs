@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Color, Fill, Paint, Sprite, Stroke};
 use crate::error::Result;
 use crate::math::{Pose, Shape, Vec2, check};
+use crate::memory::Census;
 
 /// A chain has no thickness, and is drawn with this radius in metres.
 pub(crate) const CHAIN_RADIUS: f32 = 0.025;
@@ -173,6 +174,12 @@ impl Look {
     fn single(figure: Figure) -> Self {
         Self::from_parts([Part::new(figure, Pose::default())])
     }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        census.add_with(&self.parts, |census| {
+            self.parts.iter().for_each(|part| part.count_shared(census));
+        });
+    }
 }
 
 impl Part {
@@ -191,5 +198,16 @@ impl Part {
             Figure::Sprite(sprite) => sprite.size.length() / 2.0,
         };
         own + self.offset.position.length()
+    }
+
+    fn count_shared(&self, census: &mut Census<'_>) {
+        match &self.figure {
+            Figure::Shape(shape, _) | Figure::Outline(shape, _) => shape.count_shared(census),
+            Figure::Sprite(sprite) => sprite.count_shared(census),
+            Figure::Fill(shape, fill) => {
+                shape.count_shared(census);
+                census.add_with(fill, |census| fill.count_shared(census));
+            }
+        }
     }
 }

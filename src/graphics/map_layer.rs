@@ -11,6 +11,7 @@ use super::Color;
 use super::decal::Decal;
 use super::grid::Grid;
 use crate::math::{Affine2, Vec2, vec2};
+use crate::memory::Census;
 
 /// A layer that is drawn among the bodies, under those of the same `z`.
 #[derive(Clone, Debug)]
@@ -49,6 +50,23 @@ impl MapLayer {
 
     pub(crate) fn is_animated(&self) -> bool {
         self.animated
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        match &self.content {
+            Content::Tiles(grid) => census.add_with(grid, |census| grid.count_shared(census)),
+            Content::Decals(decals) => census.add_with(decals, |census| {
+                decals.iter().for_each(|it| it.sprite.count_shared(census));
+            }),
+            Content::Label(label) => {
+                census.add_with(label, |census| census.add_bytes(label.text.capacity()));
+            }
+            Content::Backdrop { decal, .. } => decal.sprite.count_shared(census),
+            Content::Outlines(lines) => census.add_with(lines, |census| {
+                let points: usize = lines.iter().map(Vec::capacity).sum();
+                census.add_bytes(points * size_of::<Vec2>());
+            }),
+        }
     }
 }
 

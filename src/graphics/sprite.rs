@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::{Color, Image, Region};
 use crate::error::{Error, Result};
 use crate::math::{Rect, Vec2, check, vec2};
+use crate::memory::Census;
 
 /// How a sprite's pixels are read when it is scaled or turned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -179,6 +180,14 @@ impl Sprite {
             into -= cel.duration;
         }
         (last, None)
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        census.add_with(&self.cels, |census| {
+            self.cels
+                .iter()
+                .for_each(|cel| cel.image.count_shared(census));
+        });
     }
 }
 

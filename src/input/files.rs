@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::memory::Census;
+
 /// The files of a scene or a map, as [`Input::reloaded`](crate::Input::reloaded) gives them.
 #[derive(Clone, PartialEq)]
 pub struct Files {
@@ -17,6 +19,15 @@ impl Files {
     /// [`Map::from_files`](crate::Map::from_files) takes them.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         (self.list.iter()).map(|(name, content)| (name.as_str(), &content[..]))
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        census.add_with(&self.list, |census| {
+            for (name, content) in self.list.iter() {
+                census.add_bytes(name.capacity());
+                census.add(content);
+            }
+        });
     }
 }
 

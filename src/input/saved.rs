@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::bindings::{self, SAVED_PREFIX};
 use super::{Bindings, Command, Value};
 use crate::error::{Error, Result};
+use crate::memory::Census;
 
 const MAX_VALUES: usize = 1000;
 
@@ -87,5 +88,16 @@ impl Saved {
 
     fn find(&self, name: &str) -> Result<usize, usize> {
         self.values.binary_search_by(|save| (*save.name).cmp(name))
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        census.add_with(&self.values, |census| {
+            for save in self.values.iter() {
+                census.add(&save.name);
+                if let Value::Text(text) = &save.value {
+                    census.add(text);
+                }
+            }
+        });
     }
 }

@@ -8,6 +8,7 @@ use super::{
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::Vec2;
+use crate::memory::Census;
 
 /// The state of an [action](Bindings), or of one button of a pad.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -285,6 +286,12 @@ impl Input {
             }
             InputEvent::PadDisconnected(player) => self.pads[player.index()] = None,
             _ => {}
+        }
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        if let Some(files) = &self.reloaded {
+            files.count_shared(census);
         }
     }
 }

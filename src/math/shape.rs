@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Vec2, check, polygon, vec2};
 use crate::error::Result;
+use crate::memory::Census;
 
 /// A shape around the origin. It is checked when a body is spawned with it.
 #[derive(Clone, Debug, PartialEq)]
@@ -135,6 +136,20 @@ impl Shape {
             Self::Chain { points } => points
                 .windows(2)
                 .any(|ends| polygon::distance_to_segment(point, ends[0], ends[1]) <= chain_radius),
+        }
+    }
+
+    /// The corners of a polygon or a chain, which its clones share.
+    pub(crate) fn shared_points(&self) -> Option<&Arc<[Vec2]>> {
+        match self {
+            Self::Polygon { points } | Self::Chain { points } => Some(points),
+            Self::Circle { .. } | Self::Rect { .. } | Self::Capsule { .. } => None,
+        }
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        if let Some(points) = self.shared_points() {
+            census.add(points);
         }
     }
 }

@@ -16,6 +16,7 @@ mod particles;
 mod query;
 mod rapier;
 mod row;
+mod shared;
 mod size;
 mod sleep;
 mod snapshot_writer;

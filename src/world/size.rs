@@ -6,22 +6,28 @@ use rapier2d::prelude as rp;
 use super::World;
 use super::body::registry::Record;
 use super::joint::table::JointRecord;
-use crate::graphics::Emission;
+use crate::graphics::{Emission, Part};
+use crate::model::Collider;
 use crate::snapshot::{BodyInfo, Motion};
 
 /// For each body, collider, pair or joint: its entries in trees, graphs and hash tables.
 const INDEXES: usize = 160;
-const BODY: usize = size_of::<(rp::RigidBody, Record, Motion, BodyInfo)>() + INDEXES;
-const COLLIDER: usize = size_of::<rp::Collider>() + 2 * INDEXES;
+/// The most parts in the look of a simple body: a shape, and an outline or a mark on it.
+pub(super) const SIMPLE_PARTS: usize = 2;
+/// The `Arc`s of a simple body's look, collider list and name. Clones share them, but they are too
+/// small to be worth tracking, so each clone is charged for them.
+const SIMPLE_BODY: usize = size_of::<([Part; SIMPLE_PARTS], Collider)>() + 64;
+/// Likewise the `Arc` of a ball, a cuboid, a capsule or one segment of a chain.
+const SIMPLE_SHAPE: usize = 40;
+const BODY: usize = size_of::<(rp::RigidBody, Record, Motion, BodyInfo)>() + INDEXES + SIMPLE_BODY;
+const COLLIDER: usize = size_of::<rp::Collider>() + 2 * INDEXES + SIMPLE_SHAPE;
 const PAIR: usize = size_of::<rp::ContactPair>() + 3 * INDEXES;
 const JOINT: usize = size_of::<(rp::ImpulseJoint, JointRecord)>() + 4 * INDEXES;
-/// The cells and colliders of a map's block, which an older clone may be the last to hold.
-const EDITED_BLOCK: usize = 4 << 10;
 /// Tables that an empty world has too.
 const LEAST: usize = 16 << 10;
 
 impl World {
-    /// Shapes, looks and maps are shared between clones, and are not counted.
+    /// It leaves out the shapes, looks and maps that [`Self::count_shared`] reports.
     pub(crate) fn clone_bytes(&self) -> usize {
         let (rapier, snapshot) = (&self.rapier, self.snapshot());
         let manifolds = |pair: &rp::ContactPair| size_of_val(pair.manifolds()) * 9 / 8;
@@ -33,10 +39,7 @@ impl World {
             + rapier.narrow_phase.intersection_pairs().count() * INDEXES
             + self.joints.slots() * JOINT
             + self.seams.bytes()
-            + (self.tiles.as_ref()).map_or(0, |tiles| {
-                tiles.bodies.len() * INDEXES
-                    + tiles.edits.min(tiles.bodies.len() + 1) * EDITED_BLOCK
-            })
+            + (self.tiles.as_ref()).map_or(0, |tiles| tiles.bodies.len() * INDEXES)
             + snapshot.emissions.len() * size_of::<Emission>()
     }
 }

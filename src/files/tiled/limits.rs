@@ -25,6 +25,10 @@ impl Tally {
         Self { what, limit, count }
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.count as usize
+    }
+
     pub(crate) fn add(&mut self, amount: u64) -> Result<(), String> {
         self.count = self.count.saturating_add(amount);
         if self.count <= self.limit {

@@ -54,7 +54,6 @@ impl World {
         self.set_block_bodies(corner, bodies)?;
         let layer = &mut Arc::make_mut(&mut self.writer.snapshot.globals.map_layers)[index];
         *layer = MapLayer::new(layer.z, layer.plane, Content::Tiles(grid.into()));
-        self.tiles.iter_mut().for_each(|tiles| tiles.edits += 1);
         Ok(())
     }
 
@@ -67,7 +66,6 @@ impl World {
         self.tiles = Some(EditableTiles {
             source: Arc::clone(&source),
             bodies: BTreeMap::new(),
-            edits: 0,
         });
         let blocks = self.grids().into_iter().flat_map(Grid::blocks);
         for (y, x) in BTreeSet::from_iter(blocks.map(|block| (block.corner.y, block.corner.x))) {

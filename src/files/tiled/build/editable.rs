@@ -15,21 +15,32 @@ use crate::graphics::TileId;
 use crate::graphics::decal::Decal;
 use crate::graphics::grid::{Grid, TileFacts};
 use crate::math::vec2;
+use crate::memory::Census;
 use crate::model::Body;
 use crate::world::TileSource;
 
 /// The solid parts of the tiles that have been asked for, by their layer's index and their id.
 type Pieces = HashMap<(usize, TileId), Vec<Piece>>;
 
+/// Estimates of memory: for an XML element as the `tiled` crate keeps it, and for a tile that has
+/// been used, with its solid parts.
+const ELEMENT_BYTES: usize = 512;
+const USED_TILE_BYTES: usize = 1024;
+
 pub(super) struct Editable {
     layers: Vec<Layer>,
     pixels_per_meter: f32,
+    /// An estimate for the parsed tilesets, from the size of the documents that they came from.
+    tileset_bytes: usize,
     made: Mutex<(Kit, Pieces)>,
 }
 
 impl Editable {
     pub(super) fn new(kit: Kit, layers: Vec<Layer>, pixels_per_meter: f32) -> Self {
+        let (elements, text_bytes) = (kit.budget.elements.count(), kit.budget.text_bytes.count());
         Self {
+            // A used tile has a second copy of its properties.
+            tileset_bytes: elements * ELEMENT_BYTES + 2 * text_bytes,
             layers,
             pixels_per_meter,
             made: Mutex::new((kit, Pieces::new())),
@@ -71,5 +82,12 @@ impl TileSource for Editable {
         let position = corner.as_vec2() * kit.cell_size * vec2(1.0, -1.0) / self.pixels_per_meter;
         let bodies = solids.into_bodies(&mut budget)?.into_iter();
         Ok(bodies.map(|body| body.pose(position)).collect())
+    }
+
+    fn count_shared(&self, census: &mut Census<'_>) {
+        let (kit, pieces) = &*self.made.lock();
+        census.add_bytes(self.tileset_bytes + pieces.len() * USED_TILE_BYTES);
+        census.add_bytes(self.layers.capacity() * size_of::<Layer>());
+        kit.tiles.images.count_shared(census);
     }
 }

@@ -11,6 +11,7 @@ use crate::files::image::{self, MAX_FILE_BYTES};
 use crate::files::tiled::limits::Budget;
 use crate::files::tiled::properties;
 use crate::graphics::{Color, DecodedImages, Image};
+use crate::memory::Census;
 
 /// A width and a height in pixels.
 pub(crate) type Size = (u32, u32);
@@ -129,6 +130,13 @@ impl Images {
     /// The error of each image that is missing or damaged.
     pub(crate) fn faults(&self) -> impl Iterator<Item = &String> {
         self.entries.iter().filter_map(|it| it.file.as_ref().err())
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        self.decoded.count_shared(census);
+        for (_, bytes) in self.entries.iter().flat_map(|entry| &entry.file) {
+            census.add(bytes);
+        }
     }
 }
 
