@@ -60,8 +60,12 @@ impl Source {
         frames.truncate(if is_long { HEAD_FRAMES } else { usize::MAX });
         let sound = Sound::from_stereo(decoder.rate, frames)
             .map_err(|why| self.refusal(why.to_string()))?;
+        let tail_bytes = match &self {
+            Self::File(_) => 0,
+            Self::Bytes(bytes) => bytes.len(),
+        };
         Ok(if is_long {
-            sound.with_tail(Arc::new(move || self.tail()), length)
+            sound.with_tail(Arc::new(move || self.tail()), tail_bytes, length)
         } else {
             sound
         })

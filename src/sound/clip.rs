@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::error::{Error, Result};
 use crate::math::check;
+use crate::memory::Census;
 
 pub(crate) const RATES: RangeInclusive<u32> = 1000..=384_000;
 /// Of a sound in memory: 512 MB, or 23 minutes at 48 kHz.
@@ -39,6 +40,8 @@ pub struct Sound {
     /// All of it, unless it has a tail.
     pub(super) head: Arc<[Stereo]>,
     pub(super) tail: Option<Tail>,
+    /// The memory that the tail keeps: its file, unless it reads that from the disk.
+    tail_bytes: usize,
     /// The largest sample, by which voices are compared.
     pub(super) peak: f32,
     frames: u64,
@@ -106,9 +109,10 @@ impl Sound {
 
     /// This sound, followed by `tail`, which makes it `frames` long.
     #[cfg(feature = "sound")]
-    pub(crate) fn with_tail(self, tail: Tail, frames: u64) -> Self {
+    pub(crate) fn with_tail(self, tail: Tail, tail_bytes: usize, frames: u64) -> Self {
         Self {
             tail: Some(tail),
+            tail_bytes,
             frames,
             peak: 1.0,
             ..self
@@ -130,7 +134,15 @@ impl Sound {
             frames: head.len() as u64,
             head,
             tail: None,
+            tail_bytes: 0,
         })
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        census.add(&self.head);
+        if let Some(tail) = &self.tail {
+            census.add_with(tail, |census| census.add_bytes(self.tail_bytes));
+        }
     }
 }
 

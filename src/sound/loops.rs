@@ -5,6 +5,7 @@
 
 use super::Sound;
 use super::order::{Change, Order, VoiceId, VoiceSettings};
+use crate::memory::Census;
 
 /// Well above the mixer's limit on voices, so any beyond these are no longer heard.
 const MOST_TRACKED: usize = 256;
@@ -92,5 +93,11 @@ impl Loops {
 
     fn find(&self, id: VoiceId) -> Option<&Tracked> {
         self.voices.iter().find(|voice| voice.id == id)
+    }
+
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
+        for sound in self.voices.iter().filter_map(|voice| voice.sound.as_ref()) {
+            sound.count_shared(census);
+        }
     }
 }

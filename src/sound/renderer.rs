@@ -170,7 +170,7 @@ mod tests {
     fn streamed() -> Sound {
         let chunks = || std::iter::repeat_with(|| Ok(vec![[TAIL; 2]; 700]));
         let tail = move || Ok(Box::new(chunks()) as Chunks);
-        steady(HEAD).with_tail(Arc::new(tail), u64::from(u32::MAX))
+        steady(HEAD).with_tail(Arc::new(tail), 0, u64::from(u32::MAX))
     }
 
     fn send(housekeeper: &Housekeeper, orders: Orders) {
@@ -247,7 +247,7 @@ mod tests {
         let level = |chunk: u16| f32::from(chunk / 48) / 100.0;
         let chunks = move || (1..u16::MAX).map(move |it| Ok(vec![[level(it); 2]; 1000]));
         let tail = move || Ok(Box::new(chunks()) as Chunks);
-        let sound = steady(0.0).with_tail(Arc::new(tail), u64::from(u32::MAX));
+        let sound = steady(0.0).with_tail(Arc::new(tail), 0, u64::from(u32::MAX));
         let (mut renderer, mut housekeeper) = Renderer::new(Instant::now());
         play(&housekeeper, 0, sound, |voice| voice);
         renderer.start -= LONGEST_UNHEARD;
