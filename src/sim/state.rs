@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::input::{Input, Saved};
+use crate::memory::Census;
 use crate::sound::Loops;
 use crate::world::World;
 
@@ -38,5 +39,12 @@ impl<G> State<G> {
             lasting: self.lasting.clone(),
             ..*self
         }
+    }
+
+    pub(super) fn count_shared(&self, census: &mut Census<'_>) {
+        self.world.count_shared(census);
+        self.input.count_shared(census);
+        self.saved.count_shared(census);
+        self.lasting.loops.count_shared(census);
     }
 }

@@ -172,7 +172,9 @@ impl<G: Game> Simulation<G> {
         (*ticks, *work) = (*ticks + 1, *work + snapshot.awake().len() + OVERHEAD);
         // Bodies that doze off in turns should not stretch the spacing.
         let slots = snapshot.infos().len() * 7 / 8;
-        if *work >= SPACING * (slots + OVERHEAD) || *ticks >= LONGEST_SPACING {
+        // What the latest keyframe shares is not counted, so it must not stay on an earlier level.
+        let is_new_world = self.world.lineage() != past.lineage;
+        if is_new_world || *work >= SPACING * (slots + OVERHEAD) || *ticks >= LONGEST_SPACING {
             self.keep_keyframe(Kind::Regular, aside_from);
         } else if past.bytes() > past.options.budget {
             past.make_room(0, self.ticks, aside_from.unwrap_or(self.ticks));
@@ -193,6 +195,7 @@ impl<G: Game> Simulation<G> {
             return;
         };
         past.unkept = (0, 0);
+        past.lineage = self.world.lineage();
         if bytes <= past.options.budget / LEAST_KEYFRAMES {
             if past.too_large.take().is_some() {
                 past.log.forget_up_to(self.ticks);

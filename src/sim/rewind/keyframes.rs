@@ -1,5 +1,6 @@
 //! The states from which a seek runs on: which to make next, and which to give up.
 
+use crate::memory::{Claim, Ledger};
 use crate::sim::state::State;
 
 /// A keyframe goes if the gap that it leaves is less than this share of its distance from the
@@ -25,14 +26,31 @@ struct Keyframe<G> {
     /// That of the state, kept here so that a search stays in the cache.
     tick: u64,
     kind: Kind,
+    /// What it does not share with other states.
     bytes: usize,
+    /// What it does share. A passing one has no claim, since it changes with every tick.
+    claim: Option<Claim>,
+    /// How much its claim added to the ledger.
+    claimed_bytes: usize,
     state: Box<State<G>>,
+}
+
+impl<G> Keyframe<G> {
+    fn set_kind(&mut self, kind: Kind, ledger: &Ledger) {
+        self.kind = kind;
+        if kind != Kind::Passing && self.claim.is_none() {
+            let before = ledger.bytes();
+            self.claim = Some(ledger.claim(self.tick, |census| self.state.count_shared(census)));
+            self.claimed_bytes = ledger.bytes().saturating_sub(before);
+        }
+    }
 }
 
 /// In the order of their ticks, at most one for each.
 pub(super) struct Keyframes<G> {
     list: Vec<Keyframe<G>>,
-    pub bytes: usize,
+    own_bytes: usize,
+    shared: Ledger,
     pub clone_game: fn(&G) -> G,
 }
 
@@ -40,9 +58,14 @@ impl<G> Keyframes<G> {
     pub(super) fn new(clone_game: fn(&G) -> G) -> Self {
         Self {
             list: Vec::new(),
-            bytes: 0,
+            own_bytes: 0,
+            shared: Ledger::default(),
             clone_game,
         }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.own_bytes + self.shared.bytes()
     }
 
     pub(super) fn first(&self) -> Option<u64> {
@@ -70,13 +93,16 @@ impl<G> Keyframes<G> {
             }
             self.remove(self.after(tick) - 1);
         }
-        self.bytes += bytes;
-        let keyframe = Keyframe {
+        self.own_bytes += bytes;
+        let mut keyframe = Keyframe {
             tick,
             kind,
             bytes,
+            claim: None,
+            claimed_bytes: 0,
             state,
         };
+        keyframe.set_kind(kind, &self.shared);
         self.list.insert(self.after(tick), keyframe);
     }
 
@@ -100,7 +126,7 @@ impl<G> Keyframes<G> {
     /// Lets the next seek start from wherever the last one had got to.
     pub(super) fn halt(&mut self) {
         let passing = self.list.iter_mut().filter(|it| it.kind == Kind::Passing);
-        passing.for_each(|it| it.kind = Kind::Scratch);
+        passing.for_each(|it| it.set_kind(Kind::Scratch, &self.shared));
     }
 
     /// Where one is most needed, for time to run backwards from `tick`: halfway through the nearest
@@ -131,7 +157,8 @@ impl<G> Keyframes<G> {
         // What seeks leave behind must not crowd out the keyframes that later ones start from.
         let is_scratch = |kind: Kind| matches!(kind, Kind::Scratch | Kind::Passing);
         let scratch = list.iter().filter(|it| is_scratch(it.kind));
-        let has_much_scratch = scratch.map(|it| it.bytes).sum::<usize>() > budget / 4;
+        let scratch_bytes: usize = scratch.map(|it| it.bytes + it.claimed_bytes).sum();
+        let has_much_scratch = scratch_bytes > budget / 4;
         let loss = |index: usize| {
             let Keyframe { tick, kind, .. } = list[index];
             let end = list.get(index + 1).map_or(tick, |next| next.tick);
@@ -139,7 +166,7 @@ impl<G> Keyframes<G> {
             let may_go = kind != Kind::Edited && tick != newest && !spared.contains(&tick);
             may_go.then(|| (index, (end - list[index - 1].tick) as f32 / distance as f32))
         };
-        let must = self.bytes > budget || list.len() > MOST_KEYFRAMES;
+        let must = self.bytes() > budget || list.len() > MOST_KEYFRAMES;
         let waits = |index: usize| must && has_much_scratch && !is_scratch(list[index].kind);
         let candidates = (1..list.len()).filter_map(loss);
         let least = candidates.min_by(|a, b| waits(a.0).cmp(&waits(b.0)).then(a.1.total_cmp(&b.1)));
@@ -150,14 +177,14 @@ impl<G> Keyframes<G> {
     /// Gives up the first, unless `focus` needs it, and says where they now begin.
     pub(super) fn forget_first(&mut self, focus: u64) -> Option<u64> {
         let second = self.list.get_mut(1).filter(|it| it.tick <= focus)?;
-        second.kind = Kind::Regular;
+        second.set_kind(Kind::Regular, &self.shared);
         self.remove(0);
         self.first()
     }
 
     pub(super) fn forget_after(&mut self, tick: u64) {
         let later = self.list.drain(self.after(tick)..);
-        self.bytes -= later.map(|it| it.bytes).sum::<usize>();
+        self.own_bytes -= later.map(|it| it.bytes).sum::<usize>();
     }
 
     pub(super) fn clear(&mut self) {
@@ -170,7 +197,7 @@ impl<G> Keyframes<G> {
 
     fn remove(&mut self, index: usize) -> Keyframe<G> {
         let keyframe = self.list.remove(index);
-        self.bytes -= keyframe.bytes;
+        self.own_bytes -= keyframe.bytes;
         keyframe
     }
 }

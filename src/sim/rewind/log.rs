@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::input::{InputEvent, Message, Value};
+use crate::memory::{Claim, Ledger};
 use crate::sim::recording::{TickInput, TickTiming};
 
 /// Entries in the order of their ticks.
@@ -18,8 +19,11 @@ pub(in crate::sim) struct Log {
     messages: Column<Message>,
     /// The ticks with a press or a command.
     presses: Column<()>,
-    /// What the messages hold on the heap.
+    /// What the commands and the saves hold on the heap.
     heap_bytes: usize,
+    /// The files of the reloads, which share those that did not change.
+    files: Ledger,
+    reloads: Column<Claim>,
 }
 
 impl Log {
@@ -33,6 +37,12 @@ impl Log {
         (self.events).extend(input.events.iter().map(|event| (tick, event.unbound())));
         (self.messages).extend(input.messages.iter().map(|it| (tick, it.clone())));
         self.heap_bytes += input.messages.iter().map(heap_bytes).sum::<usize>();
+        for message in &input.messages {
+            if let Message::Reload(files) = message {
+                let claim = self.files.claim(tick, |census| files.count_shared(census));
+                self.reloads.push_back((tick, claim));
+            }
+        }
         let is_command = |message: &Message| !matches!(message, Message::Save(_));
         if input.events.iter().any(|it| it.is_press()) || input.messages.iter().any(is_command) {
             self.presses.push_back((tick, ()));
@@ -58,6 +68,7 @@ impl Log {
         self.timings.truncate(after(&self.timings, tick));
         self.events.truncate(after(&self.events, tick));
         self.presses.truncate(after(&self.presses, tick));
+        self.reloads.truncate(after(&self.reloads, tick));
         let messages = self.messages.drain(after(&self.messages, tick)..);
         self.heap_bytes -= messages.map(|(_, it)| heap_bytes(&it)).sum::<usize>();
     }
@@ -70,6 +81,7 @@ impl Log {
             &mut self.timings,
         );
         forget(after(&self.events, tick), &mut self.events);
+        forget(after(&self.reloads, tick), &mut self.reloads);
         forget(after(&self.messages, tick), &mut self.messages);
         forget(after(&self.presses, tick), &mut self.presses);
     }
@@ -79,7 +91,9 @@ impl Log {
             + bytes(&self.events)
             + bytes(&self.messages)
             + bytes(&self.presses)
+            + bytes(&self.reloads)
             + self.heap_bytes
+            + self.files.bytes()
     }
 }
 
@@ -109,6 +123,6 @@ fn heap_bytes(message: &Message) -> usize {
         Message::Command(command) | Message::Save(command) => {
             HEADERS + command.name.len() + Value::text(&command.value).map_or(0, str::len)
         }
-        Message::Reload(files) => files.new_bytes + size_of_val(&*files.list),
+        Message::Reload(_) => 0,
     }
 }

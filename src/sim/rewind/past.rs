@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::keyframes::{Keyframes, Kind};
 use super::log::Log;
 use super::options::Rewind;
+use crate::id::Lineage;
 use crate::input::{Input, Saved};
 use crate::inspection::{SaveScene, Trail};
 use crate::sim::state::State;
@@ -15,6 +16,8 @@ pub(in crate::sim) struct Past<G> {
     pub(super) keyframes: Keyframes<G>,
     /// The new ticks since the last keyframe, and a measure of their cost.
     pub(super) unkept: (u64, usize),
+    /// That of the world when a keyframe was last due.
+    pub(super) lineage: Lineage,
     /// Whether the world or the game may have been changed since the last tick.
     pub is_edited: bool,
     /// Why there are no keyframes.
@@ -66,6 +69,7 @@ impl<G> Past<G> {
             log,
             keyframes: Keyframes::new(clone_game),
             unkept: (0, 0),
+            lineage: Lineage::UNBOUND,
             is_edited: false,
             too_large: None,
             live: None,
@@ -82,7 +86,7 @@ impl<G> Past<G> {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.keyframes.bytes + self.log.bytes()
+        self.keyframes.bytes() + self.log.bytes()
     }
 
     /// Adds a keyframe, and leaves room for the next. The run stands at `present`.
