@@ -2,7 +2,7 @@
 //!
 //! Editors replace a file when they save it, so it is the folders that are watched.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
@@ -186,15 +186,13 @@ impl Watch {
 
     fn share(&mut self, mut files: Vec<File>) -> Files {
         let old = self.last.iter().flat_map(|last| last.list.iter().cloned());
-        let (old, mut new_bytes) = (std::collections::HashMap::<_, _>::from_iter(old), 0);
+        let old: HashMap<_, _> = old.collect();
         for (name, content) in &mut files {
-            match old.get(name).filter(|old| *old == content) {
-                Some(old) => *content = Arc::clone(old),
-                None => new_bytes += content.len(),
+            if let Some(old) = old.get(name).filter(|old| *old == content) {
+                *content = Arc::clone(old);
             }
         }
-        let list = files.into();
-        self.last.insert(Files { list, new_bytes }).clone()
+        self.last.insert(Files { list: files.into() }).clone()
     }
 
     /// Watches `paths`, and says whether that took a folder that was not watched.

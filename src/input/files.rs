@@ -10,8 +10,6 @@ use crate::memory::Census;
 pub struct Files {
     /// Each one's name and content. There is at least one.
     pub(crate) list: Arc<[(String, Arc<[u8]>)]>,
-    /// Of the content that no earlier `Files` shares.
-    pub(crate) new_bytes: usize,
 }
 
 impl Files {

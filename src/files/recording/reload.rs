@@ -31,7 +31,7 @@ impl KnownFiles {
         bytes: &[u8],
         cursor: &mut Cursor,
     ) -> Result<Option<Files>, String> {
-        let (mut list, mut new_bytes) = (Vec::new(), 0);
+        let mut list = Vec::new();
         for _ in 0..count {
             let Some(line) = cursor.line(bytes) else {
                 return Ok(None);
@@ -47,11 +47,9 @@ impl KnownFiles {
                 return Ok(None);
             };
             let content = Arc::<[u8]>::from(&bytes[range]);
-            new_bytes += content.len();
             self.0.insert(name.clone(), Arc::clone(&content));
             list.push((name, content));
         }
-        let list = list.into();
-        Ok(Some(Files { list, new_bytes }))
+        Ok(Some(Files { list: list.into() }))
     }
 }
