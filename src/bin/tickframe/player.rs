@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tickframe::MapOptions;
 use tickframe::prelude::*;
+use tickframe::{Files, MapOptions};
 
 use crate::hand::Hand;
 use crate::load::Load;
@@ -13,11 +13,20 @@ use crate::output::JointNumbers;
 use crate::scenes::Lesson;
 use crate::source::Source;
 
+/// What R goes back to.
+#[derive(Clone, Debug)]
+enum Start {
+    First(Arc<(World, Lesson)>),
+    /// The files that were last saved, and the view that they opened with unless it follows a body.
+    /// A world kept here for each save would be memory that the rewind budget does not see.
+    Saved(Files, Option<Camera>),
+}
+
 #[derive(Clone, Debug)]
 pub struct Player {
     lesson: Lesson,
-    /// What R goes back to. A run without input needs no copy.
-    start: Option<Arc<(World, Lesson)>>,
+    /// A run without input needs none.
+    start: Option<Start>,
     /// How a file that is saved again is opened, and the rate chosen for it.
     reopening: Arc<(MapOptions, Option<f64>)>,
     joint_numbers: Arc<JointNumbers>,
@@ -29,8 +38,9 @@ pub struct Player {
 
 impl Player {
     pub fn new(source: &Source, load: Option<Load>) -> Self {
+        let first = Arc::new((source.world.clone(), source.lesson.clone()));
         Self {
-            start: Some(Arc::new((source.world.clone(), source.lesson.clone()))),
+            start: Some(Start::First(first)),
             load,
             ..Self::without_input(source)
         }
@@ -59,6 +69,27 @@ impl Player {
     pub fn elapsed(&self) -> Duration {
         self.elapsed
     }
+
+    fn reload(&mut self, world: &mut World, files: &Files) -> tickframe::Result<()> {
+        let (options, tick_hz) = &*self.reopening;
+        world.reload(files, options)?;
+        self.joint_numbers = Arc::new(JointNumbers::of(world));
+        tick_hz.map_or(Ok(()), |hz| world.set_tick_hz(hz))
+    }
+
+    fn restart(&mut self, world: &mut World) -> tickframe::Result<()> {
+        let tick_hz = world.tick_hz();
+        match self.start.clone() {
+            None => return Ok(()),
+            Some(Start::First(first)) => (*world, self.lesson) = (*first).clone(),
+            Some(Start::Saved(files, view)) => {
+                self.reload(world, &files)?;
+                view.map_or(Ok(()), |view| world.cut_camera(view))?;
+                self.lesson = Lesson::None;
+            }
+        }
+        world.set_tick_hz(tick_hz)
+    }
 }
 
 impl Game for Player {
@@ -71,19 +102,12 @@ impl Game for Player {
             load.burn();
         }
         if let Some(files) = tick.input.reloaded() {
-            let (options, tick_hz) = &*self.reopening;
-            tick.world.reload(files, options)?;
-            tick_hz.map_or(Ok(()), |hz| tick.world.set_tick_hz(hz))?;
-            self.start = Some(Arc::new((tick.world.clone(), Lesson::None)));
-            self.joint_numbers = Arc::new(JointNumbers::of(tick.world));
+            self.reload(tick.world, files)?;
+            let view = Some(tick.world.camera()).filter(|camera| camera.follow.is_none());
+            self.start = Some(Start::Saved(files.clone(), view));
         }
-        if let Some((world, lesson)) = self.start.as_deref()
-            && tick.input.pressed(Key::R)
-        {
-            let tick_hz = tick.world.tick_hz();
-            *tick.world = world.clone();
-            tick.world.set_tick_hz(tick_hz)?;
-            self.lesson = lesson.clone();
+        if tick.input.pressed(Key::R) {
+            self.restart(tick.world)?;
         }
         if self.lesson == Lesson::None {
             self.hand.tick(tick);
