@@ -78,6 +78,8 @@ mod inspection;
 
 mod sim;
 
+mod history;
+
 mod sample;
 
 mod raster;
@@ -87,6 +89,7 @@ mod draw;
 mod files;
 mod ui;
 
+mod session;
 mod viewer;
 
 mod runner;
@@ -109,6 +112,7 @@ pub use files::{Gif, Map, MapObject, MapOptions, Recorder, Recording, Store};
 pub use gamepad::Gamepads;
 pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
 pub use graphics::{Fill, LineCap, LineJoin, Paint, ParticleView, Particles, Stroke, TileId};
+pub use history::{Rewind, RewindStatus};
 pub use id::{BodyId, JointId};
 pub use input::{
     Action, Binding, Bindings, Button, Command, Files, Input, InputEvent, Key, PadAxis, PadButton,
@@ -122,10 +126,8 @@ pub use model::{
 pub use raster::InstructionSet;
 pub use runner::{Harness, Percentiles, Remote, Report, RunOptions, Runner, UnevenFrames};
 pub use sample::{BodyView, Sample, Stats, TileView, TimedCue, Viewport};
-pub use sim::{
-    Checkpoint, FnGame, Game, Rewind, RewindStatus, Simulation, StateHasher, Tick,
-    check_determinism,
-};
+pub use session::{Checkpoint, Simulation, check_determinism};
+pub use sim::{FnGame, Game, StateHasher, Tick};
 pub use sound::{Bus, Sound, Voice, VoiceId};
 pub use time::{Delay, Loop, Smoothing};
 pub use ui::{Anchor, Menu, Panel, Style, Ui};

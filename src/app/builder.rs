@@ -14,8 +14,10 @@ use crate::draw::Frame;
 use crate::error::Result;
 use crate::files::{Recorder, Recording, Store};
 use crate::graphics::Image;
+use crate::history::Rewind;
 use crate::runner::{Remote, Report, RunOptions};
-use crate::sim::{FnGame, Game, Rewind, Simulation, Tick};
+use crate::session::Simulation;
+use crate::sim::{FnGame, Game, Tick};
 use crate::world::World;
 
 /// A game in a window.
@@ -192,9 +194,12 @@ impl App {
         }
         let is_replay = self.recording.is_some();
         if let Some(recording) = self.recording {
+            let failed_tick = recording.ends_in_failure().then(|| recording.ticks());
             simulation.replay(recording)?;
+            if let Some(tick) = failed_tick {
+                open_viewer_at(tick - 1, &mut simulation)?;
+            }
         }
-        open_before_failure(&mut simulation)?;
         let event_loop = display::connect(&config.closer)?;
         match self.recorder {
             Some(recorder) => simulation.record(recorder)?,
@@ -215,18 +220,14 @@ impl App {
 }
 
 /// The app's own options come later, so they can choose another tick.
-fn open_before_failure<G: Game>(simulation: &mut Simulation<G>) -> Result<()> {
+fn open_viewer_at<G: Game>(tick: u64, simulation: &mut Simulation<G>) -> Result<()> {
     let has_viewer = (simulation.rewind_status()).is_some_and(|it| it.viewer_key.is_some());
-    let replay = simulation.replayer.as_ref();
-    let Some(replay) = replay.filter(|replay| has_viewer && replay.ends_in_failure()) else {
-        return Ok(());
-    };
-    let controls = [
-        Control::Paused(true),
-        Control::Seek(replay.last_tick() - 1),
-        Control::Viewer(true),
-    ];
-    (controls.into_iter()).try_for_each(|control| simulation.apply(control))
+    if has_viewer {
+        simulation.session.control(Control::Paused(true))?;
+        simulation.session.control(Control::Seek(tick))?;
+        simulation.session.control(Control::Viewer(true))?;
+    }
+    Ok(())
 }
 
 impl fmt::Debug for App {

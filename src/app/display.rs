@@ -13,8 +13,8 @@ use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use super::config::Closer;
 #[cfg(target_os = "linux")]
 use super::x11;
+use crate::error::panic_message;
 use crate::error::{Error, Result};
-use crate::sim::panic_message;
 
 const ADVICE: &str = "\
 A window needs an X11 or Wayland display, named by DISPLAY or WAYLAND_DISPLAY. On Debian and \

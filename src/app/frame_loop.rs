@@ -18,7 +18,8 @@ use crate::gamepad::Gamepads;
 use crate::input::InputQueue;
 use crate::link::Shared;
 use crate::runner::{FrameOutcome, Frames, Report, Runner, Screen};
-use crate::sim::{Game, Simulation};
+use crate::session::Simulation;
+use crate::sim::Game;
 use crate::time::{Instant, Loop, Rate};
 
 /// A compositor or a browser that has held a redraw back for this long is not showing the window.
@@ -174,7 +175,7 @@ impl<'a, G: Game> FrameLoop<'a, G> {
         self.frames.add_to(&mut report);
         let simulation = simulation.and_then(|mut simulation| {
             // The drawing code runs once more, unseen, so that it misses no cue.
-            if !simulation.requests.cues.items.is_empty() {
+            if !simulation.session.shown.cues.items.is_empty() {
                 let sample = simulation.sample();
                 let viewport = sample.viewport(size.width, size.height);
                 self.screen

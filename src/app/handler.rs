@@ -10,7 +10,8 @@ use super::display;
 use super::frame_loop::{Draw, FrameLoop};
 use super::window::Window;
 use crate::error::Result;
-use crate::sim::{Game, Simulation};
+use crate::session::Simulation;
+use crate::sim::Game;
 
 pub(super) struct Handler<'a, G: Game> {
     config: Config,

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::sim::{Game, Rewind, Simulation};
+use crate::history::Rewind;
+use crate::session::Simulation;
+use crate::sim::Game;
 use crate::world::World;
 
 type Step<G> = Box<dyn FnOnce(&mut Simulation<G>)>;

@@ -66,9 +66,19 @@ pub enum Control {
 }
 
 impl Control {
+    /// Whether a run is paused after it, given whether it was before. `None` if it has no say.
+    pub(crate) fn pauses(self, was_paused: bool) -> Option<bool> {
+        match self {
+            Self::Paused(paused) => Some(paused),
+            Self::TogglePause => Some(!was_paused),
+            Self::Step | Self::StepBack => Some(true),
+            _ => None,
+        }
+    }
+
     /// Whether it decides which tick comes next. A recording holds what came of that.
     pub(crate) fn is_about_time(self) -> bool {
-        matches!(self, Self::Paused(_) | Self::TogglePause | Self::Step) || self.needs_history()
+        self.pauses(false).is_some() || self.needs_history()
     }
 
     pub(crate) fn needs_history(self) -> bool {

@@ -64,10 +64,8 @@ impl Default for Settings {
 impl Settings {
     /// `control` must be valid.
     pub(crate) fn apply(&mut self, control: Control) {
+        self.paused = control.pauses(self.paused).unwrap_or(self.paused);
         match control {
-            Control::Paused(paused) => self.paused = paused,
-            Control::TogglePause => self.paused = !self.paused,
-            Control::Step | Control::StepBack => self.paused = true,
             Control::TimeScale(scale) => self.time_scale = scale,
             Control::TickHz(hz) => self.tick_hz = hz,
             Control::Fps(fps) => self.fps = fps,
@@ -83,6 +81,7 @@ impl Settings {
             Control::TakeOver => self.rewinding = false,
             Control::WaitAtEnd(on) => self.wait_at_end = on,
             Control::Viewer(on) => self.viewer = on,
+            Control::Paused(_) | Control::TogglePause | Control::Step | Control::StepBack => {}
             Control::Quit | Control::Seek(_) => {}
         }
     }

@@ -10,9 +10,10 @@ use super::{Frame, Renderer};
 use crate::control::Settings;
 use crate::error::Result;
 use crate::graphics::Color;
+use crate::history::RewindStatus;
 use crate::input::{Input, Saved};
 use crate::sample::{Reads, Sample, Stats, Viewport};
-use crate::sim::{Game, RewindStatus};
+use crate::sim::Game;
 
 /// A renderer that runs a game's drawing code only when its result may differ.
 pub(crate) struct OnChange<G: Game> {
@@ -144,7 +145,7 @@ impl<G: Game> OnChange<G> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::Simulation;
+    use crate::session::Simulation;
     use crate::world::World;
 
     /// How often `read` runs as drawing code over ten ticks in which nothing moves.

@@ -12,8 +12,8 @@ use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::core::packet::Packet;
 
 use super::disk::{self, MEGABYTE};
+use crate::error::panic_message;
 use crate::error::{Error, Result};
-use crate::sim::panic_message;
 use crate::sound::{Chunks, RATES, Sound, Stereo};
 
 const MAX_BYTES: u64 = 512 * MEGABYTE;

@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::sim::recording::Soundtrack;
-use crate::sim::{Game, Simulation};
 use crate::sound::{Mixer, Order, Room, Stereo};
 
 const RATE: u32 = 48_000;
@@ -17,36 +15,8 @@ const MAX_FRAMES: u64 = 6 * 3600 * RATE as u64;
 /// How long sounds may ring on after the last tick.
 const LONGEST_TAIL: u64 = 10 * RATE as u64;
 
-impl<G: Game> Simulation<G> {
-    /// Mixes the sound of every tick from now on into a WAV file: 48 kHz, 16 bits, stereo. It needs
-    /// no device and no feature. [`finish`](Self::finish) lets the last sounds end, and completes it.
-    ///
-    /// The file runs in simulated time: what tick k plays begins k periods in, and a pause takes no
-    /// room.
-    ///
-    /// # Errors
-    /// The file cannot be created.
-    pub fn record_sound(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        let format = hound::WavSpec {
-            channels: 2,
-            sample_rate: RATE,
-            bits_per_sample: 16,
-            sample_format: hound::SampleFormat::Int,
-        };
-        let file = hound::WavWriter::create(path, format).map_err(|why| failure(path, why))?;
-        self.soundtrack = Some(Box::new(Wav {
-            file: Ok(file),
-            path: path.to_owned(),
-            mixer: Mixer::new(true),
-            time: Duration::ZERO,
-            frames: 0,
-        }));
-        Ok(())
-    }
-}
-
-struct Wav {
+/// It runs in simulated time.
+pub(crate) struct Soundtrack {
     /// The writer, or the first error that it met.
     file: hound::Result<hound::WavWriter<BufWriter<File>>>,
     path: PathBuf,
@@ -55,7 +25,24 @@ struct Wav {
     frames: u64,
 }
 
-impl Wav {
+impl Soundtrack {
+    pub(crate) fn create(path: &Path) -> Result<Self> {
+        let format = hound::WavSpec {
+            channels: 2,
+            sample_rate: RATE,
+            bits_per_sample: 16,
+            sample_format: hound::SampleFormat::Int,
+        };
+        let file = hound::WavWriter::create(path, format).map_err(|why| failure(path, why))?;
+        Ok(Self {
+            file: Ok(file),
+            path: path.to_owned(),
+            mixer: Mixer::new(true),
+            time: Duration::ZERO,
+            frames: 0,
+        })
+    }
+
     fn mix_until(&mut self, end: u64) {
         let mut block: [Stereo; BLOCK] = [[0.0; 2]; BLOCK];
         if end > MAX_FRAMES && self.file.is_ok() {
@@ -75,10 +62,9 @@ impl Wav {
             }
         }
     }
-}
 
-impl Soundtrack for Wav {
-    fn add(&mut self, dt: Duration, room: Room, orders: &[Order]) {
+    /// A tick that covered `dt` gave these orders.
+    pub(crate) fn add(&mut self, dt: Duration, room: Room, orders: &[Order]) {
         self.time += dt;
         self.mix_until((self.time.as_secs_f64() * f64::from(RATE)).round() as u64);
         for order in std::iter::once(&Order::Room(room)).chain(orders) {
@@ -87,7 +73,7 @@ impl Soundtrack for Wav {
         self.mixer.carry_out(|_| true);
     }
 
-    fn finish(mut self: Box<Self>) -> Result<()> {
+    pub(crate) fn finish(mut self) -> Result<()> {
         let end = self.frames + LONGEST_TAIL;
         while self.file.is_ok() && self.frames < end && !self.mixer.has_only_loops() {
             self.mix_until(self.frames + BLOCK as u64);

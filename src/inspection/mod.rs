@@ -15,15 +15,6 @@ pub(crate) const STRETCHES: usize = 1024;
 /// How many of one body's colliders, contacts or joints are listed.
 const MOST_LISTED: usize = 64;
 
-/// Writes the world after a tick to a file, and says what came of it.
-pub(crate) type SaveScene = fn(&World, u64) -> String;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Ask {
-    Select(Option<BodyId>),
-    Save(SaveScene),
-}
-
 /// It goes with each snapshot while the viewer is open.
 #[derive(Debug)]
 pub(crate) struct Inspection {

@@ -13,7 +13,8 @@ use crate::control::{Control, Request, Settings};
 use crate::error::{Error, Result};
 use crate::input::{InputEvent, Value};
 use crate::sample::Sample;
-use crate::sim::{Game, Simulation};
+use crate::session::Simulation;
+use crate::sim::Game;
 use crate::time::{Instant, Loop};
 
 /// How long a stop waits for the tick in progress before it calls that tick hung.

@@ -16,7 +16,8 @@ use crate::graphics::Image;
 use crate::input::{InputEvent, Value};
 use crate::math::{Rng, vec2};
 use crate::sample::Sample;
-use crate::sim::{Game, Simulation};
+use crate::session::Simulation;
+use crate::sim::Game;
 use crate::time::Loop;
 
 /// Without this, virtual time would stand still in the simple loop.

@@ -2,18 +2,18 @@
 //! forecast of the frames.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::Thread;
 use std::time::Duration;
 
 use crate::control::{Control, Request, Settings};
 use crate::error::Result;
-use crate::input::{InputQueue, Message, Saved};
-use crate::inspection::Ask;
-use crate::sim::{Cues, Effect, Game, MOST_CUES, Messages, Moment, Simulation};
+use crate::input::Messages;
+use crate::input::{InputQueue, Message, Rumble, Saved};
+use crate::sample::{Cues, MOST_CUES, Moment};
+use crate::session::Session;
+use crate::sim::Game;
 use crate::time::Forecast;
-use crate::world::World;
 
 #[derive(Debug)]
 pub(super) struct Mailbox<C> {
@@ -21,7 +21,7 @@ pub(super) struct Mailbox<C> {
     pub settings: Settings,
     /// Controls for the simulation that came from outside a tick.
     controls: Vec<Control>,
-    asks: Vec<Ask>,
+    asks: Vec<Request>,
     has_history: bool,
     /// As they will be once the simulation has taken `messages`.
     pub saved: Saved,
@@ -34,7 +34,7 @@ pub(super) struct Mailbox<C> {
     pub hidden: bool,
     pub input: InputQueue,
     pub cues: Waiting<C>,
-    pub effects: Waiting<Effect>,
+    pub rumbles: Waiting<Rumble>,
     /// As of the last sample, unless the frames cannot be foretold.
     pub forecast: Option<Forecast>,
     pub snapshots_dropped: u64,
@@ -50,34 +50,30 @@ pub(super) struct Mailbox<C> {
 }
 
 impl<C> Mailbox<C> {
-    /// Takes over the messages that wait for `simulation`.
-    pub(super) fn new<G: Game>(simulation: &mut Simulation<G>) -> Self {
+    pub(super) fn new<G: Game>(session: &Session<G>) -> Self {
         let mut mailbox = Self {
             settings: Settings::default(),
             controls: Vec::with_capacity(16),
             asks: Vec::new(),
-            has_history: simulation.rewind_status().is_some(),
+            has_history: session.rewind_status().is_some(),
             saved: Saved::default(),
-            messages: std::mem::take(&mut simulation.messages),
-            replaying: simulation.replayer.is_some(),
+            messages: Messages::default(),
+            replaying: session.is_replay(),
             load_error: None,
             stop: false,
             hidden: false,
             input: InputQueue::default(),
             cues: Waiting::new(),
-            effects: Waiting::new(),
+            rumbles: Waiting::new(),
             forecast: None,
             snapshots_dropped: 0,
             max_queued: 0,
-            ticks: simulation.ticks(),
+            ticks: session.state.tick,
             ended: false,
             wants_wake: true,
             thread: None,
         };
-        if mailbox.replaying {
-            mailbox.messages.0.clear();
-        }
-        mailbox.follow_saved(simulation.latest_saved());
+        mailbox.follow_saved(session.saved());
         mailbox
     }
 
@@ -90,8 +86,7 @@ impl<C> Mailbox<C> {
             Request::Control(control) => self.apply(control),
             #[cfg(feature = "watch")]
             Request::LoadError(error) => self.load_error = error,
-            Request::Select(body) => self.asks.push(Ask::Select(body)),
-            Request::SaveScene => self.asks.push(Ask::Save(save_scene)),
+            Request::Select(_) | Request::SaveScene => self.asks.push(request),
             Request::Message(_) if self.replaying || self.ended => {}
             Request::Message(message) => {
                 // Frames must not show a save that the queue refuses.
@@ -107,7 +102,7 @@ impl<C> Mailbox<C> {
     }
 
     pub(super) fn has_input(&self) -> bool {
-        !self.input.is_empty() || !self.messages.0.is_empty()
+        !self.input.is_empty() || !self.messages.is_empty()
     }
 
     /// `control` must be valid.
@@ -121,38 +116,29 @@ impl<C> Mailbox<C> {
     }
 
     /// Hands `simulation` the controls that wait for it, and takes over what it then says.
-    pub(super) fn deliver<G: Game>(&mut self, simulation: &mut Simulation<G>) {
+    pub(super) fn deliver<G: Game>(&mut self, session: &mut Session<G>) {
         for control in self.controls.drain(..) {
             // Each was checked when it was sent.
-            simulation.apply(control).ok();
+            session.control(control).ok();
         }
-        self.asks.drain(..).for_each(|ask| simulation.ask(ask));
-        simulation.report_to(&mut self.settings);
+        for ask in self.asks.drain(..) {
+            match ask {
+                Request::Select(body) => session.select(body),
+                _ => session.save_scene(),
+            }
+        }
+        session.report_to(&mut self.settings);
     }
 
     /// Takes over the simulation's saved values, and keeps the changes that it has yet to see.
     pub(super) fn follow_saved(&mut self, saved: &Saved) {
         self.saved.clone_from(saved);
-        for message in &self.messages.0 {
+        for message in self.messages.iter() {
             if let Message::Save(save) = message {
                 // If it is one too many by now, the tick that takes it says so.
                 self.saved.set(save).ok();
             }
         }
-    }
-}
-
-/// It goes into the working folder, and replaces nothing.
-fn save_scene(world: &World, tick: u64) -> String {
-    let (mut path, mut copy) = (PathBuf::from(format!("tick-{tick}.json")), 1);
-    while path.symlink_metadata().is_ok() {
-        copy += 1;
-        path = format!("tick-{tick}-{copy}.json").into();
-    }
-    let path = std::path::absolute(&path).unwrap_or(path);
-    match world.save(&path) {
-        Ok(()) => format!("Saved as {}", path.display()),
-        Err(why) => why.to_string(),
     }
 }
 
@@ -186,7 +172,7 @@ impl<C> Waiting<C> {
     }
 
     /// Makes them all due, since the picture will now never reach their ticks.
-    pub(super) fn hasten(&mut self) {
+    pub(super) fn make_all_due(&mut self) {
         self.overdue = self.queue.len();
     }
 

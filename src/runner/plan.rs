@@ -1,10 +1,11 @@
-//! What the physics side does next: a tick, an errand, or a wait.
+//! What the physics side does next: a tick, a resimulated tick, or a wait.
 
 use std::time::Duration;
 
 use super::ticker::{Job, Mode, Next, Ticker, Work};
 use crate::control::Settings;
-use crate::sim::{Errand, Game};
+use crate::session::Urgency;
+use crate::sim::Game;
 use crate::time::{Forecast, Loop, Rate};
 
 /// The variable loop's longest step, before the time scale. Stacks fall apart at longer ones.
@@ -26,56 +27,59 @@ impl Job {
 
 impl<G: Game> Ticker<G> {
     pub(super) fn plan(&mut self, now: Duration, on_thread: bool) -> Next {
+        let has_history = self.simulation.rewind_status().is_some();
         let debugged = self.settings.debug_view;
         let (stop, hidden, has_input, forecast) = self.mailbox.with(|mailbox| {
-            mailbox.deliver(&mut self.simulation);
+            mailbox.deliver(&mut self.simulation.session);
             self.settings = mailbox.settings;
             self.events.clear();
-            while self.simulation.only_notes_input() && !mailbox.input.is_empty() {
+            while has_history && !self.simulation.session.takes_input() && !mailbox.input.is_empty()
+            {
                 mailbox.input.take(&mut self.events, false);
             }
-            let has_input = mailbox.has_input();
+            let has_input = mailbox.has_input() || self.simulation.session.has_messages();
             (mailbox.stop, mailbox.hidden, has_input, mailbox.forecast)
         });
         if !self.events.is_empty() {
-            self.simulation.note_input(&self.events);
+            self.simulation.session.skip_input(&self.events);
         }
         self.sound
-            .follow(&self.simulation, &self.settings, hidden, now);
+            .follow(&self.simulation.session, &self.settings, hidden, now);
         if stop || self.simulation.is_finished() || self.mode == Mode::Failed {
             return self.stop(now);
         }
-        let has_news = self.simulation.take_news() || self.settings.debug_view != debugged;
+        let has_news = std::mem::take(&mut self.simulation.session.shown.has_news)
+            || self.settings.debug_view != debugged;
         if has_news && self.mode != Mode::Running {
             self.publish(now);
         }
         if on_thread != (self.settings.run_loop == Loop::Threaded) {
             return Next::HandOver;
         }
-        let errand = self.simulation.errand();
-        let next = match errand {
-            Some(Errand::Urgent) => return self.plan_urgent_errand(now),
+        let resimulation = self.simulation.session.resimulation();
+        let next = match resimulation {
+            Some(Urgency::Now) => return self.plan_urgent_resimulation(now),
             // With no schedule there is never a wait, so a rewind does its groundwork first.
-            Some(Errand::Spare)
+            Some(Urgency::WhenIdle)
                 if self.settings.rewinding && !self.settings.run_loop.has_schedule() =>
             {
-                return Job::at_once(Work::Errand, now);
+                return Job::at_once(Work::Resimulate, now);
             }
             _ => self.plan_run(now, on_thread, has_input, forecast),
         };
-        match (next, errand) {
-            (Next::Wait(_) | Next::Rest(_), Some(_)) => Job::at_once(Work::Errand, now),
+        match (next, resimulation) {
+            (Next::Wait(_) | Next::Rest(_), Some(_)) => Job::at_once(Work::Resimulate, now),
             _ => next,
         }
     }
 
-    fn plan_urgent_errand(&mut self, now: Duration) -> Next {
+    fn plan_urgent_resimulation(&mut self, now: Duration) -> Next {
         // A step backwards that is a little late is caught up, as a tick is.
         let is_late = now > self.schedule.due() + 2 * self.schedule.period();
-        if is_late || self.simulation.is_seeking() {
+        if is_late || self.simulation.session.play.goal().is_some() {
             self.rest(Mode::Seeking, now);
         }
-        Job::at_once(Work::Errand, now)
+        Job::at_once(Work::Resimulate, now)
     }
 
     fn plan_run(
@@ -86,14 +90,14 @@ impl<G: Game> Ticker<G> {
         forecast: Option<Forecast>,
     ) -> Next {
         let is_rewinding = self.settings.rewinding;
-        if is_rewinding && !self.simulation.can_step_back() {
+        if is_rewinding && !self.simulation.session.can_step_back() {
             self.rest(Mode::Seeking, now);
             return Next::Rest(None);
         }
-        if self.simulation.is_stopped() && !is_rewinding {
+        if self.simulation.session.play.is_stopped() && !is_rewinding {
             return self.plan_paused(now, has_input);
         }
-        let is_roused = has_input || is_rewinding || self.simulation.is_stepping();
+        let is_roused = has_input || is_rewinding || self.simulation.session.play.is_stepping();
         if let Mode::Idle { until } = self.mode
             && !(is_roused || until.is_some_and(|at| at <= now))
         {
@@ -143,7 +147,7 @@ impl<G: Game> Ticker<G> {
             false => Work::Tick,
         };
         if work == Work::StepBack {
-            dt = self.simulation.last_dt();
+            dt = self.simulation.session.state.dt;
         }
         Next::Tick(Job {
             work,
@@ -160,7 +164,7 @@ impl<G: Game> Ticker<G> {
             _ => (now, self.deadline),
         };
         self.rest(Mode::Paused { next_edit, until }, now);
-        if !self.simulation.takes_input() {
+        if !self.simulation.session.takes_input() {
             return Next::Rest(None);
         }
         if !(has_input || until.is_some_and(|at| at <= now)) {

@@ -6,7 +6,8 @@ use super::mailbox::Mailbox;
 use super::options::Callback;
 use crate::link::{Sender, Shared};
 use crate::sample::Packet;
-use crate::sim::{Game, Simulation};
+use crate::session::Session;
+use crate::sim::Game;
 use crate::snapshot::Snapshot;
 use crate::time::{InputAge, Schedule, Stamp};
 
@@ -40,7 +41,7 @@ impl<G: Game> Publisher<G> {
     pub(super) fn new(
         sender: Sender<Packet<G::Status>>,
         on_publish: Option<Callback>,
-        simulation: &Simulation<G>,
+        session: &Session<G>,
         schedule: &Schedule,
     ) -> (Self, Box<Packet<G::Status>>) {
         let start = schedule.timeline();
@@ -59,7 +60,7 @@ impl<G: Game> Publisher<G> {
             unpublished: (0, Duration::ZERO),
             filled: 0,
         };
-        let first = publisher.fill(simulation);
+        let first = publisher.fill(session);
         (publisher, first)
     }
 
@@ -84,7 +85,7 @@ impl<G: Game> Publisher<G> {
 
     pub(super) fn publish(
         &mut self,
-        simulation: &Simulation<G>,
+        session: &Session<G>,
         schedule: &Schedule,
         mailbox: &Shared<Mailbox<G::Cue>>,
         now: Duration,
@@ -109,7 +110,7 @@ impl<G: Game> Publisher<G> {
         if resting {
             self.input_age.note_rest();
         }
-        let packet = self.fill(simulation);
+        let packet = self.fill(session);
         let queued = self.sender.send(packet);
         let wants_wake = mailbox.with(|mailbox| {
             mailbox.snapshots_dropped = self.sender.dropped();
@@ -127,13 +128,15 @@ impl<G: Game> Publisher<G> {
         }
     }
 
-    fn fill(&mut self, simulation: &Simulation<G>) -> Box<Packet<G::Status>> {
+    fn fill(&mut self, session: &Session<G>) -> Box<Packet<G::Status>> {
         let mut packet = self.sender.recycled().unwrap_or_else(|| {
             Box::new(Packet {
                 snapshot: Snapshot::default(),
-                status: simulation.status().clone(),
+                status: session.shown.status.clone(),
                 stamp: self.last,
                 tick: 0,
+                continuity: session.shown.continuity,
+                rewinds: 0,
                 tick_time: Duration::ZERO,
                 input_age: None,
                 simulated: Duration::ZERO,
@@ -141,16 +144,18 @@ impl<G: Game> Publisher<G> {
                 inspection: None,
             })
         });
-        packet.snapshot.update_from(simulation.world().snapshot());
-        packet.status.clone_from(simulation.status());
+        packet.snapshot.update_from(session.state.world.snapshot());
+        packet.status.clone_from(&session.shown.status);
         packet.stamp = self.last;
-        packet.tick = simulation.ticks();
+        packet.tick = session.state.tick;
+        packet.continuity = session.shown.continuity;
+        packet.rewinds = session.shown.rewinds;
         packet.tick_time = self.tick_time;
         packet.input_age = self.input_age.mean();
         packet.simulated = self.last_simulated;
         self.filled += 1;
-        packet.rewind_status = simulation.rewind_status();
-        packet.inspection = simulation.inspect(self.filled).map(Box::new);
+        packet.rewind_status = session.rewind_status();
+        packet.inspection = session.inspect(self.filled).map(Box::new);
         packet
     }
 }

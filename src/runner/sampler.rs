@@ -7,10 +7,11 @@ use std::time::Duration;
 use super::mailbox::{Mailbox, THE_END};
 use crate::control::{Request, Settings};
 use crate::error::Result;
-use crate::input::Saved;
+use crate::input::{Rumble, Saved};
 use crate::link::{Receiver, Shared};
+use crate::sample::{Cues, MOST_CUES};
 use crate::sample::{Interpolation, Packet, Sample, SnapshotBuffer, Stats};
-use crate::sim::{Cues, Effect, Game, MOST_CUES};
+use crate::sim::Game;
 use crate::time::{Cadence, Playback, Shown};
 
 pub(super) struct Sampler<G: Game> {
@@ -21,14 +22,15 @@ pub(super) struct Sampler<G: Game> {
     playback: Playback,
     cadence: Cadence,
     cues: Cues<G::Cue>,
-    effects: Cues<Effect>,
+    rumbles: Cues<Rumble>,
     saved: Saved,
     load_error: Option<Arc<str>>,
     settings: Settings,
     stats: Stats,
     now: Duration,
     /// How often the picture has jumped or stepped backwards, and whether the last frame did.
-    jumps: (u64, bool),
+    rewinds: u64,
+    rewound: bool,
 }
 
 impl<G: Game> Sampler<G> {
@@ -40,7 +42,8 @@ impl<G: Game> Sampler<G> {
     ) -> Self {
         Self {
             saved: mailbox.with(|mailbox| mailbox.saved.clone()),
-            jumps: (jumps_of(&first), false),
+            rewinds: first.rewinds,
+            rewound: false,
             mailbox,
             load_error: None,
             shown: Shown::default(),
@@ -49,7 +52,7 @@ impl<G: Game> Sampler<G> {
             cadence: Cadence::default(),
             buffer: SnapshotBuffer::new(first),
             cues: Cues::with_capacity(MOST_CUES),
-            effects: Cues::with_capacity(MOST_CUES),
+            rumbles: Cues::with_capacity(MOST_CUES),
             settings,
             stats: Stats::default(),
             now: Duration::ZERO,
@@ -99,13 +102,14 @@ impl<G: Game> Sampler<G> {
         while let Some(passed) = self.buffer.pop_before(instant) {
             self.receiver.recycle(passed);
         }
-        let jumps = jumps_of(self.buffer.around(instant).1);
-        self.jumps = (jumps, jumps != self.jumps.0);
+        let (_, later, _) = self.buffer.around(instant);
+        self.rewound = later.rewinds != self.rewinds;
+        self.rewinds = later.rewinds;
         let received = self.buffer.latest().tick;
         self.cadence.note_frame(self.now);
         let forecast = (self.cadence.forecast(instant)).filter(|_| self.shown.steady);
         self.cues.clear();
-        self.effects.clear();
+        self.rumbles.clear();
         self.mailbox.with(|mailbox| {
             // A host draws few frames after the end, so what is left does not wait for the picture.
             let reached = if mailbox.ended {
@@ -114,7 +118,7 @@ impl<G: Game> Sampler<G> {
                 (instant, received)
             };
             mailbox.cues.release(reached, &mut self.cues);
-            mailbox.effects.release(reached, &mut self.effects);
+            mailbox.rumbles.release(reached, &mut self.rumbles);
             mailbox.forecast = forecast;
             self.saved.clone_from(&mailbox.saved);
             self.load_error.clone_from(&mailbox.load_error);
@@ -156,7 +160,7 @@ impl<G: Game> Sampler<G> {
     pub(super) fn sample_again(&self) -> Sample<'_, G> {
         Sample {
             cues: (&[], &[]),
-            effects: (&[], &[]),
+            rumbles: &[],
             rewound: false,
             ..self.sample()
         }
@@ -171,11 +175,8 @@ impl<G: Game> Sampler<G> {
         let share = stretch.div_duration_f32(after.stamp.to - before.stamp.to);
         let way = if after.tick < before.tick { -1.0 } else { 1.0 };
         let ahead = way * after.simulated.as_secs_f32() * beyond;
-        let continuity = [before, after].map(|it| it.rewind_status.map(|it| it.continuity));
-        let (has_sought, is_related) = match continuity {
-            [Some(from), Some(to)] => (from.0 != to.0, from == to),
-            _ => (false, before.snapshot.epoch() == after.snapshot.epoch()),
-        };
+        let is_related = before.continuity == after.continuity;
+        let has_sought = !is_related && before.rewinds != after.rewinds;
         let earlier = if is_related { before } else { after };
         Sample {
             interpolation: Interpolation::new(&earlier.snapshot, &after.snapshot, alpha, ahead),
@@ -183,13 +184,13 @@ impl<G: Game> Sampler<G> {
             status: &after.status,
             alpha: alpha + beyond * share.min(1.0),
             cues: (&self.cues.items, &self.cues.moments),
-            effects: (&self.effects.items, &self.effects.moments),
+            rumbles: &self.rumbles.items,
             saved: &self.saved,
             load_error: self.load_error.as_ref(),
             tick: after.tick,
             elapsed: self.now,
             still: self.shown.still,
-            rewound: self.jumps.1,
+            rewound: self.rewound,
             rewind_status: self.buffer.latest().rewind_status,
             inspection: after.inspection.as_deref(),
             stats: self.stats,
@@ -197,8 +198,4 @@ impl<G: Game> Sampler<G> {
             reads: Cell::default(),
         }
     }
-}
-
-fn jumps_of<S>(packet: &Packet<S>) -> u64 {
-    packet.rewind_status.map_or(0, |status| status.jumps)
 }

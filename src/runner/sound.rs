@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::publisher::TickTimes;
 use crate::control::Settings;
-use crate::sim::{Game, Simulation};
+use crate::session::Session;
+use crate::sim::Game;
 use crate::sound::{Order, Room, Speaker};
 use crate::time::Instant;
 
@@ -24,7 +25,7 @@ impl SoundOut {
     /// The tick is heard `at` that time, or at once if it took none.
     pub(super) fn after_tick<G: Game>(
         &mut self,
-        simulation: &Simulation<G>,
+        session: &Session<G>,
         settings: &Settings,
         times: TickTimes,
         longest_hold: Duration,
@@ -36,28 +37,28 @@ impl SoundOut {
             speaker.note_tick(times.due, at, times.ended - times.held, longest_hold);
         }
         self.transport.0 = settings.paused;
-        self.post(simulation, at, &simulation.requests.sounds.list);
+        self.post(session, at, &session.output.sounds.list);
     }
 
-    pub(super) fn after_seek<G: Game>(&mut self, simulation: &Simulation<G>, now: Duration) {
-        self.post(simulation, now, &simulation.requests.sounds.list);
+    pub(super) fn after_seek<G: Game>(&mut self, session: &Session<G>, now: Duration) {
+        self.post(session, now, &session.output.sounds.list);
     }
 
     /// Takes in what has changed outside a tick.
     pub(super) fn follow<G: Game>(
         &mut self,
-        simulation: &Simulation<G>,
+        session: &Session<G>,
         settings: &Settings,
         hidden: bool,
         now: Duration,
     ) {
         let transport = (settings.paused, hidden, settings.time_scale);
         if std::mem::replace(&mut self.transport, transport) != transport {
-            self.post(simulation, now, &[]);
+            self.post(session, now, &[]);
         }
     }
 
-    fn post<G: Game>(&mut self, simulation: &Simulation<G>, at: Duration, orders: &[Order]) {
+    fn post<G: Game>(&mut self, session: &Session<G>, at: Duration, orders: &[Order]) {
         let is_needed = |speaker: &&mut Speaker| speaker.has_begun() || !orders.is_empty();
         if let Some(speaker) = self.speaker.as_mut().filter(is_needed) {
             let (paused, hidden, scale) = self.transport;
@@ -65,7 +66,7 @@ impl SoundOut {
                 paused,
                 hidden,
                 time_scale: scale as f32,
-                ..simulation.room()
+                ..session.room()
             };
             speaker.post(at, room, orders);
         }

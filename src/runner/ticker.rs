@@ -11,15 +11,16 @@ use super::timings::Timings;
 use super::trace::{Trace, Track};
 use super::{Report, RunOptions};
 use crate::control::{Request, Settings};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, warn};
 use crate::input::InputEvent;
 use crate::link::{self, Shared};
-use crate::sim::{Game, Simulation};
+use crate::session::Simulation;
+use crate::sim::Game;
 use crate::time::{Hold, Loop, Schedule};
 
-/// On one thread, a frame waits this long for errands.
-const ERRANDS_A_FRAME: Duration = Duration::from_millis(8);
-/// How often a long errand shows how far it has got.
+/// On one thread, a frame waits this long for a seek.
+const RESIMULATION_A_FRAME: Duration = Duration::from_millis(8);
+/// How often a long seek shows how far it has got.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,8 +41,8 @@ pub(super) enum Work {
     Tick,
     /// A tick is undone, in the time that one takes.
     StepBack,
-    /// A tick runs aside, for a seek. It has no place on the timeline.
-    Errand,
+    /// A recorded tick runs again, for a seek. It has no place on the timeline.
+    Resimulate,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,15 +101,15 @@ pub(super) fn start<G: Game>(
     options: RunOptions,
 ) -> Result<(Box<Ticker<G>>, Sampler<G>)> {
     options.validate()?;
-    simulation.requests.cues.clear();
-    simulation.requests.effects.clear();
-    let mut mailbox = Mailbox::new(&mut simulation);
+    simulation.session.shown.cues.clear();
+    simulation.session.shown.rumbles.clear();
+    let mut mailbox = Mailbox::new(&simulation.session);
     for control in &options.controls {
         mailbox.request(Request::Control(*control))?;
     }
-    mailbox.deliver(&mut simulation);
+    mailbox.deliver(&mut simulation.session);
     let settings = mailbox.settings;
-    let world = &mut simulation.world;
+    let world = &mut simulation.session.state.world;
     world.set_debug(settings.debug_view);
     world.refresh_snapshot();
     let mut schedule = Schedule::new(world.rate().scaled(settings.time_scale));
@@ -118,10 +119,10 @@ pub(super) fn start<G: Game>(
     let mailbox = Shared::new(mailbox);
     let (sender, receiver) = link::connect(options.link);
     let on_publish = options.on_publish.clone();
-    let (publisher, first) = Publisher::new(sender, on_publish, &simulation, &schedule);
+    let (publisher, first) = Publisher::new(sender, on_publish, &simulation.session, &schedule);
     let sampler = Sampler::new(receiver, mailbox.clone(), first, settings);
     let ticker = Ticker {
-        jumps: simulation.jumps(),
+        jumps: simulation.session.shown.rewinds,
         simulation,
         failure: None,
         sound: SoundOut::default(),
@@ -173,8 +174,8 @@ impl<G: Game> Ticker<G> {
                 self.stop(now);
                 return None;
             }
-            if job.work == Work::Errand {
-                if now - began >= ERRANDS_A_FRAME {
+            if job.work == Work::Resimulate {
+                if now - began >= RESIMULATION_A_FRAME {
                     return Some(now);
                 }
                 continue;
@@ -197,9 +198,9 @@ impl<G: Game> Ticker<G> {
     pub(super) fn run(&mut self, job: Job) {
         self.failure = match job.work {
             Work::Tick => self.tick(job.dt).err(),
-            Work::Errand => self.simulation.run_errand().err(),
+            Work::Resimulate => self.simulation.session.resimulate().err(),
             Work::StepBack => {
-                self.simulation.step_back();
+                self.simulation.session.step_back();
                 None
             }
         };
@@ -213,16 +214,18 @@ impl<G: Game> Ticker<G> {
         self.mailbox.with(|mailbox| {
             mailbox.input.take(&mut self.events, false);
             // In the past they wait, where their number is bounded.
-            if !self.simulation.is_dictated() {
-                self.simulation.messages.0.append(&mut mailbox.messages.0);
+            if self.simulation.session.is_live() {
+                for message in mailbox.messages.drain() {
+                    self.simulation.session.send(message).unwrap_or_else(warn);
+                }
             }
         });
         // Every window begins by sending its size.
         let is_users = |event: &InputEvent| !matches!(event, InputEvent::ScreenSize(_));
-        if self.events.iter().any(is_users) || !self.simulation.messages.0.is_empty() {
+        if self.events.iter().any(is_users) || self.simulation.session.has_messages() {
             self.hold.note_input();
         }
-        self.simulation.tick(dt, &self.events)
+        self.simulation.session.tick(dt, &self.events)
     }
 
     /// Passes on what the tick that ran from `began` to `now` produced.
@@ -230,8 +233,8 @@ impl<G: Game> Ticker<G> {
         if self.mode == Mode::Failed {
             return;
         }
-        if job.work == Work::Errand {
-            return self.complete_errand(now);
+        if job.work == Work::Resimulate {
+            return self.complete_resimulation(now);
         }
         let tick = self.simulation.ticks();
         self.tick_times.record(now - began);
@@ -255,7 +258,7 @@ impl<G: Game> Ticker<G> {
         // A replay's own `dt` may be zero, and such ticks should not hold it up.
         let dt = match job.work {
             Work::StepBack => job.dt,
-            _ => self.simulation.last_dt(),
+            _ => self.simulation.session.state.dt,
         };
         if !dt.is_zero() && self.settings.run_loop.has_schedule() {
             self.schedule.advance();
@@ -263,24 +266,30 @@ impl<G: Game> Ticker<G> {
         self.publisher.note_tick(times, dt, &self.schedule);
         self.post_requests();
         let at = (!dt.is_zero()).then(|| self.schedule.due());
-        (self.sound).after_tick(&self.simulation, &self.settings, times, longest_hold, at);
+        (self.sound).after_tick(
+            &self.simulation.session,
+            &self.settings,
+            times,
+            longest_hold,
+            at,
+        );
         self.mode = self.mode_after_tick(now);
         if self.mode != Mode::Running
-            || !self.simulation.requests.controls.is_empty()
+            || !self.simulation.session.output.controls.is_empty()
             || self.publisher.unpublished() >= self.options.publish_every
         {
             self.publish(now);
         }
     }
 
-    fn complete_errand(&mut self, now: Duration) {
-        let has_arrived = self.simulation.jumps() != self.jumps;
+    fn complete_resimulation(&mut self, now: Duration) {
+        let has_arrived = self.simulation.session.shown.rewinds != self.jumps;
         if has_arrived {
             self.post_requests();
-            self.sound.after_seek(&self.simulation, now);
+            self.sound.after_seek(&self.simulation.session, now);
         }
         let is_news = has_arrived
-            || self.simulation.errand().is_none()
+            || self.simulation.session.resimulation().is_none()
             || now >= self.publisher.last_published() + PROGRESS_INTERVAL;
         if is_news && self.mode != Mode::Running {
             self.publish(now);
@@ -300,15 +309,16 @@ impl<G: Game> Ticker<G> {
     pub(super) fn finish(mut self) -> Result<Simulation<G>> {
         self.mailbox.with(|mailbox| {
             mailbox.ended = true;
-            mailbox.deliver(&mut self.simulation);
+            mailbox.deliver(&mut self.simulation.session);
             mailbox
                 .cues
-                .release(THE_END, &mut self.simulation.requests.cues);
-            self.simulation.messages.0.append(&mut mailbox.messages.0);
+                .release(THE_END, &mut self.simulation.session.shown.cues);
+            for message in mailbox.messages.drain() {
+                self.simulation.session.send(message).unwrap_or_else(warn);
+            }
         });
-        self.simulation.requests.sampled = false;
-        self.simulation.stay();
-        self.simulation.store_waiting_saves();
+        self.simulation.is_sampled = false;
+        self.simulation.session.stop_travelling();
         self.failure.map_or_else(|| self.simulation.finish(), Err)?;
         Ok(self.simulation)
     }
@@ -319,21 +329,21 @@ impl<G: Game> Ticker<G> {
     }
 
     fn mode_after_tick(&mut self, now: Duration) -> Mode {
-        let wake_after = self.simulation.requests.wake_after;
+        let wake_after = self.simulation.session.output.wake_after;
         let period = self.simulation.world().rate().period();
         let until = wake_after.and_then(|wait| now.checked_add(wait));
         self.deadline = until.filter(|_| wake_after > Some(period));
         match self.mode {
             // Even if the tick ended the pause: the next plan restarts the schedule.
             Mode::Paused { next_edit, .. } => Mode::Paused { next_edit, until },
-            _ if self.simulation.is_rewinding() => Mode::Running,
-            _ if self.simulation.is_stopped() => Mode::Paused {
+            _ if self.simulation.session.play.is_rewinding() => Mode::Running,
+            _ if self.simulation.session.play.is_stopped() => Mode::Paused {
                 next_edit: now,
                 until,
             },
             _ if self.options.idle
                 && wake_after.is_none_or(|wait| wait > period)
-                && self.simulation.is_at_rest() =>
+                && self.simulation.session.is_at_rest() =>
             {
                 Mode::Idle { until }
             }
@@ -344,24 +354,25 @@ impl<G: Game> Ticker<G> {
     /// Hands over the last tick's cues, and those of its controls that the simulation left.
     fn post_requests(&mut self) {
         let (simulation, at) = (&mut self.simulation, self.schedule.timeline());
-        let has_jumped = std::mem::replace(&mut self.jumps, simulation.jumps()) != self.jumps;
+        let has_jumped =
+            std::mem::replace(&mut self.jumps, simulation.session.shown.rewinds) != self.jumps;
         self.mailbox.with(|mailbox| {
             if has_jumped {
-                mailbox.cues.hasten();
-                mailbox.effects.hasten();
+                mailbox.cues.make_all_due();
+                mailbox.rumbles.make_all_due();
             }
-            for &control in &simulation.requests.controls {
+            for &control in &simulation.session.output.controls {
                 if !control.is_for_simulation() {
                     mailbox.apply(control);
                 }
             }
-            mailbox.deliver(simulation);
+            mailbox.deliver(&mut simulation.session);
             mailbox.ticks = simulation.ticks();
-            mailbox.cues.post(&mut simulation.requests.cues, at);
-            mailbox.effects.post(&mut simulation.requests.effects, at);
-            if !simulation.requests.saves.is_empty() {
-                mailbox.follow_saved(&simulation.saved);
-            }
+            mailbox.cues.post(&mut simulation.session.shown.cues, at);
+            mailbox
+                .rumbles
+                .post(&mut simulation.session.shown.rumbles, at);
+            mailbox.follow_saved(simulation.session.saved());
             self.settings.paused = mailbox.settings.paused;
         });
     }
@@ -375,9 +386,13 @@ impl<G: Game> Ticker<G> {
 
     pub(super) fn publish(&mut self, now: Duration) {
         // The game may have put in another world, which does not know of the debug view.
-        self.simulation.world.set_debug(self.settings.debug_view);
+        self.simulation
+            .session
+            .state
+            .world
+            .set_debug(self.settings.debug_view);
         self.publisher.publish(
-            &self.simulation,
+            &self.simulation.session,
             &self.schedule,
             &self.mailbox,
             now,

@@ -3,13 +3,24 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use crate::history::RewindStatus;
 use crate::inspection::Inspection;
-use crate::sim::RewindStatus;
 use crate::snapshot::Snapshot;
 use crate::time::Stamp;
 
 /// Enough for every tick of a 240 Hz game under a delay of 60 ms. Beyond it they are thinned.
 const CAPACITY: usize = 16;
+
+/// Counts the breaks in a run: a seek, or a world that was replaced. Two snapshots may be blended
+/// only if theirs is the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Continuity(u64);
+
+impl Continuity {
+    pub(crate) fn interrupt(&mut self) {
+        self.0 += 1;
+    }
+}
 
 /// What one tick publishes.
 #[derive(Debug)]
@@ -18,6 +29,9 @@ pub(crate) struct Packet<S> {
     pub status: S,
     pub stamp: Stamp,
     pub tick: u64,
+    pub continuity: Continuity,
+    /// How often the run has arrived from a seek, or stepped backwards.
+    pub rewinds: u64,
     pub tick_time: Duration,
     /// See [`InputAge::mean`](crate::time::InputAge::mean).
     pub input_age: Option<f64>,

@@ -2,13 +2,15 @@
 //! picking. It is all that a [`Runner`](crate::Runner) needs, and draws nothing.
 
 mod buffer;
+mod cues;
 mod interpolation;
 mod stats;
 mod tiles;
 mod view;
 mod viewport;
 
-pub(crate) use buffer::{Packet, SnapshotBuffer};
+pub(crate) use buffer::{Continuity, Packet, SnapshotBuffer};
+pub(crate) use cues::{Cues, MOST_CUES, Moment};
 pub(crate) use interpolation::{Interpolation, Placement};
 pub use stats::Stats;
 pub use tiles::TileView;

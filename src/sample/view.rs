@@ -5,26 +5,27 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Interpolation, Stats, Viewport};
+use super::{Interpolation, Moment, Stats, Viewport};
 use crate::control::Settings;
 use crate::graphics::{CHAIN_RADIUS, Color, Look, ParticleView};
+use crate::history::RewindStatus;
 use crate::id::BodyId;
 use crate::input::{Bindings, Rumble, Saved, Value};
 use crate::inspection::Inspection;
 use crate::math::{Pose, Vec2};
-use crate::sim::{Effect, Game, Moment, RewindStatus, Simulation};
+use crate::sim::Game;
 
 /// The world at the instant that a frame shows. Nothing on it blocks or allocates.
 ///
-/// It comes from [`Runner::sample`](crate::Runner::sample) or [`Simulation::sample`], and a
-/// [`Frame`](crate::Frame) derefs to one.
+/// It comes from [`Runner::sample`](crate::Runner::sample) or
+/// [`Simulation::sample`](crate::Simulation::sample), and a [`Frame`](crate::Frame) derefs to one.
 pub struct Sample<'a, G: Game> {
     pub(crate) interpolation: Interpolation<'a>,
     pub(crate) previous_status: &'a G::Status,
     pub(crate) status: &'a G::Status,
     pub(crate) alpha: f32,
     pub(crate) cues: (&'a [G::Cue], &'a [Moment]),
-    pub(crate) effects: (&'a [Effect], &'a [Moment]),
+    pub(crate) rumbles: &'a [Rumble],
     pub(crate) saved: &'a Saved,
     pub(crate) load_error: Option<&'a Arc<str>>,
     pub(crate) tick: u64,
@@ -123,7 +124,7 @@ impl<'a, G: Game> Sample<'a, G> {
     /// The rumbles whose tick the picture has reached since the last sample. An `App` with the
     /// `gamepad` feature passes them on by itself.
     pub fn rumbles(&self) -> impl Iterator<Item = Rumble> + use<'a, G> {
-        self.effects.0.iter().map(|Effect::Rumble(rumble)| *rumble)
+        self.rumbles.iter().copied()
     }
 
     /// The value [saved](crate::Tick::save) under `name`, or [`Value::None`]. It is the latest, even
@@ -268,44 +269,6 @@ fn view(interpolation: Interpolation<'_>, time: Duration, slot: usize) -> Option
         look_age: time.saturating_sub(info.look_since),
         draw_order: interpolation.draw_order(slot, info),
     })
-}
-
-impl<G: Game> Simulation<G> {
-    /// The world after the last tick, to draw with a [`Renderer`](crate::Renderer). It has the cues
-    /// of every tick since the last sample, or at least the latest 4,096.
-    pub fn sample(&mut self) -> Sample<'_, G> {
-        self.requests.sampled = true;
-        let rewound = self.take_rewound();
-        self.world.refresh_snapshot();
-        let mut settings = Settings::default();
-        self.report_to(&mut settings);
-        let snapshot = self.world().snapshot();
-        let (cues, effects) = (&self.requests.cues, &self.requests.effects);
-        Sample {
-            interpolation: Interpolation::new(snapshot, snapshot, 1.0, 0.0),
-            previous_status: self.status(),
-            status: self.status(),
-            alpha: 1.0,
-            cues: (&cues.items, &cues.moments),
-            effects: (&effects.items, &effects.moments),
-            saved: &self.saved,
-            load_error: None,
-            tick: self.ticks(),
-            elapsed: self.world().time(),
-            still: true,
-            rewound,
-            rewind_status: self.rewind_status(),
-            inspection: None,
-            stats: Stats {
-                ticks: self.ticks(),
-                awake: snapshot.awake().len(),
-                cues_dropped: cues.dropped,
-                ..Stats::default()
-            },
-            settings,
-            reads: Cell::default(),
-        }
-    }
 }
 
 impl<G: Game> fmt::Debug for Sample<'_, G> {

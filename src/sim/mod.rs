@@ -1,29 +1,20 @@
-//! A game running on a world, with no thread and no clock.
+//! One tick of a game: [`step`] advances a [`State`] by a [`TickInput`], and fills a [`TickOutput`].
+//!
+//! The result depends on those two alone. Nothing here knows why a tick runs, or what becomes of
+//! its output; that is for whoever owns the state.
 
-mod checkpoint;
-mod cues;
-mod determinism;
 mod game;
-mod messages;
-mod pause;
-pub(crate) mod recording;
-mod rewind;
-mod simulation;
 mod state;
 mod state_hasher;
 mod step;
 mod tick;
+mod tick_input;
+mod tick_output;
 
-pub use checkpoint::Checkpoint;
-pub(crate) use cues::{Cues, Effect, MOST_CUES, Moment};
-pub use determinism::check_determinism;
 pub use game::{FnGame, Game};
-pub(crate) use messages::Messages;
-pub use rewind::options::{Rewind, RewindStatus};
-pub(crate) use rewind::seeking::Errand;
-pub use simulation::Simulation;
+pub(crate) use state::State;
 pub use state_hasher::StateHasher;
-pub(crate) use step::LONGEST_DT;
-#[cfg(any(feature = "app", feature = "sound"))]
-pub(crate) use step::panic_message;
+pub(crate) use step::step;
 pub use tick::Tick;
+pub(crate) use tick_input::{LONGEST_DT, TickInput, TickTiming};
+pub(crate) use tick_output::TickOutput;

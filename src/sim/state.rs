@@ -1,50 +1,91 @@
-//! All of a simulation that a tick depends on or leaves behind.
+//! All that a tick depends on besides its input, and all that it leaves behind.
 
 use std::time::Duration;
 
-use crate::input::{Input, Saved};
+use super::{Game, StateHasher};
+use crate::id::Lineage;
+use crate::input::{Input, InputEvent, Saved};
 use crate::memory::Census;
 use crate::sound::Loops;
 use crate::world::World;
 
 #[derive(Clone, Debug)]
-pub(super) struct State<G> {
+pub(crate) struct State<G> {
     pub world: World,
     pub game: G,
+    /// The devices and the commands, as the last tick saw them.
     pub input: Input,
     pub saved: Saved,
-    pub ticks: u64,
-    pub last_dt: Duration,
-    pub lasting: Lasting,
+    /// The number of the last tick.
+    pub tick: u64,
+    /// The time that the last tick covered.
+    pub dt: Duration,
+    /// The looped sounds and the music that ticks have started and not stopped.
+    pub loops: Loops,
+    /// The last time scale that a tick asked for.
+    pub time_scale: Option<f64>,
+    /// Whether the world was replaced since the tick before, so that nothing moved from there to here.
+    pub is_cut: bool,
 }
 
-/// What ticks have done to the run around them, which a seek must undo. It is kept up only while
-/// the run can be rewound.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Lasting {
-    pub loops: Loops,
-    /// The last that a tick set.
-    pub time_scale: Option<f64>,
-    /// How often the world has been replaced. Nothing is blended across that.
-    pub cuts: u64,
+impl<G: Game> State<G> {
+    /// The state before tick 1.
+    pub(crate) fn new(mut world: World, game: G) -> Self {
+        world.refresh_snapshot();
+        let mut saved = Saved::default();
+        saved.set_defaults(game.bindings());
+        Self {
+            world,
+            game,
+            input: Input::default(),
+            saved,
+            tick: 0,
+            dt: Duration::ZERO,
+            loops: Loops::default(),
+            time_scale: None,
+            is_cut: false,
+        }
+    }
+
+    /// `None` if the game hashes nothing.
+    pub(crate) fn game_hash(&self) -> Option<u64> {
+        StateHasher::hash_of(|hasher| self.game.hash_state(hasher))
+    }
+
+    /// The memory that a clone takes, apart from what it shares.
+    pub(crate) fn clone_bytes(&self) -> usize {
+        size_of::<Self>() + self.world.clone_bytes() + self.game.heap_bytes()
+    }
 }
 
 impl<G> State<G> {
-    pub(super) fn clone_with(&self, clone_game: fn(&G) -> G) -> Self {
+    /// The same event, but a pick names a body of this world, or none if the world has no such body.
+    pub(crate) fn resolve_pick(&self, event: InputEvent) -> InputEvent {
+        let InputEvent::Picked(Some(mut id)) = event else {
+            return event;
+        };
+        if id.lineage == Lineage::UNBOUND {
+            id = id.in_lineage(self.world.lineage());
+        }
+        InputEvent::Picked(self.world.contains(id).then_some(id))
+    }
+
+    /// A clone, for code that does not know `G` to be `Clone`.
+    pub(crate) fn clone_with(&self, clone_game: fn(&G) -> G) -> Self {
         Self {
             world: self.world.clone(),
             game: clone_game(&self.game),
             input: self.input.clone(),
             saved: self.saved.clone(),
-            lasting: self.lasting.clone(),
+            loops: self.loops.clone(),
             ..*self
         }
     }
 
-    pub(super) fn count_shared(&self, census: &mut Census<'_>) {
+    pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
         self.world.count_shared(census);
         self.input.count_shared(census);
         self.saved.count_shared(census);
-        self.lasting.loops.count_shared(census);
+        self.loops.count_shared(census);
     }
 }

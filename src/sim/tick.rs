@@ -2,59 +2,13 @@
 
 use std::time::Duration;
 
-use super::cues::{Cues, Effect, Moment};
+use super::TickOutput;
 use crate::control::Control;
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::input::{Binding, Command, Input, Player, Rumble, Saved, Value};
-use crate::sound::{Orders, Sound, Voice, VoiceId};
+use crate::sound::{Sound, Voice, VoiceId};
 use crate::world::{BrokenJoint, Contact, Impact, World};
-
-/// What ticks asked of the run.
-#[derive(Debug)]
-pub(crate) struct Requests<C> {
-    /// These two are kept until they are sampled. The rest are the last tick's.
-    pub cues: Cues<C>,
-    pub effects: Cues<Effect>,
-    pub sampled: bool,
-    pub controls: Vec<Control>,
-    pub wake_after: Option<Duration>,
-    pub sounds: Orders,
-    /// The saved values that changed.
-    pub saves: Vec<Command>,
-}
-
-impl<C> Requests<C> {
-    pub(crate) fn new() -> Self {
-        Self {
-            cues: Cues::with_capacity(0),
-            effects: Cues::with_capacity(0),
-            sampled: false,
-            controls: Vec::new(),
-            wake_after: None,
-            sounds: Orders::default(),
-            saves: Vec::new(),
-        }
-    }
-
-    pub(crate) fn begin_tick(&mut self) {
-        if std::mem::take(&mut self.sampled) {
-            self.cues.clear();
-            self.effects.clear();
-        }
-        self.cues.begin_tick();
-        self.effects.begin_tick();
-        self.controls.clear();
-        self.wake_after = None;
-        self.sounds.list.clear();
-        self.saves.clear();
-    }
-
-    pub(super) fn end_tick(&mut self, moment: Moment) {
-        self.cues.end_tick(moment);
-        self.effects.end_tick(moment);
-    }
-}
 
 /// Everything that a game can see and do in one tick. `C` is the game's
 /// [`Cue`](crate::Game::Cue).
@@ -77,7 +31,7 @@ pub struct Tick<'a, C = ()> {
     /// The simulated time that this tick covers. It is zero during a pause.
     pub dt: Duration,
     pub(super) saved: &'a mut Saved,
-    pub(super) requests: &'a mut Requests<C>,
+    pub(super) output: &'a mut TickOutput<C>,
 }
 
 impl<C> Tick<'_, C> {
@@ -89,15 +43,15 @@ impl<C> Tick<'_, C> {
     /// The [impacts](World::impacts) of the last physics step at `least_speed` metres a second or
     /// more. A tick during a pause gets none, as with contacts. Ask before changing the world.
     pub fn impacts(&self, least_speed: f32) -> Vec<Impact> {
-        match self.is_paused() {
-            true => Vec::new(),
-            false => self.world.impacts(least_speed).collect(),
+        if self.is_paused() {
+            return Vec::new();
         }
+        self.world.impacts(least_speed).collect()
     }
 
     /// Sends a cue to the main thread. Up to 4,096 can wait; more are dropped and counted.
     pub fn emit(&mut self, cue: C) {
-        self.requests.cues.emit(cue);
+        self.output.cues.push(cue);
     }
 
     /// Plays `sound` when the picture reaches this tick. What it returns sets the volume and the
@@ -116,19 +70,19 @@ impl<C> Tick<'_, C> {
     /// # }
     /// ```
     pub fn play(&mut self, sound: &Sound) -> Voice<'_> {
-        let id = self.requests.sounds.start(self.number, sound);
+        let id = self.output.sounds.start(self.number, sound);
         self.voice(id)
     }
 
     /// A sound that was started earlier, to change or stop.
     pub fn voice(&mut self, id: VoiceId) -> Voice<'_> {
-        self.requests.sounds.voice(id, self.world.origin().into())
+        self.output.sounds.voice(id, self.world.origin().into())
     }
 
     /// Shakes `player`'s pad when the picture reaches this tick, with a `strength` from 0 to 1, for
     /// at most 10 s. It replaces an earlier rumble.
     pub fn rumble(&mut self, player: Player, strength: f32, duration: Duration) {
-        self.requests.effects.emit(Effect::Rumble(Rumble {
+        self.output.rumbles.push(Rumble {
             player,
             strength: if strength > 0.0 {
                 strength.min(1.0)
@@ -136,7 +90,7 @@ impl<C> Tick<'_, C> {
                 0.0
             },
             duration: duration.min(Duration::from_secs(10)),
-        }));
+        });
     }
 
     /// The value saved under `name`, or [`Value::None`].
@@ -169,7 +123,7 @@ impl<C> Tick<'_, C> {
     fn save_all(&mut self, saves: impl IntoIterator<Item = Command>) -> Result<()> {
         for save in saves {
             if self.saved.set(&save)? {
-                self.requests.saves.push(save);
+                self.output.saves.push(save);
             }
         }
         Ok(())
@@ -181,19 +135,19 @@ impl<C> Tick<'_, C> {
     /// The control's value is out of range. One that needs a [history](crate::Rewind) ends a run that
     /// keeps none, with an error that says so.
     pub fn control(&mut self, control: Control) -> Result<()> {
-        self.requests.controls.push(control.validate()?);
+        self.output.controls.push(control.validate()?);
         Ok(())
     }
 
     /// Ends the run after this tick.
     pub fn quit(&mut self) {
-        self.requests.controls.push(Control::Quit);
+        self.output.controls.push(Control::Quit);
     }
 
     /// If the run is paused or goes [idle](crate::RunOptions::idle) after this tick, runs another
     /// within `wait` of real time. `Duration::ZERO` keeps it from idling.
     pub fn wake_after(&mut self, wait: Duration) {
-        let earlier = self.requests.wake_after.unwrap_or(wait);
-        self.requests.wake_after = Some(wait.min(earlier));
+        let earlier = self.output.wake_after.unwrap_or(wait);
+        self.output.wake_after = Some(wait.min(earlier));
     }
 }

@@ -62,7 +62,7 @@ impl Loops {
     }
 
     /// Adds the orders for a seek from the tick of `old` to the tick of this list.
-    pub(crate) fn seek_from(&self, old: &Self, _tick: u64, orders: &mut Vec<Order>) {
+    pub(crate) fn seek_from(&self, old: &Self, orders: &mut Vec<Order>) {
         orders.extend(
             old.first_tick
                 .map(|tracked_from| Order::Seek { tracked_from }),

@@ -4,9 +4,10 @@ use super::transport::{self, Button};
 use crate::draw::{Frame, TextStyle};
 use crate::error::Result;
 use crate::graphics::Color;
+use crate::history::RewindStatus;
 use crate::inspection::STRETCHES;
 use crate::math::{Rect, Vec2, vec2};
-use crate::sim::{Game, RewindStatus};
+use crate::sim::Game;
 use crate::ui::{Anchor, Panel, Style, Ui};
 
 const BAR: &str = "Timeline";

@@ -15,3 +15,5 @@ mod writer;
 
 pub use reader::Recording;
 pub use recorder::Recorder;
+pub(crate) use replay::Replay;
+pub(crate) use writer::RecordingWriter;

@@ -5,11 +5,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::header::{Attachments, MAX_ATTACHMENTS, MAX_FILE_BYTES, MAX_NAME_BYTES};
-use super::writer::Writer;
+use super::writer::RecordingWriter;
 use crate::error::{Error, Result};
 use crate::math::check;
-use crate::sim::recording::Record;
-use crate::sim::{Game, Simulation};
 
 /// Writes down each tick's input, so that the run can be replayed exactly.
 ///
@@ -87,6 +85,11 @@ impl Recorder {
         self
     }
 
+    pub(crate) fn start(self) -> Result<RecordingWriter> {
+        self.validate()?;
+        RecordingWriter::start(self.file, self.attachments)
+    }
+
     /// Refuses attachments with which the recording would not open again.
     fn validate(&self) -> Result<()> {
         let count = self.attachments.len();
@@ -107,23 +110,5 @@ impl fmt::Debug for Recorder {
             .field("path", &self.file.as_ref().map(|(_, path)| path))
             .field("attachments", &self.attachments.keys())
             .finish()
-    }
-}
-
-impl<G: Game> Simulation<G> {
-    /// Records every tick from now on. [`finish`](Self::finish) completes the recording, and
-    /// reports a write that failed.
-    ///
-    /// # Errors
-    /// A tick has already run, the attachments are above 512 MB, or no thread can be started.
-    pub fn record(&mut self, recorder: Recorder) -> Result<()> {
-        if self.ticks() > 0 {
-            return Err(Error::invalid("a recording", "must begin before tick 1"));
-        }
-        recorder.validate()?;
-        let mut writer = Writer::start(recorder.file, recorder.attachments)?;
-        writer.after_tick(0, self.subject());
-        self.recorder = Some(Box::new(writer));
-        Ok(())
     }
 }

@@ -1,52 +1,16 @@
 //! Feeds a recording to a simulation, and compares the hashes.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::digest::Digest;
 use super::entry::Entry;
 use super::header::{Cursor, ENGINE_VERSION};
 use super::reader::Recording;
 use crate::error::{Error, Result};
-use crate::sim::recording::{Replay, Subject, TickInput, TickTiming};
-use crate::sim::{Game, Simulation};
+use crate::sim::{Game, State, TickInput, TickTiming};
 use crate::world::physics_version;
 
-impl<G: Game> Simulation<G> {
-    /// Makes every tick from now on take its input and `dt` from `recording`. Step until
-    /// [`is_finished`](Self::is_finished); [`Recorder`](crate::Recorder) has an example.
-    ///
-    /// A step fails with [`Error::Diverged`] at the first checked tick whose state is not the
-    /// recorded one, unless the recording is [unchecked](Recording::unchecked).
-    ///
-    /// # Errors
-    /// A tick has already run, or the world is not the one that the recording began with.
-    pub fn replay(&mut self, recording: Recording) -> Result<()> {
-        if self.ticks() > 0 {
-            return Err(Error::invalid("a replay", "must begin before tick 1"));
-        }
-        let mut replay = Replayer {
-            cursor: recording.first_entry,
-            recording,
-            timing: TickTiming {
-                dt: Duration::ZERO,
-                rate: self.world().rate(),
-            },
-            tick: 0,
-            run_until: 0,
-            branch: 0,
-            agreed: 0,
-            digest: Digest::default(),
-            divergence: None,
-        };
-        replay.follow_branch();
-        replay.check(0, self.subject(), false)?;
-        self.replayer = Some(Box::new(replay));
-        Ok(())
-    }
-}
-
-struct Replayer {
+pub(crate) struct Replay {
     recording: Recording,
     cursor: Cursor,
     timing: TickTiming,
@@ -63,13 +27,36 @@ struct Replayer {
     divergence: Option<Error>,
 }
 
-impl Replay for Replayer {
-    fn next(&mut self, input: &mut TickInput) -> Option<TickTiming> {
+impl Replay {
+    /// Fails unless `first` is the state that the recording began with.
+    pub(crate) fn start<G: Game>(recording: Recording, first: &State<G>) -> Result<Self> {
+        let mut replay = Self {
+            cursor: recording.first_entry,
+            recording,
+            timing: TickTiming::default(),
+            tick: 0,
+            run_until: 0,
+            branch: 0,
+            agreed: 0,
+            digest: Digest::default(),
+            divergence: None,
+        };
+        replay.follow_branch();
+        replay.check(first, false)?;
+        Ok(replay)
+    }
+
+    /// Fills `input` with that of the next tick. Gives false at the end.
+    pub(crate) fn read(&mut self, input: &mut TickInput) -> bool {
         if self.tick == self.last_tick() {
-            return None;
+            return false;
         }
+        input.clear();
         while self.tick == self.run_until {
-            match self.recording.entry(&mut self.cursor)? {
+            let Some(entry) = self.recording.entry(&mut self.cursor) else {
+                return false;
+            };
+            match entry {
                 Entry::Rate(rate) => self.timing.rate = rate,
                 Entry::Dt(dt) => self.timing.dt = dt,
                 Entry::Event(event) => input.events.push(event),
@@ -80,30 +67,30 @@ impl Replay for Replayer {
         }
         self.tick += 1;
         self.follow_branch();
-        Some(self.timing)
+        input.timing = self.timing;
+        true
     }
 
-    fn last_tick(&self) -> u64 {
+    pub(crate) fn last_tick(&self) -> u64 {
         self.recording.ticks()
     }
 
-    #[cfg(feature = "app")]
-    fn ends_in_failure(&self) -> bool {
-        self.recording.ends_in_failure()
-    }
-
-    fn next_press(&self, tick: u64) -> Option<u64> {
+    /// The first tick after `tick` with a press or a command.
+    pub(crate) fn next_press(&self, tick: u64) -> Option<u64> {
         let presses = &self.recording.index.presses;
         presses
             .get(presses.partition_point(|at| *at <= tick))
             .copied()
     }
 
-    fn check(&mut self, tick: u64, state: Subject<'_>, goes_on: bool) -> Result<()> {
+    /// Compares `state` with the recorded one, if its tick has a hash. With `goes_on`, a difference
+    /// is only noted.
+    pub(crate) fn check<G: Game>(&mut self, state: &State<G>, goes_on: bool) -> Result<()> {
+        let tick = state.tick;
         if tick < self.run_until || self.divergence.is_some() {
             return Ok(());
         }
-        let (world, mut ahead) = (state.world, self.cursor);
+        let (world, mut ahead) = (&state.world, self.cursor);
         let (recorded, actual) = match self.recording.entry(&mut ahead) {
             Some(Entry::Hash(recorded)) => (recorded, world.state_hash()),
             Some(Entry::Digest(recorded)) => (recorded, self.digest.of(world)),
@@ -113,7 +100,7 @@ impl Replay for Replayer {
             Some(Entry::Game(game)) if actual == recorded => (
                 "the bodies agree, but the hash of the game's state",
                 game,
-                state.game.game_hash().unwrap_or(game),
+                state.game_hash().unwrap_or(game),
             ),
             _ => ("the hash", recorded, actual),
         };
@@ -131,12 +118,11 @@ impl Replay for Replayer {
         Ok(())
     }
 
-    fn divergence(&self) -> Option<&Error> {
+    /// The first difference that `check` let pass.
+    pub(crate) fn divergence(&self) -> Option<&Error> {
         self.divergence.as_ref()
     }
-}
 
-impl Replayer {
     /// Skips what the recorded run later took back.
     fn follow_branch(&mut self) {
         let branch = self.recording.index.branches.get(self.branch);

@@ -21,7 +21,7 @@ use super::queue::{MAX_ENTRIES, Queue, write_entries};
 use super::reload::KnownFiles;
 use crate::error::{Error, Result, warn};
 use crate::files::disk;
-use crate::sim::recording::{Record, Subject, TickInput, TickTiming};
+use crate::sim::{Game, State, TickInput, TickTiming};
 
 const TICKS_PER_HASH: u64 = 30;
 /// While a larger world runs, it gets digests in place of hashes.
@@ -32,7 +32,7 @@ const FLUSH_EVERY: Duration = Duration::from_millis(250);
 const BATCH_ENTRIES: usize = 4096;
 
 /// Dropping it writes what is left of a file, and joins the thread.
-pub(super) struct Writer {
+pub(crate) struct RecordingWriter {
     queue: Arc<Mutex<Queue>>,
     /// The thread and its file, if there is a file.
     thread: Option<(JoinHandle<io::Result<()>>, PathBuf)>,
@@ -43,7 +43,7 @@ pub(super) struct Writer {
     digest: Digest,
 }
 
-impl Writer {
+impl RecordingWriter {
     pub(super) fn start(file: Option<(File, PathBuf)>, attachments: Attachments) -> Result<Self> {
         let mut writer = Self {
             queue: Arc::default(),
@@ -97,12 +97,12 @@ impl Writer {
         }
     }
 
-    fn add_hashes(&self, digest: Option<Entry>, state: Subject<'_>) {
+    fn add_hashes<G: Game>(&self, digest: Option<Entry>, state: &State<G>) {
         let world = digest.unwrap_or_else(|| Entry::Hash(state.world.state_hash()));
         self.add(
             [world]
                 .into_iter()
-                .chain(state.game.game_hash().map(Entry::Game)),
+                .chain(state.game_hash().map(Entry::Game)),
         );
     }
 
@@ -137,14 +137,13 @@ impl Writer {
         self.queue.lock().write(&mut out, &self.attachments)?;
         out.flush()
     }
-}
 
-impl Record for Writer {
-    fn before_tick(&mut self, tick: u64, timing: TickTiming, input: &TickInput) {
+    pub(crate) fn before_tick(&mut self, tick: u64, input: &TickInput) {
         #[cfg(web)]
         {
             self.queue.lock().is_in_tick = true;
         }
+        let timing = input.timing;
         let last = self.timing.replace(timing);
         let new_rate = last.is_none_or(|last| last.rate != timing.rate);
         let new_dt = last.is_none_or(|last| last.dt != timing.dt);
@@ -164,37 +163,42 @@ impl Record for Writer {
         );
     }
 
-    fn after_tick(&mut self, tick: u64, state: Subject<'_>) {
+    /// Not called for a tick that failed.
+    pub(crate) fn after_tick<G: Game>(&mut self, state: &State<G>) {
         #[cfg(web)]
         {
             self.queue.lock().is_in_tick = false;
         }
-        if !tick.is_multiple_of(TICKS_PER_HASH) {
+        if !state.tick.is_multiple_of(TICKS_PER_HASH) {
             return;
         }
-        let world = state.world;
+        let world = &state.world;
         // The first digest looks at every body, so it is made before the run, though not written.
         let digest = (world.body_count() > MOST_BODIES_HASHED).then(|| self.digest.of(world));
-        let digest = digest.filter(|_| tick > 0).map(Entry::Digest);
+        let digest = digest.filter(|_| state.tick > 0).map(Entry::Digest);
         self.add_hashes(digest, state);
     }
 
-    fn back(&mut self, tick: u64, state: Subject<'_>) {
+    /// The run has gone back to `state`, and the ticks after it no longer count.
+    pub(crate) fn back<G: Game>(&mut self, state: &State<G>) {
         self.timing = None;
-        self.add([Entry::Back(tick)]);
+        self.add([Entry::Back(state.tick)]);
         self.add_hashes(None, state);
     }
 
-    fn finish(
-        mut self: Box<Self>,
-        tick: u64,
-        state: Option<Subject<'_>>,
-    ) -> Result<Option<PathBuf>> {
-        if let Some(state) = state.filter(|_| !tick.is_multiple_of(TICKS_PER_HASH)) {
+    /// The run ended at `state`.
+    pub(crate) fn finish<G: Game>(mut self, state: &State<G>) -> Result<()> {
+        if !state.tick.is_multiple_of(TICKS_PER_HASH) {
             self.add_hashes(None, state);
         }
-        self.add([state.map_or(Entry::Failed, |_| Entry::End)]);
-        if self.thread.is_some() || state.is_some() {
+        self.add([Entry::End]);
+        self.close().map(drop)
+    }
+
+    /// The run ended inside its last tick. Gives the file that leads there, if one was written.
+    pub(crate) fn fail(mut self) -> Result<Option<PathBuf>> {
+        self.add([Entry::Failed]);
+        if self.thread.is_some() {
             return self.close();
         }
         if self.queue.lock().overflowed {
@@ -210,7 +214,7 @@ impl Record for Writer {
     }
 }
 
-impl Drop for Writer {
+impl Drop for RecordingWriter {
     fn drop(&mut self) {
         // Whoever wants the error calls `finish`.
         let _ = self.close();

@@ -10,12 +10,12 @@ mod writer;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::input::{Message, Saved};
-use crate::sim::{Game, Simulation};
+use crate::input::{Command, Saved};
 #[cfg(not(web))]
 use file as place;
 #[cfg(web)]
 use local_storage as place;
+pub(crate) use writer::StoreWriter;
 
 /// A file that keeps a game's [saved values](crate::Tick::save) from one run to the next: scores,
 /// volumes, bindings and other settings.
@@ -90,19 +90,12 @@ impl Store {
     pub fn path(&self) -> &Path {
         &self.path
     }
-}
 
-impl<G: Game> Simulation<G> {
-    /// Gives the next tick the values in `store`, and writes every later change to it within a
-    /// moment. [`finish`](Self::finish) reports a write that failed.
-    ///
-    /// # Errors
-    /// Too many commands wait for that tick.
-    pub fn set_store(&mut self, store: Store) -> Result<()> {
-        for save in store.saved.values() {
-            self.messages.push(Message::Save(save.clone()))?;
-        }
-        self.store = Some(Box::new(writer::Writer::new(store.path, store.saved)));
-        Ok(())
+    pub(crate) fn values(&self) -> &[Command] {
+        self.saved.values()
+    }
+
+    pub(crate) fn into_writer(self) -> StoreWriter {
+        StoreWriter::new(self.path, self.saved)
     }
 }

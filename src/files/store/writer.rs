@@ -10,13 +10,12 @@ use super::format;
 use crate::error::{Error, Result, warn};
 use crate::input::{Command, Saved};
 use crate::link::Shared;
-use crate::sim::recording::Persist;
 
 /// Changes that come this close together, as a slider's do, are written together.
 const GATHER: Duration = Duration::from_millis(200);
 
 /// Dropping it writes what is left.
-pub(super) struct Writer {
+pub(crate) struct StoreWriter {
     path: PathBuf,
     /// What the file is known to hold, or soon will.
     known: Saved,
@@ -32,7 +31,7 @@ struct Queue {
     warned: bool,
 }
 
-impl Writer {
+impl StoreWriter {
     pub(super) fn new(path: PathBuf, known: Saved) -> Self {
         Self {
             path,
@@ -41,10 +40,8 @@ impl Writer {
             thread: None,
         }
     }
-}
 
-impl Persist for Writer {
-    fn save(&mut self, saves: &[Command]) {
+    pub(crate) fn save(&mut self, saves: &[Command]) {
         for save in saves
             .iter()
             .filter(|save| self.known.set(save).unwrap_or(true))
@@ -65,7 +62,7 @@ impl Persist for Writer {
         }
     }
 
-    fn finish(&mut self) -> Result<()> {
+    pub(crate) fn finish(&mut self) -> Result<()> {
         if let Some(thread) = self.thread.take() {
             thread.thread().unpark();
             thread
@@ -76,7 +73,7 @@ impl Persist for Writer {
     }
 }
 
-impl Drop for Writer {
+impl Drop for StoreWriter {
     fn drop(&mut self) {
         // Whoever wants the error calls `finish`.
         self.finish().ok();

@@ -8,9 +8,9 @@ use crate::input::Key;
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Rewind {
-    pub(super) budget: usize,
-    pub(super) repeat_effects: bool,
-    pub(super) viewer_key: Option<Key>,
+    pub(crate) budget: usize,
+    pub(crate) repeat_effects: bool,
+    pub(crate) viewer_key: Option<Key>,
 }
 
 impl Rewind {
@@ -64,8 +64,4 @@ pub struct RewindStatus {
     /// The memory that the history takes.
     pub bytes: usize,
     pub(crate) viewer_key: Option<Key>,
-    /// Goes up with each seek and each step backwards.
-    pub(crate) jumps: u64,
-    /// Two pictures may be blended if both of these agree: the seeks, and the replaced worlds.
-    pub(crate) continuity: (u64, u64),
 }

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 
 use crate::input::{InputEvent, Message, Value};
 use crate::memory::{Claim, Ledger};
-use crate::sim::recording::{TickInput, TickTiming};
+use crate::sim::{TickInput, TickTiming};
 
 /// Entries in the order of their ticks.
 type Column<T> = VecDeque<(u64, T)>;
 
 #[derive(Debug, Default)]
-pub(in crate::sim) struct Log {
+pub(crate) struct Log {
     /// The last tick.
     pub end: u64,
     /// Each holds from its tick on.
@@ -27,9 +27,16 @@ pub(in crate::sim) struct Log {
 }
 
 impl Log {
-    pub(in crate::sim) fn push(&mut self, timing: TickTiming, input: &TickInput) {
+    pub(super) fn starting_after(tick: u64) -> Self {
+        Self {
+            end: tick,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn push(&mut self, input: &TickInput) {
         self.end += 1;
-        let tick = self.end;
+        let (tick, timing) = (self.end, input.timing);
         if self.timings.back().is_none_or(|(_, last)| *last != timing) {
             self.timings.push_back((tick, timing));
         }
@@ -49,17 +56,16 @@ impl Log {
         }
     }
 
-    /// Appends the input of `tick`, unless that is past the end.
-    pub(in crate::sim) fn read(&self, tick: u64, input: &mut TickInput) -> Option<TickTiming> {
-        let timing = after(&self.timings, tick).checked_sub(1);
-        let (_, timing) = self.timings[timing.filter(|_| tick <= self.end)?];
+    /// Fills `input` with that of `tick`, which must be in the log.
+    pub(crate) fn read(&self, tick: u64, input: &mut TickInput) {
+        input.clear();
+        (_, input.timing) = self.timings[after(&self.timings, tick) - 1];
         input.events.extend(of_tick(&self.events, tick));
         input.messages.extend(of_tick(&self.messages, tick));
-        Some(timing)
     }
 
     /// The first tick after `tick` with a press.
-    pub(super) fn next_press(&self, tick: u64) -> Option<u64> {
+    pub(crate) fn next_press(&self, tick: u64) -> Option<u64> {
         Some(self.presses.get(after(&self.presses, tick))?.0)
     }
 

@@ -1,13 +1,13 @@
-//! Commands and saves on their way to a tick.
+//! Commands, saves and reloads on their way to a tick.
 
+use super::Message;
 use crate::error::{Error, Result};
-use crate::input::Message;
 
 /// Room for a whole store, and as many commands again.
 const CAPACITY: usize = 2048;
 
-#[derive(Debug, Default)]
-pub(crate) struct Messages(pub Vec<Message>);
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Messages(Vec<Message>);
 
 impl Messages {
     /// A save replaces a waiting one of its name, so a dragged slider cannot fill the queue. A
@@ -25,5 +25,17 @@ impl Messages {
         }
         self.0.push(message);
         Ok(())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Message> {
+        self.0.iter()
+    }
+
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Message> {
+        self.0.drain(..)
     }
 }

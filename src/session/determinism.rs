@@ -1,11 +1,10 @@
 //! Finds the first tick of a game that does not repeat.
 
-use super::messages::Messages;
-use super::recording::GameHash;
-use super::{Game, Simulation};
+use super::simulation::Simulation;
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
 use crate::math::Vec2;
+use crate::sim::Game;
 use crate::world::{BodyRef, World};
 
 const AFTER_GOING_BACK: &str = "after going back one tick and running it again. Look for a tick \
@@ -43,9 +42,9 @@ pub fn check_determinism<G: Game + Clone>(
     Outcome::of(&run).compare(&twin, IN_A_SECOND_RUN)?;
     for _ in 0..ticks {
         let events = Vec::from_iter(script(&mut run).into_iter().map(InputEvent::unbound));
-        let (before, messages) = (run.checkpoint(), run.messages.0.clone());
+        let (before, messages) = (run.checkpoint(), run.session.inbox.messages.clone());
         let step = |simulation: &mut Simulation<G>| {
-            simulation.messages = Messages(messages.clone());
+            simulation.session.inbox.messages = messages.clone();
             simulation.step(&events)
         };
         step(&mut run)?;
@@ -72,27 +71,29 @@ struct Outcome<S> {
 impl<S: Clone + PartialEq> Outcome<S> {
     fn of<G: Game<Status = S>>(simulation: &Simulation<G>) -> Self {
         Self {
-            world: simulation.world.clone(),
-            game_hash: simulation.game.game_hash(),
-            status: simulation.status.clone(),
+            world: simulation.world().clone(),
+            game_hash: simulation.session.state.game_hash(),
+            status: simulation.session.shown.status.clone(),
         }
     }
 
     fn compare<G: Game<Status = S>>(&self, other: &Simulation<G>, when: &str) -> Result<()> {
         // A status may hold ids, and those of unrelated worlds are never equal.
-        let are_related = self.world.lineage() == other.world.lineage();
-        let what = first_different_body(&self.world, &other.world).or_else(|| {
+        let are_related = self.world.lineage() == other.world().lineage();
+        let what = first_different_body(&self.world, other.world()).or_else(|| {
             let what = match () {
-                () if self.game_hash != other.game.game_hash() => "the game's state",
-                () if are_related && self.status != other.status => "the game's status",
-                () if self.world.rng_state() != other.world.rng_state() => "the random generator",
+                () if self.game_hash != other.session.state.game_hash() => "the game's state",
+                () if are_related && self.status != other.session.shown.status => {
+                    "the game's status"
+                }
+                () if self.world.rng_state() != other.world().rng_state() => "the random generator",
                 () => return None,
             };
             Some(format!("{what} differs"))
         });
         what.map_or(Ok(()), |what| {
             Err(Error::Diverged {
-                tick: other.ticks,
+                tick: other.ticks(),
                 detail: format!("{what} {when}"),
             })
         })

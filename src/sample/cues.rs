@@ -2,16 +2,8 @@
 
 use std::time::Duration;
 
-use crate::input::Rumble;
-
 /// At most this many wait for the picture. More are dropped and counted.
 pub(crate) const MOST_CUES: usize = 4096;
-
-/// A cue of the engine's own.
-#[derive(Clone, Debug)]
-pub(crate) enum Effect {
-    Rumble(Rumble),
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Moment {
@@ -24,7 +16,7 @@ pub(crate) struct Moment {
 #[derive(Debug)]
 pub(crate) struct Cues<C> {
     pub items: Vec<C>,
-    /// One for each item, once its tick has ended.
+    /// One for each item.
     pub moments: Vec<Moment>,
     /// Where the last tick's begin.
     latest: usize,
@@ -41,14 +33,26 @@ impl<C> Cues<C> {
         }
     }
 
-    /// Adds one to the tick that is running.
-    pub(crate) fn emit(&mut self, cue: C) {
+    /// Moves in the cues of one tick. If too many have gone unsampled, it drops the oldest, a good
+    /// many at a time.
+    pub(crate) fn add_tick(&mut self, cues: &mut Vec<C>, moment: Moment) {
+        if self.items.len() > MOST_CUES + MOST_CUES / 2 {
+            let excess = self.items.len() - MOST_CUES;
+            self.items.drain(..excess);
+            self.moments.drain(..excess);
+            self.dropped += excess as u64;
+        }
+        self.latest = self.items.len();
+        if cues.is_empty() {
+            return;
+        }
         // All at once, so that a run that nobody samples does not allocate again and again.
-        if self.items.capacity() == 0 || self.moments.capacity() == 0 {
+        if self.items.capacity() == 0 {
             self.items.reserve(2 * MOST_CUES);
             self.moments.reserve(2 * MOST_CUES);
         }
-        self.items.push(cue);
+        self.items.append(cues);
+        self.moments.resize(self.items.len(), moment);
     }
 
     /// Adds one of an earlier tick.
@@ -71,23 +75,8 @@ impl<C> Cues<C> {
         self.drain().for_each(drop);
     }
 
-    /// Drops the oldest if too many have gone unsampled, a good many at a time.
-    pub(super) fn begin_tick(&mut self) {
-        if self.items.len() > MOST_CUES + MOST_CUES / 2 {
-            let excess = self.items.len() - MOST_CUES;
-            self.items.drain(..excess);
-            self.moments.drain(..excess);
-            self.dropped += excess as u64;
-        }
+    /// After a seek, no cue is of the last tick.
+    pub(crate) fn end_last_tick(&mut self) {
         self.latest = self.items.len();
-    }
-
-    pub(super) fn forget_last_tick(&mut self) {
-        self.items.truncate(self.latest);
-        self.moments.truncate(self.latest);
-    }
-
-    pub(super) fn end_tick(&mut self, moment: Moment) {
-        self.moments.resize(self.items.len(), moment);
     }
 }

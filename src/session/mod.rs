@@ -1,0 +1,23 @@
+//! A run with no thread and no clock: which input each tick gets, and what becomes of its output.
+//!
+//! A [`Session`] owns the present state. `source` says where its input comes from, `play` whether
+//! it plays, is paused or seeks, and `release` which outputs of a tick count. [`Simulation`] is its
+//! public face.
+
+mod checkpoint;
+mod determinism;
+mod inbox;
+mod journal;
+mod play;
+mod present;
+mod release;
+mod seeking;
+mod simulation;
+mod source;
+mod viewer_state;
+
+pub use checkpoint::Checkpoint;
+pub use determinism::check_determinism;
+pub(crate) use present::Session;
+pub(crate) use seeking::Urgency;
+pub use simulation::Simulation;
