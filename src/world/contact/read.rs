@@ -5,8 +5,8 @@ use rapier2d::prelude as rp;
 use super::points::{Sum, bodies_of, contact_points, pairs_of, sensor_contact};
 use crate::id::BodyId;
 use crate::math::Vec2;
+use crate::world::jacobian::Jacobian;
 use crate::world::rapier::{ContactPoint, slot_of};
-use crate::world::row::Row;
 use crate::world::{BodyRef, World};
 
 /// One of a body's colliders touches another body's. [`BodyRef::touches`] lists them.
@@ -134,7 +134,7 @@ impl World {
             for found in contact_points(rapier, pair).filter(|found| found.impulse > 0.0) {
                 let closing = found
                     .speed
-                    .max(-Row::along(found.normal, found.arms).speed(before));
+                    .max(-Jacobian::along(found.normal, found.arms).speed(before));
                 if closing >= least_speed {
                     speed = speed.max(closing);
                     sum.add(found);

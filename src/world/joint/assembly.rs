@@ -194,11 +194,13 @@ impl Assembly {
         // A motor is solved as if its body were free, so it feels none of an arm's inertia.
         let for_motors = self.links.iter().map(|link| {
             let now = Geometry::of(rapier, joints, link.handle);
-            let (free, mobility) = (now.motor_row(), now.mobility());
-            let held = free.independent_of(now.locks().rows(), mobility);
+            let (free, inverse_masses) = (now.motor_jacobian(), now.inverse_masses());
+            let held = free.independent_of(now.locks().jacobians(), inverse_masses);
             match now.record.definition.motor {
                 Some(_) => {
-                    12.0 * (free.response(free, mobility) / held.response(held, mobility) - 1.0)
+                    12.0 * (free.response(free, inverse_masses)
+                        / held.response(held, inverse_masses)
+                        - 1.0)
                 }
                 None => 0.0,
             }

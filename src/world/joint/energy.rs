@@ -11,8 +11,8 @@ use super::geometry::Geometry;
 use crate::math::Vec2;
 use crate::model::JointKind;
 use crate::snapshot::Motion;
+use crate::world::jacobian::Jacobian;
 use crate::world::rapier::{Rapier, slot_of, undamped_velocity};
-use crate::world::row::Row;
 
 /// How many times the expected loss may be given back. A greater loss is real: a rope jerked taut.
 const ALLOWANCE: f32 = 3.0;
@@ -97,7 +97,7 @@ pub(super) fn free_turn(now: &Geometry<'_>) -> Option<f32> {
     let [a, b] = now.bodies;
     let mut turning = a.angvel().abs().max(b.angvel().abs());
     if joint.kind == JointKind::Rope {
-        let across = now.speed_along(Row::along(now.axis().perp(), now.arms));
+        let across = now.speed_along(Jacobian::along(now.axis().perp(), now.arms));
         turning = turning.max((across / now.position()).abs());
     }
     (!does_work).then_some(turning)

@@ -7,8 +7,8 @@ use rapier2d::prelude as rp;
 use super::table::{JointRecord, Joints};
 use crate::math::Vec2;
 use crate::model::JointKind;
+use crate::world::jacobian::{InverseMass, Jacobian};
 use crate::world::rapier::Rapier;
-use crate::world::row::{Mobility, Row};
 
 pub(crate) struct Geometry<'a> {
     pub record: &'a JointRecord,
@@ -45,8 +45,8 @@ impl<'a> Geometry<'a> {
         self.record.definition.kind
     }
 
-    pub(in crate::world) fn mobility(&self) -> [Mobility; 2] {
-        self.bodies.map(Mobility::of)
+    pub(in crate::world) fn inverse_masses(&self) -> [InverseMass; 2] {
+        self.bodies.map(InverseMass::of)
     }
 
     /// The direction of a rail, a wheel's slide, a rope or a spring.
@@ -79,23 +79,23 @@ impl<'a> Geometry<'a> {
     }
 
     /// The row along which `position` grows.
-    pub(in crate::world) fn free_row(&self) -> Row {
+    pub(in crate::world) fn free_jacobian(&self) -> Jacobian {
         match self.kind() {
-            JointKind::Revolute | JointKind::Weld => Row::TURN,
-            _ => self.row(self.axis()),
+            JointKind::Revolute | JointKind::Weld => Jacobian::TURN,
+            _ => self.jacobian(self.axis()),
         }
     }
 
     /// The row along which a motor drives.
-    pub(in crate::world) fn motor_row(&self) -> Row {
+    pub(in crate::world) fn motor_jacobian(&self) -> Jacobian {
         match self.kind() {
-            JointKind::Prismatic { .. } => self.free_row(),
-            _ => Row::TURN,
+            JointKind::Prismatic { .. } => self.free_jacobian(),
+            _ => Jacobian::TURN,
         }
     }
 
-    pub(in crate::world) fn speed_along(&self, row: Row) -> f32 {
-        row.speed(self.bodies.map(|body| (body.linvel(), body.angvel())))
+    pub(in crate::world) fn speed_along(&self, jacobian: Jacobian) -> f32 {
+        jacobian.speed(self.bodies.map(|body| (body.linvel(), body.angvel())))
     }
 
     /// The rows that it locks, with the index of each among rapier's impulses. They are made
@@ -109,30 +109,31 @@ impl<'a> Geometry<'a> {
             JointKind::Wheel { .. } => &[1],
             JointKind::Rope | JointKind::Spring { .. } => &[],
         };
-        let (mut rows, axis, mobility) = ([Row::default(); 3], self.axis(), self.mobility());
+        let (mut jacobians, axis, inverse_masses) =
+            ([Jacobian::default(); 3], self.axis(), self.inverse_masses());
         for (count, index) in indices.iter().enumerate() {
-            let row = match index {
-                0 => self.row(axis),
-                1 => self.row(axis.perp()),
-                _ => Row::TURN,
+            let jacobian = match index {
+                0 => self.jacobian(axis),
+                1 => self.jacobian(axis.perp()),
+                _ => Jacobian::TURN,
             };
-            rows[count] = row.independent_of(&rows[..count], mobility);
+            jacobians[count] = jacobian.independent_of(&jacobians[..count], inverse_masses);
         }
-        Locks { indices, rows }
+        Locks { indices, jacobians }
     }
 
-    fn row(&self, direction: Vec2) -> Row {
-        Row::along(direction, self.arms)
+    fn jacobian(&self, direction: Vec2) -> Jacobian {
+        Jacobian::along(direction, self.arms)
     }
 }
 
 pub(in crate::world) struct Locks {
     pub indices: &'static [usize],
-    rows: [Row; 3],
+    jacobians: [Jacobian; 3],
 }
 
 impl Locks {
-    pub(in crate::world) fn rows(&self) -> &[Row] {
-        &self.rows[..self.indices.len()]
+    pub(in crate::world) fn jacobians(&self) -> &[Jacobian] {
+        &self.jacobians[..self.indices.len()]
     }
 }

@@ -11,7 +11,7 @@ use super::build::rest_length;
 use super::geometry::Geometry;
 use crate::math::Vec2;
 use crate::model::JointKind;
-use crate::world::row::Row;
+use crate::world::jacobian::Jacobian;
 
 /// A rope is taut within this many metres of its length.
 pub(crate) const TAUT: f32 = 0.002;
@@ -52,10 +52,10 @@ pub(super) fn settle(assembly: &mut Assembly, dt: f32) {
 /// The impulse and the twist about its anchor that `b` got in the last substep.
 fn last_substep(now: &Geometry<'_>) -> (Vec2, f32) {
     let (data, locks) = (&now.live.data, now.locks());
-    let locked = locks.rows().iter().zip(locks.indices);
+    let locked = locks.jacobians().iter().zip(locks.indices);
     // rapier's impulses are those on `a`.
-    let mut sum = locked.fold(Row::default(), |sum, (row, index)| {
-        sum.plus(*row, -now.live.impulses[*index])
+    let mut sum = locked.fold(Jacobian::default(), |sum, (jacobian, index)| {
+        sum.plus(*jacobian, -now.live.impulses[*index])
     });
     let joint = &now.record.definition;
     if joint.limits.is_some() || joint.kind == JointKind::Rope {
@@ -64,13 +64,15 @@ fn last_substep(now: &Geometry<'_>) -> (Vec2, f32) {
         } else {
             0
         };
-        let row = now.free_row().independent_of(locks.rows(), now.mobility());
-        sum = sum.plus(row, -data.limits[index].impulse);
+        let jacobian = now
+            .free_jacobian()
+            .independent_of(locks.jacobians(), now.inverse_masses());
+        sum = sum.plus(jacobian, -data.limits[index].impulse);
     }
     if data.motor_axes.contains(rp::JointAxesMask::LIN_X) {
-        sum = sum.plus(now.free_row(), -data.motors[0].impulse);
+        sum = sum.plus(now.free_jacobian(), -data.motors[0].impulse);
     }
-    sum = sum.plus(Row::TURN, -data.motors[2].impulse);
+    sum = sum.plus(Jacobian::TURN, -data.motors[2].impulse);
     let twist = match joint.kind {
         JointKind::Weld | JointKind::Prismatic { .. } => {
             sum.levers[1] - now.arms[1].perp_dot(sum.linear)

@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::id::{BodyId, JointId};
 use crate::math::Vec2;
 use crate::model::JointType;
+use crate::world::jacobian::Jacobian;
 use crate::world::rapier::joint_id_of;
-use crate::world::row::Row;
 use crate::world::{BodyRef, World};
 
 /// A joint in a world, to read. [`World::joint`] gives one.
@@ -96,7 +96,7 @@ impl<'a> JointRef<'a> {
     /// How fast its [position](Self::position) changes, per second.
     pub fn speed(&self) -> f32 {
         let now = self.now();
-        now.speed_along(now.free_row())
+        now.speed_along(now.free_jacobian())
     }
 
     /// The radians by which `b` has turned against `a` since they were joined, with whole turns.
@@ -106,7 +106,7 @@ impl<'a> JointRef<'a> {
 
     /// How fast `b` turns against `a`, in radians a second.
     pub fn spin(&self) -> f32 {
-        self.now().speed_along(Row::TURN)
+        self.now().speed_along(Jacobian::TURN)
     }
 
     /// Its limits, as `[min, max]`.

@@ -11,8 +11,8 @@ use crate::snapshot::Motion;
 use crate::world::World;
 use crate::world::contact::event::BrokenJoint;
 use crate::world::contact::points::{add_impulse, pairs_of};
+use crate::world::jacobian::Jacobian;
 use crate::world::rapier::{Rapier, joint_id_of, slot_of, undamped_velocity};
-use crate::world::row::Row;
 
 impl World {
     /// Gives rapier each joint's limits, motor and spring for a step of `dt` seconds.
@@ -59,7 +59,7 @@ impl World {
                 turning = turning.and_then(|fastest| Some(fastest.max(energy::free_turn(&now)?)));
                 let joint = &now.record.definition;
                 breakable |= joint.break_force.or(joint.break_torque).is_some();
-                let angle = now.angle_near(now.record.angle + now.speed_along(Row::TURN) * dt);
+                let angle = now.angle_near(now.record.angle + now.speed_along(Jacobian::TURN) * dt);
                 self.joints.record_mut(link.handle).angle = angle;
             }
             load::settle(assembly, dt);

@@ -63,7 +63,7 @@ pub(super) fn drive(data: &mut rp::GenericJoint, now: &Geometry<'_>, dt: f32) {
 /// system to the next. So the frame is turned to the middle here, and rapier's middle is always 0.
 fn limit_hinge(data: &mut rp::GenericJoint, now: &Geometry<'_>, [min, max]: [f32; 2], dt: f32) {
     let half = ((max - min) / 2.0).min(WIDEST_HALF_RANGE);
-    let heading_for = now.angle() + now.speed_along(now.free_row()) * dt;
+    let heading_for = now.angle() + now.speed_along(now.free_jacobian()) * dt;
     // Of a wider range, only the end that the hinge is nearer to.
     let middle = match heading_for > min.midpoint(max) && max - min > 2.0 * half {
         true => max - half,
@@ -86,11 +86,11 @@ pub(crate) fn motor_speed(now: &Geometry<'_>, motor: Motor, dt: f32) -> f32 {
     if error.abs() < ON_TARGET {
         return 0.0;
     }
-    let row = now
-        .motor_row()
-        .independent_of(now.locks().rows(), now.mobility());
+    let jacobian = now
+        .motor_jacobian()
+        .independent_of(now.locks().jacobians(), now.inverse_masses());
     // Half of it, since the motor may have to carry a load as well.
-    let braking = motor.max_force * row.response(row, now.mobility()) / 2.0;
+    let braking = motor.max_force * jacobian.response(jacobian, now.inverse_masses()) / 2.0;
     let can_stop = (2.0 * braking * error.abs()).sqrt();
     let closing = error.abs() / (4.0 * dt);
     motor.speed.abs().min(can_stop).min(closing).copysign(error)
@@ -100,13 +100,13 @@ pub(crate) fn motor_speed(now: &Geometry<'_>, motor: Motor, dt: f32) -> f32 {
 /// damping of `lead`: its stiffness times the substep. That is taken off again, unless the spring
 /// is so stiff that it needs it to stay stable.
 fn spring_damping(now: &Geometry<'_>, lead: f32, damping: f32, springs_by_substep: f32) -> f32 {
-    let [a, b] = now.mobility();
+    let [a, b] = now.inverse_masses();
     let ends = [now.live.data.local_anchor1(), now.live.data.local_anchor2()];
     let [arm_a, arm_b] =
         [0, 1].map(|end| ends[end].distance_squared(now.bodies[end].local_center_of_mass()));
-    let mobility = a.linear + b.linear + a.angular * arm_a + b.angular * arm_b;
+    let inverse_mass = a.linear + b.linear + a.angular * arm_a + b.angular * arm_b;
     // The square of the radians that it swings through in a substep, at most.
-    let swing = lead * mobility * springs_by_substep;
+    let swing = lead * inverse_mass * springs_by_substep;
     // rapier divides by what remains, so a trace always does.
     let needed = ((swing - 0.25) * 2.0).clamp(2e-4, 1.0);
     damping.max(lead * needed) - lead

@@ -88,7 +88,7 @@ fn is_driven(rapier: &Rapier, joints: &Joints, body: rp::RigidBodyHandle) -> boo
         let now = Geometry::of(rapier, joints, handle);
         now.record.definition.motor.is_some_and(|motor| {
             let wanted = motor_speed(&now, motor, rapier.integration_parameters.dt);
-            let progress = now.speed_along(now.motor_row()) * wanted.signum();
+            let progress = now.speed_along(now.motor_jacobian()) * wanted.signum();
             wanted != 0.0 && progress > NOISE.min(wanted.abs() / 2.0)
         })
     })

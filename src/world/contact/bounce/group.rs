@@ -7,12 +7,12 @@ use super::solver::{Law, Party, Solver};
 use crate::math::Vec2;
 use crate::model::JointKind;
 use crate::world::contact::points::{bodies_of, pairs_of, point_of, solved_points};
+use crate::world::jacobian::{InverseMass, Jacobian};
 use crate::world::joint::build::rest_length;
 use crate::world::joint::geometry::Geometry;
 use crate::world::joint::load::TAUT;
 use crate::world::joint::table::Joints;
 use crate::world::rapier::{ContactPoint, Rapier};
-use crate::world::row::{Mobility, Row};
 
 /// More dynamic bodies than this are a heap. The cost of waves grows with the square of the number.
 const MOST_BODIES: usize = 64;
@@ -133,10 +133,10 @@ impl Group {
                 };
                 self.points
                     .push((handles, point, self.solver.constraints.len()));
-                (self.solver).add(parties, Row::along(data.normal, point.arms), contact);
+                (self.solver).add(parties, Jacobian::along(data.normal, point.arms), contact);
                 (self.solver).add(
                     parties,
-                    Row::along(data.normal.perp(), point.arms),
+                    Jacobian::along(data.normal.perp(), point.arms),
                     friction,
                 );
             }
@@ -151,17 +151,17 @@ impl Group {
     ) {
         let parties = ends.map(|body| self.place_of(body, source));
         let (joint, locks) = (&now.record.definition, now.locks());
-        for row in locks.rows() {
+        for jacobian in locks.jacobians() {
             let bounds = [f32::MIN, f32::MAX];
-            self.solver.add(parties, *row, Law::Joint { bounds });
+            self.solver.add(parties, *jacobian, Law::Joint { bounds });
         }
-        let mut add_free = |row: Row, bounds: [f32; 2]| {
-            let row = row.independent_of(locks.rows(), now.mobility());
-            self.solver.add(parties, row, Law::Joint { bounds });
+        let mut add_free = |jacobian: Jacobian, bounds: [f32; 2]| {
+            let jacobian = jacobian.independent_of(locks.jacobians(), now.inverse_masses());
+            self.solver.add(parties, jacobian, Law::Joint { bounds });
         };
         if let Some(motor) = joint.motor {
             let most = motor.max_force * source.dt;
-            add_free(now.motor_row(), [-most, most]);
+            add_free(now.motor_jacobian(), [-most, most]);
         }
         let limits = match joint.kind {
             JointKind::Rope => Some([f32::MIN, rest_length(joint)]),
@@ -173,7 +173,7 @@ impl Group {
                 bound(now.position() > max - TAUT, f32::MIN),
                 bound(now.position() < min + TAUT, f32::MAX),
             ];
-            add_free(now.free_row(), bounds);
+            add_free(now.free_jacobian(), bounds);
         }
     }
 }
@@ -223,7 +223,7 @@ impl Source<'_> {
         // The solver's velocities run half a substep behind its positions.
         let lag = self.substep() / 2.0;
         Party {
-            mobility: Mobility::of(body),
+            inverse_mass: InverseMass::of(body),
             velocity: (velocity.0 + gravity * lag, velocity.1),
             gravity,
             shift: Vec2::ZERO,

@@ -4,14 +4,14 @@
 //! stay rigid. That may set the next contact closing, and so an impact runs along a row of balls.
 
 use crate::math::Vec2;
-use crate::world::row::{Mobility, Row};
+use crate::world::jacobian::{InverseMass, Jacobian};
 
 /// Each wave may visit this many constraints in all, so that a small one is solved to the end.
 const WORK_A_WAVE: usize = 1600;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Party {
-    pub mobility: Mobility,
+    pub inverse_mass: InverseMass,
     pub velocity: (Vec2, f32),
     pub gravity: Vec2,
     /// How far it is to be moved, to undo an overlap.
@@ -37,7 +37,7 @@ pub(super) enum Law {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Constraint {
     pub parties: [usize; 2],
-    pub row: Row,
+    pub jacobian: Jacobian,
     pub law: Law,
     /// The sum of its impulses in all waves.
     pub total: f32,
@@ -64,11 +64,14 @@ impl Solver {
         self.constraints.clear();
     }
 
-    pub(super) fn add(&mut self, parties: [usize; 2], row: Row, law: Law) {
-        let response = row.response(row, parties.map(|party| self.parties[party].mobility));
+    pub(super) fn add(&mut self, parties: [usize; 2], jacobian: Jacobian, law: Law) {
+        let response = jacobian.response(
+            jacobian,
+            parties.map(|party| self.parties[party].inverse_mass),
+        );
         self.constraints.push(Constraint {
             parties,
-            row,
+            jacobian,
             law,
             total: 0.0,
             closing: 0.0,
@@ -105,7 +108,10 @@ impl Solver {
     fn back_out(&mut self, least_speed: f32) {
         for index in 0..self.constraints.len() {
             let Constraint {
-                parties, row, law, ..
+                parties,
+                jacobian,
+                law,
+                ..
             } = self.constraints[index];
             let Law::Contact { restitution, gap } = law else {
                 continue;
@@ -114,10 +120,10 @@ impl Solver {
             if restitution == 0.0 || depth <= 0.0 || -self.speed(index) <= least_speed {
                 continue;
             }
-            let inwards = [row.linear, -row.linear];
+            let inwards = [jacobian.linear, -jacobian.linear];
             let speeds = [0, 1].map(|end| {
                 let party = &self.parties[parties[end]];
-                if party.mobility.linear > 0.0 {
+                if party.inverse_mass.linear > 0.0 {
                     party.velocity.0.dot(inwards[end]).max(0.0)
                 } else {
                     0.0
@@ -138,10 +144,10 @@ impl Solver {
     fn after_shifts(&self, index: usize, gap: f32) -> f32 {
         let Constraint {
             parties: [a, b],
-            row,
+            jacobian,
             ..
         } = self.constraints[index];
-        gap + row
+        gap + jacobian
             .linear
             .dot(self.parties[b].shift - self.parties[a].shift)
     }
@@ -154,7 +160,7 @@ impl Solver {
             let speed = self.speed(index);
             let Constraint {
                 parties: [a, b],
-                row,
+                jacobian,
                 law,
                 total,
                 ..
@@ -169,8 +175,8 @@ impl Solver {
                         (fastest, bounciest) = (fastest.max(-speed), bounciest.max(restitution));
                         let closing = &mut self.constraints[index].closing;
                         *closing = closing.max(-speed);
-                        let pull =
-                            (self.parties[a].gravity - self.parties[b].gravity).dot(row.linear);
+                        let pull = (self.parties[a].gravity - self.parties[b].gravity)
+                            .dot(jacobian.linear);
                         let fall = if total == 0.0 {
                             pull.max(0.0) * gap
                         } else {
@@ -248,8 +254,10 @@ impl Solver {
     }
 
     fn speed(&self, index: usize) -> f32 {
-        let Constraint { parties, row, .. } = &self.constraints[index];
-        row.speed(parties.map(|party| self.parties[party].velocity))
+        let Constraint {
+            parties, jacobian, ..
+        } = &self.constraints[index];
+        jacobian.speed(parties.map(|party| self.parties[party].velocity))
     }
 
     fn apply(&mut self, index: usize, impulse: f32) {
@@ -257,10 +265,12 @@ impl Solver {
         constraint.impulse += impulse;
         for (end, impulse) in [-impulse, impulse].into_iter().enumerate() {
             let Party {
-                mobility, velocity, ..
+                inverse_mass,
+                velocity,
+                ..
             } = &mut self.parties[constraint.parties[end]];
-            velocity.0 += constraint.row.linear * (impulse * mobility.linear);
-            velocity.1 += constraint.row.levers[end] * impulse * mobility.angular;
+            velocity.0 += constraint.jacobian.linear * (impulse * inverse_mass.linear);
+            velocity.1 += constraint.jacobian.levers[end] * impulse * inverse_mass.angular;
         }
     }
 }

@@ -7,8 +7,8 @@ use super::solver::Law;
 use crate::math::check::MAX_MAGNITUDE;
 use crate::world::World;
 use crate::world::contact::points::{bodies_of, pairs_of, point_of, solved_points};
+use crate::world::jacobian::Jacobian;
 use crate::world::rapier::{ContactPoint, Rapier};
-use crate::world::row::Row;
 
 /// In metres a second. Where nothing presses bodies together, any real speed bounces.
 const LEAST_SPEED: f32 = 1e-3;
@@ -74,7 +74,7 @@ fn fastest_impact(handle: rp::RigidBodyHandle, source: Source<'_>) -> Option<f32
             let velocities = ends.map(|body| source.party(body).velocity);
             for found in solved_points(manifold) {
                 let point = point_of(manifold, found, owners);
-                let closing = -Row::along(point.normal, point.arms).speed(velocities);
+                let closing = -Jacobian::along(point.normal, point.arms).speed(velocities);
                 if closing > fastest
                     && closing * source.horizon() > gap_at(manifold, found, colliders)
                 {

@@ -1,17 +1,18 @@
-//! One direction in which two bodies are held, and what an impulse along it does to them.
+//! The Jacobian of a scalar constraint between two bodies, `a` and `b`. It maps their velocities to
+//! the speed along the constraint, and an impulse to a change in their velocities.
 
 use rapier2d::prelude as rp;
 
 use crate::math::Vec2;
 
-/// How readily a body yields: the inverses of its mass and inertia, or zeros if it is not dynamic.
+/// The inverses of a body's mass and moment of inertia, or zeros if it is not dynamic.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mobility {
+pub(super) struct InverseMass {
     pub linear: f32,
     pub angular: f32,
 }
 
-impl Mobility {
+impl InverseMass {
     pub(super) fn of(body: &rp::RigidBody) -> Self {
         let mass = body.mass_properties();
         Self {
@@ -21,16 +22,16 @@ impl Mobility {
     }
 }
 
-/// A row of a constraint's Jacobian. A positive impulse pushes `b` along it, and `a` back.
+/// A positive impulse pushes `b` along `linear`, and `a` the opposite way.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Row {
+pub(super) struct Jacobian {
     pub linear: Vec2,
-    /// The lever by which it turns `a`, and `b`.
+    /// The angular terms for `a` and `b`: each one's lever arm, in metres.
     pub levers: [f32; 2],
 }
 
-impl Row {
-    /// Turns `b` against `a`.
+impl Jacobian {
+    /// The rotation of `b` relative to `a`.
     pub(super) const TURN: Self = Self {
         linear: Vec2::ZERO,
         levers: [1.0; 2],
@@ -49,8 +50,9 @@ impl Row {
         self.linear.dot(b.0 - a.0) + self.levers[1] * b.1 - self.levers[0] * a.1
     }
 
-    /// How much a unit impulse along `other` changes the speed along this.
-    pub(super) fn response(self, other: Self, [a, b]: [Mobility; 2]) -> f32 {
+    /// How much a unit impulse along `other` changes the speed along this Jacobian: J M⁻¹ Jᵀ. With
+    /// itself, that is the inverse of the effective mass.
+    pub(super) fn response(self, other: Self, [a, b]: [InverseMass; 2]) -> f32 {
         self.linear.dot(other.linear) * (a.linear + b.linear)
             + self.levers[0] * other.levers[0] * a.angular
             + self.levers[1] * other.levers[1] * b.angular
@@ -63,15 +65,15 @@ impl Row {
         }
     }
 
-    /// This row, changed so that an impulse along it leaves the speed along each of `others` alone.
-    /// Those must be independent of each other in the same way.
+    /// This Jacobian, made orthogonal to `others` by Gram-Schmidt, so that an impulse along it
+    /// leaves their speeds alone. They must already be orthogonal to each other.
     #[inline]
-    pub(super) fn independent_of(self, others: &[Self], bodies: [Mobility; 2]) -> Self {
-        others.iter().fold(self, |row, other| {
+    pub(super) fn independent_of(self, others: &[Self], bodies: [InverseMass; 2]) -> Self {
+        others.iter().fold(self, |jacobian, other| {
             let own = other.response(*other, bodies);
             match own > 0.0 {
-                true => row.plus(*other, -row.response(*other, bodies) / own),
-                false => row,
+                true => jacobian.plus(*other, -jacobian.response(*other, bodies) / own),
+                false => jacobian,
             }
         })
     }
