@@ -100,7 +100,7 @@ impl World {
         self.writer.copy(slot, body, false);
         let record = &mut self.registry.records[slot];
         record.start += by;
-        record.trail.shift(by);
+        record.recent_motion.shift(by);
         if let Some(walker) = &mut record.walker {
             let hits = [&mut walker.stride.ground, &mut walker.stride.obstacle];
             hits.into_iter().flatten().for_each(|hit| hit.point += by);

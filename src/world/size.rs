@@ -4,7 +4,7 @@
 use rapier2d::prelude as rp;
 
 use super::World;
-use super::body::registry::Record;
+use super::body::registry::BodyRecord;
 use super::joint::table::JointRecord;
 use crate::graphics::{Emission, Part};
 use crate::model::Collider;
@@ -19,7 +19,8 @@ pub(super) const SIMPLE_PARTS: usize = 2;
 const SIMPLE_BODY: usize = size_of::<([Part; SIMPLE_PARTS], Collider)>() + 64;
 /// Likewise the `Arc` of a ball, a cuboid, a capsule or one segment of a chain.
 const SIMPLE_SHAPE: usize = 40;
-const BODY: usize = size_of::<(rp::RigidBody, Record, Motion, BodyInfo)>() + INDEXES + SIMPLE_BODY;
+const BODY: usize =
+    size_of::<(rp::RigidBody, BodyRecord, Motion, BodyInfo)>() + INDEXES + SIMPLE_BODY;
 const COLLIDER: usize = size_of::<rp::Collider>() + 2 * INDEXES + SIMPLE_SHAPE;
 const PAIR: usize = size_of::<rp::ContactPair>() + 3 * INDEXES;
 const JOINT: usize = size_of::<(rp::ImpulseJoint, JointRecord)>() + 4 * INDEXES;

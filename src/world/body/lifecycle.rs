@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rapier2d::prelude as rp;
 
-use super::registry::{Needs, Record};
+use super::registry::{BodyRecord, Needs};
 use crate::error::Result;
 use crate::graphics::Color;
 use crate::id::BodyId;
@@ -42,13 +42,13 @@ impl World {
             _ => PALETTE[(order % PALETTE.len() as u64) as usize],
         });
         let slot = slot_of(handle);
-        let record = Record {
+        let record = BodyRecord {
             name: body.name.map(Arc::from),
             order,
             color: body.look.is_none().then_some(color),
             can_sleep: body.can_sleep,
             needs: Needs::of(body.bullet, &body.colliders),
-            ..Record::default()
+            ..BodyRecord::default()
         };
         self.registry.add(slot, record);
 

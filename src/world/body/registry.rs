@@ -10,7 +10,7 @@ use crate::id::BodyId;
 use crate::math::Vec2;
 use crate::model::Collider;
 use crate::world::character::stride::Walker;
-use crate::world::sleep::balance::Trail;
+use crate::world::sleep::balance::RecentMotion;
 
 const DEPARTED_KEPT: usize = 1024;
 
@@ -40,7 +40,7 @@ impl Needs {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Record {
+pub(crate) struct BodyRecord {
     pub name: Option<Arc<str>>,
     /// Its rank in the order of creation.
     pub order: u64,
@@ -49,7 +49,7 @@ pub(crate) struct Record {
     /// Where it was spawned, or last teleported or rebuilt. The fall limit counts from there.
     pub start: Vec2,
     /// Where it has been lately, by which its sleep is judged.
-    pub trail: Trail,
+    pub recent_motion: RecentMotion,
     /// Whether it is in an assembly that has touched anything since its sleep was last judged.
     pub is_rubbing: bool,
     /// Its velocity and spin as they were before the last step in which it was awake.
@@ -67,7 +67,7 @@ pub(crate) struct Record {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Registry {
     /// By slot. That of an empty slot is the default.
-    pub records: Vec<Record>,
+    pub records: Vec<BodyRecord>,
     spawned: u64,
     /// Each body's order and slot.
     by_age: BTreeSet<(u64, u32)>,
@@ -84,9 +84,9 @@ impl Registry {
         self.spawned
     }
 
-    pub(crate) fn add(&mut self, slot: usize, record: Record) {
+    pub(crate) fn add(&mut self, slot: usize, record: BodyRecord) {
         if slot >= self.records.len() {
-            self.records.resize_with(slot + 1, Record::default);
+            self.records.resize_with(slot + 1, BodyRecord::default);
         }
         let key = (record.order, slot as u32);
         self.by_age.insert(key);

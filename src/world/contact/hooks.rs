@@ -28,7 +28,7 @@ pub(crate) struct Hooks<'a> {
 
 /// A collider with its body.
 #[derive(Clone, Copy)]
-struct Party<'a> {
+struct BodyCollider<'a> {
     handle: rp::ColliderHandle,
     collider: &'a rp::Collider,
     body: &'a rp::RigidBody,
@@ -39,14 +39,14 @@ impl rp::PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, context: &rp::PairFilterContext) -> Option<rp::SolverFlags> {
         let (first, second) = (context.rigid_body1?, context.rigid_body2?);
         let [a, b] =
-            [(context.collider1, first), (context.collider2, second)].map(|(c, b)| Party {
+            [(context.collider1, first), (context.collider2, second)].map(|(c, b)| BodyCollider {
                 handle: c,
                 collider: &context.colliders[c],
                 body: &context.bodies[b],
             });
         let sensed = a.collider.is_sensor() || b.collider.is_sensor();
         // A dynamic body has a next position only once it is solved, which is when rapier sweeps it.
-        let glides = |own: Party<'_>, other: Party<'_>| {
+        let glides = |own: BodyCollider<'_>, other: BodyCollider<'_>| {
             let next = other.body.next_position();
             own.body.is_fixed()
                 && other.body.is_dynamic()
@@ -69,7 +69,7 @@ impl rp::PhysicsHooks for Hooks<'_> {
         };
         let (bodies, colliders) = (context.bodies, context.colliders);
         let [a, b] =
-            [(context.collider1, first), (context.collider2, second)].map(|(c, b)| Party {
+            [(context.collider1, first), (context.collider2, second)].map(|(c, b)| BodyCollider {
                 handle: c,
                 collider: &colliders[c],
                 body: &bodies[b],
@@ -123,7 +123,7 @@ impl rp::PhysicsHooks for Hooks<'_> {
             }
         }
         *manifold.normal = normal;
-        let holds = |own: Party<'_>, other: Party<'_>, normal: Vec2| {
+        let holds = |own: BodyCollider<'_>, other: BodyCollider<'_>, normal: Vec2| {
             !Traits::of(own.collider).one_way
                 || own.holds_up(other, normal, contacts, was_solid, self.dt)
         };
@@ -136,12 +136,15 @@ impl rp::PhysicsHooks for Hooks<'_> {
         let speed = Traits::of(a.collider).surface_speed + Traits::of(b.collider).surface_speed;
         for contact in contacts {
             contact.tangent_velocity = -normal.perp() * speed;
-            for party in [a, b].into_iter().filter(|party| party.body.is_dynamic()) {
+            for attached in [a, b]
+                .into_iter()
+                .filter(|attached| attached.body.is_dynamic())
+            {
                 rolling::level(
                     contact,
                     normal,
-                    party.collider,
-                    party.body.angvel(),
+                    attached.collider,
+                    attached.body.angvel(),
                     self.dt,
                 );
             }
@@ -152,8 +155,8 @@ impl rp::PhysicsHooks for Hooks<'_> {
 impl Hooks<'_> {
     fn meeting<'a>(
         &'a self,
-        own: Party<'a>,
-        other: Party<'a>,
+        own: BodyCollider<'a>,
+        other: BodyCollider<'a>,
         colliders: &'a rp::ColliderSet,
     ) -> Meeting<'a> {
         Meeting {
@@ -165,7 +168,7 @@ impl Hooks<'_> {
     }
 }
 
-impl Party<'_> {
+impl BodyCollider<'_> {
     fn up(self) -> Vec2 {
         *self.body.rotation() * Vec2::Y
     }

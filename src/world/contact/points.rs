@@ -78,30 +78,30 @@ pub(crate) fn contact_points<'a>(
     pair: &'a rp::ContactPair,
 ) -> impl Iterator<Item = ContactPoint> + 'a {
     let handles = [pair.collider1, pair.collider2];
-    let party = |handle: rp::ColliderHandle| {
+    let with_body = |handle: rp::ColliderHandle| {
         let collider = rapier.colliders.get(handle)?;
         Some((collider, rapier.bodies.get(collider.parent()?)?))
     };
-    let parties = party(handles[0]).zip(party(handles[1]));
-    let solved = parties.into_iter().flat_map(move |(first, second)| {
+    let owners = with_body(handles[0]).zip(with_body(handles[1]));
+    let solved = owners.into_iter().flat_map(move |(first, second)| {
         pair.manifolds().iter().flat_map(move |manifold| {
             solved_points(manifold).map(move |found| point_of(manifold, found, [first, second]))
         })
     });
-    solved.chain(parties.and_then(|_| rapier.bounced.get(&handles).copied()))
+    solved.chain(owners.and_then(|_| rapier.bounced.get(&handles).copied()))
 }
 
 #[inline]
 pub(super) fn point_of(
     manifold: &rp::ContactManifold,
     found: &rp::Contact,
-    parties: [(&rp::Collider, &rp::RigidBody); 2],
+    owners: [(&rp::Collider, &rp::RigidBody); 2],
 ) -> ContactPoint {
     let normal = manifold.data.normal;
     // The bodies have moved since the points were found; a fixed one has not.
     let ((collider, body), part, local) = match manifold.data.relative_dominance < 0 {
-        true => (parties[1], manifold.subshape_pos2(), found.local_p2),
-        false => (parties[0], manifold.subshape_pos1(), found.local_p1),
+        true => (owners[1], manifold.subshape_pos2(), found.local_p2),
+        false => (owners[0], manifold.subshape_pos1(), found.local_p1),
     };
     // On a body that cannot be pushed, rapier keeps the point itself in place of the arm.
     let arm = |kept: Vec2, dominance: i16, body: &rp::RigidBody| match dominance > 0 {
@@ -116,10 +116,10 @@ pub(super) fn point_of(
         speed: 0.0,
         push: normal * found.data.impulse + normal.perp() * found.data.tangent_impulse.x,
         arms: [
-            arm(found.data.solver_dp1, dominance, parties[0].1),
-            arm(found.data.solver_dp2, -dominance, parties[1].1),
+            arm(found.data.solver_dp1, dominance, owners[0].1),
+            arm(found.data.solver_dp2, -dominance, owners[1].1),
         ],
-        colliders: parties.map(|(collider, _)| Traits::of(collider).index),
+        colliders: owners.map(|(collider, _)| Traits::of(collider).index),
     }
 }
 

@@ -18,7 +18,7 @@ const PASSES_IN_A_CROWD: usize = 7;
 pub(crate) struct Assembly {
     /// Each comes after the member that it hangs from.
     pub members: Vec<Member>,
-    pub links: Vec<Link>,
+    pub joints: Vec<AssemblyJoint>,
     /// Whether it is joined to a body that is not dynamic.
     pub anchored: bool,
     passes_needed: usize,
@@ -31,7 +31,7 @@ pub(crate) struct Assembly {
 #[derive(Clone, Debug)]
 pub(crate) struct Member {
     pub handle: rp::RigidBodyHandle,
-    /// The link by which it is nearest to an anchor, or to the first member.
+    /// The joint by which it is nearest to an anchor, or to the first member.
     pub hangs_by: Option<usize>,
     pub springs: f32,
     /// Scratch space: the impulse and angular impulse of a step that nothing explains yet.
@@ -42,7 +42,7 @@ pub(crate) struct Member {
 
 /// A joint of an assembly.
 #[derive(Clone, Debug)]
-pub(crate) struct Link {
+pub(crate) struct AssemblyJoint {
     pub handle: rp::ImpulseJointHandle,
     /// Its bodies among the members, or `None` for one that is not dynamic.
     pub ends: [Option<usize>; 2],
@@ -117,14 +117,14 @@ fn around(
     start: rp::RigidBodyHandle,
     places: &mut FxHashMap<rp::RigidBodyHandle, usize>,
 ) -> Assembly {
-    let links_of = |body: rp::RigidBodyHandle| {
+    let joints_of = |body: rp::RigidBodyHandle| {
         let all = rapier.impulse_joints_with(body);
         let enabled = all.filter(|(.., live)| live.data.is_enabled());
         enabled.map(move |(a, b, joint, _)| (if a == body { b } else { a }, joint))
     };
     let mut queue = VecDeque::new();
     for body in joined_to(rapier, start, |body| is_member(rapier, body)) {
-        let to_anchors = links_of(body).filter(|(other, _)| !is_member(rapier, *other));
+        let to_anchors = joints_of(body).filter(|(other, _)| !is_member(rapier, *other));
         queue.extend(to_anchors.map(|(_, joint)| (body, Some(joint))));
     }
     let mut assembly = Assembly {
@@ -141,7 +141,7 @@ fn around(
         }
         places.insert(body, hung_by.len());
         hung_by.push((body, joint));
-        let onward = links_of(body).filter(|(other, _)| is_member(rapier, *other));
+        let onward = joints_of(body).filter(|(other, _)| is_member(rapier, *other));
         queue.extend(onward.map(|(other, joint)| (other, Some(joint))));
     }
     for (index, (body, hangs_by)) in hung_by.into_iter().enumerate() {
@@ -152,7 +152,7 @@ fn around(
             unexplained: (Vec2::ZERO, 0.0),
             turns: true,
         };
-        for (other, joint) in links_of(body) {
+        for (other, joint) in joints_of(body) {
             let now = Geometry::of(rapier, joints, joint);
             member.springs += f32::from(now.kind().spring().is_some());
             // A joint is listed by the later of its members.
@@ -160,9 +160,9 @@ fn around(
                 continue;
             }
             if hangs_by == Some(joint) {
-                member.hangs_by = Some(assembly.links.len());
+                member.hangs_by = Some(assembly.joints.len());
             }
-            assembly.links.push(Link {
+            assembly.joints.push(AssemblyJoint {
                 handle: joint,
                 ends: [now.live.body1(), now.live.body2()].map(|end| places.get(&end).copied()),
                 varies: super::tuning::varies(&now),
@@ -192,8 +192,8 @@ impl Assembly {
             (least.min(mass), most.max(mass))
         });
         // A motor is solved as if its body were free, so it feels none of an arm's inertia.
-        let for_motors = self.links.iter().map(|link| {
-            let now = Geometry::of(rapier, joints, link.handle);
+        let for_motors = self.joints.iter().map(|joint| {
+            let now = Geometry::of(rapier, joints, joint.handle);
             let (free, inverse_masses) = (now.motor_jacobian(), now.inverse_masses());
             let held = free.independent_of(now.locks().jacobians(), inverse_masses);
             match now.record.definition.motor {
@@ -213,7 +213,7 @@ impl Assembly {
         let affordable = if self.crowded {
             0
         } else {
-            PASS_BUDGET / self.links.len().max(1)
+            PASS_BUDGET / self.joints.len().max(1)
         };
         self.passes_needed.min(affordable.max(PASSES_IN_A_CROWD))
     }

@@ -6,7 +6,7 @@
 
 use rapier2d::prelude as rp;
 
-use super::assembly::{Assembly, Bearing, Holds, Link, Member};
+use super::assembly::{Assembly, AssemblyJoint, Bearing, Holds, Member};
 use super::build::rest_length;
 use super::geometry::Geometry;
 use crate::math::Vec2;
@@ -16,35 +16,35 @@ use crate::world::jacobian::Jacobian;
 /// A rope is taut within this many metres of its length.
 pub(crate) const TAUT: f32 = 0.002;
 
-/// The first pass, for one link. Each member's `unexplained` must hold what its joints gave it in
+/// The first pass, for one joint. Each member's `unexplained` must hold what its joints gave it in
 /// a step of `dt` seconds.
 pub(super) fn guess(
-    link: &mut Link,
+    joint: &mut AssemblyJoint,
     members: &mut [Member],
     now: &Geometry<'_>,
     substeps: f32,
     dt: f32,
 ) {
     let (impulse, twist) = last_substep(now);
-    link.bearing = Bearing {
+    joint.bearing = Bearing {
         arms: now.arms,
         holds: holds(now),
         load: (impulse * substeps / dt, twist * substeps / dt),
     };
-    explain(link, members, (impulse * substeps, twist * substeps));
+    explain(joint, members, (impulse * substeps, twist * substeps));
 }
 
-/// The second pass, once every link has its guess.
+/// The second pass, once every joint has its guess.
 pub(super) fn settle(assembly: &mut Assembly, dt: f32) {
     for place in (0..assembly.members.len()).rev() {
         let member = &assembly.members[place];
-        let Some(link) = member.hangs_by.map(|index| &mut assembly.links[index]) else {
+        let Some(joint) = member.hangs_by.map(|index| &mut assembly.joints[index]) else {
             continue;
         };
-        let end = usize::from(link.ends[1] == Some(place));
-        let rest = share_of(&link.bearing, end, member);
-        explain(link, &mut assembly.members, rest);
-        let load = &mut link.bearing.load;
+        let end = usize::from(joint.ends[1] == Some(place));
+        let rest = share_of(&joint.bearing, end, member);
+        explain(joint, &mut assembly.members, rest);
+        let load = &mut joint.bearing.load;
         *load = (load.0 + rest.0 / dt, load.1 + rest.1 / dt);
     }
 }
@@ -116,12 +116,12 @@ fn share_of(bearing: &Bearing, end: usize, member: &Member) -> (Vec2, f32) {
 }
 
 /// Takes a load on `b`, and its opposite on `a`, off what is unexplained of the two.
-fn explain(link: &Link, members: &mut [Member], (impulse, twist): (Vec2, f32)) {
+fn explain(joint: &AssemblyJoint, members: &mut [Member], (impulse, twist): (Vec2, f32)) {
     for (end, sign) in [(0, -1.0), (1, 1.0)] {
-        if let Some(member) = link.ends[end] {
+        if let Some(member) = joint.ends[end] {
             let unexplained = &mut members[member].unexplained;
             unexplained.0 -= impulse * sign;
-            unexplained.1 -= (twist + link.bearing.arms[end].perp_dot(impulse)) * sign;
+            unexplained.1 -= (twist + joint.bearing.arms[end].perp_dot(impulse)) * sign;
         }
     }
 }

@@ -27,16 +27,20 @@ impl World {
                 continue;
             }
             ask_for_passes(&mut self.rapier, assembly, assembly.extra_passes());
-            for link in assembly.links.iter().filter(|link| changed || link.varies) {
-                let members = link.ends.iter().flatten();
+            for joint in assembly
+                .joints
+                .iter()
+                .filter(|joint| changed || joint.varies)
+            {
+                let members = joint.ends.iter().flatten();
                 let springs = members
                     .map(|end| assembly.members[*end].springs)
                     .fold(1.0, f32::max);
-                let now = Geometry::of(&self.rapier, &self.joints, link.handle);
+                let now = Geometry::of(&self.rapier, &self.joints, joint.handle);
                 let tuned = tuning::tuned(&now, springs, dt, substep);
                 // Borrowing a joint mutably makes rapier rebuild its tables.
                 if tuned != now.live.data
-                    && let Some(live) = self.rapier.impulse_joints.get_mut(link.handle, false)
+                    && let Some(live) = self.rapier.impulse_joints.get_mut(joint.handle, false)
                 {
                     live.data = tuned;
                 }
@@ -53,18 +57,18 @@ impl World {
             }
             let touched = weigh_members(assembly, &self.rapier, before, dt);
             let (mut turning, mut breakable) = ((!touched).then_some(0.0_f32), false);
-            for link in &mut assembly.links {
-                let now = Geometry::of(&self.rapier, &self.joints, link.handle);
-                load::guess(link, &mut assembly.members, &now, substeps, dt);
+            for joint in &mut assembly.joints {
+                let now = Geometry::of(&self.rapier, &self.joints, joint.handle);
+                load::guess(joint, &mut assembly.members, &now, substeps, dt);
                 turning = turning.and_then(|fastest| Some(fastest.max(energy::free_turn(&now)?)));
-                let joint = &now.record.definition;
-                breakable |= joint.break_force.or(joint.break_torque).is_some();
+                let definition = &now.record.definition;
+                breakable |= definition.break_force.or(definition.break_torque).is_some();
                 let angle = now.angle_near(now.record.angle + now.speed_along(Jacobian::TURN) * dt);
-                self.joints.record_mut(link.handle).angle = angle;
+                self.joints.record_mut(joint.handle).angle = angle;
             }
             load::settle(assembly, dt);
-            for link in &assembly.links {
-                self.joints.record_mut(link.handle).load = link.bearing.load;
+            for joint in &assembly.joints {
+                self.joints.record_mut(joint.handle).load = joint.bearing.load;
             }
             if touched {
                 for member in &assembly.members {
@@ -74,8 +78,9 @@ impl World {
                 energy::keep(assembly, &mut self.rapier, turning, before);
             }
             if breakable {
-                let links = assembly.links.iter();
-                let broken = links.filter_map(|it| overload(&self.rapier, &self.joints, it.handle));
+                let joints = assembly.joints.iter();
+                let broken =
+                    joints.filter_map(|it| overload(&self.rapier, &self.joints, it.handle));
                 self.events.broken.extend(broken);
             }
         }

@@ -18,7 +18,7 @@ const SHAKE: f32 = 0.002;
 
 /// A body's recent path.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Trail {
+pub(crate) struct RecentMotion {
     position: Vec2,
     rotation: Vec2,
     /// Its mean velocity and spin between the last three checks, the earlier first.
@@ -28,7 +28,7 @@ pub(crate) struct Trail {
     turns: u8,
 }
 
-impl Trail {
+impl RecentMotion {
     pub(crate) fn shift(&mut self, by: Vec2) {
         self.position += by;
         self.spot.0 += by;

@@ -53,13 +53,13 @@ impl Sleep {
         self.groups.reset(snapshot.infos().len());
         for slot in snapshot.awake().iter() {
             let record = &mut registry.records[slot];
-            let trail = &mut record.trail;
-            trail.extend(&snapshot.motions()[slot], seconds);
+            let recent = &mut record.recent_motion;
+            recent.extend(&snapshot.motions()[slot], seconds);
             let Some((body, handle)) = rapier.bodies.get_unknown_gen(slot as u32) else {
                 continue;
             };
             // With nothing to rub on, even the smallest swing is real.
-            let is_shaking = std::mem::take(&mut record.is_rubbing) && trail.watch_shaking(body);
+            let is_shaking = std::mem::take(&mut record.is_rubbing) && recent.watch_shaking(body);
             let slow_for = body.activation().time_since_can_sleep;
             let time_left = body.activation().time_until_sleep - slow_for;
             if slow_for == 0.0 || time_left > until_next_check {
@@ -70,10 +70,10 @@ impl Sleep {
             // its neighbours' sake. Not asking again keeps a large pile cheap.
             let stays_awake = (is_jointed
                 && body.is_dynamic()
-                && ((!is_shaking && trail.is_moving(body)) || is_driven(rapier, joints, handle)))
+                && ((!is_shaking && recent.is_moving(body)) || is_driven(rapier, joints, handle)))
                 || (time_left > 0.0
-                    && ((!is_shaking && trail.is_tipping(rapier, body, seconds))
-                        || (trail.is_moving(body) && is_conveyed(rapier, body))
+                    && ((!is_shaking && recent.is_tipping(rapier, body, seconds))
+                        || (recent.is_moving(body) && is_conveyed(rapier, body))
                         || self.groups.is_drifting(rapier, handle)));
             if stays_awake {
                 rapier.bodies[handle].wake_up(true);

@@ -3,7 +3,7 @@
 use rapier2d::prelude as rp;
 use rustc_hash::FxHashSet;
 
-use super::solver::{Law, Party, Solver};
+use super::solver::{Law, Solver, SolverBody};
 use crate::math::Vec2;
 use crate::model::JointKind;
 use crate::world::contact::points::{bodies_of, pairs_of, point_of, solved_points};
@@ -20,7 +20,7 @@ const MOST_BODIES: usize = 64;
 /// Scratch space for a step's bounces.
 #[derive(Clone, Default)]
 pub(crate) struct Group {
-    /// The parties of `solver`: first the dynamic ones, and then those that they lean on.
+    /// The bodies of `solver`: first the dynamic ones, and then those that they lean on.
     pub(super) bodies: Vec<rp::RigidBodyHandle>,
     pub(super) dynamic: usize,
     /// Each contact point with its pair, and its index among the constraints.
@@ -49,8 +49,8 @@ impl Group {
             return false;
         }
         self.dynamic = self.bodies.len();
-        let parties = self.bodies.iter().map(|body| source.party(*body));
-        self.solver.parties.extend(parties);
+        let solver_bodies = self.bodies.iter().map(|body| source.solver_body(*body));
+        self.solver.bodies.extend(solver_bodies);
         for index in 0..self.dynamic {
             let body = self.bodies[index];
             // A contact or a joint between two members is listed by its first.
@@ -106,7 +106,7 @@ impl Group {
             .position(|known| *known == body)
             .unwrap_or_else(|| {
                 self.bodies.push(body);
-                self.solver.parties.push(source.party(body));
+                self.solver.bodies.push(source.solver_body(body));
                 self.bodies.len() - 1
             })
     }
@@ -118,7 +118,7 @@ impl Group {
         source: Source<'_>,
     ) {
         let (rapier, handles) = (source.rapier, [pair.collider1, pair.collider2]);
-        let parties = ends.map(|body| self.place_of(body, source));
+        let indices = ends.map(|body| self.place_of(body, source));
         let owners = [0, 1].map(|end| (&rapier.colliders[handles[end]], &rapier.bodies[ends[end]]));
         for manifold in pair.manifolds() {
             let data = &manifold.data;
@@ -133,9 +133,9 @@ impl Group {
                 };
                 self.points
                     .push((handles, point, self.solver.constraints.len()));
-                (self.solver).add(parties, Jacobian::along(data.normal, point.arms), contact);
+                (self.solver).add(indices, Jacobian::along(data.normal, point.arms), contact);
                 (self.solver).add(
-                    parties,
+                    indices,
                     Jacobian::along(data.normal.perp(), point.arms),
                     friction,
                 );
@@ -149,15 +149,15 @@ impl Group {
         ends: [rp::RigidBodyHandle; 2],
         source: Source<'_>,
     ) {
-        let parties = ends.map(|body| self.place_of(body, source));
+        let indices = ends.map(|body| self.place_of(body, source));
         let (joint, locks) = (&now.record.definition, now.locks());
         for jacobian in locks.jacobians() {
             let bounds = [f32::MIN, f32::MAX];
-            self.solver.add(parties, *jacobian, Law::Joint { bounds });
+            self.solver.add(indices, *jacobian, Law::Joint { bounds });
         }
         let mut add_free = |jacobian: Jacobian, bounds: [f32; 2]| {
             let jacobian = jacobian.independent_of(locks.jacobians(), now.inverse_masses());
-            self.solver.add(parties, jacobian, Law::Joint { bounds });
+            self.solver.add(indices, jacobian, Law::Joint { bounds });
         };
         if let Some(motor) = joint.motor {
             let most = motor.max_force * source.dt;
@@ -211,7 +211,7 @@ impl Source<'_> {
     }
 
     /// With the velocity that belongs to where the body is, or a bounce would not keep its energy.
-    pub(super) fn party(self, handle: rp::RigidBodyHandle) -> Party {
+    pub(super) fn solver_body(self, handle: rp::RigidBodyHandle) -> SolverBody {
         let (body, gravity) = (&self.rapier.bodies[handle], self.gravity_on(handle));
         let mut velocity = (body.linvel(), body.angvel());
         if body.body_type() == rp::RigidBodyType::KinematicPositionBased {
@@ -222,7 +222,7 @@ impl Source<'_> {
         }
         // The solver's velocities run half a substep behind its positions.
         let lag = self.substep() / 2.0;
-        Party {
+        SolverBody {
             inverse_mass: InverseMass::of(body),
             velocity: (velocity.0 + gravity * lag, velocity.1),
             gravity,

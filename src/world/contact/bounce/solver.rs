@@ -10,7 +10,7 @@ use crate::world::jacobian::{InverseMass, Jacobian};
 const WORK_A_WAVE: usize = 1600;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Party {
+pub(super) struct SolverBody {
     pub inverse_mass: InverseMass,
     pub velocity: (Vec2, f32),
     pub gravity: Vec2,
@@ -36,7 +36,7 @@ pub(super) enum Law {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Constraint {
-    pub parties: [usize; 2],
+    pub bodies: [usize; 2],
     pub jacobian: Jacobian,
     pub law: Law,
     /// The sum of its impulses in all waves.
@@ -52,7 +52,7 @@ pub(super) struct Constraint {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Solver {
-    pub parties: Vec<Party>,
+    pub bodies: Vec<SolverBody>,
     pub constraints: Vec<Constraint>,
     /// The constraints that take part in this wave.
     active: Vec<usize>,
@@ -60,17 +60,15 @@ pub(super) struct Solver {
 
 impl Solver {
     pub(super) fn clear(&mut self) {
-        self.parties.clear();
+        self.bodies.clear();
         self.constraints.clear();
     }
 
-    pub(super) fn add(&mut self, parties: [usize; 2], jacobian: Jacobian, law: Law) {
-        let response = jacobian.response(
-            jacobian,
-            parties.map(|party| self.parties[party].inverse_mass),
-        );
+    pub(super) fn add(&mut self, bodies: [usize; 2], jacobian: Jacobian, law: Law) {
+        let response =
+            jacobian.response(jacobian, bodies.map(|body| self.bodies[body].inverse_mass));
         self.constraints.push(Constraint {
-            parties,
+            bodies,
             jacobian,
             law,
             total: 0.0,
@@ -90,7 +88,7 @@ impl Solver {
     /// than `horizon` seconds to close.
     pub(super) fn solve(&mut self, least_speed: f32, horizon: f32) {
         self.back_out(least_speed);
-        for _ in 0..16 + 2 * self.parties.len() {
+        for _ in 0..16 + 2 * self.bodies.len() {
             let Some((fastest, restitution)) = self.begin_wave(least_speed, horizon) else {
                 return;
             };
@@ -108,7 +106,7 @@ impl Solver {
     fn back_out(&mut self, least_speed: f32) {
         for index in 0..self.constraints.len() {
             let Constraint {
-                parties,
+                bodies,
                 jacobian,
                 law,
                 ..
@@ -122,20 +120,20 @@ impl Solver {
             }
             let inwards = [jacobian.linear, -jacobian.linear];
             let speeds = [0, 1].map(|end| {
-                let party = &self.parties[parties[end]];
-                if party.inverse_mass.linear > 0.0 {
-                    party.velocity.0.dot(inwards[end]).max(0.0)
+                let body = &self.bodies[bodies[end]];
+                if body.inverse_mass.linear > 0.0 {
+                    body.velocity.0.dot(inwards[end]).max(0.0)
                 } else {
                     0.0
                 }
             });
             for end in [0, 1].into_iter().filter(|end| speeds[*end] > least_speed) {
-                let (party, speed) = (&mut self.parties[parties[end]], speeds[end]);
+                let (body, speed) = (&mut self.bodies[bodies[end]], speeds[end]);
                 let way = depth * speed / (speeds[0] + speeds[1]);
-                let squared = speed * speed - 2.0 * party.gravity.dot(inwards[end]) * way;
+                let squared = speed * speed - 2.0 * body.gravity.dot(inwards[end]) * way;
                 if squared > 0.0 {
-                    party.shift -= inwards[end] * way;
-                    party.velocity.0 += inwards[end] * (squared.sqrt() - speed);
+                    body.shift -= inwards[end] * way;
+                    body.velocity.0 += inwards[end] * (squared.sqrt() - speed);
                 }
             }
         }
@@ -143,13 +141,13 @@ impl Solver {
 
     fn after_shifts(&self, index: usize, gap: f32) -> f32 {
         let Constraint {
-            parties: [a, b],
+            bodies: [a, b],
             jacobian,
             ..
         } = self.constraints[index];
         gap + jacobian
             .linear
-            .dot(self.parties[b].shift - self.parties[a].shift)
+            .dot(self.bodies[b].shift - self.bodies[a].shift)
     }
 
     /// Returns the greatest closing speed and restitution, or `None` if nothing bounces.
@@ -159,7 +157,7 @@ impl Solver {
         for index in 0..self.constraints.len() {
             let speed = self.speed(index);
             let Constraint {
-                parties: [a, b],
+                bodies: [a, b],
                 jacobian,
                 law,
                 total,
@@ -175,8 +173,8 @@ impl Solver {
                         (fastest, bounciest) = (fastest.max(-speed), bounciest.max(restitution));
                         let closing = &mut self.constraints[index].closing;
                         *closing = closing.max(-speed);
-                        let pull = (self.parties[a].gravity - self.parties[b].gravity)
-                            .dot(jacobian.linear);
+                        let pull =
+                            (self.bodies[a].gravity - self.bodies[b].gravity).dot(jacobian.linear);
                         let fall = if total == 0.0 {
                             pull.max(0.0) * gap
                         } else {
@@ -255,20 +253,20 @@ impl Solver {
 
     fn speed(&self, index: usize) -> f32 {
         let Constraint {
-            parties, jacobian, ..
+            bodies, jacobian, ..
         } = &self.constraints[index];
-        jacobian.speed(parties.map(|party| self.parties[party].velocity))
+        jacobian.speed(bodies.map(|body| self.bodies[body].velocity))
     }
 
     fn apply(&mut self, index: usize, impulse: f32) {
         let constraint = &mut self.constraints[index];
         constraint.impulse += impulse;
         for (end, impulse) in [-impulse, impulse].into_iter().enumerate() {
-            let Party {
+            let SolverBody {
                 inverse_mass,
                 velocity,
                 ..
-            } = &mut self.parties[constraint.parties[end]];
+            } = &mut self.bodies[constraint.bodies[end]];
             velocity.0 += constraint.jacobian.linear * (impulse * inverse_mass.linear);
             velocity.1 += constraint.jacobian.levers[end] * impulse * inverse_mass.angular;
         }

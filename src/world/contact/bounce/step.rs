@@ -44,7 +44,7 @@ impl World {
                 .solve(weight + LEAST_SPEED.max(speed / 200.0), source.horizon());
             // With a restitution above 1, bodies that are wedged gain speed without end.
             let in_range = |speed: f32| speed.abs() <= MAX_MAGNITUDE;
-            let mut speeds = group.solver.parties.iter().map(|party| party.velocity);
+            let mut speeds = group.solver.bodies.iter().map(|body| body.velocity);
             if !speeds.all(|(velocity, spin)| in_range(velocity.length()) && in_range(spin)) {
                 continue;
             }
@@ -71,7 +71,7 @@ fn fastest_impact(handle: rp::RigidBodyHandle, source: Source<'_>) -> Option<f32
             let ends = bodies_of(pair)?;
             let colliders = [pair.collider1, pair.collider2].map(|it| &rapier.colliders[it]);
             let owners = [0, 1].map(|end| (colliders[end], &rapier.bodies[ends[end]]));
-            let velocities = ends.map(|body| source.party(body).velocity);
+            let velocities = ends.map(|body| source.solver_body(body).velocity);
             for found in solved_points(manifold) {
                 let point = point_of(manifold, found, owners);
                 let closing = -Jacobian::along(point.normal, point.arms).speed(velocities);
@@ -97,18 +97,18 @@ fn is_for_rapier(group: &Group, rapier: &Rapier) -> bool {
     matches!(contact.law, Law::Contact { restitution, .. } if restitution * restitution <= 1.0 - pushed_out)
 }
 
-/// `lag` is the time by which rapier's velocities run behind those of the parties.
+/// `lag` is the time by which rapier's velocities run behind those of the bodies.
 fn apply(group: &Group, rapier: &mut Rapier, lag: f32) {
-    for (party, body) in group
+    for (solved, body) in group
         .solver
-        .parties
+        .bodies
         .iter()
         .zip(&group.bodies[..group.dynamic])
     {
         let body = &mut rapier.bodies[*body];
-        body.set_linvel(party.velocity.0 - party.gravity * lag, true);
-        body.set_angvel(party.velocity.1, true);
-        body.set_translation(body.translation() + party.shift, true);
+        body.set_linvel(solved.velocity.0 - solved.gravity * lag, true);
+        body.set_angvel(solved.velocity.1, true);
+        body.set_translation(body.translation() + solved.shift, true);
     }
     for (pair, point, index) in &group.points {
         let [contact, friction] = [0, 1].map(|offset| &group.solver.constraints[index + offset]);

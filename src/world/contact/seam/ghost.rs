@@ -68,12 +68,12 @@ impl Meeting<'_> {
         };
         let (corner, outward) = (self.own.position() * corner, self.own.rotation() * outward);
         let tip = lowest_point(self.other, self.other.position(), outward);
-        let (height, aside) = (
+        let (height, sideways) = (
             (tip - corner).dot(outward),
             (tip - corner).perp_dot(outward),
         );
         // A tip that comes down on the very seam makes two ghosts, and nothing else would hold it.
-        match has_corners(self.other.shape()) && aside.abs() <= GRAZE.max(-2.0 * height) {
+        match has_corners(self.other.shape()) && sideways.abs() <= GRAZE.max(-2.0 * height) {
             true => Verdict::OnSurface {
                 tip,
                 outward,
