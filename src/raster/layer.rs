@@ -9,7 +9,7 @@ use fearless_simd::{Simd, f32x16, i32x16, prelude::*, u32x16};
 use super::blend::{Channels, add, over};
 use super::occlusion::Occlusion;
 use super::reach::Extent;
-use super::seam::Seam;
+use super::shared_edge::SharedCoverage;
 use super::tile_buffer::TileBuffer;
 use super::weight::{FULL, Weights};
 use crate::graphics::Color;
@@ -48,7 +48,7 @@ pub(super) struct Stencil<'a> {
     pub occlusion: &'a Occlusion,
     /// Of the item in its list.
     pub index: u32,
-    pub seam: Option<&'a mut Seam>,
+    pub shared: Option<&'a mut SharedCoverage>,
     pub is_additive: bool,
 }
 
@@ -82,8 +82,8 @@ impl Stencil<'_> {
             colors.pack()
         } else {
             let mut coverage = alpha(mask);
-            if let Some(seam) = &mut self.seam {
-                coverage = seam.join(
+            if let Some(shared) = &mut self.shared {
+                coverage = shared.join(
                     block,
                     coverage,
                     alpha(colors.pack()),
@@ -99,8 +99,8 @@ impl Stencil<'_> {
             false => over(above, below),
         };
         self.tile.set(block, blended);
-        if let Some(seam) = &mut self.seam {
-            seam.note(block, blended);
+        if let Some(shared) = &mut self.shared {
+            shared.note(block, blended);
         }
     }
 

@@ -6,7 +6,7 @@
 //! `bins` lists the items that reach each tile, and `damage` says which tiles to paint. A kernel
 //! (`solid`, `polygon`, `image` or `blit`) paints one item's part of one tile, its *extent*.
 //! `painter` chooses the kernel, and goes by way of a `layer` for a gradient, a pattern, a clip, a
-//! seam or additive blending.
+//! shared edge or additive blending.
 //!
 //! A tile's pixels depend only on the items that reach it. No kernel fuses a multiplication with
 //! an addition, so every instruction set gives the same pixels.
@@ -16,8 +16,6 @@ mod blend;
 mod blit;
 mod clip;
 mod coverage;
-#[cfg(feature = "parallel")]
-mod crew;
 mod damage;
 pub(crate) mod draw_list;
 mod gradient;
@@ -38,11 +36,13 @@ mod rasteriser;
 mod reach;
 mod sampling;
 mod scan;
-mod seam;
+mod shared_edge;
 mod solid;
 mod surface;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "parallel")]
+mod thread_pool;
 mod tile_buffer;
 mod tiling;
 mod tracer;

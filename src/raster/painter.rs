@@ -10,7 +10,7 @@ use super::placed::Placed;
 use super::polygon::{self, Deltas};
 use super::reach::{Extent, Reach};
 use super::sampling::{Lookups, Texels};
-use super::seam::Seams;
+use super::shared_edge::SharedCoverages;
 use super::tile_buffer::TileBuffer;
 use super::{clip, image, mosaic, pattern, solid};
 use crate::graphics::{Color, Sampling};
@@ -21,7 +21,7 @@ pub(super) struct Painter {
     /// Clear between items.
     layer: TileBuffer,
     kernels: Kernels,
-    seams: Seams,
+    coverages: SharedCoverages,
     /// Found when the first of a tile's items is painted in steps.
     occlusion: Occlusion,
 }
@@ -44,17 +44,17 @@ impl Painter {
         (items, reaches): (&[Item], &[Reach]),
         (column, row): (usize, usize),
     ) {
-        self.seams.clear();
+        self.coverages.clear();
         let mut knows_occlusion = false;
         for (place, &index) in members.iter().enumerate() {
             let item = &items[index as usize];
             let extent = reaches[index as usize].extent(column, row);
-            let seam = match item.blend {
-                Blend::Abut => self.seams.find(items, index, &members[place + 1..]),
+            let shared = match item.blend {
+                Blend::Abut => self.coverages.find(items, index, &members[place + 1..]),
                 Blend::Over | Blend::Add => None,
             };
             let is_wrapped = matches!(item.primitive, Primitive::Shaded(_) | Primitive::Clipped(_));
-            if is_wrapped || seam.is_some() {
+            if is_wrapped || shared.is_some() {
                 if !std::mem::replace(&mut knows_occlusion, true) {
                     let later = members[place + 1..].iter().map(|&index| {
                         let extent = reaches[index as usize].extent(column, row);
@@ -67,7 +67,7 @@ impl Painter {
                     mask: &mut self.layer,
                     occlusion: &self.occlusion,
                     index,
-                    seam,
+                    shared,
                     is_additive: item.blend == Blend::Add,
                 };
                 self.kernels.paint_in_steps(simd, stencil, extent, item);
@@ -99,7 +99,7 @@ fn unwrap(primitive: &Primitive) -> (&Primitive, Option<&Shader>, Option<&Clip>)
 }
 
 impl Kernels {
-    /// For an item with a shader, a clip or a seam.
+    /// For an item with a shader, a clip or a shared edge.
     #[inline(never)]
     fn paint_in_steps<S: Simd>(
         &mut self,
@@ -112,7 +112,7 @@ impl Kernels {
         let clip = clip.filter(|clip| !clip::spares(clip, extent));
         let (tile, layer) = (&mut *stencil.tile, &mut *stencil.mask);
         let is_additive = stencil.is_additive;
-        let is_mask = shader.is_some() || stencil.seam.is_some();
+        let is_mask = shader.is_some() || stencil.shared.is_some();
         let is_direct = !is_mask && !is_additive && clip.is_none();
         let target = if is_direct { &mut *tile } else { &mut *layer };
         let color = if is_mask { Color::WHITE } else { item.color };

@@ -109,9 +109,9 @@ impl Rasteriser {
         rows.for_each(|(row, pixels)| self.workers[0].draw_row(&scene, row, pixels));
         #[cfg(feature = "parallel")]
         {
-            let size = super::crew::size(self.redrawn.rects(), self.reserved_cores);
+            let size = super::thread_pool::thread_count(self.redrawn.rects(), self.reserved_cores);
             (self.workers).resize_with(size.max(self.workers.len()), Worker::default);
-            super::crew::share(&mut self.workers[..size], rows, |worker, (row, pixels)| {
+            super::thread_pool::share(&mut self.workers[..size], rows, |worker, (row, pixels)| {
                 worker.draw_row(&scene, row, pixels);
             });
         }

@@ -120,11 +120,12 @@ pub(super) fn neighbour(nodes: &[Node], from: usize, direction: Vec2) -> Option<
             nearest.perp_dot(direction).abs(),
         )
     });
-    let is_level = |aside: f32| direction.y != 0.0 || aside < own.size().y / 2.0;
-    let reachable = offsets.filter(|(_, ahead, aside)| {
-        is_level(*aside) && (*ahead > 0.0 || (*ahead < 0.0 && direction.y != 0.0))
+    let is_level = |sideways: f32| direction.y != 0.0 || sideways < own.size().y / 2.0;
+    let reachable = offsets.filter(|(_, ahead, sideways)| {
+        is_level(*sideways) && (*ahead > 0.0 || (*ahead < 0.0 && direction.y != 0.0))
     });
-    let rank = |&(_, ahead, aside): &(usize, f32, f32)| (ahead < 0.0, ahead as i32, aside as i32);
+    let rank =
+        |&(_, ahead, sideways): &(usize, f32, f32)| (ahead < 0.0, ahead as i32, sideways as i32);
     reachable.min_by_key(rank).map(|(index, ..)| index)
 }
 

@@ -33,7 +33,7 @@ pub(super) struct Focus {
 
 /// What the user did to the focused widget in this frame. A widget takes what it uses.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Deed {
+pub(super) struct WidgetInput {
     pub gesture: Option<Gesture>,
     /// Where the pointer is, while it holds the widget.
     pub drag: Option<Vec2>,
@@ -55,7 +55,7 @@ pub struct Menu<'a, G: Game> {
     pub(super) before: &'a [Node],
     pub(super) nodes: Vec<Node>,
     pub(super) focus: Focus,
-    pub(super) deed: Deed,
+    pub(super) input: WidgetInput,
 }
 
 impl<G: Game> Menu<'_, G> {
@@ -74,7 +74,7 @@ impl<G: Game> Menu<'_, G> {
     ///
     /// While the pointer holds it, this gives where: from (0, 0) at its top left to (1, 1).
     pub fn area(&mut self, label: &str, size: Vec2) -> Option<Vec2> {
-        let held = self.focused(label).zip(self.deed.drag);
+        let held = self.focused(label).zip(self.input.drag);
         let share = held.map(|(node, pointer)| (pointer - node.area.min) / node.area.size());
         let size = size.max(Vec2::ONE).min(Vec2::splat(LARGEST_AREA));
         self.nodes.push(Node::new(label, Widget::Area(size)));
@@ -103,10 +103,10 @@ impl<G: Game> Menu<'_, G> {
             0 => old,
             step => within(((old / SLIDER_STEP).round() + step as f32) * SLIDER_STEP),
         };
-        if let Some((track, pointer)) = self.control(label).zip(self.deed.drag) {
+        if let Some((track, pointer)) = self.control(label).zip(self.input.drag) {
             let knob = self.style.text_size;
             // A click on the label only moves the focus.
-            if self.deed.pressed_at.x > track.min.x - knob {
+            if self.input.pressed_at.x > track.min.x - knob {
                 share = within((pointer.x - track.min.x - knob / 2.0) / (track.size().x - knob));
             }
         }
@@ -119,7 +119,7 @@ impl<G: Game> Menu<'_, G> {
 
     /// One of `options`, by its index.
     pub fn choice(&mut self, label: &str, chosen: &mut usize, options: &[impl AsRef<str>]) -> bool {
-        let clicked = self.control(label).zip(self.deed.click);
+        let clicked = self.control(label).zip(self.input.click);
         let is_back =
             clicked.is_some_and(|(area, at)| (area.min.x..area.center().x).contains(&at.x));
         let step = match self.is_pressed(label) {
@@ -147,7 +147,7 @@ impl<G: Game> Menu<'_, G> {
     /// A line of up to 256 characters, which takes what is typed while it has the focus.
     pub fn text_field(&mut self, label: &str, text: &mut String) -> bool {
         let old = text.clone();
-        let has_caret = self.control(label).is_some() && self.deed.has_keys;
+        let has_caret = self.control(label).is_some() && self.input.has_keys;
         let caret = has_caret.then(|| self.edit(text));
         self.add(label, Widget::Field(text.clone(), caret), *text != old)
     }
@@ -208,7 +208,7 @@ impl<G: Game> Menu<'_, G> {
     /// Whether the user wants to leave: by Escape, or the pad's East or Start.
     pub fn back(&mut self) -> bool {
         let is_back = self
-            .deed
+            .input
             .gesture
             .take_if(|it| *it == Gesture::Back)
             .is_some();
@@ -264,14 +264,14 @@ impl<G: Game> Menu<'_, G> {
     fn is_pressed(&mut self, label: &str) -> bool {
         let confirms = |gesture: &mut Gesture| matches!(gesture, Gesture::Confirm | Gesture::Space);
         self.control(label).is_some()
-            && (self.deed.gesture.take_if(confirms).is_some() || self.deed.click.take().is_some())
+            && (self.input.gesture.take_if(confirms).is_some() || self.input.click.take().is_some())
     }
 
     /// -1 for Left, and 1 for Right.
     fn step(&mut self, label: &str) -> isize {
         let has_focus = self.control(label).is_some();
         match self
-            .deed
+            .input
             .gesture
             .take_if(|it| has_focus && matches!(it, Gesture::Left | Gesture::Right))
         {
@@ -288,7 +288,7 @@ impl<G: Game> Menu<'_, G> {
             text.floor_char_boundary(caret.saturating_sub(1)),
             text.ceil_char_boundary(caret + 1),
         );
-        match self.deed.gesture.take() {
+        match self.input.gesture.take() {
             Some(Gesture::Left) => caret = previous,
             Some(Gesture::Right) => caret = next,
             Some(Gesture::Home) => caret = 0,
@@ -297,8 +297,8 @@ impl<G: Game> Menu<'_, G> {
                 text.replace_range(previous..std::mem::replace(&mut caret, previous), "")
             }
             Some(Gesture::Delete) => text.replace_range(caret..next, ""),
-            Some(Gesture::Confirm) => self.deed.gesture = Some(Gesture::Down),
-            other => self.deed.gesture = other,
+            Some(Gesture::Confirm) => self.input.gesture = Some(Gesture::Down),
+            other => self.input.gesture = other,
         }
         let room = MOST_CHARACTERS.saturating_sub(text.chars().count());
         let typed = String::from_iter(self.frame.input().text().chars().take(room));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::focus::{self, Gesture, Repeat};
 use super::layout::{self, Node, Widget};
-use super::menu::{Deed, Focus, Menu};
+use super::menu::{Focus, Menu, WidgetInput};
 use super::paint::Painter;
 use super::panel::{Anchor, Panel};
 use super::style::Style;
@@ -89,10 +89,10 @@ impl Ui {
         let mut shown = self.take(frame.number(), panel);
         let is_active =
             !shown.nodes.is_empty() && self.modal.as_ref().is_none_or(|id| *id == shown.id);
-        let deed = if is_active {
+        let input = if is_active {
             shown.read(frame)
         } else {
-            Deed::default()
+            WidgetInput::default()
         };
         let before = std::mem::take(&mut shown.nodes);
         let mut menu = Menu {
@@ -101,14 +101,14 @@ impl Ui {
             before: &before,
             nodes: Vec::new(),
             focus: shown.focus,
-            deed,
+            input,
         };
         menu.column(|menu| {
             menu.nodes
                 .extend((!panel.title.is_empty()).then(|| Node::new(panel.title, Widget::Title)));
             list(menu)
         })?;
-        let unused = menu.deed.gesture;
+        let unused = menu.input.gesture;
         (shown.focus, shown.nodes) = (menu.focus, menu.nodes);
         // Only a row of bindings stops listening, and another widget may have taken its place.
         shown.focus.listening &= matches!(shown.focused(), Some(Widget::Bindings(_)));
@@ -168,10 +168,10 @@ impl Ui {
 
 impl Shown {
     /// Moves the focus by the pointer, and says what the focused widget is to answer.
-    fn read<G: Game>(&mut self, frame: &Frame<'_, G>) -> Deed {
+    fn read<G: Game>(&mut self, frame: &Frame<'_, G>) -> WidgetInput {
         let input = frame.input();
         if self.focus.listening {
-            return Deed::default();
+            return WidgetInput::default();
         }
         let pointer = input.screen_pointer();
         let hovered =
@@ -194,7 +194,7 @@ impl Shown {
         if let Some((_, due)) = self.repeat.0.filter(|_| has_keys) {
             frame.redraw_after(due.saturating_sub(frame.elapsed()));
         }
-        Deed {
+        WidgetInput {
             gesture,
             drag,
             pressed_at: self.pressed_at,

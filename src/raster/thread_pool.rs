@@ -24,7 +24,7 @@ static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
 });
 
 /// How many threads paint `area`, with the caller's, if `reserved` cores are left to other work.
-pub(super) fn size(area: &[PixelRect], reserved: usize) -> usize {
+pub(super) fn thread_count(area: &[PixelRect], reserved: usize) -> usize {
     let pixels: u32 = area.iter().map(|rect| rect.width * rect.height).sum();
     let worthwhile = (pixels / PIXELS_FOR_EACH) as usize;
     worthwhile

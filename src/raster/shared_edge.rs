@@ -19,7 +19,7 @@ const WHOLE: f32 = 0.99;
 
 /// How much of each pixel of a tile one paint has covered, where that is only a part.
 #[repr(align(64))]
-pub(super) struct Seam {
+pub(super) struct SharedCoverage {
     covered: [[f32; 16]; BLOCKS],
     /// The tile's pixels as this paint last left them.
     left: [[u32; 16]; BLOCKS],
@@ -27,7 +27,7 @@ pub(super) struct Seam {
     is_written: [bool; BLOCKS],
 }
 
-impl Seam {
+impl SharedCoverage {
     /// Notes a shape's `coverage`, and returns the one to blend it with in its place.
     #[inline(always)]
     pub(super) fn join<S: Simd>(
@@ -68,18 +68,18 @@ impl Seam {
     }
 }
 
-/// The seams of the tile being painted.
-pub(super) struct Seams {
-    /// For each seam in use, the index of an item that has its paint.
+/// The shared coverage of each paint that the current tile follows.
+pub(super) struct SharedCoverages {
+    /// For each coverage in use, the index of an item that has its paint.
     owners: [u32; PAINTS],
     /// How many were begun. The oldest gives way.
     begun: usize,
-    seams: Vec<Seam>,
+    coverages: Vec<SharedCoverage>,
 }
 
-impl Default for Seams {
+impl Default for SharedCoverages {
     fn default() -> Self {
-        let blank = |_| Seam {
+        let blank = |_| SharedCoverage {
             covered: [[0.0; 16]; BLOCKS],
             left: [[0; 16]; BLOCKS],
             is_written: [false; BLOCKS],
@@ -87,25 +87,31 @@ impl Default for Seams {
         Self {
             owners: [0; PAINTS],
             begun: 0,
-            seams: (0..PAINTS).map(blank).collect(),
+            coverages: (0..PAINTS).map(blank).collect(),
         }
     }
 }
 
-impl Seams {
+impl SharedCoverages {
     /// Begins another tile or list.
     #[inline]
     pub(super) fn clear(&mut self) {
         self.begun = 0;
     }
 
-    /// The seam of `items[index]`, unless it is alone in its paint. `later` follow it in the tile.
-    pub(super) fn find(&mut self, items: &[Item], index: u32, later: &[u32]) -> Option<&mut Seam> {
+    /// The coverage that `items[index]` shares with other items of its paint, or `None` if there
+    /// are none. `later` are the items that follow it in the tile.
+    pub(super) fn find(
+        &mut self,
+        items: &[Item],
+        index: u32,
+        later: &[u32],
+    ) -> Option<&mut SharedCoverage> {
         let item = |index: &u32| &items[*index as usize];
         let matches = |other: &u32| item(other).has_paint_of(item(&index));
         let owners = &self.owners[..self.begun.min(PAINTS)];
         if let Some(found) = owners.iter().position(matches) {
-            return Some(&mut self.seams[found]);
+            return Some(&mut self.coverages[found]);
         }
         let abutting = later.iter().filter(|it| item(it).blend == Blend::Abut);
         if !abutting.take(LOOK_AHEAD).any(matches) {
@@ -114,7 +120,7 @@ impl Seams {
         let place = self.begun % PAINTS;
         self.begun += 1;
         self.owners[place] = index;
-        self.seams[place].is_written.fill(false);
-        Some(&mut self.seams[place])
+        self.coverages[place].is_written.fill(false);
+        Some(&mut self.coverages[place])
     }
 }
