@@ -4,7 +4,7 @@ use fearless_simd::{Simd, f32x16, i16x32, i32x4, i32x16, prelude::*, u32x4, u32x
 use glam::{IVec2, Mat2};
 
 use super::blend::{Channels, Tint, over};
-use super::placed::{NUDGE, Placed, SLACK};
+use super::placed_image::{NUDGE, PlacedImage, SLACK};
 use super::reach::Extent;
 use super::tile_buffer::{TileBuffer, join};
 use super::tiling::{BLOCK, TILE_BLOCKS};
@@ -21,7 +21,7 @@ pub(super) fn draw<S: Simd>(
     simd: S,
     tile: &mut TileBuffer,
     extent: Extent,
-    placed: &Placed<'_>,
+    placed: &PlacedImage<'_>,
 ) -> bool {
     let (matrix, position) = (placed.to_screen.matrix2, placed.to_screen.translation);
     let slack = SLACK / f32::from(placed.texels.width.max(placed.texels.height));
@@ -50,7 +50,13 @@ pub(super) fn draw<S: Simd>(
 
 /// Texel for pixel. `first` is the texel at the extent's origin, which may be outside the region.
 #[inline(never)]
-fn copy<S: Simd>(simd: S, tile: &mut TileBuffer, extent: Extent, placed: &Placed, first: IVec2) {
+fn copy<S: Simd>(
+    simd: S,
+    tile: &mut TileBuffer,
+    extent: Extent,
+    placed: &PlacedImage,
+    first: IVec2,
+) {
     let inside = Inside::unscaled(placed, first);
     simd.vectorize(
         #[inline(always)]
@@ -73,7 +79,7 @@ fn copy<S: Simd>(simd: S, tile: &mut TileBuffer, extent: Extent, placed: &Placed
 /// Unscaled, but between pixels. Every pixel mixes its four texels by the same weights, and what
 /// lies outside the region counts as clear, which smooths the edges by exact area.
 #[inline(never)]
-fn shift<S: Simd>(simd: S, tile: &mut TileBuffer, extent: Extent, placed: &Placed<'_>) {
+fn shift<S: Simd>(simd: S, tile: &mut TileBuffer, extent: Extent, placed: &PlacedImage<'_>) {
     let place = extent.origin - placed.to_screen.translation.as_dvec2();
     let whole = place.map(f64::floor);
     let first = whole.as_ivec2();
@@ -111,7 +117,7 @@ fn shift<S: Simd>(simd: S, tile: &mut TileBuffer, extent: Extent, placed: &Place
 
 /// Enlarged or mirrored, with hard pixels. Four pixels in a row then show at most four texels.
 #[inline(never)]
-fn stretch<S: Simd>(simd: S, tile: &mut TileBuffer, extent: Extent, placed: &Placed<'_>) {
+fn stretch<S: Simd>(simd: S, tile: &mut TileBuffer, extent: Extent, placed: &PlacedImage<'_>) {
     simd.vectorize(
         #[inline(always)]
         move || {
@@ -154,7 +160,7 @@ struct Axis {
 impl Axis {
     /// `axis` is 0 for x, and 1 for y.
     #[inline(always)]
-    fn new<S: Simd>(simd: S, placed: &Placed<'_>, extent: Extent, axis: usize) -> Self {
+    fn new<S: Simd>(simd: S, placed: &PlacedImage<'_>, extent: Extent, axis: usize) -> Self {
         const CENTERS: [f32; 16] = [
             0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5, 9.5, 10.5, 11.5, 12.5, 13.5, 14.5, 15.5,
         ];
@@ -201,7 +207,7 @@ static MASKS: Masks = {
 impl Inside {
     /// `first` is the texel at the extent's origin.
     #[inline(always)]
-    fn unscaled(placed: &Placed<'_>, first: IVec2) -> Self {
+    fn unscaled(placed: &PlacedImage<'_>, first: IVec2) -> Self {
         let from = |pixel: i32| u64::MAX.unbounded_shl(pixel.max(0) as u32);
         let span = |first: i32, count: u16| from(-first) & !from(i32::from(count) - first);
         let texels = placed.texels;
@@ -240,7 +246,7 @@ struct Target<'a, S: Simd> {
 
 impl<'a, S: Simd> Target<'a, S> {
     #[inline(always)]
-    fn new(simd: S, tile: &'a mut TileBuffer, placed: &Placed<'_>) -> Self {
+    fn new(simd: S, tile: &'a mut TileBuffer, placed: &PlacedImage<'_>) -> Self {
         Self {
             tile,
             simd,

@@ -6,7 +6,7 @@ use glam::DAffine2;
 use super::blend::{Tint, over};
 use super::blit;
 use super::coverage::{Band, Coverage, Parallelogram, Points};
-use super::placed::{NUDGE, Placed, SLACK};
+use super::placed_image::{NUDGE, PlacedImage, SLACK};
 use super::reach::Extent;
 use super::sampling::{Lookup, Lookups};
 use super::scan::{Ramp, Strip};
@@ -21,7 +21,7 @@ pub(super) fn draw<S: Simd>(
     tile: &mut TileBuffer,
     lookups: &mut Lookups,
     extent: Extent,
-    placed: &Placed<'_>,
+    placed: &PlacedImage<'_>,
 ) {
     // With the wider instruction sets, rounding is one instruction.
     let is_drawn = simd.vectorize(
@@ -52,7 +52,7 @@ fn resample<S: Simd, const BILINEAR: bool>(
     tile: &mut TileBuffer,
     lookups: &mut Lookups,
     extent: Extent,
-    placed: &Placed<'_>,
+    placed: &PlacedImage<'_>,
     to_texels: DAffine2,
 ) {
     let texels = placed.texels;

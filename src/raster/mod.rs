@@ -28,7 +28,7 @@ mod occlusion;
 mod painter;
 mod path;
 mod pattern;
-mod placed;
+mod placed_image;
 mod polygon;
 mod pool;
 mod prefetch;
@@ -38,6 +38,7 @@ mod sampling;
 mod scan;
 mod shared_edge;
 mod solid;
+mod stroke;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -45,7 +46,6 @@ mod tests;
 mod thread_pool;
 mod tile_buffer;
 mod tiling;
-mod tracer;
 mod weight;
 mod worker;
 

@@ -6,7 +6,7 @@ use super::gradient::{self, Span};
 use super::item::{Blend, Clip, Colors, Item, Primitive, Shader};
 use super::layer::{self, Stencil};
 use super::occlusion::Occlusion;
-use super::placed::Placed;
+use super::placed_image::PlacedImage;
 use super::polygon::{self, Deltas};
 use super::reach::{Extent, Reach};
 use super::sampling::{Lookups, Texels};
@@ -204,7 +204,7 @@ impl Kernels {
                 sampling,
                 smooth_edges,
             } => {
-                let placed = Placed {
+                let placed = PlacedImage {
                     texels: Texels::new(image, region),
                     to_screen,
                     sampling,

@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 use rapier2d::prelude as rp;
 use rustc_hash::FxHashMap;
 
-use super::collider::traits::Traits;
+use super::collider::user_data::UserData;
 use crate::id::{BodyId, JointId, Lineage};
 use crate::math::{Pose, Vec2, check};
 
@@ -146,7 +146,7 @@ impl Rapier {
             .iter()
             .map(|handle| &self.colliders[*handle]);
         let boxes = colliders
-            .filter(|it| !Traits::of(it).is_parked())
+            .filter(|it| !UserData::of(it).is_parked())
             .map(|collider| {
                 let pose = Self::collider_pose(body, collider);
                 collider.shape().compute_aabb(&pose)

@@ -17,7 +17,7 @@ use super::contact::tracker::ContactTracker;
 use super::joint::assembly::Assembly;
 use super::joint::drag::Drag;
 use super::joint::table::Joints;
-use super::query::index::Unindexed;
+use super::query::unindexed::Unindexed;
 use super::rapier::{Rapier, handle_of, id_of};
 use super::sleep::decision::Sleep;
 use super::snapshot_writer::SnapshotWriter;

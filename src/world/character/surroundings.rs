@@ -5,7 +5,7 @@ use rapier2d::prelude as rp;
 
 use super::obstacle::Obstacle;
 use crate::math::{Vec2, vec2};
-use crate::world::collider::traits::Traits;
+use crate::world::collider::user_data::UserData;
 use crate::world::contact::hooks::ONE_WAY_DEPTH;
 use crate::world::query::candidates::Candidate;
 use crate::world::rapier::{Rapier, handle_of};
@@ -47,11 +47,11 @@ pub(super) fn carry(world: &World, ground: Hit, dt: f32) -> Vec2 {
 
 /// How fast the ground's surface runs clockwise.
 pub(super) fn belt_speed(world: &World, ground: Hit) -> f32 {
-    let traits = |handle: &rp::ColliderHandle| Traits::of(&world.rapier.colliders[*handle]);
+    let user_data = |handle: &rp::ColliderHandle| UserData::of(&world.rapier.colliders[*handle]);
     // They are in the order of their indices, and one body can be a whole map.
     let colliders = world.rapier.bodies[handle_of(ground.body)].colliders();
-    let found = colliders.binary_search_by_key(&ground.collider, |handle| traits(handle).index);
-    found.map_or(0.0, |at| traits(&colliders[at]).surface_speed)
+    let found = colliders.binary_search_by_key(&ground.collider, |handle| user_data(handle).index);
+    found.map_or(0.0, |at| user_data(&colliders[at]).surface_speed)
 }
 
 /// Lists what `own` could meet within `reach` metres, in an order that no query affects.
@@ -77,7 +77,7 @@ pub(super) fn gather(
         if !other.shape().compute_aabb(&pose).intersects(&region) {
             return;
         }
-        let one_way = Traits::of(other).one_way;
+        let one_way = UserData::of(other).one_way;
         let placed = found.placed();
         let is_passing_through = || {
             let overlap = placed.gap(own.placed(), 0.0);

@@ -11,7 +11,7 @@ use super::obstacle::Obstacle;
 use super::surroundings::{SKIN, along, belt_speed, carry, gather};
 use crate::id::BodyId;
 use crate::math::{Vec2, vec2};
-use crate::world::collider::traits::Traits;
+use crate::world::collider::user_data::UserData;
 use crate::world::query::pair::Placed;
 use crate::world::rapier::handle_of;
 use crate::world::{Character, Hit, Stride, World};
@@ -384,7 +384,7 @@ impl Walk<'_> {
         let blocks = closing > GRAZE && distance < length && obstacle.blocks(normal);
         blocks.then(|| Hit {
             body: self.world.id(obstacle.owner),
-            collider: Traits::of(&self.world.rapier.colliders[obstacle.collider]).index,
+            collider: UserData::of(&self.world.rapier.colliders[obstacle.collider]).index,
             point: hit.point,
             normal,
             distance,

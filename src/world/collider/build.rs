@@ -6,7 +6,7 @@ use rapier2d::parry::shape::{Compound, CompoundFlags};
 use rapier2d::prelude as rp;
 
 use super::decompose::convex_pieces;
-use super::traits::Traits;
+use super::user_data::UserData;
 use crate::graphics::{Color, Figure, Look, Part};
 use crate::math::polygon::too_close;
 use crate::math::{Shape, Vec2, check};
@@ -21,8 +21,8 @@ const PARKING: Vec2 = Vec2::new(0.0, 4.0 * check::MAX_MAGNITUDE);
 
 pub(crate) fn attach(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: &[Collider]) {
     let body_type = rapier.bodies[body].body_type();
-    for_each_part(colliders, |collider, shape, traits| {
-        rapier.insert_collider(built(collider, shape, traits, body_type), Some(body));
+    for_each_part(colliders, |collider, shape, user_data| {
+        rapier.insert_collider(built(collider, shape, user_data, body_type), Some(body));
     });
 }
 
@@ -35,21 +35,22 @@ pub(crate) fn reshape(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders:
     let body_type = rapier.bodies[body].body_type();
     let handles = rapier.bodies[body].colliders().iter();
     let mut spare = Vec::from_iter(handles.map(|it| (*it, Rapier::offset(&rapier.colliders[*it]))));
-    for_each_part(colliders, |collider, shape, traits| {
+    for_each_part(colliders, |collider, shape, user_data| {
         let offset = to_rapier(collider.offset);
         let Some(found) = spare.iter().position(|(_, old)| *old == offset) else {
-            return rapier.insert_collider(built(collider, shape, traits, body_type), Some(body));
+            return rapier
+                .insert_collider(built(collider, shape, user_data, body_type), Some(body));
         };
         let live = &mut rapier.colliders[spare.remove(found).0];
         live.set_shape(shape);
-        live.user_data = traits.pack();
+        live.user_data = user_data.pack();
         set_material(live, collider, body_type);
     });
     for (handle, _) in spare {
-        if !Traits::of(&rapier.colliders[handle]).is_parked() {
+        if !UserData::of(&rapier.colliders[handle]).is_parked() {
             let live = &mut rapier.colliders[handle];
             live.set_shape(rp::SharedShape::segment(PARKING, PARKING + Vec2::X / 4.0));
-            live.user_data = Traits::PARKED.pack();
+            live.user_data = UserData::PARKED.pack();
         }
     }
 }
@@ -57,26 +58,26 @@ pub(crate) fn reshape(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders:
 /// Calls `visit` for each of rapier's colliders that `colliders` need.
 fn for_each_part(
     colliders: &[Collider],
-    mut visit: impl FnMut(&Collider, rp::SharedShape, Traits),
+    mut visit: impl FnMut(&Collider, rp::SharedShape, UserData),
 ) {
     for (index, collider) in colliders.iter().enumerate() {
-        let traits = |onward: [Vec2; 2]| Traits {
+        let user_data = |onward: [Vec2; 2]| UserData {
             index,
             onward,
-            ..Traits::default()
+            ..UserData::default()
         };
         let Shape::Chain { points } = &collider.shape else {
             visit(
                 collider,
                 shared_shape(&collider.shape),
-                traits([Vec2::ZERO; 2]),
+                user_data([Vec2::ZERO; 2]),
             );
             continue;
         };
         let points = chain_corners(points);
         for (link, ends) in points.windows(2).enumerate() {
             let shape = rp::SharedShape::segment(ends[0], ends[1]);
-            visit(collider, shape, traits(onward_directions(&points, link)));
+            visit(collider, shape, user_data(onward_directions(&points, link)));
         }
     }
 }
@@ -84,14 +85,14 @@ fn for_each_part(
 fn built(
     collider: &Collider,
     shape: rp::SharedShape,
-    traits: Traits,
+    user_data: UserData,
     body_type: rp::RigidBodyType,
 ) -> rp::Collider {
     let mut built = rp::ColliderBuilder::new(shape)
         .position(to_rapier(collider.offset))
         .sensor(collider.sensor)
         .active_events(rp::ActiveEvents::COLLISION_EVENTS)
-        .user_data(traits.pack())
+        .user_data(user_data.pack())
         .build();
     set_material(&mut built, collider, body_type);
     built
@@ -104,7 +105,7 @@ pub(crate) fn update(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: 
     let body = &mut rapier.bodies[body];
     for handle in body.colliders() {
         let live = &mut rapier.colliders[*handle];
-        match colliders.get(Traits::of(live).index) {
+        match colliders.get(UserData::of(live).index) {
             Some(collider) => set_material(live, collider, body.body_type()),
             None => continue,
         }
@@ -135,19 +136,19 @@ pub(crate) fn with_shape<T>(shape: &Shape, lend: impl FnOnce(&dyn rp::Shape) -> 
 }
 
 fn set_material(live: &mut rp::Collider, collider: &Collider, body_type: rp::RigidBodyType) {
-    let traits = Traits {
+    let user_data = UserData {
         one_way: collider.one_way,
         surface_speed: collider.surface_speed,
-        ..Traits::of(live)
+        ..UserData::of(live)
     };
     let link = live.shape().as_segment().copied();
     // A platform can come level with a floor at any time. Fixed tiles get their hook from `seams`.
     let has_seams = link.is_some() || (body_type.is_kinematic() && has_corners(live.shape()));
     let mut hooks = live.active_hooks();
-    if traits.one_way || link.is_some() {
+    if user_data.one_way || link.is_some() {
         hooks |= rp::ActiveHooks::FILTER_CONTACT_PAIRS;
     }
-    if traits.one_way || has_seams || traits.surface_speed != 0.0 {
+    if user_data.one_way || has_seams || user_data.surface_speed != 0.0 {
         hooks |= rp::ActiveHooks::MODIFY_SOLVER_CONTACTS;
     }
     live.set_active_hooks(hooks);
@@ -169,7 +170,7 @@ fn set_material(live: &mut rp::Collider, collider: &Collider, body_type: rp::Rig
         rp::Group::from_bits_retain(collider.collides_with.0),
         rp::InteractionTestMode::And,
     ));
-    live.user_data = traits.pack();
+    live.user_data = user_data.pack();
 }
 
 fn combine_rule(rule: CombineRule) -> rp::CoefficientCombineRule {

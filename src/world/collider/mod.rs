@@ -3,4 +3,4 @@
 pub(super) mod build;
 mod decompose;
 pub(super) mod outline;
-pub(super) mod traits;
+pub(super) mod user_data;

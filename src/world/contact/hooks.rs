@@ -9,7 +9,7 @@ use super::rolling;
 use super::seam::ghost::{Meeting, Verdict};
 use super::seam::table::Seams;
 use crate::math::Vec2;
-use crate::world::collider::traits::Traits;
+use crate::world::collider::user_data::UserData;
 use crate::world::joint::table::Joints;
 use crate::world::rapier::Rapier;
 
@@ -124,7 +124,7 @@ impl rp::PhysicsHooks for Hooks<'_> {
         }
         *manifold.normal = normal;
         let holds = |own: BodyCollider<'_>, other: BodyCollider<'_>, normal: Vec2| {
-            !Traits::of(own.collider).one_way
+            !UserData::of(own.collider).one_way
                 || own.holds_up(other, normal, contacts, was_solid, self.dt)
         };
         let is_solid = !contacts.is_empty() && holds(a, b, normal) && holds(b, a, -normal);
@@ -133,7 +133,7 @@ impl rp::PhysicsHooks for Hooks<'_> {
             contacts.clear();
         }
         // The two surfaces face each other, so their clockwise speeds add up.
-        let speed = Traits::of(a.collider).surface_speed + Traits::of(b.collider).surface_speed;
+        let speed = UserData::of(a.collider).surface_speed + UserData::of(b.collider).surface_speed;
         for contact in contacts {
             contact.tangent_velocity = -normal.perp() * speed;
             for attached in [a, b]
@@ -175,7 +175,7 @@ impl BodyCollider<'_> {
 
     /// Whether this is one-way, and the middle of `other` is in, beside or below it.
     fn is_over(self, other: Self) -> bool {
-        if !Traits::of(self.collider).one_way {
+        if !UserData::of(self.collider).one_way {
             return false;
         }
         let middle = other.collider.compute_aabb().center();

@@ -4,7 +4,7 @@ use rapier2d::parry::query;
 use rapier2d::prelude as rp;
 
 use crate::math::Vec2;
-use crate::world::collider::traits::Traits;
+use crate::world::collider::user_data::UserData;
 use crate::world::rapier::{ContactPoint, Rapier};
 
 /// Contact points added up into one.
@@ -119,7 +119,7 @@ pub(super) fn point_of(
             arm(found.data.solver_dp1, dominance, owners[0].1),
             arm(found.data.solver_dp2, -dominance, owners[1].1),
         ],
-        colliders: owners.map(|(collider, _)| Traits::of(collider).index),
+        colliders: owners.map(|(collider, _)| UserData::of(collider).index),
     }
 }
 
@@ -181,7 +181,7 @@ pub(crate) fn sensor_contact(
     ContactPoint {
         point: if a.is_sensor() { on_a } else { on_b },
         normal,
-        colliders: [a, b].map(|collider| Traits::of(collider).index),
+        colliders: [a, b].map(|collider| UserData::of(collider).index),
         ..ContactPoint::default()
     }
 }

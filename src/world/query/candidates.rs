@@ -2,10 +2,10 @@
 
 use rapier2d::prelude as rp;
 
-use super::index::Lookup;
 use super::pair::Placed;
+use super::unindexed::Lookup;
 use crate::world::World;
-use crate::world::collider::traits::Traits;
+use crate::world::collider::user_data::UserData;
 use crate::world::rapier::{Rapier, slot_of};
 
 /// Up to this many colliders are tried one by one, which allocates nothing.
@@ -86,7 +86,7 @@ impl World {
         let collider = self.rapier.colliders.get(handle)?;
         let owner = collider.parent()?;
         let body = &self.rapier.bodies[owner];
-        (body.is_enabled() && !Traits::of(collider).is_parked()).then(|| Candidate {
+        (body.is_enabled() && !UserData::of(collider).is_parked()).then(|| Candidate {
             owner,
             body,
             handle,

@@ -15,7 +15,7 @@ use crate::id::BodyId;
 use crate::math::{Pose, Shape, Vec2, check};
 use crate::world::World;
 use crate::world::collider::build::with_shape;
-use crate::world::collider::traits::Traits;
+use crate::world::collider::user_data::UserData;
 use crate::world::rapier::{slot_of, to_rapier};
 
 impl World {
@@ -139,7 +139,7 @@ impl World {
                 if best.is_none_or(|(best, _)| rank < best) {
                     let hit = Hit {
                         body: self.id(found.owner),
-                        collider: Traits::of(found.collider).index,
+                        collider: UserData::of(found.collider).index,
                         point,
                         normal: normal.normalize_or(-ray.dir),
                         distance,

@@ -4,5 +4,5 @@ pub(super) mod candidates;
 mod cast;
 pub(super) mod convex;
 pub(super) mod filter;
-pub(super) mod index;
 pub(super) mod pair;
+pub(super) mod unindexed;

@@ -13,7 +13,7 @@ use super::calm::Calm;
 use super::support::{Groups, NOISE};
 use crate::snapshot::Snapshot;
 use crate::world::body::registry::Registry;
-use crate::world::collider::traits::Traits;
+use crate::world::collider::user_data::UserData;
 use crate::world::contact::points::pairs_of;
 use crate::world::joint::geometry::Geometry;
 use crate::world::joint::table::Joints;
@@ -96,6 +96,7 @@ fn is_driven(rapier: &Rapier, joints: &Joints, body: rp::RigidBodyHandle) -> boo
 
 fn is_conveyed(rapier: &Rapier, body: &rp::RigidBody) -> bool {
     let mut colliders = pairs_of(rapier, body).flat_map(|pair| [pair.collider1, pair.collider2]);
-    colliders
-        .any(|it| (rapier.colliders.get(it)).is_some_and(|it| Traits::of(it).surface_speed != 0.0))
+    colliders.any(|it| {
+        (rapier.colliders.get(it)).is_some_and(|it| UserData::of(it).surface_speed != 0.0)
+    })
 }

@@ -2,6 +2,6 @@
 
 pub(super) mod balance;
 mod calm;
+mod can_sleep;
 pub(super) mod decision;
 mod support;
-mod switch;

@@ -9,7 +9,7 @@ use rapier2d::prelude as rp;
 use super::table::{GRAZE, Seam};
 use crate::world::World;
 use crate::world::collider::outline::sides;
-use crate::world::collider::traits::Traits;
+use crate::world::collider::user_data::UserData;
 use crate::world::query::candidates::Candidate;
 use crate::world::rapier::slot_of;
 
@@ -73,7 +73,7 @@ impl World {
                 true => {
                     !(is_link(own)
                         && is_link(other)
-                        && Traits::of(own.collider).index == Traits::of(other.collider).index)
+                        && UserData::of(own.collider).index == UserData::of(other.collider).index)
                 }
                 false => !own.body.is_dynamic() && !other.body.is_dynamic(),
             };

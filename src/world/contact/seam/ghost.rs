@@ -7,7 +7,7 @@ use super::table::{GRAZE, Seam};
 use crate::math::Vec2;
 use crate::world::collider::build::has_corners;
 use crate::world::collider::outline::pieces;
-use crate::world::collider::traits::Traits;
+use crate::world::collider::user_data::UserData;
 
 /// The sine of the tilt up to which a normal is that of a side, and not of a corner.
 const SIDE_TILT: f32 = 0.005;
@@ -137,7 +137,7 @@ impl Meeting<'_> {
         };
         if let Some(link) = self.own.shape().as_segment() {
             let (along, length) = (link.b - link.a).normalize_and_length();
-            let [before, after] = Traits::of(self.own).onward;
+            let [before, after] = UserData::of(self.own).onward;
             if holds(link.a, -along, length, before) || holds(link.b, along, length, after) {
                 return Some(pose.rotation * along.perp() * along.perp_dot(normal).signum());
             }
@@ -174,7 +174,7 @@ impl Meeting<'_> {
         };
         if let Some(link) = self.own.shape().as_segment() {
             let along = (link.b - link.a).normalize_or_zero();
-            let [before, after] = Traits::of(self.own).onward;
+            let [before, after] = UserData::of(self.own).onward;
             for (corner, along, onward) in [(link.a, -along, before), (link.b, along, after)] {
                 if self.leans_over(normal, along, onward) {
                     return Some((corner, facing(corner, along.perp())));
@@ -264,8 +264,8 @@ impl Meeting<'_> {
         let holds = neighbour
             .collision_groups()
             .test(self.other.collision_groups())
-            && (Traits::of(self.own).one_way
-                || !Traits::of(neighbour).one_way
+            && (UserData::of(self.own).one_way
+                || !UserData::of(neighbour).one_way
                 || (self.own.rotation() * seam.outward).dot(neighbour.rotation() * Vec2::Y) > 0.5);
         holds.then_some(neighbour)
     }

@@ -7,7 +7,7 @@ use rapier2d::prelude as rp;
 use super::movers::{Miss, Mover, Sweeps};
 use super::path::{Path, pose_of};
 use crate::world::World;
-use crate::world::collider::traits::Traits;
+use crate::world::collider::user_data::UserData;
 use crate::world::query::candidates::Candidate;
 use crate::world::rapier::slot_of;
 
@@ -149,7 +149,7 @@ impl World {
 
     fn may_meet(&self, own: Candidate<'_>, other: Candidate<'_>) -> bool {
         let is_sensed = own.collider.is_sensor() || other.collider.is_sensor();
-        let is_solid = |found: Candidate<'_>| !Traits::of(found.collider).one_way;
+        let is_solid = |found: Candidate<'_>| !UserData::of(found.collider).one_way;
         let is_stopped = |found: Candidate<'_>, by: Candidate<'_>| {
             found.body.is_dynamic() && (found.body.is_ccd_enabled() || by.body.is_fixed())
         };

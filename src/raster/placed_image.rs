@@ -13,7 +13,7 @@ pub(super) const NUDGE: Vec2 = vec2(1.0 / 128.0, 0.75 / 128.0);
 pub(super) const SLACK: f32 = 1.0 / 2048.0;
 
 /// An image, and how it is to be drawn.
-pub(super) struct Placed<'a> {
+pub(super) struct PlacedImage<'a> {
     pub texels: Texels<'a>,
     pub to_screen: Affine2,
     pub sampling: Sampling,

@@ -5,7 +5,7 @@ use rapier2d::prelude as rp;
 use crate::math::Vec2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Traits {
+pub(crate) struct UserData {
     /// Its place in its body's list of our colliders. All the links of a chain share one.
     pub index: usize,
     pub one_way: bool,
@@ -14,7 +14,7 @@ pub(crate) struct Traits {
     pub onward: [Vec2; 2],
 }
 
-impl Traits {
+impl UserData {
     const UNIT: f32 = i16::MAX as f32;
 
     /// Of a collider that stands for none of ours. Its index comes after every other.
