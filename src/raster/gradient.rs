@@ -46,12 +46,13 @@ pub(super) fn shade<S: Simd, const RADIAL: bool>(
     let half = extent.size().as_vec2() / 2.0;
     let middle = origin + across * half.x + down * half.y;
     let spread = across.abs() * half.x + down.abs() * half.y;
-    let (middle, spread) = match RADIAL {
-        true => (
+    let (middle, spread) = if RADIAL {
+        (
             middle.length_squared().sqrt(),
             spread.length_squared().sqrt(),
-        ),
-        false => (middle.x, spread.x),
+        )
+    } else {
+        (middle.x, spread.x)
     };
     let first = stops.partition_point(|(share, _)| *share < middle - spread);
     let last = stops.partition_point(|(share, _)| *share <= middle + spread);

@@ -30,9 +30,10 @@ pub(super) fn merge<S: Simd, const ADD: bool>(
                     let block = extent.block(column, row);
                     let (above, below) = (layer.get(simd, block), tile.get(simd, block));
                     layer.set(block, u32x16::splat(simd, 0));
-                    let blended = match ADD {
-                        true => add(above, below),
-                        false => over(above, below),
+                    let blended = if ADD {
+                        add(above, below)
+                    } else {
+                        over(above, below)
                     };
                     tile.set(block, blended);
                 }
@@ -94,9 +95,10 @@ impl Stencil<'_> {
             colors.fade(weights).pack()
         };
         let below = self.tile.get(simd, block);
-        let blended = match self.is_additive {
-            true => add(above, below),
-            false => over(above, below),
+        let blended = if self.is_additive {
+            add(above, below)
+        } else {
+            over(above, below)
         };
         self.tile.set(block, blended);
         if let Some(shared) = &mut self.shared {

@@ -74,9 +74,10 @@ impl Painter {
                 continue;
             }
             let is_additive = item.blend == Blend::Add;
-            let target = match is_additive {
-                true => &mut self.layer,
-                false => &mut self.tile,
+            let target = if is_additive {
+                &mut self.layer
+            } else {
+                &mut self.tile
             };
             (self.kernels).paint(simd, target, extent, &item.primitive, item.color);
             if is_additive {

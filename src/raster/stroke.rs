@@ -161,9 +161,10 @@ impl Tracer {
         let half = stroke.width / 2.0;
         let cos = from.direction.dot(to.direction);
         let sin = from.direction.perp_dot(to.direction);
-        let (inner, outer, turn) = match sin > 0.0 {
-            true => (&mut self.left, &mut self.right, 1.0),
-            false => (&mut self.right, &mut self.left, -1.0),
+        let (inner, outer, turn) = if sin > 0.0 {
+            (&mut self.left, &mut self.right, 1.0)
+        } else {
+            (&mut self.right, &mut self.left, -1.0)
         };
         let [before, after] = [from, to].map(|leg| leg.direction.perp() * -turn);
         let miter = (before + after) * (half / (1.0 + cos));

@@ -122,10 +122,10 @@ impl<G: Game> Menu<'_, G> {
         let clicked = self.control(label).zip(self.input.click);
         let is_back =
             clicked.is_some_and(|(area, at)| (area.min.x..area.center().x).contains(&at.x));
-        let step = match self.is_pressed(label) {
-            true if is_back => -1,
-            true => 1,
-            false => self.step(label),
+        let step = if self.is_pressed(label) {
+            if is_back { -1 } else { 1 }
+        } else {
+            self.step(label)
         };
         let changed = step != 0 && options.len() > 1;
         if changed {

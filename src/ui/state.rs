@@ -243,9 +243,10 @@ impl Shown {
             Some(Gesture::Next) => focus::in_order(nodes, from, is_shifted),
             _ => None,
         };
-        self.move_focus(match self.modal {
-            true => next.or(stays).or_else(|| focus::in_order(nodes, 0, false)),
-            false => stays.filter(|_| !matches!(gesture, Some(Gesture::Back | Gesture::Down))),
+        self.move_focus(if self.modal {
+            next.or(stays).or_else(|| focus::in_order(nodes, 0, false))
+        } else {
+            stays.filter(|_| !matches!(gesture, Some(Gesture::Back | Gesture::Down)))
         });
     }
 

@@ -77,9 +77,10 @@ impl World {
         let asked = || Shot::of(&camera, followed.map_or(Vec2::ZERO, |body| body.position()));
         let rig = self.snapshot().globals.rig;
         let Shot { center, size, .. } = rig.map_or_else(asked, |rig| rig.shot());
-        let size = match camera.letterbox {
-            true => size,
-            false => size.max(Vec2::new(size.y * aspect, size.x / aspect)),
+        let size = if camera.letterbox {
+            size
+        } else {
+            size.max(Vec2::new(size.y * aspect, size.x / aspect))
         };
         Rect::centered(camera.confine(center, size, 0.0), size)
     }

@@ -71,9 +71,10 @@ impl Jacobian {
     pub(super) fn independent_of(self, others: &[Self], bodies: [InverseMass; 2]) -> Self {
         others.iter().fold(self, |jacobian, other| {
             let own = other.response(*other, bodies);
-            match own > 0.0 {
-                true => jacobian.plus(*other, -jacobian.response(*other, bodies) / own),
-                false => jacobian,
+            if own > 0.0 {
+                jacobian.plus(*other, -jacobian.response(*other, bodies) / own)
+            } else {
+                jacobian
             }
         })
     }

@@ -122,9 +122,10 @@ impl Rapier {
     /// rapier searches the first collider's pairs, of which a floor may have very many.
     pub(super) fn contact_pair(&self, [a, b]: [rp::ColliderHandle; 2]) -> Option<&rp::ContactPair> {
         let body = self.colliders.get(a).and_then(rp::Collider::parent);
-        match body.is_some_and(|body| self.bodies[body].is_dynamic()) {
-            true => self.narrow_phase.contact_pair(a, b),
-            false => self.narrow_phase.contact_pair(b, a),
+        if body.is_some_and(|body| self.bodies[body].is_dynamic()) {
+            self.narrow_phase.contact_pair(a, b)
+        } else {
+            self.narrow_phase.contact_pair(b, a)
         }
     }
 

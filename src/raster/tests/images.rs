@@ -49,15 +49,19 @@ fn texels_outside_the_region_never_show() {
     let mut rng = Rng::new(4);
     for case in 0..200 {
         let (width, height) = (1 + rng.below(4), 1 + rng.below(4));
-        let texel = |x, y| match (1..=width).contains(&x) && (1..=height).contains(&y) {
-            true => Color::BLUE,
-            false => Color::RED,
+        let texel = |x, y| {
+            if (1..=width).contains(&x) && (1..=height).contains(&y) {
+                Color::BLUE
+            } else {
+                Color::RED
+            }
         };
         let image = Image::from_fn(width + 2, height + 2, texel).unwrap();
         let region = image.region(1, 1, width, height).unwrap();
-        let (scale, angle) = match rng.chance(0.3) {
-            true => (1.0, 0.0),
-            false => (rng.range(1.0..12.0), rng.range(0.0..7.0)),
+        let (scale, angle) = if rng.chance(0.3) {
+            (1.0, 0.0)
+        } else {
+            (rng.range(1.0..12.0), rng.range(0.0..7.0))
         };
         let position = vec2(rng.range(50.0..70.0), rng.range(50.0..70.0));
         let to_screen = Affine2::from_scale_angle_translation(Vec2::splat(scale), angle, position);
@@ -77,9 +81,10 @@ fn tiles_with_hard_edges_cover_each_pixel_once() {
     let mut rng = Rng::new(5);
     for case in 0..80 {
         // Half the cases put edges exactly on the centres of pixels.
-        let offset = match rng.chance(0.5) {
-            true => Vec2::splat(0.5),
-            false => vec2(rng.range(0.0..1.0), rng.range(0.0..1.0)),
+        let offset = if rng.chance(0.5) {
+            Vec2::splat(0.5)
+        } else {
+            vec2(rng.range(0.0..1.0), rng.range(0.0..1.0))
         };
         let scale = [1.0, 1.5, 2.0, rng.range(1.0..3.0)][rng.below(4) as usize];
         let angle = if case < 60 { 0.0 } else { rng.range(0.0..7.0) };

@@ -226,9 +226,10 @@ impl Walk<'_> {
             } else {
                 // Running at a steep slope must not climb it.
                 let climbs = left.reject_from_normalized(hit.normal).y > left.y.max(0.0) + 1e-6;
-                let normal = match climbs {
-                    true => vec2(hit.normal.x.signum(), 0.0),
-                    false => hit.normal,
+                let normal = if climbs {
+                    vec2(hit.normal.x.signum(), 0.0)
+                } else {
+                    hit.normal
                 };
                 self.bump(hit, normal);
                 left = left.reject_from_normalized(normal);
@@ -358,9 +359,10 @@ impl Walk<'_> {
             let free = hit.map_or(length, |hit| hit.distance);
             let is_loose = self.world.rapier.bodies[obstacle.owner].is_dynamic();
             let is_sure = obstacle.exact || outline.exact || is_loose || free == 0.0;
-            match is_sure || !self.runs_into(obstacle, outline, direction, free) {
-                true => hit,
-                false => self.hit(obstacle, outline.exactly(), direction, length),
+            if is_sure || !self.runs_into(obstacle, outline, direction, free) {
+                hit
+            } else {
+                self.hit(obstacle, outline.exactly(), direction, length)
             }
         })
     }
@@ -374,9 +376,10 @@ impl Walk<'_> {
     ) -> Option<Hit> {
         let other = self.placed(obstacle);
         let hit = other.cast(outline, direction, length + 4.0 * SKIN, true)?;
-        let normal = match other.exact || outline.exact {
-            true => hit.normal,
-            false => sharpen(other.shape, &other.pose, hit.point, hit.normal),
+        let normal = if other.exact || outline.exact {
+            hit.normal
+        } else {
+            sharpen(other.shape, &other.pose, hit.point, hit.normal)
         };
         let closing = -direction.dot(normal);
         // The gap to a grazed surface is put right later, and does not stop the move early.

@@ -153,9 +153,10 @@ fn set_material(live: &mut rp::Collider, collider: &Collider, body_type: rp::Rig
     }
     live.set_active_hooks(hooks);
     // By default a kinematic body reports only the dynamic ones that it touches.
-    live.set_active_collision_types(match body_type.is_kinematic() {
-        true => !rp::ActiveCollisionTypes::FIXED_FIXED,
-        false => rp::ActiveCollisionTypes::default(),
+    live.set_active_collision_types(if body_type.is_kinematic() {
+        !rp::ActiveCollisionTypes::FIXED_FIXED
+    } else {
+        rp::ActiveCollisionTypes::default()
     });
     match link {
         Some(link) => live.set_mass_properties(link_mass(link.a, link.b, collider.density)),

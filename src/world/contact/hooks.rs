@@ -100,9 +100,10 @@ impl rp::PhysicsHooks for Hooks<'_> {
                     normal = outward * sign;
                     for contact in contacts.iter_mut() {
                         contact.dist = (contact.anchor2 - contact.anchor1).dot(normal);
-                        match sign > 0.0 {
-                            true => contact.anchor1 = contact.anchor2 - normal * contact.dist,
-                            false => contact.anchor2 = contact.anchor1 + normal * contact.dist,
+                        if sign > 0.0 {
+                            contact.anchor1 = contact.anchor2 - normal * contact.dist;
+                        } else {
+                            contact.anchor2 = contact.anchor1 + normal * contact.dist;
                         }
                     }
                 }

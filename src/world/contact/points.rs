@@ -99,14 +99,18 @@ pub(super) fn point_of(
 ) -> ContactPoint {
     let normal = manifold.data.normal;
     // The bodies have moved since the points were found; a fixed one has not.
-    let ((collider, body), part, local) = match manifold.data.relative_dominance < 0 {
-        true => (owners[1], manifold.subshape_pos2(), found.local_p2),
-        false => (owners[0], manifold.subshape_pos1(), found.local_p1),
+    let ((collider, body), part, local) = if manifold.data.relative_dominance < 0 {
+        (owners[1], manifold.subshape_pos2(), found.local_p2)
+    } else {
+        (owners[0], manifold.subshape_pos1(), found.local_p1)
     };
     // On a body that cannot be pushed, rapier keeps the point itself in place of the arm.
-    let arm = |kept: Vec2, dominance: i16, body: &rp::RigidBody| match dominance > 0 {
-        true => kept - body.center_of_mass(),
-        false => kept,
+    let arm = |kept: Vec2, dominance: i16, body: &rp::RigidBody| {
+        if dominance > 0 {
+            kept - body.center_of_mass()
+        } else {
+            kept
+        }
     };
     let dominance = manifold.data.relative_dominance;
     ContactPoint {
@@ -154,9 +158,10 @@ pub(crate) fn solid_contact(
         return (sum.total, 0.0);
     };
     let relative = a.velocity_at_point(impact.point) - b.velocity_at_point(impact.point);
-    match a.is_dynamic() || b.is_dynamic() {
-        true => (impact, relative.dot(impact.normal)),
-        false => (impact, 0.0),
+    if a.is_dynamic() || b.is_dynamic() {
+        (impact, relative.dot(impact.normal))
+    } else {
+        (impact, 0.0)
     }
 }
 

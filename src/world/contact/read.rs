@@ -126,9 +126,12 @@ impl World {
         pairs.filter_map(move |(own, pair)| {
             // Of two bodies that are awake, the first lists the pair.
             let bodies = bodies_of(pair).filter(|[first, _]| *first == own || !is_mover(*first))?;
-            let before = bodies.map(|body| match is_mover(body) {
-                true => self.registry.records[slot_of(body)].velocity_before,
-                false => (Vec2::ZERO, 0.0),
+            let before = bodies.map(|body| {
+                if is_mover(body) {
+                    self.registry.records[slot_of(body)].velocity_before
+                } else {
+                    (Vec2::ZERO, 0.0)
+                }
             });
             let (mut sum, mut speed) = (Sum::default(), 0.0_f32);
             for found in contact_points(rapier, pair).filter(|found| found.impulse > 0.0) {

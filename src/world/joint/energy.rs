@@ -40,12 +40,11 @@ pub(super) fn keep(
             .map(|member| &rapier.bodies[member.handle])
     };
     // Only the motion about its own centre is scaled, so that a free assembly keeps its momentum.
-    let drift = match assembly.anchored {
-        true => Vec2::ZERO,
-        false => {
-            let momentum: Vec2 = bodies().map(|body| body.linvel() * body.mass()).sum();
-            momentum / bodies().map(rp::RigidBody::mass).sum::<f32>()
-        }
+    let drift = if assembly.anchored {
+        Vec2::ZERO
+    } else {
+        let momentum: Vec2 = bodies().map(|body| body.linvel() * body.mass()).sum();
+        momentum / bodies().map(rp::RigidBody::mass).sum::<f32>()
     };
     let (mut owed, mut kinetic, mut rounding) = (assembly.owed, 0.0, 0.0);
     for (body, member) in bodies().zip(&assembly.members) {

@@ -65,9 +65,10 @@ fn limit_hinge(data: &mut rp::GenericJoint, now: &Geometry<'_>, [min, max]: [f32
     let half = ((max - min) / 2.0).min(WIDEST_HALF_RANGE);
     let heading_for = now.angle() + now.speed_along(now.free_jacobian()) * dt;
     // Of a wider range, only the end that the hinge is nearer to.
-    let middle = match heading_for > min.midpoint(max) && max - min > 2.0 * half {
-        true => max - half,
-        false => min + half,
+    let middle = if heading_for > min.midpoint(max) && max - min > 2.0 * half {
+        max - half
+    } else {
+        min + half
     };
     let on_b = now.record.zero.inverse() * data.local_frame1.rotation;
     data.local_frame2.rotation = on_b * rp::Rotation::new(-middle);

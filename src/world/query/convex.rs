@@ -67,9 +67,10 @@ impl Convex<'_> {
                 let nearest = self.nearest(other).min(other.nearest(self).flipped());
                 // Points that coincide give no direction.
                 let fallback = across.map_or(DVec2::Y, |side| side.normal);
-                let normal = match nearest.distance > TINY {
-                    true => nearest.normal,
-                    false => fallback,
+                let normal = if nearest.distance > TINY {
+                    nearest.normal
+                } else {
+                    fallback
                 };
                 Found { normal, ..nearest }
             }

@@ -65,9 +65,10 @@ impl<'a> Placed<'a> {
     }
 
     pub(crate) fn contains(self, point: Vec2) -> bool {
-        match self.is_exact_for_points() {
-            true => self.overlaps(Placed::point(point)),
-            false => self.shape.contains_point(&self.pose, point),
+        if self.is_exact_for_points() {
+            self.overlaps(Placed::point(point))
+        } else {
+            self.shape.contains_point(&self.pose, point)
         }
     }
 

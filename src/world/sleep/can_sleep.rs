@@ -25,9 +25,10 @@ impl World {
 
     pub(in crate::world) fn apply_can_sleep(&mut self, handle: rp::RigidBodyHandle) {
         let can_sleep = self.can_sleep() && self.registry.records[slot_of(handle)].can_sleep;
-        let wait = match can_sleep {
-            true => rp::RigidBodyActivation::default_time_until_sleep(),
-            false => f32::INFINITY,
+        let wait = if can_sleep {
+            rp::RigidBodyActivation::default_time_until_sleep()
+        } else {
+            f32::INFINITY
         };
         if self.rapier.bodies[handle].activation().time_until_sleep != wait {
             let body = &mut self.rapier.bodies[handle];

@@ -61,9 +61,10 @@ impl Groups {
         let support = &mut self.by_slot[slot_of(body)];
         if *support == Support::Unknown {
             self.visited.push(body);
-            *support = match rapier.bodies[body].is_dynamic() {
-                true => Support::Free,
-                false => Support::Held,
+            *support = if rapier.bodies[body].is_dynamic() {
+                Support::Free
+            } else {
+                Support::Held
             };
         }
         *support

@@ -195,9 +195,10 @@ pub(super) fn gap_at(
 impl Source<'_> {
     pub(super) fn gravity_on(self, body: rp::RigidBodyHandle) -> Vec2 {
         let body = &self.rapier.bodies[body];
-        match body.is_dynamic() {
-            true => self.rapier.gravity * body.gravity_scale(),
-            false => Vec2::ZERO,
+        if body.is_dynamic() {
+            self.rapier.gravity * body.gravity_scale()
+        } else {
+            Vec2::ZERO
         }
     }
 

@@ -69,13 +69,12 @@ impl World {
         let region = own.bounds().loosened(2.0 * GRAZE);
         let is_link = |found: Candidate<'_>| found.collider.shape().as_segment().is_some();
         let consider = |other: Candidate<'_>| {
-            let stay_together = match other.owner == own.owner {
-                true => {
-                    !(is_link(own)
-                        && is_link(other)
-                        && UserData::of(own.collider).index == UserData::of(other.collider).index)
-                }
-                false => !own.body.is_dynamic() && !other.body.is_dynamic(),
+            let stay_together = if other.owner == own.owner {
+                !(is_link(own)
+                    && is_link(other)
+                    && UserData::of(own.collider).index == UserData::of(other.collider).index)
+            } else {
+                !own.body.is_dynamic() && !other.body.is_dynamic()
             };
             if other.handle != own.handle && !other.collider.is_sensor() && stay_together {
                 add_seams(own, other, found);

@@ -61,9 +61,10 @@ impl Meeting<'_> {
             return Verdict::OnSide { outward };
         }
         let Some((corner, outward)) = self.hidden_corner(normal, points.clone()) else {
-            return match self.is_on_cut(normal, points) {
-                true => Verdict::Ghost,
-                false => Verdict::Real,
+            return if self.is_on_cut(normal, points) {
+                Verdict::Ghost
+            } else {
+                Verdict::Real
             };
         };
         let (corner, outward) = (self.own.position() * corner, self.own.rotation() * outward);
@@ -73,13 +74,14 @@ impl Meeting<'_> {
             (tip - corner).perp_dot(outward),
         );
         // A tip that comes down on the very seam makes two ghosts, and nothing else would hold it.
-        match has_corners(self.other.shape()) && sideways.abs() <= GRAZE.max(-2.0 * height) {
-            true => Verdict::OnSurface {
+        if has_corners(self.other.shape()) && sideways.abs() <= GRAZE.max(-2.0 * height) {
+            Verdict::OnSurface {
                 tip,
                 outward,
                 height,
-            },
-            false => Verdict::Ghost,
+            }
+        } else {
+            Verdict::Ghost
         }
     }
 

@@ -103,9 +103,10 @@ impl<'a> Path<'a> {
         let (mut shallow, mut deep) = (0.0_f32, time);
         for _ in 0..HALVINGS {
             let between = shallow.midpoint(deep);
-            match depth_at(between) > most / 2.0 {
-                true => deep = between,
-                false => shallow = between,
+            if depth_at(between) > most / 2.0 {
+                deep = between;
+            } else {
+                shallow = between;
             }
         }
         Some(shallow)
@@ -132,9 +133,10 @@ impl<'a> Path<'a> {
     /// The centre of its area, which stays on course however it spins. A chain's link has no area.
     fn middle(&self) -> Vec2 {
         let area = self.shape().mass_properties(1.0);
-        match area.inv_mass > 0.0 {
-            true => area.local_com,
-            false => self.shape().compute_local_aabb().center(),
+        if area.inv_mass > 0.0 {
+            area.local_com
+        } else {
+            self.shape().compute_local_aabb().center()
         }
     }
 

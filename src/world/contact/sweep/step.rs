@@ -195,9 +195,10 @@ impl World {
             let partner = &self.rapier.bodies[bodies[1]];
             let is_jointed = self.rapier.impulse_joints_with(bodies[1]).next().is_some();
             // One that cannot be put back carries the first along to where it ended.
-            let poses = match partner.is_dynamic() && is_fast(partner) && !is_jointed {
-                true => [Some(own), Some(other)],
-                false => [Some(partner.position() * other.inv_mul(&own)), None],
+            let poses = if partner.is_dynamic() && is_fast(partner) && !is_jointed {
+                [Some(own), Some(other)]
+            } else {
+                [Some(partner.position() * other.inv_mul(&own)), None]
             };
             // A concave shape that is deep in a wall can be left with no contact to stop it.
             if let Some(outward) = unheld.filter(|_| partner.is_fixed()) {
@@ -220,9 +221,10 @@ impl World {
 
 /// For a dynamic body, whether it moved by over half its own thickness.
 fn is_fast(body: &rp::RigidBody) -> bool {
-    match body.is_dynamic() {
-        true => body.is_ccd_active() && !body.is_sleeping(),
-        false => body.is_kinematic() && body.is_moving(),
+    if body.is_dynamic() {
+        body.is_ccd_active() && !body.is_sleeping()
+    } else {
+        body.is_kinematic() && body.is_moving()
     }
 }
 
@@ -243,9 +245,10 @@ fn miss(own: &Path<'_>, other: &Path<'_>) -> Option<Miss> {
 /// The miss of two that went into or through each other.
 fn passage(own: &Path<'_>, other: &Path<'_>) -> Option<Miss> {
     let is_bullet = |path: &Path<'_>| path.end.body.is_dynamic() && path.end.body.is_ccd_enabled();
-    let (own, other) = match is_bullet(other) && !is_bullet(own) {
-        true => (other, own),
-        false => (own, other),
+    let (own, other) = if is_bullet(other) && !is_bullet(own) {
+        (other, own)
+    } else {
+        (own, other)
     };
     // Otherwise rapier has stopped it at the surface, unless it started there.
     let is_unswept = is_bullet(other) || is_fast(other.end.body);
