@@ -3,6 +3,7 @@
 
 use rapier2d::prelude as rp;
 
+use super::velocity::Velocity;
 use crate::math::Vec2;
 
 /// The inverses of a body's mass and moment of inertia, or zeros if it is not dynamic.
@@ -45,9 +46,10 @@ impl Jacobian {
         }
     }
 
-    /// How fast `b` moves along it relative to `a`, given each one's velocity and spin.
-    pub(super) fn speed(self, [a, b]: [(Vec2, f32); 2]) -> f32 {
-        self.linear.dot(b.0 - a.0) + self.levers[1] * b.1 - self.levers[0] * a.1
+    /// How fast `b` moves along it relative to `a`, given their velocities.
+    pub(super) fn speed(self, [a, b]: [Velocity; 2]) -> f32 {
+        self.linear.dot(b.linear - a.linear) + self.levers[1] * b.angular
+            - self.levers[0] * a.angular
     }
 
     /// How much a unit impulse along `other` changes the speed along this Jacobian: J M⁻¹ Jᵀ. With

@@ -25,6 +25,7 @@ mod step;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod velocity;
 
 pub use body::edit::BodyMut;
 pub use body::read::BodyRef;

@@ -213,14 +213,6 @@ pub(super) fn to_rapier(pose: Pose) -> rp::Pose {
     rp::Pose::new(pose.position, pose.angle)
 }
 
-/// A body's velocity and spin as the solver left them, before rapier damped them for a step of `dt`.
-pub(super) fn undamped_velocity(body: &rp::RigidBody, dt: f32) -> (Vec2, f32) {
-    (
-        body.linvel() * (1.0 + dt * body.linear_damping()),
-        body.angvel() * (1.0 + dt * body.angular_damping()),
-    )
-}
-
 pub(super) fn joint_id_of(handle: rp::ImpulseJointHandle, lineage: Lineage) -> JointId {
     JointId::new(handle.into_raw_parts(), lineage)
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::World;
 use super::contact::hooks::Hooks;
+use super::velocity::Velocity;
 use crate::error::{Error, Result};
 
 /// Goes up with every change to this engine that gives some world another state after a step.
@@ -108,7 +109,10 @@ impl World {
         self.writer
             .follow_step(&self.rapier, |slot, before, motion| {
                 let record = &mut self.registry.records[slot];
-                record.velocity_before = (before.velocity, before.spin);
+                record.velocity_before = Velocity {
+                    linear: before.velocity,
+                    angular: before.spin,
+                };
                 self.fall.watch(slot, record.start, motion.position);
                 self.sleep.calm.watch(motion.velocity);
             });

@@ -11,6 +11,7 @@ use crate::math::Vec2;
 use crate::model::Collider;
 use crate::world::character::stride::Walker;
 use crate::world::sleep::balance::RecentMotion;
+use crate::world::velocity::Velocity;
 
 const DEPARTED_KEPT: usize = 1024;
 
@@ -52,8 +53,8 @@ pub(crate) struct BodyRecord {
     pub recent_motion: RecentMotion,
     /// Whether it is in an assembly that has touched anything since its sleep was last judged.
     pub is_rubbing: bool,
-    /// Its velocity and spin as they were before the last step in which it was awake.
-    pub velocity_before: (Vec2, f32),
+    /// Its velocity before the last step in which it was awake.
+    pub velocity_before: Velocity,
     /// Whether it may sleep, if the world lets anything.
     pub can_sleep: bool,
     /// To be changed through [`Registry::set_needs`].

@@ -7,6 +7,13 @@ use crate::math::Vec2;
 use crate::world::collider::user_data::UserData;
 use crate::world::rapier::{ContactPoint, Rapier};
 
+/// A linear impulse in newton seconds, and an angular one in newton metre seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Impulse {
+    pub linear: Vec2,
+    pub angular: f32,
+}
+
 /// Contact points added up into one.
 #[derive(Default)]
 pub(super) struct Sum {
@@ -193,7 +200,7 @@ pub(crate) fn sensor_contact(
 
 /// Adds the impulse, and the angular impulse about its centre, that `pair` gave `body` in the last step.
 pub(crate) fn add_impulse(
-    sum: &mut (Vec2, f32),
+    sum: &mut Impulse,
     rapier: &Rapier,
     pair: &rp::ContactPair,
     body: rp::RigidBodyHandle,
@@ -201,8 +208,8 @@ pub(crate) fn add_impulse(
     let is_second = bodies_of(pair).is_some_and(|[_, second]| second == body);
     for found in contact_points(rapier, pair) {
         let found = if is_second { found } else { found.flipped() };
-        sum.0 += found.push;
-        sum.1 += found.arms[1].perp_dot(found.push);
+        sum.linear += found.push;
+        sum.angular += found.arms[1].perp_dot(found.push);
     }
 }
 

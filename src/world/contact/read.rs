@@ -7,6 +7,7 @@ use crate::id::BodyId;
 use crate::math::Vec2;
 use crate::world::jacobian::Jacobian;
 use crate::world::rapier::{ContactPoint, slot_of};
+use crate::world::velocity::Velocity;
 use crate::world::{BodyRef, World};
 
 /// One of a body's colliders touches another body's. [`BodyRef::touches`] lists them.
@@ -130,7 +131,7 @@ impl World {
                 if is_mover(body) {
                     self.registry.records[slot_of(body)].velocity_before
                 } else {
-                    (Vec2::ZERO, 0.0)
+                    Velocity::default()
                 }
             });
             let (mut sum, mut speed) = (Sum::default(), 0.0_f32);

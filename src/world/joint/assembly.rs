@@ -6,8 +6,9 @@ use rapier2d::prelude as rp;
 use rustc_hash::FxHashMap;
 
 use super::geometry::Geometry;
-use super::table::Joints;
+use super::table::{Joints, Load};
 use crate::math::Vec2;
+use crate::world::contact::points::Impulse;
 use crate::world::rapier::Rapier;
 
 /// Extra passes over one joint in a substep.
@@ -35,7 +36,7 @@ pub(crate) struct Member {
     pub hangs_by: Option<usize>,
     pub springs: f32,
     /// Scratch space: the impulse and angular impulse of a step that nothing explains yet.
-    pub unexplained: (Vec2, f32),
+    pub unexplained: Impulse,
     /// Whether its rotation was free in the last step.
     pub turns: bool,
 }
@@ -58,7 +59,7 @@ pub(crate) struct Bearing {
     pub arms: [Vec2; 2],
     pub holds: Holds,
     /// The mean force and torque on `b`.
-    pub load: (Vec2, f32),
+    pub load: Load,
 }
 
 /// The loads that a joint can have borne beyond the first guess.
@@ -149,7 +150,7 @@ fn around(
             handle: body,
             hangs_by: None,
             springs: 0.0,
-            unexplained: (Vec2::ZERO, 0.0),
+            unexplained: Impulse::default(),
             turns: true,
         };
         for (other, joint) in joints_of(body) {

@@ -12,7 +12,8 @@ use crate::math::Vec2;
 use crate::model::JointKind;
 use crate::snapshot::Motion;
 use crate::world::jacobian::Jacobian;
-use crate::world::rapier::{Rapier, slot_of, undamped_velocity};
+use crate::world::rapier::{Rapier, slot_of};
+use crate::world::velocity::Velocity;
 
 /// How many times the expected loss may be given back. A greater loss is real: a rope jerked taut.
 const ALLOWANCE: f32 = 3.0;
@@ -104,7 +105,10 @@ pub(super) fn free_turn(now: &Geometry<'_>) -> Option<f32> {
 
 /// The joules that a body gained in a step, beyond the work of gravity, forces and damping.
 fn gain(body: &rp::RigidBody, before: &Motion, gravity: Vec2, dt: f32, substep: f32) -> f32 {
-    let (velocity, spin) = undamped_velocity(body, dt);
+    let Velocity {
+        linear: velocity,
+        angular: spin,
+    } = Velocity::undamped(body, dt);
     let force = gravity * body.gravity_scale() * body.mass() + body.user_force();
     let (rotation, center) = (
         Vec2::new(body.rotation().re, body.rotation().im),

@@ -9,6 +9,7 @@ use crate::math::Vec2;
 use crate::model::JointKind;
 use crate::world::jacobian::{InverseMass, Jacobian};
 use crate::world::rapier::Rapier;
+use crate::world::velocity::Velocity;
 
 pub(crate) struct Geometry<'a> {
     pub record: &'a JointRecord,
@@ -95,7 +96,7 @@ impl<'a> Geometry<'a> {
     }
 
     pub(in crate::world) fn speed_along(&self, jacobian: Jacobian) -> f32 {
-        jacobian.speed(self.bodies.map(|body| (body.linvel(), body.angvel())))
+        jacobian.speed(self.bodies.map(Velocity::of))
     }
 
     /// The rows that it locks, with the index of each among rapier's impulses. They are made

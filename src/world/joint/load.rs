@@ -9,8 +9,10 @@ use rapier2d::prelude as rp;
 use super::assembly::{Assembly, AssemblyJoint, Bearing, Holds, Member};
 use super::build::rest_length;
 use super::geometry::Geometry;
+use super::table::Load;
 use crate::math::Vec2;
 use crate::model::JointKind;
+use crate::world::contact::points::Impulse;
 use crate::world::jacobian::Jacobian;
 
 /// A rope is taut within this many metres of its length.
@@ -25,13 +27,20 @@ pub(super) fn guess(
     substeps: f32,
     dt: f32,
 ) {
-    let (impulse, twist) = last_substep(now);
+    let Impulse { linear, angular } = last_substep(now);
     joint.bearing = Bearing {
         arms: now.arms,
         holds: holds(now),
-        load: (impulse * substeps / dt, twist * substeps / dt),
+        load: Load {
+            force: linear * substeps / dt,
+            torque: angular * substeps / dt,
+        },
     };
-    explain(joint, members, (impulse * substeps, twist * substeps));
+    let whole_step = Impulse {
+        linear: linear * substeps,
+        angular: angular * substeps,
+    };
+    explain(joint, members, whole_step);
 }
 
 /// The second pass, once every joint has its guess.
@@ -44,13 +53,13 @@ pub(super) fn settle(assembly: &mut Assembly, dt: f32) {
         let end = usize::from(joint.ends[1] == Some(place));
         let rest = share_of(&joint.bearing, end, member);
         explain(joint, &mut assembly.members, rest);
-        let load = &mut joint.bearing.load;
-        *load = (load.0 + rest.0 / dt, load.1 + rest.1 / dt);
+        joint.bearing.load.force += rest.linear / dt;
+        joint.bearing.load.torque += rest.angular / dt;
     }
 }
 
 /// The impulse and the twist about its anchor that `b` got in the last substep.
-fn last_substep(now: &Geometry<'_>) -> (Vec2, f32) {
+fn last_substep(now: &Geometry<'_>) -> Impulse {
     let (data, locks) = (&now.live.data, now.locks());
     let locked = locks.jacobians().iter().zip(locks.indices);
     // rapier's impulses are those on `a`.
@@ -73,7 +82,7 @@ fn last_substep(now: &Geometry<'_>) -> (Vec2, f32) {
         sum = sum.plus(now.free_jacobian(), -data.motors[0].impulse);
     }
     sum = sum.plus(Jacobian::TURN, -data.motors[2].impulse);
-    let twist = match joint.kind {
+    let angular = match joint.kind {
         JointKind::Weld | JointKind::Prismatic { .. } => {
             sum.levers[1] - now.arms[1].perp_dot(sum.linear)
         }
@@ -82,7 +91,10 @@ fn last_substep(now: &Geometry<'_>) -> (Vec2, f32) {
         }
         _ => -data.motors[2].impulse,
     };
-    (sum.linear, twist)
+    Impulse {
+        linear: sum.linear,
+        angular,
+    }
 }
 
 fn holds(now: &Geometry<'_>) -> Holds {
@@ -101,27 +113,31 @@ fn holds(now: &Geometry<'_>) -> Holds {
 }
 
 /// What the joint can have borne, as a load on `b`, of what is unexplained at its `end`.
-fn share_of(bearing: &Bearing, end: usize, member: &Member) -> (Vec2, f32) {
-    let (impulse, turn) = member.unexplained;
-    let (impulse, twist) = match bearing.holds {
+fn share_of(bearing: &Bearing, end: usize, member: &Member) -> Impulse {
+    let Impulse { linear, angular } = member.unexplained;
+    let (linear, angular) = match bearing.holds {
         Holds::ForceAndTorque if member.turns => {
-            (impulse, turn - bearing.arms[end].perp_dot(impulse))
+            (linear, angular - bearing.arms[end].perp_dot(linear))
         }
-        Holds::ForceAndTorque | Holds::Force => (impulse, 0.0),
-        Holds::ForceAlong(axis) => (axis * impulse.dot(axis), 0.0),
+        Holds::ForceAndTorque | Holds::Force => (linear, 0.0),
+        Holds::ForceAlong(axis) => (axis * linear.dot(axis), 0.0),
         Holds::Nothing => (Vec2::ZERO, 0.0),
     };
     let sign = [-1.0, 1.0][end];
-    (impulse * sign, twist * sign)
+    Impulse {
+        linear: linear * sign,
+        angular: angular * sign,
+    }
 }
 
 /// Takes a load on `b`, and its opposite on `a`, off what is unexplained of the two.
-fn explain(joint: &AssemblyJoint, members: &mut [Member], (impulse, twist): (Vec2, f32)) {
+fn explain(joint: &AssemblyJoint, members: &mut [Member], impulse: Impulse) {
+    let Impulse { linear, angular } = impulse;
     for (end, sign) in [(0, -1.0), (1, 1.0)] {
         if let Some(member) = joint.ends[end] {
             let unexplained = &mut members[member].unexplained;
-            unexplained.0 -= impulse * sign;
-            unexplained.1 -= (twist + joint.bearing.arms[end].perp_dot(impulse)) * sign;
+            unexplained.linear -= linear * sign;
+            unexplained.angular -= (angular + joint.bearing.arms[end].perp_dot(linear)) * sign;
         }
     }
 }

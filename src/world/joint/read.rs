@@ -117,12 +117,12 @@ impl<'a> JointRef<'a> {
     /// The force on `b` at its anchor, in newtons: the mean over the last step, with that of any
     /// motor, spring or limit. `a` feels the opposite. A sleeping joint keeps its last load.
     pub fn force(&self) -> Vec2 {
-        self.now().record.load.0
+        self.now().record.load.force
     }
 
     /// The torque on `b` besides that force, in newton metres counter-clockwise.
     pub fn torque(&self) -> f32 {
-        self.now().record.load.1
+        self.now().record.load.torque
     }
 
     fn now(&self) -> Geometry<'a> {

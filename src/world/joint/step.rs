@@ -4,15 +4,15 @@ use rapier2d::prelude as rp;
 
 use super::assembly::{self, Assembly};
 use super::geometry::Geometry;
-use super::table::Joints;
+use super::table::{Joints, Load};
 use super::{energy, load, tuning};
-use crate::math::Vec2;
 use crate::snapshot::Motion;
 use crate::world::World;
 use crate::world::contact::event::BrokenJoint;
-use crate::world::contact::points::{add_impulse, pairs_of};
+use crate::world::contact::points::{Impulse, add_impulse, pairs_of};
 use crate::world::jacobian::Jacobian;
-use crate::world::rapier::{Rapier, joint_id_of, slot_of, undamped_velocity};
+use crate::world::rapier::{Rapier, joint_id_of, slot_of};
+use crate::world::velocity::Velocity;
 
 impl World {
     /// Gives rapier each joint's limits, motor and spring for a step of `dt` seconds.
@@ -109,23 +109,26 @@ fn weigh_members(assembly: &mut Assembly, rapier: &Rapier, before: &[Motion], dt
     for member in &mut assembly.members {
         let body = &rapier.bodies[member.handle];
         let before = &before[slot_of(member.handle)];
-        let (velocity, spin) = undamped_velocity(body, dt);
+        let Velocity {
+            linear: velocity,
+            angular: spin,
+        } = Velocity::undamped(body, dt);
         let weight = rapier.gravity * body.gravity_scale() * body.mass();
         let inertia = body.mass_properties().local_mprops.principal_inertia();
-        let mut contacts = (Vec2::ZERO, 0.0);
+        let mut contacts = Impulse::default();
         for pair in pairs_of(rapier, body) {
             add_impulse(&mut contacts, rapier, pair, member.handle);
             let mut manifolds = pair.manifolds().iter();
             assembly.crowded |= manifolds.any(|it| it.data.relative_dominance == 0);
         }
-        touched |= contacts != Default::default();
+        touched |= contacts != Impulse::default();
         member.turns = !body.is_rotation_locked();
-        member.unexplained = (
-            (velocity - before.velocity) * body.mass()
+        member.unexplained = Impulse {
+            linear: (velocity - before.velocity) * body.mass()
                 - (weight + body.user_force()) * dt
-                - contacts.0,
-            (spin - before.spin) * inertia - body.user_torque() * dt - contacts.1,
-        );
+                - contacts.linear,
+            angular: (spin - before.spin) * inertia - body.user_torque() * dt - contacts.angular,
+        };
     }
     touched
 }
@@ -136,7 +139,7 @@ fn overload(
     handle: rp::ImpulseJointHandle,
 ) -> Option<BrokenJoint> {
     let record = joints.record(handle);
-    let (joint, (force, torque)) = (&record.definition, record.load);
+    let (joint, Load { force, torque }) = (&record.definition, record.load);
     let breaks = joint.break_force.is_some_and(|most| force.length() > most)
         || joint.break_torque.is_some_and(|most| torque.abs() > most);
     breaks.then(|| BrokenJoint {

@@ -20,7 +20,14 @@ pub(crate) struct JointRecord {
     /// Its angle after the last step, which tells how many whole turns it has made.
     pub angle: f32,
     /// The mean force and torque on `b` in the last step in which it was awake.
-    pub load: (Vec2, f32),
+    pub load: Load,
+}
+
+/// The force that a joint applies to `b` at its anchor, and the torque about that anchor.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Load {
+    pub force: Vec2,
+    pub torque: f32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -81,7 +88,7 @@ impl Joints {
             stance,
             zero: stance[0].rotation.inverse() * stance[1].rotation,
             angle: 0.0,
-            load: (Vec2::ZERO, 0.0),
+            load: Load::default(),
         });
         self.by_age.insert(self.made, handle);
         self.made += 1;

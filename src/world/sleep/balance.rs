@@ -8,6 +8,7 @@ use crate::math::Vec2;
 use crate::snapshot::Motion;
 use crate::world::contact::points::pairs_of;
 use crate::world::rapier::Rapier;
+use crate::world::velocity::Velocity;
 
 /// In metres a second. A pendulum of 1 m is this slow only within 0.04 degrees of hanging straight.
 const STILL_SPEED: f32 = 0.002;
@@ -21,36 +22,42 @@ const SHAKE: f32 = 0.002;
 pub(crate) struct RecentMotion {
     position: Vec2,
     rotation: Vec2,
-    /// Its mean velocity and spin between the last three checks, the earlier first.
-    speeds: [(Vec2, f32); 2],
-    /// A position and a rotation, and how often it has turned back while within `SHAKE` of them.
-    spot: (Vec2, Vec2),
+    /// Its mean velocities between the last three checks, the earlier first.
+    velocities: [Velocity; 2],
+    /// The pose about which it may be shaking.
+    spot_position: Vec2,
+    spot_rotation: Vec2,
+    /// How often it has turned back while within `SHAKE` of that pose.
     turns: u8,
 }
 
 impl RecentMotion {
     pub(crate) fn shift(&mut self, by: Vec2) {
         self.position += by;
-        self.spot.0 += by;
+        self.spot_position += by;
     }
 
     pub(super) fn extend(&mut self, now: &Motion, seconds: f32) {
-        let velocity = (now.position - self.position) / seconds;
-        let spin = self.rotation.perp_dot(now.rotation) / seconds;
+        let linear = (now.position - self.position) / seconds;
+        let angular = self.rotation.perp_dot(now.rotation) / seconds;
         (self.position, self.rotation) = (now.position, now.rotation);
-        self.speeds = [self.speeds[1], (velocity, spin)];
+        self.velocities = [self.velocities[1], Velocity { linear, angular }];
     }
 
     /// Follows the stretch that `extend` added, and says whether the body only shakes on the spot.
     /// A swing turns back once in one place, and a fall never.
     pub(super) fn watch_shaking(&mut self, body: &rp::RigidBody) -> bool {
         let radius = gyration_radius(body);
-        let [(velocity, spin), (next_velocity, next_spin)] = self.speeds;
-        let strayed =
-            self.position.distance(self.spot.0) + self.rotation.distance(self.spot.1) * radius;
+        let [earlier, later] = self.velocities;
+        let strayed = self.position.distance(self.spot_position)
+            + self.rotation.distance(self.spot_rotation) * radius;
         if strayed > SHAKE {
-            (self.spot, self.turns) = ((self.position, self.rotation), 0);
-        } else if velocity.dot(next_velocity) + spin * next_spin * radius * radius < 0.0 {
+            (self.spot_position, self.spot_rotation) = (self.position, self.rotation);
+            self.turns = 0;
+        } else if earlier.linear.dot(later.linear)
+            + earlier.angular * later.angular * radius * radius
+            < 0.0
+        {
             self.turns = self.turns.saturating_add(1);
         }
         self.turns > 1
@@ -60,16 +67,16 @@ impl RecentMotion {
     /// stretches, only one can hide a turning point.
     pub(super) fn is_moving(&self, body: &rp::RigidBody) -> bool {
         let radius = gyration_radius(body);
-        let mut speeds = self.speeds.iter();
-        speeds.any(|(velocity, spin)| velocity.length() + spin.abs() * radius > STILL_SPEED)
+        let mut velocities = self.velocities.iter();
+        velocities.any(|it| it.linear.length() + it.angular.abs() * radius > STILL_SPEED)
     }
 
     /// Whether a body that stands on one point is being rolled or tipped. One that rolls evenly is
     /// in balance, and one with damping comes to rest anyway.
     pub(super) fn is_tipping(&self, rapier: &Rapier, body: &rp::RigidBody, seconds: f32) -> bool {
-        let [(velocity, spin), (next_velocity, next_spin)] = self.speeds;
-        let change =
-            velocity.distance(next_velocity) + (next_spin - spin).abs() * gyration_radius(body);
+        let [earlier, later] = self.velocities;
+        let change = earlier.linear.distance(later.linear)
+            + (later.angular - earlier.angular).abs() * gyration_radius(body);
         let rounding = 4.0 * f32::EPSILON * self.position.abs().max_element() / seconds;
         change > STILL_ACCELERATION * seconds + rounding
             && body.linear_damping() + body.angular_damping() == 0.0

@@ -13,6 +13,7 @@ use crate::world::joint::geometry::Geometry;
 use crate::world::joint::load::TAUT;
 use crate::world::joint::table::Joints;
 use crate::world::rapier::{ContactPoint, Rapier};
+use crate::world::velocity::Velocity;
 
 /// More dynamic bodies than this are a heap. The cost of waves grows with the square of the number.
 const MOST_BODIES: usize = 64;
@@ -214,18 +215,22 @@ impl Source<'_> {
     /// With the velocity that belongs to where the body is, or a bounce would not keep its energy.
     pub(super) fn solver_body(self, handle: rp::RigidBodyHandle) -> SolverBody {
         let (body, gravity) = (&self.rapier.bodies[handle], self.gravity_on(handle));
-        let mut velocity = (body.linvel(), body.angvel());
+        let mut velocity = Velocity::of(body);
         if body.body_type() == rp::RigidBodyType::KinematicPositionBased {
             let center = body.local_center_of_mass();
             let (now, next) = (body.position(), body.next_position());
             let turn = (next.rotation * now.rotation.inverse()).angle();
-            velocity = ((next * center - now * center) / self.dt, turn / self.dt);
+            velocity = Velocity {
+                linear: (next * center - now * center) / self.dt,
+                angular: turn / self.dt,
+            };
         }
         // The solver's velocities run half a substep behind its positions.
         let lag = self.substep() / 2.0;
+        velocity.linear += gravity * lag;
         SolverBody {
             inverse_mass: InverseMass::of(body),
-            velocity: (velocity.0 + gravity * lag, velocity.1),
+            velocity,
             gravity,
             shift: Vec2::ZERO,
         }

@@ -5,6 +5,7 @@
 
 use crate::math::Vec2;
 use crate::world::jacobian::{InverseMass, Jacobian};
+use crate::world::velocity::Velocity;
 
 /// Each wave may visit this many constraints in all, so that a small one is solved to the end.
 const WORK_A_WAVE: usize = 1600;
@@ -12,7 +13,7 @@ const WORK_A_WAVE: usize = 1600;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SolverBody {
     pub inverse_mass: InverseMass,
-    pub velocity: (Vec2, f32),
+    pub velocity: Velocity,
     pub gravity: Vec2,
     /// How far it is to be moved, to undo an overlap.
     pub shift: Vec2,
@@ -122,7 +123,7 @@ impl Solver {
             let speeds = [0, 1].map(|end| {
                 let body = &self.bodies[bodies[end]];
                 if body.inverse_mass.linear > 0.0 {
-                    body.velocity.0.dot(inwards[end]).max(0.0)
+                    body.velocity.linear.dot(inwards[end]).max(0.0)
                 } else {
                     0.0
                 }
@@ -133,7 +134,7 @@ impl Solver {
                 let squared = speed * speed - 2.0 * body.gravity.dot(inwards[end]) * way;
                 if squared > 0.0 {
                     body.shift -= inwards[end] * way;
-                    body.velocity.0 += inwards[end] * (squared.sqrt() - speed);
+                    body.velocity.linear += inwards[end] * (squared.sqrt() - speed);
                 }
             }
         }
@@ -267,8 +268,8 @@ impl Solver {
                 velocity,
                 ..
             } = &mut self.bodies[constraint.bodies[end]];
-            velocity.0 += constraint.jacobian.linear * (impulse * inverse_mass.linear);
-            velocity.1 += constraint.jacobian.levers[end] * impulse * inverse_mass.angular;
+            velocity.linear += constraint.jacobian.linear * (impulse * inverse_mass.linear);
+            velocity.angular += constraint.jacobian.levers[end] * impulse * inverse_mass.angular;
         }
     }
 }

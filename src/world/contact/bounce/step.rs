@@ -45,7 +45,7 @@ impl World {
             // With a restitution above 1, bodies that are wedged gain speed without end.
             let in_range = |speed: f32| speed.abs() <= MAX_MAGNITUDE;
             let mut speeds = group.solver.bodies.iter().map(|body| body.velocity);
-            if !speeds.all(|(velocity, spin)| in_range(velocity.length()) && in_range(spin)) {
+            if !speeds.all(|it| in_range(it.linear.length()) && in_range(it.angular)) {
                 continue;
             }
             let lag = source.substep() / 2.0;
@@ -106,8 +106,8 @@ fn apply(group: &Group, rapier: &mut Rapier, lag: f32) {
         .zip(&group.bodies[..group.dynamic])
     {
         let body = &mut rapier.bodies[*body];
-        body.set_linvel(solved.velocity.0 - solved.gravity * lag, true);
-        body.set_angvel(solved.velocity.1, true);
+        body.set_linvel(solved.velocity.linear - solved.gravity * lag, true);
+        body.set_angvel(solved.velocity.angular, true);
         body.set_translation(body.translation() + solved.shift, true);
     }
     for (pair, point, index) in &group.points {
