@@ -9,10 +9,16 @@ use crate::math::{Rect, Vec2};
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Path {
     points: Vec<Vec2>,
-    /// Where each contour ends in `points`, and the box around it.
-    contours: Vec<(usize, Rect)>,
+    contours: Vec<Contour>,
     /// Whether a point was not finite.
     is_spoilt: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Contour {
+    /// Where it ends in the path's `points`. It starts where the one before ends.
+    end: usize,
+    bounds: Rect,
 }
 
 impl Path {
@@ -35,7 +41,10 @@ impl Path {
             (min, max) = (min.min(*point), max.max(*point));
             self.is_spoilt |= !point.is_finite();
         }
-        self.contours.push((self.points.len(), Rect { min, max }));
+        self.contours.push(Contour {
+            end: self.points.len(),
+            bounds: Rect { min, max },
+        });
     }
 
     pub(super) fn point_count(&self) -> usize {
@@ -60,7 +69,7 @@ impl Path {
 
     /// `None` if there is nothing to draw.
     pub(super) fn bounds(&self) -> Option<Rect> {
-        let boxes = self.contours.iter().map(|(_, bounds)| *bounds);
+        let boxes = self.contours.iter().map(|contour| contour.bounds);
         boxes.reduce(Rect::union).filter(|_| !self.is_spoilt)
     }
 
@@ -68,10 +77,12 @@ impl Path {
     #[inline]
     pub(super) fn contours_near(&self, area: Rect) -> impl Iterator<Item = &[Vec2]> {
         let mut start = 0;
-        self.contours.iter().filter_map(move |&(end, bounds)| {
-            let start = std::mem::replace(&mut start, end);
-            let is_near = bounds.min.cmplt(area.max).all() && bounds.max.cmpgt(area.min).all();
-            is_near.then(|| &self.points[start..end])
-        })
+        self.contours
+            .iter()
+            .filter_map(move |&Contour { end, bounds }| {
+                let start = std::mem::replace(&mut start, end);
+                let is_near = bounds.min.cmplt(area.max).all() && bounds.max.cmpgt(area.min).all();
+                is_near.then(|| &self.points[start..end])
+            })
     }
 }

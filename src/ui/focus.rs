@@ -6,8 +6,9 @@ use super::layout::Node;
 use crate::input::{Action, Binding, Input, Key, PadAxis, PadButton, Player};
 use crate::math::Vec2;
 
-/// A held key repeats after the first of these, and then at the second.
-const REPEAT: (Duration, Duration) = (Duration::from_millis(400), Duration::from_millis(70));
+/// How long a key is held before it first repeats.
+const REPEAT_DELAY: Duration = Duration::from_millis(400);
+const REPEAT_INTERVAL: Duration = Duration::from_millis(70);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Gesture {
@@ -66,38 +67,53 @@ const GESTURES: &[(Gesture, &[Binding])] = {
     ]
 };
 
-/// The gesture that is held, and when it next repeats.
+/// Repeats a gesture while its key or button is held.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Repeat(pub Option<(Gesture, Duration)>);
+pub(super) struct Repeat {
+    held: Option<Held>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Held {
+    gesture: Gesture,
+    /// When it next repeats.
+    due: Duration,
+}
 
 impl Repeat {
+    /// When the held gesture next repeats, if there is one.
+    pub(super) fn due(&self) -> Option<Duration> {
+        self.held.map(|held| held.due)
+    }
+
     /// This frame's gesture. While a menu takes the input, a frame gets one press at a time.
     pub(super) fn gesture(&mut self, input: &Input, now: Duration) -> Option<Gesture> {
         let is = |gesture: Gesture, test: fn(Action) -> bool| {
             let bindings = GESTURES
                 .iter()
-                .filter(|it| it.0 == gesture)
-                .flat_map(|it| it.1);
+                .filter(|(known, _)| *known == gesture)
+                .flat_map(|(_, bindings)| *bindings);
             let mut states =
                 bindings.flat_map(|it| Player::all().map(|player| input.pad(player, *it)));
             states.any(test)
         };
         let pressed = GESTURES
             .iter()
-            .map(|it| it.0)
+            .map(|(gesture, _)| *gesture)
             .find(|it| is(*it, |state| state.pressed));
         let repeats =
             |it: &Gesture| !matches!(it, Gesture::Confirm | Gesture::Space | Gesture::Back);
         if pressed.is_some() {
-            self.0 = pressed
-                .filter(repeats)
-                .map(|gesture| (gesture, now + REPEAT.0));
+            self.held = pressed.filter(repeats).map(|gesture| Held {
+                gesture,
+                due: now + REPEAT_DELAY,
+            });
         }
-        self.0
-            .take_if(|(gesture, _)| !is(*gesture, |state| state.held));
-        match &mut self.0 {
-            Some((gesture, due)) if *due <= now => {
-                *due = now + REPEAT.1;
+        self.held
+            .take_if(|held| !is(held.gesture, |state| state.held));
+        match &mut self.held {
+            Some(Held { gesture, due }) if *due <= now => {
+                *due = now + REPEAT_INTERVAL;
                 Some(*gesture)
             }
             _ => pressed,

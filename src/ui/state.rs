@@ -44,12 +44,19 @@ pub struct Ui {
     panels: Vec<Shown>,
     frame: u64,
     /// Of the panels in the frame before, the topmost modal one.
-    modal: Option<(String, Anchor)>,
+    modal: Option<PanelId>,
+}
+
+/// What identifies a panel from one frame to the next.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct PanelId {
+    title: String,
+    anchor: Anchor,
 }
 
 #[derive(Debug, Default)]
 struct Shown {
-    id: (String, Anchor),
+    id: PanelId,
     modal: bool,
     /// The number of the frame that last showed it.
     frame: u64,
@@ -155,7 +162,10 @@ impl Ui {
             let modal = self.panels.iter().rfind(|shown| shown.modal);
             self.modal = modal.map(|shown| shown.id.clone());
         }
-        let id = (panel.title.to_owned(), panel.anchor);
+        let id = PanelId {
+            title: panel.title.to_owned(),
+            anchor: panel.anchor,
+        };
         let known = self.panels.extract_if(.., |shown| shown.id == id).last();
         Shown {
             id,
@@ -191,7 +201,7 @@ impl Shown {
         let gesture = has_keys
             .then(|| self.repeat.gesture(input, frame.elapsed()))
             .flatten();
-        if let Some((_, due)) = self.repeat.0.filter(|_| has_keys) {
+        if let Some(due) = self.repeat.due().filter(|_| has_keys) {
             frame.redraw_after(due.saturating_sub(frame.elapsed()));
         }
         WidgetInput {
@@ -260,7 +270,7 @@ impl Shown {
         let margin = 3.0 * style.gap();
         let size = layout::measure(&mut self.nodes, style);
         let room = frame.size() - size - 4.0 * margin;
-        let corner = 2.0 * margin + (room * self.id.1.share()).max(Vec2::splat(-margin));
+        let corner = 2.0 * margin + (room * self.id.anchor.share()).max(Vec2::splat(-margin));
         let place = |nodes: &mut [Node], scroll: f32| {
             let corner = (corner - Vec2::Y * scroll).round();
             layout::measure(nodes, style);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::World;
-use super::state::Emitter;
+use super::state::{Emitter, Stream};
 use crate::error::Result;
 use crate::graphics::{Emission, Particles};
 use crate::math::{Pose, check};
@@ -33,10 +33,13 @@ impl World {
     /// # Errors
     /// The rate is negative, or a value is not finite or is out of range.
     pub fn stream(&mut self, kind: &Particles, at: impl Into<Pose>, per_second: f32) -> Result<()> {
-        let rate = check::not_negative("the particles a second", per_second)?;
+        let per_second = check::not_negative("the particles a second", per_second)?;
         let emission = self.emission(kind, at.into())?;
         if self.emitter.streams.len() < MOST_EMISSIONS {
-            self.emitter.streams.push((emission, rate));
+            self.emitter.streams.push(Stream {
+                emission,
+                per_second,
+            });
         }
         Ok(())
     }
@@ -46,7 +49,8 @@ impl World {
         let (now, emitter) = (self.time(), &mut self.emitter);
         let emissions = &mut self.writer.snapshot.emissions;
         let mut streams = std::mem::take(&mut emitter.streams);
-        for (mut emission, rate) in streams.drain(..).filter(|(_, rate)| *rate > 0.0) {
+        for stream in streams.drain(..).filter(|it| it.per_second > 0.0) {
+            let (mut emission, rate) = (stream.emission, stream.per_second);
             // A slow stream must not let the run go idle between two of its particles.
             emitter.busy_until = emitter.busy_until.max(now + dt);
             // Counting from time 0 carries the fraction of a particle over to the next tick.

@@ -98,8 +98,8 @@ pub struct World {
     pub(super) walking: Vec<BodyId>,
     /// Scratch space for one character's walk.
     pub(super) obstacles: Vec<Obstacle>,
-    /// The first value that a setter refused since the last step: the body, and the error's text.
-    pub(super) refused: Option<(String, String)>,
+    /// The first value that a setter refused since the last step.
+    pub(super) refused: Option<Refusal>,
     /// Whether rapier has yet to see a change that may wake something.
     pub(super) edited: bool,
     /// Whether the snapshot carries debug marks.
@@ -298,11 +298,25 @@ impl World {
     }
 }
 
+/// A value that a setter refused, kept for the step to return as its error.
+#[derive(Clone)]
+pub(super) struct Refusal {
+    /// Describes the body.
+    pub what: String,
+    pub problem: String,
+}
+
+/// A stream of particles that was asked for in this tick.
+#[derive(Clone, Debug)]
+pub(super) struct Stream {
+    pub emission: Emission,
+    pub per_second: f32,
+}
+
 /// What starts particles. The particles themselves are in the snapshot.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Emitter {
-    /// Those of this tick, each with its particles a second.
-    pub streams: Vec<(Emission, f32)>,
+    pub streams: Vec<Stream>,
     /// How many the snapshot's emissions have in all.
     pub particles: u32,
     /// When the last of them has gone.

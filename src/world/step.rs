@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::World;
 use super::contact::hooks::Hooks;
+use super::state::Refusal;
 use super::velocity::Velocity;
 use crate::error::{Error, Result};
 
@@ -22,7 +23,7 @@ impl World {
     ///
     /// Fails with the first value that a setter refused, or if a body stops being finite.
     pub(crate) fn step(&mut self, dt: Duration) -> Result<()> {
-        if let Some((what, problem)) = self.refused.take() {
+        if let Some(Refusal { what, problem }) = self.refused.take() {
             return Err(Error::invalid(what, problem));
         }
         self.fit_camera();

@@ -10,8 +10,10 @@ use rapier2d::prelude as rp;
 use crate::error::{Error, Result};
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2, check};
+use crate::world::character::stride::WalkRequest;
 use crate::world::joint::assembly::joined_to;
 use crate::world::rapier::{slot_of, to_rapier};
+use crate::world::state::Refusal;
 use crate::world::{BodyRef, Character, Stride, World};
 
 /// A body in a world, to change. [`World::body_mut`] gives one.
@@ -109,7 +111,10 @@ impl<'a> BodyMut<'a> {
         if self.accepts(checked) {
             let id = self.world.id(self.handle);
             let record = &mut self.world.registry.records[slot_of(self.handle)];
-            record.walker.get_or_insert_default().request = Some((character, velocity));
+            record.walker.get_or_insert_default().request = Some(WalkRequest {
+                character,
+                velocity,
+            });
             self.world.walking.push(id);
         }
         self
@@ -276,7 +281,10 @@ impl<'a> BodyMut<'a> {
         };
         if self.world.refused.is_none() {
             let body = self.world.describe(self.handle);
-            self.world.refused = Some((format!("{body}:"), error.to_string()));
+            self.world.refused = Some(Refusal {
+                what: format!("{body}:"),
+                problem: error.to_string(),
+            });
         }
         false
     }

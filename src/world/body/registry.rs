@@ -75,8 +75,15 @@ pub(crate) struct Registry {
     /// The same, for each name.
     by_name: BTreeMap<Arc<str>, BTreeSet<(u64, u32)>>,
     needs: Needs,
-    /// The slots, generations and names of the last few named bodies to be removed, for messages.
-    departed: VecDeque<(u32, u32, Arc<str>)>,
+    /// The last few named bodies to be removed, for error messages.
+    departed: VecDeque<Departed>,
+}
+
+#[derive(Clone, Debug)]
+struct Departed {
+    slot: u32,
+    generation: u32,
+    name: Arc<str>,
 }
 
 impl Registry {
@@ -107,8 +114,11 @@ impl Registry {
         self.needs.exchange(record.needs, Needs::default());
         if let Some(name) = &record.name {
             self.departed.truncate(DEPARTED_KEPT - 1);
-            self.departed
-                .push_front((id.slot, id.generation, Arc::clone(name)));
+            self.departed.push_front(Departed {
+                slot: id.slot,
+                generation: id.generation,
+                name: Arc::clone(name),
+            });
         }
         if let Some(name) = &record.name
             && let Some(namesakes) = self.by_name.get_mut(name)
@@ -136,9 +146,8 @@ impl Registry {
     /// The name that a removed body had.
     pub(crate) fn departed_name(&self, id: BodyId) -> Option<&Arc<str>> {
         let mut departed = self.departed.iter();
-        let found =
-            departed.find(|(slot, generation, _)| (*slot, *generation) == (id.slot, id.generation));
-        found.map(|(.., name)| name)
+        let found = departed.find(|it| (it.slot, it.generation) == (id.slot, id.generation));
+        found.map(|it| &it.name)
     }
 
     /// The sum over all bodies.

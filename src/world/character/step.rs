@@ -3,8 +3,8 @@
 //! A walk is only asked for in the tick, and is worked out here. By then every platform has its
 //! orders, so it does not matter which of the two the game moved first.
 
-use super::stride::Walker;
-use super::walk::Walk;
+use super::stride::{WalkRequest, Walker};
+use super::walk::{Push, Walk};
 use crate::id::BodyId;
 use crate::world::rapier::handle_of;
 use crate::world::{BodyMut, World};
@@ -16,7 +16,11 @@ impl World {
         let mut obstacles = std::mem::take(&mut self.obstacles);
         for id in walking.drain(..) {
             let request = self.walker(id).and_then(|walker| walker.request.take());
-            let Some((character, velocity)) = request.filter(|_| dt > 0.0) else {
+            let Some(WalkRequest {
+                character,
+                velocity,
+            }) = request.filter(|_| dt > 0.0)
+            else {
                 continue;
             };
             let outcome = Walk::run(self, id, character, velocity, dt, &mut obstacles);
@@ -24,7 +28,7 @@ impl World {
                 walker.stride = outcome.stride;
             }
             BodyMut::new(self, handle_of(id)).aim(outcome.pose);
-            if let Some((body, impulse)) = outcome.push {
+            if let Some(Push { body, impulse }) = outcome.push {
                 BodyMut::new(self, body).apply_impulse(impulse);
             }
         }

@@ -115,6 +115,12 @@ pub struct Stride {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Walker {
     pub stride: Stride,
-    /// The settings and the velocity of the walk that the next step will work out.
-    pub request: Option<(Character, Vec2)>,
+    /// The walk that the next step will work out.
+    pub request: Option<WalkRequest>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WalkRequest {
+    pub character: Character,
+    pub velocity: Vec2,
 }

@@ -27,7 +27,14 @@ const LEAST_WEDGE: f32 = 0.3;
 pub(super) struct Outcome {
     pub pose: rp::Pose,
     pub stride: Stride,
-    pub push: Option<(rp::RigidBodyHandle, Vec2)>,
+    pub push: Option<Push>,
+}
+
+/// The impulse that a character gives to a body that it walks into.
+#[derive(Clone, Copy)]
+pub(super) struct Push {
+    pub body: rp::RigidBodyHandle,
+    pub impulse: Vec2,
 }
 
 pub(super) struct Walk<'a> {
@@ -43,7 +50,7 @@ pub(super) struct Walk<'a> {
     /// The least y of a normal that can be stood on.
     level_enough: f32,
     stride: Stride,
-    push: Option<(rp::RigidBodyHandle, Vec2)>,
+    push: Option<Push>,
 }
 
 impl Walk<'_> {
@@ -248,7 +255,10 @@ impl Walk<'_> {
             let fleeing = -body.linvel().dot(normal);
             let most = self.character.push_force * self.dt;
             let impulse = ((speed - fleeing) * body.mass()).clamp(0.0, most);
-            self.push = Some((handle, -normal * impulse));
+            self.push = Some(Push {
+                body: handle,
+                impulse: -normal * impulse,
+            });
             kept = (fleeing + impulse / body.mass()).max(0.0);
         }
         self.stride.velocity += normal * (speed - kept).max(0.0);

@@ -42,6 +42,13 @@ struct Change {
     colliders: [rp::ColliderHandle; 2],
 }
 
+/// A removed collider, and the body that it belonged to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Departed {
+    collider: Raw,
+    body: Raw,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct ContactTracker {
     collector: Collector,
@@ -49,7 +56,7 @@ pub(crate) struct ContactTracker {
     /// Contacts whose beginning is not yet reported, each with the colliders that began it.
     waiting: Vec<(Pair, [rp::ColliderHandle; 2])>,
     /// Colliders removed since the last step, with their bodies.
-    departed: Vec<(Raw, Raw)>,
+    departed: Vec<Departed>,
     /// Scratch space: one step's events.
     changes: Vec<Change>,
 }
@@ -62,7 +69,10 @@ impl ContactTracker {
     /// To be called before a body's colliders are removed: their last events come later.
     pub(crate) fn note_departure(&mut self, rapier: &Rapier, body: rp::RigidBodyHandle) {
         let colliders = rapier.bodies[body].colliders().iter();
-        let owned = colliders.map(|collider| (collider.into_raw_parts(), body.into_raw_parts()));
+        let owned = colliders.map(|collider| Departed {
+            collider: collider.into_raw_parts(),
+            body: body.into_raw_parts(),
+        });
         self.departed.extend(owned);
     }
 
@@ -129,9 +139,9 @@ impl ContactTracker {
         let owner = |collider: rp::ColliderHandle, known: Option<rp::RigidBodyHandle>| match known {
             Some(body) => Some(body.into_raw_parts()),
             None => (self.departed)
-                .binary_search_by_key(&collider.into_raw_parts(), |(collider, _)| *collider)
+                .binary_search_by_key(&collider.into_raw_parts(), |it| it.collider)
                 .ok()
-                .map(|index| self.departed[index].1),
+                .map(|index| self.departed[index].body),
         };
         self.changes.clear();
         self.changes

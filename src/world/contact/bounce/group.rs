@@ -24,12 +24,28 @@ pub(crate) struct Group {
     /// The bodies of `solver`: first the dynamic ones, and then those that they lean on.
     pub(super) bodies: Vec<rp::RigidBodyHandle>,
     pub(super) dynamic: usize,
-    /// Each contact point with its pair, and its index among the constraints.
-    pub(super) points: Vec<([rp::ColliderHandle; 2], ContactPoint, usize)>,
+    pub(super) points: Vec<GroupPoint>,
     pub(super) solver: Solver,
     /// The dynamic bodies that have been in a group in this step.
     pub(super) taken: FxHashSet<rp::RigidBodyHandle>,
-    pub(super) starts: Vec<(rp::RigidBodyHandle, f32)>,
+    pub(super) starts: Vec<Start>,
+}
+
+/// A contact point of a group.
+#[derive(Clone, Copy)]
+pub(super) struct GroupPoint {
+    pub colliders: [rp::ColliderHandle; 2],
+    pub point: ContactPoint,
+    /// The index of its normal constraint in the solver. Its friction constraint is the next.
+    pub constraint: usize,
+}
+
+/// A body that is about to bounce, from which a group is gathered.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
+    pub body: rp::RigidBodyHandle,
+    /// Its greatest closing speed, in metres a second.
+    pub speed: f32,
 }
 
 /// What a group is gathered from.
@@ -132,8 +148,11 @@ impl Group {
                     coefficient: data.friction,
                     surface_speed: solved.tangent_velocity.dot(data.normal.perp()),
                 };
-                self.points
-                    .push((handles, point, self.solver.constraints.len()));
+                self.points.push(GroupPoint {
+                    colliders: handles,
+                    point,
+                    constraint: self.solver.constraints.len(),
+                });
                 (self.solver).add(indices, Jacobian::along(data.normal, point.arms), contact);
                 (self.solver).add(
                     indices,

@@ -2,7 +2,7 @@
 
 use rapier2d::prelude as rp;
 
-use super::group::{Group, Source, gap_at};
+use super::group::{Group, GroupPoint, Source, Start, gap_at};
 use super::solver::Law;
 use crate::math::check::MAX_MAGNITUDE;
 use crate::world::World;
@@ -21,17 +21,18 @@ impl World {
         group.starts.clear();
         let source = Source {
             rapier: &self.rapier,
-
             joints: &self.joints,
             dt,
         };
         let awake = self.rapier.islands.active_bodies();
-        (group.starts).extend(awake.filter_map(|body| Some((body, fastest_impact(body, source)?))));
+        (group.starts).extend(awake.filter_map(|body| {
+            let speed = fastest_impact(body, source)?;
+            Some(Start { body, speed })
+        }));
         for index in 0..group.starts.len() {
-            let (start, speed) = group.starts[index];
+            let Start { body: start, speed } = group.starts[index];
             let source = Source {
                 rapier: &self.rapier,
-
                 joints: &self.joints,
                 dt,
             };
@@ -110,8 +111,14 @@ fn apply(group: &Group, rapier: &mut Rapier, lag: f32) {
         body.set_angvel(solved.velocity.angular, true);
         body.set_translation(body.translation() + solved.shift, true);
     }
-    for (pair, point, index) in &group.points {
-        let [contact, friction] = [0, 1].map(|offset| &group.solver.constraints[index + offset]);
+    for GroupPoint {
+        colliders,
+        point,
+        constraint,
+    } in &group.points
+    {
+        let [contact, friction] =
+            [0, 1].map(|offset| &group.solver.constraints[constraint + offset]);
         if contact.total <= 0.0 {
             continue;
         }
@@ -120,7 +127,7 @@ fn apply(group: &Group, rapier: &mut Rapier, lag: f32) {
             push: Default::default(),
             ..*point
         };
-        let sum = rapier.bounced.entry(*pair).or_insert(none);
+        let sum = rapier.bounced.entry(*colliders).or_insert(none);
         sum.impulse += contact.total;
         sum.push += point.normal * contact.total + point.normal.perp() * friction.total;
         sum.speed = sum.speed.max(contact.closing);

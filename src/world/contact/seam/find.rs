@@ -6,7 +6,7 @@
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude as rp;
 
-use super::table::{GRAZE, Seam};
+use super::table::{FoundSeam, GRAZE, Seam};
 use crate::world::World;
 use crate::world::collider::outline::sides;
 use crate::world::collider::user_data::UserData;
@@ -34,24 +34,24 @@ impl World {
             self.seams_around(own, &mut found);
         }
         // The order of a search depends on earlier queries, and that of the hooks reaches rapier.
-        found.sort_unstable_by_key(|(own, seam)| {
-            [own.into_raw_parts(), seam.neighbour.into_raw_parts()]
+        found.sort_unstable_by_key(|FoundSeam { collider, seam }| {
+            [collider.into_raw_parts(), seam.neighbour.into_raw_parts()]
         });
-        for group in found.chunk_by(|a, b| a.0 == b.0) {
-            let own = group[0].0;
+        for group in found.chunk_by(|a, b| a.collider == b.collider) {
+            let own = group[0].collider;
             let (seams, colliders) = (
                 self.seams.by_collider.entry(own).or_default(),
                 &mut self.rapier.colliders,
             );
             let is_renewed =
-                |old: &Seam| group.iter().any(|(_, new)| new.neighbour == old.neighbour);
+                |old: &Seam| group.iter().any(|new| new.seam.neighbour == old.neighbour);
             seams.retain(|old| {
                 !is_renewed(old)
                     && old
                         .neighbour(colliders[own].position(), colliders)
                         .is_some()
             });
-            seams.extend(group.iter().map(|(_, seam)| seam));
+            seams.extend(group.iter().map(|new| new.seam));
             let hooks = colliders[own].active_hooks();
             if !hooks.contains(HOOKS) {
                 colliders[own].set_active_hooks(hooks | HOOKS);
@@ -62,7 +62,7 @@ impl World {
     }
 
     /// Adds the seams of `own`, and those that its neighbours have with it.
-    fn seams_around(&self, own: Candidate<'_>, found: &mut Vec<(rp::ColliderHandle, Seam)>) {
+    fn seams_around(&self, own: Candidate<'_>, found: &mut Vec<FoundSeam>) {
         if own.collider.is_sensor() || (own.body.is_dynamic() && own.body.colliders().len() == 1) {
             return;
         }
@@ -88,11 +88,7 @@ impl World {
     }
 }
 
-fn add_seams(
-    own: Candidate<'_>,
-    neighbour: Candidate<'_>,
-    found: &mut Vec<(rp::ColliderHandle, Seam)>,
-) {
+fn add_seams(own: Candidate<'_>, neighbour: Candidate<'_>, found: &mut Vec<FoundSeam>) {
     let (shape, to_neighbour) = (
         neighbour.collider.shape(),
         neighbour.pose.inv_mul(&own.pose),
@@ -142,7 +138,10 @@ fn add_seams(
                         neighbour: neighbour.handle,
                         meets,
                     };
-                    found.push((own.handle, seam));
+                    found.push(FoundSeam {
+                        collider: own.handle,
+                        seam,
+                    });
                 }
             }
         }

@@ -32,7 +32,14 @@ pub(crate) struct Seam {
 pub(crate) struct Seams {
     pub(super) by_collider: FxHashMap<rp::ColliderHandle, Vec<Seam>>,
     /// Scratch space.
-    pub(super) found: Vec<(rp::ColliderHandle, Seam)>,
+    pub(super) found: Vec<FoundSeam>,
+}
+
+/// A seam that has yet to be filed under its collider.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FoundSeam {
+    pub collider: rp::ColliderHandle,
+    pub seam: Seam,
 }
 
 impl Seam {
