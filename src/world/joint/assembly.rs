@@ -1,4 +1,5 @@
-//! Assemblies: dynamic bodies that are joined to each other. They wake and sleep as one.
+//! An assembly is a set of dynamic bodies connected by joints, such as a chain or a car. Unlike an
+//! island, it does not extend through contacts. Its bodies wake and sleep together.
 
 use std::collections::VecDeque;
 
@@ -11,17 +12,19 @@ use crate::math::Vec2;
 use crate::world::contact::points::Impulse;
 use crate::world::rapier::Rapier;
 
-/// Extra passes over one joint in a substep.
+/// The extra solver passes that an assembly may get in a substep, times its number of joints.
 const PASS_BUDGET: usize = 512;
+/// The extra passes that are always allowed, and the limit while touching other dynamic bodies.
 const PASSES_IN_A_CROWD: usize = 7;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Assembly {
-    /// Each comes after the member that it hangs from.
+    /// A breadth-first spanning tree from the anchors: each member comes after its parent.
     pub members: Vec<Member>,
     pub joints: Vec<AssemblyJoint>,
     /// Whether it is joined to a body that is not dynamic.
     pub anchored: bool,
+    /// The extra solver passes that it would get with no budget.
     passes_needed: usize,
     /// Whether it touched another dynamic body in the last step.
     pub crowded: bool,
@@ -32,10 +35,13 @@ pub(crate) struct Assembly {
 #[derive(Clone, Debug)]
 pub(crate) struct Member {
     pub handle: rp::RigidBodyHandle,
-    /// The joint by which it is nearest to an anchor, or to the first member.
+    /// The index in `joints` of the joint to its parent or anchor. `None` for the root of an
+    /// unanchored assembly.
     pub hangs_by: Option<usize>,
+    /// How many of its joints have a spring.
     pub springs: f32,
-    /// Scratch space: the impulse and angular impulse of a step that nothing explains yet.
+    /// Scratch space for `load`: the part of the step's change in momentum that is not yet
+    /// attributed to a force, contact or joint.
     pub unexplained: Impulse,
     /// Whether its rotation was free in the last step.
     pub turns: bool,
@@ -45,15 +51,15 @@ pub(crate) struct Member {
 #[derive(Clone, Debug)]
 pub(crate) struct AssemblyJoint {
     pub handle: rp::ImpulseJointHandle,
-    /// Its bodies among the members, or `None` for one that is not dynamic.
+    /// The indices of its two bodies in `members`, or `None` for one that is not dynamic.
     pub ends: [Option<usize>; 2],
     /// Whether it must be tuned before every step.
     pub varies: bool,
     pub bearing: Bearing,
 }
 
-/// How a joint stood after a step. The second pass over loads works from this, so that it waits
-/// for neither the joint nor its bodies to come from memory again.
+/// A joint's lever arms and load after a step. They are copied here so that the second pass of
+/// `load` need not fetch the joint and its bodies again, which would miss the cache.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bearing {
     pub arms: [Vec2; 2],
@@ -62,7 +68,7 @@ pub(crate) struct Bearing {
     pub load: Load,
 }
 
-/// The loads that a joint can have borne beyond the first guess.
+/// The kinds of load that a joint can transmit in its current state.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum Holds {
     #[default]
@@ -89,7 +95,7 @@ pub(super) fn find_all(rapier: &Rapier, joints: &Joints) -> Vec<Assembly> {
     assemblies
 }
 
-/// `body`, and all that joints lead to from it through bodies that `passes` accepts.
+/// `body`, and every body connected to it by joints through bodies that `passes` accepts.
 pub(crate) fn joined_to(
     rapier: &Rapier,
     body: rp::RigidBodyHandle,
@@ -111,7 +117,7 @@ fn is_member(rapier: &Rapier, body: rp::RigidBodyHandle) -> bool {
     rapier.bodies[body].is_dynamic() && rapier.bodies[body].is_enabled()
 }
 
-/// `places` gets the index of each member.
+/// Builds the assembly that contains `start`, and adds each member's index to `places`.
 fn around(
     rapier: &Rapier,
     joints: &Joints,
@@ -156,7 +162,7 @@ fn around(
         for (other, joint) in joints_of(body) {
             let now = Geometry::of(rapier, joints, joint);
             member.springs += f32::from(now.kind().spring().is_some());
-            // A joint is listed by the later of its members.
+            // List each joint once, when the later of its two members is reached.
             if places.get(&other).is_some_and(|place| *place > index) {
                 continue;
             }
@@ -181,9 +187,10 @@ impl Assembly {
         !rapier.bodies[self.members[0].handle].is_sleeping()
     }
 
-    /// How many more passes its solver needs. Each pass hands a load on by one joint, and only by
-    /// the share that the lighter body can take. rapier's warm start is no help, since it solves each
-    /// row right after warming it.
+    /// How many extra solver passes the assembly needs. A pass carries a load across one joint, and
+    /// only the fraction that the lighter body can take, so the need grows with the mass ratio.
+    /// rapier's warm starting does not help, since it solves each constraint right after warm
+    /// starting it.
     fn passes_needed(&self, rapier: &Rapier, joints: &Joints) -> usize {
         let masses = self
             .members
@@ -192,7 +199,8 @@ impl Assembly {
         let (least, most) = masses.fold((f32::MAX, 0.0_f32), |(least, most), mass| {
             (least.min(mass), most.max(mass))
         });
-        // A motor is solved as if its body were free, so it feels none of an arm's inertia.
+        // rapier solves a motor as if its body turned freely about its centre of mass. The more
+        // inertia the joint's lever arm adds, the more passes the motor takes to converge.
         let for_motors = self.joints.iter().map(|joint| {
             let now = Geometry::of(rapier, joints, joint.handle);
             let (free, inverse_masses) = (now.motor_jacobian(), now.inverse_masses());
@@ -209,7 +217,8 @@ impl Assembly {
         for_motors.fold(most / least / 16.0, f32::max) as usize
     }
 
-    /// The extra passes that it gets. All that it touches gets them too, so a crowd allows few.
+    /// The extra solver passes that the assembly gets. They apply to its whole island, so it gets
+    /// few while it touches other dynamic bodies.
     pub(super) fn extra_passes(&self) -> usize {
         let affordable = if self.crowded {
             0

@@ -1,4 +1,4 @@
-//! From our definition of a joint to rapier's, and back. `tuning` adds limits, motors and springs.
+//! Converts a [`Joint`] to rapier's joint, and back. `tuning` adds limits, motors and springs.
 
 use rapier2d::prelude as rp;
 
@@ -28,7 +28,7 @@ pub(super) fn generic_joint(joint: &Joint, [a, b]: [rp::Pose; 2]) -> rp::Generic
         JointKind::Prismatic { axis } | JointKind::Wheel { axis, .. } => axis.normalize(),
         _ => Vec2::X,
     };
-    // The two frames are parallel in the world, which makes this stance the joint's zero.
+    // The two frames start parallel in the world, so the joint's angle is 0 in the current poses.
     let rotation = rp::Rotation::from_cos_sin_unchecked(along.x, along.y);
     generic.local_frame1 = a.inv_mul(&rp::Pose::from_parts(joint.anchor_a, rotation));
     generic.local_frame2 = b.inv_mul(&rp::Pose::from_parts(joint.anchor_b, rotation));
@@ -36,16 +36,16 @@ pub(super) fn generic_joint(joint: &Joint, [a, b]: [rp::Pose; 2]) -> rp::Generic
     generic
 }
 
-/// rapier's vectorised solver takes a joint's turning row last and its plain one takes it first, so
-/// the impulses that they leave mean different things. A coupled limit on an axis that is locked
-/// anyway has no effect but to select the plain one.
+/// Forces a joint onto rapier's scalar solver. The SIMD solver orders the angular constraint last
+/// and the scalar one orders it first, so their stored impulses mean different things, and `load`
+/// must know which it reads. A coupled limit on an axis that is already locked has no other effect.
 fn unvectorised(mut joint: rp::GenericJoint) -> rp::GenericJoint {
     joint.coupled_axes |= rp::JointAxesMask::LIN_Y;
     joint.limit_axes |= rp::JointAxesMask::LIN_Y;
     joint
 }
 
-/// The definition that makes the same joint between the bodies as they stand now.
+/// A definition that would recreate this joint from the bodies' current poses.
 pub(super) fn restated(now: &Geometry<'_>) -> Joint {
     let mut joint = now.record.definition;
     if now.bodies.map(|body| *body.position()) == now.record.stance {
@@ -54,13 +54,14 @@ pub(super) fn restated(now: &Geometry<'_>) -> Joint {
     let length = rest_length(&joint);
     let [on_a, on_b] = now.anchors;
     (joint.anchor_a, joint.anchor_b) = (on_b, on_b);
-    // How far the new zero is from the old, for the limits and for a motor's target.
+    // The new joint's position is 0 in the current poses, so its limits and its motor's target
+    // shift by these amounts.
     let (mut travel, mut driven) = (now.position(), now.position());
     match &mut joint.kind {
         JointKind::Revolute | JointKind::Weld => {}
         JointKind::Prismatic { axis } => *axis = now.axis(),
         JointKind::Wheel { axis, .. } => {
-            // The spring's point of rest stays where it is on the chassis.
+            // The suspension's rest point stays where it is on the chassis.
             (*axis, joint.anchor_a) = (now.axis(), on_a);
             (travel, driven) = (0.0, now.angle());
         }

@@ -1,4 +1,4 @@
-//! The pointer's hold on a body.
+//! Pulls a grabbed body towards the pointer, as Box2D's mouse joint does.
 //!
 //! A dynamic body is pulled by a bounded impulse before each step, so walls and joints still hold.
 
@@ -8,11 +8,11 @@ use rapier2d::prelude as rp;
 use crate::id::BodyId;
 use crate::math::Vec2;
 
-/// The held point closes on the pointer at this many times their distance, each second.
+/// The held point's target speed for each metre between it and the pointer, per second.
 const EAGERNESS: f32 = 20.0;
 /// The hardest pull, in metres a second squared.
 const MAX_ACCELERATION: f32 = 600.0;
-/// How fast a held body's swinging dies down, per second.
+/// The angular damping of a held body, per second.
 const SPIN_DAMPING: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -34,11 +34,12 @@ impl Drag {
         body.set_angvel(body.angvel() / (1.0 + SPIN_DAMPING * dt), true);
         let point = body.position() * self.grip;
         let wanted = (self.target - point) * EAGERNESS.min(0.5 / dt);
-        // Half of a step's gain in speed shows in that step's travel.
+        // Gravity adds to the velocity during the step, and half of that gain shows in the step's
+        // travel. Cancel that half.
         let falling = gravity * body.gravity_scale() * dt / 2.0;
         let change = wanted - body.velocity_at_point(point) - falling;
 
-        // How the held point's velocity answers to an impulse there, times the mass.
+        // The inverse effective mass matrix at the held point, multiplied by the body's mass.
         let mass = body.mass();
         let arm = (point - body.center_of_mass()).perp();
         let turning = body.mass_properties().effective_world_inv_inertia * mass;

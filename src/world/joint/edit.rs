@@ -107,9 +107,10 @@ impl World {
             return Ok(());
         }
         self.joints.record_mut(handle).definition = new;
-        // A game may set a motor in every tick, which must not cost a search for assemblies.
-        // By reference: given `old` by value, an optimised build passes the copy that `change` has
-        // overwritten (https://github.com/rust-lang/rust/issues/155241).
+        // A game may set a motor in every tick, so assemblies are rebuilt only if the limits or the
+        // kind of motor change. The closure takes a reference: given `old` by value, an optimised
+        // build passes the copy that `change` has overwritten
+        // (https://github.com/rust-lang/rust/issues/155241).
         let outline = |joint: &Joint| {
             (
                 joint.limits,
@@ -130,7 +131,8 @@ impl World {
         Ok(())
     }
 
-    /// A hinge's limits hold up to whole turns, so its angle is counted from the nearest of those.
+    /// rapier enforces a hinge's limits modulo whole turns. If the tracked angle is far outside
+    /// them, this moves it by whole turns to the value nearest their midpoint.
     fn count_turns_from_limits(&mut self, handle: rp::ImpulseJointHandle) {
         let now = Geometry::of(&self.rapier, &self.joints, handle);
         if let (JointKind::Revolute, Some([min, max])) = (now.kind(), now.record.definition.limits)
@@ -167,19 +169,22 @@ impl World {
         }
     }
 
+    /// Enables the joint only if both bodies are enabled, and turns on the contact hooks that their
+    /// colliders need because of it.
     fn refresh_joint(&mut self, handle: rp::ImpulseJointHandle) {
         let rapier = &mut *self.rapier;
         let Some(joint) = rapier.impulse_joints.get_mut(handle, true) else {
             return;
         };
         let ends = [joint.body1(), joint.body2()].map(|body| &rapier.bodies[body]);
-        // rapier would switch a joint back on as soon as either of its bodies is brought back.
+        // rapier would re-enable a joint as soon as either of its bodies is re-enabled.
         joint
             .data
             .set_enabled(ends.iter().all(|body| body.is_enabled()));
         let definition = &self.joints.record(handle).definition;
         if definition.motor.is_some() || matches!(definition.kind, JointKind::Wheel { .. }) {
-            // It may be a wheel, whose contacts `rolling` must see.
+            // A ball on this joint may be a wheel, and `contact::rolling` must then see its
+            // contacts.
             for collider in ends
                 .iter()
                 .filter(|body| body.is_dynamic())
@@ -201,7 +206,8 @@ impl World {
         let cost = |body: &&rp::RigidBody| (body.is_fixed(), body.colliders().len());
         for collider in std::cmp::min_by_key(ends[0], ends[1], cost).colliders() {
             let collider = &mut rapier.colliders[*collider];
-            // rapier keeps a contact from before the joint until something marks it as changed.
+            // rapier keeps a contact from before the joint existed until a collider is marked as
+            // changed. Setting the same shape again marks it.
             collider.set_shape(collider.shared_shape().clone());
             if needs_hook {
                 let hooks = collider.active_hooks() | rp::ActiveHooks::FILTER_CONTACT_PAIRS;

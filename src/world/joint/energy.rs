@@ -1,8 +1,9 @@
-//! Keeps the energy of an assembly that swings freely.
+//! Restores the energy that the solver takes from a freely swinging assembly.
 //!
-//! In each substep rapier removes the velocity that leads off a joint's arc, and does not turn it
-//! onto the arc instead. A swing thus loses the square of each substep's angle as a share of its
-//! energy. Where nothing else can have taken any, that loss is measured and given back.
+//! In each substep rapier projects out the velocity that violates a joint, where exact motion would
+//! rotate it. A swing thus loses a fraction of its energy equal to the square of the substep's
+//! angle. When no contact, motor, spring or limit can have done work, the loss is measured and
+//! restored by scaling the velocities.
 
 use rapier2d::prelude as rp;
 
@@ -15,13 +16,14 @@ use crate::world::jacobian::Jacobian;
 use crate::world::rapier::{Rapier, slot_of};
 use crate::world::velocity::Velocity;
 
-/// How many times the expected loss may be given back. A greater loss is real: a rope jerked taut.
+/// At most this multiple of the predicted loss is restored. A greater loss is physical, as when a
+/// rope is jerked taut.
 const ALLOWANCE: f32 = 3.0;
-/// The share of the kinetic energy that may stay owed, to even out over the steps.
+/// The unrestored loss that may carry over to later steps, as a fraction of the kinetic energy.
 const MOST_OWED: f32 = 0.002;
 
-/// To be called after a step in which the assembly touched nothing. `turning` is the fastest
-/// [`free_turn`] of its joints, and `before` has each slot's motion as the step began.
+/// Restores an assembly's lost energy, after a step in which no contact pushed it. `turning` is the
+/// greatest [`free_turn`] of its joints, and `before` has each slot's motion as the step began.
 pub(super) fn keep(
     assembly: &mut Assembly,
     rapier: &mut Rapier,
@@ -40,7 +42,8 @@ pub(super) fn keep(
             .iter()
             .map(|member| &rapier.bodies[member.handle])
     };
-    // Only the motion about its own centre is scaled, so that a free assembly keeps its momentum.
+    // Scale only the motion relative to the centre of mass, so that an unanchored assembly keeps
+    // its linear momentum.
     let drift = if assembly.anchored {
         Vec2::ZERO
     } else {
@@ -67,7 +70,7 @@ pub(super) fn keep(
             (body.mass() * body.linvel().distance_squared(drift) + inertia * spin * spin) / 2.0;
     }
     let expected = kinetic * turning * turning * substep * dt;
-    // A height is known only to the last bit of a position.
+    // Potential energy is only as precise as an `f32` position, so ignore a loss within that noise.
     let rounding = 32.0 * f32::EPSILON * rounding;
     let excess = owed - owed.max(-rounding).min(rounding);
     let paid = excess.max(-kinetic / 2.0).min(ALLOWANCE * expected);
@@ -87,7 +90,8 @@ pub(super) fn keep(
     }
 }
 
-/// In radians a second, or `None` if a motor, spring, limit or moving anchor may have done work.
+/// The fastest rotation at a joint, in radians a second: of either body, or of a rope itself.
+/// `None` if a motor, spring, limit or moving anchor may have done work.
 pub(super) fn free_turn(now: &Geometry<'_>) -> Option<f32> {
     let (joint, limits) = (&now.record.definition, &now.live.data.limits);
     let does_work = joint.kind.spring().is_some()

@@ -1,4 +1,4 @@
-//! A joint as it stands now: its ends, position and speed, and the directions in which it holds.
+//! A joint's current geometry: its anchors, position, speed and Jacobians.
 
 use std::f32::consts::TAU;
 
@@ -13,9 +13,10 @@ use crate::world::velocity::Velocity;
 
 pub(crate) struct Geometry<'a> {
     pub record: &'a JointRecord,
+    /// rapier's joint.
     pub live: &'a rp::ImpulseJoint,
     pub bodies: [&'a rp::RigidBody; 2],
-    /// In the world.
+    /// The anchors on `a` and `b`, in world coordinates.
     pub anchors: [Vec2; 2],
     /// From each centre of mass to where the joint acts: the anchor on `b`.
     pub arms: [Vec2; 2],
@@ -50,18 +51,19 @@ impl<'a> Geometry<'a> {
         self.bodies.map(InverseMass::of)
     }
 
-    /// The direction of a rail, a wheel's slide, a rope or a spring.
+    /// The unit direction of a prismatic or wheel joint's axis, or along a rope or a spring.
     pub(crate) fn axis(&self) -> Vec2 {
         match self.kind() {
             JointKind::Rope | JointKind::Spring { .. } => {
                 (self.anchors[1] - self.anchors[0]).normalize_or_zero()
             }
-            // rapier's `local_axis1` adds the anchor to it.
+            // Not rapier's `local_axis1`, which wrongly adds the anchor to the axis.
             _ => *self.bodies[0].rotation() * (self.live.data.local_frame1.rotation * Vec2::X),
         }
     }
 
-    /// Of the angles that the two rotations allow, the one nearest to `guess`.
+    /// The joint's angle. The bodies' rotations fix it only modulo whole turns, so this gives the
+    /// value nearest to `guess`.
     pub(crate) fn angle_near(&self, guess: f32) -> f32 {
         let [a, b] = self.bodies.map(|body| *body.rotation());
         let angle = ((a * self.record.zero).inverse() * b).angle();
@@ -79,7 +81,7 @@ impl<'a> Geometry<'a> {
         }
     }
 
-    /// The row along which `position` grows.
+    /// The Jacobian of `position`.
     pub(in crate::world) fn free_jacobian(&self) -> Jacobian {
         match self.kind() {
             JointKind::Revolute | JointKind::Weld => Jacobian::TURN,
@@ -87,7 +89,7 @@ impl<'a> Geometry<'a> {
         }
     }
 
-    /// The row along which a motor drives.
+    /// The Jacobian of the axis that a motor drives.
     pub(in crate::world) fn motor_jacobian(&self) -> Jacobian {
         match self.kind() {
             JointKind::Prismatic { .. } => self.free_jacobian(),
@@ -99,8 +101,8 @@ impl<'a> Geometry<'a> {
         jacobian.speed(self.bodies.map(Velocity::of))
     }
 
-    /// The rows that it locks, with the index of each among rapier's impulses. They are made
-    /// independent in the same order as rapier does it.
+    /// The Jacobians of the joint's locked axes. They are orthogonalised in the same order as in
+    /// rapier, so that its stored impulses apply to them.
     #[inline]
     pub(in crate::world) fn locks(&self) -> Locks {
         let indices: &[usize] = match self.kind() {
@@ -129,6 +131,7 @@ impl<'a> Geometry<'a> {
 }
 
 pub(in crate::world) struct Locks {
+    /// For each Jacobian, the index of its impulse in rapier's joint.
     pub indices: &'static [usize],
     jacobians: [Jacobian; 3],
 }

@@ -1,4 +1,4 @@
-//! Taking hold of a body, dragging it and letting it go.
+//! The methods that grab, drag and release a body. `drag` computes the pull.
 
 use super::drag::Drag;
 use crate::error::Result;

@@ -1,8 +1,9 @@
-//! The force and torque that each joint of an assembly bore in a step.
+//! Measures the reaction force and torque of each joint of an assembly over a step.
 //!
-//! rapier keeps only the impulses of the last substep, which miss a jerk in an earlier one. So those
-//! are a first guess. What they leave unexplained of each body's change of momentum is then put down
-//! to the joint that the body hangs by, from the far ends inwards. Without loops, that is exact.
+//! rapier keeps only the impulses of the last substep, which miss a jerk in an earlier one, so they
+//! serve as a first estimate. Whatever they leave unexplained of a body's change in momentum is
+//! then attributed to the joint to its parent, from the leaves of the spanning tree inwards. That
+//! is exact for an assembly without loops.
 
 use rapier2d::prelude as rp;
 
@@ -18,8 +19,9 @@ use crate::world::jacobian::Jacobian;
 /// A rope is taut within this many metres of its length.
 pub(crate) const TAUT: f32 = 0.002;
 
-/// The first pass, for one joint. Each member's `unexplained` must hold what its joints gave it in
-/// a step of `dt` seconds.
+/// The first pass: estimates a joint's load from the last substep, and subtracts that from its
+/// members' `unexplained`. Those must start as the total impulse from joints in this step of `dt`
+/// seconds.
 pub(super) fn guess(
     joint: &mut AssemblyJoint,
     members: &mut [Member],
@@ -43,7 +45,8 @@ pub(super) fn guess(
     explain(joint, members, whole_step);
 }
 
-/// The second pass, once every joint has its guess.
+/// The second pass, once every joint has an estimate: adds each member's unexplained impulse to the
+/// load of the joint to its parent.
 pub(super) fn settle(assembly: &mut Assembly, dt: f32) {
     for place in (0..assembly.members.len()).rev() {
         let member = &assembly.members[place];
@@ -58,11 +61,11 @@ pub(super) fn settle(assembly: &mut Assembly, dt: f32) {
     }
 }
 
-/// The impulse and the twist about its anchor that `b` got in the last substep.
+/// The impulse that the joint gave `b` in the last substep. The angular part is about the anchor.
 fn last_substep(now: &Geometry<'_>) -> Impulse {
     let (data, locks) = (&now.live.data, now.locks());
     let locked = locks.jacobians().iter().zip(locks.indices);
-    // rapier's impulses are those on `a`.
+    // rapier stores the impulses on `a`, hence the negation.
     let mut sum = locked.fold(Jacobian::default(), |sum, (jacobian, index)| {
         sum.plus(*jacobian, -now.live.impulses[*index])
     });
@@ -112,7 +115,8 @@ fn holds(now: &Geometry<'_>) -> Holds {
     }
 }
 
-/// What the joint can have borne, as a load on `b`, of what is unexplained at its `end`.
+/// The part of `member`'s unexplained impulse that the joint can transmit, expressed as an impulse
+/// on `b`. `end` is 0 if the member is `a`, and 1 if it is `b`.
 fn share_of(bearing: &Bearing, end: usize, member: &Member) -> Impulse {
     let Impulse { linear, angular } = member.unexplained;
     let (linear, angular) = match bearing.holds {
@@ -130,7 +134,7 @@ fn share_of(bearing: &Bearing, end: usize, member: &Member) -> Impulse {
     }
 }
 
-/// Takes a load on `b`, and its opposite on `a`, off what is unexplained of the two.
+/// Subtracts `impulse` from the unexplained impulse of `b`, and its opposite from that of `a`.
 fn explain(joint: &AssemblyJoint, members: &mut [Member], impulse: Impulse) {
     let Impulse { linear, angular } = impulse;
     for (end, sign) in [(0, -1.0), (1, 1.0)] {

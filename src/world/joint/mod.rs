@@ -1,4 +1,4 @@
-//! Joints, and the pointer's hold on a body.
+//! Joints, and dragging a body with the pointer (Box2D's mouse joint).
 
 pub(super) mod assembly;
 pub(super) mod build;

@@ -1,4 +1,4 @@
-//! Reading a living joint.
+//! Reading a joint's state.
 
 use std::fmt;
 
@@ -57,7 +57,7 @@ impl World {
 }
 
 impl<'a> BodyRef<'a> {
-    /// The joints that it has, in no set order.
+    /// The joints attached to this body, in no set order.
     pub fn joints(&self) -> impl Iterator<Item = JointRef<'a>> + use<'a> {
         let world = self.world;
         let joints = world.rapier.impulse_joints.attached_joints(self.handle);
@@ -66,12 +66,12 @@ impl<'a> BodyRef<'a> {
 }
 
 impl<'a> JointRef<'a> {
-    /// Its id.
+    /// The joint's id.
     pub fn id(&self) -> JointId {
         joint_id_of(self.handle, self.world.lineage())
     }
 
-    /// Its kind.
+    /// The kind of joint.
     pub fn joint_type(&self) -> JointType {
         self.now().kind().joint_type()
     }
@@ -82,13 +82,13 @@ impl<'a> JointRef<'a> {
         [joint.a, joint.b]
     }
 
-    /// Where it holds `a` and `b`, in the world.
+    /// The anchor points on `a` and `b`, in world coordinates.
     pub fn anchors(&self) -> [Vec2; 2] {
         self.now().anchors
     }
 
-    /// The [angle](Self::angle) of a hinge or a weld. In metres, the travel of a rail or a wheel
-    /// along its axis, or the length of a rope or a spring.
+    /// For a hinge or a weld, its [angle](Self::angle). For a prismatic or wheel joint, the travel
+    /// along its axis in metres. For a rope or a spring, its length in metres.
     pub fn position(&self) -> f32 {
         self.now().position()
     }
@@ -99,12 +99,13 @@ impl<'a> JointRef<'a> {
         now.speed_along(now.free_jacobian())
     }
 
-    /// The radians by which `b` has turned against `a` since they were joined, with whole turns.
+    /// The rotation of `b` relative to `a` since they were joined, in radians. It counts whole
+    /// turns, so it does not wrap.
     pub fn angle(&self) -> f32 {
         self.now().angle()
     }
 
-    /// How fast `b` turns against `a`, in radians a second.
+    /// The angular velocity of `b` relative to `a`, in radians a second.
     pub fn spin(&self) -> f32 {
         self.now().speed_along(Jacobian::TURN)
     }

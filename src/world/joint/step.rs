@@ -1,4 +1,5 @@
-//! The joints' stages of a step.
+//! The stages of a step that concern joints: tuning before the solver, and measuring and breaking
+//! after it.
 
 use rapier2d::prelude as rp;
 
@@ -48,7 +49,9 @@ impl World {
         }
     }
 
-    /// To be called after rapier's step, while the snapshot still shows the motions before it.
+    /// Updates each awake joint's angle and load, restores the energy of free swings, and lists
+    /// overloaded joints. Call it after rapier's step, while the snapshot still shows the motions
+    /// before it.
     pub(in crate::world) fn measure_joints(&mut self, dt: f32) {
         let (before, substeps) = (self.writer.snapshot.motions(), self.substeps() as f32);
         for assembly in &mut self.assemblies {
@@ -102,7 +105,8 @@ impl World {
     }
 }
 
-/// Works out what its joints gave each member in a step. Returns whether any contact pushed one.
+/// Sets each member's `unexplained` to the impulse that its joints gave it in the step: its change
+/// in momentum, less gravity, forces and contacts. Returns whether a contact pushed any member.
 fn weigh_members(assembly: &mut Assembly, rapier: &Rapier, before: &[Motion], dt: f32) -> bool {
     let mut touched = false;
     assembly.crowded = false;
@@ -152,7 +156,8 @@ fn overload(
     })
 }
 
-/// One member's request holds for its whole island.
+/// Asks rapier for extra solver passes. It applies them to the whole island, so setting them on one
+/// member is enough.
 fn ask_for_passes(rapier: &mut Rapier, assembly: &Assembly, passes: usize) {
     let first = assembly.members[0].handle;
     if (rapier.bodies.get(first)).is_some_and(|body| body.additional_pgs_iterations() != passes) {

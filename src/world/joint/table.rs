@@ -1,4 +1,5 @@
-//! What the world knows of its joints beyond rapier. A joint's id is its rapier handle.
+//! The data that the world keeps for each joint in addition to rapier's. A joint's id is its rapier
+//! handle.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,8 @@ pub(crate) struct JointRecord {
     pub definition: Joint,
     /// Its rank in the order of creation.
     pub order: u64,
-    /// The poses of the two bodies that the definition refers to.
+    /// The poses of the two bodies when they were joined. The definition's anchors and axis are
+    /// world coordinates for those poses.
     pub stance: [rp::Pose; 2],
     /// The rotation of `b` relative to `a` at which the joint's angle is 0.
     pub zero: rp::Rotation,
@@ -58,7 +60,7 @@ impl Joints {
         record.expect("every living joint has a record")
     }
 
-    /// The most joints that there have ever been.
+    /// The number of slots: the most joints that have existed at once.
     pub(crate) fn slots(&self) -> usize {
         self.by_slot.len()
     }

@@ -1,4 +1,4 @@
-//! A joint's limits, motor and spring as rapier must have them for the coming step.
+//! Converts a joint's limits, motor and spring into rapier's settings for the coming step.
 
 use rapier2d::prelude as rp;
 
@@ -6,7 +6,7 @@ use super::build::rest_length;
 use super::geometry::Geometry;
 use crate::model::{JointKind, Motor};
 
-/// So stiff that only its greatest force limits a motor.
+/// The gain of a velocity motor. It is so high that only `max_force` limits the motor.
 const MOTOR_GAIN: f32 = 1e9;
 /// A motor is at its target within this many metres or radians.
 const ON_TARGET: f32 = 1e-4;
@@ -14,7 +14,8 @@ const ON_TARGET: f32 = 1e-4;
 /// turns, so it needs a gap between the limits in which to notice that one has been passed.
 const WIDEST_HALF_RANGE: f32 = 2.0;
 
-/// Whether [`tuned`] can give another answer from step to step.
+/// Whether the result of [`tuned`] depends on the joint's current state, so that it must be
+/// recomputed before every step.
 pub(super) fn varies(now: &Geometry<'_>) -> bool {
     let joint = &now.record.definition;
     joint.kind.spring().is_some()
@@ -24,7 +25,8 @@ pub(super) fn varies(now: &Geometry<'_>) -> bool {
             .is_some_and(|[min, max]| max - min > 2.0 * WIDEST_HALF_RANGE)
 }
 
-/// `springs` is the most that either body has, and `substep` is in seconds as `dt` is.
+/// rapier's joint, with its limits, motor and spring set for the coming step. `springs` is the
+/// number of springs on whichever body has more. `dt` and `substep` are in seconds.
 pub(super) fn tuned(now: &Geometry<'_>, springs: f32, dt: f32, substep: f32) -> rp::GenericJoint {
     let (joint, mut data) = (&now.record.definition, now.live.data);
     match (joint.kind, joint.limits) {
@@ -47,6 +49,7 @@ pub(super) fn tuned(now: &Geometry<'_>, springs: f32, dt: f32, substep: f32) -> 
     data
 }
 
+/// Sets the target speed and the force limit of the joint's motor, if it has one.
 pub(super) fn drive(data: &mut rp::GenericJoint, now: &Geometry<'_>, dt: f32) {
     let joint = &now.record.definition;
     if let Some(motor) = joint.motor {
@@ -59,12 +62,13 @@ pub(super) fn drive(data: &mut rp::GenericJoint, now: &Geometry<'_>, dt: f32) {
     }
 }
 
-/// rapier calls the platform's `sin_cos` on the middle of a hinge's limits, which differs from one
-/// system to the next. So the frame is turned to the middle here, and rapier's middle is always 0.
+/// Sets a hinge's limits. rapier calls the platform's `sin_cos` on their midpoint, which is not
+/// deterministic across systems. So the joint's frame is rotated to the midpoint here, and rapier
+/// always gets limits that are symmetric about 0.
 fn limit_hinge(data: &mut rp::GenericJoint, now: &Geometry<'_>, [min, max]: [f32; 2], dt: f32) {
     let half = ((max - min) / 2.0).min(WIDEST_HALF_RANGE);
     let heading_for = now.angle() + now.speed_along(now.free_jacobian()) * dt;
-    // Of a wider range, only the end that the hinge is nearer to.
+    // If the range is too wide for rapier, enforce only the limit that the hinge is nearer to.
     let middle = if heading_for > min.midpoint(max) && max - min > 2.0 * half {
         max - half
     } else {
@@ -75,7 +79,8 @@ fn limit_hinge(data: &mut rp::GenericJoint, now: &Geometry<'_>, [min, max]: [f32
     data.set_limits(rp::JointAxis::AngX, [-half, half]);
 }
 
-/// The speed that a motor aims for. Towards a target, that is one from which it can still stop.
+/// The speed that a motor aims for. With a target position, that is capped so that the motor can
+/// still brake in time.
 pub(crate) fn motor_speed(now: &Geometry<'_>, motor: Motor, dt: f32) -> f32 {
     let Some(target) = motor.target else {
         return motor.speed;
@@ -90,25 +95,25 @@ pub(crate) fn motor_speed(now: &Geometry<'_>, motor: Motor, dt: f32) -> f32 {
     let jacobian = now
         .motor_jacobian()
         .independent_of(now.locks().jacobians(), now.inverse_masses());
-    // Half of it, since the motor may have to carry a load as well.
+    // Count on half of the motor's deceleration, since it may have to carry a load as well.
     let braking = motor.max_force * jacobian.response(jacobian, now.inverse_masses()) / 2.0;
     let can_stop = (2.0 * braking * error.abs()).sqrt();
     let closing = error.abs() / (4.0 * dt);
     motor.speed.abs().min(can_stop).min(closing).copysign(error)
 }
 
-/// rapier's spring pulls from where the bodies will be after the substep, which acts as extra
-/// damping of `lead`: its stiffness times the substep. That is taken off again, unless the spring
-/// is so stiff that it needs it to stay stable.
+/// The damping to give rapier for a spring. rapier's spring is implicit, which adds a damping of
+/// `lead`: the stiffness times the substep. That is subtracted here, unless the spring is so stiff
+/// that it needs the extra damping to stay stable.
 fn spring_damping(now: &Geometry<'_>, lead: f32, damping: f32, springs_by_substep: f32) -> f32 {
     let [a, b] = now.inverse_masses();
     let ends = [now.live.data.local_anchor1(), now.live.data.local_anchor2()];
     let [arm_a, arm_b] =
         [0, 1].map(|end| ends[end].distance_squared(now.bodies[end].local_center_of_mass()));
     let inverse_mass = a.linear + b.linear + a.angular * arm_a + b.angular * arm_b;
-    // The square of the radians that it swings through in a substep, at most.
+    // An upper bound on (angular frequency × substep)².
     let swing = lead * inverse_mass * springs_by_substep;
-    // rapier divides by what remains, so a trace always does.
+    // rapier divides by the total damping, so it must never reach zero.
     let needed = ((swing - 0.25) * 2.0).clamp(2e-4, 1.0);
     damping.max(lead * needed) - lead
 }
