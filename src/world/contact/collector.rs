@@ -11,16 +11,17 @@ pub(crate) struct Collision {
     pub owners: [Option<rp::RigidBodyHandle>; 2],
 }
 
-/// Empty except during a step.
+/// rapier's event handler. It is empty except during a step.
 #[derive(Default)]
 pub(crate) struct Collector(Mutex<Vec<Collision>>);
 
 impl Collector {
-    /// Drops the crossings that rapier's own sweep reported: a beginning, and at once its end. It
-    /// takes a near miss for one, and sees only some of the real ones.
+    /// Drops the sensor crossings that rapier's continuous collision detection reported, each a
+    /// start followed at once by its stop. It mistakes near misses for crossings and misses some
+    /// real ones, so `sweep` reports them instead.
     pub(crate) fn forget_crossings(&self) {
         let mut collisions = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        // That sweep is the last part of a step to report anything.
+        // Those events are the last of a step, so they are at the end of the list.
         while let [.., first, second] = collisions[..]
             && (first.event.started() && second.event.stopped() && first.event.sensor())
             && first.event.collider1() == second.event.collider1()
@@ -31,7 +32,7 @@ impl Collector {
         }
     }
 
-    /// Two colliders, of which one is a sensor, began and ceased to overlap within the step.
+    /// Records that a sensor and another collider began and ceased to overlap within one step.
     pub(crate) fn note_crossing(&self, all: &rp::ColliderSet, [a, b]: [rp::ColliderHandle; 2]) {
         let flags = rp::CollisionEventFlags::SENSOR;
         self.push(all, rp::CollisionEvent::Started(a, b, flags));

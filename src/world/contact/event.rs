@@ -1,13 +1,13 @@
-//! What a step tells the game.
+//! The events that a step reports to the game: contacts, broken joints and lost bodies.
 
 use crate::id::{BodyId, JointId};
 use crate::math::Vec2;
 
 /// Two bodies began or ceased to touch.
 ///
-/// A pair has one contact however many colliders meet, and one more for its sensors. Each that
-/// begins also ends, even when a body is removed, so an id here may be stale. Solid bodies count
-/// as touching while they are within about 2 cm.
+/// A pair of bodies has one contact however many of their colliders touch, and one more for sensor
+/// overlaps. Every contact that begins also ends, even when a body is removed, so an id here may be
+/// stale. Solid bodies count as touching while they are within about 2 cm.
 ///
 /// ```
 /// use tickframe::prelude::*;
@@ -41,20 +41,21 @@ pub struct Contact {
     pub b: BodyId,
     /// Where the contact began, in the world.
     pub point: Vec2,
-    /// The direction from `a` to `b` where it began, one unit long.
+    /// The unit normal from `a` to `b`, where the contact began.
     pub normal: Vec2,
-    /// How hard they hit, in newton seconds. It is 0 for an end and for a sensor.
+    /// The normal impulse, in newton seconds. It is 0 when a contact ends, and for a sensor.
     pub impulse: f32,
     /// Whether it is an overlap with a sensor, which pushes nothing.
     pub sensor: bool,
-    /// Which of [the colliders](crate::BodyRef::colliders) of `a` was hit, or hit hardest.
+    /// The index of the collider that was hit hardest, among [the
+    /// colliders](crate::BodyRef::colliders) of `a`.
     pub collider_a: usize,
     /// The same for `b`.
     pub collider_b: usize,
 }
 
 impl Contact {
-    /// The body that `body` touched, or `None` if this contact is not one of its own.
+    /// The body that `body` touched, or `None` if `body` is neither `a` nor `b`.
     pub fn other(&self, body: BodyId) -> Option<BodyId> {
         if body == self.a {
             Some(self.b)
@@ -74,7 +75,7 @@ pub struct BrokenJoint {
     pub a: BodyId,
     /// Its second body.
     pub b: BodyId,
-    /// Where it held `b`, in the world.
+    /// Its anchor on `b`, in world coordinates.
     pub point: Vec2,
     /// The [force](crate::JointRef::force) that it bore.
     pub force: Vec2,
@@ -106,7 +107,7 @@ impl Events {
         self.contacts.is_empty() && self.lost.is_empty() && self.broken.is_empty()
     }
 
-    /// Adds those of `other`, in the room that this already has.
+    /// Appends the events of `other`, reusing this one's capacity.
     pub(crate) fn extend_from(&mut self, other: &Self) {
         self.contacts.extend_from_slice(&other.contacts);
         self.lost.extend_from_slice(&other.lost);

@@ -1,5 +1,7 @@
-//! What we change of the contacts that rapier finds. It drops those from under a one-way collider,
-//! at seams, and between jointed bodies in a sweep, makes conveyors run, and levels rolling wheels.
+//! rapier's physics hooks, which filter and modify contacts before they are solved. They implement
+//! one-way colliders and conveyors, remove ghost collisions at seams, keep continuous collision
+//! detection (CCD) from stopping jointed bodies at each other, and correct the contacts of fast
+//! wheels.
 //!
 //! Each decision depends only on the pair, so the order in which pairs are asked does not matter.
 
@@ -35,7 +37,7 @@ struct BodyCollider<'a> {
 }
 
 impl rp::PhysicsHooks for Hooks<'_> {
-    /// The sweep of a fast body asks only this, and stops the body at whatever passes.
+    /// rapier's CCD calls only this hook, and stops a fast body at any pair that it accepts.
     fn filter_contact_pair(&self, context: &rp::PairFilterContext) -> Option<rp::SolverFlags> {
         let (first, second) = (context.rigid_body1?, context.rigid_body2?);
         let [a, b] =
@@ -45,7 +47,8 @@ impl rp::PhysicsHooks for Hooks<'_> {
                 body: &context.bodies[b],
             });
         let sensed = a.collider.is_sensor() || b.collider.is_sensor();
-        // A dynamic body has a next position only once it is solved, which is when rapier sweeps it.
+        // A dynamic body's next position differs from its position only after solving, so that
+        // shows that the call comes from CCD.
         let glides = |own: BodyCollider<'_>, other: BodyCollider<'_>| {
             let next = other.body.next_position();
             own.body.is_fixed()
@@ -174,7 +177,8 @@ impl BodyCollider<'_> {
         *self.body.rotation() * Vec2::Y
     }
 
-    /// Whether this is one-way, and the middle of `other` is in, beside or below it.
+    /// Whether this collider is one-way and `other` must pass through it, because the centre of
+    /// `other` is inside, beside or below it.
     fn is_over(self, other: Self) -> bool {
         if !UserData::of(self.collider).one_way {
             return false;
@@ -185,7 +189,8 @@ impl BodyCollider<'_> {
         nearest.is_inside || (middle - nearest.point).dot(self.up()) < 1e-4
     }
 
-    /// Whether `other` has come down onto this one-way collider, and is not on its way through.
+    /// Whether this one-way collider supports `other`: it has landed from above, and is not passing
+    /// through. `was_solid` says whether the manifold was kept the last time.
     fn holds_up(
         self,
         other: Self,

@@ -1,4 +1,5 @@
-//! Contacts: which ones rapier may solve, what it gets wrong of them, and what the game is told.
+//! Contacts: filtering them, correcting rapier's ghost collisions, restitution and tunnelling, and
+//! reporting them to the game.
 
 pub(super) mod bounce;
 pub(super) mod collector;

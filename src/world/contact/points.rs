@@ -1,4 +1,5 @@
-//! Where two bodies met, in which direction, and how hard.
+//! Reads contact points, normals and impulses from rapier's manifolds, and sums them for a pair of
+//! bodies.
 
 use rapier2d::parry::query;
 use rapier2d::prelude as rp;
@@ -14,7 +15,8 @@ pub(crate) struct Impulse {
     pub angular: f32,
 }
 
-/// Contact points added up into one.
+/// Merges contact points into one, with their total impulse and their weighted mean position and
+/// normal.
 #[derive(Default)]
 pub(super) struct Sum {
     total: ContactPoint,
@@ -24,7 +26,7 @@ pub(super) struct Sum {
 
 impl Sum {
     pub(super) fn add(&mut self, found: ContactPoint) {
-        // Points count by their impulse, and equally where there is none.
+        // Weight points by their impulse. The small constant gives equal weights where all are 0.
         let weight = found.impulse + 1e-9;
         self.total.point += found.point * weight;
         self.total.normal += found.normal * weight;
@@ -44,7 +46,8 @@ impl Sum {
         })
     }
 
-    /// Leaves out a pair of colliders that is not between `bodies`.
+    /// Adds the points of `pair`, with normals from the first of `bodies` to the second. A pair
+    /// between other bodies is ignored.
     fn add_pair(
         &mut self,
         rapier: &Rapier,
@@ -63,7 +66,7 @@ impl Sum {
     }
 }
 
-/// `None` for a pair that is too far apart to have been looked at closely.
+/// The two bodies of a contact pair, or `None` if the narrow phase has made no manifold for it.
 pub(crate) fn bodies_of(pair: &rp::ContactPair) -> Option<[rp::RigidBodyHandle; 2]> {
     let data = &pair.manifolds().first()?.data;
     Some([data.rigid_body1?, data.rigid_body2?])
@@ -79,7 +82,8 @@ pub(crate) fn pairs_of<'a>(
     pairs.filter(|pair| pair.has_any_active_contact())
 }
 
-/// Each point at which two colliders touched in the last step. A bounce is one more.
+/// Each point at which two colliders touched in the last step. If they bounced, the bounce's
+/// impulse comes as one extra point.
 pub(crate) fn contact_points<'a>(
     rapier: &'a Rapier,
     pair: &'a rp::ContactPair,
@@ -105,13 +109,14 @@ pub(super) fn point_of(
     owners: [(&rp::Collider, &rp::RigidBody); 2],
 ) -> ContactPoint {
     let normal = manifold.data.normal;
-    // The bodies have moved since the points were found; a fixed one has not.
+    // The bodies have moved since the manifold was computed, so take the point from one that is not
+    // dynamic where possible: a fixed body has stayed in place.
     let ((collider, body), part, local) = if manifold.data.relative_dominance < 0 {
         (owners[1], manifold.subshape_pos2(), found.local_p2)
     } else {
         (owners[0], manifold.subshape_pos1(), found.local_p1)
     };
-    // On a body that cannot be pushed, rapier keeps the point itself in place of the arm.
+    // For a body that is not dynamic, rapier stores the world point in place of the lever arm.
     let arm = |kept: Vec2, dominance: i16, body: &rp::RigidBody| {
         if dominance > 0 {
             kept - body.center_of_mass()
@@ -134,8 +139,8 @@ pub(super) fn point_of(
     }
 }
 
-/// The sum of what passed between two bodies in the last step, and how fast they still close.
-/// If just one pair of their colliders touches, `only` may be that, which saves the search.
+/// The merged contact between two bodies in the last step, and their remaining closing speed. If
+/// only one pair of their colliders touches, passing it as `only` saves a search.
 pub(crate) fn solid_contact(
     rapier: &Rapier,
     bodies: [rp::RigidBodyHandle; 2],
@@ -149,7 +154,8 @@ pub(crate) fn solid_contact(
         sum.add_pair(rapier, bodies, pair);
     }
     if sum.weights == 0.0 {
-        // A floor has many more neighbours to look through than what lands on it.
+        // Search from the body that is likely to have fewer pairs. A floor has many more than what
+        // lands on it.
         let cost = |body: &rp::RigidBody| (body.is_fixed(), body.colliders().len());
         let searched = if cost(a) <= cost(b) { a } else { b };
         for collider in searched.colliders() {
@@ -172,8 +178,8 @@ pub(crate) fn solid_contact(
     }
 }
 
-/// rapier finds no geometry for a sensor, so this asks for the two colliders' nearest points.
-/// The normal points away from the body `from`.
+/// The contact point of a sensor overlap. rapier makes no manifold for a sensor, so this queries
+/// the colliders' closest points. The normal points away from the body `from`.
 pub(crate) fn sensor_contact(
     rapier: &Rapier,
     from: rp::RigidBodyHandle,
@@ -213,7 +219,8 @@ pub(crate) fn add_impulse(
     }
 }
 
-/// The points that the solver was given. The others keep the impulses of an earlier step.
+/// The manifold's points that were given to the solver. The others hold stale impulses from an
+/// earlier step.
 pub(crate) fn solved_points(manifold: &rp::ContactManifold) -> impl Iterator<Item = &rp::Contact> {
     manifold.data.solver_contacts.iter().filter_map(|solved| {
         let index = solved.contact_id[0] & !rp::NEW_CONTACT_BIT;

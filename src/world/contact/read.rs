@@ -1,4 +1,5 @@
-//! What touches what now, and what was hit in the last step. Nothing is worked out until it is read.
+//! Queries for the current contacts and the last step's impacts. Both are computed on demand from
+//! rapier's manifolds.
 
 use rapier2d::prelude as rp;
 
@@ -16,13 +17,13 @@ use crate::world::{BodyRef, World};
 pub struct Touch {
     /// The other body.
     pub other: BodyId,
-    /// Which of this body's [colliders](BodyRef::colliders) it is.
+    /// The index of the touching collider among this body's [colliders](BodyRef::colliders).
     pub collider: usize,
-    /// Which of the other's.
+    /// The index of the touching collider among the other body's.
     pub other_collider: usize,
     /// Where they touch, in the world.
     pub point: Vec2,
-    /// The direction out of the other's surface, one unit long.
+    /// The unit normal, pointing out of the other body.
     pub normal: Vec2,
     /// The force on this body, with friction, in newtons: the mean over the last step in which it
     /// was awake.
@@ -39,22 +40,22 @@ pub struct Impact {
     pub a: BodyId,
     /// The other.
     pub b: BodyId,
-    /// Which of [the colliders](BodyRef::colliders) of `a` was hit.
+    /// The index of the collider that was hit, among [the colliders](BodyRef::colliders) of `a`.
     pub collider_a: usize,
     /// The same for `b`.
     pub collider_b: usize,
-    /// Where, in the world.
+    /// The point of impact, in world coordinates.
     pub point: Vec2,
-    /// The direction from `a` to `b`, one unit long.
+    /// The unit normal, from `a` to `b`.
     pub normal: Vec2,
     /// How fast they were closing there, in metres a second.
     pub speed: f32,
-    /// How hard they hit, in newton seconds.
+    /// The normal impulse, in newton seconds.
     pub impulse: f32,
 }
 
 impl Impact {
-    /// The body that `body` hit, or `None` if this impact is not one of its own.
+    /// The body that `body` hit, or `None` if `body` is neither `a` nor `b`.
     pub fn other(&self, body: BodyId) -> Option<BodyId> {
         if body == self.a {
             Some(self.b)
@@ -65,8 +66,8 @@ impl Impact {
 }
 
 impl<'a> BodyRef<'a> {
-    /// What it touched or overlapped in the last step, within about 2 cm, in no set order. Each link
-    /// of a chain is a touch of its own.
+    /// What this body touched or overlapped in the last step, within about 2 cm, in no set order.
+    /// Each link of a chain is a separate touch.
     ///
     /// ```
     /// use tickframe::prelude::*;
@@ -111,11 +112,11 @@ impl<'a> BodyRef<'a> {
 }
 
 impl World {
-    /// The impacts of the last step at `least_speed` metres a second or more; 1 suits most games.
-    /// One that straddles two steps is in both. In a tick, use
+    /// The impacts of the last step with a closing speed of at least `least_speed` metres a second;
+    /// 1 suits most games. An impact that spans two steps is reported in both. In a tick, use
     /// [`Tick::impacts`](crate::Tick::impacts).
     ///
-    /// It looks at every contact of an awake body, so ask once a tick.
+    /// This visits every contact of every awake body, so call it once a tick.
     pub fn impacts(&self, least_speed: f32) -> impl Iterator<Item = Impact> {
         let (rapier, awake) = (&self.rapier, self.snapshot().awake());
         let is_mover = move |body: rp::RigidBodyHandle| awake.contains(slot_of(body));
@@ -125,7 +126,7 @@ impl World {
         let pairs = movers
             .flat_map(|(body, handle)| pairs_of(rapier, body).map(move |pair| (handle, pair)));
         pairs.filter_map(move |(own, pair)| {
-            // Of two bodies that are awake, the first lists the pair.
+            // If both bodies are awake the pair is visited twice, so report it only from the first.
             let bodies = bodies_of(pair).filter(|[first, _]| *first == own || !is_mover(*first))?;
             let before = bodies.map(|body| {
                 if is_mover(body) {

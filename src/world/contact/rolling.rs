@@ -1,19 +1,22 @@
 //! Keeps a fast wheel from sinking into the road.
 //!
-//! Through a step, rapier follows the point of the rim that touched at its start. That point turns
-//! up and away, so the wheel seems to lift off, and falls. The hook cannot change that curve, but can
-//! add a straight line to it, which puts its flat bottom in the middle of the step.
+//! Throughout a step, rapier tracks the point of the rim that touched at its start. That point
+//! rotates up and away, so the solver sees a growing gap and lets the wheel fall into it. A hook
+//! cannot change that curve of gap against time, but it can add a linear term. This module adds one
+//! that moves the curve's flat minimum to the middle of the step.
 
 use rapier2d::prelude as rp;
 
 use crate::math::Vec2;
 
-/// Beyond this many radians in a step, the curve is no longer flat enough.
+/// The most rotation in a step that is corrected, in radians. Beyond it the curve is not flat
+/// enough.
 const MOST_TURN: f32 = 2.0;
-/// Less lift than this, in metres, does no harm.
+/// A false gap below this, in metres, needs no correction.
 const LEAST_LIFT: f32 = 1e-4;
 
-/// `normal` is the contact's, and `collider` is either of its two.
+/// Corrects `contact` for the `spin` of `collider`, if that is a ball. It may be either collider of
+/// the pair, and `normal` is the manifold's.
 pub(super) fn level(
     contact: &mut rp::SolverContact,
     normal: Vec2,
@@ -29,10 +32,12 @@ pub(super) fn level(
     let lift = lift_at(1.0);
     if lift > LEAST_LIFT {
         contact.tangent_velocity += normal * lift / dt;
-        // It then seems to touch a quarter of the way through the step, and to leave after three.
+        // Offset the gap so that it is right a quarter and three quarters of the way through the
+        // step.
         let raised = lift / 4.0 - lift_at(0.25);
         contact.dist += raised;
-        // rapier moves the first anchor to fit the distance, and takes its arms from their middle.
+        // rapier moves the first anchor to match `dist`, and measures lever arms to the anchors'
+        // midpoint. Shift both to keep that point in place.
         contact.anchor1 += normal * raised / 2.0;
         contact.anchor2 += normal * raised / 2.0;
     }

@@ -12,8 +12,8 @@ use crate::math::Vec2;
 use crate::world::Contact;
 use crate::world::rapier::{ContactPoint, Rapier, id_of};
 
-/// rapier announces a contact up to 2 cm early. While the bodies close faster than this, in metres
-/// a second, the impact is still to come and the report waits for it.
+/// rapier reports a speculative contact up to 2 cm before the bodies touch. While they close faster
+/// than this, in metres a second, the impact is still to come and the report waits for it.
 const CLOSING_SPEED: f32 = 0.1;
 
 /// A handle's index and generation, which unlike the handle can be ordered.
@@ -28,8 +28,9 @@ struct Pair {
 
 #[derive(Clone, Copy, Debug)]
 struct Touching {
-    /// How many pairs of colliders meet.
+    /// How many pairs of their colliders touch.
     count: u32,
+    /// Whether the game has been told that the contact began.
     reported: bool,
     impact: ContactPoint,
 }
@@ -66,7 +67,8 @@ impl ContactTracker {
         &self.collector
     }
 
-    /// To be called before a body's colliders are removed: their last events come later.
+    /// Call this before removing a body's colliders. rapier reports the end of their contacts in
+    /// the next step, when it no longer knows their body.
     pub(crate) fn note_departure(&mut self, rapier: &Rapier, body: rp::RigidBodyHandle) {
         let colliders = rapier.bodies[body].colliders().iter();
         let owned = colliders.map(|collider| Departed {
@@ -124,7 +126,8 @@ impl ContactTracker {
             let (impact, closing) = solid_contact(rapier, pair.handles(), only.flatten());
             touch.impact = impact;
             touch.impact.impulse += earlier;
-            // An impact that starts at the end of one step is over in the next.
+            // If the last step already gave an impulse, this one completed the impact, so wait no
+            // longer.
             touch.reported = earlier > 0.0 || closing < CLOSING_SPEED;
             if touch.reported {
                 out.push(pair.contact(true, touch.impact, lineage));

@@ -1,4 +1,5 @@
-//! The bodies that one impact can reach, with their contacts and joints.
+//! Gathers the island of an impact: the bodies that it can reach, and their contacts and joints as
+//! constraints for the bounce solver.
 
 use rapier2d::prelude as rp;
 use rustc_hash::FxHashSet;
@@ -15,14 +16,17 @@ use crate::world::joint::table::Joints;
 use crate::world::rapier::{ContactPoint, Rapier};
 use crate::world::velocity::Velocity;
 
-/// More dynamic bodies than this are a heap. The cost of waves grows with the square of the number.
+/// A group with more dynamic bodies than this is a heap, and is left to rapier. The solver's cost
+/// grows with the square of the number.
 const MOST_BODIES: usize = 64;
 
 /// Scratch space for a step's bounces.
 #[derive(Clone, Default)]
 pub(crate) struct Group {
-    /// The bodies of `solver`: first the dynamic ones, and then those that they lean on.
+    /// The handle of each body in `solver`: first the dynamic ones, then the fixed and kinematic
+    /// ones that they touch or are joined to.
     pub(super) bodies: Vec<rp::RigidBodyHandle>,
+    /// How many of `bodies` are dynamic.
     pub(super) dynamic: usize,
     pub(super) points: Vec<GroupPoint>,
     pub(super) solver: Solver,
@@ -70,7 +74,7 @@ impl Group {
         self.solver.bodies.extend(solver_bodies);
         for index in 0..self.dynamic {
             let body = self.bodies[index];
-            // A contact or a joint between two members is listed by its first.
+            // Add each contact or joint once: from its first body, unless that is not dynamic.
             let lists = |first: rp::RigidBodyHandle| {
                 first == body || !source.rapier.bodies[first].is_dynamic()
             };
@@ -106,7 +110,8 @@ impl Group {
                 if !rapier.bodies[other].is_dynamic() || self.bodies.contains(&other) {
                     continue;
                 }
-                // Groups that were solved are closed, so one that is taken belongs to a heap.
+                // A complete group includes all that it touches. So a body that is already taken
+                // must belong to a heap whose search was abandoned.
                 if self.bodies.len() == MOST_BODIES || !self.taken.insert(other) {
                     return false;
                 }
@@ -117,6 +122,7 @@ impl Group {
         !self.bodies.is_empty()
     }
 
+    /// The index of `body` in the solver, to which it is added if need be.
     fn place_of(&mut self, body: rp::RigidBodyHandle, source: Source<'_>) -> usize {
         self.bodies
             .iter()
@@ -198,7 +204,8 @@ impl Group {
     }
 }
 
-/// The distance between two colliders at a point. rapier's own is stale while it reuses a contact.
+/// The separation of two colliders at a manifold point, negative for penetration. rapier's own
+/// value is stale while it reuses a contact.
 pub(super) fn gap_at(
     manifold: &rp::ContactManifold,
     found: &rp::Contact,
@@ -226,12 +233,14 @@ impl Source<'_> {
         self.rapier.substep(self.dt)
     }
 
-    /// How far ahead rapier's solver acts on a gap, in seconds: it looks past the end of the step.
+    /// How far ahead rapier's speculative contacts act, in seconds. That is past the end of the
+    /// step.
     pub(super) fn horizon(self) -> f32 {
         self.dt + 2.0 * self.substep()
     }
 
-    /// With the velocity that belongs to where the body is, or a bounce would not keep its energy.
+    /// A body for the solver. Its velocity is advanced to the same instant as its position, or a
+    /// bounce would not conserve energy.
     pub(super) fn solver_body(self, handle: rp::RigidBodyHandle) -> SolverBody {
         let (body, gravity) = (&self.rapier.bodies[handle], self.gravity_on(handle));
         let mut velocity = Velocity::of(body);

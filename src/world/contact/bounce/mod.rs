@@ -1,9 +1,10 @@
-//! Bounces. They are worked out before rapier's solver runs, which then finds the bodies parting.
+//! Restitution. Bounces are solved before rapier's solver runs, which then finds the bodies already
+//! separating.
 //!
-//! rapier bounces one point at a time, once, at the end of a step. That spins a box that lands flat,
-//! loses an impact that should pass through touching bodies, and adds the energy of pushing an
-//! overlap apart. It is left only what it does right: a lone point that is well short of elastic.
-//! It also gets heaps, which are too large to solve here.
+//! rapier applies restitution one point at a time, once, at the end of a step. That spins a box
+//! that lands flat, loses an impact that should pass through touching bodies, and adds the energy
+//! of resolving penetration. Two cases are still left to rapier: a single contact point whose
+//! restitution is well below 1, which it gets right, and heaps that are too large to solve here.
 
 pub(in crate::world) mod group;
 mod solver;

@@ -1,13 +1,15 @@
-//! An impact among a few bodies, as a series of waves.
+//! A sequential impulse solver for an impact among a few bodies. It runs in rounds, called waves.
 //!
-//! In each wave the bouncy contacts that are closing rebound together, while joints and dead contacts
-//! stay rigid. That may set the next contact closing, and so an impact runs along a row of balls.
+//! In each wave, all closing contacts with restitution rebound together, while joints and inelastic
+//! contacts stay rigid. That may set the next contact closing, so an impact travels along a row of
+//! balls as in Newton's cradle.
 
 use crate::math::Vec2;
 use crate::world::jacobian::{InverseMass, Jacobian};
 use crate::world::velocity::Velocity;
 
-/// Each wave may visit this many constraints in all, so that a small one is solved to the end.
+/// The budget of constraint updates for one wave. A small group thus gets enough iterations to
+/// converge.
 const WORK_A_WAVE: usize = 1600;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,19 +21,20 @@ pub(super) struct SolverBody {
     pub shift: Vec2,
 }
 
+/// The kind of a constraint.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Law {
     Contact {
         restitution: f32,
-        /// Negative for an overlap.
+        /// The separation in metres, negative for penetration.
         gap: f32,
     },
-    /// Follows its contact in the list.
+    /// Must come directly after its contact in the list of constraints.
     Friction {
         coefficient: f32,
         surface_speed: f32,
     },
-    /// Keeps its speed with an impulse within these bounds.
+    /// Holds the speed along the Jacobian constant, with a total impulse within `bounds`.
     Joint { bounds: [f32; 2] },
 }
 
@@ -42,8 +45,9 @@ pub(super) struct Constraint {
     pub law: Law,
     /// The sum of its impulses in all waves.
     pub total: f32,
-    /// The fastest that it closed in any wave.
+    /// Its greatest closing speed in any wave.
     pub closing: f32,
+    /// The effective mass along the Jacobian.
     mass: f32,
     /// In this wave: its speed at the start, the speed that it must reach, and its impulse.
     before: f32,
@@ -85,8 +89,8 @@ impl Solver {
         });
     }
 
-    /// A contact that closes slower than `least_speed` does not bounce, nor one that takes longer
-    /// than `horizon` seconds to close.
+    /// Runs waves until nothing bounces, up to a limit. A contact does not bounce if it closes
+    /// slower than `least_speed`, or would take longer than `horizon` seconds to touch.
     pub(super) fn solve(&mut self, least_speed: f32, horizon: f32) {
         self.back_out(least_speed);
         for _ in 0..16 + 2 * self.bodies.len() {
@@ -102,8 +106,8 @@ impl Solver {
         }
     }
 
-    /// Takes each body back to the surface that it ran into, with the speed that it had there. rapier
-    /// would push the overlap apart, which adds energy and jostles the bodies behind.
+    /// Moves each penetrating body back to the surface that it hit, with the speed that it had
+    /// there. rapier would push the bodies apart, which adds energy and jostles those behind.
     fn back_out(&mut self, least_speed: f32) {
         for index in 0..self.constraints.len() {
             let Constraint {
@@ -140,6 +144,7 @@ impl Solver {
         }
     }
 
+    /// A contact's `gap` once its bodies have been moved by their `shift`.
     fn after_shifts(&self, index: usize, gap: f32) -> f32 {
         let Constraint {
             bodies: [a, b],
@@ -151,7 +156,8 @@ impl Solver {
             .dot(self.bodies[b].shift - self.bodies[a].shift)
     }
 
-    /// Returns the greatest closing speed and restitution, or `None` if nothing bounces.
+    /// Chooses the wave's constraints and their target speeds. Returns the greatest closing speed
+    /// and restitution, or `None` if nothing bounces.
     fn begin_wave(&mut self, least_speed: f32, horizon: f32) -> Option<(f32, f32)> {
         self.active.clear();
         let (mut fastest, mut bounciest, mut bounces) = (0.0_f32, 0.0_f32, false);
@@ -167,7 +173,7 @@ impl Solver {
             let target = match law {
                 Law::Contact { restitution, gap } => {
                     let gap = self.after_shifts(index, gap);
-                    // Any slower, and the two do not meet in time.
+                    // The least closing speed that crosses the gap within `horizon`.
                     let slack = gap.max(0.0) / horizon;
                     bounces = restitution > 0.0 && -speed > least_speed.max(slack);
                     if bounces {
@@ -223,8 +229,9 @@ impl Solver {
         greatest
     }
 
-    /// Rebounds at several points can ask for more energy than there was. The wave is then scaled
-    /// down to what there was.
+    /// Adds the wave's impulses to the totals. Restitution at several points at once can create
+    /// energy, so they are first scaled down until it does not. A restitution above 1 is allowed
+    /// its gain.
     fn end_wave(&mut self, restitution: f32) {
         // With its impulses scaled by s, the wave adds s * work + s² * curve / 2 of energy.
         let (mut work, mut curve) = (0.0, 0.0);
@@ -274,8 +281,8 @@ impl Solver {
     }
 }
 
-/// The speed after a bounce that takes place at the surface, wherever the body is now. `fall` is the
-/// energy a kilogram gains on the way there.
+/// The separating speed that has the same effect as a bounce at the surface, for a body that is not
+/// exactly there. `fall` is the energy per kilogram that gravity adds on the way to the surface.
 fn rebound(speed: f32, restitution: f32, fall: f32) -> f32 {
     let gained = (2.0 * fall).max(-speed * speed);
     let kept = restitution * restitution * (speed * speed + gained);

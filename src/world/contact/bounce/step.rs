@@ -1,4 +1,4 @@
-//! The bounces' stage of a step.
+//! The stage of a step that finds impacts, solves their bounces and writes the result to rapier.
 
 use rapier2d::prelude as rp;
 
@@ -10,7 +10,8 @@ use crate::world::contact::points::{bodies_of, pairs_of, point_of, solved_points
 use crate::world::jacobian::Jacobian;
 use crate::world::rapier::{ContactPoint, Rapier};
 
-/// In metres a second. Where nothing presses bodies together, any real speed bounces.
+/// The restitution threshold without gravity, in metres a second. Gravity raises it, so that a
+/// resting body does not bounce.
 const LEAST_SPEED: f32 = 1e-3;
 
 impl World {
@@ -55,7 +56,8 @@ impl World {
     }
 }
 
-/// How fast `handle` is running into something bouncy, if that is more than resting on it would be.
+/// The body's greatest closing speed at a contact with restitution, or `None` if that is no more
+/// than gravity gives a resting body.
 fn fastest_impact(handle: rp::RigidBodyHandle, source: Source<'_>) -> Option<f32> {
     let (rapier, body) = (source.rapier, &source.rapier.bodies[handle]);
     if !body.is_dynamic() {
@@ -87,7 +89,8 @@ fn fastest_impact(handle: rp::RigidBodyHandle, source: Source<'_>) -> Option<f32
     (fastest > resting).then_some(fastest)
 }
 
-/// Whether it is one point alone, whose loss is more than rapier adds by pushing the overlap apart.
+/// Whether to leave the bounce to rapier: it is a single contact point, and it loses more energy
+/// than rapier adds by resolving the penetration.
 fn is_for_rapier(group: &Group, rapier: &Rapier) -> bool {
     let [contact, _friction] = &group.solver.constraints[..] else {
         return false;
@@ -98,7 +101,8 @@ fn is_for_rapier(group: &Group, rapier: &Rapier) -> bool {
     matches!(contact.law, Law::Contact { restitution, .. } if restitution * restitution <= 1.0 - pushed_out)
 }
 
-/// `lag` is the time by which rapier's velocities run behind those of the bodies.
+/// Writes the solver's result to rapier's bodies, and records the impulses for contact reports.
+/// `lag` is the time in seconds by which rapier's velocities run behind the solver's.
 fn apply(group: &Group, rapier: &mut Rapier, lag: f32) {
     for (solved, body) in group
         .solver

@@ -1,7 +1,9 @@
-//! Finds the seams of bodies that were placed, and of platforms that move.
+//! Finds the seams of bodies that were spawned, teleported or reshaped, and of moving kinematic
+//! platforms.
 //!
-//! Only a collider with a seam gets the hooks, because a hook makes rapier work out each of its
-//! contacts afresh in every step. The links of a chain know their neighbours from the start.
+//! Only a collider with a seam gets the contact hooks, because a hook stops rapier from reusing
+//! that collider's contacts between steps. The links of a chain need no search among themselves:
+//! each stores its neighbours' directions, like Box2D's ghost vertices.
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude as rp;
@@ -15,7 +17,7 @@ use crate::world::rapier::slot_of;
 
 const HOOKS: rp::ActiveHooks =
     rp::ActiveHooks::MODIFY_SOLVER_CONTACTS.union(rp::ActiveHooks::FILTER_CONTACT_PAIRS);
-/// The cosine of the sharpest bend at which one surface still carries on another.
+/// The cosine of the sharpest bend that still counts as a seam.
 const LEAST_ALIGNMENT: f32 = 0.5;
 
 impl World {
@@ -24,7 +26,7 @@ impl World {
         for own in self.candidates_of(self.unindexed.slots()) {
             self.seams_around(own, &mut found);
         }
-        // A character is kinematic too, but is nobody's floor.
+        // Characters are kinematic too, but are not surfaces to slide along.
         let platforms = self
             .sweeps
             .platforms
@@ -33,7 +35,8 @@ impl World {
         for own in platforms.flat_map(|slot| self.candidates_of(std::slice::from_ref(slot))) {
             self.seams_around(own, &mut found);
         }
-        // The order of a search depends on earlier queries, and that of the hooks reaches rapier.
+        // Sort for determinism. The search order depends on earlier queries, and the order in which
+        // hooks are set affects rapier's results.
         found.sort_unstable_by_key(|FoundSeam { collider, seam }| {
             [collider.into_raw_parts(), seam.neighbour.into_raw_parts()]
         });
@@ -78,7 +81,7 @@ impl World {
             };
             if other.handle != own.handle && !other.collider.is_sensor() && stay_together {
                 add_seams(own, other, found);
-                // One that was placed too is about to look for itself.
+                // A neighbour that was just placed too gets its own search.
                 if !self.registry.records[slot_of(other.owner)].unindexed {
                     add_seams(other, own, found);
                 }
@@ -88,6 +91,7 @@ impl World {
     }
 }
 
+/// Adds a seam for each corner of `own` at which a side of `neighbour` continues its surface.
 fn add_seams(own: Candidate<'_>, neighbour: Candidate<'_>, found: &mut Vec<FoundSeam>) {
     let (shape, to_neighbour) = (
         neighbour.collider.shape(),
@@ -99,7 +103,8 @@ fn add_seams(own: Candidate<'_>, neighbour: Candidate<'_>, found: &mut Vec<Found
         let outward = -direction.perp();
         for (corner, along, sign) in [(to, direction, 1.0), (from, -direction, -1.0)] {
             let at = to_neighbour * corner;
-            // A covered side is no surface: the foot of a wall, or a cut through a concave shape.
+            // A side that is covered is not a surface. Examples are the foot of a wall, and an
+            // internal edge of a concave shape.
             let outside = corner + (outward - along) * 2.0 * GRAZE;
             let is_covered = || {
                 shape.contains_local_point(to_neighbour * outside)

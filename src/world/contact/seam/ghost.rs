@@ -1,4 +1,5 @@
-//! Whether a contact, or a hit in rapier's sweep, is with a corner that a seam hides.
+//! Detects ghost collisions: contacts, or hits in rapier's continuous collision detection (CCD),
+//! with a corner that a seam hides.
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude as rp;
@@ -16,16 +17,16 @@ const LYING_TILT: f32 = 0.2;
 /// A point within this many metres of a side is on it.
 const ON_SIDE: f32 = 0.002;
 
+/// What to do with a contact manifold. All vectors are in world coordinates.
 pub(crate) enum Verdict {
+    /// Keep it as it is.
     Real,
-    /// The neighbour has the true contact.
+    /// Drop it: the neighbouring collider has the true contact.
     Ghost,
-    /// The points are true, but the normal is that of the side: `outward`, in the world.
-    OnSide {
-        outward: Vec2,
-    },
-    /// The true contact is that of `tip` with the surface, in the world. `height` is negative if it
-    /// has gone in.
+    /// Keep its points, but replace its normal with `outward`, the normal of the side.
+    OnSide { outward: Vec2 },
+    /// Replace it with one point: `tip`, the other collider's deepest point, against the surface
+    /// whose normal is `outward`. `height` is their separation, negative for penetration.
     OnSurface {
         tip: Vec2,
         outward: Vec2,
@@ -33,7 +34,7 @@ pub(crate) enum Verdict {
     },
 }
 
-/// A collider that may have seams, and the one that meets it.
+/// A collider that may have seams (`own`), and the collider that touches it (`other`).
 #[derive(Clone, Copy)]
 pub(crate) struct Meeting<'a> {
     pub own: &'a rp::Collider,
@@ -43,8 +44,8 @@ pub(crate) struct Meeting<'a> {
 }
 
 impl Meeting<'_> {
-    /// `normal` leads out of `own` and `points` are on it, both in the world. `piece` is the index of
-    /// the convex piece of `other` that they were found with.
+    /// Classifies a manifold. `normal` points out of `own` and `points` lie on it, both in world
+    /// coordinates. `piece` is the index of the convex piece of `other` that produced the manifold.
     pub(crate) fn judge(
         self,
         piece: u32,
@@ -73,7 +74,8 @@ impl Meeting<'_> {
             (tip - corner).dot(outward),
             (tip - corner).perp_dot(outward),
         );
-        // A tip that comes down on the very seam makes two ghosts, and nothing else would hold it.
+        // A corner that lands exactly on the seam is a ghost for both colliders. Dropping both
+        // contacts would leave nothing to hold it up.
         if has_corners(self.other.shape()) && sideways.abs() <= GRAZE.max(-2.0 * height) {
             Verdict::OnSurface {
                 tip,
@@ -85,8 +87,9 @@ impl Meeting<'_> {
         }
     }
 
-    /// The true contact, if `normal` leads out of the wrong face of a link. parry can give that to a
-    /// piece that touches it exactly, which would then be pulled through.
+    /// The corrected contact, if `normal` points out of the wrong face of a chain's link. parry can
+    /// return such a normal for a piece that touches the link exactly, and the solver would then
+    /// pull the piece through.
     fn reversed(
         self,
         piece: u32,
@@ -111,11 +114,13 @@ impl Meeting<'_> {
         })
     }
 
-    /// The direction out of the side that holds the contact, if `normal` leans from it towards a seam.
+    /// The normal of the side that the contact points lie on, if `normal` tilts away from it
+    /// towards a seam.
     ///
-    /// A face that lies across a seam gets its own normal, which is a ramp to a fast body. And parry
-    /// finds a normal from two points that all but coincide, so on a long or closely touched side it
-    /// can be degrees out. Either contact may be all that holds the body, and must not be dropped.
+    /// That has two causes. A face that lies across a seam contributes its own normal, which acts
+    /// as a ramp for a fast body. And parry derives a normal from two nearly coincident points, so
+    /// on a long or closely touched side it can be degrees out. Either contact may be the body's
+    /// only support, so it is corrected and not dropped.
     fn side_under(self, normal: Vec2, points: impl Iterator<Item = Vec2> + Clone) -> Option<Vec2> {
         // A ball's normal is worked out exactly.
         if self.other.shape().as_ball().is_some() {
@@ -152,8 +157,8 @@ impl Meeting<'_> {
         Some(pose.rotation * found.outward)
     }
 
-    /// Whether the contact is with a cut between two convex pieces of a tile. Where one ends at a
-    /// seam, parry shows it to a ball that is still on the neighbour.
+    /// Whether the contact is with an internal edge between two convex pieces of `own`. Where such
+    /// an edge ends at a seam, parry reports it to a ball that is still on the neighbour.
     fn is_on_cut(self, normal: Vec2, mut points: impl Iterator<Item = Vec2>) -> bool {
         let (shape, pose) = (self.own.shape(), self.own.position());
         !self.seams.is_empty()
@@ -161,7 +166,8 @@ impl Meeting<'_> {
             && points.all(|point| shape.contains_point(pose, point + normal * ON_SIDE))
     }
 
-    /// The seam's corner that the contact is with, and the direction out of the surface there.
+    /// If the contact is with a corner that a seam hides: that corner and the surface's normal
+    /// there, in the coordinates of `own`.
     fn hidden_corner(
         self,
         normal: Vec2,
@@ -169,7 +175,7 @@ impl Meeting<'_> {
     ) -> Option<(Vec2, Vec2)> {
         let pose = self.own.position();
         let normal = pose.inverse_transform_vector(normal);
-        // A link has two faces.
+        // A chain's link is two-sided, so choose the normal that faces `other`.
         let facing = |corner: Vec2, outward: Vec2| {
             let middle = pose.inverse_transform_point(self.other.compute_aabb().center());
             outward * (middle - corner).dot(outward).signum()
@@ -199,7 +205,8 @@ impl Meeting<'_> {
             };
             points.clone().any(|point| {
                 let distance = point.distance(pose * seam.corner);
-                // A body that lands hard sinks in, and meets the side that the neighbour covers.
+                // A body that lands hard penetrates, and can hit the side that the neighbour
+                // covers.
                 let beyond = point + pose.rotation * normal * (seam.gap + reach / 8.0);
                 let is_covered = || {
                     neighbour
@@ -215,8 +222,8 @@ impl Meeting<'_> {
         })
     }
 
-    /// Whether `other` stays on the surface of `own`, or above it, as it moves to `next`. rapier's
-    /// sweep would stop it at the corner all the same, and it would lose the rest of its step.
+    /// Whether `other` stays on or above the surface of `own` as it moves to `next`. rapier's CCD
+    /// would still stop it at the hidden corner, and it would lose the rest of the step's motion.
     pub(crate) fn glides(self, next: &rp::Pose) -> bool {
         let pose = self.own.position();
         let stays_above = |point: Vec2, outward: Vec2| {
@@ -246,8 +253,8 @@ impl Meeting<'_> {
         (self.seams.iter()).any(|seam| stays_above(seam.corner, seam.outward) && is_below(seam))
     }
 
-    /// Whether `normal` leans off the end of a side that runs `along`, over the surface that goes
-    /// `onward` from there. That surface then has the true contact.
+    /// Whether `normal` tilts past the end of a side with direction `along`, over the next surface,
+    /// whose direction is `onward`. That next surface then has the true contact.
     fn leans_over(self, normal: Vec2, along: Vec2, onward: Vec2) -> bool {
         let lean = normal.dot(along);
         let outward = normal - along * lean;
@@ -260,7 +267,7 @@ impl Meeting<'_> {
         lean > SIDE_TILT && normal.dot(onward) > SIDE_TILT && !is_wedged()
     }
 
-    /// The seam's neighbour, if it is still there and would hold `other`.
+    /// The seam's neighbour, if it is still in place and would collide with `other`.
     fn neighbour(&self, seam: &Seam) -> Option<&rp::Collider> {
         let neighbour = seam.neighbour(self.own.position(), self.colliders)?;
         let holds = neighbour
@@ -273,7 +280,7 @@ impl Meeting<'_> {
     }
 }
 
-/// The point of `collider` at `pose` that lies farthest against `up`.
+/// The support point of `collider` at `pose` in the direction opposite to `up`.
 fn lowest_point(collider: &rp::Collider, pose: &rp::Pose, up: Vec2) -> Vec2 {
     let points = pieces(collider.shape()).filter_map(|(offset, piece)| {
         Some(piece.as_support_map()?.support_point(&(pose * offset), -up))

@@ -1,7 +1,8 @@
-//! Seams: where the surface of one collider carries on in another, as in a floor of tiles.
+//! Prevents ghost collisions at seams. A seam is where the surface of one collider continues in
+//! another, as in a floor of tiles.
 //!
-//! rapier sees each collider alone, so a body that glides along meets the corner of the next one.
-//! That is a ghost: in the surface as a whole, there is no corner.
+//! rapier tests each collider alone, so a body that slides along such a floor catches on the corner
+//! of the next tile, although the surface as a whole has no corner there.
 
 mod find;
 pub(super) mod ghost;

@@ -6,19 +6,22 @@ use rustc_hash::FxHashMap;
 use crate::math::Vec2;
 use crate::world::rapier::Rapier;
 
-/// Surfaces within this many metres of each other count as one. A resting body sinks less.
+/// Surfaces within this many metres of each other count as one. It is more than a resting body
+/// penetrates.
 pub(crate) const GRAZE: f32 = 0.015;
 
-/// A corner at which a side of a collider carries on in a neighbour. In the collider's coordinates.
+/// A corner at which a side of a collider continues in a neighbouring collider. Vectors are in the
+/// collider's own coordinates, except for `meets`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seam {
     pub corner: Vec2,
-    /// The direction in which the side arrives at the corner, and in which the neighbour goes on.
+    /// The unit direction of the side, towards the corner.
     pub along: Vec2,
+    /// The unit direction in which the neighbour's surface continues.
     pub onward: Vec2,
-    /// Of the side.
+    /// The length of the side.
     pub length: f32,
-    /// Out of the side.
+    /// The outward normal of the side.
     pub outward: Vec2,
     /// How far the neighbour's surface is from the corner.
     pub gap: f32,
@@ -27,7 +30,8 @@ pub(crate) struct Seam {
     pub meets: Vec2,
 }
 
-/// A seam outlives its neighbour's removal or departure, so each is checked when it is used.
+/// The seams of all colliders. A seam stays here when its neighbour moves or is removed, so check
+/// it with [`Seam::neighbour`] before use.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Seams {
     pub(super) by_collider: FxHashMap<rp::ColliderHandle, Vec<Seam>>,
@@ -43,7 +47,7 @@ pub(super) struct FoundSeam {
 }
 
 impl Seam {
-    /// The neighbour, if it still meets the corner of `own`.
+    /// The neighbour, if it still touches the corner. `own` is the pose of the seam's collider.
     pub(crate) fn neighbour<'a>(
         &self,
         own: &rp::Pose,
@@ -51,7 +55,7 @@ impl Seam {
     ) -> Option<&'a rp::Collider> {
         let neighbour = colliders.get(self.neighbour).filter(|it| it.is_enabled())?;
         let gap = (neighbour.position() * self.meets).distance(own * self.corner);
-        // One of a block of tiles may have been given another shape.
+        // Editing a tile may have changed the neighbour's shape without moving it.
         let is_there = || neighbour.shape().distance_to_local_point(self.meets, true) <= GRAZE;
         (gap <= 2.0 * GRAZE && is_there()).then_some(neighbour)
     }

@@ -1,8 +1,9 @@
-//! Sweeps: what a fast body passed through in a step, unseen by rapier.
+//! Sweeps: continuous collision detection (CCD) for the tunnelling that rapier misses.
 //!
-//! rapier sweeps a fast dynamic body against fixed ones, and a bullet against where other bodies end
-//! the step. It does not sweep two moving bodies against each other, nor a kinematic body at all, and
-//! gives up on one that starts in contact. Here each such path is traced as the other body saw it.
+//! rapier sweeps a fast dynamic body against fixed ones, and a bullet against the final poses of
+//! other bodies. It does not sweep two moving bodies against each other, nor a kinematic body at
+//! all, and it skips a pair that starts in contact. This module finds the time of impact of such
+//! pairs from their relative motion, and moves the bodies back to it.
 
 pub(in crate::world) mod movers;
 mod path;

@@ -1,25 +1,26 @@
-//! The bodies that moved far in the last step.
+//! The sweeps' data: the fast bodies of the last step, and the collisions that they missed.
 
 use rapier2d::prelude as rp;
 
 use crate::math::Vec2;
 
-/// A collider of such a body.
+/// A collider of a fast body.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mover {
     pub collider: rp::ColliderHandle,
-    /// Around its whole path.
+    /// The bounding box of its whole path through the step.
     pub bounds: rp::Aabb,
 }
 
-/// Two bodies that should have met, and did not.
+/// A collision that rapier missed.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Miss {
-    /// The share of the step after which they touched.
+    /// The time of impact, as a fraction of the step.
     pub time: f32,
-    /// If they already touched and that did not stop them, the direction out of the second.
+    /// The second body's surface normal, if the two were already in contact and that failed to stop
+    /// them.
     pub unheld: Option<Vec2>,
-    /// The first is the one to put back.
+    /// The first is the body to move back.
     pub bodies: [rp::RigidBodyHandle; 2],
 }
 
@@ -27,7 +28,7 @@ pub(super) struct Miss {
 pub(crate) struct Sweeps {
     /// The slots of the kinematic bodies that moved at all.
     pub platforms: Vec<u32>,
-    /// The rest is scratch space.
+    /// This field and those below are scratch space.
     pub(super) fast: Vec<rp::RigidBodyHandle>,
     pub(super) movers: Vec<Mover>,
     pub(super) misses: Vec<Miss>,

@@ -1,4 +1,5 @@
-//! A collider's way through a step, and where it meets another's.
+//! A collider's motion through a step, and time of impact queries between two such paths. Every
+//! time here is a fraction of the step, from 0 to 1.
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::query::intersection_test;
@@ -13,14 +14,15 @@ use crate::world::query::candidates::Candidate;
 use crate::world::query::pair::Placed;
 use crate::world::rapier::Rapier;
 
-/// In metres. A sweep ends this near to a surface, or for a round shape this deep in it.
+/// The linear slop, in metres. A sweep stops this far from a surface, or this deep in it for a
+/// round shape.
 const SLOP: f32 = 0.002;
-/// Halvings of a step, in the search for the moment at which a body went too deep.
+/// Bisection steps in the search for the time at which a body penetrated too far.
 const HALVINGS: usize = 12;
 
 #[derive(Clone, Copy)]
 pub(super) struct Path<'a> {
-    /// The collider where the step left it.
+    /// The collider at its pose after the step.
     pub end: Candidate<'a>,
     /// The collider's pose before the step.
     pub start: rp::Pose,
@@ -46,12 +48,12 @@ impl<'a> Path<'a> {
             .end
             .bounds()
             .merged(&self.shape().compute_aabb(&self.start));
-        // A point that swings through a turn strays from the straight line by up to this.
+        // Rotation takes a point off the straight line between its ends, so widen the box to match.
         let turn = (self.start.rotation.inverse() * self.end.pose.rotation).re;
         ends.loosened(ends.half_extents().length() * (1.0 - turn).clamp(0.0, 1.0) + SLOP)
     }
 
-    /// The share of the step after which the two first touch. It is 0 if they start so.
+    /// The time of impact. It is 0 if the two start in contact.
     pub(super) fn first_touch(&self, other: &Self) -> Option<f32> {
         let times = (self.pieces()).flat_map(|own| {
             other
@@ -61,8 +63,8 @@ impl<'a> Path<'a> {
         times.reduce(f32::min)
     }
 
-    /// If its middle went into `other`, the share of the step after which it was still just outside,
-    /// and the direction out of the surface there.
+    /// If this collider's centroid entered `other`: a time at which it was still just outside, and
+    /// the surface normal where it entered.
     pub(super) fn last_outside(&self, other: &Self) -> Option<(f32, Vec2)> {
         let middle = self.middle();
         let from = other.start.inverse_transform_point(self.start * middle);
@@ -74,7 +76,7 @@ impl<'a> Path<'a> {
         let entry =
             (other.shape()).cast_local_ray_and_get_normal(&rp::Ray::new(from, path), 1.0, true);
         let entry = entry.filter(|entry| entry.time_of_impact > 0.0)?;
-        // Measured out of the surface, since a glancing path is long and gains little depth.
+        // Measure the margin along the normal, since a glancing path travels far for little depth.
         let margin = (self.shape().ccd_thickness() / 2.0).max(SLOP) / path.dot(entry.normal).abs();
         Some((
             (entry.time_of_impact - margin).max(0.0),
@@ -82,9 +84,9 @@ impl<'a> Path<'a> {
         ))
     }
 
-    /// If it has pierced the fixed `wall` after the share `time` of the step, an earlier share after
-    /// which it was only a little way in. rapier pushes each piece out by the shortest way, which
-    /// from deep in a thin wall can be through it.
+    /// If this collider is too deep in the fixed `wall` at `time`, an earlier time at which the
+    /// penetration was still shallow. rapier pushes each convex piece out by the shortest way,
+    /// which from deep in a thin wall can be out of the far side.
     pub(super) fn before_piercing(&self, wall: &Self, time: f32) -> Option<f32> {
         let most = (self.shape().ccd_thickness() / 2.0).max(2.0 * wall.shape().ccd_thickness());
         if most > self.shape().compute_local_aabb().half_extents().length() {
@@ -117,7 +119,8 @@ impl<'a> Path<'a> {
         let crosses_within = |own: &Piece<'_>, other: &Piece<'_>| {
             let first = own.first_touch(other)?;
             let last = 1.0 - own.reversed().first_touch(&other.reversed())?;
-            // A touch is only a near miss, if they do not overlap in the middle of it.
+            // Count the touch only if the two overlap halfway through it. Otherwise it is a near
+            // miss.
             let [at, other_at] =
                 [own, other].map(|piece| piece.sweep.transform_at(first.midpoint(last)));
             Some(overlap(&at, own.shape, &other_at, other.shape))
@@ -130,7 +133,8 @@ impl<'a> Path<'a> {
             && !overlap(&self.end.pose, self.shape(), &other.end.pose, other.shape())
     }
 
-    /// The centre of its area, which stays on course however it spins. A chain's link has no area.
+    /// The collider's centroid, which spin does not move off its path. A chain's link has no area,
+    /// so the centre of its box stands in.
     fn middle(&self) -> Vec2 {
         let area = self.shape().mass_properties(1.0);
         if area.inv_mass > 0.0 {
@@ -140,7 +144,7 @@ impl<'a> Path<'a> {
         }
     }
 
-    /// Its body's, in the collider's coordinates.
+    /// The body's centre of mass, in the collider's coordinates.
     fn center_of_mass(&self) -> Vec2 {
         Rapier::offset(self.end.collider)
             .inverse_transform_point(self.end.body.local_center_of_mass())
@@ -157,7 +161,7 @@ impl<'a> Path<'a> {
     }
 }
 
-/// A convex part of a collider, on its way.
+/// A convex piece of a collider, with its motion through the step.
 #[derive(Clone, Copy)]
 struct Piece<'a> {
     shape: &'a dyn rp::Shape,

@@ -1,4 +1,4 @@
-//! The sweeps' stage of a step.
+//! The stage of a step that finds and undoes tunnelling.
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::query::sweep_toi::Sweep;
@@ -11,13 +11,14 @@ use crate::world::collider::user_data::UserData;
 use crate::world::query::candidates::Candidate;
 use crate::world::rapier::slot_of;
 
-/// Putting a body back can leave it in another's way, which the next round finds.
+/// The most rounds of searching. Moving a body back can put it in another's path, which the next
+/// round finds.
 const ROUNDS: usize = 4;
 
 impl World {
-    /// To be called after rapier's step, while the snapshot still shows the poses before it. Puts
-    /// each body that went through another back against it, for the next step to stop or bounce, and
-    /// reports each sensor that was crossed.
+    /// Moves each body that tunnelled back to its time of impact, so that the next step stops or
+    /// bounces it, and reports each sensor that was crossed. Call it after rapier's step, while the
+    /// snapshot still shows the poses before it.
     pub(in crate::world) fn sweep(&mut self) {
         let mut sweeps = std::mem::take(&mut self.sweeps);
         self.find_fast_bodies(&mut sweeps);
@@ -57,8 +58,9 @@ impl World {
         }
     }
 
-    /// A body that a sweep stopped short has the speed of falling for the whole step. A dead landing
-    /// takes that away again, but a bounce would keep it.
+    /// A body that CCD stopped early still has a whole step's velocity from gravity. This removes
+    /// the part for the distance that it did not fall. An inelastic landing would absorb that, but
+    /// a bounce would turn it into extra energy.
     fn undo_unfallen_speed(&mut self, handle: rp::RigidBodyHandle) {
         let (body, before) = (
             &self.rapier.bodies[handle],
@@ -107,7 +109,8 @@ impl World {
             }
             for own in body.colliders().iter().filter_map(|it| self.candidate(*it)) {
                 let (own, bounds) = (self.path(own), self.path(own).bounds());
-                // Where another fast body ended says nothing of where it passed.
+                // Another fast body's final pose says nothing of its path, so pairs of fast bodies
+                // are checked below, by sort and sweep.
                 let slow = |other: Candidate<'_>| {
                     if !is_fast(other.body) {
                         check(own, other);
@@ -137,7 +140,8 @@ impl World {
         }
     }
 
-    /// Whether it began the step at something fixed, which rapier may then not sweep it against.
+    /// Whether a dynamic body began the step with a manifold against a body that is not dynamic.
+    /// rapier's CCD may skip such a pair.
     fn is_at_fixed(&self, body: &rp::RigidBody) -> bool {
         let colliders = body.colliders().iter();
         let pairs = colliders.flat_map(|own| self.rapier.narrow_phase.contact_pairs_with(*own));
@@ -147,6 +151,7 @@ impl World {
                 .any(|manifold| manifold.data.relative_dominance != 0)
     }
 
+    /// Whether a pair is to be swept: a sensor with anything, or a solid pair that must not tunnel.
     fn may_meet(&self, own: Candidate<'_>, other: Candidate<'_>) -> bool {
         let is_sensed = own.collider.is_sensor() || other.collider.is_sensor();
         let is_solid = |found: Candidate<'_>| !UserData::of(found.collider).one_way;
@@ -166,7 +171,7 @@ impl World {
         Path::new(end, &self.snapshot().motions()[slot_of(end.owner)])
     }
 
-    /// Of each body, only the earliest miss counts.
+    /// Moves bodies back to their times of impact. Only each body's earliest miss counts.
     fn put_back(&mut self, sweeps: &mut Sweeps) {
         sweeps.misses.sort_unstable_by(|a, b| {
             let bodies = |miss: &Miss| miss.bodies.map(|body| body.into_raw_parts());
@@ -190,17 +195,20 @@ impl World {
                 Sweep::from_poses(&start, body.position(), body.local_center_of_mass())
                     .transform_at(time)
             });
-            // Through the islands, or a sleeper that is moved here would be missing from the snapshot.
+            // Wake it through the island manager. Otherwise a sleeping body that is moved here
+            // would not be listed as active, and the snapshot would miss the move.
             self.rapier.wake_up(bodies[0], true);
             let partner = &self.rapier.bodies[bodies[1]];
             let is_jointed = self.rapier.impulse_joints_with(bodies[1]).next().is_some();
-            // One that cannot be put back carries the first along to where it ended.
+            // If the second body cannot be moved back, keep the first at its relative pose of
+            // impact, beside the second's final pose.
             let poses = if partner.is_dynamic() && is_fast(partner) && !is_jointed {
                 [Some(own), Some(other)]
             } else {
                 [Some(partner.position() * other.inv_mul(&own)), None]
             };
-            // A concave shape that is deep in a wall can be left with no contact to stop it.
+            // A concave shape that is deep in a wall may get no contact to stop it, so remove its
+            // velocity into the wall.
             if let Some(outward) = unheld.filter(|_| partner.is_fixed()) {
                 let body = &mut self.rapier.bodies[bodies[0]];
                 body.set_linvel(
@@ -219,7 +227,8 @@ impl World {
     }
 }
 
-/// For a dynamic body, whether it moved by over half its own thickness.
+/// Whether a body needs sweeping: a dynamic one that moved by over half its own thickness, or a
+/// kinematic one that moved at all.
 fn is_fast(body: &rp::RigidBody) -> bool {
     if body.is_dynamic() {
         body.is_ccd_active() && !body.is_sleeping()
@@ -228,6 +237,8 @@ fn is_fast(body: &rp::RigidBody) -> bool {
     }
 }
 
+/// The missed collision between two paths, if there is one: by tunnelling, or by sinking too deep
+/// into a fixed body.
 fn miss(own: &Path<'_>, other: &Path<'_>) -> Option<Miss> {
     let passed = passage(own, other);
     if !other.end.body.is_fixed() {
@@ -242,7 +253,7 @@ fn miss(own: &Path<'_>, other: &Path<'_>) -> Option<Miss> {
     pierced.or(passed)
 }
 
-/// The miss of two that went into or through each other.
+/// The missed collision of two colliders, if one went into or through the other.
 fn passage(own: &Path<'_>, other: &Path<'_>) -> Option<Miss> {
     let is_bullet = |path: &Path<'_>| path.end.body.is_dynamic() && path.end.body.is_ccd_enabled();
     let (own, other) = if is_bullet(other) && !is_bullet(own) {
@@ -250,7 +261,7 @@ fn passage(own: &Path<'_>, other: &Path<'_>) -> Option<Miss> {
     } else {
         (own, other)
     };
-    // Otherwise rapier has stopped it at the surface, unless it started there.
+    // rapier's CCD covers the other pairs, unless they started in contact.
     let is_unswept = is_bullet(other) || is_fast(other.end.body);
     let entered = own.last_outside(other);
     if entered.is_none() && !is_unswept {
