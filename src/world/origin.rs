@@ -97,7 +97,7 @@ impl World {
             true,
         );
         body.set_next_kinematic_position(target);
-        self.writer.copy(slot, body, false);
+        self.note_edited(handle, false);
         let record = &mut self.registry.records[slot];
         record.start += by;
         record.recent_motion.shift(by);

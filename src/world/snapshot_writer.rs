@@ -74,12 +74,12 @@ impl SnapshotWriter {
         self.snapshot.set_motion(slot, motion, !is_asleep(body));
     }
 
-    /// Copies what a step changed, and shows `moved` each body that is still awake: its slot, and its
-    /// motion before and after.
+    /// Copies what a step changed. It shows `visit` each body that is or was awake, with its slot
+    /// and whether it still is, so that the world needs no second pass over them.
     pub(super) fn follow_step(
         &mut self,
         rapier: &Rapier,
-        mut moved: impl FnMut(usize, &Motion, &Motion),
+        mut visit: impl FnMut(usize, &rp::RigidBody, bool),
     ) {
         let is_listed_wrongly =
             |body: &rp::RigidBodyHandle| self.has_made_fixed && rapier.bodies[*body].is_fixed();
@@ -99,9 +99,7 @@ impl SnapshotWriter {
                 let passes = passes_of_pi(before.rotation, motion.rotation, turned, parameters);
                 motion.turns = motion.turns.wrapping_add(passes);
             }
-            if active.contains(slot) {
-                moved(slot, before, &motion);
-            }
+            visit(slot, body, active.contains(slot));
             motion
         });
     }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::World;
 use super::contact::hooks::Hooks;
 use super::state::Refusal;
-use super::velocity::Velocity;
 use crate::error::{Error, Result};
 
 /// Goes up with every change to this engine that gives some world another state after a step.
@@ -69,14 +68,14 @@ impl World {
         }
         self.run_rapier(seconds, seconds);
         self.end_edits(dt);
-        // These two compare the bodies with the snapshot, so they precede the new one. The joints
-        // come first, since a sweep moves bodies with no force to explain it.
+        // These two compare the bodies with their records, which still hold the state before the
+        // step. The joints come first, since a sweep moves bodies with no force to explain it.
         self.measure_joints(seconds);
         self.sweep();
         // A sweep adds the sensors that were crossed.
         self.report_contacts();
-        self.write_snapshot();
-        // These work from what writing the snapshot saw of each awake body.
+        self.copy_moved_bodies();
+        // These work from what that pass saw of each awake body.
         self.review_sleep(dt);
         self.break_joints();
         self.freeze_fallen();
@@ -106,16 +105,16 @@ impl World {
         (self.contacts).report(&self.rapier, lineage, &mut self.events.contacts);
     }
 
-    fn write_snapshot(&mut self) {
+    fn copy_moved_bodies(&mut self) {
         self.writer
-            .follow_step(&self.rapier, |slot, before, motion| {
+            .follow_step(&self.rapier, |slot, body, is_awake| {
                 let record = &mut self.registry.records[slot];
-                record.velocity_before = Velocity {
-                    linear: before.velocity,
-                    angular: before.spin,
-                };
-                self.fall.watch(slot, record.start, motion.position);
-                self.sleep.calm.watch(motion.velocity);
+                if is_awake {
+                    record.velocity_before = record.velocity;
+                    self.fall.watch(slot, record.start, body.translation());
+                    self.sleep.calm.watch(body.linvel());
+                }
+                record.copy_motion(body);
             });
     }
 

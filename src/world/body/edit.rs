@@ -210,7 +210,7 @@ impl<'a> BodyMut<'a> {
         body.set_enabled(true);
         body.set_position(pose, true);
         body.wake_up(true);
-        world.writer.copy(slot_of(handle), body, true);
+        world.note_edited(handle, true);
         if was_lost {
             // rapier would leave its colliders out of its mass until the next step.
             let rapier = &mut *world.rapier;
@@ -255,9 +255,8 @@ impl<'a> BodyMut<'a> {
         if self.read().rigid.is_fixed() || self.read().is_lost() {
             return;
         }
-        let body = &mut self.world.rapier.bodies[self.handle];
-        change(body);
-        self.world.writer.copy(slot_of(self.handle), body, false);
+        change(&mut self.world.rapier.bodies[self.handle]);
+        self.world.note_edited(self.handle, false);
     }
 
     fn force(&mut self, add: impl FnOnce(&mut rp::RigidBody)) {

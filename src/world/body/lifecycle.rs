@@ -51,6 +51,7 @@ impl World {
             ..BodyRecord::default()
         };
         self.registry.add(slot, record);
+        self.registry.records[slot].copy_motion(&self.rapier.bodies[handle]);
 
         let id = self.id(handle);
         let look = body.look;
@@ -121,6 +122,14 @@ impl World {
         writer.remove(slot_of(handle));
         *edited = true;
         Ok(())
+    }
+
+    /// Copies an edited body to its record and to the snapshot. With `cut`, it is not blended from
+    /// where it was.
+    pub(in crate::world) fn note_edited(&mut self, handle: rp::RigidBodyHandle, cut: bool) {
+        let (slot, body) = (slot_of(handle), &self.rapier.bodies[handle]);
+        self.registry.records[slot].copy_motion(body);
+        self.writer.copy(slot, body, cut);
     }
 
     /// To be called when a body has been spawned, teleported or reshaped.

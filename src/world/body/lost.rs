@@ -5,7 +5,6 @@ use rapier2d::prelude as rp;
 use crate::error::Result;
 use crate::math::{Vec2, check};
 use crate::world::World;
-use crate::world::rapier::slot_of;
 
 impl World {
     /// How many metres gravity may take a body beyond its start and every fixed body. Past that
@@ -47,7 +46,7 @@ impl World {
         body.set_vels(rp::RigidBodyVelocity::zero(), false);
         body.set_translation(parked(body.translation()), false);
         body.set_enabled(false);
-        self.writer.copy(slot_of(handle), body, false);
+        self.note_edited(handle, false);
         self.refresh_joints_of(handle);
         self.edited = true;
     }

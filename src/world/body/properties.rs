@@ -140,8 +140,8 @@ impl BodyMut<'_> {
             },
             true,
         );
-        world.writer.copy(slot, body, false);
         world.writer.has_made_fixed |= body.is_fixed();
+        world.note_edited(handle, false);
         (world.writer).change_info(slot, |info| info.is_fixed = body_type == BodyType::Fixed);
         world.registry.records[slot].walker = None;
         let colliders = Arc::clone(&world.writer.info(slot).colliders);

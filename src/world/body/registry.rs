@@ -5,6 +5,8 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
+use rapier2d::prelude as rp;
+
 use crate::graphics::Color;
 use crate::id::BodyId;
 use crate::math::Vec2;
@@ -53,6 +55,10 @@ pub(crate) struct BodyRecord {
     pub recent_motion: RecentMotion,
     /// Whether it is in an assembly that has touched anything since its sleep was last judged.
     pub is_rubbing: bool,
+    /// Its pose and velocity as the last step or edit left them. rapier overwrites its own in a
+    /// step, so the stages after the solver read the state before the step from here.
+    pub pose: rp::Pose,
+    pub velocity: Velocity,
     /// Its velocity before the last step in which it was awake.
     pub velocity_before: Velocity,
     /// Whether it may sleep, if the world lets anything.
@@ -63,6 +69,13 @@ pub(crate) struct BodyRecord {
     pub unindexed: bool,
     /// `None` until it first walks.
     pub walker: Option<Box<Walker>>,
+}
+
+impl BodyRecord {
+    #[inline]
+    pub(crate) fn copy_motion(&mut self, body: &rp::RigidBody) {
+        (self.pose, self.velocity) = (*body.position(), Velocity::of(body));
+    }
 }
 
 #[derive(Clone, Debug, Default)]

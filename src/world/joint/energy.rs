@@ -11,7 +11,7 @@ use super::assembly::Assembly;
 use super::geometry::Geometry;
 use crate::math::Vec2;
 use crate::model::JointKind;
-use crate::snapshot::Motion;
+use crate::world::body::registry::BodyRecord;
 use crate::world::jacobian::Jacobian;
 use crate::world::rapier::{Rapier, slot_of};
 use crate::world::velocity::Velocity;
@@ -23,12 +23,12 @@ const ALLOWANCE: f32 = 3.0;
 const MOST_OWED: f32 = 0.002;
 
 /// Restores an assembly's lost energy, after a step in which no contact pushed it. `turning` is the
-/// greatest [`free_turn`] of its joints, and `before` has each slot's motion as the step began.
+/// greatest [`free_turn`] of its joints, and `before` holds each slot's state before the step.
 pub(super) fn keep(
     assembly: &mut Assembly,
     rapier: &mut Rapier,
     turning: Option<f32>,
-    before: &[Motion],
+    before: &[BodyRecord],
 ) {
     let Some(turning) = turning else {
         assembly.owed = 0.0;
@@ -108,24 +108,26 @@ pub(super) fn free_turn(now: &Geometry<'_>) -> Option<f32> {
 }
 
 /// The joules that a body gained in a step, beyond the work of gravity, forces and damping.
-fn gain(body: &rp::RigidBody, before: &Motion, gravity: Vec2, dt: f32, substep: f32) -> f32 {
+fn gain(body: &rp::RigidBody, before: &BodyRecord, gravity: Vec2, dt: f32, substep: f32) -> f32 {
     let Velocity {
         linear: velocity,
         angular: spin,
     } = Velocity::undamped(body, dt);
     let force = gravity * body.gravity_scale() * body.mass() + body.user_force();
-    let (rotation, center) = (
-        Vec2::new(body.rotation().re, body.rotation().im),
-        body.local_center_of_mass(),
-    );
-    let travel = body.translation() - before.position + (rotation - before.rotation).rotate(center);
+    let [from, to] =
+        [&before.pose, body.position()].map(|it| Vec2::new(it.rotation.re, it.rotation.im));
+    let travel = body.translation() - before.pose.translation
+        + (to - from).rotate(body.local_center_of_mass());
     // The solver's velocities run half a substep behind its positions.
-    let mean = (velocity + before.velocity) / 2.0;
-    let linear = (velocity - before.velocity).dot(mean * body.mass() + force * substep / 2.0)
+    let mean = (velocity + before.velocity.linear) / 2.0;
+    let linear = (velocity - before.velocity.linear)
+        .dot(mean * body.mass() + force * substep / 2.0)
         - force.dot(travel);
     if body.is_rotation_locked() {
         return linear;
     }
     let inertia = body.mass_properties().local_mprops.principal_inertia();
-    linear + (spin + before.spin) / 2.0 * ((spin - before.spin) * inertia - body.user_torque() * dt)
+    linear
+        + (spin + before.velocity.angular) / 2.0
+            * ((spin - before.velocity.angular) * inertia - body.user_torque() * dt)
 }

@@ -7,8 +7,8 @@ use super::assembly::{self, Assembly};
 use super::geometry::Geometry;
 use super::table::{Joints, Load};
 use super::{energy, load, tuning};
-use crate::snapshot::Motion;
 use crate::world::World;
+use crate::world::body::registry::BodyRecord;
 use crate::world::contact::event::BrokenJoint;
 use crate::world::contact::points::{Impulse, add_impulse, pairs_of};
 use crate::world::jacobian::Jacobian;
@@ -50,15 +50,14 @@ impl World {
     }
 
     /// Updates each awake joint's angle and load, restores the energy of free swings, and lists
-    /// overloaded joints. Call it after rapier's step, while the snapshot still shows the motions
-    /// before it.
+    /// overloaded joints. Call it after rapier's step, before the bodies' records are updated.
     pub(in crate::world) fn measure_joints(&mut self, dt: f32) {
-        let (before, substeps) = (self.writer.snapshot.motions(), self.substeps() as f32);
+        let substeps = self.substeps() as f32;
         for assembly in &mut self.assemblies {
             if !assembly.is_awake(&self.rapier) {
                 continue;
             }
-            let touched = weigh_members(assembly, &self.rapier, before, dt);
+            let touched = weigh_members(assembly, &self.rapier, &self.registry.records, dt);
             let (mut turning, mut breakable) = ((!touched).then_some(0.0_f32), false);
             for joint in &mut assembly.joints {
                 let now = Geometry::of(&self.rapier, &self.joints, joint.handle);
@@ -78,7 +77,7 @@ impl World {
                     self.registry.records[slot_of(member.handle)].is_rubbing = true;
                 }
             } else {
-                energy::keep(assembly, &mut self.rapier, turning, before);
+                energy::keep(assembly, &mut self.rapier, turning, &self.registry.records);
             }
             if breakable {
                 let joints = assembly.joints.iter();
@@ -107,7 +106,7 @@ impl World {
 
 /// Sets each member's `unexplained` to the impulse that its joints gave it in the step: its change
 /// in momentum, less gravity, forces and contacts. Returns whether a contact pushed any member.
-fn weigh_members(assembly: &mut Assembly, rapier: &Rapier, before: &[Motion], dt: f32) -> bool {
+fn weigh_members(assembly: &mut Assembly, rapier: &Rapier, before: &[BodyRecord], dt: f32) -> bool {
     let mut touched = false;
     assembly.crowded = false;
     for member in &mut assembly.members {
@@ -128,10 +127,12 @@ fn weigh_members(assembly: &mut Assembly, rapier: &Rapier, before: &[Motion], dt
         touched |= contacts != Impulse::default();
         member.turns = !body.is_rotation_locked();
         member.unexplained = Impulse {
-            linear: (velocity - before.velocity) * body.mass()
+            linear: (velocity - before.velocity.linear) * body.mass()
                 - (weight + body.user_force()) * dt
                 - contacts.linear,
-            angular: (spin - before.spin) * inertia - body.user_torque() * dt - contacts.angular,
+            angular: (spin - before.velocity.angular) * inertia
+                - body.user_torque() * dt
+                - contacts.angular,
         };
     }
     touched

@@ -34,7 +34,7 @@ impl World {
             let body = &mut self.rapier.bodies[handle];
             body.activation_mut().time_until_sleep = wait;
             body.wake_up(true);
-            self.writer.copy(slot_of(handle), body, false);
+            self.note_edited(handle, false);
             self.edited = true;
         }
     }

@@ -7,7 +7,6 @@ use rapier2d::parry::query::sweep_toi::{Sweep, SweepToiStatus, ToiProxy, sweep_t
 use rapier2d::prelude as rp;
 
 use crate::math::Vec2;
-use crate::snapshot::Motion;
 use crate::world::collider::outline::pieces;
 use crate::world::contact::seam::table::GRAZE;
 use crate::world::query::candidates::Candidate;
@@ -28,14 +27,9 @@ pub(super) struct Path<'a> {
     pub start: rp::Pose,
 }
 
-pub(super) fn pose_of(motion: &Motion) -> rp::Pose {
-    let rotation = rp::Rotation::from_cos_sin_unchecked(motion.rotation.x, motion.rotation.y);
-    rp::Pose::from_parts(motion.position, rotation)
-}
-
 impl<'a> Path<'a> {
-    pub(super) fn new(end: Candidate<'a>, before: &Motion) -> Self {
-        let start = pose_of(before) * Rapier::offset(end.collider);
+    pub(super) fn new(end: Candidate<'a>, body_start: rp::Pose) -> Self {
+        let start = body_start * Rapier::offset(end.collider);
         Self { end, start }
     }
 

@@ -5,7 +5,7 @@ use rapier2d::parry::query::sweep_toi::Sweep;
 use rapier2d::prelude as rp;
 
 use super::movers::{Miss, Mover, Sweeps};
-use super::path::{Path, pose_of};
+use super::path::Path;
 use crate::world::World;
 use crate::world::collider::user_data::UserData;
 use crate::world::query::candidates::Candidate;
@@ -17,8 +17,8 @@ const ROUNDS: usize = 4;
 
 impl World {
     /// Moves each body that tunnelled back to its time of impact, so that the next step stops or
-    /// bounces it, and reports each sensor that was crossed. Call it after rapier's step, while the
-    /// snapshot still shows the poses before it.
+    /// bounces it, and reports each sensor that was crossed. Call it after rapier's step, before
+    /// the bodies' records are updated.
     pub(in crate::world) fn sweep(&mut self) {
         let mut sweeps = std::mem::take(&mut self.sweeps);
         self.find_fast_bodies(&mut sweeps);
@@ -62,17 +62,16 @@ impl World {
     /// the part for the distance that it did not fall. An inelastic landing would absorb that, but
     /// a bounce would turn it into extra energy.
     fn undo_unfallen_speed(&mut self, handle: rp::RigidBodyHandle) {
-        let (body, before) = (
-            &self.rapier.bodies[handle],
-            self.snapshot().motions()[slot_of(handle)],
-        );
+        let body = &self.rapier.bodies[handle];
+        let before = &self.registry.records[slot_of(handle)];
         let dt = self.rapier.integration_parameters.dt;
         let gained = self.gravity() * body.gravity_scale() * dt;
-        let path = (before.velocity + gained * (1.0 + 1.0 / self.substeps() as f32) / 2.0) * dt;
+        let initial = before.velocity.linear;
+        let path = (initial + gained * (1.0 + 1.0 / self.substeps() as f32) / 2.0) * dt;
         let center = body.local_center_of_mass();
-        let share = (body.position() * center - pose_of(&before) * center).dot(path)
-            / path.length_squared();
-        let is_in_flight = body.linvel().abs_diff_eq(before.velocity + gained, 0.01);
+        let share =
+            (body.position() * center - before.pose * center).dot(path) / path.length_squared();
+        let is_in_flight = body.linvel().abs_diff_eq(initial + gained, 0.01);
         if body.is_dynamic() && is_in_flight && (0.0..0.99).contains(&share) {
             let velocity = body.linvel() - gained * (1.0 - share);
             self.rapier.bodies[handle].set_linvel(velocity, false);
@@ -168,7 +167,7 @@ impl World {
     }
 
     fn path<'a>(&self, end: Candidate<'a>) -> Path<'a> {
-        Path::new(end, &self.snapshot().motions()[slot_of(end.owner)])
+        Path::new(end, self.registry.records[slot_of(end.owner)].pose)
     }
 
     /// Moves bodies back to their times of impact. Only each body's earliest miss counts.
@@ -188,10 +187,8 @@ impl World {
                 continue;
             }
             let [own, other] = bodies.map(|handle| {
-                let (body, start) = (
-                    &self.rapier.bodies[handle],
-                    pose_of(&self.snapshot().motions()[slot_of(handle)]),
-                );
+                let body = &self.rapier.bodies[handle];
+                let start = self.registry.records[slot_of(handle)].pose;
                 Sweep::from_poses(&start, body.position(), body.local_center_of_mass())
                     .transform_at(time)
             });
