@@ -49,8 +49,6 @@ pub(super) struct FrameLoop<'a, G: Game> {
     is_led: bool,
     pause_when_hidden: bool,
     was_hidden: bool,
-    /// The pause is ours, so it ends when the window is back.
-    paused_for_hiding: bool,
 }
 
 impl<'a, G: Game> FrameLoop<'a, G> {
@@ -79,7 +77,6 @@ impl<'a, G: Game> FrameLoop<'a, G> {
             // A hidden tab gets no frames, and hardly any timers.
             pause_when_hidden: config.pause_when_hidden || cfg!(web),
             was_hidden: false,
-            paused_for_hiding: false,
         };
         frame_loop.timers.set(Timer::Close, config.close_after);
         frame_loop.input.send_size(&frame_loop.window);
@@ -273,10 +270,8 @@ impl<'a, G: Game> FrameLoop<'a, G> {
         }
         self.frames.interrupt();
         self.window.exposed = true;
-        self.runner.set_hidden(hidden && self.pause_when_hidden);
-        let pause = hidden && self.pause_when_hidden && !self.runner.settings().paused;
-        if std::mem::replace(&mut self.paused_for_hiding, pause) != pause {
-            self.runner.control(Control::Paused(pause))?;
+        if self.pause_when_hidden {
+            self.runner.request(Request::Hidden(hidden))?;
         }
         Ok(())
     }

@@ -93,8 +93,8 @@ impl Control {
         Error::invalid("the run", problem)
     }
 
-    /// Whether it changes the simulation itself, and not how that is run or shown.
-    pub(crate) fn is_for_simulation(self) -> bool {
+    /// Whether it changes the session itself, and not how that is paced or shown.
+    pub(crate) fn is_for_session(self) -> bool {
         self.is_about_time() || matches!(self, Self::TickHz(_) | Self::WaitAtEnd(_))
     }
 

@@ -11,6 +11,9 @@ pub(crate) enum Request {
     Event(InputEvent),
     Message(Message),
     Control(Control),
+    /// Whether the window cannot be seen, and the run is to stand still for that.
+    #[cfg_attr(not(feature = "app"), expect(dead_code))]
+    Hidden(bool),
     /// The body that the viewer is to inspect.
     Select(Option<BodyId>),
     /// The viewer wants the present world written as a scene file.

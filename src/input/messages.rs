@@ -10,21 +10,31 @@ const CAPACITY: usize = 2048;
 pub(crate) struct Messages(Vec<Message>);
 
 impl Messages {
+    pub(crate) fn push(&mut self, message: Message) -> Result<()> {
+        self.push_behind(0, message)
+    }
+
+    /// Adds `message`, when so many others wait further `ahead` in another queue.
+    ///
     /// A save replaces a waiting one of its name, so a dragged slider cannot fill the queue. A
     /// reload replaces a waiting one too.
-    pub(crate) fn push(&mut self, message: Message) -> Result<()> {
+    pub(crate) fn push_behind(&mut self, ahead: usize, message: Message) -> Result<()> {
         if let Message::Save(new) = &message {
             (self.0).retain(|old| !matches!(old, Message::Save(old) if old.name == new.name));
         }
         if let Message::Reload(_) = message {
             self.0.retain(|old| !matches!(old, Message::Reload(_)));
         }
-        if self.0.len() >= CAPACITY {
+        if ahead + self.0.len() >= CAPACITY {
             let problem = format!("cannot be sent: {CAPACITY} are waiting for a tick");
             return Err(Error::invalid("a command", problem));
         }
         self.0.push(message);
         Ok(())
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -69,6 +69,12 @@ impl InputQueue {
         }
     }
 
+    /// Takes every event, for another queue or for no tick.
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = InputEvent> {
+        self.held_before = self.held;
+        self.events.drain(..).map(|(event, _)| event)
+    }
+
     /// Takes one tick's events. It stops at one that would hide an earlier one from that tick: a
     /// second press or release of the same key, or a pointer move after a click. With `in_order`
     /// it stops at any press after a press or text, whose order a sum would lose.

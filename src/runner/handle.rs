@@ -71,7 +71,7 @@ impl<G: Game> Runner<G> {
             let (taken, thread) = mailbox.with(|it| {
                 let error = it.load_error.clone();
                 let taken = it.request(request);
-                // The picture shows that with no tick.
+                // A new load error needs a frame and no tick, so it wakes the host.
                 (taken, it.thread.clone().filter(|_| it.load_error == error))
             });
             match (thread, &wake_host) {
@@ -173,13 +173,6 @@ impl<G: Game> Runner<G> {
         self.wake_at
     }
 
-    /// Holds all sound, music too, while the window is `hidden`.
-    #[cfg(feature = "app")]
-    pub(crate) fn set_hidden(&self, hidden: bool) {
-        self.sampler.mailbox.with(|mailbox| mailbox.hidden = hidden);
-        self.nudge();
-    }
-
     pub(crate) fn request(&self, request: Request) -> Result<()> {
         self.sampler.request(request)?;
         self.nudge();
@@ -220,9 +213,9 @@ impl<G: Game> Runner<G> {
 
     pub(crate) fn finish(&mut self) -> (Report, Result<Simulation<G>>) {
         let duration = self.elapsed();
-        self.sampler.mailbox.with(|mailbox| mailbox.stop = true);
-        self.nudge();
-        let ticks = || self.sampler.mailbox.with(|mailbox| mailbox.ticks);
+        // Quitting is never refused.
+        self.control(Control::Quit).ok();
+        let ticks = || self.sampler.mailbox.with(|mailbox| mailbox.state.tick);
         let ticker = match std::mem::replace(&mut self.driver, Driver::Gone) {
             Driver::Inline(ticker) => Ok(ticker),
             Driver::Thread(thread) if !thread.wait(PATIENCE) => {
@@ -236,7 +229,9 @@ impl<G: Game> Runner<G> {
         let mut report = Report::new(duration, ticks, &self.sampler.current_stats());
         let simulation = ticker.and_then(|ticker| {
             ticker.add_to(&mut report);
-            ticker.finish()
+            let mut simulation = ticker.finish()?;
+            self.sampler.return_cues(&mut simulation);
+            Ok(simulation)
         });
         (report, simulation)
     }
@@ -258,10 +253,7 @@ impl<G: Game> Runner<G> {
             Driver::Inline(ticker) if threaded => match PhysicsThread::spawn(ticker, self.start) {
                 Ok(thread) => Driver::Thread(thread),
                 Err(ticker) => {
-                    let fall_back = Control::Loop(Loop::Fixed);
-                    self.sampler
-                        .mailbox
-                        .with(|mailbox| mailbox.apply(fall_back));
+                    self.control(Control::Loop(Loop::Fixed)).ok();
                     ticker.map_or(Driver::Gone, Driver::Inline)
                 }
             },

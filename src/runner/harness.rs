@@ -208,7 +208,9 @@ impl<G: Game> Harness<G> {
             self.ticker.complete(job, began, until);
         }
         let report = self.report();
-        Ok((self.ticker.finish()?, report))
+        let mut simulation = self.ticker.finish()?;
+        self.sampler.return_cues(&mut simulation);
+        Ok((simulation, report))
     }
 
     /// `on_frame` says whether it presented the frame.
@@ -278,7 +280,7 @@ impl<G: Game> Harness<G> {
             self.ticker.complete(job, began, now);
         }
         self.physics = match self.ticker.next_on_thread(now) {
-            Next::Tick(job) => {
+            Next::Run(job) => {
                 self.ticker.run(job);
                 VirtualThread::Ticking {
                     job,

@@ -1,13 +1,18 @@
-//! The loops. A `Ticker` runs ticks and a `Sampler` samples them; both are state machines that take
-//! `now`. `Runner` drives them in real time, and `Harness` in virtual time.
+//! The loops. A `Ticker` runs a session's ticks and a `Sampler` samples them. Both are state machines
+//! that take `now`, and they know each other only by the messages in `message`. `Runner` drives them
+//! in real time, and `Harness` in virtual time.
 
 mod banner;
+mod cue_queue;
+mod exchange;
 mod frames;
 mod handle;
 mod harness;
 mod mailbox;
+mod message;
 mod options;
 mod plan;
+mod port;
 mod publisher;
 mod remote;
 mod report;

@@ -1,75 +1,69 @@
-//! What the physics side does next: a tick, a resimulated tick, or a wait.
+//! What the ticker does next: a tick, a step backwards, a resimulated tick, or a wait.
 
 use std::time::Duration;
 
-use super::ticker::{Job, Mode, Next, Ticker, Work};
+use super::ticker::{Activity, Job, Next, Ticker, Work};
 use crate::control::Settings;
 use crate::session::Urgency;
 use crate::sim::Game;
-use crate::time::{Forecast, Loop, Rate};
+use crate::time::{Loop, Rate};
 
 /// The variable loop's longest step, before the time scale. Stacks fall apart at longer ones.
 const LONGEST_VARIABLE_STEP: Duration = Duration::from_millis(50);
-/// While paused, input runs at most one tick in this time.
-const EDIT_INTERVAL: Duration = Duration::from_millis(8);
+/// While the run is paused, input runs at most one tick in this time.
+const PAUSED_TICK_INTERVAL: Duration = Duration::from_millis(8);
 
-impl Job {
-    /// One that takes no time of the run's.
-    fn at_once(work: Work, now: Duration) -> Next {
-        Next::Tick(Self {
-            work,
-            dt: Duration::ZERO,
-            due: now,
-            held: Duration::ZERO,
-        })
-    }
+/// A job that takes none of the run's time.
+fn at_once(work: Work, now: Duration) -> Next {
+    Next::Run(Job {
+        work,
+        dt: Duration::ZERO,
+        due: now,
+        held: Duration::ZERO,
+    })
 }
 
 impl<G: Game> Ticker<G> {
     pub(super) fn plan(&mut self, now: Duration, on_thread: bool) -> Next {
-        let has_history = self.simulation.rewind_status().is_some();
-        let debugged = self.settings.debug_view;
-        let (stop, hidden, has_input, forecast) = self.mailbox.with(|mailbox| {
-            mailbox.deliver(&mut self.simulation.session);
-            self.settings = mailbox.settings;
-            self.events.clear();
-            while has_history && !self.simulation.session.takes_input() && !mailbox.input.is_empty()
-            {
-                mailbox.input.take(&mut self.events, false);
-            }
-            let has_input = mailbox.has_input() || self.simulation.session.has_messages();
-            (mailbox.stop, mailbox.hidden, has_input, mailbox.forecast)
-        });
-        if !self.events.is_empty() {
-            self.simulation.session.skip_input(&self.events);
+        if self.receive() {
+            self.send();
         }
-        self.sound
-            .follow(&self.simulation.session, &self.settings, hidden, now);
-        if stop || self.simulation.is_finished() || self.mode == Mode::Failed {
+        self.skip_unwanted_input();
+        let session = &mut self.simulation.session;
+        self.sound.follow(session, &self.settings, now);
+        let is_over = matches!(self.activity, Activity::Failed | Activity::Ended);
+        if is_over || self.is_told_to_stop || session.is_finished() {
             return self.stop(now);
         }
-        let has_news = std::mem::take(&mut self.simulation.session.shown.has_news)
-            || self.settings.debug_view != debugged;
-        if has_news && self.mode != Mode::Running {
+        if std::mem::take(&mut session.shown.has_news) && self.activity != Activity::Ticking {
             self.publish(now);
         }
         if on_thread != (self.settings.run_loop == Loop::Threaded) {
             return Next::HandOver;
         }
-        let resimulation = self.simulation.session.resimulation();
-        let next = match resimulation {
-            Some(Urgency::Now) => return self.plan_urgent_resimulation(now),
-            // With no schedule there is never a wait, so a rewind does its groundwork first.
+        match self.simulation.session.resimulation() {
+            None => self.plan_present(now, on_thread),
+            Some(Urgency::Now) => self.plan_urgent_resimulation(now),
+            // A loop with no schedule is never idle, so it prefetches before it steps backwards.
             Some(Urgency::WhenIdle)
                 if self.settings.rewinding && !self.settings.run_loop.has_schedule() =>
             {
-                return Job::at_once(Work::Resimulate, now);
+                at_once(Work::Resimulate, now)
             }
-            _ => self.plan_run(now, on_thread, has_input, forecast),
-        };
-        match (next, resimulation) {
-            (Next::Wait(_) | Next::Rest(_), Some(_)) => Job::at_once(Work::Resimulate, now),
-            _ => next,
+            Some(Urgency::WhenIdle) => match self.plan_present(now, on_thread) {
+                Next::Wait(_) | Next::Rest(_) => at_once(Work::Resimulate, now),
+                next => next,
+            },
+        }
+    }
+
+    /// Events must not pile up while no tick takes them, to be played out long after.
+    fn skip_unwanted_input(&mut self) {
+        let session = &mut self.simulation.session;
+        if !self.input.is_empty() && !session.takes_input() {
+            self.events.clear();
+            self.events.extend(self.input.drain());
+            session.skip_input(&self.events);
         }
     }
 
@@ -77,44 +71,39 @@ impl<G: Game> Ticker<G> {
         // A step backwards that is a little late is caught up, as a tick is.
         let is_late = now > self.schedule.due() + 2 * self.schedule.period();
         if is_late || self.simulation.session.play.goal().is_some() {
-            self.rest(Mode::Seeking, now);
+            self.rest(Activity::Waiting, now);
         }
-        Job::at_once(Work::Resimulate, now)
+        at_once(Work::Resimulate, now)
     }
 
-    fn plan_run(
-        &mut self,
-        now: Duration,
-        on_thread: bool,
-        has_input: bool,
-        forecast: Option<Forecast>,
-    ) -> Next {
-        let is_rewinding = self.settings.rewinding;
-        if is_rewinding && !self.simulation.session.can_step_back() {
-            self.rest(Mode::Seeking, now);
+    /// What is next for the present state, as opposed to that of a seek.
+    fn plan_present(&mut self, now: Duration, on_thread: bool) -> Next {
+        let session = &self.simulation.session;
+        let is_rewinding = session.play.is_rewinding();
+        if is_rewinding && !session.can_step_back() {
+            self.rest(Activity::Waiting, now);
             return Next::Rest(None);
         }
-        if self.simulation.session.play.is_stopped() && !is_rewinding {
-            return self.plan_paused(now, has_input);
+        if session.play.is_stopped() && !is_rewinding {
+            return self.plan_paused(now);
         }
-        let is_roused = has_input || is_rewinding || self.simulation.session.play.is_stepping();
-        if let Mode::Idle { until } = self.mode
-            && !(is_roused || until.is_some_and(|at| at <= now))
-        {
-            return Next::Rest(until);
+        let has_input = !self.input.is_empty() || session.has_messages();
+        let is_woken = has_input || is_rewinding || session.play.is_stepping();
+        if self.activity == Activity::Idle && !is_woken && !self.is_past_deadline(now) {
+            return Next::Rest(self.deadline);
         }
-        if std::mem::replace(&mut self.mode, Mode::Running) != Mode::Running {
+        if std::mem::replace(&mut self.activity, Activity::Ticking) != Activity::Ticking {
             self.schedule.resume(now);
             self.hold.waive();
         }
-        // A frame can count on a tick only if that is published as soon as it has run.
+        // A frame can count on a held tick only if that is published as soon as it has run.
         if !on_thread || self.options.publish_every > 1 || is_rewinding {
             self.hold.waive();
         }
-        self.plan_tick(now, forecast)
+        self.plan_tick(now)
     }
 
-    fn plan_tick(&mut self, now: Duration, forecast: Option<Forecast>) -> Next {
+    fn plan_tick(&mut self, now: Duration) -> Next {
         let Settings {
             run_loop,
             time_scale,
@@ -127,7 +116,7 @@ impl<G: Game> Ticker<G> {
                 return Next::Wait(self.schedule.due());
             }
             self.schedule.set_rate(rate.scaled(time_scale));
-            held = self.hold.decide(now, &self.schedule, forecast);
+            held = (self.hold).decide(now, &self.schedule, self.incoming.forecast);
             if now < self.schedule.due() + held {
                 return Next::Wait(self.schedule.due() + held);
             }
@@ -141,51 +130,45 @@ impl<G: Game> Ticker<G> {
         } else {
             self.schedule.advance_to(now, dt);
         }
-        let due = self.schedule.due();
-        let work = match self.settings.rewinding {
-            true => Work::StepBack,
-            false => Work::Tick,
+        let session = &self.simulation.session;
+        let (work, dt) = if session.play.is_rewinding() {
+            (Work::StepBack, session.state.dt)
+        } else {
+            (Work::Tick, dt)
         };
-        if work == Work::StepBack {
-            dt = self.simulation.session.state.dt;
-        }
-        Next::Tick(Job {
+        Next::Run(Job {
             work,
             dt,
-            due,
+            due: self.schedule.due(),
             held,
         })
     }
 
-    fn plan_paused(&mut self, now: Duration, has_input: bool) -> Next {
-        let (next_edit, until) = match self.mode {
-            Mode::Paused { next_edit, until } => (next_edit, until),
-            Mode::Idle { until } => (now, until),
-            _ => (now, self.deadline),
-        };
-        self.rest(Mode::Paused { next_edit, until }, now);
-        if !self.simulation.session.takes_input() {
+    /// While time is stopped, input runs a tick that takes none, and so does the game's deadline.
+    fn plan_paused(&mut self, now: Duration) -> Next {
+        self.rest(Activity::Waiting, now);
+        let session = &self.simulation.session;
+        if !session.takes_input() {
             return Next::Rest(None);
         }
-        if !(has_input || until.is_some_and(|at| at <= now)) {
-            return Next::Rest(until);
+        let has_input = !self.input.is_empty() || session.has_messages();
+        if !has_input && !self.is_past_deadline(now) {
+            return Next::Rest(self.deadline);
         }
-        if now < next_edit {
-            return Next::Wait(next_edit);
+        if now < self.next_paused_tick {
+            return Next::Wait(self.next_paused_tick);
         }
-        self.mode = Mode::Paused {
-            next_edit: now + EDIT_INTERVAL,
-            until: None,
-        };
-        Job::at_once(Work::Tick, now)
+        self.next_paused_tick = now + PAUSED_TICK_INTERVAL;
+        at_once(Work::Tick, now)
+    }
+
+    fn is_past_deadline(&self, now: Duration) -> bool {
+        self.deadline.is_some_and(|deadline| deadline <= now)
     }
 
     /// On one thread a tick cannot run before its frame, and that wait is not lateness.
     fn lateness_cap(&self) -> Duration {
-        let frame_rate = self
-            .settings
-            .fps
-            .and_then(|fps| Rate::from_hz("", fps).ok());
+        let frame_rate = (self.settings.fps).and_then(|fps| Rate::from_hz("", fps).ok());
         let waits_for_frame = frame_rate.filter(|_| self.settings.run_loop == Loop::Fixed);
         let wait = waits_for_frame.map_or(Duration::ZERO, Rate::period);
         self.options.lateness_cap.saturating_add(wait)

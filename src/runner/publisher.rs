@@ -1,10 +1,7 @@
-//! Fills recycled buffers from the world and sends them down the link.
+//! Fills recycled packets from a session, and stamps each with its place on the timeline.
 
 use std::time::Duration;
 
-use super::mailbox::Mailbox;
-use super::options::Callback;
-use crate::link::{Sender, Shared};
 use crate::sample::Packet;
 use crate::session::Session;
 use crate::sim::Game;
@@ -21,119 +18,88 @@ pub(super) struct TickTimes {
     pub ended: Duration,
 }
 
-pub(super) struct Publisher<G: Game> {
-    sender: Sender<Packet<G::Status>>,
-    on_publish: Option<Callback>,
-    last: Stamp,
-    last_simulated: Duration,
+#[derive(Default)]
+pub(super) struct Publisher {
+    /// That of the last packet, and the simulated time in the stretch that it covers.
+    stamp: Stamp,
+    simulated: Duration,
     /// The last tick in which time passed, and where it left the timeline.
-    tick: (TickTimes, Duration),
+    last_tick: TickTimes,
+    timeline: Duration,
     tick_time: Duration,
     input_age: InputAge,
-    /// The ticks that no snapshot holds yet, and the time that they simulated.
-    unpublished: (u32, Duration),
+    /// The ticks that no packet holds yet, and the time that they simulated.
+    pub unpublished_ticks: u32,
+    unpublished_time: Duration,
     /// How many packets have been filled. It numbers the inspections.
     filled: u64,
 }
 
-impl<G: Game> Publisher<G> {
-    /// Also returns the packet of the world as it starts.
-    pub(super) fn new(
-        sender: Sender<Packet<G::Status>>,
-        on_publish: Option<Callback>,
-        session: &Session<G>,
-        schedule: &Schedule,
-    ) -> (Self, Box<Packet<G::Status>>) {
+impl Publisher {
+    pub(super) fn new(schedule: &Schedule) -> Self {
         let start = schedule.timeline();
-        let mut publisher = Self {
-            sender,
-            on_publish,
-            last: Stamp {
+        Self {
+            stamp: Stamp {
                 from: start,
                 to: start,
                 ..Stamp::default()
             },
-            last_simulated: Duration::ZERO,
-            tick: (TickTimes::default(), start),
-            tick_time: Duration::ZERO,
-            input_age: InputAge::default(),
-            unpublished: (0, Duration::ZERO),
-            filled: 0,
-        };
-        let first = publisher.fill(session);
-        (publisher, first)
-    }
-
-    pub(super) fn unpublished(&self) -> u32 {
-        self.unpublished.0
+            timeline: start,
+            ..Self::default()
+        }
     }
 
     pub(super) fn last_published(&self) -> Duration {
-        self.last.published
+        self.stamp.published
     }
 
     /// `schedule` has moved past the tick.
     pub(super) fn note_tick(&mut self, times: TickTimes, dt: Duration, schedule: &Schedule) {
-        self.unpublished = (self.unpublished.0 + 1, self.unpublished.1 + dt);
+        self.unpublished_ticks += 1;
+        self.unpublished_time += dt;
         self.tick_time = times.ended - times.began;
         if !dt.is_zero() {
-            let span = schedule.timeline().saturating_sub(self.tick.1);
+            let span = schedule.timeline().saturating_sub(self.timeline);
             self.input_age.note_tick(times.due, times.began, span);
-            self.tick = (times, schedule.timeline());
+            (self.last_tick, self.timeline) = (times, schedule.timeline());
         }
     }
 
-    pub(super) fn publish(
-        &mut self,
-        session: &Session<G>,
-        schedule: &Schedule,
-        mailbox: &Shared<Mailbox<G::Cue>>,
-        now: Duration,
-        resting: bool,
-    ) {
-        let (_, simulated) = std::mem::take(&mut self.unpublished);
+    /// Makes the stamp of a packet that is published `now`. `resting` says that no tick is due.
+    pub(super) fn stamp(&mut self, schedule: &Schedule, now: Duration, resting: bool) {
+        self.unpublished_ticks = 0;
+        let simulated = std::mem::take(&mut self.unpublished_time);
         // A snapshot that takes no time keeps the stretch of the one that it replaces.
-        if schedule.timeline() > self.last.to {
-            self.last.from = self.last.to;
-            self.last.to = schedule.timeline();
-            (self.last.due, self.last.held) = (self.tick.0.due, self.tick.0.held);
-            self.last_simulated = simulated;
+        if schedule.timeline() > self.stamp.to {
+            self.stamp.from = self.stamp.to;
+            self.stamp.to = schedule.timeline();
+            (self.stamp.due, self.stamp.held) = (self.last_tick.due, self.last_tick.held);
+            self.simulated = simulated;
         }
-        self.last = Stamp {
+        self.stamp = Stamp {
             published: now,
             rested: schedule.rested(),
             dropped: schedule.dropped(),
-            behind: !resting && now >= schedule.due() + self.last.held,
+            behind: !resting && now >= schedule.due() + self.stamp.held,
             resting,
-            ..self.last
+            ..self.stamp
         };
         if resting {
             self.input_age.note_rest();
         }
-        let packet = self.fill(session);
-        let queued = self.sender.send(packet);
-        let wants_wake = mailbox.with(|mailbox| {
-            mailbox.snapshots_dropped = self.sender.dropped();
-            mailbox.max_queued = mailbox.max_queued.max(queued);
-            std::mem::take(&mut mailbox.wants_wake)
-        });
-        if wants_wake {
-            self.wake_host();
-        }
     }
 
-    pub(super) fn wake_host(&self) {
-        if let Some(wake) = &self.on_publish {
-            wake();
-        }
-    }
-
-    fn fill(&mut self, session: &Session<G>) -> Box<Packet<G::Status>> {
-        let mut packet = self.sender.recycled().unwrap_or_else(|| {
+    /// A packet of the session as it stands, with the last stamp. It reuses `recycled`.
+    pub(super) fn fill<G: Game>(
+        &mut self,
+        recycled: Option<Box<Packet<G::Status>>>,
+        session: &Session<G>,
+    ) -> Box<Packet<G::Status>> {
+        let mut packet = recycled.unwrap_or_else(|| {
             Box::new(Packet {
                 snapshot: Snapshot::default(),
                 status: session.shown.status.clone(),
-                stamp: self.last,
+                stamp: self.stamp,
                 tick: 0,
                 continuity: session.shown.continuity,
                 rewinds: 0,
@@ -144,16 +110,16 @@ impl<G: Game> Publisher<G> {
                 inspection: None,
             })
         });
+        self.filled += 1;
         packet.snapshot.update_from(session.state.world.snapshot());
         packet.status.clone_from(&session.shown.status);
-        packet.stamp = self.last;
+        packet.stamp = self.stamp;
         packet.tick = session.state.tick;
         packet.continuity = session.shown.continuity;
         packet.rewinds = session.shown.rewinds;
         packet.tick_time = self.tick_time;
         packet.input_age = self.input_age.mean();
-        packet.simulated = self.last_simulated;
-        self.filled += 1;
+        packet.simulated = self.simulated;
         packet.rewind_status = session.rewind_status();
         packet.inspection = session.inspect(self.filled).map(Box::new);
         packet

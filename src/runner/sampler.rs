@@ -4,13 +4,14 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::mailbox::{Mailbox, THE_END};
+use super::mailbox::Mailbox;
 use crate::control::{Request, Settings};
 use crate::error::Result;
 use crate::input::{Rumble, Saved};
 use crate::link::{Receiver, Shared};
 use crate::sample::{Cues, MOST_CUES};
 use crate::sample::{Interpolation, Packet, Sample, SnapshotBuffer, Stats};
+use crate::session::Simulation;
 use crate::sim::Game;
 use crate::time::{Cadence, Playback, Shown};
 
@@ -38,10 +39,10 @@ impl<G: Game> Sampler<G> {
         receiver: Receiver<Packet<G::Status>>,
         mailbox: Shared<Mailbox<G::Cue>>,
         first: Box<Packet<G::Status>>,
-        settings: Settings,
     ) -> Self {
+        let state = mailbox.with(|mailbox| mailbox.state.clone());
         Self {
-            saved: mailbox.with(|mailbox| mailbox.saved.clone()),
+            saved: state.saved,
             rewinds: first.rewinds,
             rewound: false,
             mailbox,
@@ -53,7 +54,7 @@ impl<G: Game> Sampler<G> {
             buffer: SnapshotBuffer::new(first),
             cues: Cues::with_capacity(MOST_CUES),
             rumbles: Cues::with_capacity(MOST_CUES),
-            settings,
+            settings: state.settings,
             stats: Stats::default(),
             now: Duration::ZERO,
         }
@@ -64,11 +65,18 @@ impl<G: Game> Sampler<G> {
     }
 
     pub(super) fn settings(&self) -> Settings {
-        self.mailbox.with(|mailbox| mailbox.settings)
+        self.mailbox.with(|mailbox| mailbox.state.settings)
     }
 
     pub(super) fn has_ended(&self) -> bool {
-        self.mailbox.with(|mailbox| mailbox.ended)
+        self.mailbox.with(|mailbox| mailbox.state.has_ended)
+    }
+
+    /// Gives a simulation whose run has ended the cues that no sample has had.
+    pub(super) fn return_cues(&self, simulation: &mut Simulation<G>) {
+        let cues = &mut simulation.session.shown.cues;
+        self.mailbox.with(|it| it.cues.release_overdue(cues));
+        simulation.is_sampled = false;
     }
 
     /// Takes what waits in the link into the buffer, and says how many that was.
@@ -111,16 +119,12 @@ impl<G: Game> Sampler<G> {
         self.cues.clear();
         self.rumbles.clear();
         self.mailbox.with(|mailbox| {
-            // A host draws few frames after the end, so what is left does not wait for the picture.
-            let reached = if mailbox.ended {
-                THE_END
-            } else {
-                (instant, received)
-            };
-            mailbox.cues.release(reached, &mut self.cues);
-            mailbox.rumbles.release(reached, &mut self.rumbles);
+            mailbox.cues.release(instant, received, &mut self.cues);
+            mailbox
+                .rumbles
+                .release(instant, received, &mut self.rumbles);
             mailbox.forecast = forecast;
-            self.saved.clone_from(&mailbox.saved);
+            self.saved.clone_from(&mailbox.state.saved);
             self.load_error.clone_from(&mailbox.load_error);
         });
         self.stats = Stats {
@@ -141,7 +145,7 @@ impl<G: Game> Sampler<G> {
             queued: 0,
             max_queued: mailbox.max_queued,
             snapshots_dropped: mailbox.snapshots_dropped,
-            input_dropped: mailbox.input.dropped(),
+            input_dropped: mailbox.input.dropped() + mailbox.state.input_dropped,
             cues_dropped: mailbox.cues.dropped,
             time_dropped: latest.stamp.dropped,
         })

@@ -13,8 +13,19 @@ use crate::time::Instant;
 #[derive(Debug, Default)]
 pub(super) struct SoundOut {
     speaker: Option<Speaker>,
-    /// Whether the run is paused, whether it is hidden, and its time scale, as last posted.
-    transport: (bool, bool, f64),
+    /// The window cannot be seen, so even music stands still.
+    pub is_hidden: bool,
+    /// A frame has saved a value, which may be a volume.
+    pub has_new_volumes: bool,
+    /// As the speaker was last told it.
+    transport: Transport,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Transport {
+    paused: bool,
+    hidden: bool,
+    time_scale: f64,
 }
 
 impl SoundOut {
@@ -36,7 +47,7 @@ impl SoundOut {
             // Holds vary too slowly for recent ones to foretell the next, so the longest counts.
             speaker.note_tick(times.due, at, times.ended - times.held, longest_hold);
         }
-        self.transport.0 = settings.paused;
+        self.transport.paused = settings.paused;
         self.post(session, at, &session.output.sounds.list);
     }
 
@@ -44,16 +55,20 @@ impl SoundOut {
         self.post(session, now, &session.output.sounds.list);
     }
 
-    /// Takes in what has changed outside a tick.
+    /// Passes on what has changed outside a tick.
     pub(super) fn follow<G: Game>(
         &mut self,
         session: &Session<G>,
         settings: &Settings,
-        hidden: bool,
         now: Duration,
     ) {
-        let transport = (settings.paused, hidden, settings.time_scale);
-        if std::mem::replace(&mut self.transport, transport) != transport {
+        let transport = Transport {
+            paused: settings.paused,
+            hidden: self.is_hidden,
+            time_scale: settings.time_scale,
+        };
+        if std::mem::take(&mut self.has_new_volumes) || self.transport != transport {
+            self.transport = transport;
             self.post(session, now, &[]);
         }
     }
@@ -61,11 +76,10 @@ impl SoundOut {
     fn post<G: Game>(&mut self, session: &Session<G>, at: Duration, orders: &[Order]) {
         let is_needed = |speaker: &&mut Speaker| speaker.has_begun() || !orders.is_empty();
         if let Some(speaker) = self.speaker.as_mut().filter(is_needed) {
-            let (paused, hidden, scale) = self.transport;
             let room = Room {
-                paused,
-                hidden,
-                time_scale: scale as f32,
+                paused: self.transport.paused,
+                hidden: self.transport.hidden,
+                time_scale: self.transport.time_scale as f32,
                 ..session.room()
             };
             speaker.post(at, room, orders);

@@ -30,9 +30,9 @@ impl<G: Game> PhysicsThread<G> {
             .name("physics".to_owned())
             .spawn(move || {
                 if let Some(mut ticker) = slot.with(Option::take) {
-                    ticker.set_thread(Some(thread::current()));
+                    ticker.port.set_thread(Some(thread::current()));
                     drive(&mut ticker, start);
-                    ticker.set_thread(None);
+                    ticker.port.set_thread(None);
                     slot.with(|slot| *slot = Some(ticker));
                 }
             });
@@ -72,7 +72,7 @@ fn drive<G: Game>(ticker: &mut Ticker<G>, start: Instant) {
     loop {
         let now = start.elapsed();
         match ticker.next_on_thread(now) {
-            Next::Tick(job) => {
+            Next::Run(job) => {
                 ticker.run(job);
                 ticker.complete(job, now, start.elapsed());
             }

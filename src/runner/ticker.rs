@@ -1,9 +1,12 @@
-//! The physics side of every loop. A driver asks it what is next, runs that, and tells it the time.
-//! `plan` has the answer to that question.
+//! The session's side of every loop. A driver asks it what is next, runs that, and tells it the time.
+//!
+//! `plan` answers that question, and `exchange` has what the ticker hears from frames and tells them.
 
 use std::time::Duration;
 
-use super::mailbox::{Mailbox, THE_END};
+use super::mailbox::Mailbox;
+use super::message::ToSession;
+use super::port::Port;
 use super::publisher::{Publisher, TickTimes};
 use super::sampler::Sampler;
 use super::sound::SoundOut;
@@ -11,25 +14,26 @@ use super::timings::Timings;
 use super::trace::{Trace, Track};
 use super::{Report, RunOptions};
 use crate::control::{Request, Settings};
-use crate::error::{Error, Result, warn};
-use crate::input::InputEvent;
+use crate::error::{Error, Result};
+use crate::input::{InputEvent, InputQueue};
 use crate::link::{self, Shared};
 use crate::session::Simulation;
 use crate::sim::Game;
 use crate::time::{Hold, Loop, Schedule};
 
-/// On one thread, a frame waits this long for a seek.
+/// On one thread, a frame gives a seek this much time.
 const RESIMULATION_A_FRAME: Duration = Duration::from_millis(8);
 /// How often a long seek shows how far it has got.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(30);
 
+/// What a driver is to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Next {
     /// Call [`Ticker::run`], then [`Ticker::complete`].
-    Tick(Job),
+    Run(Job),
     /// Ask again at this time.
     Wait(Duration),
-    /// Ask again when there is input or a control, or at the deadline.
+    /// Ask again when there is a request, or at the deadline.
     Rest(Option<Duration>),
     /// The loop has changed, and the other kind of driver takes over.
     HandOver,
@@ -39,7 +43,7 @@ pub(super) enum Next {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Work {
     Tick,
-    /// A tick is undone, in the time that one takes.
+    /// Time runs backwards by one tick, which takes as long on the timeline as that tick did.
     StepBack,
     /// A recorded tick runs again, for a seek. It has no place on the timeline.
     Resimulate,
@@ -50,25 +54,18 @@ pub(super) struct Job {
     pub work: Work,
     pub dt: Duration,
     pub due: Duration,
+    /// How long after `due` it waited for more input.
     pub held: Duration,
 }
 
+/// Whether the schedule runs. In every state but the first, frames have been told that no tick is due.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mode {
-    /// Ticks are due. In every other mode, the sampler has been told that none is.
-    Running,
+pub(super) enum Activity {
+    Ticking,
     /// Nothing moves, so no tick runs until there is input, or until the game's deadline.
-    Idle {
-        until: Option<Duration>,
-    },
-    /// Time is stopped. Input runs a tick that takes none, as does the game's deadline, but not
-    /// before `next_edit`.
-    Paused {
-        next_edit: Duration,
-        until: Option<Duration>,
-    },
-    /// The run waits to reach another tick, or has been rewound to its first.
-    Seeking,
+    Idle,
+    /// The session lets no time pass: it is paused, seeks, or has been rewound to its first tick.
+    Waiting,
     /// A tick failed, and its half-done state is never published.
     Failed,
     Ended,
@@ -77,71 +74,98 @@ pub(super) enum Mode {
 pub(super) struct Ticker<G: Game> {
     pub simulation: Simulation<G>,
     pub failure: Option<Error>,
-    pub sound: SoundOut,
-    tick_times: Timings,
-    trace: Trace,
+    pub activity: Activity,
+    pub is_told_to_stop: bool,
     pub options: RunOptions,
-    pub mailbox: Shared<Mailbox<G::Cue>>,
-    publisher: Publisher<G>,
+    pub settings: Settings,
+
+    pub port: Port<G>,
+    pub incoming: ToSession,
+    /// Events wait here, and each tick takes its share into `events`.
+    pub input: InputQueue,
+    pub events: Vec<InputEvent>,
+    pub publisher: Publisher,
+    pub sound: SoundOut,
+    /// The last tick that ran to its end.
+    pub completed_tick: u64,
+    /// The session's count of rewinds, as frames were last told it.
+    pub sent_rewinds: u64,
+
     pub schedule: Schedule,
     pub hold: Hold,
-    pub settings: Settings,
-    pub events: Vec<InputEvent>,
-    pub mode: Mode,
-    /// The last tick's `wake_after`, unless that only kept the run from idling. It holds if a pause
-    /// comes from outside.
+    /// When the game asked to be woken from a pause or from idling.
     pub deadline: Option<Duration>,
-    /// How often the run had jumped or stepped backwards, when that was last passed on.
-    jumps: u64,
+    /// While the run is paused, input runs no tick before this time.
+    pub next_paused_tick: Duration,
+    tick_times: Timings,
+    trace: Trace,
 }
 
 /// Both sides of a run whose time zero is now.
 pub(super) fn start<G: Game>(
-    mut simulation: Simulation<G>,
+    simulation: Simulation<G>,
     options: RunOptions,
 ) -> Result<(Box<Ticker<G>>, Sampler<G>)> {
     options.validate()?;
-    simulation.session.shown.cues.clear();
-    simulation.session.shown.rumbles.clear();
-    let mut mailbox = Mailbox::new(&simulation.session);
-    for control in &options.controls {
-        mailbox.request(Request::Control(*control))?;
-    }
-    mailbox.deliver(&mut simulation.session);
-    let settings = mailbox.settings;
-    let world = &mut simulation.session.state.world;
-    world.set_debug(settings.debug_view);
-    world.refresh_snapshot();
-    let mut schedule = Schedule::new(world.rate().scaled(settings.time_scale));
-    if !settings.run_loop.has_schedule() {
-        schedule.start_at_zero();
-    }
-    let mailbox = Shared::new(mailbox);
-    let (sender, receiver) = link::connect(options.link);
-    let on_publish = options.on_publish.clone();
-    let (publisher, first) = Publisher::new(sender, on_publish, &simulation.session, &schedule);
-    let sampler = Sampler::new(receiver, mailbox.clone(), first, settings);
-    let ticker = Ticker {
-        jumps: simulation.session.shown.rewinds,
-        simulation,
-        failure: None,
-        sound: SoundOut::default(),
-        tick_times: Timings::new(),
-        trace: Trace::new(options.trace),
-        options,
-        mailbox,
-        publisher,
-        schedule,
-        hold: Hold::new(),
-        settings,
-        events: Vec::new(),
-        mode: Mode::Running,
-        deadline: None,
+    let mailbox = Shared::new(Mailbox::new(simulation.rewind_status().is_some()));
+    let (snapshots, receiver) = link::connect(options.link);
+    let port = Port {
+        mailbox: mailbox.clone(),
+        snapshots,
+        on_publish: options.on_publish.clone(),
     };
-    Ok((Box::new(ticker), sampler))
+    let mut ticker = Box::new(Ticker::new(simulation, options, port));
+    ticker.apply_options()?;
+    ticker.send();
+    let first = ticker.publisher.fill(None, &ticker.simulation.session);
+    Ok((ticker, Sampler::new(receiver, mailbox, first)))
 }
 
 impl<G: Game> Ticker<G> {
+    fn new(mut simulation: Simulation<G>, options: RunOptions, port: Port<G>) -> Self {
+        // The cues of ticks that were run by hand are not this run's.
+        simulation.session.shown.cues.clear();
+        simulation.session.shown.rumbles.clear();
+        Self {
+            failure: None,
+            activity: Activity::Ticking,
+            is_told_to_stop: false,
+            settings: Settings::default(),
+            port,
+            incoming: ToSession::default(),
+            input: InputQueue::default(),
+            events: Vec::new(),
+            publisher: Publisher::default(),
+            sound: SoundOut::default(),
+            completed_tick: simulation.ticks(),
+            sent_rewinds: simulation.session.shown.rewinds,
+            schedule: Schedule::new(simulation.world().rate()),
+            hold: Hold::new(),
+            deadline: None,
+            next_paused_tick: Duration::ZERO,
+            tick_times: Timings::new(),
+            trace: Trace::new(options.trace),
+            simulation,
+            options,
+        }
+    }
+
+    /// Applies the first controls, which decide the schedule and the first snapshot.
+    fn apply_options(&mut self) -> Result<()> {
+        for control in self.options.controls.clone() {
+            self.apply(Request::Control(control))?;
+        }
+        let world = &mut self.simulation.session.state.world;
+        world.set_debug(self.settings.debug_view);
+        world.refresh_snapshot();
+        self.schedule = Schedule::new(world.rate().scaled(self.settings.time_scale));
+        if !self.settings.run_loop.has_schedule() {
+            self.schedule.start_at_zero();
+        }
+        self.publisher = Publisher::new(&self.schedule);
+        Ok(())
+    }
+
     /// What the physics thread does next.
     pub(super) fn next_on_thread(&mut self, now: Duration) -> Next {
         self.plan(now, true)
@@ -160,7 +184,7 @@ impl<G: Game> Ticker<G> {
         let mut ticks = 0;
         while ticks < self.options.catch_up_ticks {
             let job = match self.plan(frame_due, false) {
-                Next::Tick(job) => job,
+                Next::Run(job) => job,
                 Next::Wait(until) => return Some(until),
                 Next::Rest(deadline) => return deadline,
                 Next::HandOver | Next::Stop => return None,
@@ -170,7 +194,7 @@ impl<G: Game> Ticker<G> {
             now = clock();
             self.complete(job, tick_began, now);
             sampler.receive();
-            if self.mode == Mode::Failed {
+            if self.activity == Activity::Failed {
                 self.stop(now);
                 return None;
             }
@@ -181,7 +205,7 @@ impl<G: Game> Ticker<G> {
                 continue;
             }
             ticks += 1;
-            if !self.settings.run_loop.has_schedule() || self.mode != Mode::Running {
+            if !self.settings.run_loop.has_schedule() || self.activity != Activity::Ticking {
                 // Whatever the tick asked for is seen by the next frame.
                 return Some(now);
             }
@@ -205,95 +229,133 @@ impl<G: Game> Ticker<G> {
             }
         };
         if self.failure.is_some() {
-            self.mode = Mode::Failed;
+            self.activity = Activity::Failed;
         }
     }
 
     fn tick(&mut self, dt: Duration) -> Result<()> {
+        let session = &mut self.simulation.session;
         self.events.clear();
-        self.mailbox.with(|mailbox| {
-            mailbox.input.take(&mut self.events, false);
-            // In the past they wait, where their number is bounded.
-            if self.simulation.session.is_live() {
-                for message in mailbox.messages.drain() {
-                    self.simulation.session.send(message).unwrap_or_else(warn);
-                }
-            }
-        });
-        // Every window begins by sending its size.
+        self.input.take(&mut self.events, false);
+        // Every window begins by sending its size, which is not the user's doing.
         let is_users = |event: &InputEvent| !matches!(event, InputEvent::ScreenSize(_));
-        if self.events.iter().any(is_users) || self.simulation.session.has_messages() {
+        if self.events.iter().any(is_users) || session.commands_waiting() > 0 {
             self.hold.note_input();
         }
-        self.simulation.session.tick(dt, &self.events)
+        session.tick(dt, &self.events)
     }
 
-    /// Passes on what the tick that ran from `began` to `now` produced.
+    /// Passes on what the job that ran from `began` to `now` produced.
     pub(super) fn complete(&mut self, job: Job, began: Duration, now: Duration) {
-        if self.mode == Mode::Failed {
+        if self.activity == Activity::Failed {
             return;
         }
+        self.completed_tick = self.simulation.ticks();
         if job.work == Work::Resimulate {
             return self.complete_resimulation(now);
         }
-        let tick = self.simulation.ticks();
-        self.tick_times.record(now - began);
-        if !job.held.is_zero() {
-            // Spans on one thread must not overlap, and the tick before may have been held too.
-            let from = job.due.max(self.trace.last_end()).min(began);
-            self.trace.span(Track::Hold, from..began, tick);
-        }
-        self.trace.span(Track::Tick, began..now, tick);
         let times = TickTimes {
             due: job.due,
             held: job.held,
             began,
             ended: now,
         };
+        self.measure(times);
+        // A recorded tick has its own `dt`. If that is zero, it should not hold a replay up.
+        let dt = match job.work {
+            Work::StepBack => job.dt,
+            _ => self.simulation.session.state.dt,
+        };
         let mut longest_hold = Duration::ZERO;
         if self.settings.run_loop == Loop::Threaded {
             self.hold.note_tick(now.saturating_sub(job.due + job.held));
             longest_hold = self.hold.longest(&self.schedule);
         }
-        // A replay's own `dt` may be zero, and such ticks should not hold it up.
-        let dt = match job.work {
-            Work::StepBack => job.dt,
-            _ => self.simulation.session.state.dt,
-        };
         if !dt.is_zero() && self.settings.run_loop.has_schedule() {
             self.schedule.advance();
         }
         self.publisher.note_tick(times, dt, &self.schedule);
-        self.post_requests();
-        let at = (!dt.is_zero()).then(|| self.schedule.due());
-        (self.sound).after_tick(
-            &self.simulation.session,
-            &self.settings,
-            times,
-            longest_hold,
-            at,
-        );
-        self.mode = self.mode_after_tick(now);
-        if self.mode != Mode::Running
-            || !self.simulation.session.output.controls.is_empty()
-            || self.publisher.unpublished() >= self.options.publish_every
+        self.exchange_after_job();
+
+        let session = &self.simulation.session;
+        let heard_at = (!dt.is_zero()).then(|| self.schedule.due());
+        (self.sound).after_tick(session, &self.settings, times, longest_hold, heard_at);
+        let has_controls = !session.output.controls.is_empty();
+        self.choose_activity(now);
+        if self.activity != Activity::Ticking
+            || has_controls
+            || self.publisher.unpublished_ticks >= self.options.publish_every
         {
             self.publish(now);
         }
     }
 
+    fn measure(&mut self, times: TickTimes) {
+        let tick = self.simulation.ticks();
+        self.tick_times.record(times.ended - times.began);
+        if !times.held.is_zero() {
+            // Spans on one thread must not overlap, and the tick before may have been held too.
+            let from = times.due.max(self.trace.last_end()).min(times.began);
+            self.trace.span(Track::Hold, from..times.began, tick);
+        }
+        self.trace.span(Track::Tick, times.began..times.ended, tick);
+    }
+
     fn complete_resimulation(&mut self, now: Duration) {
-        let has_arrived = self.simulation.session.shown.rewinds != self.jumps;
+        let has_arrived = self.simulation.session.shown.rewinds != self.sent_rewinds;
+        let is_done = self.simulation.session.resimulation().is_none();
+        if has_arrived || is_done {
+            self.exchange_after_job();
+        }
         if has_arrived {
-            self.post_requests();
             self.sound.after_seek(&self.simulation.session, now);
         }
-        let is_news = has_arrived
-            || self.simulation.session.resimulation().is_none()
-            || now >= self.publisher.last_published() + PROGRESS_INTERVAL;
-        if is_news && self.mode != Mode::Running {
+        let has_progress = now >= self.publisher.last_published() + PROGRESS_INTERVAL;
+        if (has_arrived || is_done || has_progress) && self.activity != Activity::Ticking {
             self.publish(now);
         }
+    }
+
+    /// Requests that came during the job are applied after its own controls, as they came later.
+    fn exchange_after_job(&mut self) {
+        self.apply_output_controls();
+        self.receive();
+        self.send();
+    }
+
+    fn choose_activity(&mut self, now: Duration) {
+        let session = &self.simulation.session;
+        let wake_after = session.output.wake_after;
+        let period = session.state.world.rate().period();
+        let wants_next_tick = wake_after.is_some_and(|wait| wait <= period);
+        self.activity = match self.activity {
+            // Even if the tick ended the pause, since the next plan must restart the schedule.
+            Activity::Waiting => Activity::Waiting,
+            _ if session.play.is_rewinding() => Activity::Ticking,
+            _ if session.play.is_stopped() => Activity::Waiting,
+            _ if self.options.idle && !wants_next_tick && session.is_at_rest() => Activity::Idle,
+            _ => Activity::Ticking,
+        };
+        // A wish that only keeps the run from idling must not wake it from a later pause.
+        let is_met = wants_next_tick && self.activity == Activity::Ticking;
+        let deadline = wake_after.and_then(|wait| now.checked_add(wait));
+        self.deadline = deadline.filter(|_| !is_met);
+    }
+
+    /// Stops the schedule, and tells the frames unless they know.
+    pub(super) fn rest(&mut self, activity: Activity, now: Duration) {
+        if std::mem::replace(&mut self.activity, activity) == Activity::Ticking {
+            self.publish(now);
+        }
+    }
+
+    pub(super) fn stop(&mut self, now: Duration) -> Next {
+        if self.activity != Activity::Ended {
+            self.rest(Activity::Ended, now);
+            self.send();
+            self.port.wake_host();
+        }
+        Next::Stop
     }
 
     pub(super) fn add_to(&self, report: &mut Report) {
@@ -305,107 +367,14 @@ impl<G: Game> Ticker<G> {
         report.tick_trace = self.trace.clone();
     }
 
-    /// Ends the run, and hands back the simulation with the cues that no frame has seen.
+    /// Ends the run, and hands back the simulation with the requests that no tick has seen.
     pub(super) fn finish(mut self) -> Result<Simulation<G>> {
-        self.mailbox.with(|mailbox| {
-            mailbox.ended = true;
-            mailbox.deliver(&mut self.simulation.session);
-            mailbox
-                .cues
-                .release(THE_END, &mut self.simulation.session.shown.cues);
-            for message in mailbox.messages.drain() {
-                self.simulation.session.send(message).unwrap_or_else(warn);
-            }
-        });
-        self.simulation.is_sampled = false;
-        self.simulation.session.stop_travelling();
+        // In this order, since the mailbox takes no more requests once it has heard of the end.
+        self.activity = Activity::Ended;
+        self.send();
+        self.receive();
+        self.simulation.session.settle();
         self.failure.map_or_else(|| self.simulation.finish(), Err)?;
         Ok(self.simulation)
-    }
-
-    /// Lets a [`Remote`](super::Remote) wake the calling thread, or no thread.
-    pub(super) fn set_thread(&self, thread: Option<std::thread::Thread>) {
-        self.mailbox.with(|mailbox| mailbox.thread = thread);
-    }
-
-    fn mode_after_tick(&mut self, now: Duration) -> Mode {
-        let wake_after = self.simulation.session.output.wake_after;
-        let period = self.simulation.world().rate().period();
-        let until = wake_after.and_then(|wait| now.checked_add(wait));
-        self.deadline = until.filter(|_| wake_after > Some(period));
-        match self.mode {
-            // Even if the tick ended the pause: the next plan restarts the schedule.
-            Mode::Paused { next_edit, .. } => Mode::Paused { next_edit, until },
-            _ if self.simulation.session.play.is_rewinding() => Mode::Running,
-            _ if self.simulation.session.play.is_stopped() => Mode::Paused {
-                next_edit: now,
-                until,
-            },
-            _ if self.options.idle
-                && wake_after.is_none_or(|wait| wait > period)
-                && self.simulation.session.is_at_rest() =>
-            {
-                Mode::Idle { until }
-            }
-            _ => Mode::Running,
-        }
-    }
-
-    /// Hands over the last tick's cues, and those of its controls that the simulation left.
-    fn post_requests(&mut self) {
-        let (simulation, at) = (&mut self.simulation, self.schedule.timeline());
-        let has_jumped =
-            std::mem::replace(&mut self.jumps, simulation.session.shown.rewinds) != self.jumps;
-        self.mailbox.with(|mailbox| {
-            if has_jumped {
-                mailbox.cues.make_all_due();
-                mailbox.rumbles.make_all_due();
-            }
-            for &control in &simulation.session.output.controls {
-                if !control.is_for_simulation() {
-                    mailbox.apply(control);
-                }
-            }
-            mailbox.deliver(&mut simulation.session);
-            mailbox.ticks = simulation.ticks();
-            mailbox.cues.post(&mut simulation.session.shown.cues, at);
-            mailbox
-                .rumbles
-                .post(&mut simulation.session.shown.rumbles, at);
-            mailbox.follow_saved(simulation.session.saved());
-            self.settings.paused = mailbox.settings.paused;
-        });
-    }
-
-    /// Enters a mode in which no tick is due, and tells the sampler unless it knows.
-    pub(super) fn rest(&mut self, mode: Mode, now: Duration) {
-        if std::mem::replace(&mut self.mode, mode) == Mode::Running {
-            self.publish(now);
-        }
-    }
-
-    pub(super) fn publish(&mut self, now: Duration) {
-        // The game may have put in another world, which does not know of the debug view.
-        self.simulation
-            .session
-            .state
-            .world
-            .set_debug(self.settings.debug_view);
-        self.publisher.publish(
-            &self.simulation.session,
-            &self.schedule,
-            &self.mailbox,
-            now,
-            self.mode != Mode::Running,
-        );
-    }
-
-    pub(super) fn stop(&mut self, now: Duration) -> Next {
-        if self.mode != Mode::Ended {
-            self.rest(Mode::Ended, now);
-            self.mailbox.with(|mailbox| mailbox.ended = true);
-            self.publisher.wake_host();
-        }
-        Next::Stop
     }
 }

@@ -13,6 +13,8 @@ pub(crate) enum Play {
     Paused {
         steps: u32,
     },
+    /// It would play, but its window cannot be seen. The game is not told of this as a pause.
+    Hidden,
     /// Time runs backwards.
     Rewinding {
         then: Box<Play>,
@@ -34,30 +36,28 @@ pub(crate) struct Goal {
 }
 
 impl Play {
-    const STOPPED: Self = Self::Paused { steps: 0 };
-
-    /// What is left once any seek and rewind have ended: `Playing` or `Paused`.
+    /// What is left once any seek and rewind have ended: `Playing`, `Paused` or `Hidden`.
     pub(super) fn settled(&self) -> &Self {
         match self {
             Self::Rewinding { then } | Self::Seeking { then, .. } => then.settled(),
-            Self::Playing | Self::Paused { .. } => self,
+            Self::Playing | Self::Paused { .. } | Self::Hidden => self,
         }
     }
 
     fn settled_mut(&mut self) -> &mut Self {
         match self {
             Self::Rewinding { then } | Self::Seeking { then, .. } => then.settled_mut(),
-            Self::Playing | Self::Paused { .. } => self,
+            Self::Playing | Self::Paused { .. } | Self::Hidden => self,
         }
     }
 
     pub(crate) fn is_paused(&self) -> bool {
-        *self.settled() != Self::Playing
+        matches!(self.settled(), Self::Paused { .. })
     }
 
-    /// Whether it is paused, with no single step left to run.
+    /// Whether no time passes: it is hidden, or paused with no single step left to run.
     pub(crate) fn is_stopped(&self) -> bool {
-        *self.settled() == Self::STOPPED
+        matches!(self.settled(), Self::Paused { steps: 0 } | Self::Hidden)
     }
 
     /// Whether it is paused, but has a single step to run.
@@ -69,7 +69,7 @@ impl Play {
         match self {
             Self::Rewinding { .. } => true,
             Self::Seeking { then, .. } => then.is_rewinding(),
-            Self::Playing | Self::Paused { .. } => false,
+            Self::Playing | Self::Paused { .. } | Self::Hidden => false,
         }
     }
 
@@ -97,16 +97,25 @@ impl Play {
             (Control::Paused(_), Self::Paused { steps }) => *steps,
             _ => 0,
         };
-        *settled = if pauses {
-            Self::Paused { steps }
-        } else {
-            Self::Playing
-        };
+        if pauses {
+            *settled = Self::Paused { steps };
+        } else if *settled != Self::Hidden {
+            *settled = Self::Playing;
+        }
+    }
+
+    /// A run that is paused stays so, whether its window is hidden or back.
+    pub(crate) fn set_hidden(&mut self, hidden: bool) {
+        match self.settled_mut() {
+            settled @ Self::Playing if hidden => *settled = Self::Hidden,
+            settled @ Self::Hidden if !hidden => *settled = Self::Playing,
+            _ => {}
+        }
     }
 
     /// Pauses, and drops any single steps.
     pub(super) fn stop(&mut self) {
-        *self.settled_mut() = Self::STOPPED;
+        *self.settled_mut() = Self::Paused { steps: 0 };
     }
 
     /// To be called for each tick in which time passes.
@@ -120,7 +129,7 @@ impl Play {
         match self {
             Self::Seeking { then, .. } => then.set_rewinding(on),
             Self::Rewinding { then } if !on => *self = std::mem::take(then),
-            Self::Playing | Self::Paused { .. } if on => {
+            Self::Playing | Self::Paused { .. } | Self::Hidden if on => {
                 let then = Box::new(std::mem::take(self));
                 *self = Self::Rewinding { then };
             }

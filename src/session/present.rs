@@ -298,6 +298,10 @@ impl<G: Game> Session<G> {
         self.is_live() && !self.play.is_travelling() && !is_inspected
     }
 
+    pub(crate) fn commands_waiting(&self) -> usize {
+        self.inbox.messages.len()
+    }
+
     /// Whether a command, a reload or a save waits for a tick.
     pub(crate) fn has_messages(&self) -> bool {
         !self.inbox.messages.is_empty() || !self.inbox.saved.is_same(&self.state.saved)

@@ -80,9 +80,10 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    /// Gives up any seek, and stops rewinding.
-    pub(crate) fn stop_travelling(&mut self) {
+    /// Gives up any seek and stops rewinding, for a run whose driver is leaving.
+    pub(crate) fn settle(&mut self) {
         self.play = self.play.settled().clone();
+        self.play.set_hidden(false);
         self.drop_idle_seeks();
     }
 
@@ -164,7 +165,7 @@ impl<G: Game> Session<G> {
                     Some(Urgency::Now)
                 }
             }
-            Play::Playing | Play::Paused { .. } => self.gap_in_trail().map(|_| Urgency::WhenIdle),
+            _ => self.gap_in_trail().map(|_| Urgency::WhenIdle),
         }
     }
 
@@ -175,7 +176,7 @@ impl<G: Game> Session<G> {
         let done = match self.play {
             Play::Seeking { goal, .. } => self.approach(goal),
             Play::Rewinding { .. } => self.prefetch(),
-            Play::Playing | Play::Paused { .. } => self.extend_trail(),
+            _ => self.extend_trail(),
         };
         self.drop_idle_seeks();
         done
@@ -311,7 +312,7 @@ impl<G: Game> Session<G> {
         let wanted = match self.play {
             Play::Seeking { goal, .. } => goal.tick,
             Play::Rewinding { .. } => present.saturating_sub(1),
-            Play::Playing | Play::Paused { .. } => present,
+            _ => present,
         };
         Focus { present, wanted }
     }

@@ -1,0 +1,102 @@
+//! The ticker's half of the conversation: it applies what frames ask, and reports how the run stands.
+
+use std::mem;
+use std::time::Duration;
+
+use super::message::{FromSession, RunState};
+use super::ticker::{Activity, Ticker};
+use crate::control::{Control, Request};
+use crate::error::{Result, warn};
+use crate::input::Message;
+use crate::sample::Cues;
+use crate::sim::Game;
+
+impl<G: Game> Ticker<G> {
+    /// Applies the requests that have come, and says whether they call for a [report](Self::send).
+    pub(super) fn receive(&mut self) -> bool {
+        self.port.receive(&mut self.incoming);
+        let mut requests = mem::take(&mut self.incoming.requests);
+        let needs_report = (requests.iter()).any(|request| !matches!(request, Request::Event(_)));
+        for request in requests.drain(..) {
+            // The mailbox has refused all that it could foresee.
+            self.apply(request).unwrap_or_else(warn);
+        }
+        self.incoming.requests = requests;
+        needs_report
+    }
+
+    pub(super) fn apply(&mut self, request: Request) -> Result<()> {
+        let session = &mut self.simulation.session;
+        match request {
+            Request::Event(event) => self.input.push(event),
+            Request::Message(message) => {
+                self.sound.has_new_volumes |= matches!(message, Message::Save(_));
+                session.send(message)?;
+            }
+            // The session is left able to go on, for whoever is handed it back.
+            Request::Control(Control::Quit) => self.is_told_to_stop = true,
+            Request::Control(control) if control.is_for_session() => session.control(control)?,
+            Request::Control(control) => {
+                session.shown.has_news |= matches!(control, Control::DebugView(_));
+                self.settings.apply(control);
+            }
+            Request::Hidden(hidden) => {
+                session.play.set_hidden(hidden);
+                self.sound.is_hidden = hidden;
+            }
+            Request::Select(body) => session.select(body),
+            Request::SaveScene => session.save_scene(),
+            #[cfg(feature = "watch")]
+            Request::LoadError(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Applies those controls of the last tick or seek that the session leaves to its driver.
+    pub(super) fn apply_output_controls(&mut self) {
+        for &control in &self.simulation.session.output.controls {
+            if !control.is_for_session() {
+                self.settings.apply(control);
+            }
+        }
+    }
+
+    /// Reports how the run stands, and hands over the cues that have been emitted.
+    pub(super) fn send(&mut self) {
+        self.simulation.session.report_to(&mut self.settings);
+        let state = self.run_state();
+        let shown = &mut self.simulation.session.shown;
+        let mut message = FromSession {
+            state,
+            cues: mem::replace(&mut shown.cues, Cues::with_capacity(0)),
+            rumbles: mem::replace(&mut shown.rumbles, Cues::with_capacity(0)),
+            at: self.schedule.timeline(),
+            has_rewound: mem::replace(&mut self.sent_rewinds, shown.rewinds) != shown.rewinds,
+        };
+        self.port.send(&mut message);
+        // Their buffers are used again.
+        (shown.cues, shown.rumbles) = (message.cues, message.rumbles);
+    }
+
+    fn run_state(&self) -> RunState {
+        let session = &self.simulation.session;
+        RunState {
+            settings: self.settings,
+            saved: session.saved().clone(),
+            tick: self.completed_tick,
+            commands_waiting: session.commands_waiting(),
+            input_dropped: self.input.dropped(),
+            has_ended: self.activity == Activity::Ended,
+        }
+    }
+
+    pub(super) fn publish(&mut self, now: Duration) {
+        let session = &mut self.simulation.session;
+        // The game may have put in another world, which does not know of the debug view.
+        session.state.world.set_debug(self.settings.debug_view);
+        let resting = self.activity != Activity::Ticking;
+        self.publisher.stamp(&self.schedule, now, resting);
+        let packet = self.publisher.fill(self.port.snapshots.recycled(), session);
+        self.port.publish(packet);
+    }
+}
