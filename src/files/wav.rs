@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::sound::{Mixer, Order, Room, Stereo};
+use crate::sound::{MixSettings, Mixer, Order, Stereo};
 
 const RATE: u32 = 48_000;
 const BLOCK: usize = 480;
@@ -64,10 +64,10 @@ impl Soundtrack {
     }
 
     /// A tick that covered `dt` gave these orders.
-    pub(crate) fn add(&mut self, dt: Duration, room: Room, orders: &[Order]) {
+    pub(crate) fn add(&mut self, dt: Duration, mix_settings: MixSettings, orders: &[Order]) {
         self.time += dt;
         self.mix_until((self.time.as_secs_f64() * f64::from(RATE)).round() as u64);
-        for order in std::iter::once(&Order::Room(room)).chain(orders) {
+        for order in std::iter::once(&Order::MixSettings(mix_settings)).chain(orders) {
             self.mixer.post(self.time, order.clone());
         }
         self.mixer.carry_out(|_| true);

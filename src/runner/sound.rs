@@ -6,7 +6,7 @@ use super::publisher::TickTimes;
 use crate::control::Settings;
 use crate::session::Session;
 use crate::sim::Game;
-use crate::sound::{Order, Room, Speaker};
+use crate::sound::{MixSettings, Order, Speaker};
 use crate::time::Instant;
 
 /// It is mute until it is switched on, as in virtual time.
@@ -76,13 +76,13 @@ impl SoundOut {
     fn post<G: Game>(&mut self, session: &Session<G>, at: Duration, orders: &[Order]) {
         let is_needed = |speaker: &&mut Speaker| speaker.has_begun() || !orders.is_empty();
         if let Some(speaker) = self.speaker.as_mut().filter(is_needed) {
-            let room = Room {
+            let mix_settings = MixSettings {
                 paused: self.transport.paused,
                 hidden: self.transport.hidden,
                 time_scale: self.transport.time_scale as f32,
-                ..session.room()
+                ..session.mix_settings()
             };
-            speaker.post(at, room, orders);
+            speaker.post(at, mix_settings, orders);
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::files::{Soundtrack, StoreWriter};
 use crate::input::{Command, InputEvent, Message, Rumble, Saved};
 use crate::sample::{Continuity, Cues, Moment};
 use crate::sim::{Game, State, TickOutput, TickTiming};
-use crate::sound::Room;
+use crate::sound::MixSettings;
 
 pub(crate) struct Session<G: Game> {
     /// The present: what frames show, and what the next tick goes on from.
@@ -257,7 +257,7 @@ impl<G: Game> Session<G> {
     /// Adds the sound orders in the output to the sound file, if one is being made.
     pub(super) fn mix_sound(&mut self, dt: Duration) {
         if let Some(mut soundtrack) = self.soundtrack.take() {
-            soundtrack.add(dt, self.room(), &self.output.sounds.list);
+            soundtrack.add(dt, self.mix_settings(), &self.output.sounds.list);
             self.soundtrack = Some(soundtrack);
         }
     }
@@ -340,7 +340,7 @@ impl<G: Game> Session<G> {
     }
 
     /// The volumes, and the view from which sounds are heard.
-    pub(crate) fn room(&self) -> Room {
+    pub(crate) fn mix_settings(&self) -> MixSettings {
         let (world, screen) = (&self.state.world, self.state.input.screen_size());
         let aspect = if screen.min_element() > 0.0 {
             screen.x / screen.y
@@ -349,6 +349,6 @@ impl<G: Game> Session<G> {
         };
         let view = world.view(aspect);
         let listener = view.center().as_dvec2() + DVec2::from(world.origin());
-        Room::new(self.saved(), listener, view.size() / 2.0)
+        MixSettings::new(self.saved(), listener, view.size() / 2.0)
     }
 }

@@ -10,8 +10,8 @@ use wasm_bindgen::JsValue;
 use web_sys::{AudioContext, AudioContextState};
 
 use super::clip::Stereo;
+use super::device_mixer::{DeviceMixer, Housekeeper};
 use super::queue::SharedSender;
-use super::renderer::{Housekeeper, Renderer};
 use crate::error::warn;
 use crate::page;
 use crate::time::Instant;
@@ -34,7 +34,7 @@ thread_local! {
 pub(super) struct Output {
     sender: SharedSender,
     /// Shared with the timer, which outlives the run while its last sounds end.
-    playback: Arc<Mutex<(Renderer, Housekeeper)>>,
+    playback: Arc<Mutex<(DeviceMixer, Housekeeper)>>,
 }
 
 struct Stream {
@@ -47,7 +47,7 @@ struct Stream {
 }
 
 impl Output {
-    pub(super) fn start(renderer: Renderer, housekeeper: Housekeeper) -> Option<Self> {
+    pub(super) fn start(device_mixer: DeviceMixer, housekeeper: Housekeeper) -> Option<Self> {
         if CONTEXT.with_borrow(Option::is_none) {
             let context = AudioContext::new().map_err(give_up).ok()?;
             for gesture in GESTURES {
@@ -58,7 +58,7 @@ impl Output {
         }
         let sender = housekeeper.sender.clone();
         sender.lock().asleep = true;
-        let playback = Arc::new(Mutex::new((renderer, housekeeper)));
+        let playback = Arc::new(Mutex::new((device_mixer, housekeeper)));
         Some(Self { sender, playback })
     }
 
@@ -76,8 +76,8 @@ impl Output {
         let playback = self.playback.clone();
         page::repeat(MIX_EVERY, move || {
             let mut playback = playback.lock();
-            let (renderer, housekeeper) = &mut *playback;
-            let goes_on = stream.advance(renderer, housekeeper).map_err(give_up) == Ok(true);
+            let (device_mixer, housekeeper) = &mut *playback;
+            let goes_on = stream.advance(device_mixer, housekeeper).map_err(give_up) == Ok(true);
             housekeeper.sender.lock().asleep = !goes_on;
             goes_on
         });
@@ -94,25 +94,25 @@ impl Stream {
     /// Says whether there is more to play.
     fn advance(
         &mut self,
-        renderer: &mut Renderer,
+        device_mixer: &mut DeviceMixer,
         housekeeper: &mut Housekeeper,
     ) -> Result<bool, JsValue> {
         let rate = self.context.sample_rate();
-        renderer.catch_up(housekeeper);
-        if housekeeper.has_run_ended() && renderer.mixer.has_only_loops() {
-            renderer.mixer.stop_all();
+        device_mixer.catch_up(housekeeper);
+        if housekeeper.has_run_ended() && device_mixer.mixer.has_only_loops() {
+            device_mixer.mixer.stop_all();
         }
         if self.context.state() != AudioContextState::Running {
             self.next = None;
             let since = *self.blocked_since.get_or_insert_with(|| {
-                renderer.prepare(housekeeper);
+                device_mixer.prepare(housekeeper);
                 Instant::now()
             });
             if since.elapsed() < STARTS_WITHIN {
                 return Ok(true);
             }
-            renderer.play_unheard(housekeeper);
-            return Ok(renderer.prepare(housekeeper));
+            device_mixer.play_unheard(housekeeper);
+            return Ok(device_mixer.prepare(housekeeper));
         }
         self.blocked_since = None;
         let now = self.context.current_time() * f64::from(rate);
@@ -120,18 +120,18 @@ impl Stream {
         // After a stall, what was missed is left out.
         let mut next = match self.next.filter(|next| *next >= now) {
             Some(next) => next,
-            None if renderer.prepare(housekeeper) => horizon.floor() - 1.0,
+            None if device_mixer.prepare(housekeeper) => horizon.floor() - 1.0,
             None => return Ok(false),
         };
         while next < horizon {
             self.frames.resize(BLOCK_FRAMES, [0.0; 2]);
             let delay = (next - now) / f64::from(rate);
-            renderer.fill(&mut self.frames, rate as u32, delay);
+            device_mixer.fill(&mut self.frames, rate as u32, delay);
             self.play(rate, next / f64::from(rate))?;
             next += BLOCK_FRAMES as f64;
         }
         self.next = Some(next);
-        Ok(!renderer.has_long_been_silent())
+        Ok(!device_mixer.has_long_been_silent())
     }
 
     fn play(&mut self, rate: f32, at: f64) -> Result<(), JsValue> {

@@ -1,7 +1,7 @@
 //! The output on a desktop: a thread that keeps a stream open while there is something to hear, and
 //! tries again when the device is missing or lost.
 //!
-//! The thread lends the renderer to each stream's callback, and watches it through atomics.
+//! The thread lends the device mixer to each stream's callback, and watches it through atomics.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -12,8 +12,8 @@ use rtrb::{Consumer, RingBuffer};
 
 use super::clip::Stereo;
 use super::device;
+use super::device_mixer::{DeviceMixer, Housekeeper};
 use super::queue::SharedSender;
-use super::renderer::{Housekeeper, Renderer};
 use crate::error::warn;
 
 /// How often the thread checks an open stream, and decodes ahead for it.
@@ -35,14 +35,14 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub(super) fn start(renderer: Renderer, housekeeper: Housekeeper) -> Option<Self> {
+    pub(super) fn start(device_mixer: DeviceMixer, housekeeper: Housekeeper) -> Option<Self> {
         let sender = housekeeper.sender.clone();
         let supervisor = Supervisor {
             housekeeper,
             has_warned: false,
         };
         let thread = thread::Builder::new().name("speaker".to_owned());
-        let thread = thread.spawn(move || supervisor.run(renderer)).ok()?;
+        let thread = thread.spawn(move || supervisor.run(device_mixer)).ok()?;
         Some(Self { sender, thread })
     }
 
@@ -92,25 +92,25 @@ impl Status {
 }
 
 /// The state of a stream's data callback. It is dropped when the stream closes or fails to open,
-/// and then sends the renderer back.
+/// and then sends the device mixer back.
 struct Callback {
-    renderer: Option<Renderer>,
-    give_back: crossbeam_channel::Sender<Renderer>,
+    device_mixer: Option<DeviceMixer>,
+    give_back: crossbeam_channel::Sender<DeviceMixer>,
     status: Arc<Status>,
 }
 
 impl Callback {
     fn fill(&mut self, out: &mut [Stereo], rate: u32, delay: f64) {
-        let (Some(renderer), status) = (&mut self.renderer, &self.status) else {
+        let (Some(device_mixer), status) = (&mut self.device_mixer, &self.status) else {
             return;
         };
         if status.should_stop.load(Relaxed) {
-            renderer.mixer.stop_all();
+            device_mixer.mixer.stop_all();
         }
-        renderer.fill(out, rate, delay);
+        device_mixer.fill(out, rate, delay);
         let now = status.opened.elapsed().as_micros() as u64;
-        let is_silent = renderer.has_long_been_silent();
-        let has_only_loops = renderer.mixer.has_only_loops();
+        let is_silent = device_mixer.has_long_been_silent();
+        let has_only_loops = device_mixer.mixer.has_only_loops();
         status.filled_micros.store(now, Relaxed);
         status.has_long_been_silent.store(is_silent, Relaxed);
         status.has_only_loops.store(has_only_loops, Relaxed);
@@ -119,8 +119,8 @@ impl Callback {
 
 impl Drop for Callback {
     fn drop(&mut self) {
-        if let Some(renderer) = self.renderer.take() {
-            _ = self.give_back.send(renderer);
+        if let Some(device_mixer) = self.device_mixer.take() {
+            _ = self.give_back.send(device_mixer);
         }
     }
 }
@@ -132,28 +132,28 @@ struct Supervisor {
 }
 
 impl Supervisor {
-    fn run(mut self, mut renderer: Renderer) {
-        while self.wait_for_sound(&mut renderer) {
+    fn run(mut self, mut device_mixer: DeviceMixer) {
+        while self.wait_for_sound(&mut device_mixer) {
             let (give_back, given_back) = crossbeam_channel::bounded(1);
             let played = self.play(Callback {
-                renderer: Some(renderer),
+                device_mixer: Some(device_mixer),
                 give_back,
                 status: Arc::new(Status::new()),
             });
-            renderer = given_back.recv().expect("a dropped callback sends it");
+            device_mixer = given_back.recv().expect("a dropped callback sends it");
             if let Err(why) = played {
                 if !std::mem::replace(&mut self.has_warned, true) {
                     warn(format_args!("the game goes on without sound: {why}"));
                 }
-                self.wait_to_retry(&mut renderer);
+                self.wait_to_retry(&mut device_mixer);
             }
         }
     }
 
     /// Sleeps until there is something to hear, or gives false at the end of the run.
-    fn wait_for_sound(&mut self, renderer: &mut Renderer) -> bool {
+    fn wait_for_sound(&mut self, device_mixer: &mut DeviceMixer) -> bool {
         loop {
-            let has_sound = renderer.prepare(&mut self.housekeeper);
+            let has_sound = device_mixer.prepare(&mut self.housekeeper);
             let mut sender = self.housekeeper.sender.lock();
             if sender.closed || has_sound {
                 return !sender.closed;
@@ -166,11 +166,11 @@ impl Supervisor {
         }
     }
 
-    fn wait_to_retry(&mut self, renderer: &mut Renderer) {
+    fn wait_to_retry(&mut self, device_mixer: &mut DeviceMixer) {
         let began = Instant::now();
         while began.elapsed() < RETRY_EVERY && !self.housekeeper.has_run_ended() {
             thread::park_timeout(SKIP_EVERY);
-            renderer.play_unheard(&mut self.housekeeper);
+            device_mixer.play_unheard(&mut self.housekeeper);
         }
     }
 

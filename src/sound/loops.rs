@@ -47,7 +47,7 @@ impl Loops {
                         voice.settings.apply(*change);
                     }
                 }
-                Order::Room(_) | Order::Seek { .. } | Order::Restore(..) => {}
+                Order::MixSettings(_) | Order::Seek { .. } | Order::Restore(..) => {}
             }
         }
         self.voices.retain_mut(|voice| {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::clip::Stereo;
-use super::order::{Order, Room, VoiceId, VoiceSettings};
+use super::order::{MixSettings, Order, VoiceId, VoiceSettings};
 use super::reader::{ChunkSource, Reader, TailDecoder};
 use super::voice::Playing;
 use crate::input::Saved;
@@ -32,7 +32,7 @@ pub(crate) struct Mixer {
     waiting: VecDeque<Scheduled>,
     /// The oldest first.
     voices: Vec<Playing>,
-    room: Room,
+    mix_settings: MixSettings,
     /// The gain that keeps a loud sum from clipping.
     limiter: f32,
     /// Voices that have ended. Dropping one frees memory, so a device's callback passes them on to
@@ -46,7 +46,7 @@ impl Mixer {
         Self {
             waiting: VecDeque::with_capacity(4096),
             voices: Vec::with_capacity(4 * MOST_VOICES),
-            room: Room::new(&Saved::default(), DVec2::ZERO, Vec2::ONE),
+            mix_settings: MixSettings::new(&Saved::default(), DVec2::ZERO, Vec2::ONE),
             limiter: 1.0,
             finished: Vec::with_capacity(if offline { 0 } else { 4 * MOST_VOICES }),
         }
@@ -74,7 +74,7 @@ impl Mixer {
             let next_order = self.waiting.front().map_or(out.len(), |it| frame_of(it.at));
             let end = out.len().min(done + BLOCK).min(next_order);
             for voice in &mut self.voices {
-                voice.mix(&mut out[done..end], rate as f32, &self.room);
+                voice.mix(&mut out[done..end], rate as f32, &self.mix_settings);
             }
             self.remove_finished();
             done = end;
@@ -86,15 +86,18 @@ impl Mixer {
     pub(crate) fn carry_out(&mut self, is_due: impl Fn(Duration) -> bool) {
         while let Some(due) = self.waiting.pop_front_if(|it| is_due(it.at)) {
             match due.order {
-                Order::Room(room) => {
-                    self.room = room;
-                    self.voices.iter_mut().for_each(|voice| voice.enter(&room));
+                Order::MixSettings(mix_settings) => {
+                    self.mix_settings = mix_settings;
+                    self.voices
+                        .iter_mut()
+                        .for_each(|voice| voice.enter(&mix_settings));
                 }
                 Order::Start(id, sound) => {
                     // Each earlier voice has had its first orders, so its loudness is known.
                     self.keep_to_limit();
                     let reader = Reader::new(sound, due.chunks);
-                    self.voices.push(Playing::new(id, reader, self.room.paused));
+                    self.voices
+                        .push(Playing::new(id, reader, self.mix_settings.paused));
                 }
                 Order::Seek { tracked_from } => {
                     for voice in &mut self.voices {
@@ -124,7 +127,7 @@ impl Mixer {
         let goes_on = |voice: &Playing| voice.is_looped() && !voice.is_stopped();
         let mut voices = self.voices.iter();
         self.waiting.is_empty()
-            && voices.all(|voice| goes_on(voice) || voice.is_waiting(&self.room))
+            && voices.all(|voice| goes_on(voice) || voice.is_waiting(&self.mix_settings))
     }
 
     pub(crate) fn stop_all(&mut self) {
@@ -142,7 +145,11 @@ impl Mixer {
     /// Whether nothing can be heard until another order comes.
     #[cfg(feature = "sound")]
     pub(super) fn is_silent(&self) -> bool {
-        self.next_start().is_none() && self.voices.iter().all(|voice| voice.is_idle(&self.room))
+        self.next_start().is_none()
+            && self
+                .voices
+                .iter()
+                .all(|voice| voice.is_idle(&self.mix_settings))
     }
 
     /// `fresh` is played only if the voice is no longer here.
@@ -178,7 +185,7 @@ impl Mixer {
         let spares_loops =
             live().filter(|(_, voice)| voice.is_loop_or_music()).count() <= MOST_VOICES / 2;
         let candidates = live().filter(|(_, voice)| !(spares_loops && voice.is_loop_or_music()));
-        let loudness = candidates.map(|(index, voice)| (index, voice.loudness(&self.room)));
+        let loudness = candidates.map(|(index, voice)| (index, voice.loudness(&self.mix_settings)));
         if let Some((index, _)) = loudness.min_by(|(_, a), (_, b)| a.total_cmp(b)) {
             self.voices[index].stop();
         }

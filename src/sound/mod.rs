@@ -1,7 +1,7 @@
 //! Sound. A tick gives orders, each order carries its tick's time, and the mixer carries it out at
 //! that sample. The mixer has no clock: a device drives it, or a file does.
 //!
-//! On the way to a device, orders pass from `speaker` through `queue` to `renderer`, which the
+//! On the way to a device, orders pass from `speaker` through `queue` to `device_mixer`, which the
 //! output (`desktop` or `browser`) runs.
 
 #[cfg(all(feature = "sound", web))]
@@ -11,6 +11,8 @@ mod clip;
 mod desktop;
 #[cfg(all(feature = "sound", not(web)))]
 mod device;
+#[cfg(feature = "sound")]
+mod device_mixer;
 mod loops;
 mod mixer;
 mod order;
@@ -19,8 +21,6 @@ mod playhead;
 #[cfg(feature = "sound")]
 mod queue;
 mod reader;
-#[cfg(feature = "sound")]
-mod renderer;
 #[cfg(not(feature = "sound"))]
 mod silence;
 #[cfg(feature = "sound")]
@@ -45,7 +45,7 @@ use desktop as output;
 pub(crate) use loops::Loops;
 pub(crate) use mixer::Mixer;
 pub use order::{Bus, Voice, VoiceId};
-pub(crate) use order::{Order, Orders, Room};
+pub(crate) use order::{MixSettings, Order, Orders};
 #[cfg(not(feature = "sound"))]
 pub(crate) use silence::Speaker;
 #[cfg(feature = "sound")]

@@ -50,7 +50,7 @@ pub struct VoiceId {
 
 /// All that affects every voice.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Room {
+pub(crate) struct MixSettings {
     pub music_gain: f32,
     pub effects_gain: f32,
     /// The middle of the view, in the coordinates that the world began with.
@@ -64,7 +64,7 @@ pub(crate) struct Room {
     pub hidden: bool,
 }
 
-impl Room {
+impl MixSettings {
     pub(crate) fn new(saved: &Saved, listener: DVec2, half_view: Vec2) -> Self {
         let master = Bus::Master.gain(saved);
         Self {
@@ -81,7 +81,7 @@ impl Room {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Order {
-    Room(Room),
+    MixSettings(MixSettings),
     Start(VoiceId, Sound),
     Change(VoiceId, Change),
     /// The run has jumped to another tick. Every voice stops, unless a `Restore` for it follows.

@@ -1,7 +1,7 @@
-//! Carries orders from the ticks to the renderer, which never waits for them.
+//! Carries orders from the ticks to the device mixer, which never waits for them.
 //!
 //! Orders travel in batches of whole ticks, so a sound never starts without its settings. Each
-//! batch's buffer is sent back to be used again, so the renderer frees none.
+//! batch's buffer is sent back to be used again, so the device mixer frees none.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -96,7 +96,7 @@ impl Sender {
         }
     }
 
-    /// Whether the renderer has received every order.
+    /// Whether the device mixer has received every order.
     #[cfg(not(web))]
     pub(super) fn is_empty(&self) -> bool {
         self.backlog.is_empty() && self.buffers.slots() == BATCHES
@@ -125,7 +125,7 @@ impl Receiver {
 /// Whether losing `order` could leave a loop playing, or silent, for good.
 fn must_arrive(order: &Order) -> bool {
     match order {
-        Order::Room(_) | Order::Seek { .. } | Order::Restore(..) => true,
+        Order::MixSettings(_) | Order::Seek { .. } | Order::Restore(..) => true,
         Order::Change(_, change) => matches!(change, Change::Stop | Change::Volume { to: 0.0, .. }),
         Order::Start(..) => false,
     }

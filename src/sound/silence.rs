@@ -3,7 +3,7 @@
 use std::sync::Once;
 use std::time::Duration;
 
-use super::order::{Order, Room};
+use super::order::{MixSettings, Order};
 use crate::error::warn;
 use crate::time::Instant;
 
@@ -21,7 +21,7 @@ impl Speaker {
         false
     }
 
-    pub(crate) fn post(&mut self, _: Duration, _: Room, _: &[Order]) {
+    pub(crate) fn post(&mut self, _: Duration, _: MixSettings, _: &[Order]) {
         static WARNING: Once = Once::new();
         WARNING.call_once(|| {
             warn("the game plays sound, but Tickframe was built without its `sound` feature")

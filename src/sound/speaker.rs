@@ -6,11 +6,11 @@
 
 use std::time::Duration;
 
-use super::order::{Order, Room};
+use super::device_mixer::DeviceMixer;
+use super::order::{MixSettings, Order};
 use super::output::Output;
 use super::playhead::Lateness;
 use super::queue::SharedSender;
-use super::renderer::Renderer;
 use crate::time::Instant;
 
 /// Lateness is remembered for one to two of these.
@@ -21,7 +21,7 @@ pub(crate) struct Speaker {
     start: Instant,
     output: Option<(SharedSender, Output)>,
     /// The one that was last sent.
-    room: Option<Room>,
+    mix_settings: Option<MixSettings>,
     lateness: RecentLateness,
 }
 
@@ -39,7 +39,7 @@ impl Speaker {
         Self {
             start,
             output: None,
-            room: None,
+            mix_settings: None,
             lateness: RecentLateness::default(),
         }
     }
@@ -66,11 +66,11 @@ impl Speaker {
         self.output.is_some()
     }
 
-    pub(crate) fn post(&mut self, at: Duration, room: Room, orders: &[Order]) {
+    pub(crate) fn post(&mut self, at: Duration, mix_settings: MixSettings, orders: &[Order]) {
         if self.output.is_none() {
-            let (renderer, housekeeper) = Renderer::new(self.start);
+            let (device_mixer, housekeeper) = DeviceMixer::new(self.start);
             let sender = housekeeper.sender.clone();
-            self.output = Output::start(renderer, housekeeper).map(|output| (sender, output));
+            self.output = Output::start(device_mixer, housekeeper).map(|output| (sender, output));
         }
         let Some((sender, output)) = &self.output else {
             return;
@@ -78,17 +78,18 @@ impl Speaker {
         let mut sender = sender.lock();
         sender.lateness = worse(self.lateness.current, self.lateness.previous).unwrap_or_default();
         // A camera that moves is no reason to wake the output.
-        let unmoved = |last: Room| {
-            Room {
+        let unmoved = |last: MixSettings| {
+            MixSettings {
                 listener: last.listener,
                 half_view: last.half_view,
-                ..room
+                ..mix_settings
             } == last
         };
-        if orders.is_empty() && sender.asleep && self.room.is_some_and(unmoved) {
+        if orders.is_empty() && sender.asleep && self.mix_settings.is_some_and(unmoved) {
             return;
         }
-        let new_room = (self.room.replace(room) != Some(room)).then_some(Order::Room(room));
+        let new_room = (self.mix_settings.replace(mix_settings) != Some(mix_settings))
+            .then_some(Order::MixSettings(mix_settings));
         sender.send(at, new_room.iter().chain(orders));
         if std::mem::take(&mut sender.asleep) {
             output.wake();

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::clip::Stereo;
-use super::order::{Change, Room, VoiceId, VoiceSettings};
+use super::order::{Change, MixSettings, VoiceId, VoiceSettings};
 use super::reader::Reader;
 use crate::math::{Vec2, portable};
 
@@ -72,8 +72,8 @@ impl Playing {
         self.fade_to(settings.volume, 0.0);
     }
 
-    pub(super) fn enter(&mut self, room: &Room) {
-        self.ignores_pause &= room.paused;
+    pub(super) fn enter(&mut self, mix_settings: &MixSettings) {
+        self.ignores_pause &= mix_settings.paused;
     }
 
     pub(super) fn stop(&mut self) {
@@ -95,8 +95,8 @@ impl Playing {
         self.settings.looped
     }
 
-    pub(super) fn loudness(&self, room: &Room) -> f32 {
-        self.balance(room).max_element()
+    pub(super) fn loudness(&self, mix_settings: &MixSettings) -> f32 {
+        self.balance(mix_settings).max_element()
             * self.volume.max(self.settings.volume)
             * self.reader.sound.peak
     }
@@ -107,30 +107,32 @@ impl Playing {
     }
 
     /// Whether a pause or a hidden window holds it, and its gain has reached zero.
-    pub(super) fn is_waiting(&self, room: &Room) -> bool {
-        self.is_held(room) && self.is_silent()
+    pub(super) fn is_waiting(&self, mix_settings: &MixSettings) -> bool {
+        self.is_held(mix_settings) && self.is_silent()
     }
 
     /// Whether it needs no device: it waits, or loops at no volume.
     #[cfg(feature = "sound")]
-    pub(super) fn is_idle(&self, room: &Room) -> bool {
-        let is_mute = self.settings.looped && self.is_silent() && self.loudness(room) == 0.0;
-        is_mute || self.is_waiting(room)
+    pub(super) fn is_idle(&self, mix_settings: &MixSettings) -> bool {
+        let is_mute =
+            self.settings.looped && self.is_silent() && self.loudness(mix_settings) == 0.0;
+        is_mute || self.is_waiting(mix_settings)
     }
 
     /// Adds its next frames to `out`, which has `rate` a second and is short enough for one gain.
-    pub(super) fn mix(&mut self, out: &mut [Stereo], rate: f32, room: &Room) {
-        if self.is_waiting(room) {
+    pub(super) fn mix(&mut self, out: &mut [Stereo], rate: f32, mix_settings: &MixSettings) {
+        if self.is_waiting(mix_settings) {
             return;
         }
         let seconds = out.len() as f32 / rate;
-        let first_gain = self.balance(room) * self.volume;
+        let first_gain = self.balance(mix_settings) * self.volume;
         self.advance_fade(seconds);
-        let wanted_gain = self.balance(room) * self.volume * f32::from(!self.is_held(room));
+        let wanted_gain =
+            self.balance(mix_settings) * self.volume * f32::from(!self.is_held(mix_settings));
         let scale = if self.settings.music {
             1.0
         } else {
-            room.time_scale
+            mix_settings.time_scale
         };
         let wanted_speed = self.settings.pitch * scale;
         let reader = &mut self.reader;
@@ -158,8 +160,8 @@ impl Playing {
         motion.gain = last_gain;
     }
 
-    fn is_held(&self, room: &Room) -> bool {
-        room.hidden || (room.paused && !self.settings.music && !self.ignores_pause)
+    fn is_held(&self, mix_settings: &MixSettings) -> bool {
+        mix_settings.hidden || (mix_settings.paused && !self.settings.music && !self.ignores_pause)
     }
 
     fn is_silent(&self) -> bool {
@@ -182,20 +184,20 @@ impl Playing {
     }
 
     /// The gain of each channel, apart from its own volume. In the middle, neither is turned down.
-    fn balance(&self, room: &Room) -> Vec2 {
+    fn balance(&self, mix_settings: &MixSettings) -> Vec2 {
         let (pan, nearness) = self
             .settings
             .place
             .map_or((self.settings.pan, 1.0), |place| {
-                let offset = (place - room.listener).as_vec2() / room.half_view;
+                let offset = (place - mix_settings.listener).as_vec2() / mix_settings.half_view;
                 let distance = offset.abs().max_element().max(1.0);
                 (offset.x.clamp(-1.0, 1.0) * WIDEST_PAN, distance.powi(-2))
             });
         let side = |away: f32| portable::cos(away.max(0.0) * FRAC_PI_2).max(0.0);
         let bus = if self.settings.music {
-            room.music_gain
+            mix_settings.music_gain
         } else {
-            room.effects_gain
+            mix_settings.effects_gain
         };
         Vec2::new(side(pan), side(-pan)) * nearness * bus
     }

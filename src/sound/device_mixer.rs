@@ -1,6 +1,6 @@
 //! Mixes a run's orders into the blocks that a device asks for.
 //!
-//! [`Renderer::fill`] runs in the device's callback, so it takes no lock and leaves decoding and
+//! [`DeviceMixer::fill`] runs in the device's callback, so it takes no lock and leaves decoding and
 //! freeing to the [`Housekeeper`]. It allocates only if a burst of orders outgrows the mixer.
 
 use std::time::Duration;
@@ -20,12 +20,12 @@ const HOLD_OPEN: Duration = Duration::from_millis(1500);
 /// Nobody hears what is mixed with no device, so a low rate is enough.
 const UNHEARD_RATE: u32 = 4000;
 const LONGEST_UNHEARD: Duration = Duration::from_secs(6);
-/// Finished voices that can wait for the housekeeper. The renderer drops any more itself.
+/// Finished voices that can wait for the housekeeper. The device mixer drops any more itself.
 const MOST_FINISHED: usize = 512;
 
 /// The device's callback owns it while a stream is open, and the output does at other times.
 #[derive(Debug)]
-pub(super) struct Renderer {
+pub(super) struct DeviceMixer {
     /// All times count from here.
     start: Instant,
     pub mixer: Mixer,
@@ -36,7 +36,7 @@ pub(super) struct Renderer {
     last_heard: Duration,
 }
 
-/// Does for the renderer whatever may block. The output runs it often while anything plays.
+/// Does for the device mixer whatever may block. The output runs it often while anything plays.
 #[derive(Debug)]
 pub(super) struct Housekeeper {
     pub sender: SharedSender,
@@ -44,11 +44,11 @@ pub(super) struct Housekeeper {
     prefetchers: Vec<Prefetcher>,
 }
 
-impl Renderer {
+impl DeviceMixer {
     pub(super) fn new(start: Instant) -> (Self, Housekeeper) {
         let (sender, orders) = queue::channel();
         let (finished_in, finished_out) = RingBuffer::new(MOST_FINISHED);
-        let renderer = Self {
+        let device_mixer = Self {
             start,
             mixer: Mixer::new(false),
             orders,
@@ -62,7 +62,7 @@ impl Renderer {
             finished: finished_out,
             prefetchers: Vec::new(),
         };
-        (renderer, housekeeper)
+        (device_mixer, housekeeper)
     }
 
     pub(super) fn has_long_been_silent(&self) -> bool {
@@ -191,43 +191,43 @@ mod tests {
     }
 
     /// The last sample of that many blocks.
-    fn fill(renderer: &mut Renderer, blocks: u32) -> f32 {
+    fn fill(device_mixer: &mut DeviceMixer, blocks: u32) -> f32 {
         let mut block = [[0.0; 2]; 480];
-        (0..blocks).for_each(|_| renderer.fill(&mut block, RATE, 0.0));
+        (0..blocks).for_each(|_| device_mixer.fill(&mut block, RATE, 0.0));
         block[479][0]
     }
 
     #[test]
     fn filling_a_block_neither_allocates_nor_frees() {
-        let (mut renderer, mut housekeeper) = Renderer::new(Instant::now());
+        let (mut device_mixer, mut housekeeper) = DeviceMixer::new(Instant::now());
         play(&housekeeper, 0, streamed(), |voice| voice);
         play(&housekeeper, 1, steady(0.5), |voice| voice.looped(true));
         for tick in 2..1000 {
             // Its voice holds the last handle of this sound.
             play(&housekeeper, tick, steady(0.0), |voice| voice.pitch(2.0));
             housekeeper.run();
-            let (_, usage) = heap::measure(|| fill(&mut renderer, 1));
+            let (_, usage) = heap::measure(|| fill(&mut device_mixer, 1));
             assert_eq!((usage.allocations, usage.held_bytes), (0, 0), "{tick}");
         }
-        assert_eq!(fill(&mut renderer, 1), 0.5 + TAIL);
+        assert_eq!(fill(&mut device_mixer, 1), 0.5 + TAIL);
     }
 
     #[test]
     fn blocks_are_filled_while_the_ticks_and_the_decoder_are_stalled() {
-        let (mut renderer, housekeeper) = Renderer::new(Instant::now());
+        let (mut device_mixer, housekeeper) = DeviceMixer::new(Instant::now());
         play(&housekeeper, 0, streamed(), |voice| voice);
         play(&housekeeper, 1, steady(0.5), |voice| voice.looped(true));
         let _stalled = housekeeper.sender.lock();
         let (done, heard) = crossbeam_channel::bounded(1);
-        std::thread::spawn(move || done.send(fill(&mut renderer, 20)));
+        std::thread::spawn(move || done.send(fill(&mut device_mixer, 20)));
         assert_eq!(heard.recv_timeout(Duration::from_secs(60)), Ok(0.5));
     }
 
     #[test]
     fn a_stop_arrives_even_when_the_queue_and_its_backlog_are_full() {
-        let (mut renderer, mut housekeeper) = Renderer::new(Instant::now());
+        let (mut device_mixer, mut housekeeper) = DeviceMixer::new(Instant::now());
         let id = play(&housekeeper, 0, steady(0.5), |voice| voice.looped(true));
-        assert_eq!(fill(&mut renderer, 20), 0.5);
+        assert_eq!(fill(&mut device_mixer, 20), 0.5);
         for _ in 0..100_000 {
             let mut orders = Orders::default();
             orders.voice(id, DVec2::ZERO).pan(0.0);
@@ -236,9 +236,9 @@ mod tests {
         let mut orders = Orders::default();
         orders.voice(id, DVec2::ZERO).stop();
         send(&housekeeper, orders);
-        assert_eq!(fill(&mut renderer, 1), 0.5);
+        assert_eq!(fill(&mut device_mixer, 1), 0.5);
         housekeeper.run();
-        assert_eq!(fill(&mut renderer, 20), 0.0);
+        assert_eq!(fill(&mut device_mixer, 20), 0.0);
     }
 
     #[test]
@@ -248,11 +248,11 @@ mod tests {
         let chunks = move || (1..u16::MAX).map(move |it| Ok(vec![[level(it); 2]; 1000]));
         let tail = move || Ok(Box::new(chunks()) as Chunks);
         let sound = steady(0.0).with_tail(Arc::new(tail), 0, u64::from(u32::MAX));
-        let (mut renderer, mut housekeeper) = Renderer::new(Instant::now());
+        let (mut device_mixer, mut housekeeper) = DeviceMixer::new(Instant::now());
         play(&housekeeper, 0, sound, |voice| voice);
-        renderer.start -= LONGEST_UNHEARD;
-        renderer.last_filled = Duration::ZERO;
-        renderer.play_unheard(&mut housekeeper);
-        assert_eq!(fill(&mut renderer, 1), 0.06);
+        device_mixer.start -= LONGEST_UNHEARD;
+        device_mixer.last_filled = Duration::ZERO;
+        device_mixer.play_unheard(&mut housekeeper);
+        assert_eq!(fill(&mut device_mixer, 1), 0.06);
     }
 }
