@@ -14,3 +14,5 @@ mod heap;
 mod maps;
 #[path = "../support/mutation.rs"]
 mod mutation;
+#[path = "../support/wait.rs"]
+mod wait;

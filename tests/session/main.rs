@@ -15,3 +15,5 @@ mod pile;
 #[cfg(all(feature = "sound", target_os = "linux"))]
 #[path = "../support/pulse.rs"]
 mod pulse;
+#[path = "../support/wait.rs"]
+mod wait;

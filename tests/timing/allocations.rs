@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use tickframe::prelude::*;
 use tickframe::{Fill, Harness, Link, Loop, Renderer, Result, Sample, Stroke, Surface};
 
+use crate::wait::wait_until;
 use crate::{heap, pile};
 
 const SIZE: (u32, u32) = (320, 240);
@@ -240,14 +241,15 @@ fn sampling_a_real_thread_never_allocates() -> Result<()> {
     let mut runner = Runner::start(busy_simulation(None)?, options)?;
     let mut frame = 0;
     let mut play_until = |tick: u64| {
-        while runner.sample(Instant::now()).tick() < tick && !runner.is_finished() {
+        wait_until(|| {
             frame += 1;
             input(frame)
                 .into_iter()
                 .for_each(|event| runner.send(event));
             assert!(runner.last_sample().bodies().count() > 60);
             std::thread::sleep(Duration::from_millis(1));
-        }
+            runner.sample(Instant::now()).tick() >= tick || runner.is_finished()
+        });
     };
     // Even a contended lock may allocate once, for the thread's place in the queue.
     play_until(30);

@@ -6,6 +6,7 @@ use tickframe::prelude::*;
 use tickframe::{Delay, Error, Harness, Loop, Result, Smoothing};
 
 use crate::support::*;
+use crate::wait::wait_until;
 
 const FPS: f64 = 144.0;
 
@@ -230,10 +231,10 @@ fn a_panic_or_an_error_ends_the_run_and_names_the_tick() -> Result<()> {
             _ => Ok(()),
         });
         let mut runner = Runner::start(simulation, in_loop(run_loop, 60.0))?;
-        while !runner.is_finished() {
+        wait_until(|| {
             runner.sample(Instant::now());
-            std::thread::sleep(ms(1));
-        }
+            runner.is_finished()
+        });
         let message = runner.stop().unwrap_err().to_string();
         assert!(
             message.contains("tick 7") && message.contains("out of cheese"),

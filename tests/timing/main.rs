@@ -18,5 +18,7 @@ mod support;
 mod heap;
 #[path = "../../src/bin/tickframe/scenes/pile.rs"]
 mod pile;
+#[path = "../support/wait.rs"]
+mod wait;
 #[path = "../support/zigzag.rs"]
 mod zigzag;

@@ -10,6 +10,8 @@ use tempfile::TempDir;
 use tickframe::prelude::*;
 use tickframe::{Error, Result, Rng};
 
+use crate::wait::wait_until;
+
 /// A game in which every kind of input leaves a mark on the world.
 #[derive(Default)]
 struct Toy {
@@ -115,15 +117,4 @@ fn replay<G: Game>(mut simulation: Simulation<G>, path: &Path) -> Result<Simulat
 
 fn edit(path: &Path, change: impl FnOnce(String) -> String) {
     std::fs::write(path, change(std::fs::read_to_string(path).unwrap())).unwrap();
-}
-
-/// Waits for another thread or process. The limit only keeps a failure from hanging.
-fn wait_until(mut done: impl FnMut() -> bool) {
-    for _ in 0..3000 {
-        if done() {
-            return;
-        }
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    panic!("it never happened");
 }

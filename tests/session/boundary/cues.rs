@@ -4,6 +4,7 @@ use tickframe::prelude::*;
 use tickframe::{Harness, Player, Result};
 
 use super::support::*;
+use crate::wait::wait_until;
 
 /// Emits each tick's number, and quits in the given one.
 struct Counter(u64);
@@ -80,9 +81,7 @@ fn no_cue_is_lost_however_the_run_ends() -> Result<()> {
 #[test]
 fn one_sample_after_a_runner_has_finished_has_the_last_cues() -> Result<()> {
     let mut runner = Runner::start(counter(3), RunOptions::new())?;
-    while !runner.is_finished() {
-        std::thread::sleep(ms(1));
-    }
+    wait_until(|| runner.is_finished());
     assert_eq!(runner.sample(Instant::now()).cues(), [1, 2, 3]);
     assert!(runner.stop()?.0.sample().cues().is_empty());
     Ok(())

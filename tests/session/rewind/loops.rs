@@ -6,6 +6,7 @@ use tickframe::prelude::*;
 use tickframe::{Error, Harness, Loop, Particles, Result, Rewind, Rng, Smoothing};
 
 use super::support::*;
+use crate::wait::wait_until;
 
 const LOOPS: [Loop; 4] = [Loop::Threaded, Loop::Fixed, Loop::Variable, Loop::Simple];
 const MS: Duration = Duration::from_millis(1);
@@ -343,9 +344,7 @@ fn a_real_thread_seeks_and_hands_back_the_tick_that_it_reached() -> Result<()> {
     run(&mut simulation, 300)?;
     let mut runner = Runner::start(simulation, RunOptions::new().control(Control::Paused(true)))?;
     runner.control(Control::Seek(123))?;
-    while runner.sample(Instant::now()).tick() != 123 {
-        std::thread::sleep(MS);
-    }
+    wait_until(|| runner.sample(Instant::now()).tick() == 123);
     assert_eq!(state(&runner.stop()?.0), expected);
     Ok(())
 }

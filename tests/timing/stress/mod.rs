@@ -9,11 +9,10 @@ mod piles;
 mod readers;
 mod restarts;
 
-use std::thread;
-use std::time::{Duration, Instant};
-
 use tickframe::prelude::*;
 use tickframe::{Link, Smoothing};
+
+use crate::wait::wait_until;
 
 const LINKS: [Link; 2] = [Link::Channel, Link::Triple];
 
@@ -23,14 +22,4 @@ fn hurried(link: Link) -> RunOptions {
         .link(link)
         .control(Control::TimeScale(10.0))
         .control(Control::Smoothing(Smoothing::None))
-}
-
-/// The limit only turns a deadlock into a failure.
-#[track_caller]
-fn wait_until(mut done: impl FnMut() -> bool) {
-    let limit = Instant::now() + Duration::from_secs(600);
-    while !done() {
-        assert!(Instant::now() < limit, "it never happened");
-        thread::sleep(Duration::from_micros(100));
-    }
 }
