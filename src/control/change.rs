@@ -15,7 +15,8 @@ use crate::time::{Delay, Loop, Rate, Smoothing};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Control {
-    /// Stops or starts time. While it is stopped, input still runs ticks, with a `dt` of zero.
+    /// Stops or starts time. While it is stopped, a command runs a tick with a `dt` of zero. So does a
+    /// press, a release or a drag, unless a modal menu is open.
     Paused(bool),
     /// Pauses if running, and resumes if paused.
     TogglePause,

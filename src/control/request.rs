@@ -11,6 +11,8 @@ pub(crate) enum Request {
     Event(InputEvent),
     Message(Message),
     Control(Control),
+    /// Whether frames keep all presses from the game, as a modal menu does.
+    Modal(bool),
     /// Whether the window cannot be seen, and the run is to stand still for that.
     #[cfg_attr(not(feature = "app"), expect(dead_code))]
     Hidden(bool),

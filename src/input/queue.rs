@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use super::pad::{Axes, PLAYERS, partner};
 use super::switches::Switches;
-use super::{InputEvent, PadAxis, Player};
+use super::{Button, InputEvent, PadAxis, Player};
 
 /// Beyond this, presses and text are refused. Releases, and the moves between them, still get in:
 /// there can be only as many as there are keys held.
@@ -67,6 +67,18 @@ impl InputQueue {
             _ if changes_nothing => {}
             _ => _ = self.offer(event),
         }
+    }
+
+    /// Whether a press, a release or a drag waits, and not only moves that do nothing.
+    pub(crate) fn has_action(&self) -> bool {
+        // No event before the first action changes what is held.
+        let held = self.held_before;
+        let is_dragging = (Button::ALL.iter()).any(|it| held.meets(Switches::of(Player::ONE, *it)));
+        self.events.iter().any(|&(event, _)| match event {
+            InputEvent::Pointer(_) | InputEvent::ScreenPointer(_) => is_dragging,
+            InputEvent::Text(_) | InputEvent::Wheel(_) => true,
+            _ => held.edges(event) != (Switches::NONE, Switches::NONE),
+        })
     }
 
     /// Takes every event, for another queue or for no tick.

@@ -40,6 +40,7 @@ impl<G: Game> Ticker<G> {
                 session.shown.has_news |= matches!(control, Control::DebugView(_));
                 self.settings.apply(control);
             }
+            Request::Modal(is_modal) => self.is_behind_menu = is_modal,
             Request::Hidden(hidden) => {
                 session.play.set_hidden(hidden);
                 self.sound.is_hidden = hidden;

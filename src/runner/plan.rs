@@ -144,14 +144,16 @@ impl<G: Game> Ticker<G> {
         })
     }
 
-    /// While time is stopped, input runs a tick that takes none, and so does the game's deadline.
+    /// While time is stopped, a tick that takes none runs for a command, for the game's deadline, and
+    /// for a deliberate event that no menu stands in front of. Other input waits for such a tick.
     fn plan_paused(&mut self, now: Duration) -> Next {
         self.rest(Activity::Waiting, now);
         let session = &self.simulation.session;
         if !session.takes_input() {
             return Next::Rest(None);
         }
-        let has_input = !self.input.is_empty() || session.has_messages();
+        let has_action = !self.is_behind_menu && self.input.has_action();
+        let has_input = has_action || session.commands_waiting() > 0;
         if !has_input && !self.is_past_deadline(now) {
             return Next::Rest(self.deadline);
         }

@@ -19,6 +19,8 @@ pub(crate) struct Screen<G: Game> {
     taken: Vec<InputEvent>,
     /// As of the latest event, which is ahead of `input`.
     pointer: Vec2,
+    /// Whether the last frame kept all presses from the game.
+    is_modal: bool,
 }
 
 impl<G: Game> Screen<G> {
@@ -30,6 +32,7 @@ impl<G: Game> Screen<G> {
             queue: InputQueue::default(),
             taken: Vec::new(),
             pointer: Vec2::ZERO,
+            is_modal: false,
         }
     }
 
@@ -42,8 +45,7 @@ impl<G: Game> Screen<G> {
     /// the picture that the user saw, so that the game's input never waits for a frame.
     pub(crate) fn route(&mut self, event: InputEvent) -> Option<InputEvent> {
         self.queue.push(event);
-        let overlay = &mut self.picture.renderer.overlay;
-        let takes_all = overlay.takes_input.get();
+        let (overlay, takes_all) = (&mut self.picture.renderer.overlay, self.is_modal);
         let is_taken = match event {
             InputEvent::ScreenPointer(point) => {
                 self.pointer = point;
@@ -74,8 +76,7 @@ impl<G: Game> Screen<G> {
         self.input.begin();
         self.input.bindings.clone_from(sample.bindings());
         self.taken.clear();
-        let in_order = self.picture.renderer.overlay.takes_input.get();
-        self.queue.take(&mut self.taken, in_order);
+        self.queue.take(&mut self.taken, self.is_modal);
         for event in &self.taken {
             self.input.apply(*event);
         }
@@ -91,7 +92,18 @@ impl<G: Game> Screen<G> {
             overlay(frame);
             banner::draw(frame);
         };
-        self.picture.update(sample, host, draw, overlay)
+        let changed = self.picture.update(sample, host, draw, overlay)?;
+        self.follow_menus();
+        Ok(changed)
+    }
+
+    /// Tells the run when a frame has begun or ceased to keep input from it.
+    fn follow_menus(&mut self) {
+        let overlay = &mut self.picture.renderer.overlay;
+        let is_modal = overlay.takes_input.get();
+        if std::mem::replace(&mut self.is_modal, is_modal) != is_modal {
+            overlay.requests.get_mut().push(Request::Modal(is_modal));
+        }
     }
 
     /// What the last frame asked of the run.

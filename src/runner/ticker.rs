@@ -84,6 +84,8 @@ pub(super) struct Ticker<G: Game> {
     /// Events wait here, and each tick takes its share into `events`.
     pub input: InputQueue,
     pub events: Vec<InputEvent>,
+    /// See [`Request::Modal`].
+    pub is_behind_menu: bool,
     pub publisher: Publisher,
     pub sound: SoundOut,
     /// The last tick that ran to its end.
@@ -135,6 +137,7 @@ impl<G: Game> Ticker<G> {
             incoming: ToSession::default(),
             input: InputQueue::default(),
             events: Vec::new(),
+            is_behind_menu: false,
             publisher: Publisher::default(),
             sound: SoundOut::default(),
             completed_tick: simulation.ticks(),

@@ -94,7 +94,7 @@ impl Desk {
     }
 
     fn saved(&self, name: &str) -> Option<f64> {
-        self.0.simulation().saved(name).number()
+        self.0.last_sample().saved(name).number()
     }
 
     fn has_focus(&self, label: &str) -> bool {

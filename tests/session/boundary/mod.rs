@@ -4,6 +4,7 @@ mod commands;
 mod cues;
 mod menus;
 mod pads;
+mod pauses;
 mod released;
 mod store;
 mod support;
