@@ -152,7 +152,8 @@ impl<'a, G: Game> Frame<'a, G> {
     }
 
     /// Keeps presses, text, sticks and the wheel from the game, until a frame does not call this.
-    /// Releases still reach it, so nothing sticks.
+    /// Releases still reach it, so nothing sticks. A key that is still down afterwards is `held`,
+    /// but not `pressed`.
     pub fn take_input(&self) {
         self.overlay.takes_input.set(true);
     }
@@ -171,6 +172,11 @@ impl<'a, G: Game> Frame<'a, G> {
     pub fn redraw_after(&self, wait: Duration) {
         let asked = &self.overlay.redraw_after;
         asked.set(sooner(asked.get(), Some(wait)));
+    }
+
+    /// Marks this frame's presses as answered by a menu.
+    pub(crate) fn use_presses(&self) {
+        self.overlay.uses_presses.set(true);
     }
 
     /// The same frame, for drawing code that is to see other input.

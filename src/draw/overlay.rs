@@ -21,6 +21,8 @@ pub(crate) struct Overlay {
     pub(super) saved: RefCell<Saved>,
     /// Whether the frame keeps every press from the game.
     pub takes_input: Cell<bool>,
+    /// Whether a menu acted on the frame's presses, so that the game is never to see them held.
+    pub uses_presses: Cell<bool>,
     /// Where on the screen it keeps clicks and the wheel.
     pub takes_pointer: RefCell<Vec<Rect>>,
     /// How many frames have begun.

@@ -1,6 +1,6 @@
 //! One thing that the user did.
 
-use super::{Button, Key, PadAxis, PadButton, Player};
+use super::{Binding, Button, Key, PadAxis, PadButton, Player};
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
 
@@ -41,6 +41,9 @@ pub enum InputEvent {
     PadUp(Player, PadButton),
     /// A stick or a trigger stands here. Send what the pad says: the dead zone is applied later.
     PadAxis(Player, PadAxis, f32),
+    /// It went down while the game got no input, as behind a menu. It is now `held`, and was never
+    /// `pressed`. For a key or a mouse button the player does not matter.
+    Held(Player, Binding),
 }
 
 impl InputEvent {
@@ -54,6 +57,26 @@ impl InputEvent {
             self,
             Self::KeyDown(_) | Self::ButtonDown(_) | Self::PadDown(..) | Self::Wheel(_)
         )
+    }
+
+    /// The event that undoes it, if it is a key or a button going down.
+    pub(crate) fn release(self) -> Option<Self> {
+        match self {
+            Self::KeyDown(key) => Some(Self::KeyUp(key)),
+            Self::ButtonDown(button) => Some(Self::ButtonUp(button)),
+            Self::PadDown(player, button) => Some(Self::PadUp(player, button)),
+            _ => None,
+        }
+    }
+
+    /// The event with which `binding` comes up. An axis has none, since it comes up by moving.
+    pub(super) fn release_of(player: Player, binding: Binding) -> Option<Self> {
+        match binding {
+            Binding::Key(key) => Some(Self::KeyUp(key)),
+            Binding::Mouse(button) => Some(Self::ButtonUp(button)),
+            Binding::Pad(button) => Some(Self::PadUp(player, button)),
+            Binding::Positive(_) | Binding::Negative(_) => None,
+        }
     }
 
     pub(crate) fn is_release(self) -> bool {

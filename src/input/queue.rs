@@ -71,12 +71,15 @@ impl InputQueue {
 
     /// Whether a press, a release or a drag waits, and not only moves that do nothing.
     pub(crate) fn has_action(&self) -> bool {
-        // No event before the first action changes what is held.
-        let held = self.held_before;
+        let mut held = self.held_before;
         let is_dragging = (Button::ALL.iter()).any(|it| held.meets(Switches::of(Player::ONE, *it)));
         self.events.iter().any(|&(event, _)| match event {
             InputEvent::Pointer(_) | InputEvent::ScreenPointer(_) => is_dragging,
             InputEvent::Text(_) | InputEvent::Wheel(_) => true,
+            InputEvent::Held(player, binding) => {
+                held = held.with(Switches::of(player, binding));
+                false
+            }
             _ => held.edges(event) != (Switches::NONE, Switches::NONE),
         })
     }

@@ -2,9 +2,7 @@
 
 use super::pad::{Axes, PLAYERS};
 use super::switches::Switches;
-use super::{
-    Binding, Bindings, Button, Command, Files, InputEvent, Key, PadAxis, PadButton, Player, Value,
-};
+use super::{Binding, Bindings, Button, Command, Files, InputEvent, Key, PadAxis, Player, Value};
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::Vec2;
@@ -27,7 +25,8 @@ pub struct Action {
 /// The keyboard, the mouse, the pads and the commands as one tick, or one frame, sees them.
 ///
 /// Each press and each release is seen exactly once. A key that went down and up between two
-/// ticks is both `pressed` and `released` in the next.
+/// ticks is both `pressed` and `released` in the next. One that went down behind a menu, or while
+/// the run was in the past, is `held` afterwards without being `pressed`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Input {
     held: Switches,
@@ -211,7 +210,8 @@ impl Input {
         self.held != Switches::NONE || self.pads.iter().flatten().any(|axes| !axes.is_resting())
     }
 
-    /// Appends the events after which the devices stand as they do in `target`.
+    /// Appends the events after which the devices stand as they do in `target`. None of them is a
+    /// press: what is down there is only [held](InputEvent::Held).
     pub(crate) fn events_to(&self, target: &Self, events: &mut Vec<InputEvent>) {
         let screen = Some(target.screen_size).filter(|size| *size != Vec2::ZERO);
         if let Some(size) = screen.filter(|size| *size != self.screen_size) {
@@ -221,38 +221,34 @@ impl Input {
             events.push(InputEvent::ScreenPointer(target.screen_pointer));
             events.push(InputEvent::Pointer(target.pointer));
         }
-        let edge = |switch: Switches, down: InputEvent, up: InputEvent| {
-            let is_held = target.held.meets(switch);
-            (is_held != self.held.meets(switch)).then_some(if is_held { down } else { up })
-        };
-        events.extend(Key::ALL.iter().filter_map(|&key| {
-            let switch = Switches::of(Player::ONE, key);
-            edge(switch, InputEvent::KeyDown(key), InputEvent::KeyUp(key))
-        }));
-        events.extend(Button::ALL.iter().filter_map(|&it| {
-            let switch = Switches::of(Player::ONE, it);
-            edge(switch, InputEvent::ButtonDown(it), InputEvent::ButtonUp(it))
-        }));
         for player in Player::all() {
-            if !target.has_pad(player) {
-                events
-                    .extend((self.has_pad(player)).then_some(InputEvent::PadDisconnected(player)));
-                continue;
+            match (self.has_pad(player), target.has_pad(player)) {
+                (false, true) => events.push(InputEvent::PadConnected(player)),
+                (true, false) => events.push(InputEvent::PadDisconnected(player)),
+                _ => {}
             }
-            events.extend((!self.has_pad(player)).then_some(InputEvent::PadConnected(player)));
-            events.extend(PadButton::ALL.iter().filter_map(|&it| {
-                let down = InputEvent::PadDown(player, it);
-                edge(
-                    Switches::of(player, it),
-                    down,
-                    InputEvent::PadUp(player, it),
-                )
-            }));
-            events.extend(PadAxis::ALL.iter().filter_map(|&axis| {
+            // The keyboard and the mouse count as the first player's.
+            let has_device = |binding: &Binding| {
+                if binding.is_on_pad() {
+                    target.has_pad(player)
+                } else {
+                    player == Player::ONE
+                }
+            };
+            for binding in Binding::all().filter(has_device) {
+                let switch = Switches::of(player, binding);
+                match (self.held.meets(switch), target.held.meets(switch)) {
+                    (false, true) => events.push(InputEvent::Held(player, binding)),
+                    (true, false) => events.extend(InputEvent::release_of(player, binding)),
+                    _ => {}
+                }
+            }
+            for &axis in PadAxis::ALL.iter().filter(|_| target.has_pad(player)) {
                 let value = target.axes(player).raw(axis);
-                (value != self.axes(player).raw(axis))
-                    .then_some(InputEvent::PadAxis(player, axis, value))
-            }));
+                if value != self.axes(player).raw(axis) {
+                    events.push(InputEvent::PadAxis(player, axis, value));
+                }
+            }
         }
     }
 
@@ -269,7 +265,9 @@ impl Input {
     pub(crate) fn apply(&mut self, event: InputEvent) {
         let (down, up) = self.held.edges(event);
         self.held = self.held.with(down).without(up);
-        self.pressed = self.pressed.with(down);
+        if !matches!(event, InputEvent::Held(..)) {
+            self.pressed = self.pressed.with(down);
+        }
         self.released = self.released.with(up);
         match event {
             InputEvent::Text(character) => self.text.push(character),

@@ -40,6 +40,7 @@ impl Switches {
             InputEvent::KeyUp(key) => (none, Self::of(one, key)),
             InputEvent::ButtonDown(button) => (Self::of(one, button), none),
             InputEvent::ButtonUp(button) => (none, Self::of(one, button)),
+            InputEvent::Held(player, binding) => (Self::of(player, binding), none),
             InputEvent::FocusLost => (none, Self::desk(u128::MAX)),
             InputEvent::PadDown(player, button) => (Self::of(player, button), none),
             InputEvent::PadUp(player, button) => (none, Self::of(player, button)),

@@ -16,6 +16,7 @@ mod port;
 mod publisher;
 mod remote;
 mod report;
+mod routing;
 mod sampler;
 mod screen;
 mod sound;

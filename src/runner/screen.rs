@@ -1,11 +1,11 @@
 //! What a window and a harness share: frames see all input, and the game what they leave.
 
 use super::banner;
+use super::routing::Router;
 use crate::control::Request;
 use crate::draw::{Frame, Host, OnChange};
 use crate::error::Result;
 use crate::input::{Input, InputEvent, InputQueue};
-use crate::math::Vec2;
 use crate::sample::{Sample, Viewport};
 use crate::sim::Game;
 use crate::viewer::Viewer;
@@ -17,10 +17,7 @@ pub(crate) struct Screen<G: Game> {
     input: Input,
     queue: InputQueue,
     taken: Vec<InputEvent>,
-    /// As of the latest event, which is ahead of `input`.
-    pointer: Vec2,
-    /// Whether the last frame kept all presses from the game.
-    is_modal: bool,
+    router: Router,
 }
 
 impl<G: Game> Screen<G> {
@@ -31,8 +28,7 @@ impl<G: Game> Screen<G> {
             input: Input::default(),
             queue: InputQueue::default(),
             taken: Vec::new(),
-            pointer: Vec2::ZERO,
-            is_modal: false,
+            router: Router::default(),
         }
     }
 
@@ -45,23 +41,8 @@ impl<G: Game> Screen<G> {
     /// the picture that the user saw, so that the game's input never waits for a frame.
     pub(crate) fn route(&mut self, event: InputEvent) -> Option<InputEvent> {
         self.queue.push(event);
-        let (overlay, takes_all) = (&mut self.picture.renderer.overlay, self.is_modal);
-        let is_taken = match event {
-            InputEvent::ScreenPointer(point) => {
-                self.pointer = point;
-                false
-            }
-            InputEvent::PadAxis(player, axis, _) if takes_all => {
-                return Some(InputEvent::PadAxis(player, axis, 0.0));
-            }
-            InputEvent::KeyDown(_) | InputEvent::Text(_) | InputEvent::PadDown(..) => takes_all,
-            InputEvent::ButtonDown(_) | InputEvent::Picked(_) | InputEvent::Wheel(_) => {
-                let mut areas = overlay.takes_pointer.get_mut().iter();
-                takes_all || areas.any(|area| area.contains(self.pointer))
-            }
-            _ => false,
-        };
-        (!is_taken).then_some(event)
+        let panels = self.picture.renderer.overlay.takes_pointer.get_mut();
+        self.router.route(event, panels)
     }
 
     /// Moves on to the next frame's input, and then does [`OnChange::update`].
@@ -76,7 +57,7 @@ impl<G: Game> Screen<G> {
         self.input.begin();
         self.input.bindings.clone_from(sample.bindings());
         self.taken.clear();
-        self.queue.take(&mut self.taken, self.is_modal);
+        self.queue.take(&mut self.taken, self.router.is_modal());
         for event in &self.taken {
             self.input.apply(*event);
         }
@@ -97,13 +78,12 @@ impl<G: Game> Screen<G> {
         Ok(changed)
     }
 
-    /// Tells the run when a frame has begun or ceased to keep input from it.
     fn follow_menus(&mut self) {
         let overlay = &mut self.picture.renderer.overlay;
-        let is_modal = overlay.takes_input.get();
-        if std::mem::replace(&mut self.is_modal, is_modal) != is_modal {
-            overlay.requests.get_mut().push(Request::Modal(is_modal));
+        if overlay.uses_presses.take() && self.router.is_modal() {
+            self.router.forget_presses(&self.taken);
         }
+        (self.router).set_modal(overlay.takes_input.get(), overlay.requests.get_mut());
     }
 
     /// What the last frame asked of the run.

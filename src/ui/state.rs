@@ -201,6 +201,9 @@ impl Shown {
         let gesture = has_keys
             .then(|| self.repeat.gesture(input, frame.elapsed()))
             .flatten();
+        if let Some(Gesture::Confirm | Gesture::Space | Gesture::Back) = gesture {
+            frame.use_presses();
+        }
         if let Some(due) = self.repeat.due().filter(|_| has_keys) {
             frame.redraw_after(due.saturating_sub(frame.elapsed()));
         }

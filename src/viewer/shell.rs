@@ -96,6 +96,7 @@ impl Viewer {
     }
 
     fn close<G: Game>(&mut self, frame: &Frame<'_, G>, takes_over: bool) -> Result<()> {
+        frame.use_presses();
         let before = self.before.take();
         (self.transport, self.left_in_past) = (Transport::default(), !takes_over);
         frame.control(Control::Viewer(false))?;

@@ -87,6 +87,7 @@ fn write_event(f: &mut fmt::Formatter<'_>, event: InputEvent) -> fmt::Result {
         InputEvent::PadDown(player, button) => write!(f, "pad-down {player} {button}"),
         InputEvent::PadUp(player, button) => write!(f, "pad-up {player} {button}"),
         InputEvent::PadAxis(player, axis, value) => write!(f, "pad-axis {player} {axis} {value}"),
+        InputEvent::Held(player, binding) => write!(f, "held {player} {binding}"),
     }
 }
 
@@ -161,6 +162,7 @@ fn parse_event(word: &str, value: &str) -> Option<InputEvent> {
         ("pad-disconnected", _) if on_pad.is_empty() => InputEvent::PadDisconnected(player()?),
         ("pad-down", _) => InputEvent::PadDown(player()?, on_pad.parse().ok()?),
         ("pad-up", _) => InputEvent::PadUp(player()?, on_pad.parse().ok()?),
+        ("held", _) => InputEvent::Held(player()?, on_pad.parse().ok()?),
         ("pad-axis", _) => {
             let (axis, value) = pair(on_pad)?;
             InputEvent::PadAxis(player()?, axis, value)

@@ -1,7 +1,7 @@
 //! What runs a tick while the game is paused, and what the game sees when a menu closes.
 
 use tickframe::prelude::*;
-use tickframe::{Harness, Input, Loop, PadAxis, Player, Result, Ui};
+use tickframe::{Harness, Input, Loop, PadAxis, PadButton, Player, Result, Ui};
 
 use super::support::*;
 
@@ -109,5 +109,52 @@ fn with_no_menu_a_press_a_release_or_a_drag_runs_a_tick_and_a_move_does_not() ->
         assert_eq!(game.send(&pointer_at(3.0))?, 0);
         assert_eq!(game.send(&[InputEvent::Wheel(Vec2::Y)])?, 1);
     }
+    Ok(())
+}
+
+#[test]
+fn what_is_down_when_a_menu_closes_is_held_but_not_pressed_and_that_replays() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.tfr");
+    for run_loop in LOOPS {
+        let mut simulation = witness();
+        simulation.record(Recorder::create(&path)?)?;
+        let mut game = PausedGame::new(simulation, run_loop, Some(Ui::new()))?;
+        let before = game.seen().len();
+        game.send(&[
+            InputEvent::KeyDown(Key::D),
+            InputEvent::PadDown(Player::TWO, PadButton::West),
+            InputEvent::PadAxis(Player::TWO, PadAxis::RightX, 1.0),
+            InputEvent::ButtonDown(Button::Right),
+        ])?;
+        game.send(&[InputEvent::KeyDown(Key::Enter)])?;
+        game.send(&[])?;
+        let last = game.seen().last().unwrap();
+        assert!(last.held(Key::D) && last.pad(Player::TWO, PadButton::West).held);
+        assert_eq!(last.right_stick(Player::TWO), Vec2::X);
+        assert!(!last.held(Key::Enter) && !last.button_held(Button::Right));
+        assert!(
+            game.seen()[before..]
+                .iter()
+                .all(|it| it.any_pressed().is_none())
+        );
+
+        game.send(&[InputEvent::KeyUp(Key::D)])?;
+        assert!(!game.seen().last().unwrap().held(Key::D));
+        let (played, _) = game.harness.stop()?;
+        let mut replayed = witness();
+        replayed.replay(Recording::open(&path)?)?;
+        (0..played.ticks()).try_for_each(|_| replayed.step(&[]))?;
+        assert!(replayed.game().0 == played.game().0, "{run_loop:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_key_that_closes_a_menu_does_not_open_it_again() -> Result<()> {
+    let mut game = PausedGame::new(witness(), Loop::Threaded, Some(Ui::new()))?;
+    game.send(&[InputEvent::KeyDown(Key::Escape)])?;
+    assert_eq!(game.send(&[])?, 6);
+    assert!(!game.seen().last().unwrap().held(Key::Escape));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The viewer, by its keys, its clicks and its pixels.
 
 use tickframe::prelude::*;
-use tickframe::{Harness, Result, Rewind, Ui};
+use tickframe::{Harness, PadButton, Player, Result, Rewind, Ui};
 
 use super::support::*;
 
@@ -178,5 +178,19 @@ fn without_a_key_or_a_history_it_stays_shut() -> Result<()> {
         let settings = *user.harness.last_sample().settings();
         assert!(!settings.viewer && !settings.paused);
     }
+    Ok(())
+}
+
+#[test]
+fn a_key_that_is_held_at_a_take_over_acts_without_being_pressed_again() -> Result<()> {
+    let mut user = User::new(toy())?;
+    user.wait(1.0)?;
+    user.tap(Key::F9)?;
+    user.tap(Key::Home)?;
+    (user.harness).send(InputEvent::PadDown(Player::ONE, PadButton::South));
+    user.wait(0.1)?;
+    user.tap(Key::Enter)?;
+    user.wait(0.5)?;
+    assert!(user.harness.simulation().game().pushes > 25);
     Ok(())
 }
