@@ -33,13 +33,7 @@ impl<G: Game> Ticker<G> {
                 self.sound.has_new_volumes |= matches!(message, Message::Save(_));
                 session.send(message)?;
             }
-            // The session is left able to go on, for whoever is handed it back.
-            Request::Control(Control::Quit) => self.is_told_to_stop = true,
-            Request::Control(control) if control.is_for_session() => session.control(control)?,
-            Request::Control(control) => {
-                session.shown.has_news |= matches!(control, Control::DebugView(_));
-                self.settings.apply(control);
-            }
+            Request::Control(control) => self.apply_control(control)?,
             Request::Modal(is_modal) => self.is_behind_menu = is_modal,
             Request::Hidden(hidden) => {
                 session.play.set_hidden(hidden);
@@ -53,12 +47,30 @@ impl<G: Game> Ticker<G> {
         Ok(())
     }
 
-    /// Applies those controls of the last tick or seek that the session leaves to its driver.
+    fn apply_control(&mut self, control: Control) -> Result<()> {
+        let session = &mut self.simulation.session;
+        match control {
+            // The session is left able to go on, for whoever is handed it back.
+            Control::Quit => self.is_told_to_stop = true,
+            Control::TimeScale(scale) if !self.settings.viewer => self.game_time_scale = scale,
+            Control::Viewer(false) => self.settings.time_scale = self.game_time_scale,
+            Control::DebugView(_) => session.shown.has_news = true,
+            _ => {}
+        }
+        if control.is_for_session() {
+            session.control(control)?;
+        }
+        self.settings.apply(control);
+        Ok(())
+    }
+
+    /// Follows the controls of the last tick or seek. The session has applied those that are its own.
     pub(super) fn apply_output_controls(&mut self) {
         for &control in &self.simulation.session.output.controls {
-            if !control.is_for_session() {
-                self.settings.apply(control);
+            if let Control::TimeScale(scale) = control {
+                self.game_time_scale = scale;
             }
+            self.settings.apply(control);
         }
     }
 

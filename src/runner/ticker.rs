@@ -78,6 +78,8 @@ pub(super) struct Ticker<G: Game> {
     pub is_told_to_stop: bool,
     pub options: RunOptions,
     pub settings: Settings,
+    /// The time scale, apart from what was chosen in the viewer. It holds again when that closes.
+    pub game_time_scale: f64,
 
     pub port: Port<G>,
     pub incoming: ToSession,
@@ -133,6 +135,7 @@ impl<G: Game> Ticker<G> {
             activity: Activity::Ticking,
             is_told_to_stop: false,
             settings: Settings::default(),
+            game_time_scale: 1.0,
             port,
             incoming: ToSession::default(),
             input: InputQueue::default(),

@@ -23,8 +23,8 @@ pub(crate) struct Viewer {
     timeline: Timeline,
     inspector: Inspector,
     lens: Lens,
-    /// How the run was set when the key opened it.
-    before: Option<Settings>,
+    /// Whether the run was paused already when the key opened it.
+    was_paused: bool,
     /// It was closed with recorded input still to play, which would look like a game that is stuck.
     left_in_past: bool,
     /// What the game's drawing code sees while it is open.
@@ -42,7 +42,7 @@ impl Viewer {
             timeline: Timeline::default(),
             inspector: Inspector::default(),
             lens: Lens::NONE,
-            before: None,
+            was_paused: false,
             left_in_past: false,
             no_input: Input::default(),
         }
@@ -89,7 +89,7 @@ impl Viewer {
     }
 
     fn open<G: Game>(&mut self, frame: &Frame<'_, G>) -> Result<()> {
-        self.before = Some(*frame.settings());
+        self.was_paused = frame.settings().paused;
         frame.control(Control::Rewinding(false))?;
         frame.control(Control::Paused(true))?;
         frame.control(Control::Viewer(true))
@@ -97,17 +97,13 @@ impl Viewer {
 
     fn close<G: Game>(&mut self, frame: &Frame<'_, G>, takes_over: bool) -> Result<()> {
         frame.use_presses();
-        let before = self.before.take();
         (self.transport, self.left_in_past) = (Transport::default(), !takes_over);
         frame.control(Control::Viewer(false))?;
-        frame.control(match takes_over {
-            true => Control::TakeOver,
-            false => Control::Rewinding(false),
-        })?;
-        if let Some(before) = before {
-            frame.control(Control::TimeScale(before.time_scale))?;
+        frame.control(Control::Rewinding(false))?;
+        if takes_over {
+            frame.control(Control::TakeOver)?;
         }
-        frame.control(Control::Paused(before.is_some_and(|it| it.paused)))
+        frame.control(Control::Paused(std::mem::take(&mut self.was_paused)))
     }
 
     fn draw_reminder<G: Game>(&mut self, frame: &Frame<'_, G>) {

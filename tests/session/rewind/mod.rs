@@ -3,6 +3,7 @@
 mod loops;
 mod memory;
 mod repeating;
+mod returning;
 mod seeking;
 mod support;
 mod viewer;

@@ -1,0 +1,103 @@
+//! Coming back from the past: to the right speed, the right pause and a live game.
+
+use std::time::Duration;
+
+use tickframe::prelude::*;
+use tickframe::{Harness, Result, Rewind, Ui};
+
+use super::support::*;
+
+/// Escape pauses it, and a command restarts its count. At the given tick it applies the control.
+#[derive(Clone, Default)]
+struct Arcade {
+    at_tick: Option<(u64, Control)>,
+    restarts: u32,
+}
+
+impl Game for Arcade {
+    type Status = ();
+    type Cue = ();
+
+    fn tick(&mut self, tick: &mut Tick) -> Result<()> {
+        if let Some((_, control)) = self.at_tick.filter(|(at, _)| *at == tick.number) {
+            tick.control(control)?;
+        }
+        if tick.input.pressed(Key::Escape) {
+            tick.control(Control::Paused(true))?;
+        }
+        if tick.input.command("restart").is_some() {
+            self.restarts += 1;
+            tick.control(Control::Paused(false))?;
+        }
+        Ok(())
+    }
+
+    fn status(&self) {}
+}
+
+struct Player {
+    harness: Harness<Arcade>,
+    ui: Ui,
+}
+
+impl Player {
+    fn new(at_tick: Option<(u64, Control)>) -> Result<Self> {
+        let game = Arcade {
+            at_tick,
+            restarts: 0,
+        };
+        let mut simulation = Simulation::new(World::new(), game);
+        simulation.set_rewind(Rewind::new());
+        let mut harness = Harness::new(simulation, RunOptions::new())?;
+        harness.set_screen_size(320, 240)?;
+        let ui = Ui::new();
+        Ok(Self { harness, ui })
+    }
+
+    fn wait(&mut self, time: Duration) -> Result<()> {
+        self.harness.play(time, |frame| {
+            if !frame.settings().paused {
+                return Ok(());
+            }
+            self.ui.show(frame, "Paused", |menu| {
+                if menu.button("Start again") {
+                    frame.command("restart", ())?;
+                }
+                Ok(())
+            })
+        })
+    }
+
+    fn tap(&mut self, keys: &[Key]) -> Result<()> {
+        for &key in keys {
+            for event in [InputEvent::KeyDown(key), InputEvent::KeyUp(key)] {
+                self.harness.send(event);
+                self.wait(SECOND / 10)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn settings(&self) -> tickframe::Settings {
+        *self.harness.last_sample().settings()
+    }
+}
+
+#[test]
+fn closing_the_viewer_leaves_the_speed_that_the_game_had_at_that_tick() -> Result<()> {
+    for (keys, speed) in [
+        (&[Key::F9, Key::Home, Key::Enter][..], 1.0),
+        (
+            &[Key::F9, Key::Minus, Key::Home, Key::Equal, Key::Enter],
+            1.0,
+        ),
+        (&[Key::F9, Key::Equal, Key::Escape], 0.2),
+        (&[Key::F9, Key::Home, Key::End, Key::Enter], 0.2),
+    ] {
+        let mut player = Player::new(Some((60, Control::TimeScale(0.2))))?;
+        player.wait(2 * SECOND)?;
+        player.tap(keys)?;
+        assert_eq!(player.settings().time_scale, speed, "{keys:?}");
+    }
+    Ok(())
+}
