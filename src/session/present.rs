@@ -26,6 +26,9 @@ pub(crate) struct Session<G: Game> {
     pub play: Play,
     /// The game has quit, or a tick has failed. Only a seek makes it go on.
     pub(super) has_ended: bool,
+    /// Whether the game has paused itself, with no time passing since in a live tick. A run that
+    /// returns from the past stops there again.
+    pub(super) ends_paused: bool,
     /// See [`Control::WaitAtEnd`].
     pub(super) waits_at_end: bool,
     /// While time runs backwards, how many more ticks may be resimulated ahead of need before the
@@ -61,6 +64,7 @@ impl<G: Game> Session<G> {
             is_edited: false,
             play: Play::Playing,
             has_ended: false,
+            ends_paused: false,
             waits_at_end: false,
             prefetch_ticks: 0,
             inbox: Inbox::new(state.saved.clone()),
@@ -137,7 +141,26 @@ impl<G: Game> Session<G> {
             store.save(&self.output.saves);
         }
         self.mix_sound(self.state.dt);
-        self.apply_game_controls()
+        self.apply_game_controls()?;
+        match pass {
+            Pass::Live => self.note_own_pause(),
+            _ => self.stop_at_own_pause(),
+        }
+        Ok(())
+    }
+
+    fn note_own_pause(&mut self) {
+        let mut controls = self.output.controls.iter();
+        let has_asked = controls.any(|control| control.pauses(false).is_some());
+        let is_unchanged = self.ends_paused && self.state.dt.is_zero();
+        self.ends_paused = self.play.is_paused() && (has_asked || is_unchanged);
+    }
+
+    /// To be called when the present has moved to a tick that had run before.
+    pub(super) fn stop_at_own_pause(&mut self) {
+        if self.ends_paused && self.is_live() {
+            self.play.stop();
+        }
     }
 
     pub(super) fn release(&self, pass: Pass) -> Release {

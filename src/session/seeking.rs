@@ -103,6 +103,7 @@ impl<G: Game> Session<G> {
             self.inbox.saved.clone_from(&self.state.saved);
             self.store = None;
         }
+        self.ends_paused &= self.is_live();
         self.journal.branch(&self.state);
         self.viewer.forget_after(self.state.tick);
         self.shown.has_news = true;
@@ -277,6 +278,7 @@ impl<G: Game> Session<G> {
         self.shown.continuity.interrupt();
         self.jump_to(state);
         self.viewer.save_scene_if_asked(&self.state);
+        self.stop_at_own_pause();
         if goal.takes_over {
             self.take_over();
         }

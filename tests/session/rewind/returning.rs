@@ -101,3 +101,39 @@ fn closing_the_viewer_leaves_the_speed_that_the_game_had_at_that_tick() -> Resul
     }
     Ok(())
 }
+
+#[test]
+fn the_past_plays_up_to_where_the_game_paused_itself_and_stops_there() -> Result<()> {
+    for way_back in [Control::Paused(false), Control::Seek(u64::MAX)] {
+        let mut player = Player::new(Some((60, Control::Paused(true))))?;
+        player.wait(2 * SECOND)?;
+        // A tick in which no time passes is then the last.
+        player.harness.command("other", ())?;
+        player.wait(SECOND / 10)?;
+        for control in [Control::Seek(10), Control::Paused(false)] {
+            player.harness.control(control)?;
+        }
+        player.wait(SECOND / 5)?;
+        player.harness.control(way_back)?;
+        player.wait(2 * SECOND)?;
+        assert_eq!(player.harness.simulation().ticks(), 61);
+        assert!(player.settings().paused);
+
+        player.harness.control(Control::Paused(false))?;
+        player.wait(SECOND)?;
+        assert!(player.harness.simulation().ticks() > 110);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_pause_that_the_game_has_left_behind_does_not_stop_it_again() -> Result<()> {
+    let mut player = Player::new(Some((60, Control::Paused(true))))?;
+    for control in [Control::Paused(false), Control::Seek(10)] {
+        player.wait(2 * SECOND)?;
+        player.harness.control(control)?;
+    }
+    player.wait(5 * SECOND)?;
+    assert!(player.harness.simulation().ticks() > 300);
+    Ok(())
+}
