@@ -1,6 +1,6 @@
 //! Commands, saves and reloads on their way to a tick.
 
-use super::Message;
+use super::{Command, Message};
 use crate::error::{Error, Result};
 
 /// Room for a whole store, and as many commands again.
@@ -31,6 +31,26 @@ impl Messages {
         }
         self.0.push(message);
         Ok(())
+    }
+
+    /// Adds `message` for a tick that may be long in coming, and says whether an older command had
+    /// to give way. That is the oldest of the same name, if there is one.
+    ///
+    /// Half of the queue stays free, for what is sent between the end of the wait and that tick.
+    pub(crate) fn push_or_replace(&mut self, message: Message) -> Result<bool> {
+        let mut dropped = None;
+        if let Message::Command(new) = &message
+            && self.0.len() >= CAPACITY / 2
+        {
+            let oldest = |is_wanted: &dyn Fn(&Command) -> bool| {
+                let mut waiting = self.0.iter();
+                waiting.position(|it| matches!(it, Message::Command(old) if is_wanted(old)))
+            };
+            let index = oldest(&|old| old.name == new.name).or_else(|| oldest(&|_| true));
+            dropped = index.map(|index| self.0.remove(index));
+        }
+        self.push(message)?;
+        Ok(dropped.is_some())
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -98,7 +98,7 @@ impl<G: Game> Ticker<G> {
             saved: session.saved().clone(),
             tick: self.completed_tick,
             commands_waiting: session.commands_waiting(),
-            input_dropped: self.input.dropped(),
+            input_dropped: self.input.dropped() + session.commands_dropped(),
             has_ended: self.activity == Activity::Ended,
         }
     }

@@ -25,7 +25,8 @@ pub struct Stats {
     pub max_queued: usize,
     /// Snapshots that a newer one replaced before they were read.
     pub snapshots_dropped: u64,
-    /// Input events refused because 1,024 were waiting, or for not being finite.
+    /// Input events refused because 1,024 were waiting, or for not being finite; and commands that
+    /// gave way to newer ones while the run was in the past.
     pub input_dropped: u64,
     /// Cues refused because 4,096 were waiting.
     pub cues_dropped: u64,

@@ -7,6 +7,8 @@ use crate::sim::{State, TickInput, TickTiming};
 pub(super) struct Inbox {
     /// Commands and reloads, which wait for the next live tick.
     pub messages: Messages,
+    /// How many commands gave way to newer ones while no tick took any.
+    pub commands_dropped: u64,
     /// The player's saved values. The next live tick is sent whatever its state's differ in.
     pub saved: Saved,
     /// How the devices really stand, from when ticks stop taking the user's input until they take it
@@ -18,6 +20,7 @@ impl Inbox {
     pub(super) fn new(saved: Saved) -> Self {
         Self {
             messages: Messages::default(),
+            commands_dropped: 0,
             saved,
             devices: None,
         }

@@ -246,7 +246,12 @@ impl<G: Game> Session<G> {
         match message {
             _ if self.is_replay() => Ok(()),
             Message::Save(save) => self.save(&save),
-            Message::Command(_) | Message::Reload(_) => self.inbox.messages.push(message),
+            _ if self.takes_input() => self.inbox.messages.push(message),
+            _ => {
+                let has_dropped = self.inbox.messages.push_or_replace(message)?;
+                self.inbox.commands_dropped += u64::from(has_dropped);
+                Ok(())
+            }
         }
     }
 
@@ -323,6 +328,10 @@ impl<G: Game> Session<G> {
 
     pub(crate) fn commands_waiting(&self) -> usize {
         self.inbox.messages.len()
+    }
+
+    pub(crate) fn commands_dropped(&self) -> u64 {
+        self.inbox.commands_dropped
     }
 
     /// Whether a command, a reload or a save waits for a tick.

@@ -176,6 +176,7 @@ impl<G: Game> Simulation<G> {
             stats: Stats {
                 ticks: state.tick,
                 awake: snapshot.awake().len(),
+                input_dropped: self.session.commands_dropped(),
                 cues_dropped: shown.cues.dropped,
                 ..Stats::default()
             },

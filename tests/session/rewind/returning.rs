@@ -137,3 +137,19 @@ fn a_pause_that_the_game_has_left_behind_does_not_stop_it_again() -> Result<()> 
     assert!(player.harness.simulation().ticks() > 300);
     Ok(())
 }
+
+#[test]
+fn a_command_in_each_frame_outlasts_a_long_past_and_pushes_out_no_other() -> Result<()> {
+    let mut player = Player::new(None)?;
+    player.harness.run(60 * SECOND, |_| {})?;
+    player.harness.control(Control::Seek(0))?;
+    player.harness.command("restart", ())?;
+    player.harness.play(62 * SECOND, |frame| {
+        frame.redraw_after(Duration::ZERO);
+        frame.command("aim", ())
+    })?;
+    let simulation = player.harness.simulation();
+    assert!(simulation.ticks() > 3700 && simulation.game().restarts == 1);
+    assert!(player.harness.last_sample().stats().input_dropped > 2000);
+    Ok(())
+}
