@@ -184,8 +184,12 @@ impl<'a, G: Game> FrameLoop<'a, G> {
     }
 
     fn route_input(&mut self) {
-        let events = self.input.events.drain(..);
-        (events.filter_map(|event| self.screen.route(event))).for_each(|it| self.runner.send(it));
+        for event in self.input.events.drain(..) {
+            for request in self.screen.route(event) {
+                // The queue counts what it cannot take.
+                self.runner.request(request).ok();
+            }
+        }
     }
 
     fn wants_frame(&self) -> bool {

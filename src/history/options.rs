@@ -63,5 +63,7 @@ pub struct RewindStatus {
     pub seeking: Option<f32>,
     /// The memory that the history takes.
     pub bytes: usize,
+    /// Whether the ticks are a recording's, so that no live game follows the last.
+    pub(crate) is_replay: bool,
     pub(crate) viewer_key: Option<Key>,
 }

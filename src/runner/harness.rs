@@ -136,9 +136,9 @@ impl<G: Game> Harness<G> {
 
     /// Sends input as a window does: to the frames, and to the game unless a menu takes it.
     pub fn send(&mut self, event: InputEvent) {
-        if let Some(event) = self.screen.route(event) {
+        for request in self.screen.route(event) {
             // The queue counts what it cannot take.
-            self.request(Request::Event(event)).ok();
+            self.request(request).ok();
         }
     }
 

@@ -60,7 +60,7 @@ impl<G: Game> Ticker<G> {
     /// Events must not pile up while no tick takes them, to be played out long after.
     fn skip_unwanted_input(&mut self) {
         let session = &mut self.simulation.session;
-        if !self.input.is_empty() && !session.takes_input() {
+        if !self.input.is_empty() && !session.takes_input() && !session.is_returning() {
             self.events.clear();
             self.events.extend(self.input.drain());
             session.skip_input(&self.events);

@@ -37,12 +37,14 @@ impl<G: Game> Screen<G> {
         !self.queue.is_empty()
     }
 
-    /// Queues `event` for the frames, and gives what the game gets of it. That is decided now, by
+    /// Queues `event` for the frames, and gives what the run gets of it. That is decided now, by
     /// the picture that the user saw, so that the game's input never waits for a frame.
-    pub(crate) fn route(&mut self, event: InputEvent) -> Option<InputEvent> {
+    pub(crate) fn route(&mut self, event: InputEvent) -> impl Iterator<Item = Request> + use<G> {
         self.queue.push(event);
+        let control = self.viewer.control_for(event).map(Request::Control);
         let panels = self.picture.renderer.overlay.takes_pointer.get_mut();
-        self.router.route(event, panels)
+        let event = self.router.route(event, panels).map(Request::Event);
+        control.into_iter().chain(event)
     }
 
     /// Moves on to the next frame's input, and then does [`OnChange::update`].

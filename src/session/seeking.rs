@@ -135,6 +135,12 @@ impl<G: Game> Session<G> {
         }
     }
 
+    /// Whether a seek is on its way to the latest tick, after which ticks take the user's input.
+    pub(crate) fn is_returning(&self) -> bool {
+        let is_to_last = |goal: Goal| goal.tick == self.journal.last_tick();
+        !self.is_replay() && self.play.goal().is_some_and(is_to_last)
+    }
+
     /// Whether the history has a tick before the present.
     pub(crate) fn can_step_back(&self) -> bool {
         let first = self.history().and_then(History::first);
@@ -335,6 +341,7 @@ impl<G: Game> Session<G> {
             last: self.journal.last_tick(),
             seeking: self.play.goal().map(progress),
             bytes: history.bytes(),
+            is_replay: self.is_replay(),
             viewer_key: history.options.viewer_key,
         })
     }

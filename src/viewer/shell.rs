@@ -7,7 +7,8 @@ use super::transport::{Button, Transport};
 use crate::control::{Control, Settings};
 use crate::draw::{Frame, TextStyle};
 use crate::error::Result;
-use crate::input::Input;
+use crate::history::RewindStatus;
+use crate::input::{Input, InputEvent};
 use crate::math::{Rect, vec2};
 use crate::sample::Viewport;
 use crate::sim::Game;
@@ -25,8 +26,10 @@ pub(crate) struct Viewer {
     lens: Lens,
     /// Whether the run was paused already when the key opened it.
     was_paused: bool,
-    /// It was closed with recorded input still to play, which would look like a game that is stuck.
-    left_in_past: bool,
+    /// `Some` from when it opens until the run is back at its latest tick or is taken over. Recorded
+    /// input that plays on after it has closed would look like a game that is stuck.
+    left_in_past: Option<RewindStatus>,
+    is_open: bool,
     /// What the game's drawing code sees while it is open.
     no_input: Input,
 }
@@ -43,7 +46,8 @@ impl Viewer {
             inspector: Inspector::default(),
             lens: Lens::NONE,
             was_paused: false,
-            left_in_past: false,
+            left_in_past: None,
+            is_open: false,
             no_input: Input::default(),
         }
     }
@@ -56,6 +60,17 @@ impl Viewer {
         self.lens.apply(viewport)
     }
 
+    /// The control that `event` calls for before the game gets it. After the viewer has closed in the
+    /// past, any press goes back to the live game.
+    pub(crate) fn control_for(&mut self, event: InputEvent) -> Option<Control> {
+        let returns = |status: &mut RewindStatus| {
+            let reopens = status.viewer_key.map(InputEvent::KeyDown) == Some(event);
+            !self.is_open && !status.is_replay && event.release().is_some() && !reopens
+        };
+        let left = self.left_in_past.take_if(returns);
+        left.map(|_| Control::Seek(u64::MAX))
+    }
+
     /// Runs the game's own drawing code, and draws over it.
     pub(crate) fn draw<G: Game>(
         &mut self,
@@ -66,11 +81,13 @@ impl Viewer {
             return draw_game(frame);
         };
         let is_toggled = (status.viewer_key).is_some_and(|key| frame.input().pressed(key));
-        if !frame.settings().viewer {
+        self.is_open = frame.settings().viewer;
+        if !self.is_open {
             draw_game(frame)?;
             self.draw_reminder(frame);
             return if is_toggled { self.open(frame) } else { Ok(()) };
         }
+        self.left_in_past = Some(status);
         self.no_input.bindings.clone_from(frame.bindings());
         draw_game(&frame.with_input(&self.no_input))?;
         frame.take_input();
@@ -97,7 +114,8 @@ impl Viewer {
 
     fn close<G: Game>(&mut self, frame: &Frame<'_, G>, takes_over: bool) -> Result<()> {
         frame.use_presses();
-        (self.transport, self.left_in_past) = (Transport::default(), !takes_over);
+        self.transport = Transport::default();
+        self.left_in_past.take_if(|_| takes_over);
         frame.control(Control::Viewer(false))?;
         frame.control(Control::Rewinding(false))?;
         if takes_over {
@@ -107,19 +125,24 @@ impl Viewer {
     }
 
     fn draw_reminder<G: Game>(&mut self, frame: &Frame<'_, G>) {
-        let status = self.left_in_past.then(|| frame.rewind_status()).flatten();
+        let status = self.left_in_past.and_then(|_| frame.rewind_status());
         // The picture is a few ticks behind the run.
-        let status = status.filter(|status| frame.stats().ticks < status.last);
-        self.left_in_past = status.is_some();
-        let Some(key) = status.and_then(|status| status.viewer_key) else {
+        self.left_in_past = status.filter(|status| frame.stats().ticks < status.last);
+        let Some(status) = self.left_in_past else {
             return;
         };
-        let text = format!("Playing recorded input. {key} opens the viewer");
+        let mut text = "Playing recorded input.".to_owned();
+        if let Some(key) = status.viewer_key {
+            text += &format!(" {key} opens the viewer.");
+        }
+        if !status.is_replay {
+            text += "\nAny other key returns to the game.";
+        }
         let style = TextStyle::new(TEXT_SIZE, self.ui.style.text);
         let size = style.measure(&text);
         let corner = vec2(
             (frame.size().x - size.x) / 2.0,
-            frame.size().y - 2.0 * size.y,
+            frame.size().y - size.y - TEXT_SIZE,
         )
         .round();
         let area = Rect::new(corner - 5.0, corner + size + 5.0);

@@ -153,3 +153,31 @@ fn a_command_in_each_frame_outlasts_a_long_past_and_pushes_out_no_other() -> Res
     assert!(player.harness.last_sample().stats().input_dropped > 2000);
     Ok(())
 }
+
+#[test]
+fn after_the_viewer_closes_in_the_past_a_key_acts_in_the_live_game() -> Result<()> {
+    let mut player = Player::new(None)?;
+    player.wait(10 * SECOND)?;
+    player.tap(&[Key::F9])?;
+    let last = player.harness.simulation().ticks();
+    player.tap(&[Key::Home, Key::Escape])?;
+    player.wait(SECOND)?;
+    assert!((60..90).contains(&player.harness.simulation().ticks()));
+
+    player.tap(&[Key::F9, Key::F9])?;
+    assert!(player.harness.simulation().ticks() < 120);
+    player.tap(&[Key::Escape])?;
+    assert!(player.settings().paused && player.harness.simulation().ticks() > last);
+    Ok(())
+}
+
+#[test]
+fn after_the_viewer_closes_in_the_past_a_menu_acts_in_the_live_game() -> Result<()> {
+    let mut player = Player::new(None)?;
+    player.wait(10 * SECOND)?;
+    player.tap(&[Key::Escape, Key::F9, Key::Home, Key::F9, Key::Enter])?;
+    let simulation = player.harness.simulation();
+    assert!(simulation.game().restarts == 1 && simulation.ticks() > 600);
+    assert!(!player.settings().paused);
+    Ok(())
+}
