@@ -116,15 +116,19 @@ impl<G: Game> Journal<G> {
         self.source = Source::Live;
     }
 
-    /// Completes the recording, if there is one.
-    pub(super) fn finish(&mut self, state: &State<G>) -> Result<()> {
-        let Some(mut recorder) = self.recorder.take() else {
-            return Ok(());
-        };
-        if self.has_run(state.tick + 1) {
-            recorder.back(state);
+    /// To be called before the run leaves `state`, by a seek or by ending. If that is the latest, a
+    /// replay then checks it.
+    pub(super) fn leave(&mut self, state: &State<G>) {
+        let is_latest = !self.has_run(state.tick + 1);
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| is_latest) {
+            recorder.check_last(state);
         }
-        recorder.finish(state)
+    }
+
+    /// Completes the recording, if there is one. It keeps any ticks after `state`.
+    pub(super) fn finish(&mut self, state: &State<G>) -> Result<()> {
+        self.leave(state);
+        self.recorder.take().map_or(Ok(()), RecordingWriter::finish)
     }
 
     /// Ends the recording inside `tick`, and gives the error that says where it is.

@@ -295,6 +295,7 @@ impl<G: Game> Session<G> {
     fn jump_to(&mut self, state: State<G>) {
         self.clear_output();
         self.skip_input(&[]);
+        self.journal.leave(&self.state);
         let old = std::mem::replace(&mut self.state, state);
         (self.state.loops).seek_from(&old.loops, &mut self.output.sounds.list);
         if self.state.time_scale != old.time_scale {

@@ -253,7 +253,8 @@ impl<G: Game> Simulation<G> {
     }
 
     /// Completes the recording and the sound file, if they are being made, and writes the store.
-    /// After a [seek](Self::seek), the recording ends where the run stands.
+    /// The recording keeps the ticks after a [seek](Self::seek), unless the run was
+    /// [taken over](Self::take_over) there.
     ///
     /// # Errors
     /// One of them could not be written.

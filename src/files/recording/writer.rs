@@ -40,6 +40,8 @@ pub(crate) struct RecordingWriter {
     attachments: Attachments,
     /// That of the last tick. Only a change is recorded.
     timing: Option<TickTiming>,
+    /// Whether the last tick has ended, and has no hash yet.
+    is_unchecked: bool,
     digest: Digest,
 }
 
@@ -50,6 +52,7 @@ impl RecordingWriter {
             thread: None,
             attachments,
             timing: None,
+            is_unchecked: false,
             digest: Digest::default(),
         };
         writer.queue.lock().entries.reserve_exact(MAX_ENTRIES);
@@ -143,6 +146,7 @@ impl RecordingWriter {
         {
             self.queue.lock().is_in_tick = true;
         }
+        self.is_unchecked = false;
         let timing = input.timing;
         let last = self.timing.replace(timing);
         let new_rate = last.is_none_or(|last| last.rate != timing.rate);
@@ -169,7 +173,8 @@ impl RecordingWriter {
         {
             self.queue.lock().is_in_tick = false;
         }
-        if !state.tick.is_multiple_of(TICKS_PER_HASH) {
+        self.is_unchecked = !state.tick.is_multiple_of(TICKS_PER_HASH);
+        if self.is_unchecked {
             return;
         }
         let world = &state.world;
@@ -181,16 +186,19 @@ impl RecordingWriter {
 
     /// The run has gone back to `state`, and the ticks after it no longer count.
     pub(crate) fn back<G: Game>(&mut self, state: &State<G>) {
-        self.timing = None;
+        (self.timing, self.is_unchecked) = (None, false);
         self.add([Entry::Back(state.tick)]);
         self.add_hashes(None, state);
     }
 
-    /// The run ended at `state`.
-    pub(crate) fn finish<G: Game>(mut self, state: &State<G>) -> Result<()> {
-        if !state.tick.is_multiple_of(TICKS_PER_HASH) {
+    /// Gives the last tick a hash, since it may stay the last. `state` is the one after it.
+    pub(crate) fn check_last<G: Game>(&mut self, state: &State<G>) {
+        if mem::take(&mut self.is_unchecked) {
             self.add_hashes(None, state);
         }
+    }
+
+    pub(crate) fn finish(mut self) -> Result<()> {
         self.add([Entry::End]);
         self.close().map(drop)
     }

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Error, PadAxis, Player, Result, Rewind, Rng, Store};
+use tickframe::{Error, Harness, PadAxis, Player, Result, Rewind, Rng, Store};
 
 use super::support::*;
+use crate::wait::wait_until;
 
 /// One tick of a straight run: its `dt`, its events, and whether it has the command.
 type Turn = (Duration, Vec<InputEvent>, bool);
@@ -64,6 +65,7 @@ fn any_play_seek_branch_and_pause_ends_as_its_surviving_input_does() -> Result<(
                 assert!(run.rewind_status().unwrap().bytes <= budget);
             }
         }
+        run.take_over();
         run.finish()?;
         let mut straight = plain(Toy::default());
         for turn in &surviving[..run.ticks() as usize] {
@@ -233,5 +235,47 @@ fn a_tick_that_cannot_be_reached_is_refused_with_the_reason() -> Result<()> {
     assert!(refusal(toy(), 101).contains("from tick 0 to 100"));
     let cramped = rewinding(Toy::default(), Rewind::new().budget(1000));
     assert!(refusal(cramped, 5).contains("too large to rewind"));
+    Ok(())
+}
+
+#[test]
+fn a_run_that_ends_in_the_past_keeps_its_whole_recording_checked_to_the_end() -> Result<()> {
+    let (_folder, path) = scratch();
+    for tick in [0, 50] {
+        let (mut game, mut rng) = (toy(), Rng::new(1));
+        game.record(Recorder::create(&path)?)?;
+        for _ in 0..100 {
+            game.step(&random_events(&mut rng, game.world()))?;
+        }
+        let latest = state(&game);
+        game.seek(tick)?;
+        run(&mut game, 5)?;
+        game.finish()?;
+        assert!(Recording::open(&path)?.is_complete());
+        assert_eq!(state(&replay(&path)?), latest);
+
+        let mut changed = plain(Toy {
+            changed_from: Some(99),
+            ..Toy::default()
+        });
+        changed.replay(Recording::open(&path)?)?;
+        let divergence = run(&mut changed, 100);
+        assert!(matches!(divergence, Err(Error::Diverged { tick: 100, .. })));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_frame_s_save_in_the_past_reaches_the_file_while_the_run_stays_there() -> Result<()> {
+    let (folder, _) = scratch();
+    let path = folder.path().join("store.json");
+    let mut game = toy();
+    game.set_store(Store::at(&path)?)?;
+    run(&mut game, 100)?;
+    game.seek(10)?;
+    let mut harness = Harness::new(game, RunOptions::new().control(Control::Paused(true)))?;
+    harness.play(SECOND, |frame| frame.save("volume.master", 0.25))?;
+    wait_until(|| std::fs::read_to_string(&path).is_ok_and(|text| text.contains("0.25")));
+    assert_eq!(harness.simulation().ticks(), 10);
     Ok(())
 }
