@@ -15,7 +15,7 @@ use crate::draw::Frame;
 use crate::error::Result;
 #[cfg(feature = "gamepad")]
 use crate::gamepad::Gamepads;
-use crate::input::InputQueue;
+use crate::input::{InputQueue, Message};
 use crate::link::Shared;
 use crate::runner::{FrameOutcome, Frames, Report, Runner, Screen};
 use crate::session::Simulation;
@@ -165,22 +165,28 @@ impl<'a, G: Game> FrameLoop<'a, G> {
     }
 
     /// Closes the window first, so that a tick that hangs cannot keep it open.
-    pub(super) fn finish(mut self) -> (Report, Result<Simulation<G>>) {
+    pub(super) fn finish(mut self) -> (Report, Result<()>) {
         let size = self.window.size;
         drop(self.window);
         let (mut report, simulation) = self.runner.finish();
         self.frames.add_to(&mut report);
-        let simulation = simulation.and_then(|mut simulation| {
-            // The drawing code runs once more, unseen, so that it misses no cue.
-            if !simulation.session.shown.cues.items.is_empty() {
-                let sample = simulation.sample();
-                let viewport = sample.viewport(size.width, size.height);
-                self.screen
-                    .update(&sample, viewport, false, self.draw, |_| {})?;
+        let outcome = simulation.and_then(|mut simulation| {
+            if simulation.session.shown.cues.items.is_empty() {
+                return Ok(());
             }
-            Ok(simulation)
+            // The drawing code runs once more, unseen, so that it misses no cue.
+            let mut sample = simulation.sample();
+            sample.settings = self.runner.settings();
+            let viewport = sample.viewport(size.width, size.height);
+            (self.screen).update(&sample, viewport, false, self.draw, |_| {})?;
+            for request in self.screen.requests() {
+                if let Request::Message(save @ Message::Save(_)) = request {
+                    simulation.session.send(save)?;
+                }
+            }
+            simulation.finish()
         });
-        (report, simulation)
+        (report, outcome)
     }
 
     fn route_input(&mut self) {

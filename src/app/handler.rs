@@ -44,12 +44,12 @@ impl<'a, G: Game> Handler<'a, G> {
         let Some(frame_loop) = self.frame_loop.take() else {
             return;
         };
-        let (report, simulation) = frame_loop.finish();
+        let (report, outcome) = frame_loop.finish();
         if let Some(on_exit) = self.config.on_exit.take() {
             on_exit(&report);
         }
         if self.outcome.is_ok() {
-            self.outcome = simulation.map(drop);
+            self.outcome = outcome;
         }
     }
 

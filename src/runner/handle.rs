@@ -230,7 +230,7 @@ impl<G: Game> Runner<G> {
         let simulation = ticker.and_then(|ticker| {
             ticker.add_to(&mut report);
             let mut simulation = ticker.finish()?;
-            self.sampler.return_cues(&mut simulation);
+            self.sampler.hand_over(&mut simulation);
             Ok(simulation)
         });
         (report, simulation)

@@ -209,7 +209,7 @@ impl<G: Game> Harness<G> {
         }
         let report = self.report();
         let mut simulation = self.ticker.finish()?;
-        self.sampler.return_cues(&mut simulation);
+        self.sampler.hand_over(&mut simulation);
         Ok((simulation, report))
     }
 

@@ -72,8 +72,10 @@ impl<G: Game> Sampler<G> {
         self.mailbox.with(|mailbox| mailbox.state.has_ended)
     }
 
-    /// Gives a simulation whose run has ended the cues that no sample has had.
-    pub(super) fn return_cues(&self, simulation: &mut Simulation<G>) {
+    /// Lets the samples of a simulation whose run has ended go on from these: with the cues that none
+    /// has had, and at no earlier time.
+    pub(super) fn hand_over(&self, simulation: &mut Simulation<G>) {
+        simulation.elapsed = simulation.elapsed.max(self.now);
         let cues = &mut simulation.session.shown.cues;
         self.mailbox.with(|it| it.cues.release_overdue(cues));
         simulation.is_sampled = false;

@@ -156,7 +156,8 @@ impl<'a, G: Game> Sample<'a, G> {
         self.interpolation.time()
     }
 
-    /// Real time since the run began, for effects that go on during a pause. Drawing code that
+    /// Real time since the run began, for effects that go on during a pause. It never goes back. By
+    /// hand it is the time that the steps have covered. Drawing code that
     /// animates by it also calls [`redraw_after`](crate::Frame::redraw_after).
     pub fn elapsed(&self) -> Duration {
         self.elapsed

@@ -39,6 +39,8 @@ pub struct Simulation<G: Game> {
     pub(crate) is_sampled: bool,
     /// The session's count of rewinds at the last sample.
     sampled_rewinds: u64,
+    /// What a sample has for real time: that of the last runner, and the steps by hand since.
+    pub(crate) elapsed: Duration,
 }
 
 impl Simulation<FnGame> {
@@ -58,6 +60,7 @@ impl<G: Game> Simulation<G> {
             session: Session::new(State::new(world, game)),
             is_sampled: false,
             sampled_rewinds: 0,
+            elapsed: Duration::ZERO,
         }
     }
 
@@ -88,7 +91,11 @@ impl<G: Game> Simulation<G> {
             return Err(Error::invalid(format!("{event:?}"), "is not finite"));
         }
         self.drop_sampled_cues();
+        let before = self.ticks();
         self.session.tick(dt, events)?;
+        if self.ticks() > before {
+            self.elapsed += self.session.state.dt;
+        }
         self.session.finish_seek()
     }
 
@@ -168,7 +175,7 @@ impl<G: Game> Simulation<G> {
             saved: self.session.saved(),
             load_error: None,
             tick: state.tick,
-            elapsed: state.world.time(),
+            elapsed: self.elapsed,
             still: true,
             rewound,
             rewind_status: self.session.rewind_status(),

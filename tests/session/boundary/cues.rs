@@ -101,3 +101,17 @@ fn a_rumble_comes_once_when_the_picture_reaches_its_tick() -> Result<()> {
     assert_eq!(rumbles, [(Player::TWO, 1.0, true)]);
     Ok(())
 }
+
+#[test]
+fn elapsed_time_goes_back_neither_at_the_end_of_a_run_nor_with_the_world() -> Result<()> {
+    let slow = RunOptions::new().control(Control::TimeScale(0.1));
+    let (mut harness, mut last) = (Harness::new(counter(0), slow)?, ms(0));
+    harness.run(ms(3000), |frame| last = frame.elapsed())?;
+    let (mut simulation, _) = harness.stop()?;
+    assert!(last > ms(2900) && simulation.sample().elapsed() == last);
+
+    *simulation.world_mut() = World::new();
+    simulation.step_by(ms(10), &[])?;
+    assert_eq!(simulation.sample().elapsed(), last + ms(10));
+    Ok(())
+}
