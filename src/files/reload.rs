@@ -1,9 +1,10 @@
 //! Putting a scene or a map that was saved again in the place of a running world.
 
+use glam::DVec2;
+
 use super::{Map, MapOptions};
 use crate::error::Result;
 use crate::input::Files;
-use crate::model::Camera;
 use crate::world::World;
 
 impl World {
@@ -15,16 +16,17 @@ impl World {
     /// The files are refused. The world is then left as it was.
     pub fn reload(&mut self, files: &Files, options: &MapOptions) -> Result<()> {
         let (_, first) = &files.list[0];
-        let mut world = match Map::is_map(first) {
-            true => options.reopen(&files.list, &self.map_images)?.world(),
-            false => World::from_json(first)?,
+        let mut world = if Map::is_map(first) {
+            options.reopen(&files.list, &self.map_images)?.world()
+        } else {
+            World::from_json(first)?
         };
-        let is_free = |camera: &Camera| camera.follow.is_none();
-        let follows = world
-            .chosen_camera()
-            .is_some_and(|camera| !is_free(&camera));
-        if let Some(camera) = Some(self.camera()).filter(|camera| is_free(camera) && !follows) {
-            world.cut_camera(camera)?;
+        // The new world counts from the origin that this one began with.
+        let view = self.camera().shifted(DVec2::from(self.origin()).as_vec2());
+        let own = world.chosen_camera();
+        let has_target = own.into_iter().chain([view]).any(|it| it.follow.is_some());
+        if !has_target && view.validate().is_ok() {
+            world.cut_camera(view)?;
         }
         *self = world;
         Ok(())

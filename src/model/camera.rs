@@ -152,6 +152,15 @@ impl Camera {
         })
     }
 
+    /// The same view of a world in which everything has moved `by` that much.
+    pub(crate) fn shifted(mut self, by: Vec2) -> Self {
+        if self.follow.is_none() {
+            self.center += by;
+        }
+        self.bounds = (self.bounds).map(|area| Rect::new(area.min + by, area.max + by));
+        self
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         check::bounded("camera angle", self.angle)?;
         check::not_negative("camera dead zone", self.dead_zone.x)?;

@@ -8,7 +8,7 @@ use super::World;
 use super::body::lost::parked;
 use super::rapier::{handle_of, slot_of};
 use crate::error::Result;
-use crate::math::{Rect, Vec2, check, vec2};
+use crate::math::{Vec2, check, vec2};
 
 /// In metres. Beyond it a position moves in steps of 0.25 mm, which a walking pace feels.
 const USEFUL_RANGE: f32 = 2048.0;
@@ -27,11 +27,7 @@ impl World {
         for body in self.bodies().filter(|body| !body.is_lost()) {
             check::vector("a shifted position", body.position() + by)?;
         }
-        let mut camera = self.snapshot().globals.camera;
-        if camera.follow.is_none() {
-            camera.center += by;
-        }
-        camera.bounds = (camera.bounds).map(|area| Rect::new(area.min + by, area.max + by));
+        let camera = self.snapshot().globals.camera.shifted(by);
         camera.validate()?;
 
         let globals = &mut self.writer.snapshot.globals;

@@ -6,6 +6,7 @@ mod files;
 mod json;
 mod physics;
 mod quirks;
+mod reloading;
 mod saved;
 mod walls;
 #[cfg(feature = "watch")]
