@@ -187,7 +187,9 @@ impl Sandbox {
             self.panning_from = held.then(|| input.screen_pointer());
         }
         if input.wheel().y != 0.0 {
-            let height = (camera.size.y / 1.15_f32.powf(input.wheel().y)).clamp(1.0, 500.0);
+            // The standard `powf` differs between platforms, so a tick must not call it.
+            let zoom = tickframe::portable::powf(1.15, input.wheel().y);
+            let height = (camera.size.y / zoom).clamp(1.0, 500.0);
             camera = camera.zoom(camera.size.y / height, input.pointer());
         }
         tick.world.set_camera(camera)

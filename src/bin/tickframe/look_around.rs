@@ -1,6 +1,7 @@
 //! The wheel zooms and a drag of empty space pans, so that a large scene or map can be
 //! looked at closely.
 
+use tickframe::portable;
 use tickframe::prelude::*;
 
 const ZOOM_A_NOTCH: f32 = 1.25;
@@ -26,7 +27,7 @@ impl LookAround {
         let is_panning = input.button_held(Button::Left) && tick.world.grabbed().is_none();
         self.dragged_from = is_panning.then(|| input.screen_pointer());
         if input.wheel().y != 0.0 {
-            let height = camera.size.y / ZOOM_A_NOTCH.powf(input.wheel().y);
+            let height = camera.size.y / portable::powf(ZOOM_A_NOTCH, input.wheel().y);
             let factor = camera.size.y / height.clamp(HEIGHTS.0, HEIGHTS.1);
             camera = camera.zoom(factor, input.pointer());
         }
