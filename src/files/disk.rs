@@ -68,30 +68,11 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 #[cfg(not(web))]
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    use std::io::Write;
-
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A rename would replace the device or the pipe itself. A folder fails here.
+    // A rename would replace a device or a pipe itself. A folder fails here.
+    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
         return fs::write(path, bytes);
     }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::ErrorKind::PermissionDenied.into());
-    }
-    // A link keeps pointing at the file.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().unwrap_or(Path::new(""));
-    let (mut file, draft) = create_unique(folder, ".tickframe", "tmp")?;
-    let written = file.write_all(bytes).and_then(|()| file.sync_all());
-    drop(file);
-    let moved = written
-        .and_then(|()| old.map_or(Ok(()), |old| fs::set_permissions(&draft, old.permissions())))
-        .and_then(|()| fs::rename(&draft, &target));
-    if moved.is_err() {
-        // The first failure is the one to report.
-        let _ = fs::remove_file(&draft);
-    }
-    moved
+    super::draft::Draft::begin(path)?.commit(bytes)
 }
 
 /// Creates a file in `folder` under a name that nothing has yet.

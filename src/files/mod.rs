@@ -5,10 +5,13 @@
 
 mod crowding;
 pub(crate) mod disk;
+#[cfg(not(web))]
+mod draft;
 mod font;
 mod gif;
 mod image;
 mod json;
+mod lock;
 mod recording;
 mod reload;
 mod scene;

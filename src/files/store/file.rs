@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use crate::error::{Error, Result};
 use crate::files::disk::{self, MEGABYTE};
+use crate::files::draft::Draft;
 
 /// Holds a full store in which every character is escaped.
 const MAX_BYTES: u64 = 32 * MEGABYTE;
@@ -15,6 +16,7 @@ pub(super) fn root() -> Option<PathBuf> {
 }
 
 pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    Draft::clear_abandoned(path).ok();
     let exists = fs::exists(path).map_err(|cause| disk::unreadable(path, &cause))?;
     exists.then(|| disk::read(path, MAX_BYTES)).transpose()
 }
