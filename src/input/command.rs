@@ -22,6 +22,8 @@ pub enum Value {
     Flag(bool),
     /// A number.
     Number(f64),
+    /// A whole number above 2⁵³, which a `Number` would round. [`whole`](Self::whole) reads either.
+    Whole(u64),
     /// Text.
     Text(Arc<str>),
     /// A point.
@@ -29,6 +31,9 @@ pub enum Value {
 }
 
 impl Value {
+    /// Up to here an `f64` holds every whole number.
+    pub(crate) const MOST_EXACT: u64 = 1 << 53;
+
     /// The flag, if it is one.
     pub fn flag(&self) -> Option<bool> {
         match self {
@@ -41,6 +46,16 @@ impl Value {
     pub fn number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),
+            Self::Whole(whole) => Some(*whole as f64),
+            _ => None,
+        }
+    }
+
+    /// The number, exactly, if it is whole and not negative: for a seed or an id.
+    pub fn whole(&self) -> Option<u64> {
+        match *self {
+            Self::Whole(whole) => Some(whole),
+            Self::Number(number) => Some(number as u64).filter(|whole| *whole as f64 == number),
             _ => None,
         }
     }
@@ -79,7 +94,11 @@ value_from! {
     f32: number => Self::Number(number.into()),
     i32: number => Self::Number(number.into()),
     u32: number => Self::Number(number.into()),
-    usize: number => Self::Number(number as f64),
+    u64: whole => match whole {
+        0..=Self::MOST_EXACT => Self::Number(whole as f64),
+        _ => Self::Whole(whole),
+    },
+    usize: whole => Self::from(whole as u64),
     &str: text => Self::Text(text.into()),
     String: text => Self::Text(text.into()),
     Vec2: point => Self::Point(point),
@@ -98,7 +117,11 @@ pub struct Command {
 
 impl Command {
     pub(crate) fn new(name: &str, value: impl Into<Value>) -> Result<Self> {
-        let value = value.into();
+        let value = match value.into() {
+            // A small one reads back from a file as a `Number`, so it must be one from the start.
+            Value::Whole(whole) => whole.into(),
+            other => other,
+        };
         let what = || format!("the value of \"{name:.40}\"");
         if !(1..=MAX_NAME_BYTES).contains(&name.len()) {
             let what = format!("the length of the name \"{name:.40}\"");

@@ -100,13 +100,15 @@ fn a_command_past_a_limit_is_refused_by_name() {
 
 fn record_values(path: &std::path::Path) -> Result<Simulation<Puck>> {
     let text = "a \"b\"\n\\ \u{0}é\u{2028} ";
-    let values: [Value; 8] = [
+    let values: [Value; 10] = [
         ().into(),
         true.into(),
         0.1_f32.into(),
         (-0.0).into(),
         1e300.into(),
         7.into(),
+        Value::Whole(7),
+        u64::MAX.into(),
         text.into(),
         vec2(0.1, -3e-9).into(),
     ];
@@ -138,7 +140,7 @@ fn every_kind_of_value_replays_exactly() -> Result<()> {
     );
     assert_eq!(
         (replayed.game().commands.len(), replayed.game().jumps),
-        (8, 8)
+        (10, 10)
     );
     Ok(())
 }
