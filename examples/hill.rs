@@ -72,8 +72,7 @@ impl Game for Hill {
             (*tick.world, *self) = Self::new()?;
             tick.control(Control::Paused(false))
         } else if tick.input.action("pause")?.pressed || self.stopped.as_secs() >= 2 {
-            let best = tick.saved("best").number().unwrap_or(0.0);
-            tick.save("best", best.max(self.dash.metres.into()))?;
+            tick.save_best("best", self.dash.metres)?;
             tick.control(Control::Paused(true))
         } else if tick.is_paused() {
             Ok(())

@@ -67,8 +67,7 @@ impl Game for Juggle {
             tick.world.body_mut(self.ball)?.set_velocity(vec2(0.0, 6.0));
             tick.play(&self.thump);
             self.kicks += 1;
-            let best = tick.saved("best").number().unwrap_or(0.0);
-            tick.save("best", best.max(self.kicks.into()))?;
+            tick.save_best("best", self.kicks)?;
         }
         Ok(())
     }

@@ -120,8 +120,7 @@ impl Game for Pinball {
             self.score.balls_left -= 1;
             self.score.multiplier = 1;
             tick.play(&self.bell).pitch(0.25);
-            let best = tick.saved("best").number().unwrap_or(0.0);
-            tick.save("best", best.max(self.score.points.into()))?;
+            tick.save_best("best", self.score.points)?;
             if self.score.balls_left > 0 {
                 self.serve(tick.world)?;
             }

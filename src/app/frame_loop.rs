@@ -15,7 +15,7 @@ use crate::draw::Frame;
 use crate::error::Result;
 #[cfg(feature = "gamepad")]
 use crate::gamepad::Gamepads;
-use crate::input::{InputQueue, Message};
+use crate::input::InputQueue;
 use crate::link::Shared;
 use crate::runner::{FrameOutcome, Frames, Report, Runner, Screen};
 use crate::session::Simulation;
@@ -180,8 +180,8 @@ impl<'a, G: Game> FrameLoop<'a, G> {
             let viewport = sample.viewport(size.width, size.height);
             (self.screen).update(&sample, viewport, false, self.draw, |_| {})?;
             for request in self.screen.requests() {
-                if let Request::Message(save @ Message::Save(_)) = request {
-                    simulation.session.send(save)?;
+                if let Request::Save(save) = request {
+                    simulation.session.save(save)?;
                 }
             }
             simulation.finish()

@@ -3,13 +3,15 @@
 use super::change::Control;
 use crate::error::Result;
 use crate::id::BodyId;
-use crate::input::{Command, InputEvent, Message, Value};
+use crate::input::{Command, InputEvent, Message, Save, Value};
 
 /// Anything that reaches a run from outside a tick. Its values have been checked.
 #[derive(Clone, Debug)]
 pub(crate) enum Request {
     Event(InputEvent),
+    /// A command or a reload.
     Message(Message),
+    Save(Save),
     Control(Control),
     /// Whether frames keep all presses from the game, as a modal menu does.
     Modal(bool),

@@ -12,7 +12,7 @@ use super::{Canvas, debug};
 use crate::control::{Control, Request};
 use crate::error::Result;
 use crate::graphics::Color;
-use crate::input::{Binding, Command, Input, Message, Player, Value};
+use crate::input::{Binding, Command, Input, Player, Save, Value};
 use crate::math::{Rect, Shape, Vec2};
 use crate::raster::draw_list::DrawList;
 use crate::sample::{Sample, Viewport};
@@ -132,12 +132,21 @@ impl<'a, G: Game> Frame<'a, G> {
         Ok(())
     }
 
-    /// Like [`Tick::save`](crate::Tick::save), after this frame. It is recorded as a command is.
+    /// Like [`Tick::save`](crate::Tick::save), after this frame. The store gets it at once, and the
+    /// next tick as recorded input.
     ///
     /// # Errors
     /// The name or the [value](Value) is past its limit, or 1,000 values are saved already.
     pub fn save(&self, name: &str, value: impl Into<Value>) -> Result<()> {
-        self.request_save(Command::new(name, value)?)
+        self.request_save(Save::plain(Command::new(name, value)?))
+    }
+
+    /// Like [`Tick::save_best`](crate::Tick::save_best), after this frame.
+    ///
+    /// # Errors
+    /// `score` is not a finite number, or as for [`save`](Self::save).
+    pub fn save_best(&self, name: &str, score: impl Into<Value>) -> Result<()> {
+        self.request_save(Save::best(name, score)?)
     }
 
     /// Like [`Tick::rebind`](crate::Tick::rebind), after this frame.
@@ -148,7 +157,7 @@ impl<'a, G: Game> Frame<'a, G> {
         let saves = (self.overlay.saved.borrow().bindings()).rebind(player, action, binding)?;
         saves
             .into_iter()
-            .try_for_each(|save| self.request_save(save))
+            .try_for_each(|entry| self.request_save(Save::plain(entry)))
     }
 
     /// Keeps presses, text, sticks and the wheel from the game, until a frame does not call this.
@@ -188,9 +197,9 @@ impl<'a, G: Game> Frame<'a, G> {
         self.overlay.requests.borrow_mut().push(request);
     }
 
-    fn request_save(&self, save: Command) -> Result<()> {
-        if self.overlay.saved.borrow_mut().set(&save)? {
-            self.request(Request::Message(Message::Save(save)));
+    fn request_save(&self, save: Save) -> Result<()> {
+        if self.overlay.saved.borrow_mut().apply(&save)? {
+            self.request(Request::Save(save));
         }
         Ok(())
     }

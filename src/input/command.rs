@@ -60,6 +60,11 @@ impl Value {
         }
     }
 
+    /// Whether it is the higher score. Any number is above a value that is none.
+    pub(crate) fn is_above(&self, other: &Self) -> bool {
+        self.number() > other.number()
+    }
+
     /// The text, if it is text.
     pub fn text(&self) -> Option<&str> {
         match self {

@@ -1,9 +1,8 @@
-//! Commands, saves and reloads on their way to a tick.
+//! Commands and reloads on their way to a tick.
 
 use super::{Command, Message};
 use crate::error::{Error, Result};
 
-/// Room for a whole store, and as many commands again.
 const CAPACITY: usize = 2048;
 
 #[derive(Clone, Debug, Default)]
@@ -15,13 +14,8 @@ impl Messages {
     }
 
     /// Adds `message`, when so many others wait further `ahead` in another queue.
-    ///
-    /// A save replaces a waiting one of its name, so a dragged slider cannot fill the queue. A
-    /// reload replaces a waiting one too.
+    /// A reload replaces one that waits here.
     pub(crate) fn push_behind(&mut self, ahead: usize, message: Message) -> Result<()> {
-        if let Message::Save(new) = &message {
-            (self.0).retain(|old| !matches!(old, Message::Save(old) if old.name == new.name));
-        }
         if let Message::Reload(_) = message {
             self.0.retain(|old| !matches!(old, Message::Reload(_)));
         }
@@ -59,10 +53,6 @@ impl Messages {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Message> {
-        self.0.iter()
     }
 
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = Message> {

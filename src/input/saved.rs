@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bindings::{self, SAVED_PREFIX};
-use super::{Bindings, Command, Value};
+use super::{Bindings, Command, Save, Value};
 use crate::error::{Error, Result};
 use crate::memory::Census;
 
@@ -54,6 +54,11 @@ impl Saved {
             return Err(Error::invalid(what(), problem));
         }
         Ok(())
+    }
+
+    /// Says whether anything changed.
+    pub(crate) fn apply(&mut self, save: &Save) -> Result<bool> {
+        Ok(save.replaces(self.get(&save.entry.name)) && self.set(&save.entry)?)
     }
 
     /// [`Value::None`] removes a value. Says whether anything changed.

@@ -7,7 +7,6 @@ use super::message::{FromSession, RunState};
 use super::ticker::{Activity, Ticker};
 use crate::control::{Control, Request};
 use crate::error::{Result, warn};
-use crate::input::Message;
 use crate::sample::Cues;
 use crate::sim::Game;
 
@@ -29,9 +28,10 @@ impl<G: Game> Ticker<G> {
         let session = &mut self.simulation.session;
         match request {
             Request::Event(event) => self.input.push(event),
-            Request::Message(message) => {
-                self.sound.has_new_volumes |= matches!(message, Message::Save(_));
-                session.send(message)?;
+            Request::Message(message) => session.send(message)?,
+            Request::Save(save) => {
+                self.sound.has_new_volumes = true;
+                session.save(save)?;
             }
             Request::Control(control) => self.apply_control(control)?,
             Request::Modal(is_modal) => self.is_behind_menu = is_modal,

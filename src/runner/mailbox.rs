@@ -11,7 +11,7 @@ use super::cue_queue::CueQueue;
 use super::message::{FromSession, RunState, ToSession};
 use crate::control::{Control, Request};
 use crate::error::Result;
-use crate::input::{InputQueue, Message, Messages, Rumble};
+use crate::input::{InputQueue, Messages, Rumble, Saves};
 use crate::time::Forecast;
 
 #[derive(Debug)]
@@ -20,9 +20,10 @@ pub(super) struct Mailbox<C> {
     /// sees its own controls and saves at once.
     pub state: RunState,
     has_history: bool,
-    /// Every request that is neither an event nor a message.
+    /// Every request that has no queue of its own below.
     controls: Vec<Request>,
     messages: Messages,
+    saves: Saves,
     pub input: InputQueue,
     pub forecast: Option<Forecast>,
     pub cues: CueQueue<C>,
@@ -43,6 +44,7 @@ impl<C> Mailbox<C> {
             has_history,
             controls: Vec::with_capacity(16),
             messages: Messages::default(),
+            saves: Saves::default(),
             input: InputQueue::default(),
             forecast: None,
             cues: CueQueue::new(),
@@ -66,13 +68,12 @@ impl<C> Mailbox<C> {
             _ if self.state.has_ended => {}
             Request::Event(event) => self.input.push(event),
             Request::Message(message) => {
-                // Frames must not show a save that the queue refuses.
-                let mut saved = self.state.saved.clone();
-                if let Message::Save(save) = &message {
-                    saved.set(save)?;
-                }
                 (self.messages).push_behind(self.state.commands_waiting, message)?;
-                self.state.saved = saved;
+            }
+            Request::Save(save) => {
+                if self.state.saved.apply(&save)? {
+                    self.saves.push(save);
+                }
             }
             request => {
                 if let Request::Control(control) = request {
@@ -89,6 +90,7 @@ impl<C> Mailbox<C> {
         self.state.commands_waiting += self.messages.len();
         message.requests.append(&mut self.controls);
         (message.requests).extend(self.messages.drain().map(Request::Message));
+        (message.requests).extend(self.saves.drain().map(Request::Save));
         (message.requests).extend(self.input.drain().map(Request::Event));
         message.forecast = self.forecast;
     }
@@ -120,11 +122,9 @@ impl<C> Mailbox<C> {
                 self.state.settings.apply(*control);
             }
         }
-        for message in self.messages.iter() {
-            if let Message::Save(save) = message {
-                // If it is one value too many by now, the session says so.
-                self.state.saved.set(save).ok();
-            }
+        for save in self.saves.iter() {
+            // If it is one value too many by now, the session says so.
+            self.state.saved.apply(save).ok();
         }
     }
 }

@@ -13,7 +13,7 @@ use super::viewer_state::ViewerState;
 use crate::control::{Control, Settings};
 use crate::error::{Error, Result, catch_panic};
 use crate::files::{Soundtrack, StoreWriter};
-use crate::input::{Command, InputEvent, Message, Rumble, Saved};
+use crate::input::{InputEvent, Message, Rumble, Save, Saved};
 use crate::sample::{Continuity, Cues, Moment};
 use crate::sim::{Game, State, TickOutput, TickTiming};
 use crate::sound::MixSettings;
@@ -138,7 +138,10 @@ impl<G: Game> Session<G> {
         self.follow_history(pass);
         self.show_tick()?;
         if let Some(store) = &mut self.store {
-            store.save(&self.output.saves);
+            self.output
+                .saves
+                .drain(..)
+                .for_each(|save| store.save(save));
         }
         self.mix_sound(self.state.dt);
         self.apply_game_controls()?;
@@ -241,25 +244,24 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    /// Takes a command, a save or a reload from outside a tick. A replay ignores it.
+    /// Takes a command or a reload from outside a tick. A replay ignores it.
     pub(crate) fn send(&mut self, message: Message) -> Result<()> {
-        match message {
-            _ if self.is_replay() => Ok(()),
-            Message::Save(save) => self.save(&save),
-            _ if self.takes_input() => self.inbox.messages.push(message),
-            _ => {
-                let has_dropped = self.inbox.messages.push_or_replace(message)?;
-                self.inbox.commands_dropped += u64::from(has_dropped);
-                Ok(())
-            }
+        if self.takes_input() {
+            self.inbox.messages.push(message)?;
+        } else if !self.is_replay() {
+            let has_dropped = self.inbox.messages.push_or_replace(message)?;
+            self.inbox.commands_dropped += u64::from(has_dropped);
         }
+        Ok(())
     }
 
-    fn save(&mut self, save: &Command) -> Result<()> {
-        if self.inbox.saved.set(save)?
+    /// Takes a save from outside a tick, wherever in time the run stands. A replay ignores it.
+    pub(crate) fn save(&mut self, save: Save) -> Result<()> {
+        if !self.is_replay()
+            && self.inbox.saved.apply(&save)?
             && let Some(store) = &mut self.store
         {
-            store.save(std::slice::from_ref(save));
+            store.save(save);
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::TickOutput;
 use crate::control::Control;
 use crate::error::Result;
 use crate::id::BodyId;
-use crate::input::{Binding, Command, Input, Player, Rumble, Saved, Value};
+use crate::input::{Binding, Command, Input, Player, Rumble, Save, Saved, Value};
 use crate::sound::{Sound, Voice, VoiceId};
 use crate::world::{BrokenJoint, Contact, Impact, World};
 
@@ -98,17 +98,33 @@ impl<C> Tick<'_, C> {
         self.saved.get(name)
     }
 
-    /// Saves a value, such as a high score. With a [`Store`](crate::Store) it outlasts the run.
+    /// Saves a value, such as a setting. With a [`Store`](crate::Store) it outlasts the run.
     /// `()` removes one.
     ///
     /// # Errors
     /// The name or the [value](Value) is past its limit, or 1,000 values are saved already.
     pub fn save(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
         let value = value.into();
-        match *self.saved.get(name) == value {
-            true => Ok(()),
-            false => self.save_all([Command::new(name, value)?]),
+        // A game may save in every tick, and a steady tick must not allocate.
+        if *self.saved.get(name) == value {
+            return Ok(());
         }
+        self.apply_save(Save::plain(Command::new(name, value)?))
+    }
+
+    /// Saves `score` if it is above the number saved under `name`. In the [`Store`](crate::Store) it
+    /// does not replace a higher score either, which another copy of the game may have saved since
+    /// this one started. For a best time, save it negated.
+    ///
+    /// # Errors
+    /// `score` is not a finite number, or as for [`save`](Self::save).
+    pub fn save_best(&mut self, name: &str, score: impl Into<Value>) -> Result<()> {
+        let score = score.into();
+        let is_valid = score.number().is_some_and(f64::is_finite);
+        if is_valid && !score.is_above(self.saved.get(name)) {
+            return Ok(());
+        }
+        self.apply_save(Save::best(name, score)?)
     }
 
     /// From the next tick on, `binding` replaces what `player` has for `action` on the same kind of
@@ -117,14 +133,15 @@ impl<C> Tick<'_, C> {
     /// # Errors
     /// The game has no such action.
     pub fn rebind(&mut self, player: Player, action: &str, binding: Binding) -> Result<()> {
-        self.save_all(self.saved.bindings().rebind(player, action, binding)?)
+        for entry in self.saved.bindings().rebind(player, action, binding)? {
+            self.apply_save(Save::plain(entry))?;
+        }
+        Ok(())
     }
 
-    fn save_all(&mut self, saves: impl IntoIterator<Item = Command>) -> Result<()> {
-        for save in saves {
-            if self.saved.set(&save)? {
-                self.output.saves.push(save);
-            }
+    fn apply_save(&mut self, save: Save) -> Result<()> {
+        if self.saved.apply(&save)? {
+            self.output.saves.push(save);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::control::Control;
-use crate::input::{Command, Rumble};
+use crate::input::{Rumble, Save};
 use crate::sound::Orders;
 use crate::world::Events;
 
@@ -15,7 +15,7 @@ pub(crate) struct TickOutput<C> {
     pub rumbles: Vec<Rumble>,
     pub sounds: Orders,
     /// The saved values that the game changed.
-    pub saves: Vec<Command>,
+    pub saves: Vec<Save>,
     pub controls: Vec<Control>,
     pub wake_after: Option<Duration>,
     /// Room for a copy of the world's events, which the game reads while it changes the world.

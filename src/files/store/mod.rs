@@ -96,6 +96,6 @@ impl Store {
     }
 
     pub(crate) fn into_writer(self) -> StoreWriter {
-        StoreWriter::new(self.path, self.saved)
+        StoreWriter::new(self.path)
     }
 }

@@ -1,14 +1,12 @@
 //! Writes changed values on a thread of its own, so that no tick waits for the disk.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::format;
 use crate::error::{Error, Result, warn};
-use crate::input::{Command, Saved};
+use crate::input::{Save, Saves};
 use crate::link::Shared;
 
 /// Changes that come this close together, as a slider's do, are written together.
@@ -17,8 +15,6 @@ const GATHER: Duration = Duration::from_millis(200);
 /// Dropping it writes what is left.
 pub(crate) struct StoreWriter {
     path: PathBuf,
-    /// What the file is known to hold, or soon will.
-    known: Saved,
     queue: Shared<Queue>,
     /// It lives only while there is something to write.
     thread: Option<JoinHandle<()>>,
@@ -26,38 +22,32 @@ pub(crate) struct StoreWriter {
 
 #[derive(Default)]
 struct Queue {
-    changes: BTreeMap<Arc<str>, Command>,
+    changes: Saves,
     is_writing: bool,
     warned: bool,
 }
 
 impl StoreWriter {
-    pub(super) fn new(path: PathBuf, known: Saved) -> Self {
+    pub(super) fn new(path: PathBuf) -> Self {
         Self {
             path,
-            known,
             queue: Shared::default(),
             thread: None,
         }
     }
 
-    pub(crate) fn save(&mut self, saves: &[Command]) {
-        for save in saves
-            .iter()
-            .filter(|save| self.known.set(save).unwrap_or(true))
-        {
-            let was_writing = self.queue.with(|queue| {
-                queue.changes.insert(save.name.clone(), save.clone());
-                std::mem::replace(&mut queue.is_writing, true)
-            });
-            if !was_writing {
-                let (path, queue) = (self.path.clone(), self.queue.clone());
-                let thread = thread::Builder::new().name("store".to_owned());
-                self.thread = thread.spawn(move || write_until_done(&path, &queue)).ok();
-                if self.thread.is_none() {
-                    // As in a browser, whose page may close with no notice.
-                    write_once(&self.path, &self.queue);
-                }
+    pub(crate) fn save(&mut self, save: Save) {
+        let was_writing = self.queue.with(|queue| {
+            queue.changes.push(save);
+            std::mem::replace(&mut queue.is_writing, true)
+        });
+        if !was_writing {
+            let (path, queue) = (self.path.clone(), self.queue.clone());
+            let thread = thread::Builder::new().name("store".to_owned());
+            self.thread = thread.spawn(move || write_until_done(&path, &queue)).ok();
+            if self.thread.is_none() {
+                // As in a browser, whose page may close with no notice.
+                write_once(&self.path, &self.queue);
             }
         }
     }
@@ -112,13 +102,13 @@ fn write_changes(path: &Path, queue: &Shared<Queue>) -> Result<()> {
     }
     let written = format::read(path).and_then(|mut saved| {
         changes
-            .values()
-            .try_for_each(|save| saved.set(save).map(drop))?;
+            .iter()
+            .try_for_each(|save| saved.apply(save).map(drop))?;
         format::write(path, &saved)
     });
     if written.is_err() {
         queue.with(|queue| {
-            changes.append(&mut queue.changes);
+            queue.changes.drain().for_each(|newer| changes.push(newer));
             queue.changes = changes;
         });
     }
