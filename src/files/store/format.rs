@@ -1,74 +1,78 @@
 //! The store's file: a version, and the values by name.
 
-use std::path::Path;
+use std::collections::BTreeMap;
 
-use super::place;
-use crate::error::{Error, Result, warn};
+use serde_json::Value as Json;
+
+use crate::error::{Error, Result};
 use crate::files::json::{self, Node, Outcome};
 use crate::files::{text, value};
-use crate::input::{Command, Saved, Value};
+use crate::input::{Command, Save, Value};
 
 const VERSION: u32 = 1;
 
-/// A file that is missing has no values. One that is damaged is set aside, and has none either.
-pub(super) fn read(path: &Path) -> Result<Saved> {
-    let Some(bytes) = place::read(path)? else {
-        return Ok(Saved::default());
-    };
-    let parsed = text::decode(&bytes).and_then(|text| json::read(text.into_owned(), parse));
-    match parsed {
-        Ok(Some(saved)) => Ok(saved),
-        Ok(None) => Err(Error::file(
-            path,
-            "was written by a newer release of the game",
-        )),
-        Err(problem) => set_aside(path, &problem).map(|()| Saved::default()),
+/// A file's entries as they were written. One that the game cannot use stays among them, so that
+/// saving another does not lose it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Entries(BTreeMap<String, Json>);
+
+pub(super) enum Contents {
+    Entries(Entries),
+    /// With the place and the cause.
+    Damaged(String),
+    /// It is in a format that this release does not know.
+    Newer,
+}
+
+impl Contents {
+    pub(super) fn parse(bytes: &[u8]) -> Self {
+        let parsed = text::decode(bytes).and_then(|text| json::read(text.into_owned(), parse));
+        parsed.unwrap_or_else(Self::Damaged)
     }
 }
 
-pub(super) fn write(path: &Path, saved: &Saved) -> Result<()> {
-    let entries = saved.values().iter().map(|save| {
-        let name = serde_json::Value::from(&*save.name);
-        format!("\n  {name}: {}", value::to_json(&save.value))
-    });
-    let entries = Vec::from_iter(entries).join(",");
-    let text = format!("{{\"version\": {VERSION}, \"values\": {{{entries}\n}}}}\n");
-    place::write(path, &text)
+impl Entries {
+    /// Each entry as a saved value, or why it is none.
+    pub(super) fn values(&self) -> impl Iterator<Item = Result<Command>> {
+        self.0.iter().map(|(name, json)| {
+            let refusal = || {
+                let kinds = "must be a number that needs no rounding, text, true, false or [x, y]";
+                Error::invalid(format!("\"{name:.40}\""), kinds)
+            };
+            Command::new(name, value::from_json(json).ok_or_else(refusal)?)
+        })
+    }
+
+    pub(super) fn apply(&mut self, save: &Save) {
+        let Command { name, value } = &save.entry;
+        let old = self.0.get(&**name).and_then(value::from_json);
+        if *value == Value::None {
+            self.0.remove(&**name);
+        } else if save.replaces(&old.unwrap_or_default()) {
+            self.0.insert(name.to_string(), value::to_json(value));
+        }
+    }
+
+    pub(super) fn to_text(&self) -> String {
+        let line = |(name, json): (&String, &Json)| format!("\n  {}: {json}", Json::from(&**name));
+        let lines = Vec::from_iter(self.0.iter().map(line)).join(",");
+        format!("{{\"version\": {VERSION}, \"values\": {{{lines}\n}}}}\n")
+    }
 }
 
-/// `None` if it is in a newer format.
-fn parse(root: Node<'_>) -> Outcome<'_, Option<Saved>> {
-    let version = root
-        .peek("version")
-        .map(|version| version.whole::<u32>("a whole number"));
-    if version
-        .transpose()?
-        .is_some_and(|version| version > VERSION)
+fn parse(root: Node<'_>) -> Outcome<'_, Contents> {
+    if let Some(version) = root.peek("version")
+        && version.whole::<u32>("a whole number")? > VERSION
     {
-        return Ok(None);
+        return Ok(Contents::Newer);
     }
     let store = root.named("the store").object(&[&["version", "values"]])?;
-    let mut saved = Saved::default();
+    let mut entries = BTreeMap::new();
     store.require("values")?.each_entry(|name, json| {
-        if *saved.get(name) != Value::None {
-            return Err(format!("\"{name}\" is given twice"));
+        if !json.is_null() && entries.insert(name.to_owned(), json).is_some() {
+            return Err(format!("\"{name:.40}\" is given twice"));
         }
-        let kinds = || format!("\"{name:.40}\" must be a number, text, true, false or [x, y]");
-        let save = Command::new(name, value::from_json(&json).ok_or_else(kinds)?);
-        (save.and_then(|save| saved.set(&save)))
-            .map(drop)
-            .map_err(|why| why.to_string())
+        Ok(())
     })?;
-    Ok(Some(saved))
-}
-
-fn set_aside(path: &Path, problem: &str) -> Result<()> {
-    let stuck = |cause| format!("{problem}; and it cannot be set aside: {cause}");
-    let aside = place::set_aside(path).map_err(|cause| Error::file(path, stuck(cause)))?;
-    warn(format_args!(
-        "{}: {problem}; it is kept as {}, and the game starts afresh",
-        path.display(),
-        aside.display()
-    ));
-    Ok(())
+    Ok(Contents::Entries(Entries(entries)))
 }

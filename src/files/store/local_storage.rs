@@ -15,16 +15,28 @@ pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     Ok(get(path).ok().flatten().map(String::into_bytes))
 }
 
-pub(super) fn write(path: &Path, text: &str) -> Result<()> {
-    set(path, text).map_err(|cause| Error::write(path, cause))
+/// One tab's turn to change the store. Local storage has no lock, but a change does not yield
+/// between its reading and its writing.
+pub(super) struct Turn<'a> {
+    path: &'a Path,
 }
 
-/// Gives its new name.
-pub(super) fn set_aside(path: &Path) -> io::Result<PathBuf> {
-    let aside = path.with_added_extension("damaged");
-    set(&aside, &get(path)?.unwrap_or_default())?;
-    let removed = page::storage()?.remove_item(&path.to_string_lossy());
-    removed.map(|()| aside).map_err(page::refusal)
+impl<'a> Turn<'a> {
+    pub(super) fn take(path: &'a Path) -> Result<Self> {
+        Ok(Self { path })
+    }
+
+    pub(super) fn write(self, text: &str) -> Result<()> {
+        set(self.path, text).map_err(|cause| Error::write(self.path, cause))
+    }
+
+    /// Gives the store a new key, and returns that.
+    pub(super) fn set_aside(&self) -> io::Result<PathBuf> {
+        let kept_as = self.path.with_added_extension("damaged");
+        set(&kept_as, &get(self.path)?.unwrap_or_default())?;
+        let removed = page::storage()?.remove_item(&self.path.to_string_lossy());
+        removed.map(|()| kept_as).map_err(page::refusal)
+    }
 }
 
 fn get(path: &Path) -> io::Result<Option<String>> {

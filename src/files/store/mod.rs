@@ -5,14 +5,17 @@ mod file;
 mod format;
 #[cfg(web)]
 mod local_storage;
+mod transaction;
 mod writer;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, warn};
 use crate::input::{Command, Saved};
 #[cfg(not(web))]
 use file as place;
+use format::Entries;
 #[cfg(web)]
 use local_storage as place;
 pub(crate) use writer::StoreWriter;
@@ -21,7 +24,7 @@ pub(crate) use writer::StoreWriter;
 /// volumes, bindings and other settings.
 ///
 /// Its values reach the game as the first tick's input, so a recording holds them. A replay takes
-/// them from there, and writes nothing.
+/// them from there, and writes nothing. Several copies of a game can share one store.
 ///
 /// ```
 /// use tickframe::prelude::*;
@@ -44,7 +47,11 @@ pub(crate) use writer::StoreWriter;
 #[must_use]
 pub struct Store {
     path: PathBuf,
+    entries: Entries,
+    /// Those of the entries that a game can use.
     saved: Saved,
+    /// Why a damaged file could not be set aside.
+    error: Option<Arc<str>>,
 }
 
 impl Store {
@@ -74,15 +81,29 @@ impl Store {
     }
 
     /// Opens the store at `path`. Nothing is created until a value is saved. A damaged file is
-    /// renamed, with a warning, and the store starts empty.
+    /// renamed, with a warning, and the store starts empty. An entry that cannot be used is skipped,
+    /// with a warning, and stays in the file.
     ///
     /// # Errors
     /// The file cannot be read, or is in a newer format. It is then left as it is.
     pub fn at(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();
+        let (entries, error) = match transaction::read(&path)? {
+            Some(entries) => (entries, None),
+            None => match transaction::repair(&path) {
+                Ok(entries) => (entries, None),
+                // The game still starts, and each write tries again.
+                Err(why) => {
+                    warn(&why);
+                    (Entries::default(), Some(why.to_string().into()))
+                }
+            },
+        };
         Ok(Self {
-            saved: format::read(&path)?,
+            saved: usable_values(&entries, &path),
             path,
+            entries,
+            error,
         })
     }
 
@@ -96,6 +117,20 @@ impl Store {
     }
 
     pub(crate) fn into_writer(self) -> StoreWriter {
-        StoreWriter::new(self.path)
+        StoreWriter::new(self.path, self.entries, self.error)
     }
+}
+
+fn usable_values(entries: &Entries, path: &Path) -> Saved {
+    let mut saved = Saved::default();
+    let values = entries.values();
+    let mut refusals = values.filter_map(|entry| entry.and_then(|it| saved.set(&it)).err());
+    if let Some(first) = refusals.next() {
+        let skipped = match refusals.count() {
+            0 => "that entry is skipped".to_owned(),
+            others => format!("that entry and {others} more are skipped"),
+        };
+        warn(format_args!("{}: {first}; {skipped}", path.display()));
+    }
+    saved
 }

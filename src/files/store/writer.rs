@@ -1,16 +1,21 @@
-//! Writes changed values on a thread of its own, so that no tick waits for the disk.
+//! Writes changed values on a thread of its own, so that no tick waits for the disk. A write that
+//! fails is tried again until it works.
 
+use std::mem;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::format;
+use super::format::Entries;
+use super::transaction;
 use crate::error::{Error, Result, warn};
 use crate::input::{Save, Saves};
 use crate::link::Shared;
 
 /// Changes that come this close together, as a slider's do, are written together.
 const GATHER: Duration = Duration::from_millis(200);
+const RETRY_EVERY: Duration = Duration::from_secs(1);
 
 /// Dropping it writes what is left.
 pub(crate) struct StoreWriter {
@@ -22,44 +27,79 @@ pub(crate) struct StoreWriter {
 
 #[derive(Default)]
 struct Queue {
-    changes: Saves,
+    saves: Saves,
+    /// What the file held after the last read or write.
+    known: Arc<Entries>,
+    /// Whether a thread or a timer will come for the saves.
     is_writing: bool,
-    warned: bool,
+    /// The thread is to end, even if its write has failed.
+    is_closing: bool,
+    /// Why the last write failed.
+    error: Option<Arc<str>>,
 }
 
 impl StoreWriter {
-    pub(super) fn new(path: PathBuf) -> Self {
+    pub(super) fn new(path: PathBuf, known: Entries, error: Option<Arc<str>>) -> Self {
+        let queue = Queue {
+            known: Arc::new(known),
+            error,
+            ..Queue::default()
+        };
         Self {
             path,
-            queue: Shared::default(),
+            queue: Shared::new(queue),
             thread: None,
         }
     }
 
     pub(crate) fn save(&mut self, save: Save) {
         let was_writing = self.queue.with(|queue| {
-            queue.changes.push(save);
-            std::mem::replace(&mut queue.is_writing, true)
+            queue.saves.push(save);
+            mem::replace(&mut queue.is_writing, true)
         });
         if !was_writing {
-            let (path, queue) = (self.path.clone(), self.queue.clone());
-            let thread = thread::Builder::new().name("store".to_owned());
-            self.thread = thread.spawn(move || write_until_done(&path, &queue)).ok();
-            if self.thread.is_none() {
-                // As in a browser, whose page may close with no notice.
-                write_once(&self.path, &self.queue);
-            }
+            self.start_writing();
         }
     }
 
+    #[cfg(not(web))]
+    fn start_writing(&mut self) {
+        let (path, queue) = (self.path.clone(), self.queue.clone());
+        let work = move || {
+            let mut pause = Some(GATHER);
+            while let Some(time) = pause {
+                thread::park_timeout(time);
+                pause = write_and_plan(&path, &queue);
+            }
+        };
+        let thread = thread::Builder::new().name("store".to_owned());
+        self.thread = thread.spawn(work).ok();
+        if self.thread.is_none() {
+            // If this fails too, the next save or the end of the run tries again.
+            write_and_plan(&self.path, &self.queue);
+            self.queue.with(|queue| queue.is_writing = false);
+        }
+    }
+
+    /// A page may close with no notice, so the first try is made at once.
+    #[cfg(web)]
+    fn start_writing(&mut self) {
+        let (path, queue) = (self.path.clone(), self.queue.clone());
+        if let Some(pause) = write_and_plan(&path, &queue) {
+            crate::page::repeat(pause, move || write_and_plan(&path, &queue).is_some());
+        }
+    }
+
+    /// Writes what is still waiting.
     pub(crate) fn finish(&mut self) -> Result<()> {
         if let Some(thread) = self.thread.take() {
+            self.queue.with(|queue| queue.is_closing = true);
             thread.thread().unpark();
-            thread
-                .join()
-                .map_err(|_| Error::Panic("while the store was written".to_owned()))?;
+            let ended = thread.join();
+            self.queue.with(|queue| queue.is_closing = false);
+            ended.map_err(|_| Error::Panic("while the store was written".to_owned()))?;
         }
-        write_changes(&self.path, &self.queue)
+        write(&self.path, &self.queue)
     }
 }
 
@@ -70,47 +110,34 @@ impl Drop for StoreWriter {
     }
 }
 
-fn write_until_done(path: &Path, queue: &Shared<Queue>) {
-    thread::park_timeout(GATHER);
-    while write_once(path, queue) {
-        thread::park_timeout(GATHER);
-    }
-}
-
-/// Says whether more has come meanwhile.
-fn write_once(path: &Path, queue: &Shared<Queue>) -> bool {
-    let written = write_changes(path, queue);
-    let (goes_on, warned) = queue.with(|queue| {
-        queue.is_writing = written.is_ok() && !queue.changes.is_empty();
-        (
-            queue.is_writing,
-            std::mem::replace(&mut queue.warned, written.is_err()),
-        )
-    });
-    if let Some(why) = written.err().filter(|_| !warned) {
+/// Writes once, and says how soon to write again, if at all.
+fn write_and_plan(path: &Path, queue: &Shared<Queue>) -> Option<Duration> {
+    let was_failing = queue.with(|queue| queue.error.is_some());
+    let written = write(path, queue);
+    if let Some(why) = written.as_ref().err().filter(|_| !was_failing) {
         warn(why);
     }
-    goes_on
+    let goes_on = queue.with(|queue| {
+        queue.is_writing = !queue.saves.is_empty() && !queue.is_closing;
+        queue.is_writing
+    });
+    goes_on.then_some(if written.is_ok() { GATHER } else { RETRY_EVERY })
 }
 
-/// The file is read again first, so that what another copy of the game saved is kept. Changes that
-/// cannot be written go back into the queue.
-fn write_changes(path: &Path, queue: &Shared<Queue>) -> Result<()> {
-    let mut changes = queue.with(|queue| std::mem::take(&mut queue.changes));
-    if changes.is_empty() {
+/// Saves that cannot be written go back into the queue.
+fn write(path: &Path, queue: &Shared<Queue>) -> Result<()> {
+    let (mut saves, known) = queue.with(|it| (mem::take(&mut it.saves), Arc::clone(&it.known)));
+    if saves.is_empty() {
         return Ok(());
     }
-    let written = format::read(path).and_then(|mut saved| {
-        changes
-            .iter()
-            .try_for_each(|save| saved.apply(save).map(drop))?;
-        format::write(path, &saved)
-    });
-    if written.is_err() {
-        queue.with(|queue| {
-            queue.changes.drain().for_each(|newer| changes.push(newer));
-            queue.changes = changes;
-        });
-    }
-    written
+    let written = transaction::write(path, &saves, &known);
+    queue.with(|queue| {
+        queue.error = written.as_ref().err().map(|why| why.to_string().into());
+        if written.is_err() {
+            queue.saves.drain().for_each(|newer| saves.push(newer));
+            queue.saves = saves;
+        }
+        queue.known = Arc::new(written?);
+        Ok(())
+    })
 }

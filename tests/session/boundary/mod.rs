@@ -1,6 +1,7 @@
 //! What crosses between a game and its host: commands, cues, pads, actions and saved values.
 
 mod commands;
+mod copies;
 mod cues;
 mod menus;
 mod pads;

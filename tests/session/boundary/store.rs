@@ -44,9 +44,8 @@ fn a_replay_takes_what_was_read_from_the_recording_and_writes_nothing() -> Resul
 
 #[test]
 fn a_damaged_file_is_set_aside_whole() -> Result<()> {
-    let wrong_key = SAVED.replace("\"J\"", "\"Jay\"");
     let twice = SAVED.replace("strength", "best");
-    for damaged in ["", &SAVED[..30], "[1]", "\0\0\0\0", &wrong_key, &twice] {
+    for damaged in ["", &SAVED[..30], "[1]", "\0\0\0\0", &twice] {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("store.json");
         fs::write(&path, damaged).unwrap();
@@ -165,5 +164,94 @@ fn a_whole_number_of_any_size_is_read_back_exactly() -> Result<()> {
         next.step(&[])?;
         assert_eq!(next.saved("seed").whole(), Some(seed));
     }
+    Ok(())
+}
+
+#[test]
+fn an_entry_that_cannot_be_used_is_skipped_alone_and_stays_in_the_file() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store.json");
+    let too_long = format!("\"{}\"", "x".repeat(5000));
+    for wrong in [
+        "\"Jay\"",
+        "7",
+        "{}",
+        "[1,2,3]",
+        "-9007199254740993",
+        &too_long,
+    ] {
+        fs::write(&path, SAVED.replace("\"J\"", wrong)).unwrap();
+        let mut run = stored(&path)?;
+        // The default key is in force again.
+        run.step(&[
+            InputEvent::KeyDown(Key::Space),
+            InputEvent::KeyUp(Key::Space),
+        ])?;
+        run.step(&[InputEvent::KeyDown(Key::Space)])?;
+        run.finish()?;
+        assert_eq!(value(&path, "strength"), Some(2.5));
+        assert_eq!(value(&path, "best"), Some(2.0));
+        assert!(fs::read_to_string(&path).unwrap().contains(wrong));
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_file_that_is_deleted_or_damaged_during_a_run_gets_all_that_the_game_has() -> Result<()> {
+    let spoilers: [fn(&Path); 2] = [
+        |path| fs::remove_file(path).unwrap(),
+        |path| fs::write(path, "{").unwrap(),
+    ];
+    for spoil in spoilers {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("store.json");
+        fs::write(&path, SAVED).unwrap();
+        let mut run = stored(&path)?;
+        run.step(&JUMP)?;
+        spoil(&path);
+        run.step(&JUMP)?;
+        run.finish()?;
+        assert_eq!(value(&path, "best"), Some(2.0));
+        assert_eq!(value(&path, "strength"), Some(2.5));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_best_score_gives_way_only_to_a_higher_one_or_to_a_plain_save() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store.json");
+    let copy = || -> Result<_> {
+        let mut game = Simulation::from_fn(World::new(), |tick| {
+            if tick.input.command("reset").is_some() {
+                tick.save("best", 0)?;
+            }
+            let score = tick.input.command("score").cloned();
+            score.map_or(Ok(()), |score| tick.save_best("best", score))
+        });
+        game.set_store(Store::at(&path)?)?;
+        Ok(game)
+    };
+    let mut copies = [copy()?, copy()?];
+    for (index, resets, score, best) in [
+        (0, false, 173, 173.0),
+        (1, false, 0, 173.0),
+        (0, false, 20, 173.0),
+        (1, false, 174, 174.0),
+        (0, true, 5, 5.0),
+    ] {
+        let game = &mut copies[index];
+        if resets {
+            game.command("reset", ())?;
+        }
+        game.command("score", score)?;
+        game.step(&[])?;
+        game.finish()?;
+        assert_eq!(value(&path, "best"), Some(best));
+    }
+    copies[0].command("score", "high")?;
+    let refusal = copies[0].step(&[]).unwrap_err().to_string();
+    assert!(refusal.contains("the best score \"best\" must be a number"));
     Ok(())
 }
