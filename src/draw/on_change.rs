@@ -46,6 +46,7 @@ struct Seen {
     overloaded: bool,
     still: bool,
     load_error: Option<Arc<str>>,
+    save_error: Option<Arc<str>>,
     inspection: Option<u64>,
     statuses_differ: Option<bool>,
     /// Also `None` while it has nothing to interpolate.
@@ -66,6 +67,7 @@ impl Seen {
             overloaded: sample.stats.overloaded,
             still: sample.still,
             load_error: sample.load_error.cloned(),
+            save_error: sample.save_error.cloned(),
             inspection: sample.inspection.map(|it| it.number),
             statuses_differ: reads.previous_status.then(statuses_differ),
             alpha: (reads.alpha && statuses_differ()).then_some(sample.alpha),

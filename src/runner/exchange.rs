@@ -96,6 +96,7 @@ impl<G: Game> Ticker<G> {
         RunState {
             settings: self.settings,
             saved: session.saved().clone(),
+            save_error: session.shown.save_error.clone(),
             tick: self.completed_tick,
             commands_waiting: session.commands_waiting(),
             input_dropped: self.input.dropped() + session.commands_dropped(),

@@ -1,6 +1,7 @@
 //! All that the two sides of a runner say to each other, besides snapshots. It is plain data: nothing
 //! in it reaches into the other side, so it could as well cross to a worker.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::control::{Request, Settings};
@@ -35,6 +36,7 @@ pub(super) struct FromSession<C> {
 pub(super) struct RunState {
     pub settings: Settings,
     pub saved: Saved,
+    pub save_error: Option<Arc<str>>,
     /// The last tick that ran to its end.
     pub tick: u64,
     /// How many commands wait in the session for a tick.

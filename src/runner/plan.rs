@@ -12,6 +12,7 @@ use crate::time::{Loop, Rate};
 const LONGEST_VARIABLE_STEP: Duration = Duration::from_millis(50);
 /// While the run is paused, input runs at most one tick in this time.
 const PAUSED_TICK_INTERVAL: Duration = Duration::from_millis(8);
+const STORE_CHECK_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A job that takes none of the run's time.
 fn at_once(work: Work, now: Duration) -> Next {
@@ -25,10 +26,23 @@ fn at_once(work: Work, now: Duration) -> Next {
 
 impl<G: Game> Ticker<G> {
     pub(super) fn plan(&mut self, now: Duration, on_thread: bool) -> Next {
-        if self.receive() {
+        let needs_report = self.receive();
+        let is_saving = self.simulation.session.follow_store();
+        if needs_report || self.simulation.session.shown.has_news {
             self.send();
         }
         self.skip_unwanted_input();
+        match self.plan_work(now, on_thread) {
+            // The store's thread wakes nobody, so a resting run looks for the outcome itself.
+            Next::Rest(deadline) if is_saving => {
+                let check = now + STORE_CHECK_INTERVAL;
+                Next::Rest(Some(deadline.map_or(check, |it| it.min(check))))
+            }
+            next => next,
+        }
+    }
+
+    fn plan_work(&mut self, now: Duration, on_thread: bool) -> Next {
         let session = &mut self.simulation.session;
         self.sound.follow(session, &self.settings, now);
         let is_over = matches!(self.activity, Activity::Failed | Activity::Ended);

@@ -26,6 +26,7 @@ pub(super) struct Sampler<G: Game> {
     rumbles: Cues<Rumble>,
     saved: Saved,
     load_error: Option<Arc<str>>,
+    save_error: Option<Arc<str>>,
     settings: Settings,
     stats: Stats,
     now: Duration,
@@ -47,6 +48,7 @@ impl<G: Game> Sampler<G> {
             rewound: false,
             mailbox,
             load_error: None,
+            save_error: None,
             shown: Shown::default(),
             receiver,
             playback: Playback::new(first.stamp),
@@ -127,6 +129,7 @@ impl<G: Game> Sampler<G> {
                 .release(instant, received, &mut self.rumbles);
             mailbox.forecast = forecast;
             self.saved.clone_from(&mailbox.state.saved);
+            self.save_error.clone_from(&mailbox.state.save_error);
             self.load_error.clone_from(&mailbox.load_error);
         });
         self.stats = Stats {
@@ -193,6 +196,7 @@ impl<G: Game> Sampler<G> {
             rumbles: &self.rumbles.items,
             saved: &self.saved,
             load_error: self.load_error.as_ref(),
+            save_error: self.save_error.as_ref(),
             tick: after.tick,
             elapsed: self.now,
             still: self.shown.still,

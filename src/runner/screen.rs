@@ -1,6 +1,6 @@
 //! What a window and a harness share: frames see all input, and the game what they leave.
 
-use super::banner;
+use super::banner::Banner;
 use super::routing::Router;
 use crate::control::Request;
 use crate::draw::{Frame, Host, OnChange};
@@ -13,6 +13,7 @@ use crate::viewer::Viewer;
 pub(crate) struct Screen<G: Game> {
     pub picture: OnChange<G>,
     viewer: Viewer,
+    banner: Banner,
     /// What the current frame sees.
     input: Input,
     queue: InputQueue,
@@ -25,6 +26,7 @@ impl<G: Game> Screen<G> {
         Self {
             picture: OnChange::new(),
             viewer: Viewer::new(),
+            banner: Banner::default(),
             input: Input::default(),
             queue: InputQueue::default(),
             taken: Vec::new(),
@@ -73,7 +75,7 @@ impl<G: Game> Screen<G> {
         let draw = |frame: &Frame<'_, G>| self.viewer.draw(frame, draw);
         let overlay = |frame: &Frame<'_, G>| {
             overlay(frame);
-            banner::draw(frame);
+            self.banner.draw(frame);
         };
         let changed = self.picture.update(sample, host, draw, overlay)?;
         self.follow_menus();

@@ -28,6 +28,7 @@ pub struct Sample<'a, G: Game> {
     pub(crate) rumbles: &'a [Rumble],
     pub(crate) saved: &'a Saved,
     pub(crate) load_error: Option<&'a Arc<str>>,
+    pub(crate) save_error: Option<&'a Arc<str>>,
     pub(crate) tick: u64,
     pub(crate) elapsed: Duration,
     pub(crate) still: bool,
@@ -49,6 +50,7 @@ pub(crate) struct Reads {
     pub time: bool,
     pub stats: bool,
     pub rewind_status: bool,
+    pub save_error: bool,
 }
 
 /// A cue, and when it was emitted.
@@ -188,6 +190,17 @@ impl<'a, G: Game> Sample<'a, G> {
     /// Why the files of a `Watcher` cannot be loaded as they now stand. An `App` shows it by itself.
     pub fn load_error(&self) -> Option<&'a str> {
         self.load_error.map(|error| &**error)
+    }
+
+    /// Why the [`Store`](crate::Store) cannot be written, for as long as that lasts. The values are
+    /// kept and tried again each second. An `App` shows it for a few seconds, unless the drawing code
+    /// asks for it here.
+    pub fn save_error(&self) -> Option<&'a str> {
+        self.reads.update(|reads| Reads {
+            save_error: true,
+            ..reads
+        });
+        self.save_error.map(|error| &**error)
     }
 
     /// How the run is doing.

@@ -1,6 +1,7 @@
 //! The session's fields, and how it runs the next tick of the present. `seeking` has the ways to
 //! every other tick.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::DVec2;
@@ -54,6 +55,8 @@ pub(crate) struct Shown<G: Game> {
     pub continuity: Continuity,
     /// How often the run has arrived from a seek, or stepped backwards.
     pub rewinds: u64,
+    /// Why the store cannot be written.
+    pub save_error: Option<Arc<str>>,
     /// Whether something that a frame shows has changed outside a tick.
     pub has_news: bool,
 }
@@ -80,6 +83,7 @@ impl<G: Game> Session<G> {
                 rumbles: Cues::with_capacity(0),
                 continuity: Continuity::default(),
                 rewinds: 0,
+                save_error: None,
                 has_news: false,
             },
             state,
@@ -264,6 +268,17 @@ impl<G: Game> Session<G> {
             store.save(save);
         }
         Ok(())
+    }
+
+    /// Brings [`Shown::save_error`] up to date, and says whether it may change again by itself.
+    pub(crate) fn follow_store(&mut self) -> bool {
+        // In this order, a write that ends between the two is not missed.
+        let is_writing = self.store.as_ref().is_some_and(StoreWriter::is_writing);
+        let error = self.store.as_ref().and_then(StoreWriter::error);
+        if error != self.shown.save_error {
+            (self.shown.save_error, self.shown.has_news) = (error, true);
+        }
+        is_writing
     }
 
     /// Follows events that no tick will see, so that the next live tick is told what is held.

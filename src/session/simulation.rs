@@ -159,6 +159,7 @@ impl<G: Game> Simulation<G> {
     /// of every tick since the last sample, or at least the latest 4,096.
     pub fn sample(&mut self) -> Sample<'_, G> {
         self.session.state.world.refresh_snapshot();
+        self.session.follow_store();
         let (state, shown) = (&self.session.state, &self.session.shown);
         let rewound = self.sampled_rewinds != shown.rewinds;
         (self.is_sampled, self.sampled_rewinds) = (true, shown.rewinds);
@@ -174,6 +175,7 @@ impl<G: Game> Simulation<G> {
             rumbles: &shown.rumbles.items,
             saved: self.session.saved(),
             load_error: None,
+            save_error: shown.save_error.as_ref(),
             tick: state.tick,
             elapsed: self.elapsed,
             still: true,
@@ -234,7 +236,8 @@ impl<G: Game> Simulation<G> {
     }
 
     /// Gives the next tick the values in `store`, and writes every later change to it within a
-    /// moment. [`finish`](Self::finish) reports a write that failed.
+    /// moment. A write that fails is tried again; [`Sample::save_error`] and
+    /// [`finish`](Self::finish) report it.
     ///
     /// # Errors
     /// Together with those that the game has saved already, there are over 1,000 values.

@@ -90,6 +90,16 @@ impl StoreWriter {
         }
     }
 
+    /// Why the last write failed, until one works.
+    pub(crate) fn error(&self) -> Option<Arc<str>> {
+        self.queue.with(|queue| queue.error.clone())
+    }
+
+    /// Whether a write is still to come, which may change the error.
+    pub(crate) fn is_writing(&self) -> bool {
+        self.queue.with(|queue| queue.is_writing)
+    }
+
     /// Writes what is still waiting.
     pub(crate) fn finish(&mut self) -> Result<()> {
         if let Some(thread) = self.thread.take() {

@@ -2,9 +2,10 @@ use std::fs;
 use std::path::Path;
 
 use tickframe::prelude::*;
-use tickframe::{Result, Store};
+use tickframe::{Harness, Result, Store};
 
 use super::support::*;
+use crate::wait::wait_until;
 
 const JUMP: [InputEvent; 2] = [InputEvent::KeyDown(Key::J), InputEvent::KeyUp(Key::J)];
 const SAVED: &str = r#"{"version": 1, "values": {"best": 1, "strength": 2.5, "bind.1.jump": "J"}}"#;
@@ -253,5 +254,52 @@ fn a_best_score_gives_way_only_to_a_higher_one_or_to_a_plain_save() -> Result<()
     copies[0].command("score", "high")?;
     let refusal = copies[0].step(&[]).unwrap_err().to_string();
     assert!(refusal.contains("the best score \"best\" must be a number"));
+    Ok(())
+}
+
+#[test]
+fn a_paused_player_is_told_of_a_failing_write_until_it_works_by_itself() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store.json");
+    let paused = RunOptions::new().control(Control::Paused(true));
+    let mut harness = Harness::new(stored(&path)?, paused)?;
+    let has_banner = |harness: &mut Harness<Puck>, time| {
+        harness.play(time, |_| Ok(())).unwrap();
+        harness.screenshot().unwrap().pixels()[0] == 0xffa0_1818
+    };
+    fs::create_dir(&path).unwrap();
+    assert!(!has_banner(&mut harness, ms(100)));
+    tap(&mut harness, Key::Space);
+    wait_until(|| has_banner(&mut harness, ms(100)));
+    assert!(!has_banner(&mut harness, ms(9000)));
+    let error = harness.last_sample().save_error().unwrap();
+    assert!(error.contains("store.json: is a folder"), "{error}");
+
+    fs::remove_dir(&path).unwrap();
+    wait_until(|| {
+        harness.run(ms(100), |_| {}).unwrap();
+        harness.last_sample().save_error().is_none()
+    });
+    assert_eq!(value(&path, "best"), Some(1.0));
+    Ok(())
+}
+
+#[test]
+fn a_game_starts_though_its_damaged_store_cannot_be_set_aside() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    // Any addition makes the name too long.
+    let path = folder.path().join("s".repeat(250));
+    fs::write(&path, "{").unwrap();
+    let mut run = stored(&path)?;
+    run.step(&[InputEvent::KeyDown(Key::Space)])?;
+    assert!(
+        run.sample()
+            .save_error()
+            .unwrap()
+            .contains("cannot be set aside")
+    );
+    assert!(run.finish().is_err());
+    assert_eq!(fs::read_to_string(&path).unwrap(), "{");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     Ok(())
 }
