@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::header::MAX_ATTACHMENTS;
@@ -21,8 +20,8 @@ pub(super) enum Entry {
     Dt(Duration),
     /// Belongs to the next tick.
     Event(InputEvent),
-    /// Belongs to the next tick. It is kept apart so that every other entry stays small.
-    Message(Arc<Message>),
+    /// Belongs to the next tick.
+    Message(Message),
     /// As it is read: so many files follow, which are a `Message`.
     Reload(usize),
     /// Runs every tick up to this one.
@@ -46,7 +45,7 @@ impl fmt::Display for Entry {
             Self::Rate(rate) => write!(f, "rate {}", rate.hz()),
             Self::Dt(dt) => write!(f, "dt {}", dt.as_nanos()),
             Self::Event(event) => write_event(f, event),
-            Self::Message(ref message) => match &**message {
+            Self::Message(ref message) => match message {
                 Message::Command(command) => write_command(f, "command", command),
                 Message::Save(save) => write_command(f, "save", save),
                 Message::Reload(files) => Self::Reload(files.list.len()).fmt(f),
@@ -95,7 +94,7 @@ impl Entry {
     pub(super) fn is_press(&self) -> bool {
         match self {
             Self::Event(event) => event.is_press(),
-            Self::Message(message) => !matches!(**message, Message::Save(_)),
+            Self::Message(message) => !matches!(message, Message::Save(_)),
             Self::Reload(_) => true,
             _ => false,
         }
@@ -123,8 +122,8 @@ impl Entry {
             ("hash", _) => Self::Hash(u64::from_str_radix(value, 16).ok()?),
             ("digest", _) => Self::Digest(u64::from_str_radix(value, 16).ok()?),
             ("game", _) => Self::Game(u64::from_str_radix(value, 16).ok()?),
-            ("command", _) => Self::Message(Arc::new(Message::Command(parse_command(value)?))),
-            ("save", _) => Self::Message(Arc::new(Message::Save(parse_command(value)?))),
+            ("command", _) => Self::Message(Message::Command(parse_command(value)?)),
+            ("save", _) => Self::Message(Message::Save(parse_command(value)?)),
             ("reload", _) => {
                 let count = value.parse().ok();
                 Self::Reload(count.filter(|count| (1..=MAX_ATTACHMENTS).contains(count))?)

@@ -1,4 +1,4 @@
-//! The entries of a recording between the tick that makes them and their file.
+//! The lines of a recording between the tick that makes them and their file.
 
 use std::io::{self, Write};
 
@@ -7,13 +7,15 @@ use super::header::{self, Attachments};
 use super::reload::KnownFiles;
 use crate::input::Message;
 
-/// 24 MB, of which only the part that is used is ever touched.
-pub(super) const MAX_ENTRIES: usize = 1 << 20;
+/// The most that a recording with no file holds. Only the part that is used is ever touched.
+pub(super) const MEMORY_BYTES: usize = 24 << 20;
 
-/// Entries that are not written yet.
-#[derive(Default)]
+/// Lines that are not written yet.
 pub(super) struct Queue {
-    pub entries: Vec<Entry>,
+    pub text: BoundedText,
+    /// The last tick, while its line is still open: ticks with no input between them share one.
+    open_tick: Option<u64>,
+    known: KnownFiles,
     /// Whether it has ever been full. All later entries are dropped, so that the file has no gap.
     pub overflowed: bool,
     /// Whether the thread found nothing to write, and waits to be woken.
@@ -24,47 +26,88 @@ pub(super) struct Queue {
     pub is_in_tick: bool,
 }
 
+/// Bytes that refuse to grow past a limit.
+pub(super) struct BoundedText {
+    pub bytes: Vec<u8>,
+    limit: usize,
+}
+
 impl Queue {
-    pub(super) fn push(&mut self, entry: Entry) {
-        self.overflowed |= self.entries.len() == MAX_ENTRIES;
-        match (self.entries.last_mut(), &entry) {
-            _ if self.overflowed => {}
-            // Ticks with no input between them share one line.
-            (Some(Entry::Tick(last)), Entry::Tick(next)) => *last = *next,
-            _ => self.entries.push(entry),
+    pub(super) fn new(limit: usize) -> Self {
+        let bytes = Vec::with_capacity(MEMORY_BYTES);
+        Self {
+            text: BoundedText { bytes, limit },
+            open_tick: None,
+            known: KnownFiles::default(),
+            overflowed: false,
+            parked: false,
+            closed: false,
+            #[cfg(web)]
+            is_in_tick: false,
+        }
+    }
+
+    pub(super) fn push(&mut self, entry: &Entry) {
+        if let Entry::Tick(tick) = entry {
+            self.open_tick = Some(*tick);
+        } else {
+            self.close_tick();
+            self.append(entry);
+        }
+    }
+
+    /// Adds the line of the last tick, if that is still open.
+    pub(super) fn close_tick(&mut self) {
+        if let Some(tick) = self.open_tick.take() {
+            self.append(&Entry::Tick(tick));
+        }
+    }
+
+    /// Adds all of the entry's lines, or none.
+    fn append(&mut self, entry: &Entry) {
+        let length = self.text.bytes.len();
+        if !self.overflowed && self.write_lines(entry).is_err() {
+            self.text.bytes.truncate(length);
+            self.overflowed = true;
+        }
+    }
+
+    fn write_lines(&mut self, entry: &Entry) -> io::Result<()> {
+        writeln!(self.text, "{entry}")?;
+        match entry {
+            Entry::Message(Message::Reload(files)) => self.known.write(&mut self.text, files),
+            _ => Ok(()),
         }
     }
 
     /// The whole recording, if none of it has been taken away.
     pub(super) fn write(&self, out: &mut impl Write, attachments: &Attachments) -> io::Result<()> {
         header::write(out, attachments)?;
-        write_entries(out, &self.entries, &mut KnownFiles::default())
+        out.write_all(&self.text.bytes)
     }
 
     /// For a page to offer, at the end of the run or in the middle of a panic.
     #[cfg(web)]
     pub(super) fn finish_in_memory(&mut self, attachments: &Attachments) -> Option<Vec<u8>> {
-        if self.is_in_tick && !matches!(self.entries.last(), Some(Entry::Failed)) {
-            self.push(Entry::Failed);
+        if std::mem::take(&mut self.is_in_tick) {
+            self.push(&Entry::Failed);
         }
+        self.close_tick();
         let mut bytes = Vec::new();
         self.write(&mut bytes, attachments).ok()?;
         (!self.overflowed).then_some(bytes)
     }
 }
 
-pub(super) fn write_entries(
-    out: &mut impl Write,
-    entries: &[Entry],
-    known: &mut KnownFiles,
-) -> io::Result<()> {
-    for entry in entries {
-        writeln!(out, "{entry}")?;
-        if let Entry::Message(message) = entry
-            && let Message::Reload(files) = &**message
-        {
-            known.write(out, files)?;
+impl Write for BoundedText {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.len() > self.limit - self.bytes.len() {
+            return Err(io::ErrorKind::StorageFull.into());
         }
+        self.bytes.write(bytes)
     }
-    Ok(())
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

@@ -135,7 +135,7 @@ impl Recording {
         };
         let (files, end) = self.index.reloads.get(cursor)?;
         *cursor = *end;
-        Some(Entry::Message(Arc::new(Message::Reload(files.clone()))))
+        Some(Entry::Message(Message::Reload(files.clone())))
     }
 }
 

@@ -1,7 +1,5 @@
 //! Feeds a recording to a simulation, and compares the hashes.
 
-use std::sync::Arc;
-
 use super::digest::Digest;
 use super::entry::Entry;
 use super::header::{Cursor, ENGINE_VERSION};
@@ -60,7 +58,7 @@ impl Replay {
                 Entry::Rate(rate) => self.timing.rate = rate,
                 Entry::Dt(dt) => self.timing.dt = dt,
                 Entry::Event(event) => input.events.push(event),
-                Entry::Message(message) => input.messages.push(Arc::unwrap_or_clone(message)),
+                Entry::Message(message) => input.messages.push(message),
                 Entry::Tick(number) => self.run_until = number,
                 _ => {}
             }

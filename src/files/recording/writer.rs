@@ -1,6 +1,6 @@
 //! Records a run without making a steady tick wait for the disk or allocate.
 //!
-//! The physics thread adds entries to a queue. For a file, a second thread swaps them for an empty
+//! The physics thread adds lines to a queue. For a file, a second thread swaps them for an empty
 //! buffer and writes them, so the lock is held only to add or to swap. With no file they stay in the
 //! queue, and are written only if a tick fails, or in a browser when the run ends.
 
@@ -17,8 +17,7 @@ use parking_lot::Mutex;
 use super::digest::Digest;
 use super::entry::Entry;
 use super::header::{self, Attachments, MAX_FILE_BYTES};
-use super::queue::{MAX_ENTRIES, Queue, write_entries};
-use super::reload::KnownFiles;
+use super::queue::{MEMORY_BYTES, Queue};
 use crate::error::{Error, Result, warn};
 use crate::files::disk;
 use crate::sim::{Game, State, TickInput, TickTiming};
@@ -29,7 +28,9 @@ const MOST_BODIES_HASHED: usize = 1024;
 const FLUSH_EVERY: Duration = Duration::from_millis(250);
 
 /// A run that is faster than real time has its queue written early, at this length.
-const BATCH_ENTRIES: usize = 4096;
+const BATCH_BYTES: usize = 64 << 10;
+/// How far the disk may fall behind. It allows for the files of a large map that is loaded again.
+const MOST_UNWRITTEN: usize = 512 << 20;
 
 /// Dropping it writes what is left of a file, and joins the thread.
 pub(crate) struct RecordingWriter {
@@ -47,15 +48,19 @@ pub(crate) struct RecordingWriter {
 
 impl RecordingWriter {
     pub(super) fn start(file: Option<(File, PathBuf)>, attachments: Attachments) -> Result<Self> {
+        let limit = if file.is_some() {
+            MOST_UNWRITTEN
+        } else {
+            MEMORY_BYTES
+        };
         let mut writer = Self {
-            queue: Arc::default(),
+            queue: Arc::new(Mutex::new(Queue::new(limit))),
             thread: None,
             attachments,
             timing: None,
             is_unchecked: false,
             digest: Digest::default(),
         };
-        writer.queue.lock().entries.reserve_exact(MAX_ENTRIES);
         if let Some((file, path)) = file {
             let handle = writer.spawn(file, path.clone());
             writer.thread = Some((handle.map_err(|cause| Error::write(&path, cause))?, path));
@@ -74,13 +79,18 @@ impl RecordingWriter {
             file.set_len(0)?;
         }
         let (queue, attachments) = (Arc::clone(&self.queue), mem::take(&mut self.attachments));
-        let spare = Vec::with_capacity(MAX_ENTRIES);
+        let spare = Vec::with_capacity(MEMORY_BYTES);
         thread::Builder::new()
             .name("recorder".to_owned())
             .spawn(move || {
                 write_until_closed(file, attachments, &queue, spare).inspect_err(|cause| {
+                    let mut queue = queue.lock();
+                    // Nothing will take lines from it any more.
+                    queue.overflowed = true;
+                    let has_run_ended = queue.closed;
+                    drop(queue);
                     // At the end of the run, the error is about to be returned.
-                    if !queue.lock().closed {
+                    if !has_run_ended {
                         let path = path.display();
                         warn(format_args!(
                             "the run goes on, but {path} records no more of it: {cause}"
@@ -92,8 +102,8 @@ impl RecordingWriter {
 
     fn add(&self, entries: impl IntoIterator<Item = Entry>) {
         let mut queue = self.queue.lock();
-        entries.into_iter().for_each(|entry| queue.push(entry));
-        let wake = mem::take(&mut queue.parked) || queue.entries.len() >= BATCH_ENTRIES;
+        entries.into_iter().for_each(|entry| queue.push(&entry));
+        let wake = mem::take(&mut queue.parked) || queue.text.bytes.len() >= BATCH_BYTES;
         drop(queue);
         if let Some((handle, _)) = self.thread.as_ref().filter(|_| wake) {
             handle.thread().unpark();
@@ -157,8 +167,7 @@ impl RecordingWriter {
         ];
         let changes = changes.into_iter().flatten();
         let events = input.events.iter().copied().map(Entry::Event);
-        let messages =
-            (input.messages.iter()).map(|message| Entry::Message(message.clone().into()));
+        let messages = input.messages.iter().cloned().map(Entry::Message);
         self.add(
             changes
                 .chain(events)
@@ -205,6 +214,10 @@ impl RecordingWriter {
 
     /// The run ended inside its last tick. Gives the file that leads there, if one was written.
     pub(crate) fn fail(mut self) -> Result<Option<PathBuf>> {
+        #[cfg(web)]
+        {
+            self.queue.lock().is_in_tick = false;
+        }
         self.add([Entry::Failed]);
         if self.thread.is_some() {
             return self.close();
@@ -233,26 +246,24 @@ fn write_until_closed(
     mut file: File,
     attachments: Attachments,
     queue: &Mutex<Queue>,
-    mut entries: Vec<Entry>,
+    mut text: Vec<u8>,
 ) -> io::Result<()> {
-    let mut text = Vec::new();
-    header::write(&mut text, &attachments)?;
+    let mut head = Vec::new();
+    header::write(&mut head, &attachments)?;
+    file.write_all(&head)?;
+    let mut size = head.len() as u64;
     // Neither copy of the attachments, which may be large, is kept for the whole run.
-    drop(attachments);
-    file.write_all(&text)?;
-    let mut size = text.len() as u64;
-    text = Vec::new();
-    let mut known = KnownFiles::default();
+    drop((attachments, head));
     loop {
+        text.clear();
+        text.shrink_to(MEMORY_BYTES);
         let mut guard = queue.lock();
-        mem::swap(&mut guard.entries, &mut entries);
-        guard.parked = entries.is_empty();
+        guard.close_tick();
+        mem::swap(&mut guard.text.bytes, &mut text);
+        guard.parked = text.is_empty();
         let (overflowed, parked, closed) = (guard.overflowed, guard.parked, guard.closed);
         drop(guard);
 
-        text.clear();
-        write_entries(&mut text, &entries, &mut known)?;
-        entries.clear();
         size += text.len() as u64;
         if size > MAX_FILE_BYTES {
             return Err(io::Error::other("it stops early, at the limit of 1 GB"));

@@ -129,7 +129,7 @@ fn a_panic_leaves_a_recording_that_replays_to_the_same_panic() {
 fn a_failure_says_why_no_recording_leads_to_it() {
     let mut simulation = toy();
     simulation.record(Recorder::on_failure()).unwrap();
-    let flood = vec![InputEvent::Pointer(Vec2::ZERO); 1 << 20];
+    let flood = vec![InputEvent::Pointer(Vec2::splat(1.0 / 3.0)); 1 << 20];
     simulation.step(&flood).unwrap();
     let error = simulation.step(&[InputEvent::KeyDown(Key::X)]).unwrap_err();
     assert_eq!(
@@ -274,4 +274,18 @@ fn the_digest_keeps_its_definition() {
     run.finish().unwrap();
     let text = std::fs::read_to_string(&path).unwrap();
     assert!(text.contains("\ntick 30\ndigest 66c8e4b30af939b1\n"));
+}
+
+#[test]
+fn a_recording_in_memory_keeps_to_its_24_megabytes_whatever_its_input() -> Result<()> {
+    let (mut simulation, text) = (Simulation::new(World::new(), ()), "x".repeat(4000));
+    let (ran, usage) = crate::heap::measure(|| {
+        simulation.record(Recorder::on_failure())?;
+        (0..10_000).try_for_each(|_| {
+            simulation.command("chat", text.as_str())?;
+            simulation.step(&[])
+        })
+    });
+    assert!(usage.peak_bytes < (24 << 20) + 100_000, "{usage:?}");
+    ran
 }
