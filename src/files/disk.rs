@@ -75,19 +75,24 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     super::draft::Draft::begin(path)?.commit(bytes)
 }
 
-/// Creates a file in `folder` under a name that nothing has yet.
+/// Creates a file in `folder` under a name that nothing has yet. Only its owner can read it, since
+/// the folder may be shared.
 pub(crate) fn create_unique(
     folder: &Path,
     stem: &str,
     extension: &str,
 ) -> io::Result<(File, PathBuf)> {
     static NEXT: AtomicU32 = AtomicU32::new(0);
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     loop {
         // Only uniqueness matters, so no ordering is needed.
         let number = NEXT.fetch_add(1, Ordering::Relaxed);
         let process = std::process::id();
         let path = folder.join(format!("{stem}-{process}-{number}.{extension}"));
-        match File::create_new(&path) {
+        match options.open(&path) {
             Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
             other => return other.map(|file| (file, path)),
         }

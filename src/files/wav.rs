@@ -1,10 +1,10 @@
 //! A run's sound, mixed with no device and streamed into a WAV file.
 
-use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::lock::ExclusiveFile;
 use crate::error::{Error, Result};
 use crate::sound::{MixSettings, Mixer, Order, Stereo};
 
@@ -18,7 +18,7 @@ const LONGEST_TAIL: u64 = 10 * RATE as u64;
 /// It runs in simulated time.
 pub(crate) struct Soundtrack {
     /// The writer, or the first error that it met.
-    file: hound::Result<hound::WavWriter<BufWriter<File>>>,
+    file: hound::Result<hound::WavWriter<BufWriter<ExclusiveFile>>>,
     path: PathBuf,
     mixer: Mixer,
     time: Duration,
@@ -33,7 +33,12 @@ impl Soundtrack {
             bits_per_sample: 16,
             sample_format: hound::SampleFormat::Int,
         };
-        let file = hound::WavWriter::create(path, format).map_err(|why| failure(path, why))?;
+        let create = || {
+            let mut file = ExclusiveFile::open(path)?;
+            file.empty()?;
+            hound::WavWriter::new(BufWriter::new(file), format)
+        };
+        let file = create().map_err(|why| failure(path, why))?;
         Ok(Self {
             file: Ok(file),
             path: path.to_owned(),

@@ -1,7 +1,7 @@
 //! What the program prints and writes. Scripts depend on these names.
 
 use std::collections::HashMap;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -148,9 +148,10 @@ pub fn check_paths(source: &Source, outputs: &[Option<&Path>]) -> Outcome<()> {
             continue;
         }
         let opened = OpenOptions::new().append(true).create(true).open(path);
-        let real = opened.and_then(|_| path.canonicalize());
-        let real = real.map_err(|cause| Exit::refused(cannot_write(path, &cause)))?;
-        if existing.is_none() {
+        let probe = opened.and_then(|file| Ok((file, path.canonicalize()?)));
+        let (file, real) = probe.map_err(|cause| Exit::refused(cannot_write(path, &cause)))?;
+        // Another run may have begun to record to it since it was found missing.
+        if existing.is_none() && !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             fs::remove_file(&real).ok();
         }
         if taken.contains(&real) {

@@ -1,12 +1,12 @@
 //! What a user chooses before a run is recorded: where it goes, and what is attached.
 
 use std::fmt;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::header::{Attachments, MAX_ATTACHMENTS, MAX_FILE_BYTES, MAX_NAME_BYTES};
 use super::writer::RecordingWriter;
 use crate::error::{Error, Result};
+use crate::files::lock::ExclusiveFile;
 use crate::math::check;
 
 /// Writes down each tick's input, so that the run can be replayed exactly.
@@ -36,7 +36,7 @@ use crate::math::check;
 /// ```
 #[must_use]
 pub struct Recorder {
-    file: Option<(File, PathBuf)>,
+    file: Option<(ExclusiveFile, PathBuf)>,
     attachments: Attachments,
 }
 
@@ -48,18 +48,13 @@ impl Recorder {
     /// recording when the run ends.
     ///
     /// # Errors
-    /// The file cannot be created.
+    /// The file cannot be created, or another run is recording to it.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         if cfg!(web) {
             return Ok(Self::on_failure());
         }
         let path = path.as_ref();
-        let opened = File::options()
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path);
-        let file = opened.map_err(|cause| Error::write(path, cause))?;
+        let file = ExclusiveFile::open(path).map_err(|cause| Error::write(path, cause))?;
         Ok(Self {
             file: Some((file, path.to_owned())),
             attachments: Attachments::new(),

@@ -20,6 +20,7 @@ use super::header::{self, Attachments, MAX_FILE_BYTES};
 use super::queue::{MEMORY_BYTES, Queue};
 use crate::error::{Error, Result, warn};
 use crate::files::disk;
+use crate::files::lock::ExclusiveFile;
 use crate::sim::{Game, State, TickInput, TickTiming};
 
 const TICKS_PER_HASH: u64 = 30;
@@ -47,7 +48,10 @@ pub(crate) struct RecordingWriter {
 }
 
 impl RecordingWriter {
-    pub(super) fn start(file: Option<(File, PathBuf)>, attachments: Attachments) -> Result<Self> {
+    pub(super) fn start(
+        file: Option<(ExclusiveFile, PathBuf)>,
+        attachments: Attachments,
+    ) -> Result<Self> {
         let limit = if file.is_some() {
             MOST_UNWRITTEN
         } else {
@@ -73,11 +77,12 @@ impl RecordingWriter {
         Ok(writer)
     }
 
-    fn spawn(&mut self, file: File, path: PathBuf) -> io::Result<JoinHandle<io::Result<()>>> {
-        // A pipe or a device cannot be emptied.
-        if file.metadata().is_ok_and(|metadata| metadata.is_file()) {
-            file.set_len(0)?;
-        }
+    fn spawn(
+        &mut self,
+        mut file: ExclusiveFile,
+        path: PathBuf,
+    ) -> io::Result<JoinHandle<io::Result<()>>> {
+        file.empty()?;
         let (queue, attachments) = (Arc::clone(&self.queue), mem::take(&mut self.attachments));
         let spare = Vec::with_capacity(MEMORY_BYTES);
         thread::Builder::new()
@@ -143,9 +148,6 @@ impl RecordingWriter {
     }
 
     fn write_whole(&self, file: File) -> io::Result<()> {
-        // The folder is shared, and the recording holds what was typed.
-        #[cfg(unix)]
-        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
         let mut out = BufWriter::new(file);
         self.queue.lock().write(&mut out, &self.attachments)?;
         out.flush()
@@ -243,7 +245,7 @@ impl Drop for RecordingWriter {
 }
 
 fn write_until_closed(
-    mut file: File,
+    mut file: ExclusiveFile,
     attachments: Attachments,
     queue: &Mutex<Queue>,
     mut text: Vec<u8>,

@@ -289,3 +289,38 @@ fn a_recording_in_memory_keeps_to_its_24_megabytes_whatever_its_input() -> Resul
     assert!(usage.peak_bytes < (24 << 20) + 100_000, "{usage:?}");
     ran
 }
+
+#[test]
+fn a_second_run_cannot_record_to_a_file_until_the_first_has_ended() -> Result<()> {
+    let (_folder, path) = scratch();
+    let mut first = toy();
+    first.record(Recorder::create(&path)?)?;
+    play(&mut first, 1, 50);
+    let refusal = Recorder::create(&path).unwrap_err().to_string();
+    assert!(refusal.starts_with(&format!("cannot write {}", path.display())));
+    assert!(toy().record_sound(&path).is_err());
+    play(&mut first, 2, 50);
+    first.finish()?;
+    assert_eq!(replay(toy(), &path)?.game().seen, first.game().seen);
+    Recorder::create(&path).map(drop)
+}
+
+#[cfg(unix)]
+#[test]
+fn only_its_owner_can_read_the_recording_of_a_failure() -> Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+
+    let mut simulation = toy();
+    simulation.record(Recorder::on_failure())?;
+    let Err(Error::Tick {
+        recording: Some(path),
+        ..
+    }) = simulation.step(&[InputEvent::KeyDown(Key::X)])
+    else {
+        panic!("no recording was written");
+    };
+    let mode = std::fs::metadata(&path).unwrap().permissions().mode();
+    std::fs::remove_file(path).unwrap();
+    assert_eq!(mode & 0o777, 0o600);
+    Ok(())
+}
