@@ -15,9 +15,13 @@ pub(super) fn root() -> Option<PathBuf> {
     dirs::data_dir()
 }
 
-pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+/// Removes what a killed copy of the game left beside the store.
+pub(super) fn tidy(path: &Path) {
     // In a folder that cannot be changed, the store can still be read.
     Draft::clear_abandoned(path).ok();
+}
+
+pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     let exists = fs::exists(path).map_err(|cause| disk::unreadable(path, &cause))?;
     exists.then(|| disk::read(path, MAX_BYTES)).transpose()
 }

@@ -88,6 +88,8 @@ impl Store {
     /// The file cannot be read, or is in a newer format. It is then left as it is.
     pub fn at(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();
+        #[cfg(not(web))]
+        place::tidy(&path);
         let (entries, error) = match transaction::read(&path)? {
             Some(entries) => (entries, None),
             None => match transaction::repair(&path) {
