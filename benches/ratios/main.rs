@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! cargo bench --bench ratios -- [drawing] [painting] [text] [maps] [digging] [particles] [change]
-//!     [sleepers] [tick] [scale] [rewind] [rewind-large] [--plot FILE]
+//!     [sleepers] [tick] [scale] [rewind] [rewind-large]
 //! cargo bench --bench ratios --features parallel -- cores
 //! ```
 //!
@@ -15,7 +15,6 @@ mod maps;
 mod painting;
 mod particles;
 mod plan;
-mod plot;
 mod redraw;
 mod rewind;
 mod scale;
@@ -69,12 +68,9 @@ fn main() -> ExitCode {
 
 fn run() -> Result<(), Box<dyn std::error::Error>> {
     let names = SECTIONS.map(|(name, _)| name);
-    let (mut chosen, mut plot_path) = (Vec::new(), None);
-    let mut arguments = std::env::args().skip(1).filter(|word| word != "--bench");
-    while let Some(word) = arguments.next() {
-        if word == "--plot" {
-            plot_path = Some(arguments.next().ok_or("--plot needs a file name")?);
-        } else if names.contains(&word.as_str()) {
+    let mut chosen = Vec::new();
+    for word in std::env::args().skip(1).filter(|word| word != "--bench") {
+        if names.contains(&word.as_str()) {
             chosen.push(word);
         } else {
             // `cargo bench NAME` passes the name to every benchmark, so this is no failure.
@@ -91,9 +87,5 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
     print!("{}", table::markdown(&rows));
-    if let Some(path) = plot_path {
-        std::fs::write(&path, plot::svg(&rows))
-            .map_err(|cause| format!("cannot write {path}: {cause}"))?;
-    }
     Ok(())
 }
