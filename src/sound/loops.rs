@@ -14,9 +14,8 @@ const MOST_TRACKED: usize = 256;
 pub(crate) struct Loops {
     /// The oldest first. A voice leaves when it is told to stop, even if it then fades for a while.
     voices: Vec<Tracked>,
-    /// The tick of the first sound that was followed. A run may begin to keep its history late, and
-    /// nothing is known here of the voices from before.
-    first_tick: Option<u64>,
+    /// Whether any sound was ever started. The seeks of a silent game must not open a device.
+    has_played: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -34,7 +33,7 @@ impl Loops {
         for order in orders {
             match order {
                 Order::Start(id, sound) => {
-                    self.first_tick.get_or_insert(id.tick);
+                    self.has_played = true;
                     self.voices.push(Tracked {
                         id: *id,
                         sound: Some(sound.clone()),
@@ -47,7 +46,7 @@ impl Loops {
                         voice.settings.apply(*change);
                     }
                 }
-                Order::MixSettings(_) | Order::Seek { .. } | Order::Restore(..) => {}
+                Order::MixSettings(_) | Order::Seek | Order::Restore(..) => {}
             }
         }
         self.voices.retain_mut(|voice| {
@@ -63,10 +62,7 @@ impl Loops {
 
     /// Adds the orders for a seek from the tick of `old` to the tick of this list.
     pub(crate) fn seek_from(&self, old: &Self, orders: &mut Vec<Order>) {
-        orders.extend(
-            old.first_tick
-                .map(|tracked_from| Order::Seek { tracked_from }),
-        );
+        orders.extend(old.has_played.then_some(Order::Seek));
         for voice in &self.voices {
             orders.push(Order::Restore(
                 voice.id,

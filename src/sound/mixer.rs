@@ -99,13 +99,7 @@ impl Mixer {
                     self.voices
                         .push(Playing::new(id, reader, self.mix_settings.paused));
                 }
-                Order::Seek { tracked_from } => {
-                    for voice in &mut self.voices {
-                        if voice.id.tick >= tracked_from || !voice.is_loop_or_music() {
-                            voice.stop();
-                        }
-                    }
-                }
+                Order::Seek => self.voices.iter_mut().for_each(Playing::stop),
                 Order::Restore(id, sound, settings) => {
                     // Unlike a new sound, it is held by a pause that has already begun.
                     let fresh =

@@ -85,10 +85,7 @@ pub(crate) enum Order {
     Start(VoiceId, Sound),
     Change(VoiceId, Change),
     /// The run has jumped to another tick. Every voice stops, unless a `Restore` for it follows.
-    Seek {
-        /// Loops and music from before this tick go on, since nothing could restore them.
-        tracked_from: u64,
-    },
+    Seek,
     /// Gives a voice these settings, and cancels any stop or fade. Only if the mixer no longer has
     /// the voice is the sound started, so one id never plays twice.
     Restore(VoiceId, Option<Sound>, VoiceSettings),

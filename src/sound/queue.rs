@@ -125,7 +125,7 @@ impl Receiver {
 /// Whether losing `order` could leave a loop playing, or silent, for good.
 fn must_arrive(order: &Order) -> bool {
     match order {
-        Order::MixSettings(_) | Order::Seek { .. } | Order::Restore(..) => true,
+        Order::MixSettings(_) | Order::Seek | Order::Restore(..) => true,
         Order::Change(_, change) => matches!(change, Change::Stop | Change::Volume { to: 0.0, .. }),
         Order::Start(..) => false,
     }

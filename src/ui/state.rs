@@ -78,7 +78,7 @@ impl Ui {
     }
 
     /// Draws a panel with the widgets that `list` adds. Of several modal panels, the last one gets
-    /// the input. None answers the input of the frame in which it opens. Modal panels stand aside while
+    /// the input. None answers the input of the frame in which it opens. Modal panels are hidden while
     /// [the viewer](crate::Control::Viewer) is open, whose pause is not the game's.
     ///
     /// # Errors
