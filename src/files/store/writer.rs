@@ -4,7 +4,7 @@
 use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use super::format::Entries;
@@ -68,11 +68,11 @@ impl StoreWriter {
         let work = move || {
             let mut pause = Some(GATHER);
             while let Some(time) = pause {
-                thread::park_timeout(time);
+                std::thread::park_timeout(time);
                 pause = write_and_plan(&path, &queue);
             }
         };
-        let thread = thread::Builder::new().name("store".to_owned());
+        let thread = std::thread::Builder::new().name("store".to_owned());
         self.thread = thread.spawn(work).ok();
         if self.thread.is_none() {
             // If this fails too, the next save or the end of the run tries again.
