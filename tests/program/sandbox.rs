@@ -19,7 +19,12 @@ fn build_example(name: &str) -> PathBuf {
     cargo.args(cfg!(feature = "parallel").then_some("--features=parallel"));
     cargo.args(cfg!(feature = "sound").then_some("--features=sound"));
     cargo.args(cfg!(feature = "gamepad").then_some("--features=gamepad"));
-    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    let profile = if cfg!(debug_assertions) {
+        "test"
+    } else {
+        "release"
+    };
+    cargo.args(["--profile", profile]);
     let output = cargo.stderr(Stdio::piped()).output().unwrap();
     assert!(output.status.success(), "{}", stderr(&output));
     let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
