@@ -1,8 +1,8 @@
 //! The frames' end of the exchange with a session: requests wait here to be taken, and what the
 //! session has said waits for a frame.
 //!
-//! Any thread may add a request, so a mailbox is behind a lock. Nothing runs under that lock but the
-//! moving of values, so no frame waits for a tick, a seek or a file.
+//! Any thread may add a request, so a mailbox is behind a lock. The session does none of its work
+//! under that lock, so no frame waits for a tick, a seek or a file.
 
 use std::sync::Arc;
 use std::thread::Thread;
@@ -65,15 +65,16 @@ impl<C> Mailbox<C> {
             }
             #[cfg(feature = "watch")]
             Request::LoadError(error) => self.load_error = error,
-            _ if self.state.has_ended => {}
-            Request::Event(event) => self.input.push(event),
-            Request::Message(message) => {
-                (self.messages).push_behind(self.state.commands_waiting, message)?;
-            }
+            // Even after the last tick, since the store is written only when the run is finished.
             Request::Save(save) => {
                 if self.state.saved.apply(&save)? {
                     self.saves.push(save);
                 }
+            }
+            _ if self.state.has_ended => {}
+            Request::Event(event) => self.input.push(event),
+            Request::Message(message) => {
+                (self.messages).push_behind(self.state.commands_waiting, message)?;
             }
             request => {
                 if let Request::Control(control) = request {

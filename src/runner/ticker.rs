@@ -375,7 +375,7 @@ impl<G: Game> Ticker<G> {
 
     /// Ends the run, and hands back the simulation with the requests that no tick has seen.
     pub(super) fn finish(mut self) -> Result<Simulation<G>> {
-        // In this order, since the mailbox takes no more requests once it has heard of the end.
+        // In this order, since the mailbox takes no more commands once it has heard of the end.
         self.activity = Activity::Ended;
         self.send();
         self.receive();

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use tickframe::prelude::*;
-use tickframe::{Harness, Result, Store};
+use tickframe::{Harness, Loop, Result, Store};
 
 use super::support::*;
 use crate::wait::wait_until;
@@ -301,5 +301,27 @@ fn a_game_starts_though_its_damaged_store_cannot_be_set_aside() -> Result<()> {
     assert!(run.finish().is_err());
     assert_eq!(fs::read_to_string(&path).unwrap(), "{");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    Ok(())
+}
+
+#[test]
+fn what_a_frame_saves_after_the_game_has_quit_is_kept() -> Result<()> {
+    for run_loop in [Loop::Threaded, Loop::Fixed] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("store.json");
+        let mut game = Simulation::from_fn(World::new(), |tick| {
+            tick.emit(());
+            tick.quit();
+            Ok(())
+        });
+        game.set_store(Store::at(&path)?)?;
+        let mut harness = Harness::new(game, RunOptions::new().control(Control::Loop(run_loop)))?;
+        harness.play(ms(200), |frame| match frame.cues() {
+            [] => Ok(()),
+            _ => frame.save_best("best", 9),
+        })?;
+        harness.stop()?;
+        assert_eq!(value(&path, "best"), Some(9.0), "{run_loop:?}");
+    }
     Ok(())
 }
