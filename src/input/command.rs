@@ -55,14 +55,20 @@ impl Value {
     pub fn whole(&self) -> Option<u64> {
         match *self {
             Self::Whole(whole) => Some(whole),
-            Self::Number(number) => Some(number as u64).filter(|whole| *whole as f64 == number),
+            Self::Number(number) => {
+                let is_whole = number.fract() == 0.0 && (0.0..u64::MAX as f64).contains(&number);
+                is_whole.then_some(number as u64)
+            }
             _ => None,
         }
     }
 
     /// Whether it is the higher score. Any number is above a value that is none.
     pub(crate) fn is_above(&self, other: &Self) -> bool {
-        self.number() > other.number()
+        match (self.whole(), other.whole()) {
+            (Some(own), Some(other)) => own > other,
+            _ => self.number() > other.number(),
+        }
     }
 
     /// The text, if it is text.

@@ -156,8 +156,8 @@ fn a_restored_checkpoint_keeps_its_commands_and_loses_no_saved_value() -> Result
 fn a_whole_number_of_any_size_is_read_back_exactly() -> Result<()> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("store.json");
-    for seed in [0, 1 << 53, (1 << 53) + 1, u64::MAX] {
-        let mut game = Simulation::from_fn(World::new(), move |tick| tick.save("seed", seed));
+    for seed in [0, 1 << 53, (1 << 53) + 1, u64::MAX - 1, u64::MAX] {
+        let mut game = Simulation::from_fn(World::new(), move |tick| tick.save_best("seed", seed));
         game.set_store(Store::at(&path)?)?;
         game.step(&[])?;
         game.finish()?;
