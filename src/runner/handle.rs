@@ -216,7 +216,7 @@ impl<G: Game> Runner<G> {
         // Quitting is never refused.
         self.control(Control::Quit).ok();
         let ticks = || self.sampler.mailbox.with(|mailbox| mailbox.state.tick);
-        let ticker = match std::mem::replace(&mut self.driver, Driver::Gone) {
+        let mut ticker = match std::mem::replace(&mut self.driver, Driver::Gone) {
             Driver::Inline(ticker) => Ok(ticker),
             Driver::Thread(thread) if !thread.wait(PATIENCE) => {
                 Err(Error::Hung { tick: ticks() + 1 })
@@ -224,6 +224,9 @@ impl<G: Game> Runner<G> {
             Driver::Thread(thread) => thread.join().ok_or_else(|| lost_thread(ticks())),
             Driver::Gone => Err(lost_thread(ticks())),
         };
+        if let Ok(ticker) = &mut ticker {
+            ticker.end();
+        }
         let ticks = ticks();
         self.sampler.receive();
         let mut report = Report::new(duration, ticks, &self.sampler.current_stats());

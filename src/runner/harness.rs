@@ -207,6 +207,7 @@ impl<G: Game> Harness<G> {
         if let VirtualThread::Ticking { job, began, until } = self.physics {
             self.ticker.complete(job, began, until);
         }
+        self.ticker.end();
         let report = self.report();
         let mut simulation = self.ticker.finish()?;
         self.sampler.hand_over(&mut simulation);

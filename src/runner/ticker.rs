@@ -373,14 +373,26 @@ impl<G: Game> Ticker<G> {
         report.tick_trace = self.trace.clone();
     }
 
-    /// Ends the run, and hands back the simulation with the requests that no tick has seen.
-    pub(super) fn finish(mut self) -> Result<Simulation<G>> {
+    /// Ends the run. The simulation keeps the requests that no tick has seen.
+    pub(super) fn end(&mut self) {
         // In this order, since the mailbox takes no more commands once it has heard of the end.
         self.activity = Activity::Ended;
         self.send();
         self.receive();
-        self.simulation.session.settle();
-        self.failure.map_or_else(|| self.simulation.finish(), Err)?;
+        if self.failure.is_none() {
+            let rewinds = self.simulation.session.shown.rewinds;
+            self.failure = self.simulation.session.settle().err();
+            if self.simulation.session.shown.rewinds != rewinds {
+                self.completed_tick = self.simulation.ticks();
+                self.send();
+            }
+        }
+    }
+
+    /// Completes the files of a run that has [ended](Self::end), and hands back its simulation.
+    pub(super) fn finish(mut self) -> Result<Simulation<G>> {
+        self.failure.map_or(Ok(()), Err)?;
+        self.simulation.finish()?;
         Ok(self.simulation)
     }
 }

@@ -9,7 +9,7 @@ use super::play::{Goal, Play};
 use super::present::Session;
 use super::release::Pass;
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Result, catch_panic, warn};
 use crate::history::{Focus, History, RewindStatus, Seek};
 use crate::id::BodyId;
 use crate::inspection::Inspection;
@@ -48,6 +48,7 @@ impl<G: Game> Session<G> {
                 self.begin_seek(from.saturating_sub(1));
             }
             Control::Rewinding(on) => {
+                self.keep_edits();
                 self.play.set_rewinding(on);
                 self.prefetch_ticks = MOST_PREFETCH_TICKS;
             }
@@ -80,11 +81,16 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    /// Gives up any seek and stops rewinding, for a run whose driver is leaving.
-    pub(crate) fn settle(&mut self) {
+    /// Stops rewinding, for a run whose driver is leaving. A seek is given up, unless a take-over
+    /// waits for it.
+    pub(crate) fn settle(&mut self) -> Result<()> {
+        if self.play.goal().is_some_and(|goal| goal.takes_over) {
+            self.finish_seek()?;
+        }
         self.play = self.play.settled().clone();
         self.play.set_hidden(false);
         self.drop_idle_seeks();
+        Ok(())
     }
 
     /// Forgets every later tick, and takes the user's input from here on. During a seek, that waits
@@ -304,7 +310,10 @@ impl<G: Game> Session<G> {
         }
         self.mix_sound(Duration::ZERO);
         self.viewer.follow(&self.state);
-        self.shown.status = self.state.game.status();
+        match catch_panic(|| Ok(self.state.game.status())) {
+            Ok(status) => self.shown.status = status,
+            Err(why) => warn(format_args!("the status at tick {} {why}", self.state.tick)),
+        }
         self.shown.rewinds += 1;
     }
 

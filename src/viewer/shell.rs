@@ -26,10 +26,11 @@ pub(crate) struct Viewer {
     lens: Lens,
     /// Whether the run was paused already when the key opened it.
     was_paused: bool,
-    /// `Some` from when it opens until the run is back at its latest tick or is taken over. Recorded
-    /// input that plays on after it has closed would look like a game that is stuck.
-    left_in_past: Option<RewindStatus>,
-    is_open: bool,
+    /// How the history stood at the last frame, from when the viewer opens until the game is live
+    /// again. Recorded input that plays on after it has closed would look like a game that is stuck.
+    watched: Option<RewindStatus>,
+    /// Whether it is closed, and the run is in the past or on its way there.
+    is_closed_in_past: bool,
     /// What the game's drawing code sees while it is open.
     no_input: Input,
 }
@@ -46,8 +47,8 @@ impl Viewer {
             inspector: Inspector::default(),
             lens: Lens::NONE,
             was_paused: false,
-            left_in_past: None,
-            is_open: false,
+            watched: None,
+            is_closed_in_past: false,
             no_input: Input::default(),
         }
     }
@@ -63,12 +64,13 @@ impl Viewer {
     /// The control that `event` calls for before the game gets it. After the viewer has closed in the
     /// past, any press goes back to the live game.
     pub(crate) fn control_for(&mut self, event: InputEvent) -> Option<Control> {
-        let returns = |status: &mut RewindStatus| {
-            let reopens = status.viewer_key.map(InputEvent::KeyDown) == Some(event);
-            !self.is_open && !status.is_replay && event.release().is_some() && !reopens
-        };
-        let left = self.left_in_past.take_if(returns);
-        left.map(|_| Control::Seek(u64::MAX))
+        let status = self.watched.filter(|_| self.is_closed_in_past)?;
+        let reopens = status.viewer_key.map(InputEvent::KeyDown) == Some(event);
+        if status.is_replay || reopens || event.release().is_none() {
+            return None;
+        }
+        self.watched = None;
+        Some(Control::Seek(u64::MAX))
     }
 
     /// Runs the game's own drawing code, and draws over it.
@@ -81,13 +83,12 @@ impl Viewer {
             return draw_game(frame);
         };
         let is_toggled = (status.viewer_key).is_some_and(|key| frame.input().pressed(key));
-        self.is_open = frame.settings().viewer;
-        if !self.is_open {
+        if !frame.settings().viewer {
             draw_game(frame)?;
             self.draw_reminder(frame);
             return if is_toggled { self.open(frame) } else { Ok(()) };
         }
-        self.left_in_past = Some(status);
+        (self.watched, self.is_closed_in_past) = (Some(status), false);
         self.no_input.bindings.clone_from(frame.bindings());
         draw_game(&frame.with_input(&self.no_input))?;
         frame.take_input();
@@ -115,7 +116,7 @@ impl Viewer {
     fn close<G: Game>(&mut self, frame: &Frame<'_, G>, takes_over: bool) -> Result<()> {
         frame.use_presses();
         self.transport = Transport::default();
-        self.left_in_past.take_if(|_| takes_over);
+        self.watched.take_if(|_| takes_over);
         frame.control(Control::Viewer(false))?;
         frame.control(Control::Rewinding(false))?;
         if takes_over {
@@ -125,12 +126,17 @@ impl Viewer {
     }
 
     fn draw_reminder<G: Game>(&mut self, frame: &Frame<'_, G>) {
-        let status = self.left_in_past.and_then(|_| frame.rewind_status());
-        // The picture is a few ticks behind the run.
-        self.left_in_past = status.filter(|status| frame.stats().ticks < status.last);
-        let Some(status) = self.left_in_past else {
+        let (Some(before), Some(status)) = (self.watched, frame.rewind_status) else {
             return;
         };
+        // Only a live tick or a take-over moves the end of the history.
+        self.watched = frame.rewind_status().filter(|_| status.last == before.last);
+        // The picture is a few ticks behind the run.
+        let is_behind = frame.stats().ticks < status.last || status.seeking.is_some();
+        self.is_closed_in_past = self.watched.is_some() && is_behind;
+        if !self.is_closed_in_past {
+            return;
+        }
         let mut text = "Playing recorded input.".to_owned();
         if let Some(key) = status.viewer_key {
             text += &format!(" {key} opens the viewer.");

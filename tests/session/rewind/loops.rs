@@ -66,7 +66,6 @@ fn in_every_loop_any_travel_leaves_a_recording_of_the_final_state() -> Result<()
             }
         }
         harness.control(Control::TakeOver)?;
-        wait(&mut harness, 2 * SECOND)?;
         let (simulation, report) = harness.stop()?;
         assert_eq!(state(&replay(&path)?), state(&simulation), "seed {seed}");
         assert_eq!(report.ticks, simulation.ticks());

@@ -181,3 +181,38 @@ fn after_the_viewer_closes_in_the_past_a_menu_acts_in_the_live_game() -> Result<
     assert!(!player.settings().paused);
     Ok(())
 }
+
+#[test]
+fn a_key_returns_to_the_game_though_the_viewer_closed_before_its_seek_arrived() -> Result<()> {
+    let mut player = Player::new(None)?;
+    player.wait(10 * SECOND)?;
+    player.tap(&[Key::F9])?;
+    player.harness.set_tick_cost(SECOND / 20..=SECOND / 20);
+    player.harness.control(Control::Seek(23))?;
+    player.tap(&[Key::Escape])?;
+    assert!(player.harness.simulation().ticks() > 600);
+    player.wait(2 * SECOND)?;
+    assert!(player.harness.simulation().ticks() < 100);
+    player
+        .harness
+        .set_tick_cost(Duration::ZERO..=Duration::ZERO);
+    player.tap(&[Key::A])?;
+    assert!(player.harness.simulation().ticks() > 600);
+    Ok(())
+}
+
+#[test]
+fn an_edit_by_hand_outlasts_a_rewind_that_begins_just_after_it() -> Result<()> {
+    let mut simulation = Simulation::new(World::new(), Arcade::default());
+    simulation.set_rewind(Rewind::new());
+    run(&mut simulation, 100)?;
+    simulation.game_mut().restarts = 7;
+    let options = RunOptions::new().control(Control::Rewinding(true));
+    let mut harness = Harness::new(simulation, options)?;
+    harness.run(SECOND / 2, |_| {})?;
+    assert_eq!(harness.simulation().game().restarts, 0);
+    harness.control(Control::Rewinding(false))?;
+    harness.run(SECOND, |_| {})?;
+    assert_eq!(harness.simulation().game().restarts, 7);
+    Ok(())
+}
