@@ -88,6 +88,16 @@ impl<G: Game> History<G> {
         self.keyframes.bytes() + self.log.bytes() + self.seeks.bytes()
     }
 
+    /// Whether the log is over its share of the budget, and cannot shrink while the run stands at
+    /// `present`.
+    pub(crate) fn is_held_back_by(&self, present: u64) -> bool {
+        self.is_log_too_long() && self.keyframes.last_up_to(present) == self.first()
+    }
+
+    fn is_log_too_long(&self) -> bool {
+        self.log.bytes() > self.options.budget / 4
+    }
+
     /// Follows a tick that ran for the first time, and makes a keyframe of it if one is due.
     pub(crate) fn follow(&mut self, state: &State<G>, focus: Focus) {
         let snapshot = state.world.snapshot();
@@ -214,7 +224,7 @@ impl<G: Game> History<G> {
     fn make_room(&mut self, room: usize, spared: u64, focus: Focus) {
         let budget = self.options.budget;
         let needed = focus.wanted.min(focus.present).min(spared);
-        while self.log.bytes() > budget / 4 && self.forget_first(needed) {}
+        while self.is_log_too_long() && self.forget_first(needed) {}
         let left = budget.saturating_sub(self.log.bytes() + self.seeks.bytes() + room);
         while self.keyframes.thin(focus.wanted, spared, left) {}
         while self.bytes() > budget && self.forget_first(needed) {}

@@ -206,13 +206,24 @@ impl<G: Game> Session<G> {
         };
         if seek.has_arrived() {
             self.arrive(*seek.state, goal);
-        } else if let Some(history) = self.history_mut() {
-            // A keyframe at each halfway point on the way is what steps back from the goal need.
-            if history.next_needed(goal.tick + 1) == Some(seek.state.tick) {
-                history.keep_scratch(&seek.state, focus);
-            }
-            history.suspend(seek);
+            return Ok(());
         }
+        let Some(history) = self.history_mut() else {
+            return Ok(());
+        };
+        // Only a seek through a recording adds to the log.
+        let adds_to_log = seek.state.tick == history.log.end;
+        if adds_to_log && history.is_held_back_by(focus.present) {
+            history.keep_scratch(&seek.state, focus);
+            self.shown.continuity.interrupt();
+            self.jump_to(*seek.state);
+            return Ok(());
+        }
+        // A keyframe at each halfway point on the way is what steps back from the goal need.
+        if history.next_needed(goal.tick + 1) == Some(seek.state.tick) {
+            history.keep_scratch(&seek.state, focus);
+        }
+        history.suspend(seek);
         Ok(())
     }
 

@@ -418,3 +418,23 @@ fn a_picture_larger_than_the_budget_costs_no_history_while_the_game_shows_it() -
     assert_eq!((large.first, large), (0, status_with(1)?));
     Ok(())
 }
+
+#[test]
+fn a_seek_through_a_recording_with_much_input_stays_within_the_budget() -> Result<()> {
+    const BUDGET: usize = 1 << 20;
+    let (_folder, path) = scratch();
+    let (mut recorded, text) = (plain(Toy::default()), "x".repeat(4000));
+    recorded.record(Recorder::create(&path)?)?;
+    for _ in 0..2000 {
+        recorded.command("chat", text.as_str())?;
+        recorded.step(&[])?;
+    }
+    recorded.finish()?;
+
+    let mut replay = rewinding(Toy::default(), Rewind::new().budget(BUDGET));
+    replay.replay(Recording::open(&path)?)?;
+    let (sought, usage) = heap::measure(|| replay.seek(2000));
+    assert!(usage.peak_bytes as usize <= BUDGET, "{usage:?}");
+    assert_eq!(state(&replay), state(&recorded));
+    sought
+}
