@@ -35,10 +35,7 @@ impl<G: Game> Ticker<G> {
             }
             Request::Control(control) => self.apply_control(control)?,
             Request::Modal(is_modal) => self.is_behind_menu = is_modal,
-            Request::Hidden(hidden) => {
-                session.play.set_hidden(hidden);
-                self.sound.is_hidden = hidden;
-            }
+            Request::Hidden(is_hidden) => self.is_hidden = is_hidden,
             Request::Select(body) => session.select(body),
             Request::SaveScene => session.save_scene(),
             #[cfg(feature = "watch")]

@@ -44,7 +44,9 @@ impl<G: Game> Ticker<G> {
 
     fn plan_work(&mut self, now: Duration, on_thread: bool) -> Next {
         let session = &mut self.simulation.session;
-        self.sound.follow(session, &self.settings, now);
+        // Each time, since a pause may have ended while the window was hidden.
+        session.play.set_hidden(self.is_hidden);
+        (self.sound).follow(session, &self.settings, self.is_hidden, now);
         let is_over = matches!(self.activity, Activity::Failed | Activity::Ended);
         if is_over || self.is_told_to_stop || session.is_finished() {
             return self.stop(now);

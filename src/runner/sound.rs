@@ -13,8 +13,6 @@ use crate::time::Instant;
 #[derive(Debug, Default)]
 pub(super) struct SoundOut {
     speaker: Option<Speaker>,
-    /// The window cannot be seen, so even music stands still.
-    pub is_hidden: bool,
     /// A frame has saved a value, which may be a volume.
     pub has_new_volumes: bool,
     /// As the speaker was last told it.
@@ -24,6 +22,7 @@ pub(super) struct SoundOut {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Transport {
     paused: bool,
+    /// Even music stands still for a hidden window.
     hidden: bool,
     time_scale: f64,
 }
@@ -60,11 +59,12 @@ impl SoundOut {
         &mut self,
         session: &Session<G>,
         settings: &Settings,
+        hidden: bool,
         now: Duration,
     ) {
         let transport = Transport {
             paused: settings.paused,
-            hidden: self.is_hidden,
+            hidden,
             time_scale: settings.time_scale,
         };
         if std::mem::take(&mut self.has_new_volumes) || self.transport != transport {

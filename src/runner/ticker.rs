@@ -88,6 +88,8 @@ pub(super) struct Ticker<G: Game> {
     pub events: Vec<InputEvent>,
     /// See [`Request::Modal`].
     pub is_behind_menu: bool,
+    /// See [`Request::Hidden`].
+    pub is_hidden: bool,
     pub publisher: Publisher,
     pub sound: SoundOut,
     /// The last tick that ran to its end.
@@ -141,6 +143,7 @@ impl<G: Game> Ticker<G> {
             input: InputQueue::default(),
             events: Vec::new(),
             is_behind_menu: false,
+            is_hidden: false,
             publisher: Publisher::default(),
             sound: SoundOut::default(),
             completed_tick: simulation.ticks(),

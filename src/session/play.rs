@@ -97,11 +97,11 @@ impl Play {
             (Control::Paused(_), Self::Paused { steps }) => *steps,
             _ => 0,
         };
-        if pauses {
-            *settled = Self::Paused { steps };
-        } else if *settled != Self::Hidden {
-            *settled = Self::Playing;
-        }
+        *settled = if pauses {
+            Self::Paused { steps }
+        } else {
+            Self::Playing
+        };
     }
 
     /// A run that is paused stays so, whether its window is hidden or back.
