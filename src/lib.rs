@@ -103,7 +103,7 @@ mod watcher;
 mod app;
 
 #[cfg(feature = "app")]
-pub use app::{App, Closer, Setup};
+pub use app::{App, Setup};
 pub use control::{Control, Settings};
 pub use draw::{Align, Canvas, Font, Frame, Renderer, Surface, TextStyle};
 pub use error::{Error, Result};

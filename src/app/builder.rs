@@ -140,12 +140,8 @@ impl App {
         self
     }
 
-    /// A handle with which any thread can close the window.
-    pub fn closer(&self) -> Closer {
-        self.config.closer.clone()
-    }
-
-    /// A handle with which any thread can send the game input and commands.
+    /// A handle with which any thread can send the game input, commands and controls.
+    /// [`Control::Quit`] closes the window, even while a tick hangs.
     pub fn remote(&self) -> Remote {
         self.config.remote.clone()
     }

@@ -24,9 +24,9 @@ pub(super) struct Config {
     pub remote: Remote,
 }
 
-/// Closes an [`App`](crate::App)'s window from any thread, such as one that handles Ctrl-C.
+/// Wakes or closes the window from any thread.
 #[derive(Clone, Debug)]
-pub struct Closer(Arc<CloseSignal>);
+pub(super) struct Closer(Arc<CloseSignal>);
 
 #[derive(Debug, Default)]
 struct CloseSignal {
@@ -36,7 +36,7 @@ struct CloseSignal {
 
 impl Closer {
     /// Ends the run as if the user had closed the window. It does not wait for that.
-    pub fn close(&self) {
+    pub(super) fn close(&self) {
         self.0.asked.store(true, Ordering::SeqCst);
         self.wake();
     }

@@ -86,6 +86,7 @@ impl<'a, G: Game> FrameLoop<'a, G> {
         config.remote.connect(move |request| {
             match request {
                 Request::Event(event) => events.with(|events| events.push(event)),
+                Request::Control(Control::Quit) => closer.close(),
                 other => runner.request(other)?,
             }
             closer.wake();

@@ -21,7 +21,6 @@ mod x11;
 #[cfg(web)]
 use browser as platform;
 pub use builder::App;
-pub use config::Closer;
 #[cfg(not(web))]
 use desktop as platform;
 pub use setup::Setup;

@@ -11,7 +11,7 @@ use super::thread::PhysicsThread;
 use super::ticker::{self, Ticker};
 use crate::control::{Control, Request, Settings};
 use crate::error::{Error, Result};
-use crate::input::{InputEvent, Value};
+use crate::input::InputEvent;
 use crate::sample::Sample;
 use crate::session::Simulation;
 use crate::sim::Game;
@@ -115,15 +115,7 @@ impl<G: Game> Runner<G> {
         self.request(Request::Event(event)).ok();
     }
 
-    /// Like [`Frame::command`](crate::Frame::command). It does not block.
-    ///
-    /// # Errors
-    /// The name or the [value](Value) is past its limit, or 2,048 commands wait for a tick.
-    pub fn command(&self, name: &str, value: impl Into<Value>) -> Result<()> {
-        self.remote.command(name, value)
-    }
-
-    /// A handle with which any thread can reach this run.
+    /// A handle with which any thread can send this run input, commands and controls.
     pub fn remote(&self) -> Remote {
         self.remote.clone()
     }

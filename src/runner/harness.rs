@@ -142,7 +142,7 @@ impl<G: Game> Harness<G> {
         }
     }
 
-    /// See [`Runner::command`](crate::Runner::command).
+    /// See [`Remote::command`](crate::Remote::command).
     ///
     /// # Errors
     /// The name or the [value](Value) is past its limit, or 2,048 commands wait for a tick.

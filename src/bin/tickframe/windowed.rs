@@ -77,8 +77,9 @@ fn run(
     if let Some(seconds) = args.seconds {
         app = app.close_after(seconds);
     }
-    let closer = app.closer();
-    on_interrupt(move || closer.close());
+    let remote = app.remote();
+    // Quitting is never refused.
+    on_interrupt(move || _ = remote.control(Control::Quit));
 
     let (mut view, mut load) = (LessonView::default(), args.frame_load.clone());
     let player = Player::new(source, args.tick_load.clone());

@@ -30,7 +30,7 @@ fn game() -> Result<()> {
         match line.map_err(Error::game)?.as_str() {
             "pause" => runner.control(Control::TogglePause)?,
             "slow" => runner.control(Control::TimeScale(0.5))?,
-            word => runner.command(word, ())?,
+            word => runner.remote().command(word, ())?,
         }
     }
     runner.stop().map(drop)
