@@ -30,6 +30,7 @@ impl World {
         let camera = self.snapshot().globals.camera.shifted(by);
         camera.validate()?;
 
+        self.store_loads();
         let globals = &mut self.writer.snapshot.globals;
         globals.camera = camera;
         if let Some(rig) = &mut globals.rig {

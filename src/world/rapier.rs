@@ -68,6 +68,11 @@ impl Rapier {
         dt / self.integration_parameters.num_solver_iterations as f32
     }
 
+    /// The substeps that `body` asks for. It gets more if a body in its island asks for more.
+    pub(super) fn substeps_of(&self, body: &rp::RigidBody) -> usize {
+        self.integration_parameters.num_solver_iterations + body.additional_solver_iterations()
+    }
+
     pub(super) fn new() -> Self {
         let mut world = rp::PhysicsWorld::new();
         // The default would silently slow anything above 400 metres a second.

@@ -30,6 +30,8 @@ use crate::math::{Rng, Vec2, check};
 use crate::snapshot::Snapshot;
 use crate::time::Rate;
 
+const MOST_SUBSTEPS: u32 = 64;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum CameraChoice {
     /// The world is still being built.
@@ -108,6 +110,8 @@ pub struct World {
     pub(super) rng: Rng,
     /// Ticks a second.
     pub(super) rate: Rate,
+    /// The most substeps that an assembly may ask for.
+    pub(super) max_substeps: u32,
 }
 
 impl World {
@@ -143,6 +147,7 @@ impl World {
             debug: false,
             rng: Rng::new(0),
             rate: Rate::DEFAULT,
+            max_substeps: MOST_SUBSTEPS,
         }
     }
 
@@ -186,18 +191,35 @@ impl World {
         Ok(())
     }
 
-    /// Into how many parts the solver divides each step.
+    /// Into how many parts the solver divides each step, at the least.
     pub fn substeps(&self) -> u32 {
         self.rapier.integration_parameters.num_solver_iterations as u32
     }
 
-    /// More substeps make stacks and chains stiffer, and a step slower. The default is 4.
+    /// More substeps make stacks stiffer, and a step slower. The default is 4. A number above
+    /// [`max_substeps`](Self::max_substeps) raises that too.
     ///
     /// # Errors
     /// It is not from 1 to 64.
     pub fn set_substeps(&mut self, substeps: u32) -> Result<()> {
-        let substeps = check::within("substeps", substeps, 1..=64)?;
+        let substeps = check::within("substeps", substeps, 1..=MOST_SUBSTEPS)?;
         self.rapier.integration_parameters.num_solver_iterations = substeps as usize;
+        self.max_substeps = self.max_substeps.max(substeps);
+        Ok(())
+    }
+
+    /// The most substeps that jointed bodies, and whatever touches them, may be given.
+    pub fn max_substeps(&self) -> u32 {
+        self.max_substeps
+    }
+
+    /// Chains, ragdolls and other jointed bodies get as many substeps as keep their joints closed.
+    /// A lower cap makes them cheaper, and lets them stretch and shiver. The default is 64.
+    ///
+    /// # Errors
+    /// It is below [`substeps`](Self::substeps), or above 64.
+    pub fn set_max_substeps(&mut self, most: u32) -> Result<()> {
+        self.max_substeps = check::within("max_substeps", most, self.substeps()..=MOST_SUBSTEPS)?;
         Ok(())
     }
 

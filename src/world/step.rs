@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use super::World;
 use super::contact::hooks::Hooks;
+use super::joint::breaking::MOST_RERUNS;
+use super::rapier::slot_of;
 use super::state::Refusal;
 use crate::error::{Error, Result};
 
 /// Goes up with every change to this engine that gives some world another state after a step.
-const PHYSICS_REVISION: u32 = 3;
+const PHYSICS_REVISION: u32 = 4;
 
 /// Names the code that computes a step. A recording stores it, to explain a divergence.
 pub(crate) fn physics_version() -> String {
@@ -52,7 +54,6 @@ impl World {
     fn advance(&mut self, dt: Duration) -> Result<()> {
         let seconds = dt.as_secs_f32();
         self.events.clear();
-        self.rapier.bounced.clear();
 
         // A dragged platform gets its target first, so that a character can ride it.
         self.pull_dragged(seconds);
@@ -60,17 +61,22 @@ impl World {
         // This needs the list of newly placed bodies, which solving empties.
         self.find_seams();
         self.tune_joints(seconds);
-        if self.registry.needs().bounces > 0 {
-            // A step in which no time passes finds the contacts, and moves nothing.
-            self.run_rapier(0.0, seconds);
-            self.rapier.integration_parameters.dt = seconds;
-            self.bounce(seconds);
+        self.solve(seconds, false);
+        let mut reruns = 0;
+        // A second run would lose the list of bodies that are no longer finite.
+        while self.find_overloads(reruns)
+            && reruns < MOST_RERUNS
+            && self.rapier.quarantine().bodies().is_empty()
+        {
+            self.undo_motion();
+            self.weaken_overloaded();
+            self.solve(seconds, true);
+            reruns += 1;
         }
-        self.run_rapier(seconds, seconds);
         self.end_edits(dt);
         // These two compare the bodies with their records, which still hold the state before the
         // step. The joints come first, since a sweep moves bodies with no force to explain it.
-        self.measure_joints(seconds);
+        self.follow_joints(seconds);
         self.sweep();
         // A sweep adds the sensors that were crossed.
         self.report_contacts();
@@ -80,6 +86,36 @@ impl World {
         self.break_joints();
         self.freeze_fallen();
         self.check_finite()
+    }
+
+    /// Finds the contacts, and moves the bodies through a step of `dt` seconds.
+    fn solve(&mut self, dt: f32, is_rerun: bool) {
+        self.rapier.bounced.clear();
+        if self.registry.needs().bounces > 0 {
+            // A step in which no time passes finds the contacts, and moves nothing.
+            self.run_rapier(0.0, dt);
+            self.rapier.integration_parameters.dt = dt;
+            self.bounce(dt, is_rerun);
+        }
+        self.run_rapier(dt, dt);
+        self.weigh_joints(dt);
+    }
+
+    /// Puts every awake body back as its record has it, so that the step can be run again.
+    fn undo_motion(&mut self) {
+        let rapier = &mut *self.rapier;
+        for handle in rapier.islands.active_bodies() {
+            let (body, before) = (
+                &mut rapier.bodies[handle],
+                &self.registry.records[slot_of(handle)],
+            );
+            let reached = *body.position();
+            body.set_position(before.pose, false);
+            body.set_linvel(before.velocity.linear, false);
+            body.set_angvel(before.velocity.angular, false);
+            // This has an effect only on a kinematic body.
+            body.set_next_kinematic_position(reached);
+        }
     }
 
     /// Lets `seconds` pass in rapier, as part of a step of `dt` seconds.
@@ -113,6 +149,8 @@ impl World {
                     record.velocity_before = record.velocity;
                     self.fall.watch(slot, record.start, body.translation());
                     self.sleep.calm.watch(body.linvel());
+                } else {
+                    record.recent_motion.unsettle();
                 }
                 record.copy_motion(body);
             });
@@ -120,7 +158,14 @@ impl World {
 
     fn review_sleep(&mut self, dt: Duration) {
         let (rapier, registry) = (&mut self.rapier, &mut self.registry);
-        (self.sleep).review(rapier, registry, &self.joints, &self.writer.snapshot, dt);
+        (self.sleep).review(
+            rapier,
+            registry,
+            &self.joints,
+            &self.assemblies,
+            &self.writer.snapshot,
+            dt,
+        );
     }
 
     fn end_forces(&mut self) {

@@ -19,6 +19,7 @@ const KEYS: &[&str] = &[
     "y_sort",
     "fall_limit",
     "substeps",
+    "max_substeps",
     "can_sleep",
     "camera",
     "bodies",
@@ -169,6 +170,11 @@ fn settings<'a>(object: &Object<'a>) -> Outcome<'a, World> {
             _ => Ok(()),
         };
         set.map_err(|error| field.fault(error))?;
+    }
+    // It is checked against `substeps`, which may come after it.
+    if let Some(field) = object.get("max_substeps") {
+        let most = field.whole("a whole number from `substeps` to 64")?;
+        (world.set_max_substeps(most)).map_err(|error| field.fault(error))?;
     }
     Ok(world)
 }

@@ -125,6 +125,7 @@ fn world(rng: &mut Rng) -> crate::Result<World> {
     world.set_background(color(rng));
     world.set_y_sort(rng.chance(0.5));
     world.set_substeps(1 + rng.below(8))?;
+    world.set_max_substeps(8 << rng.below(4))?;
     world.set_can_sleep(rng.chance(0.5));
     // A reused slot makes the order of slots differ from the order of creation.
     let removed = world.spawn(body(rng))?;
@@ -180,7 +181,7 @@ fn a_saved_world_loads_with_the_same_bodies_joints_and_settings() {
         assert_eq!(actual, expected, "seed {seed}");
         let settings = |w: &World| (w.gravity(), w.rate(), w.fall_limit(), w.background());
         assert_eq!(settings(&loaded), settings(&saved));
-        let solver = |w: &World| (w.substeps(), w.can_sleep(), w.y_sort());
+        let solver = |w: &World| (w.substeps(), w.max_substeps(), w.can_sleep(), w.y_sort());
         assert_eq!(solver(&loaded), solver(&saved));
     }
 }

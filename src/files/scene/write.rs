@@ -30,6 +30,8 @@ pub(super) fn scene(world: &World) -> String {
     scene.flag("y_sort", world.y_sort());
     scene.put("fall_limit", number(world.fall_limit()));
     scene.unless(World::new().substeps(), "substeps", world.substeps(), plain);
+    let most = world.max_substeps();
+    scene.unless(World::new().max_substeps(), "max_substeps", most, plain);
     scene.unless(true, "can_sleep", world.can_sleep(), plain);
     if let Some(chosen) = world.chosen_camera() {
         scene.put("camera", camera(chosen, refer));

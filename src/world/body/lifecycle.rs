@@ -81,6 +81,7 @@ impl World {
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
         let handle = self.handle(id)?;
         self.stop_following(id);
+        self.store_loads_around(handle);
         // Every field is named, so that a new one does not compile until it is dealt with here.
         let Self {
             rapier,
@@ -112,6 +113,7 @@ impl World {
             debug: _,
             rng: _,
             rate: _,
+            max_substeps: _,
         } = self;
         joints.remove_all_of(rapier, handle);
         drag.take_if(|drag| drag.body == id);
@@ -136,6 +138,7 @@ impl World {
     pub(in crate::world) fn note_placed(&mut self, handle: rp::RigidBodyHandle) {
         self.registry.records[slot_of(handle)].start = self.rapier.bodies[handle].translation();
         self.fall.note_placed(&self.rapier, handle);
+        self.store_loads_around(handle);
         self.unindexed.add(slot_of(handle), &mut self.registry);
         self.edited = true;
     }

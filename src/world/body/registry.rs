@@ -53,8 +53,10 @@ pub(crate) struct BodyRecord {
     pub start: Vec2,
     /// Where it has been lately, by which its sleep is judged.
     pub recent_motion: RecentMotion,
-    /// Whether it is in an assembly that has touched anything since its sleep was last judged.
-    pub is_rubbing: bool,
+    /// The index of its assembly, as of the last step.
+    pub assembly: Option<usize>,
+    /// Its share of the joules that its island has lost of late, if that has joints.
+    pub lost_energy: f32,
     /// Its pose and velocity as the last step or edit left them. rapier overwrites its own in a
     /// step, so the stages after the solver read the state before the step from here.
     pub pose: rp::Pose,

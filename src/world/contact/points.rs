@@ -15,6 +15,15 @@ pub(crate) struct Impulse {
     pub angular: f32,
 }
 
+impl Impulse {
+    pub(crate) fn times(self, factor: f32) -> Self {
+        Self {
+            linear: self.linear * factor,
+            angular: self.angular * factor,
+        }
+    }
+}
+
 /// Merges contact points into one, with their total impulse and their weighted mean position and
 /// normal.
 #[derive(Default)]
@@ -225,5 +234,25 @@ pub(crate) fn solved_points(manifold: &rp::ContactManifold) -> impl Iterator<Ite
     manifold.data.solver_contacts.iter().filter_map(|solved| {
         let index = solved.contact_id[0] & !rp::NEW_CONTACT_BIT;
         manifold.points.get(index as usize)
+    })
+}
+
+/// The bodies that are joined to `body`, or touch it in a pair that `counts`. One may come twice.
+pub(crate) fn neighbours(
+    rapier: &Rapier,
+    body: rp::RigidBodyHandle,
+    counts: impl Fn(&&rp::ContactPair) -> bool,
+) -> impl Iterator<Item = rp::RigidBodyHandle> {
+    let touching = pairs_of(rapier, &rapier.bodies[body]).filter(counts);
+    let joined = rapier.impulse_joints_with(body).map(|(a, b, ..)| [a, b]);
+    let ends = touching.filter_map(bodies_of).chain(joined);
+    ends.map(move |[a, b]| if a == body { b } else { a })
+}
+
+/// Whether `body` touches a moving surface, or has one.
+pub(crate) fn is_conveyed(rapier: &Rapier, body: &rp::RigidBody) -> bool {
+    let mut colliders = pairs_of(rapier, body).flat_map(|pair| [pair.collider1, pair.collider2]);
+    colliders.any(|it| {
+        (rapier.colliders.get(it)).is_some_and(|it| UserData::of(it).surface_speed != 0.0)
     })
 }

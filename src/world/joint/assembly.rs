@@ -6,16 +6,16 @@ use std::collections::VecDeque;
 use rapier2d::prelude as rp;
 use rustc_hash::FxHashMap;
 
+use super::energy::Debt;
 use super::geometry::Geometry;
-use super::table::{Joints, Load};
+use super::island::Island;
+use super::load::LoadCache;
+use super::substeps::Effort;
+use super::table::Joints;
 use crate::math::Vec2;
+use crate::model::JointKind;
 use crate::world::contact::points::Impulse;
 use crate::world::rapier::Rapier;
-
-/// The extra solver passes that an assembly may get in a substep, times its number of joints.
-const PASS_BUDGET: usize = 512;
-/// The extra passes that are always allowed, and the limit while touching other dynamic bodies.
-const PASSES_IN_A_CROWD: usize = 7;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Assembly {
@@ -24,12 +24,25 @@ pub(crate) struct Assembly {
     pub joints: Vec<AssemblyJoint>,
     /// Whether it is joined to a body that is not dynamic.
     pub anchored: bool,
-    /// The extra solver passes that it would get with no budget.
-    passes_needed: usize,
-    /// Whether it touched another dynamic body in the last step.
-    pub crowded: bool,
-    /// Joules that the solver has lost, and that `energy` has yet to give back.
-    pub owed: f32,
+    /// Whether a joint has a break load.
+    pub can_break: bool,
+    pub effort: Effort,
+    /// Its island in the last step.
+    pub island: Island,
+    /// Whether a contact pushed it in the last step.
+    pub touched: bool,
+    /// The kilograms of the heaviest other dynamic body that it touched in the last step, or 0.
+    pub cargo: f32,
+    /// Whether a member was moved, or may have been stopped, without the others.
+    pub displaced: bool,
+    /// Whether every joint must be tuned for the next step, as when it is new or has friction.
+    pub needs_tuning: bool,
+    /// The most radians by which a joint may have turned since their angles were last noted.
+    pub turned: f32,
+    /// The seconds of the last step, if its loads in that step are not yet in the joints' records.
+    pub weighed: Option<f32>,
+    pub loads: LoadCache,
+    pub debt: Debt,
 }
 
 #[derive(Clone, Debug)]
@@ -38,13 +51,12 @@ pub(crate) struct Member {
     /// The index in `joints` of the joint to its parent or anchor. `None` for the root of an
     /// unanchored assembly.
     pub hangs_by: Option<usize>,
+    /// Its place in the line from an anchor or from the root, counted from 1.
+    pub depth: usize,
     /// How many of its joints have a spring.
     pub springs: f32,
-    /// Scratch space for `load`: the part of the step's change in momentum that is not yet
-    /// attributed to a force, contact or joint.
-    pub unexplained: Impulse,
-    /// Whether its rotation was free in the last step.
-    pub turns: bool,
+    /// What its joints gave it in the last step.
+    pub impulse: Impulse,
 }
 
 /// A joint of an assembly.
@@ -55,27 +67,8 @@ pub(crate) struct AssemblyJoint {
     pub ends: [Option<usize>; 2],
     /// Whether it must be tuned before every step.
     pub varies: bool,
-    pub bearing: Bearing,
-}
-
-/// A joint's lever arms and load after a step. They are copied here so that the second pass of
-/// `load` need not fetch the joint and its bodies again, which would miss the cache.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Bearing {
-    pub arms: [Vec2; 2],
-    pub holds: Holds,
-    /// The mean force and torque on `b`.
-    pub load: Load,
-}
-
-/// The kinds of load that a joint can transmit in its current state.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) enum Holds {
-    #[default]
-    Nothing,
-    ForceAlong(Vec2),
-    Force,
-    ForceAndTorque,
+    /// Whether it is a bare hinge or weld between two members, which no step needs to look at.
+    pub is_plain: bool,
 }
 
 /// Every assembly, in the order of their oldest joints.
@@ -132,32 +125,33 @@ fn around(
     let mut queue = VecDeque::new();
     for body in joined_to(rapier, start, |body| is_member(rapier, body)) {
         let to_anchors = joints_of(body).filter(|(other, _)| !is_member(rapier, *other));
-        queue.extend(to_anchors.map(|(_, joint)| (body, Some(joint))));
+        queue.extend(to_anchors.map(|(_, joint)| (body, Some(joint), 1)));
     }
     let mut assembly = Assembly {
         anchored: !queue.is_empty(),
+        needs_tuning: true,
         ..Assembly::default()
     };
     if !assembly.anchored {
-        queue.push_back((start, None));
+        queue.push_back((start, None, 1));
     }
     let mut hung_by = Vec::new();
-    while let Some((body, joint)) = queue.pop_front() {
+    while let Some((body, joint, depth)) = queue.pop_front() {
         if places.contains_key(&body) {
             continue;
         }
         places.insert(body, hung_by.len());
-        hung_by.push((body, joint));
+        hung_by.push((body, joint, depth));
         let onward = joints_of(body).filter(|(other, _)| is_member(rapier, *other));
-        queue.extend(onward.map(|(other, joint)| (other, Some(joint))));
+        queue.extend(onward.map(|(other, joint)| (other, Some(joint), depth + 1)));
     }
-    for (index, (body, hangs_by)) in hung_by.into_iter().enumerate() {
+    for (index, (body, hangs_by, depth)) in hung_by.into_iter().enumerate() {
         let mut member = Member {
             handle: body,
             hangs_by: None,
+            depth,
             springs: 0.0,
-            unexplained: Impulse::default(),
-            turns: true,
+            impulse: Impulse::default(),
         };
         for (other, joint) in joints_of(body) {
             let now = Geometry::of(rapier, joints, joint);
@@ -169,16 +163,21 @@ fn around(
             if hangs_by == Some(joint) {
                 member.hangs_by = Some(assembly.joints.len());
             }
+            let definition = &now.record.definition;
+            let ends = [now.live.body1(), now.live.body2()].map(|end| places.get(&end).copied());
+            assembly.can_break |= definition.break_force.or(definition.break_torque).is_some();
             assembly.joints.push(AssemblyJoint {
                 handle: joint,
-                ends: [now.live.body1(), now.live.body2()].map(|end| places.get(&end).copied()),
+                ends,
                 varies: super::tuning::varies(&now),
-                bearing: Bearing::default(),
+                is_plain: matches!(definition.kind, JointKind::Revolute | JointKind::Weld)
+                    && (definition.limits, definition.motor) == (None, None)
+                    && !ends.contains(&None),
             });
         }
         assembly.members.push(member);
     }
-    assembly.passes_needed = assembly.passes_needed(rapier, joints);
+    assembly.effort = Effort::of(&assembly, rapier, joints);
     assembly
 }
 
@@ -187,44 +186,18 @@ impl Assembly {
         !rapier.bodies[self.members[0].handle].is_sleeping()
     }
 
-    /// How many extra solver passes the assembly needs. A pass carries a load across one joint, and
-    /// only the fraction that the lighter body can take, so the need grows with the mass ratio.
-    /// rapier's warm starting does not help, since it solves each constraint right after warm
-    /// starting it.
-    fn passes_needed(&self, rapier: &Rapier, joints: &Joints) -> usize {
-        let masses = self
-            .members
-            .iter()
-            .map(|member| rapier.bodies[member.handle].mass());
-        let (least, most) = masses.fold((f32::MAX, 0.0_f32), |(least, most), mass| {
-            (least.min(mass), most.max(mass))
-        });
-        // rapier solves a motor as if its body turned freely about its centre of mass. The more
-        // inertia the joint's lever arm adds, the more passes the motor takes to converge.
-        let for_motors = self.joints.iter().map(|joint| {
-            let now = Geometry::of(rapier, joints, joint.handle);
-            let (free, inverse_masses) = (now.motor_jacobian(), now.inverse_masses());
-            let held = free.independent_of(now.locks().jacobians(), inverse_masses);
-            match now.record.definition.motor {
-                Some(_) => {
-                    12.0 * (free.response(free, inverse_masses)
-                        / held.response(held, inverse_masses)
-                        - 1.0)
-                }
-                None => 0.0,
-            }
-        });
-        for_motors.fold(most / least / 16.0, f32::max) as usize
+    pub(super) fn bodies<'a>(
+        &'a self,
+        rapier: &'a Rapier,
+    ) -> impl Iterator<Item = &'a rp::RigidBody> {
+        (self.members.iter()).map(|member| &rapier.bodies[member.handle])
     }
 
-    /// The extra solver passes that the assembly gets. They apply to its whole island, so it gets
-    /// few while it touches other dynamic bodies.
-    pub(super) fn extra_passes(&self) -> usize {
-        let affordable = if self.crowded {
-            0
-        } else {
-            PASS_BUDGET / self.joints.len().max(1)
-        };
-        self.passes_needed.min(affordable.max(PASSES_IN_A_CROWD))
+    pub(super) fn mass_and_center(&self, rapier: &Rapier) -> (f32, Vec2) {
+        let mass: f32 = self.bodies(rapier).map(rp::RigidBody::mass).sum();
+        let moments = self
+            .bodies(rapier)
+            .map(|it| it.center_of_mass() * it.mass());
+        (mass, moments.sum::<Vec2>() / mass)
     }
 }

@@ -36,6 +36,7 @@ impl World {
     #[track_caller]
     pub fn unjoin(&mut self, id: JointId) -> Result<()> {
         let handle = self.joint_handle(id)?;
+        self.store_loads();
         self.joints.remove(handle);
         self.rapier.remove_impulse_joint(handle);
         self.edited = true;
@@ -106,21 +107,24 @@ impl World {
         if new == old {
             return Ok(());
         }
-        self.joints.record_mut(handle).definition = new;
-        // A game may set a motor in every tick, so assemblies are rebuilt only if the limits or the
-        // kind of motor change. The closure takes a reference: given `old` by value, an optimised
-        // build passes the copy that `change` has overwritten
+        // A game may set a motor in every tick, so assemblies are rebuilt only if the kind of motor
+        // changes, or the limits, or whether it can break. The closure takes a reference: given
+        // `old` by value, an optimised build passes the copy that `change` has overwritten
         // (https://github.com/rust-lang/rust/issues/155241).
         let outline = |joint: &Joint| {
             (
                 joint.limits,
                 joint.motor.map(|motor| motor.target.is_some()),
+                joint.break_force.or(joint.break_torque).is_some(),
             )
         };
         if outline(&new) != outline(&old) {
+            self.store_loads();
             self.joints.changed = true;
+            self.joints.record_mut(handle).definition = new;
             self.refresh_joint(handle);
         }
+        self.joints.record_mut(handle).definition = new;
         let now = Geometry::of(&self.rapier, &self.joints, handle);
         let mut data = now.live.data;
         tuning::drive(&mut data, &now, self.rate.period().as_secs_f32());

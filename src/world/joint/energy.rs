@@ -1,17 +1,22 @@
-//! Restores the energy that the solver takes from a freely swinging assembly.
+//! Corrects the energy of jointed bodies after a step, by scaling their velocities.
 //!
 //! In each substep rapier projects out the velocity that violates a joint, where exact motion would
 //! rotate it. A swing thus loses a fraction of its energy equal to the square of the substep's
-//! angle. When no contact, motor, spring or limit can have done work, the loss is measured and
-//! restored by scaling the velocities.
+//! angle. When no contact, motor, spring or limit can have done work, `keep` restores that.
+//!
+//! In a hard impact between heavy and light bodies the solver can fail to converge, and then makes
+//! energy. `cap_energy` takes away whatever nothing can have supplied.
 
 use rapier2d::prelude as rp;
 
 use super::assembly::Assembly;
 use super::geometry::Geometry;
+use super::table::Joints;
 use crate::math::Vec2;
 use crate::model::JointKind;
+use crate::world::World;
 use crate::world::body::registry::BodyRecord;
+use crate::world::contact::points::{is_conveyed, neighbours, pairs_of};
 use crate::world::jacobian::Jacobian;
 use crate::world::rapier::{Rapier, slot_of};
 use crate::world::velocity::Velocity;
@@ -21,9 +26,138 @@ use crate::world::velocity::Velocity;
 const ALLOWANCE: f32 = 3.0;
 /// The unrestored loss that may carry over to later steps, as a fraction of the kinetic energy.
 const MOST_OWED: f32 = 0.002;
+/// An island may gain this fraction of its kinetic energy in a step, and the energy of
+/// `NOISE_SPEED` metres a second, before it is capped.
+const NOISE_SHARE: f32 = 0.01;
+const NOISE_SPEED: f32 = 0.05;
+/// For about how many seconds an island may get back what it has lost.
+const MEMORY: f32 = 1.0;
+/// Changing a jointed body's velocity makes rapier rebuild its tables of joints. So an assembly
+/// waits one step between payments for every so many joints, up to `LONGEST_WAIT` steps.
+const JOINTS_A_STEP: usize = 64;
+const LONGEST_WAIT: usize = 10;
 
-/// Restores an assembly's lost energy, after a step in which no contact pushed it. `turning` is the
-/// greatest [`free_turn`] of its joints, and `before` holds each slot's state before the step.
+/// The energy that an assembly is owed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Debt {
+    joules: f32,
+    /// The loss that was predicted since the last payment.
+    expected: f32,
+    /// The steps since then.
+    steps: usize,
+}
+
+impl World {
+    /// Takes from each island the energy that it made from nothing. Joints that give store energy
+    /// out of sight, so an island may get back what it has lost of late.
+    pub(super) fn cap_energy(&mut self, dt: f32) {
+        let (rapier, records) = (&mut self.rapier, &mut self.registry.records);
+        for (island, bodies) in self.joints.islands.iter() {
+            let (mut gained, mut lost, substep) = (0.0, 0.0, dt / island.substeps as f32);
+            for handle in bodies {
+                let (body, before) = (&rapier.bodies[*handle], &records[slot_of(*handle)]);
+                gained += gain(body, before, rapier.gravity, dt, substep);
+                lost += before.lost_energy;
+                let assembly = before.assembly.map(|index| &self.assemblies[index]);
+                if let Some(assembly) = assembly.filter(|it| it.members[0].handle == *handle) {
+                    for joint in assembly.joints.iter().filter(|joint| joint.varies) {
+                        let now = Geometry::of(rapier, &self.joints, joint.handle);
+                        gained += spring_gain(&now, records, substep);
+                    }
+                }
+            }
+            if gained > lost {
+                remove_excess(gained - lost, bodies, rapier, &self.joints);
+            }
+            let share = (lost - gained).max(0.0) / (1.0 + dt / MEMORY) / bodies.len() as f32;
+            for handle in bodies {
+                records[slot_of(*handle)].lost_energy = share;
+            }
+        }
+    }
+}
+
+/// Slows an island by as much of `joules` as nothing in it can have supplied.
+fn remove_excess(
+    joules: f32,
+    bodies: &[rp::RigidBodyHandle],
+    rapier: &mut Rapier,
+    joints: &Joints,
+) {
+    let (mut kinetic, mut mass) = (0.0, 0.0);
+    for body in bodies.iter().map(|handle| &rapier.bodies[*handle]) {
+        kinetic += kinetic_energy(body, Velocity::of(body));
+        mass += body.mass();
+    }
+    let noise = NOISE_SHARE * kinetic + mass * NOISE_SPEED * NOISE_SPEED / 2.0;
+    if joules <= noise {
+        return;
+    }
+    let supplies = bodies.iter().map(|it| supply(*it, rapier, joints));
+    let excess = joules - supplies.sum::<f32>();
+    if excess > noise {
+        let scale = (1.0 - excess / kinetic).max(0.0).sqrt();
+        for body in bodies {
+            scale_motion(&mut rapier.bodies[*body], Vec2::ZERO, scale);
+        }
+    }
+}
+
+/// At least the joules that motors and moving surfaces can have given a body in a step.
+fn supply(body: rp::RigidBodyHandle, rapier: &Rapier, joints: &Joints) -> f32 {
+    let mut others = neighbours(rapier, body, |_| true).map(|other| &rapier.bodies[other]);
+    let mut manifolds = pairs_of(rapier, &rapier.bodies[body]).flat_map(|pair| pair.manifolds());
+    if others.any(|other| other.is_kinematic() && other.is_moving())
+        || manifolds.any(|manifold| manifold.data.restitution > 1.0)
+        || is_conveyed(rapier, &rapier.bodies[body])
+    {
+        return f32::INFINITY;
+    }
+    let attached = rapier.impulse_joints_with(body);
+    let motors = attached.filter_map(|(_, _, joint, _)| joints.record(joint).definition.motor);
+    let powers = motors.map(|motor| motor.max_force * motor.speed.abs());
+    powers.sum::<f32>() * rapier.integration_parameters.dt
+}
+
+/// The joules that a joint's spring gained in a step, or 0 if it has none or it broke.
+fn spring_gain(now: &Geometry<'_>, before: &[BodyRecord], substep: f32) -> f32 {
+    let Some((stiffness, _)) = now.kind().spring().filter(|_| !now.record.is_breaking) else {
+        return 0.0;
+    };
+    let data = &now.live.data;
+    let [a, b] = [now.live.body1(), now.live.body2()].map(|end| &before[slot_of(end)]);
+    let apart = b.pose * data.local_anchor2() - a.pose * data.local_anchor1();
+    let jacobian = now.free_jacobian();
+    let length = apart.length().copysign(apart.dot(now.axis()));
+    // The solver's velocities run half a substep behind its positions.
+    let stored = |length: f32, speed: f32| {
+        let stretch = length - data.motors[0].target_pos;
+        stiffness * stretch * (stretch - speed * substep) / 2.0
+    };
+    stored(now.position(), now.speed_along(jacobian))
+        - stored(length, jacobian.speed([a.velocity, b.velocity]))
+}
+
+fn kinetic_energy(body: &rp::RigidBody, Velocity { linear, angular }: Velocity) -> f32 {
+    let inertia = body.mass_properties().local_mprops.principal_inertia();
+    let spin = if body.is_rotation_locked() {
+        0.0
+    } else {
+        angular
+    };
+    (body.mass() * linear.length_squared() + inertia * spin * spin) / 2.0
+}
+
+/// Scales a body's spin, and its velocity relative to `drift`.
+fn scale_motion(body: &mut rp::RigidBody, drift: Vec2, scale: f32) {
+    body.set_linvel(drift + (body.linvel() - drift) * scale, false);
+    if !body.is_rotation_locked() {
+        body.set_angvel(body.angvel() * scale, false);
+    }
+}
+
+/// Restores an assembly's lost energy after a step. `turning` is the greatest [`free_turn`] of its
+/// joints, or `None` if it did not swing freely. `before` holds each slot's state before the step.
 pub(super) fn keep(
     assembly: &mut Assembly,
     rapier: &mut Rapier,
@@ -31,17 +165,12 @@ pub(super) fn keep(
     before: &[BodyRecord],
 ) {
     let Some(turning) = turning else {
-        assembly.owed = 0.0;
+        assembly.debt = Debt::default();
         return;
     };
     let dt = rapier.integration_parameters.dt;
-    let substep = rapier.substep(dt);
-    let bodies = || {
-        assembly
-            .members
-            .iter()
-            .map(|member| &rapier.bodies[member.handle])
-    };
+    let substep = dt / assembly.island.substeps as f32;
+    let bodies = || assembly.bodies(rapier);
     // Scale only the motion relative to the centre of mass, so that an unanchored assembly keeps
     // its linear momentum.
     let drift = if assembly.anchored {
@@ -50,7 +179,7 @@ pub(super) fn keep(
         let momentum: Vec2 = bodies().map(|body| body.linvel() * body.mass()).sum();
         momentum / bodies().map(rp::RigidBody::mass).sum::<f32>()
     };
-    let (mut owed, mut kinetic, mut rounding) = (assembly.owed, 0.0, 0.0);
+    let (mut owed, mut kinetic, mut rounding) = (assembly.debt.joules, 0.0, 0.0);
     for (body, member) in bodies().zip(&assembly.members) {
         owed -= gain(
             body,
@@ -60,33 +189,34 @@ pub(super) fn keep(
             substep,
         );
         rounding += body.mass() * rapier.gravity.length() * body.translation().length();
-        let inertia = body.mass_properties().local_mprops.principal_inertia();
-        let spin = if body.is_rotation_locked() {
-            0.0
-        } else {
-            body.angvel()
-        };
-        kinetic +=
-            (body.mass() * body.linvel().distance_squared(drift) + inertia * spin * spin) / 2.0;
+        let (linear, angular) = (body.linvel() - drift, body.angvel());
+        kinetic += kinetic_energy(body, Velocity { linear, angular });
     }
-    let expected = kinetic * turning * turning * substep * dt;
+    let expected = assembly.debt.expected + kinetic * turning * turning * substep * dt;
+    if assembly.debt.steps < (assembly.joints.len() / JOINTS_A_STEP).min(LONGEST_WAIT) {
+        assembly.debt = Debt {
+            joules: owed,
+            expected,
+            steps: assembly.debt.steps + 1,
+        };
+        return;
+    }
     // Potential energy is only as precise as an `f32` position, so ignore a loss within that noise.
     let rounding = 32.0 * f32::EPSILON * rounding;
     let excess = owed - owed.max(-rounding).min(rounding);
     let paid = excess.max(-kinetic / 2.0).min(ALLOWANCE * expected);
-    assembly.owed = (owed - paid)
-        .max(-rounding)
-        .min(rounding + MOST_OWED * kinetic);
+    assembly.debt = Debt {
+        joules: (owed - paid)
+            .max(-rounding)
+            .min(rounding + MOST_OWED * kinetic),
+        ..Debt::default()
+    };
     let scale = (1.0 + paid / kinetic).sqrt();
     if !scale.is_finite() || scale == 1.0 {
         return;
     }
     for member in &assembly.members {
-        let body = &mut rapier.bodies[member.handle];
-        body.set_linvel(drift + (body.linvel() - drift) * scale, false);
-        if !body.is_rotation_locked() {
-            body.set_angvel(body.angvel() * scale, false);
-        }
+        scale_motion(&mut rapier.bodies[member.handle], drift, scale);
     }
 }
 

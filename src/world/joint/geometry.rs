@@ -62,11 +62,16 @@ impl<'a> Geometry<'a> {
         }
     }
 
+    /// The rotation of `b` relative to `a` since they were joined.
+    pub(crate) fn rotation(&self) -> rp::Rotation {
+        let [a, b] = self.bodies.map(|body| *body.rotation());
+        (a * self.record.zero).inverse() * b
+    }
+
     /// The joint's angle. The bodies' rotations fix it only modulo whole turns, so this gives the
     /// value nearest to `guess`.
     pub(crate) fn angle_near(&self, guess: f32) -> f32 {
-        let [a, b] = self.bodies.map(|body| *body.rotation());
-        let angle = ((a * self.record.zero).inverse() * b).angle();
+        let angle = self.rotation().angle();
         angle + TAU * ((guess - angle) / TAU).round()
     }
 

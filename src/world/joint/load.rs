@@ -1,63 +1,227 @@
-//! Measures the reaction force and torque of each joint of an assembly over a step.
+//! Works out the reaction force and torque of each joint of an assembly over a step.
 //!
 //! rapier keeps only the impulses of the last substep, which miss a jerk in an earlier one, so they
 //! serve as a first estimate. Whatever they leave unexplained of a body's change in momentum is
 //! then attributed to the joint to its parent, from the leaves of the spanning tree inwards. That
 //! is exact for an assembly without loops.
+//!
+//! A step only weighs the bodies. The rest is done when a load is first read, or before an edit
+//! would change the answer. So no result depends on whether or when anyone read a load.
 
+use parking_lot::{Mutex, MutexGuard};
 use rapier2d::prelude as rp;
 
-use super::assembly::{Assembly, AssemblyJoint, Bearing, Holds, Member};
+use super::assembly::{Assembly, AssemblyJoint};
 use super::build::rest_length;
 use super::geometry::Geometry;
-use super::table::Load;
+use super::table::{Joints, Load};
 use crate::math::Vec2;
 use crate::model::JointKind;
-use crate::world::contact::points::Impulse;
+use crate::world::World;
+use crate::world::body::registry::BodyRecord;
+use crate::world::contact::points::{Impulse, add_impulse, bodies_of, pairs_of};
 use crate::world::jacobian::Jacobian;
+use crate::world::rapier::{Rapier, slot_of};
+use crate::world::velocity::Velocity;
 
 /// A rope is taut within this many metres of its length.
 pub(crate) const TAUT: f32 = 0.002;
 
-/// The first pass: estimates a joint's load from the last substep, and subtracts that from its
-/// members' `unexplained`. Those must start as the total impulse from joints in this step of `dt`
-/// seconds.
-pub(super) fn guess(
-    joint: &mut AssemblyJoint,
-    members: &mut [Member],
-    now: &Geometry<'_>,
-    substeps: f32,
-    dt: f32,
-) {
-    let Impulse { linear, angular } = last_substep(now);
-    joint.bearing = Bearing {
-        arms: now.arms,
-        holds: holds(now),
-        load: Load {
-            force: linear * substeps / dt,
-            torque: angular * substeps / dt,
-        },
-    };
-    let whole_step = Impulse {
-        linear: linear * substeps,
-        angular: angular * substeps,
-    };
-    explain(joint, members, whole_step);
+/// An assembly's loads in the last step, once they have been asked for. A clone starts empty.
+#[derive(Debug, Default)]
+pub(crate) struct LoadCache(Mutex<Loads>);
+
+#[derive(Debug, Default)]
+struct Loads {
+    /// By joint. Empty until they are worked out.
+    bearings: Vec<Bearing>,
+    /// By member: the part of its impulse that is not yet attributed to a joint.
+    unexplained: Vec<Impulse>,
 }
 
-/// The second pass, once every joint has an estimate: adds each member's unexplained impulse to the
-/// load of the joint to its parent.
-pub(super) fn settle(assembly: &mut Assembly, dt: f32) {
-    for place in (0..assembly.members.len()).rev() {
-        let member = &assembly.members[place];
-        let Some(joint) = member.hangs_by.map(|index| &mut assembly.joints[index]) else {
-            continue;
+#[derive(Clone, Copy, Debug)]
+struct Bearing {
+    arms: [Vec2; 2],
+    holds: Holds,
+    /// What `b` got in the step, with the angular part about its anchor.
+    impulse: Impulse,
+}
+
+/// The kinds of load that a joint can transmit in its current state.
+#[derive(Clone, Copy, Debug)]
+enum Holds {
+    Nothing,
+    ForceAlong(Vec2),
+    Force,
+    ForceAndTorque,
+}
+
+impl LoadCache {
+    pub(super) fn clear(&mut self) {
+        self.0.get_mut().bearings.clear();
+    }
+}
+
+impl Clone for LoadCache {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl World {
+    /// The joint's mean load in the last step in which it was awake.
+    pub(super) fn load_of(&self, joint: rp::ImpulseJointHandle) -> Load {
+        let record = self.joints.record(joint);
+        let newer = record.place.and_then(|[assembly, index]| {
+            let assembly = &self.assemblies[assembly];
+            let dt = assembly.weighed?;
+            Some(assembly.loads(&self.rapier, &self.joints, dt).bearings[index].load(dt))
+        });
+        newer.unwrap_or(record.load)
+    }
+
+    /// To be called when a body has been moved or changed, and before it is removed.
+    pub(in crate::world) fn store_loads_around(&mut self, body: rp::RigidBodyHandle) {
+        if self.rapier.impulse_joints_with(body).next().is_some() {
+            self.store_loads();
+        }
+    }
+
+    /// Puts every load in its joint's record. Call it before a joint is removed or redefined.
+    pub(in crate::world) fn store_loads(&mut self) {
+        for assembly in &mut self.assemblies {
+            assembly.store_loads(&self.rapier, &mut self.joints);
+        }
+    }
+}
+
+impl Assembly {
+    /// Notes what each member's joints gave it in a step of `dt` seconds: its change in momentum,
+    /// less gravity, forces and contacts. `records` hold each slot's state before the step.
+    pub(super) fn weigh(&mut self, rapier: &Rapier, records: &[BodyRecord], dt: f32) {
+        (self.touched, self.cargo, self.weighed) = (false, 0.0, Some(dt));
+        self.loads.clear();
+        for member in &mut self.members {
+            let (body, before) = (
+                &rapier.bodies[member.handle],
+                &records[slot_of(member.handle)],
+            );
+            let mut contacts = Impulse::default();
+            for pair in pairs_of(rapier, body) {
+                add_impulse(&mut contacts, rapier, pair, member.handle);
+                for other in bodies_of(pair).into_iter().flatten() {
+                    let is_outside = records[slot_of(other)].assembly != before.assembly;
+                    if is_outside && rapier.bodies[other].is_dynamic() {
+                        self.cargo = self.cargo.max(rapier.bodies[other].mass());
+                    }
+                }
+            }
+            self.touched |= contacts != Impulse::default();
+            let (now, mass) = (Velocity::undamped(body, dt), body.mass());
+            let weight = rapier.gravity * body.gravity_scale() * mass;
+            let inertia = body.mass_properties().local_mprops.principal_inertia();
+            member.impulse = Impulse {
+                linear: (now.linear - before.velocity.linear) * mass
+                    - (weight + body.user_force()) * dt
+                    - contacts.linear,
+                angular: (now.angular - before.velocity.angular) * inertia
+                    - body.user_torque() * dt
+                    - contacts.angular,
+            };
+        }
+    }
+
+    pub(super) fn store_loads(&mut self, rapier: &Rapier, joints: &mut Joints) {
+        let Some(dt) = self.weighed.take() else {
+            return;
         };
-        let end = usize::from(joint.ends[1] == Some(place));
-        let rest = share_of(&joint.bearing, end, member);
-        explain(joint, &mut assembly.members, rest);
-        joint.bearing.load.force += rest.linear / dt;
-        joint.bearing.load.torque += rest.angular / dt;
+        self.loads.clear();
+        let loads = self.loads(rapier, joints, dt);
+        for (joint, bearing) in self.joints.iter().zip(&loads.bearings) {
+            let record = joints.record_mut(joint.handle);
+            if !record.is_breaking {
+                record.load = bearing.load(dt);
+            }
+        }
+    }
+
+    fn loads(&self, rapier: &Rapier, joints: &Joints, dt: f32) -> MutexGuard<'_, Loads> {
+        let mut loads = self.loads.0.lock();
+        if !loads.bearings.is_empty() {
+            return loads;
+        }
+        loads.unexplained.clear();
+        (loads.unexplained).extend(self.members.iter().map(|member| member.impulse));
+        for (index, joint) in self.joints.iter().enumerate() {
+            let now = Geometry::of(rapier, joints, joint.handle);
+            loads.bearings.push(Bearing {
+                arms: now.arms,
+                holds: holds(&now),
+                impulse: Impulse::default(),
+            });
+            let Load { force, torque } = now.record.load;
+            let estimate = if now.record.is_breaking {
+                Impulse {
+                    linear: force,
+                    angular: torque,
+                }
+                .times(dt)
+            } else {
+                last_substep(&now).times(self.island.substeps as f32)
+            };
+            loads.attribute(estimate, joint, index);
+        }
+        for (place, member) in self.members.iter().enumerate().rev() {
+            if let Some(index) = member.hangs_by {
+                let joint = &self.joints[index];
+                let end = usize::from(joint.ends[1] == Some(place));
+                let turns = !rapier.bodies[member.handle].is_rotation_locked();
+                let rest = loads.bearings[index].share_of(loads.unexplained[place], end, turns);
+                loads.attribute(rest, joint, index);
+            }
+        }
+        loads
+    }
+}
+
+impl Loads {
+    /// Adds an impulse on `b` to the joint at `index`, and takes it from what is unexplained.
+    fn attribute(
+        &mut self,
+        Impulse { linear, angular }: Impulse,
+        joint: &AssemblyJoint,
+        index: usize,
+    ) {
+        let bearing = &mut self.bearings[index];
+        bearing.impulse.linear += linear;
+        bearing.impulse.angular += angular;
+        for (end, sign) in [(0, -1.0), (1, 1.0)] {
+            if let Some(member) = joint.ends[end] {
+                let unexplained = &mut self.unexplained[member];
+                unexplained.linear -= linear * sign;
+                unexplained.angular -= (angular + bearing.arms[end].perp_dot(linear)) * sign;
+            }
+        }
+    }
+}
+
+impl Bearing {
+    fn load(&self, dt: f32) -> Load {
+        Load {
+            force: self.impulse.linear / dt,
+            torque: self.impulse.angular / dt,
+        }
+    }
+
+    /// The part of an impulse on one `end` that the joint can transmit, as an impulse on `b`.
+    fn share_of(&self, Impulse { linear, angular }: Impulse, end: usize, turns: bool) -> Impulse {
+        let (linear, angular) = match self.holds {
+            Holds::ForceAndTorque if turns => (linear, angular - self.arms[end].perp_dot(linear)),
+            Holds::ForceAndTorque | Holds::Force => (linear, 0.0),
+            Holds::ForceAlong(axis) => (axis * linear.dot(axis), 0.0),
+            Holds::Nothing => (Vec2::ZERO, 0.0),
+        };
+        Impulse { linear, angular }.times([-1.0, 1.0][end])
     }
 }
 
@@ -103,45 +267,13 @@ fn last_substep(now: &Geometry<'_>) -> Impulse {
 fn holds(now: &Geometry<'_>) -> Holds {
     let joint = &now.record.definition;
     match joint.kind {
+        _ if now.record.is_breaking => Holds::ForceAndTorque,
         JointKind::Weld | JointKind::Prismatic { .. } => Holds::ForceAndTorque,
         JointKind::Revolute if joint.limits.is_some() && now.live.data.limits[2].impulse != 0.0 => {
             Holds::ForceAndTorque
         }
         JointKind::Revolute | JointKind::Wheel { .. } => Holds::Force,
-        JointKind::Rope if now.position() > rest_length(joint) - TAUT => {
-            Holds::ForceAlong(now.axis())
-        }
-        JointKind::Rope | JointKind::Spring { .. } => Holds::Nothing,
-    }
-}
-
-/// The part of `member`'s unexplained impulse that the joint can transmit, expressed as an impulse
-/// on `b`. `end` is 0 if the member is `a`, and 1 if it is `b`.
-fn share_of(bearing: &Bearing, end: usize, member: &Member) -> Impulse {
-    let Impulse { linear, angular } = member.unexplained;
-    let (linear, angular) = match bearing.holds {
-        Holds::ForceAndTorque if member.turns => {
-            (linear, angular - bearing.arms[end].perp_dot(linear))
-        }
-        Holds::ForceAndTorque | Holds::Force => (linear, 0.0),
-        Holds::ForceAlong(axis) => (axis * linear.dot(axis), 0.0),
-        Holds::Nothing => (Vec2::ZERO, 0.0),
-    };
-    let sign = [-1.0, 1.0][end];
-    Impulse {
-        linear: linear * sign,
-        angular: angular * sign,
-    }
-}
-
-/// Subtracts `impulse` from the unexplained impulse of `b`, and its opposite from that of `a`.
-fn explain(joint: &AssemblyJoint, members: &mut [Member], impulse: Impulse) {
-    let Impulse { linear, angular } = impulse;
-    for (end, sign) in [(0, -1.0), (1, 1.0)] {
-        if let Some(member) = joint.ends[end] {
-            let unexplained = &mut members[member].unexplained;
-            unexplained.linear -= linear * sign;
-            unexplained.angular -= (angular + joint.bearing.arms[end].perp_dot(linear)) * sign;
-        }
+        JointKind::Rope if now.position() <= rest_length(joint) - TAUT => Holds::Nothing,
+        JointKind::Rope | JointKind::Spring { .. } => Holds::ForceAlong(now.axis()),
     }
 }

@@ -1,14 +1,18 @@
 //! Joints, and dragging a body with the pointer (Box2D's mouse joint).
 
 pub(super) mod assembly;
+pub(super) mod breaking;
 pub(super) mod build;
+mod closing;
 pub(super) mod drag;
 mod edit;
 mod energy;
 pub(super) mod geometry;
 mod grab;
+mod island;
 pub(super) mod load;
 pub(super) mod read;
 mod step;
+mod substeps;
 pub(super) mod table;
 pub(super) mod tuning;

@@ -118,12 +118,12 @@ impl<'a> JointRef<'a> {
     /// The force on `b` at its anchor, in newtons: the mean over the last step, with that of any
     /// motor, spring or limit. `a` feels the opposite. A sleeping joint keeps its last load.
     pub fn force(&self) -> Vec2 {
-        self.now().record.load.force
+        self.world.load_of(self.handle).force
     }
 
     /// The torque on `b` besides that force, in newton metres counter-clockwise.
     pub fn torque(&self) -> f32 {
-        self.now().record.load.torque
+        self.world.load_of(self.handle).torque
     }
 
     fn now(&self) -> Geometry<'a> {

@@ -1,167 +1,133 @@
-//! The stages of a step that concern joints: tuning before the solver, and measuring and breaking
-//! after it.
+//! The stages of a step that concern joints: tuning before the solver, and measuring after it.
 
 use rapier2d::prelude as rp;
 
 use super::assembly::{self, Assembly};
 use super::geometry::Geometry;
-use super::table::{Joints, Load};
-use super::{energy, load, tuning};
+use super::table::Joints;
+use super::{closing, energy, tuning};
 use crate::world::World;
-use crate::world::body::registry::BodyRecord;
-use crate::world::contact::event::BrokenJoint;
-use crate::world::contact::points::{Impulse, add_impulse, pairs_of};
-use crate::world::jacobian::Jacobian;
-use crate::world::rapier::{Rapier, joint_id_of, slot_of};
-use crate::world::velocity::Velocity;
+use crate::world::rapier::{Rapier, slot_of};
+
+/// With no more substeps than rapier's default, an open joint closes slowly enough as it is.
+const USUAL_SUBSTEPS: usize = 4;
+/// The angles of plain joints are noted before they can have turned by more radians than this.
+const MOST_TURN: f32 = 1.0;
 
 impl World {
-    /// Gives rapier each joint's limits, motor and spring for a step of `dt` seconds.
+    /// Gives rapier each assembly's substeps, and each joint's limits, motor and spring, for a step
+    /// of `dt` seconds.
     pub(in crate::world) fn tune_joints(&mut self, dt: f32) {
         let changed = std::mem::take(&mut self.joints.changed);
         if changed {
             self.find_assemblies();
         }
-        let substep = self.rapier.substep(dt);
-        for assembly in &self.assemblies {
-            if !(changed || assembly.is_awake(&self.rapier)) {
-                continue;
+        for slot in self.unindexed.slots() {
+            if let Some(index) = self.registry.records[*slot as usize].assembly {
+                self.assemblies[index].displaced = true;
             }
-            ask_for_passes(&mut self.rapier, assembly, assembly.extra_passes());
-            for joint in assembly
-                .joints
-                .iter()
-                .filter(|joint| changed || joint.varies)
-            {
-                let members = joint.ends.iter().flatten();
-                let springs = members
-                    .map(|end| assembly.members[*end].springs)
-                    .fold(1.0, f32::max);
-                let now = Geometry::of(&self.rapier, &self.joints, joint.handle);
-                let tuned = tuning::tuned(&now, springs, dt, substep);
-                // Borrowing a joint mutably makes rapier rebuild its tables.
-                if tuned != now.live.data
-                    && let Some(live) = self.rapier.impulse_joints.get_mut(joint.handle, false)
-                {
-                    live.data = tuned;
-                }
+        }
+        for assembly in &mut self.assemblies {
+            if changed || assembly.is_awake(&self.rapier) {
+                assembly.loads.clear();
+                assembly.ask_for_effort(&mut self.rapier, self.max_substeps as usize, dt);
+                assembly.tune(&mut self.rapier, &mut self.joints, dt);
             }
         }
     }
 
-    /// Updates each awake joint's angle and load, restores the energy of free swings, and lists
-    /// overloaded joints. Call it after rapier's step, before the bodies' records are updated.
-    pub(in crate::world) fn measure_joints(&mut self, dt: f32) {
-        let substeps = self.substeps() as f32;
+    /// Notes what the awake assemblies bore. Call it after rapier's step, before the bodies' records
+    /// are updated.
+    pub(in crate::world) fn weigh_joints(&mut self, dt: f32) {
+        for assembly in &mut self.assemblies {
+            if assembly.is_awake(&self.rapier) {
+                assembly.weigh(&self.rapier, &self.registry.records, dt);
+            }
+        }
+        self.find_islands();
+    }
+
+    /// Follows the awake joints' angles, and corrects their energy. Call it once the
+    /// step will not be run again, before the bodies' records are updated.
+    pub(in crate::world) fn follow_joints(&mut self, dt: f32) {
+        self.cap_energy(dt);
         for assembly in &mut self.assemblies {
             if !assembly.is_awake(&self.rapier) {
                 continue;
             }
-            let touched = weigh_members(assembly, &self.rapier, &self.registry.records, dt);
-            let (mut turning, mut breakable) = ((!touched).then_some(0.0_f32), false);
-            for joint in &mut assembly.joints {
+            let mut fastest = 0.0_f32;
+            assembly.displaced = false;
+            for member in &assembly.members {
+                let body = &self.rapier.bodies[member.handle];
+                fastest = fastest.max(body.angvel().abs());
+                assembly.displaced |= body.is_ccd_active();
+            }
+            assembly.turned += 2.0 * fastest * dt;
+            let is_due = assembly.turned > MOST_TURN;
+            if is_due {
+                assembly.turned = 0.0;
+            }
+            let is_free = !assembly.touched && self.events.broken.is_empty();
+            let mut turning = is_free.then_some(fastest);
+            for joint in assembly.joints.iter().filter(|it| is_due || !it.is_plain) {
                 let now = Geometry::of(&self.rapier, &self.joints, joint.handle);
-                load::guess(joint, &mut assembly.members, &now, substeps, dt);
                 turning = turning.and_then(|fastest| Some(fastest.max(energy::free_turn(&now)?)));
-                let definition = &now.record.definition;
-                breakable |= definition.break_force.or(definition.break_torque).is_some();
-                let angle = now.angle_near(now.record.angle + now.speed_along(Jacobian::TURN) * dt);
+                let angle = now.angle_near(tuning::likely_angle(&now, dt));
                 self.joints.record_mut(joint.handle).angle = angle;
             }
-            load::settle(assembly, dt);
-            for joint in &assembly.joints {
-                self.joints.record_mut(joint.handle).load = joint.bearing.load;
-            }
-            if touched {
-                for member in &assembly.members {
-                    self.registry.records[slot_of(member.handle)].is_rubbing = true;
-                }
-            } else {
-                energy::keep(assembly, &mut self.rapier, turning, &self.registry.records);
-            }
-            if breakable {
-                let joints = assembly.joints.iter();
-                let broken =
-                    joints.filter_map(|it| overload(&self.rapier, &self.joints, it.handle));
-                self.events.broken.extend(broken);
-            }
-        }
-    }
-
-    /// Removes the joints that `measure_joints` found overloaded.
-    pub(in crate::world) fn break_joints(&mut self) {
-        for index in 0..self.events.broken.len() {
-            // Each is listed once, and none has been removed since.
-            self.unjoin(self.events.broken[index].joint).ok();
+            energy::keep(assembly, &mut self.rapier, turning, &self.registry.records);
         }
     }
 
     fn find_assemblies(&mut self) {
-        let found = assembly::find_all(&self.rapier, &self.joints);
-        for old in std::mem::replace(&mut self.assemblies, found) {
-            ask_for_passes(&mut self.rapier, &old, 0);
+        self.store_loads();
+        for old in std::mem::take(&mut self.assemblies) {
+            old.set_extra_effort(&mut self.rapier, 0, 0);
+            for member in &old.members {
+                self.registry.records[slot_of(member.handle)].assembly = None;
+            }
+        }
+        self.joints.forget_places();
+        self.assemblies = assembly::find_all(&self.rapier, &self.joints);
+        for (index, assembly) in self.assemblies.iter().enumerate() {
+            for member in &assembly.members {
+                self.registry.records[slot_of(member.handle)].assembly = Some(index);
+            }
+            for (own, joint) in assembly.joints.iter().enumerate() {
+                self.joints.record_mut(joint.handle).place = Some([index, own]);
+            }
         }
     }
 }
 
-/// Sets each member's `unexplained` to the impulse that its joints gave it in the step: its change
-/// in momentum, less gravity, forces and contacts. Returns whether a contact pushed any member.
-fn weigh_members(assembly: &mut Assembly, rapier: &Rapier, before: &[BodyRecord], dt: f32) -> bool {
-    let mut touched = false;
-    assembly.crowded = false;
-    for member in &mut assembly.members {
-        let body = &rapier.bodies[member.handle];
-        let before = &before[slot_of(member.handle)];
-        let Velocity {
-            linear: velocity,
-            angular: spin,
-        } = Velocity::undamped(body, dt);
-        let weight = rapier.gravity * body.gravity_scale() * body.mass();
-        let inertia = body.mass_properties().local_mprops.principal_inertia();
-        let mut contacts = Impulse::default();
-        for pair in pairs_of(rapier, body) {
-            add_impulse(&mut contacts, rapier, pair, member.handle);
-            let mut manifolds = pair.manifolds().iter();
-            assembly.crowded |= manifolds.any(|it| it.data.relative_dominance == 0);
+impl Assembly {
+    fn tune(&mut self, rapier: &mut Rapier, joints: &mut Joints, dt: f32) {
+        let substep = dt / self.island.substeps as f32;
+        let lies = self.touched && !self.anchored;
+        let gravity = if lies { rapier.gravity.length() } else { 0.0 };
+        let is_stale = std::mem::take(&mut self.needs_tuning);
+        let may_be_open = (self.displaced || is_stale) && self.island.substeps > USUAL_SUBSTEPS;
+        for joint in &self.joints {
+            if !(joint.varies || is_stale || may_be_open || (lies && !joint.is_plain)) {
+                continue;
+            }
+            let members = joint.ends.iter().flatten();
+            let springs = members.map(|end| self.members[*end].springs);
+            let now = Geometry::of(rapier, joints, joint.handle);
+            let mut tuned = tuning::tuned(&now, springs.fold(1.0, f32::max), dt, substep);
+            tuning::rub(&mut tuned, &now, gravity);
+            let stretch = self.stretch(substep);
+            let softness = closing::softness(&now, substep, stretch).filter(|_| may_be_open);
+            tuned.softness = softness.unwrap_or(rp::SpringCoefficients::joint_defaults());
+            self.needs_tuning |= lies || softness.is_some();
+            let strain = closing::strain(&now);
+            // Borrowing a joint mutably makes rapier rebuild its tables.
+            if tuned != now.live.data
+                && let Some(live) = rapier.impulse_joints.get_mut(joint.handle, false)
+            {
+                live.data = tuned;
+            }
+            joints.record_mut(joint.handle).strain = strain;
         }
-        touched |= contacts != Impulse::default();
-        member.turns = !body.is_rotation_locked();
-        member.unexplained = Impulse {
-            linear: (velocity - before.velocity.linear) * body.mass()
-                - (weight + body.user_force()) * dt
-                - contacts.linear,
-            angular: (spin - before.velocity.angular) * inertia
-                - body.user_torque() * dt
-                - contacts.angular,
-        };
-    }
-    touched
-}
-
-fn overload(
-    rapier: &Rapier,
-    joints: &Joints,
-    handle: rp::ImpulseJointHandle,
-) -> Option<BrokenJoint> {
-    let record = joints.record(handle);
-    let (joint, Load { force, torque }) = (&record.definition, record.load);
-    let breaks = joint.break_force.is_some_and(|most| force.length() > most)
-        || joint.break_torque.is_some_and(|most| torque.abs() > most);
-    breaks.then(|| BrokenJoint {
-        joint: joint_id_of(handle, joint.a.lineage),
-        a: joint.a,
-        b: joint.b,
-        point: Geometry::of(rapier, joints, handle).anchors[1],
-        force,
-        torque,
-    })
-}
-
-/// Asks rapier for extra solver passes. It applies them to the whole island, so setting them on one
-/// member is enough.
-fn ask_for_passes(rapier: &mut Rapier, assembly: &Assembly, passes: usize) {
-    let first = assembly.members[0].handle;
-    if (rapier.bodies.get(first)).is_some_and(|body| body.additional_pgs_iterations() != passes) {
-        rapier.bodies[first].set_additional_pgs_iterations(passes);
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use rapier2d::prelude as rp;
 
+use super::island::Islands;
 use crate::math::Vec2;
 use crate::model::Joint;
 use crate::world::rapier::{Rapier, handle_of, slot_of};
@@ -19,10 +20,16 @@ pub(crate) struct JointRecord {
     pub stance: [rp::Pose; 2],
     /// The rotation of `b` relative to `a` at which the joint's angle is 0.
     pub zero: rp::Rotation,
-    /// Its angle after the last step, which tells how many whole turns it has made.
+    /// Its angle of late, which tells how many whole turns it has made.
     pub angle: f32,
-    /// The mean force and torque on `b` in the last step in which it was awake.
+    /// Its [strain](super::closing) before the last step.
+    pub strain: f32,
+    /// The index of its assembly, and its own index there.
+    pub place: Option<[usize; 2]>,
+    /// Its load in the last step in which it was awake, unless its assembly has a newer one.
     pub load: Load,
+    /// Whether it breaks in this step, in which it bears `load` and no more.
+    pub is_breaking: bool,
 }
 
 /// The force that a joint applies to `b` at its anchor, and the torque about that anchor.
@@ -41,6 +48,7 @@ pub(crate) struct Joints {
     apart: BTreeMap<(usize, usize), usize>,
     /// Whether a joint, or the type or mass of a jointed body, has changed since the last step.
     pub changed: bool,
+    pub(super) islands: Islands,
 }
 
 impl Joints {
@@ -63,6 +71,12 @@ impl Joints {
     /// The number of slots: the most joints that have existed at once.
     pub(crate) fn slots(&self) -> usize {
         self.by_slot.len()
+    }
+
+    pub(super) fn forget_places(&mut self) {
+        for record in self.by_slot.iter_mut().flatten() {
+            record.place = None;
+        }
     }
 
     /// Oldest first.
@@ -90,7 +104,10 @@ impl Joints {
             stance,
             zero: stance[0].rotation.inverse() * stance[1].rotation,
             angle: 0.0,
+            strain: 0.0,
+            place: None,
             load: Load::default(),
+            is_breaking: false,
         });
         self.by_age.insert(self.made, handle);
         self.made += 1;

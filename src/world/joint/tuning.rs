@@ -4,12 +4,15 @@ use rapier2d::prelude as rp;
 
 use super::build::rest_length;
 use super::geometry::Geometry;
-use crate::model::{JointKind, Motor};
+use crate::model::{Joint, JointKind, Motor};
+use crate::world::jacobian::Jacobian;
 
 /// The gain of a velocity motor. It is so high that only `max_force` limits the motor.
 const MOTOR_GAIN: f32 = 1e9;
 /// A motor is at its target within this many metres or radians.
 const ON_TARGET: f32 = 1e-4;
+/// In metres: the friction torque in a hinge, over the weight that causes it.
+const FRICTION_ARM: f32 = 0.02;
 /// Half the widest range that a hinge is given, in radians. rapier knows an angle only up to whole
 /// turns, so it needs a gap between the limits in which to notice that one has been passed.
 const WIDEST_HALF_RANGE: f32 = 2.0;
@@ -19,10 +22,46 @@ const WIDEST_HALF_RANGE: f32 = 2.0;
 pub(super) fn varies(now: &Geometry<'_>) -> bool {
     let joint = &now.record.definition;
     joint.kind.spring().is_some()
-        || joint.motor.is_some_and(|motor| motor.target.is_some())
+        || (joint.motor)
+            .is_some_and(|motor| motor.target.is_some() || hinge_limits(joint).is_some())
         || joint
             .limits
             .is_some_and(|[min, max]| max - min > 2.0 * WIDEST_HALF_RANGE)
+}
+
+fn hinge_limits(joint: &Joint) -> Option<[f32; 2]> {
+    joint.limits.filter(|_| joint.kind == JointKind::Revolute)
+}
+
+/// Whether a joint gets friction while its assembly lies on something.
+pub(crate) fn has_friction(joint: &Joint) -> bool {
+    hinge_limits(joint).is_some() && joint.motor.is_none()
+}
+
+/// Gives a hinge with limits the friction that its lighter body's weight causes under `gravity`.
+/// Without it a ragdoll's loose limbs would swing for ever.
+pub(super) fn rub(data: &mut rp::GenericJoint, now: &Geometry<'_>, gravity: f32) {
+    let torque = FRICTION_ARM * now.bodies[0].mass().min(now.bodies[1].mass()) * gravity;
+    if torque > 0.0 && has_friction(&now.record.definition) {
+        brake(data, rp::JointAxis::AngX, torque);
+    } else if now.record.definition.motor.is_none() {
+        data.motor_axes.remove(rp::JointAxesMask::ANG_X);
+        data.motors[rp::JointAxis::AngX as usize] = rp::JointMotor::default();
+    }
+}
+
+/// Resists motion along `axis`, with a force or torque of at most `most`.
+pub(super) fn brake(data: &mut rp::GenericJoint, axis: rp::JointAxis, most: f32) {
+    data.set_motor_velocity(axis, 0.0, MOTOR_GAIN)
+        .set_motor_max_force(axis, most);
+}
+
+/// A guess of the joint's angle after a step of `dt` seconds, good to within half a turn.
+pub(super) fn likely_angle(now: &Geometry<'_>, dt: f32) -> f32 {
+    match hinge_limits(&now.record.definition) {
+        Some([min, max]) if max - min <= 2.0 * WIDEST_HALF_RANGE => min.midpoint(max),
+        _ => now.record.angle + now.speed_along(Jacobian::TURN) * dt,
+    }
 }
 
 /// rapier's joint, with its limits, motor and spring set for the coming step. `springs` is the
@@ -67,9 +106,9 @@ pub(super) fn drive(data: &mut rp::GenericJoint, now: &Geometry<'_>, dt: f32) {
 /// always gets limits that are symmetric about 0.
 fn limit_hinge(data: &mut rp::GenericJoint, now: &Geometry<'_>, [min, max]: [f32; 2], dt: f32) {
     let half = ((max - min) / 2.0).min(WIDEST_HALF_RANGE);
-    let heading_for = now.angle() + now.speed_along(now.free_jacobian()) * dt;
+    let heading_for = || now.angle() + now.speed_along(Jacobian::TURN) * dt;
     // If the range is too wide for rapier, enforce only the limit that the hinge is nearer to.
-    let middle = if heading_for > min.midpoint(max) && max - min > 2.0 * half {
+    let middle = if max - min > 2.0 * half && heading_for() > min.midpoint(max) {
         max - half
     } else {
         min + half
@@ -79,9 +118,27 @@ fn limit_hinge(data: &mut rp::GenericJoint, now: &Geometry<'_>, [min, max]: [f32
     data.set_limits(rp::JointAxis::AngX, [-half, half]);
 }
 
-/// The speed that a motor aims for. With a target position, that is capped so that the motor can
-/// still brake in time.
+/// The speed that a motor aims for in a step of `dt` seconds. rapier notices a hinge's limit only
+/// once it has been passed, and a strong motor then holds the hinge there. So the motor aims no
+/// farther than the limit.
 pub(crate) fn motor_speed(now: &Geometry<'_>, motor: Motor, dt: f32) -> f32 {
+    let speed = speed_to_target(now, motor, dt);
+    let Some(limits) = hinge_limits(&now.record.definition) else {
+        return speed;
+    };
+    let angle = now.angle();
+    let [least, most] = limits.map(|limit| limit - angle).map(|room| {
+        if room.abs() < ON_TARGET {
+            0.0
+        } else {
+            room / dt
+        }
+    });
+    speed.max(least).min(most)
+}
+
+/// A motor's own speed. With a target position, that is capped so that it can still brake in time.
+fn speed_to_target(now: &Geometry<'_>, motor: Motor, dt: f32) -> f32 {
     let Some(target) = motor.target else {
         return motor.speed;
     };

@@ -14,8 +14,13 @@ use crate::world::velocity::Velocity;
 const STILL_SPEED: f32 = 0.002;
 /// In metres a second squared: the pull of a slope of 0.06 degrees.
 const STILL_ACCELERATION: f32 = 0.01;
-/// In metres. Joints and contacts that pull against each other shake a body by less, without end.
-const SHAKE: f32 = 0.002;
+/// In metres. Joints, limits and contacts that pull against each other shake a body for ever, and
+/// make it crawl. It has settled once it stays this near a spot for `SETTLING_TIME`.
+const SHAKE: f32 = 0.02;
+/// The same for a body on which no friction acts, whose slightest swing is real.
+const FREE_SHAKE: f32 = 0.003;
+/// In seconds.
+const SETTLING_TIME: f32 = 1.0;
 
 /// A body's recent path.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,14 +32,19 @@ pub(crate) struct RecentMotion {
     /// The pose about which it may be shaking.
     spot_position: Vec2,
     spot_rotation: Vec2,
-    /// How often it has turned back while within `SHAKE` of that pose.
-    turns: u8,
+    /// For how many seconds it has stayed near that pose.
+    stayed: f32,
 }
 
 impl RecentMotion {
     pub(crate) fn shift(&mut self, by: Vec2) {
         self.position += by;
         self.spot_position += by;
+    }
+
+    /// To be called when it falls asleep, so that whatever wakes it has time to move it.
+    pub(crate) fn unsettle(&mut self) {
+        self.stayed = 0.0;
     }
 
     pub(super) fn extend(&mut self, now: &Motion, seconds: f32) {
@@ -44,31 +54,37 @@ impl RecentMotion {
         self.velocities = [self.velocities[1], Velocity { linear, angular }];
     }
 
-    /// Follows the stretch that `extend` added, and says whether the body only shakes on the spot.
-    /// A swing turns back once in one place, and a fall never.
-    pub(super) fn watch_shaking(&mut self, body: &rp::RigidBody) -> bool {
-        let radius = gyration_radius(body);
-        let [earlier, later] = self.velocities;
+    /// Follows the `seconds` that `extend` added, and says whether the body only shakes on the spot.
+    pub(super) fn has_settled(&mut self, body: &rp::RigidBody, rubs: bool, seconds: f32) -> bool {
         let strayed = self.position.distance(self.spot_position)
-            + self.rotation.distance(self.spot_rotation) * radius;
-        if strayed > SHAKE {
+            + self.rotation.distance(self.spot_rotation) * gyration_radius(body);
+        if strayed > if rubs { SHAKE } else { FREE_SHAKE } {
             (self.spot_position, self.spot_rotation) = (self.position, self.rotation);
-            self.turns = 0;
-        } else if earlier.linear.dot(later.linear)
-            + earlier.angular * later.angular * radius * radius
-            < 0.0
-        {
-            self.turns = self.turns.saturating_add(1);
+            self.stayed = 0.0;
+        } else {
+            // A body that gathers speed is setting out, however slowly.
+            let [earlier, later] = self.speeds(body);
+            if later - earlier < STILL_ACCELERATION * seconds / 2.0 {
+                self.stayed += seconds;
+            }
+            // The spot follows a crawl. If each body of a heap left its spot in its own time, they
+            // would never all be settled at once.
+            let share = (seconds / SETTLING_TIME).min(1.0);
+            self.spot_position = self.spot_position.lerp(self.position, share);
+            self.spot_rotation = self.spot_rotation.lerp(self.rotation, share);
         }
-        self.turns > 1
+        self.stayed >= SETTLING_TIME
     }
 
     /// Whether it is still on its way, for a body that no friction is bringing to a stop. Of two
     /// stretches, only one can hide a turning point.
     pub(super) fn is_moving(&self, body: &rp::RigidBody) -> bool {
+        self.speeds(body).iter().any(|speed| *speed > STILL_SPEED)
+    }
+
+    fn speeds(&self, body: &rp::RigidBody) -> [f32; 2] {
         let radius = gyration_radius(body);
-        let mut velocities = self.velocities.iter();
-        velocities.any(|it| it.linear.length() + it.angular.abs() * radius > STILL_SPEED)
+        (self.velocities).map(|it| it.linear.length() + it.angular.abs() * radius)
     }
 
     /// Whether a body that stands on one point is being rolled or tipped. One that rolls evenly is

@@ -1,9 +1,12 @@
-//! The one place that keeps a slow body awake.
+//! The one place that keeps a slow body awake, or lets a shaking one sleep.
 //!
 //! rapier puts to sleep whatever has moved at under 0.1 m/s for half a second. Every tenth of a
 //! second, each body that is about to be is checked, and one with a reason to go on gets its half
 //! second again. The reasons are read from the world as it is, so nothing is left to undo when a
 //! joint or a neighbour goes.
+//!
+//! A jointed body that only shakes on the spot is counted as slow for long enough, so that its
+//! island sleeps in the next step in which all of it happens to be slow.
 
 use std::time::Duration;
 
@@ -13,11 +16,11 @@ use super::calm::Calm;
 use super::support::{Groups, NOISE};
 use crate::snapshot::Snapshot;
 use crate::world::body::registry::Registry;
-use crate::world::collider::user_data::UserData;
-use crate::world::contact::points::pairs_of;
+use crate::world::contact::points::{is_conveyed, pairs_of};
+use crate::world::joint::assembly::Assembly;
 use crate::world::joint::geometry::Geometry;
 use crate::world::joint::table::Joints;
-use crate::world::joint::tuning::motor_speed;
+use crate::world::joint::tuning::{has_friction, motor_speed};
 use crate::world::rapier::Rapier;
 
 const CHECK_EVERY: Duration = Duration::from_millis(100);
@@ -39,6 +42,7 @@ impl Sleep {
         rapier: &mut Rapier,
         registry: &mut Registry,
         joints: &Joints,
+        assemblies: &[Assembly],
         snapshot: &Snapshot,
         dt: Duration,
     ) {
@@ -58,8 +62,16 @@ impl Sleep {
             let Some((body, handle)) = rapier.bodies.get_unknown_gen(slot as u32) else {
                 continue;
             };
-            // With nothing to rub on, even the smallest swing is real.
-            let is_shaking = std::mem::take(&mut record.is_rubbing) && recent.watch_shaking(body);
+            let lies = record.assembly.is_some_and(|it| assemblies[it].touched);
+            if lies
+                && recent.has_settled(body, rubs(rapier, joints, handle), seconds)
+                && body.activation().time_until_sleep.is_finite()
+                && !(is_driven(rapier, joints, handle) || is_conveyed(rapier, body))
+            {
+                let activation = rapier.bodies[handle].activation_mut();
+                activation.time_since_can_sleep = activation.time_until_sleep;
+                continue;
+            }
             let slow_for = body.activation().time_since_can_sleep;
             let time_left = body.activation().time_until_sleep - slow_for;
             if slow_for == 0.0 || time_left > until_next_check {
@@ -70,9 +82,9 @@ impl Sleep {
             // its neighbours' sake. Not asking again keeps a large pile cheap.
             let stays_awake = (is_jointed
                 && body.is_dynamic()
-                && ((!is_shaking && recent.is_moving(body)) || is_driven(rapier, joints, handle)))
+                && (recent.is_moving(body) || is_driven(rapier, joints, handle)))
                 || (time_left > 0.0
-                    && ((!is_shaking && recent.is_tipping(rapier, body, seconds))
+                    && (recent.is_tipping(rapier, body, seconds)
                         || (recent.is_moving(body) && is_conveyed(rapier, body))
                         || self.groups.is_drifting(rapier, handle)));
             if stays_awake {
@@ -80,6 +92,13 @@ impl Sleep {
             }
         }
     }
+}
+
+/// Whether friction acts on `body`, in a contact or in a joint.
+fn rubs(rapier: &Rapier, joints: &Joints, body: rp::RigidBodyHandle) -> bool {
+    let mut attached = rapier.impulse_joints_with(body);
+    pairs_of(rapier, &rapier.bodies[body]).next().is_some()
+        || attached.any(|(_, _, joint, _)| has_friction(&joints.record(joint).definition))
 }
 
 /// Whether a motor on `body` is getting anywhere, however slowly. A stalled one is not.
@@ -91,12 +110,5 @@ fn is_driven(rapier: &Rapier, joints: &Joints, body: rp::RigidBodyHandle) -> boo
             let progress = now.speed_along(now.motor_jacobian()) * wanted.signum();
             wanted != 0.0 && progress > NOISE.min(wanted.abs() / 2.0)
         })
-    })
-}
-
-fn is_conveyed(rapier: &Rapier, body: &rp::RigidBody) -> bool {
-    let mut colliders = pairs_of(rapier, body).flat_map(|pair| [pair.collider1, pair.collider2]);
-    colliders.any(|it| {
-        (rapier.colliders.get(it)).is_some_and(|it| UserData::of(it).surface_speed != 0.0)
     })
 }

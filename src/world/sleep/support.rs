@@ -5,7 +5,7 @@
 
 use rapier2d::prelude as rp;
 
-use crate::world::contact::points::pairs_of;
+use crate::world::contact::points::neighbours;
 use crate::world::rapier::{Rapier, slot_of};
 
 /// In metres or radians a second. Less is the solver's rounding, not motion.
@@ -46,7 +46,8 @@ impl Groups {
         let mut held = self.visit(rapier, body) == Support::Held;
         let mut next = first;
         while !held && let Some(&member) = self.visited.get(next) {
-            held = neighbours(rapier, member).any(|it| self.visit(rapier, it) == Support::Held);
+            held = neighbours(rapier, member, |_| true)
+                .any(|it| self.visit(rapier, it) == Support::Held);
             next += 1;
         }
         if held {
@@ -82,16 +83,4 @@ fn would_go_on(rapier: &Rapier, body: &rp::RigidBody) -> bool {
     // With damping it is coming to rest anyway.
     (body.linvel().length() > NOISE && body.linear_damping() == 0.0)
         || (body.angvel().abs() > NOISE && body.angular_damping() == 0.0)
-}
-
-/// The bodies that touch `body` or are joined to it, and `body` itself, each any number of times.
-fn neighbours(
-    rapier: &Rapier,
-    body: rp::RigidBodyHandle,
-) -> impl Iterator<Item = rp::RigidBodyHandle> {
-    let touching = pairs_of(rapier, &rapier.bodies[body])
-        .flat_map(|pair| [pair.collider1, pair.collider2])
-        .filter_map(|collider| rapier.colliders.get(collider)?.parent());
-    let joints = rapier.impulse_joints_with(body);
-    touching.chain(joints.flat_map(|(a, b, ..)| [a, b]))
 }

@@ -84,6 +84,16 @@ fn a_wrong_value_is_refused_with_its_key_and_its_line() {
         (r#"eps": 8"#, r#"eps": 0"#, ["line 3", "substeps"]),
         (r#"eps": 8"#, r#"eps": 65"#, ["substeps", "64"]),
         (r#"eps": 8"#, r#"eps": 2.5"#, ["substeps", "whole"]),
+        (
+            r#""substeps"#,
+            r#""max_substeps": 6, "substeps"#,
+            ["max_substeps", "8"],
+        ),
+        (
+            r#"eps": 8"#,
+            r#"eps": 8, "max_substeps": 65"#,
+            ["max_substeps", "64"],
+        ),
         ("false", "0", ["\"arm\"", "can_sleep must be true"]),
         ("true", "\"yes\"", ["\"gone\"", "lost must be true"]),
         ("1.5", "1e9", ["\"belt\"", "surface_speed"]),

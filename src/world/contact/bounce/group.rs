@@ -84,7 +84,7 @@ impl Group {
                 }
             }
             for (a, b, joint, live) in source.rapier.impulse_joints_with(body) {
-                if lists(a) && live.data.is_enabled() {
+                if lists(a) && live.data.is_enabled() && !source.joints.record(joint).is_breaking {
                     self.add_joint(
                         &Geometry::of(source.rapier, source.joints, joint),
                         [a, b],

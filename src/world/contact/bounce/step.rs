@@ -16,7 +16,7 @@ const LEAST_SPEED: f32 = 1e-3;
 
 impl World {
     /// To be called once rapier has this step's contacts, and before it solves them.
-    pub(in crate::world) fn bounce(&mut self, dt: f32) {
+    pub(in crate::world) fn bounce(&mut self, dt: f32, is_rerun: bool) {
         let group = &mut self.bounces;
         group.taken.clear();
         group.starts.clear();
@@ -37,7 +37,7 @@ impl World {
                 joints: &self.joints,
                 dt,
             };
-            if !group.gather(start, source) || is_for_rapier(group, &self.rapier) {
+            if !group.gather(start, source) || (!is_rerun && is_for_rapier(group, &self.rapier)) {
                 continue;
             }
             let weight = source.gravity_on(start).length() * source.substep();
