@@ -1,6 +1,7 @@
 use tickframe::JointType;
 use tickframe::prelude::*;
 
+use crate::linkages::hung_links;
 use crate::rig::*;
 use crate::support::*;
 
@@ -184,4 +185,27 @@ fn a_joint_tells_where_it_is_and_takes_new_limits() {
     rig.edit(slider).apply_force(vec2(-8.0, 6.0));
     rig.run(2);
     assert_at(rig.0.game().broken[0].force, vec2(8.0, -6.0), 0.1);
+}
+
+#[test]
+fn a_load_is_the_same_whenever_it_is_read_and_whatever_was_edited_since() {
+    type Edit = fn(&mut Rig, JointId, BodyId);
+    let edits: [Edit; 4] = [
+        |rig, _, last| _ = rig.edit(last).set_velocity(vec2(9.0, 9.0)),
+        |rig, _, last| rig.world().remove(last).unwrap(),
+        |rig, top, _| rig.world().set_limits(top, Some([-3.0, 3.0])).unwrap(),
+        |rig, _, _| rig.world().shift_origin(vec2(500.0, 0.0)).unwrap(),
+    ];
+    for edit in edits {
+        let [early, late] = [true, false].map(|reads_first| {
+            let mut rig = Rig::new();
+            let (top, last) = hung_links(&mut rig, 5, vec2(0.5, 0.0), Joint::revolute);
+            rig.run(40);
+            let first = reads_first.then(|| load(&rig, top));
+            edit(&mut rig, top, last);
+            first.unwrap_or_else(|| load(&rig, top))
+        });
+        assert!(early.0.length() > 1.0);
+        assert_eq!(early, late);
+    }
 }

@@ -3,6 +3,8 @@
 
 mod bodies;
 mod bounces;
+mod breaking;
+mod chains;
 mod character;
 mod character_properties;
 mod closed_forms;
@@ -10,9 +12,11 @@ mod contacts;
 mod determinism;
 mod editing;
 mod joints;
+mod linkages;
 mod loads;
 mod motors;
 mod queries;
+mod ragdolls;
 mod random_edits;
 mod reading;
 mod rig;

@@ -120,3 +120,49 @@ fn a_car_of_any_masses_sags_by_hookes_law_and_reaches_the_speed_of_its_wheels() 
         )
     });
 }
+
+#[test]
+fn a_strong_motor_stops_at_its_limit_and_sleeps_there() {
+    for_seeds(30, |rng| {
+        let mut rig = Rig::new();
+        let hz = any_rate(&mut rig, rng);
+        let (limit, speed) = (rng.range(0.2..1.5), pick(rng, &[-20.0, -2.0, 5.0, 20.0]));
+        let post = post(&mut rig);
+        let arm = rig.spawn(Body::dynamic(Shape::rect(1.5, 0.2)).at(0.75, 0.0));
+        let hinge = Joint::revolute(post, arm, Vec2::ZERO).limits(-limit, limit);
+        rig.join(hinge.motor(speed, 10_000.0));
+        let mut farthest = 0.0_f32;
+        for _ in 0..3 * hz {
+            rig.run(1);
+            farthest = farthest.max(rig.body(arm).angle().abs());
+        }
+        let (end, is_asleep) = (rig.body(arm).angle().abs(), rig.body(arm).is_asleep());
+        require(
+            farthest < limit + 0.005 && end > limit - 0.005 && is_asleep,
+            || {
+                format!(
+                    "{speed} rad/s to {limit}, {hz} Hz: {farthest}, then {end}, asleep {is_asleep}"
+                )
+            },
+        )
+    });
+}
+
+#[test]
+fn a_motor_on_a_long_arm_keeps_its_speed_while_it_carries_something() {
+    let mut rig = Rig::new();
+    let post = post(&mut rig);
+    let tray = rig.spawn(
+        Body::dynamic(Shape::rect(1.0, 0.2))
+            .at(4.0, 0.0)
+            .friction(1.0),
+    );
+    rig.spawn(
+        Body::dynamic(Shape::rect(0.2, 0.2))
+            .at(4.0, 0.2)
+            .friction(1.0),
+    );
+    rig.join(Joint::revolute(post, tray, Vec2::ZERO).motor(0.1, 1e6));
+    rig.run(120);
+    assert_near(rig.body(tray).angle(), 0.2, 0.02);
+}

@@ -113,21 +113,3 @@ fn a_rod_that_is_nearly_balanced_on_its_round_end_falls() {
     assert!(sleeps_within(&mut rig, rod, 900));
     assert_near(rig.at(rod).y, 0.1, 0.01);
 }
-
-#[test]
-fn a_chain_that_is_dropped_on_the_floor_falls_asleep() {
-    for links in [2_u8, 6, 15] {
-        let mut rig = Rig::new();
-        rig.floor();
-        let place = |index: f32| vec2(0.0, 1.0) + Vec2::from_angle(0.7) * index;
-        let link = |index: u8| {
-            let pose = Pose::new(place(f32::from(index) + 0.5), 0.7);
-            rig.spawn(Body::dynamic(Shape::rect(1.0, 0.2)).pose(pose))
-        };
-        let chain: Vec<BodyId> = (0..links).map(link).collect();
-        for (index, pair) in (1_u8..).zip(chain.windows(2)) {
-            rig.join(Joint::revolute(pair[0], pair[1], place(index.into())));
-        }
-        assert!(sleeps_within(&mut rig, chain[0], 420), "{links} links");
-    }
-}

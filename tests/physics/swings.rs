@@ -199,34 +199,6 @@ fn a_net_of_very_stiff_springs_stays_in_place() {
     }
 }
 
-/// The farthest that a heavy ball gets from the end of its light chain of 10.5 m.
-fn reach_of_heavy_chain(substeps: u32) -> f32 {
-    let mut rig = Rig::new();
-    rig.world().set_substeps(substeps).unwrap();
-    let mut last = post(&mut rig);
-    for index in 0..=20_u8 {
-        let start = f32::from(index) / 2.0;
-        let body = rig.spawn(match index {
-            20 => ball().at(10.5, 0.0).density(20.0),
-            _ => Body::dynamic(Shape::rect(0.5, 0.1)).at(start + 0.25, 0.0),
-        });
-        rig.join(Joint::revolute(last, body, vec2(start, 0.0)));
-        last = body;
-    }
-    let reaches = (0..600).map(|_| {
-        rig.run(1);
-        rig.at(last).length()
-    });
-    reaches.fold(0.0, f32::max)
-}
-
-#[test]
-fn a_light_chain_holds_a_heavy_ball() {
-    // Box2D v3 lets it get to 11.7 m.
-    assert!(reach_of_heavy_chain(4) < 11.7);
-    assert_near(reach_of_heavy_chain(16), 10.5, 0.03 * 10.5);
-}
-
 #[test]
 fn a_hinge_holds_at_limits_that_are_uneven_or_a_full_turn_apart() {
     for (min, max) in [(-PI, PI), (0.0, 2.0 * PI), (-5.5, 0.5), (-0.3, 2.5)] {
