@@ -68,6 +68,15 @@ impl Rapier {
         dt / self.integration_parameters.num_solver_iterations as f32
     }
 
+    /// The acceleration that gravity gives `body`.
+    pub(super) fn gravity_on(&self, body: &rp::RigidBody) -> rp::Vector {
+        if body.is_dynamic() {
+            self.gravity * body.gravity_scale()
+        } else {
+            rp::Vector::ZERO
+        }
+    }
+
     /// The substeps that `body` asks for. It gets more if a body in its island asks for more.
     pub(super) fn substeps_of(&self, body: &rp::RigidBody) -> usize {
         self.integration_parameters.num_solver_iterations + body.additional_solver_iterations()

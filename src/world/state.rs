@@ -9,7 +9,7 @@ use rapier2d::prelude as rp;
 use super::body::fall::FallLimit;
 use super::body::registry::Registry;
 use super::character::obstacle::Obstacle;
-use super::contact::bounce::group::Group;
+use super::contact::bounce::graph::Graph;
 use super::contact::event::Events;
 use super::contact::seam::table::Seams;
 use super::contact::sweep::movers::Sweeps;
@@ -72,8 +72,8 @@ pub struct World {
     pub(super) contacts: ContactTracker,
     /// Where the surface of one collider carries on in another.
     pub(super) seams: Seams,
-    /// Scratch space for the bodies that one impact reaches.
-    pub(super) bounces: Group,
+    /// Scratch space for the bodies that a step's impacts reach.
+    pub(super) bounces: Graph,
     /// The bodies that moved far in the last step.
     pub(super) sweeps: Sweeps,
     /// What the last step has to tell the game.
@@ -139,7 +139,7 @@ impl World {
             drag: None,
             events: Events::default(),
             seams: Seams::default(),
-            bounces: Group::default(),
+            bounces: Graph::default(),
             sweeps: Sweeps::default(),
             forced: Vec::new(),
             refused: None,

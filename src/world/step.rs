@@ -61,7 +61,9 @@ impl World {
         // This needs the list of newly placed bodies, which solving empties.
         self.find_seams();
         self.tune_joints(seconds);
-        self.solve(seconds, false);
+        // A rerun goes by the same answer, since rapier's tree is then a step ahead of the bodies.
+        let may_bounce = self.may_bounce(seconds);
+        self.solve(seconds, may_bounce, false);
         let mut reruns = 0;
         // A second run would lose the list of bodies that are no longer finite.
         while self.find_overloads(reruns)
@@ -70,7 +72,7 @@ impl World {
         {
             self.undo_motion();
             self.weaken_overloaded();
-            self.solve(seconds, true);
+            self.solve(seconds, may_bounce, true);
             reruns += 1;
         }
         self.end_edits(dt);
@@ -89,12 +91,10 @@ impl World {
     }
 
     /// Finds the contacts, and moves the bodies through a step of `dt` seconds.
-    fn solve(&mut self, dt: f32, is_rerun: bool) {
+    fn solve(&mut self, dt: f32, may_bounce: bool, is_rerun: bool) {
         self.rapier.bounced.clear();
-        if self.registry.needs().bounces > 0 {
-            // A step in which no time passes finds the contacts, and moves nothing.
-            self.run_rapier(0.0, dt);
-            self.rapier.integration_parameters.dt = dt;
+        self.bounces.launches.clear();
+        if may_bounce {
             self.bounce(dt, is_rerun);
         }
         self.run_rapier(dt, dt);
@@ -119,10 +119,11 @@ impl World {
     }
 
     /// Lets `seconds` pass in rapier, as part of a step of `dt` seconds.
-    fn run_rapier(&mut self, seconds: f32, dt: f32) {
+    pub(super) fn run_rapier(&mut self, seconds: f32, dt: f32) {
         self.rapier.integration_parameters.dt = seconds;
         let hooks = Hooks {
             dt,
+            reach: self.rapier.integration_parameters.prediction_distance(),
             joints: &self.joints,
             seams: &self.seams,
         };

@@ -21,6 +21,30 @@ impl Velocity {
         }
     }
 
+    /// The velocity with which a body sets out on a step of `dt` seconds. rapier works out that of a
+    /// kinematic body with a target only during the step.
+    #[inline]
+    pub(super) fn ahead(body: &rp::RigidBody, dt: f32) -> Self {
+        if body.body_type() != rp::RigidBodyType::KinematicPositionBased {
+            return Self::of(body);
+        }
+        let (now, next, center) = (
+            body.position(),
+            body.next_position(),
+            body.local_center_of_mass(),
+        );
+        Self {
+            linear: (next * center - now * center) / dt,
+            angular: (next.rotation * now.rotation.inverse()).angle() / dt,
+        }
+    }
+
+    /// The most that any point of `body` moves with it, in metres a second.
+    #[inline]
+    pub(super) fn top_speed(self, body: &rp::RigidBody) -> f32 {
+        self.linear.length() + self.angular.abs() * body.mass_properties().max_extent()
+    }
+
     /// The velocity as the solver left it, before rapier damped it for a step of `dt` seconds.
     pub(super) fn undamped(body: &rp::RigidBody, dt: f32) -> Self {
         Self {

@@ -1,3 +1,4 @@
+use tickframe::Rng;
 use tickframe::prelude::*;
 
 use crate::rig::*;
@@ -83,6 +84,53 @@ fn an_impact_runs_through_a_row_of_balls_and_back_from_a_wall() {
 }
 
 #[test]
+fn an_impact_runs_through_a_row_of_any_length() {
+    for count in [63_u16, 64, 65, 300, 2000] {
+        let mut rig = Rig::weightless();
+        rig.spawn(elastic(ball().at(-1.5, 0.0).velocity(4.0, 0.0)));
+        let row = (0..count).map(|x| rig.spawn(elastic(ball().at(x.into(), 0.0))));
+        let last = row.last().unwrap();
+        rig.run(20);
+        assert_near(rig.body(last).velocity().x, 4.0, 0.01);
+        assert_near(energy(&rig), rig.body(last).mass() * 8.0, 0.02);
+    }
+}
+
+#[test]
+fn a_ball_bounces_off_a_heap_of_any_size_as_off_the_ground() {
+    for count in [1_u16, 60, 70, 190] {
+        let mut rig = Rig::new();
+        rig.floor();
+        for x in 0..count {
+            rig.spawn(Body::dynamic(Shape::rect(0.5, 1.0)).at(f32::from(x) / 2.0, 0.5));
+        }
+        let ball = Body::dynamic(Shape::circle(0.2)).at(0.0, 4.2).density(5.0);
+        let ball = rig.spawn(ball.restitution(1.6));
+        rig.run(55);
+        while rig.body(ball).velocity().y > 0.0 {
+            rig.run(1);
+        }
+        assert_near(rig.at(ball).y - 1.2, 3.0 * 0.64, 0.1);
+    }
+}
+
+#[test]
+fn a_restitution_that_nothing_meets_changes_no_result() {
+    let hash = |restitution: f32| {
+        let mut rig = Rig::new();
+        rig.floor();
+        for cell in 0..40_u8 {
+            let at = vec2(f32::from(cell % 5) * 1.1, f32::from(cell) * 0.3 + 1.0);
+            rig.spawn(block().pose(Pose::new(at, 0.1)));
+        }
+        rig.spawn(ball().at(0.0, 500.0).restitution(restitution));
+        rig.run(240);
+        rig.0.world().state_hash()
+    };
+    assert_eq!(hash(0.9), hash(0.0));
+}
+
+#[test]
 fn a_cradle_on_ropes_sends_its_last_ball_as_high_as_the_first_fell() {
     let mut rig = Rig::new();
     let post = post(&mut rig);
@@ -134,11 +182,34 @@ fn an_elastic_gas_of_any_shapes_keeps_its_energy() {
 }
 
 #[test]
+fn an_elastic_gas_under_gravity_keeps_its_energy_for_an_hour() {
+    let (mut rig, mut rng) = (Rig::new(), Rng::new(1));
+    room(&mut rig, elastic);
+    for cell in 0..25_u8 {
+        let at = vec2(f32::from(cell % 5) - 2.0, f32::from(cell / 5) + 1.1) * 1.6;
+        let ball = elastic(Body::dynamic(Shape::circle(0.25)).pose(at));
+        rig.spawn(ball.velocity(rng.range(-5.0..5.0), rng.range(-5.0..5.0)));
+    }
+    // The drift is steady, so a tenth of the time may have a tenth of the hour's 95 to 102%.
+    let start = energy(&rig);
+    rig.run(6 * 3600);
+    let share = energy(&rig) / start;
+    assert!((0.995..1.002).contains(&share), "{share}");
+}
+
+#[test]
 fn an_elastic_ball_bounces_to_the_same_height_for_a_minute() {
     for_seeds(16, |rng| {
         let mut rig = Rig::new();
         let hz = any_rate(&mut rig, rng);
-        room(&mut rig, elastic);
+        if rng.chance(0.5) {
+            room(&mut rig, elastic);
+        } else {
+            let tile = Body::fixed(Shape::rect(1.0, 1.0));
+            for x in [-1.0, 0.0, 1.0] {
+                rig.spawn(elastic(tile.clone().at(x, -0.5)));
+            }
+        }
         let (radius, drop) = (rng.range(0.05..0.6), rng.range(1.0..8.0));
         let ball = rig.spawn(elastic(
             Body::dynamic(Shape::circle(radius)).at(0.0, drop + radius),

@@ -47,10 +47,11 @@ impl World {
             order,
             color: body.look.is_none().then_some(color),
             can_sleep: body.can_sleep,
-            needs: Needs::of(body.bullet, &body.colliders),
             ..BodyRecord::default()
         };
         self.registry.add(slot, record);
+        let needs = Needs::of(&self.rapier.bodies[handle], &body.colliders);
+        self.registry.set_needs(slot, needs);
         self.registry.records[slot].copy_motion(&self.rapier.bodies[handle]);
 
         let id = self.id(handle);

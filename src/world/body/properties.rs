@@ -203,7 +203,7 @@ impl BodyMut<'_> {
 
     /// To be called once rapier has `colliders`.
     fn note_colliders(&mut self, colliders: Arc<[Collider]>) {
-        let needs = Needs::of(self.read().is_bullet(), &colliders);
+        let needs = Needs::of(self.read().rigid, &colliders);
         let (world, handle, slot) = (&mut *self.world, self.handle, slot_of(self.handle));
         world.registry.set_needs(slot, needs);
         world.refresh_joints_of(handle);

@@ -10,6 +10,7 @@ use rapier2d::prelude as rp;
 use crate::graphics::Color;
 use crate::id::BodyId;
 use crate::math::Vec2;
+use crate::math::bits::BitSet;
 use crate::model::Collider;
 use crate::world::character::stride::Walker;
 use crate::world::sleep::balance::RecentMotion;
@@ -17,28 +18,25 @@ use crate::world::velocity::Velocity;
 
 const DEPARTED_KEPT: usize = 1024;
 
-/// How many bodies need each stage of a step that most worlds can do without.
+/// What about a body calls for a stage of a step that most bodies can do without.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Needs {
-    pub bullets: u32,
-    pub sensors: u32,
-    pub bounces: u32,
+    /// It is a bullet, or has a sensor.
+    sweeps: bool,
+    /// It has a solid collider with restitution.
+    bounces: bool,
+    /// It has a solid collider, and is not dynamic.
+    is_obstacle: bool,
 }
 
 impl Needs {
-    pub(crate) fn of(bullet: bool, colliders: &[Collider]) -> Self {
-        let mut solid = colliders.iter().filter(|collider| !collider.sensor);
+    pub(crate) fn of(body: &rp::RigidBody, colliders: &[Collider]) -> Self {
+        let solid = || colliders.iter().filter(|collider| !collider.sensor);
         Self {
-            bullets: bullet.into(),
-            sensors: colliders.iter().any(|collider| collider.sensor).into(),
-            bounces: solid.any(|collider| collider.restitution > 0.0).into(),
+            sweeps: body.is_ccd_enabled() || colliders.iter().any(|collider| collider.sensor),
+            bounces: solid().any(|collider| collider.restitution > 0.0),
+            is_obstacle: !body.is_dynamic() && solid().next().is_some(),
         }
-    }
-
-    fn exchange(&mut self, old: Self, new: Self) {
-        self.bullets = self.bullets + new.bullets - old.bullets;
-        self.sensors = self.sensors + new.sensors - old.sensors;
-        self.bounces = self.bounces + new.bounces - old.bounces;
     }
 }
 
@@ -65,8 +63,6 @@ pub(crate) struct BodyRecord {
     pub velocity_before: Velocity,
     /// Whether it may sleep, if the world lets anything.
     pub can_sleep: bool,
-    /// To be changed through [`Registry::set_needs`].
-    pub needs: Needs,
     /// Whether it was spawned, teleported or reshaped since rapier last indexed it.
     pub unindexed: bool,
     /// `None` until it first walks.
@@ -89,7 +85,10 @@ pub(crate) struct Registry {
     by_age: BTreeSet<(u64, u32)>,
     /// The same, for each name.
     by_name: BTreeMap<Arc<str>, BTreeSet<(u64, u32)>>,
-    needs: Needs,
+    /// The slots of the bodies that have each of the [`Needs`].
+    pub swept: BitSet,
+    pub bouncy: BitSet,
+    pub obstacles: BitSet,
     /// The last few named bodies to be removed, for error messages.
     departed: VecDeque<Departed>,
 }
@@ -116,7 +115,6 @@ impl Registry {
         if let Some(name) = &record.name {
             self.by_name.entry(name.clone()).or_default().insert(key);
         }
-        self.needs.exchange(Needs::default(), record.needs);
         self.records[slot] = record;
         self.spawned += 1;
     }
@@ -126,7 +124,7 @@ impl Registry {
         let record = std::mem::take(&mut self.records[slot]);
         let key = (record.order, slot as u32);
         self.by_age.remove(&key);
-        self.needs.exchange(record.needs, Needs::default());
+        self.set_needs(slot, Needs::default());
         if let Some(name) = &record.name {
             self.departed.truncate(DEPARTED_KEPT - 1);
             self.departed.push_front(Departed {
@@ -165,13 +163,14 @@ impl Registry {
         found.map(|it| &it.name)
     }
 
-    /// The sum over all bodies.
-    pub(crate) fn needs(&self) -> Needs {
-        self.needs
-    }
-
     pub(crate) fn set_needs(&mut self, slot: usize, needs: Needs) {
-        let old = std::mem::replace(&mut self.records[slot].needs, needs);
-        self.needs.exchange(old, needs);
+        for (slots, is_member) in [
+            (&mut self.swept, needs.sweeps),
+            (&mut self.bouncy, needs.bounces),
+            (&mut self.obstacles, needs.is_obstacle),
+        ] {
+            slots.grow(slot + 1);
+            slots.set(slot, is_member);
+        }
     }
 }

@@ -24,6 +24,8 @@ const LEAVING_SPEED: f32 = 0.1;
 
 pub(crate) struct Hooks<'a> {
     pub dt: f32,
+    /// The metres within which rapier makes a contact between bodies at rest.
+    pub reach: f32,
     pub joints: &'a Joints,
     pub seams: &'a Seams,
 }
@@ -83,6 +85,10 @@ impl rp::PhysicsHooks for Hooks<'_> {
         let mut normal = *manifold.normal;
         let was_solid = *manifold.user_data != 0;
         let contacts = &mut *manifold.solver_contacts;
+        // rapier adds farther points only when time passes, so `bounce` would not have seen them.
+        if *manifold.restitution > 0.0 {
+            contacts.retain(|contact| contact.dist < self.reach);
+        }
         let pieces = [manifold.manifold.subshape1, manifold.manifold.subshape2];
         for (own, other, piece, sign) in [(a, b, pieces[1], 1.0), (b, a, pieces[0], -1.0)] {
             let on_own = |contact: &rp::SolverContact| {

@@ -1,6 +1,7 @@
 //! Contacts: filtering them, correcting rapier's ghost collisions, restitution and tunnelling, and
 //! reporting them to the game.
 
+mod approach;
 pub(super) mod bounce;
 pub(super) mod collector;
 pub(super) mod event;

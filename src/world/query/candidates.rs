@@ -26,6 +26,12 @@ impl<'a> Candidate<'a> {
         Placed::new(self.collider.shape(), self.pose)
     }
 
+    /// Whether the two are on different bodies, and their layers let them meet.
+    pub(crate) fn may_meet(&self, other: Self) -> bool {
+        self.owner != other.owner
+            && (self.collider.collision_groups()).test(other.collider.collision_groups())
+    }
+
     pub(crate) fn bounds(&self) -> rp::Aabb {
         self.collider.shape().compute_aabb(&self.pose)
     }

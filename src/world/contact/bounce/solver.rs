@@ -1,104 +1,65 @@
-//! A sequential impulse solver for an impact among a few bodies. It runs in rounds, called waves.
+//! A sequential impulse solver that follows an impact outwards in rounds, called waves.
 //!
-//! In each wave, all closing contacts with restitution rebound together, while joints and inelastic
-//! contacts stay rigid. That may set the next contact closing, so an impact travels along a row of
-//! balls as in Newton's cradle.
+//! In each wave, the closing contacts with restitution rebound together, while the joints and
+//! inelastic contacts around them stay rigid. That may set the next contact closing, so an impact
+//! travels along a row of balls as in Newton's cradle. What is left when it fades goes to rapier.
 
-use crate::math::Vec2;
-use crate::world::jacobian::{InverseMass, Jacobian};
-use crate::world::velocity::Velocity;
+use super::graph::{Constraint, Graph, Law, SolverBody, Source};
 
-/// The budget of constraint updates for one wave. A small group thus gets enough iterations to
-/// converge.
+/// The budget of constraint updates for one wave, in which one that changes nothing counts an eighth.
+/// A small wave thus gets enough passes to converge.
 const WORK_A_WAVE: usize = 1600;
+const LEAST_PASSES: usize = 8;
+/// A wave reaches on through rigid constraints until it has so many. Its passes carry an impulse no
+/// farther than that.
+const WAVE_SIZE: usize = 128;
+/// The most times that a contact point bounces in a step.
+const MOST_BOUNCES: u32 = 16;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct SolverBody {
-    pub inverse_mass: InverseMass,
-    pub velocity: Velocity,
-    pub gravity: Vec2,
-    /// How far it is to be moved, to undo an overlap.
-    pub shift: Vec2,
+/// Which closing contacts bounce.
+#[derive(Clone, Copy)]
+pub(super) struct Threshold {
+    /// A bounce must leave faster than this, in metres a second.
+    pub least_speed: f32,
+    /// The contact must be made within so many seconds.
+    pub horizon: f32,
 }
 
-/// The kind of a constraint.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Law {
-    Contact {
-        restitution: f32,
-        /// The separation in metres, negative for penetration.
-        gap: f32,
-    },
-    /// Must come directly after its contact in the list of constraints.
-    Friction {
-        coefficient: f32,
-        surface_speed: f32,
-    },
-    /// Holds the speed along the Jacobian constant, with a total impulse within `bounds`.
-    Joint { bounds: [f32; 2] },
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Constraint {
-    pub bodies: [usize; 2],
-    pub jacobian: Jacobian,
-    pub law: Law,
-    /// The sum of its impulses in all waves.
-    pub total: f32,
-    /// Its greatest closing speed in any wave.
+/// A contact point that is about to bounce.
+#[derive(Clone, Copy)]
+pub(super) struct Bounce {
     pub closing: f32,
-    /// The effective mass along the Jacobian.
-    mass: f32,
-    /// In this wave: its speed at the start, the speed that it must reach, and its impulse.
-    before: f32,
-    target: f32,
-    impulse: f32,
+    pub restitution: f32,
+    pub gap: f32,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Solver {
-    pub bodies: Vec<SolverBody>,
-    pub constraints: Vec<Constraint>,
-    /// The constraints that take part in this wave.
-    active: Vec<usize>,
-}
-
-impl Solver {
-    pub(super) fn clear(&mut self) {
-        self.bodies.clear();
-        self.constraints.clear();
+impl Graph {
+    /// The bounces of the open body at `place`.
+    pub(super) fn bounces_of(
+        &self,
+        place: usize,
+        threshold: Threshold,
+    ) -> impl Iterator<Item = Bounce> {
+        let first = self.bodies[place].first;
+        let constraints = std::iter::successors(first, move |index| self.next_of(place, *index));
+        constraints.filter_map(move |index| self.bounce_of(index as usize, threshold))
     }
 
-    pub(super) fn add(&mut self, bodies: [usize; 2], jacobian: Jacobian, law: Law) {
-        let response =
-            jacobian.response(jacobian, bodies.map(|body| self.bodies[body].inverse_mass));
-        self.constraints.push(Constraint {
-            bodies,
-            jacobian,
-            law,
-            total: 0.0,
-            closing: 0.0,
-            mass: if response > 0.0 {
-                response.recip()
-            } else {
-                0.0
-            },
-            before: 0.0,
-            target: 0.0,
-            impulse: 0.0,
-        });
-    }
-
-    /// Runs waves until nothing bounces, up to a limit. A contact does not bounce if it closes
-    /// slower than `least_speed`, or would take longer than `horizon` seconds to touch.
-    pub(super) fn solve(&mut self, least_speed: f32, horizon: f32) {
-        self.back_out(least_speed);
-        for _ in 0..16 + 2 * self.bodies.len() {
-            let Some((fastest, restitution)) = self.begin_wave(least_speed, horizon) else {
-                return;
-            };
-            for _ in 0..(WORK_A_WAVE / self.active.len()).max(8) {
-                if self.relax() < 1e-6 * fastest {
+    /// Runs waves from the body at `start` until nothing bounces.
+    pub(super) fn solve(&mut self, start: usize, threshold: Threshold, source: Source<'_>) {
+        self.active.clear();
+        self.front.clear();
+        self.wave += 1;
+        self.reach(start);
+        while self.gather_wave(threshold, source) {
+            let (fastest, restitution) = self.aim(threshold);
+            // The more of an impact is kept, the less of it may be lost to haste.
+            let tolerance = fastest * (1e-4 * (1.0 - restitution)).max(1e-6);
+            let (mut passes, mut work) = (0, 0);
+            while passes < LEAST_PASSES || work < WORK_A_WAVE {
+                let (changes, greatest) = self.relax();
+                (passes, work) = (passes + 1, work + changes + self.active.len() / 8);
+                if greatest <= tolerance {
                     break;
                 }
             }
@@ -106,156 +67,231 @@ impl Solver {
         }
     }
 
-    /// Moves each penetrating body back to the surface that it hit, with the speed that it had
-    /// there. rapier would push the bodies apart, which adds energy and jostles those behind.
-    fn back_out(&mut self, least_speed: f32) {
-        for index in 0..self.constraints.len() {
-            let Constraint {
-                bodies,
-                jacobian,
-                law,
-                ..
-            } = self.constraints[index];
-            let Law::Contact { restitution, gap } = law else {
-                continue;
-            };
-            let depth = -self.after_shifts(index, gap);
-            if restitution == 0.0 || depth <= 0.0 || -self.speed(index) <= least_speed {
-                continue;
-            }
-            let inwards = [jacobian.linear, -jacobian.linear];
-            let speeds = [0, 1].map(|end| {
-                let body = &self.bodies[bodies[end]];
-                if body.inverse_mass.linear > 0.0 {
-                    body.velocity.linear.dot(inwards[end]).max(0.0)
-                } else {
-                    0.0
-                }
-            });
-            for end in [0, 1].into_iter().filter(|end| speeds[*end] > least_speed) {
-                let (body, speed) = (&mut self.bodies[bodies[end]], speeds[end]);
-                let way = depth * speed / (speeds[0] + speeds[1]);
-                let squared = speed * speed - 2.0 * body.gravity.dot(inwards[end]) * way;
-                if squared > 0.0 {
-                    body.shift -= inwards[end] * way;
-                    body.velocity.linear += inwards[end] * (squared.sqrt() - speed);
-                }
-            }
+    fn next_of(&self, place: usize, index: u32) -> Option<u32> {
+        let constraint = &self.constraints[index as usize];
+        constraint.next[usize::from(constraint.bodies[1] == place)]
+    }
+
+    fn bounce_of(&self, index: usize, threshold: Threshold) -> Option<Bounce> {
+        let Law::Contact { restitution, .. } = self.constraints[index].law else {
+            return None;
+        };
+        let (closing, gap) = (-self.speed(index), self.gap(index));
+        let bounces = closing * restitution > threshold.least_speed
+            && gap < closing * threshold.horizon
+            && self.constraints[index].progress.bounces < MOST_BOUNCES;
+        bounces.then_some(Bounce {
+            closing,
+            restitution,
+            gap,
+        })
+    }
+
+    /// Adds a body to the wave's front, if it is dynamic and not yet there.
+    fn reach(&mut self, place: usize) {
+        let body = &mut self.bodies[place];
+        if body.inverse_mass.linear > 0.0
+            && std::mem::replace(&mut body.wave, self.wave) != self.wave
+        {
+            self.front.push(place);
         }
     }
 
-    /// A contact's `gap` once its bodies have been moved by their `shift`.
-    fn after_shifts(&self, index: usize, gap: f32) -> f32 {
-        let Constraint {
-            bodies: [a, b],
-            jacobian,
-            ..
-        } = self.constraints[index];
-        gap + jacobian
-            .linear
-            .dot(self.bodies[b].shift - self.bodies[a].shift)
+    /// Chooses the constraints of the wave, outwards from its front. Says whether any bounces.
+    fn gather_wave(&mut self, threshold: Threshold, source: Source<'_>) -> bool {
+        let (mut next, mut bounces) = (0, false);
+        let set_out = self.front.len();
+        while let Some(&place) = self.front.get(next).filter(|_| bounces || next < set_out) {
+            self.open(place, source);
+            let mut link = self.bodies[place].first;
+            while let Some(index) = link.map(|index| index as usize) {
+                link = self.next_of(place, index as u32);
+                if std::mem::replace(&mut self.constraints[index].progress.wave, self.wave)
+                    == self.wave
+                {
+                    continue;
+                }
+                let Constraint { bodies, law, .. } = self.constraints[index];
+                let is_rigid = matches!(
+                    law,
+                    Law::Joint { .. }
+                        | Law::Contact {
+                            restitution: 0.0,
+                            ..
+                        }
+                );
+                if self.bounce_of(index, threshold).is_some() {
+                    bounces = true;
+                    self.active.extend([index, index + 1]);
+                } else if is_rigid && self.active.len() < WAVE_SIZE {
+                    self.active.push(index);
+                } else {
+                    continue;
+                }
+                bodies.into_iter().for_each(|body| self.reach(body));
+            }
+            next += 1;
+        }
+        bounces
     }
 
-    /// Chooses the wave's constraints and their target speeds. Returns the greatest closing speed
-    /// and restitution, or `None` if nothing bounces.
-    fn begin_wave(&mut self, least_speed: f32, horizon: f32) -> Option<(f32, f32)> {
-        self.active.clear();
-        let (mut fastest, mut bounciest, mut bounces) = (0.0_f32, 0.0_f32, false);
-        for index in 0..self.constraints.len() {
-            let speed = self.speed(index);
+    /// Sets the target speeds of the wave. Returns its greatest closing speed and restitution.
+    fn aim(&mut self, threshold: Threshold) -> (f32, f32) {
+        for place in 0..self.active.len() {
+            self.back_out(self.active[place], threshold);
+        }
+        let (mut fastest, mut bounciest) = (0.0_f32, 0.0_f32);
+        for &index in &self.active {
+            let (speed, gap) = (self.speed(index), self.gap(index));
             let Constraint {
                 bodies: [a, b],
                 jacobian,
                 law,
-                total,
+                progress,
                 ..
-            } = self.constraints[index];
-            let target = match law {
-                Law::Contact { restitution, gap } => {
-                    let gap = self.after_shifts(index, gap);
-                    // The least closing speed that crosses the gap within `horizon`.
-                    let slack = gap.max(0.0) / horizon;
-                    bounces = restitution > 0.0 && -speed > least_speed.max(slack);
-                    if bounces {
-                        (fastest, bounciest) = (fastest.max(-speed), bounciest.max(restitution));
-                        let closing = &mut self.constraints[index].closing;
-                        *closing = closing.max(-speed);
-                        let pull =
-                            (self.bodies[a].gravity - self.bodies[b].gravity).dot(jacobian.linear);
-                        let fall = if total == 0.0 {
-                            pull.max(0.0) * gap
-                        } else {
-                            0.0
-                        };
-                        Some(rebound(speed, restitution, fall))
+            } = &mut self.constraints[index];
+            progress.target = match *law {
+                // It may close as fast as crosses its gap within the horizon.
+                Law::Contact {
+                    restitution: 0.0, ..
+                } => speed.min(-gap.max(0.0) / threshold.horizon),
+                Law::Contact { restitution, .. } => {
+                    (fastest, bounciest) = (fastest.max(-speed), bounciest.max(restitution));
+                    let pull =
+                        (self.bodies[*a].gravity - self.bodies[*b].gravity).dot(jacobian.linear);
+                    let fall = if progress.bounces == 0 {
+                        pull.max(0.0) * gap
                     } else {
-                        (restitution == 0.0).then_some(speed.min(-slack))
-                    }
+                        0.0
+                    };
+                    progress.closing = progress.closing.max(-speed);
+                    progress.bounces += 1;
+                    rebound(speed, restitution, fall)
                 }
-                Law::Friction { surface_speed, .. } => bounces.then_some(surface_speed),
-                Law::Joint { .. } => Some(speed),
+                Law::Friction { surface_speed, .. } => surface_speed,
+                Law::Joint { .. } => speed,
             };
-            if let Some(target) = target {
-                let constraint = &mut self.constraints[index];
-                (constraint.before, constraint.target, constraint.impulse) = (speed, target, 0.0);
-                self.active.push(index);
-            }
+            (progress.before, progress.impulse) = (speed, 0.0);
         }
-        (fastest > 0.0).then_some((fastest, bounciest))
+        (fastest, bounciest)
     }
 
-    /// One pass of projected Gauss-Seidel. Returns the greatest change of speed that it made.
-    fn relax(&mut self) -> f32 {
-        let mut greatest = 0.0_f32;
+    /// Moves the bodies of a bouncing contact back to where they met, with the speed that they had
+    /// there. rapier would push them apart, which adds energy and jostles those behind. Moving a
+    /// jointed body would open its joints.
+    fn back_out(&mut self, index: usize, threshold: Threshold) {
+        let Some(Bounce { closing, gap, .. }) = self.bounce_of(index, threshold) else {
+            return;
+        };
+        // An overlap that is deeper than a step's travel did not come from this impact.
+        if gap >= 0.0 || -gap > 2.0 * closing * threshold.horizon {
+            return;
+        }
+        let Constraint {
+            bodies, jacobian, ..
+        } = self.constraints[index];
+        let inwards = [jacobian.linear, -jacobian.linear];
+        // Only a body that came here by its own motion, and not by this step's bounces, goes back.
+        let speeds = [0, 1].map(|end| {
+            let body = &self.bodies[bodies[end]];
+            let is_free = body.is_open && !body.is_jointed && !body.has_bounced;
+            if is_free {
+                body.velocity.linear.dot(inwards[end]).max(0.0)
+            } else {
+                0.0
+            }
+        });
+        for end in [0, 1]
+            .into_iter()
+            .filter(|end| speeds[*end] > threshold.least_speed)
+        {
+            let (body, speed) = (&mut self.bodies[bodies[end]], speeds[end]);
+            let way = -gap * speed / (speeds[0] + speeds[1]);
+            let squared = speed * speed - 2.0 * body.gravity.dot(inwards[end]) * way;
+            if squared > 0.0 {
+                body.shift -= inwards[end] * way;
+                body.velocity.linear += inwards[end] * (squared.sqrt() - speed);
+            }
+        }
+    }
+
+    /// A contact's gap once its bodies have been moved by their `shift`. Other constraints have none.
+    fn gap(&self, index: usize) -> f32 {
+        let Constraint {
+            bodies: [a, b],
+            jacobian,
+            law,
+            ..
+        } = &self.constraints[index];
+        let Law::Contact { gap, .. } = law else {
+            return 0.0;
+        };
+        gap + jacobian
+            .linear
+            .dot(self.bodies[*b].shift - self.bodies[*a].shift)
+    }
+
+    /// One pass of projected Gauss-Seidel. Returns how many speeds it changed, and the greatest change.
+    fn relax(&mut self) -> (usize, f32) {
+        let (mut changes, mut greatest) = (0, 0.0_f32);
         for place in 0..self.active.len() {
             let index = self.active[place];
-            let constraint = self.constraints[index];
-            let [least, most] = match constraint.law {
+            let Constraint {
+                law,
+                mass,
+                progress,
+                ..
+            } = self.constraints[index];
+            let [least, most] = match law {
                 Law::Contact { .. } => [0.0, f32::MAX],
                 Law::Friction { coefficient, .. } => {
-                    let most = coefficient * self.constraints[index - 1].impulse;
+                    let most = coefficient * self.constraints[index - 1].progress.impulse;
                     [-most, most]
                 }
-                Law::Joint { bounds } => bounds.map(|bound| bound - constraint.total),
+                Law::Joint { bounds } => bounds.map(|bound| bound - progress.total),
             };
-            let wanted =
-                constraint.impulse + (constraint.target - self.speed(index)) * constraint.mass;
-            let change = wanted.max(least).min(most) - constraint.impulse;
+            let wanted = progress.impulse + (progress.target - self.speed(index)) * mass;
+            let change = wanted.max(least).min(most) - progress.impulse;
             if change != 0.0 {
                 self.apply(index, change);
-                greatest = greatest.max(change.abs() / constraint.mass);
+                (changes, greatest) = (changes + 1, greatest.max(change.abs() / mass));
             }
         }
-        greatest
+        (changes, greatest)
     }
 
-    /// Adds the wave's impulses to the totals. Restitution at several points at once can create
-    /// energy, so they are first scaled down until it does not. A restitution above 1 is allowed
-    /// its gain.
+    /// Adds the wave's impulses to the totals, and makes the bodies that they moved the next front.
+    /// Restitution at several points at once can create energy, so they are first scaled down until
+    /// it does not. A restitution above 1 is allowed its gain.
     fn end_wave(&mut self, restitution: f32) {
         // With its impulses scaled by s, the wave adds s * work + s² * curve / 2 of energy.
         let (mut work, mut curve) = (0.0, 0.0);
         for &index in &self.active {
-            let Constraint {
-                law,
-                before,
-                impulse,
-                ..
-            } = self.constraints[index];
-            work += impulse
+            let Constraint { law, progress, .. } = self.constraints[index];
+            work += progress.impulse
                 * match law {
-                    Law::Contact { .. } => before,
-                    Law::Friction { surface_speed, .. } => before - surface_speed,
+                    Law::Contact { .. } => progress.before,
+                    Law::Friction { surface_speed, .. } => progress.before - surface_speed,
                     Law::Joint { .. } => 0.0,
                 };
-            curve += impulse * (self.speed(index) - before);
+            curve += progress.impulse * (self.speed(index) - progress.before);
         }
         let most = (1.0 + restitution.max(1.0)) * -work / curve;
         let scale = if most < 1.0 { most.max(0.0) } else { 1.0 };
-        for place in 0..self.active.len() {
-            let index = self.active[place];
-            self.apply(index, self.constraints[index].impulse * (scale - 1.0));
-            self.constraints[index].total += self.constraints[index].impulse;
+        self.front.clear();
+        self.wave += 1;
+        while let Some(index) = self.active.pop() {
+            let Constraint {
+                bodies, progress, ..
+            } = self.constraints[index];
+            if progress.impulse != 0.0 {
+                self.apply(index, progress.impulse * (scale - 1.0));
+                self.constraints[index].progress.total += progress.impulse * scale;
+                for body in bodies {
+                    self.bodies[body].has_bounced = true;
+                    self.reach(body);
+                }
+            }
         }
     }
 
@@ -268,7 +304,7 @@ impl Solver {
 
     fn apply(&mut self, index: usize, impulse: f32) {
         let constraint = &mut self.constraints[index];
-        constraint.impulse += impulse;
+        constraint.progress.impulse += impulse;
         for (end, impulse) in [-impulse, impulse].into_iter().enumerate() {
             let SolverBody {
                 inverse_mass,

@@ -29,13 +29,12 @@ impl World {
             }
             self.put_back(&mut sweeps);
         }
-        if self.registry.needs().bounces > 0 {
-            sweeps
-                .fast
-                .iter()
-                .for_each(|body| self.undo_unfallen_speed(*body));
+        if self.registry.bouncy.len() > 0 {
+            for body in &sweeps.fast {
+                self.undo_unfallen_speed(*body);
+            }
         }
-        if self.registry.needs().sensors > 0 {
+        if self.registry.swept.len() > 0 {
             self.contacts.collector().forget_crossings();
         }
         for pair in sweeps.crossings.drain(..) {
@@ -58,26 +57,6 @@ impl World {
         }
     }
 
-    /// A body that CCD stopped early still has a whole step's velocity from gravity. This removes
-    /// the part for the distance that it did not fall. An inelastic landing would absorb that, but
-    /// a bounce would turn it into extra energy.
-    fn undo_unfallen_speed(&mut self, handle: rp::RigidBodyHandle) {
-        let body = &self.rapier.bodies[handle];
-        let before = &self.registry.records[slot_of(handle)];
-        let dt = self.rapier.integration_parameters.dt;
-        let gained = self.gravity() * body.gravity_scale() * dt;
-        let initial = before.velocity.linear;
-        let path = (initial + gained * (1.0 + 1.0 / self.substeps() as f32) / 2.0) * dt;
-        let center = body.local_center_of_mass();
-        let share =
-            (body.position() * center - before.pose * center).dot(path) / path.length_squared();
-        let is_in_flight = body.linvel().abs_diff_eq(initial + gained, 0.01);
-        if body.is_dynamic() && is_in_flight && (0.0..0.99).contains(&share) {
-            let velocity = body.linvel() - gained * (1.0 - share);
-            self.rapier.bodies[handle].set_linvel(velocity, false);
-        }
-    }
-
     fn find_misses(&self, sweeps: &mut Sweeps) {
         let Sweeps {
             fast,
@@ -89,8 +68,7 @@ impl World {
         movers.clear();
         misses.clear();
         crossings.clear();
-        let needs = self.registry.needs();
-        let is_needed = needs.bullets + needs.sensors > 0;
+        let is_needed = self.registry.swept.len() > 0;
         let mut check = |own: Path<'_>, other: Candidate<'_>| {
             if !self.may_meet(own.end, other) {
                 return;
