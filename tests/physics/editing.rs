@@ -248,3 +248,27 @@ fn a_far_world_gets_a_warning_and_moves_rightly_once_it_is_shifted() {
     assert_at(rig.at(far), Vec2::X, 1e-3);
     assert!(rig.0.world().warnings().is_empty());
 }
+
+#[test]
+fn a_blast_gives_each_body_an_impulse_for_the_width_that_faces_it() {
+    let mut rig = Rig::weightless();
+    let bodies = [
+        (Shape::rect(0.6, 1.8), vec2(1.3, 0.0), 1.8),
+        (Shape::rect(0.6, 1.8), vec2(0.0, 1.9), 0.6),
+        (Shape::circle(0.05), vec2(-1.05, 0.0), 0.1),
+    ];
+    let bodies = bodies.map(|(shape, at, width)| (rig.spawn(Body::dynamic(shape).pose(at)), width));
+    rig.world()
+        .blast(Vec2::ZERO, 4.0, 8.0, Filter::SOLID)
+        .unwrap();
+    for (id, width) in bodies {
+        let body = rig.body(id);
+        let outward = body.position().normalize();
+        assert_at(body.velocity() * body.mass(), outward * 6.0 * width, 0.001);
+    }
+    assert!(
+        rig.world()
+            .blast(Vec2::ZERO, 4.0, f32::NAN, Filter::SOLID)
+            .is_err()
+    );
+}
