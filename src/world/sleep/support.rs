@@ -1,11 +1,11 @@
 //! Whether anything holds a slow body, or it is in free flight.
 //!
-//! Bodies that touch or are joined fly as one group, which is held if it reaches a body that is not
+//! Bodies that push each other or are joined fly as one group, which is held if it reaches a body that is not
 //! dynamic.
 
 use rapier2d::prelude as rp;
 
-use crate::world::contact::points::neighbours;
+use crate::world::contact::points::{neighbours, solved_points};
 use crate::world::rapier::{Rapier, slot_of};
 
 /// In metres or radians a second. Less is the solver's rounding, not motion.
@@ -46,7 +46,7 @@ impl Groups {
         let mut held = self.visit(rapier, body) == Support::Held;
         let mut next = first;
         while !held && let Some(&member) = self.visited.get(next) {
-            held = neighbours(rapier, member, |_| true)
+            held = neighbours(rapier, member, pushes)
                 .any(|it| self.visit(rapier, it) == Support::Held);
             next += 1;
         }
@@ -70,6 +70,12 @@ impl Groups {
         }
         *support
     }
+}
+
+/// A contact that gave no impulse holds nothing, as when a body drifts past a wall or away from it.
+fn pushes(pair: &&rp::ContactPair) -> bool {
+    let mut points = pair.manifolds().iter().flat_map(solved_points);
+    points.any(|point| point.data.impulse > 0.0)
 }
 
 /// Whether it would keep moving, yet stay slow, if nothing held it.
