@@ -7,6 +7,7 @@ use super::contact::hooks::Hooks;
 use super::joint::breaking::MOST_RERUNS;
 use super::rapier::slot_of;
 use super::state::Refusal;
+use super::velocity::{Velocity, VelocityChange};
 use crate::error::{Error, Result};
 
 /// Goes up with every change to this engine that gives some world another state after a step.
@@ -58,9 +59,11 @@ impl World {
         // A dragged platform gets its target first, so that a character can ride it.
         self.pull_dragged(seconds);
         self.move_characters(seconds);
-        // This needs the list of newly placed bodies, which solving empties.
+        // These three need the list of newly placed bodies, which solving empties.
         self.find_seams();
+        self.wake_intruded(seconds);
         self.tune_joints(seconds);
+        self.find_grazes(seconds);
         // A rerun goes by the same answer, since rapier's tree is then a step ahead of the bodies.
         let may_bounce = self.may_bounce(seconds);
         self.solve(seconds, may_bounce, false);
@@ -75,6 +78,7 @@ impl World {
             self.solve(seconds, may_bounce, true);
             reruns += 1;
         }
+        self.end_grazes();
         self.end_edits(dt);
         // These two compare the bodies with their records, which still hold the state before the
         // step. The joints come first, since a sweep moves bodies with no force to explain it.
@@ -126,6 +130,7 @@ impl World {
             reach: self.rapier.integration_parameters.prediction_distance(),
             joints: &self.joints,
             seams: &self.seams,
+            grazes: &self.sweeps.grazes,
         };
         (self.rapier).step_with_events(&hooks, self.contacts.collector());
     }
@@ -147,11 +152,13 @@ impl World {
             .follow_step(&self.rapier, |slot, body, is_awake| {
                 let record = &mut self.registry.records[slot];
                 if is_awake {
-                    record.velocity_before = record.velocity;
+                    let (before, after) = (record.velocity, Velocity::of(body));
+                    record.changes = [record.changes[1], VelocityChange { before, after }];
                     self.fall.watch(slot, record.start, body.translation());
                     self.sleep.calm.watch(body.linvel());
                 } else {
                     record.recent_motion.unsettle();
+                    record.changes = Default::default();
                 }
                 record.copy_motion(body);
             });

@@ -12,6 +12,13 @@ pub(crate) struct Velocity {
     pub angular: f32,
 }
 
+/// A body's velocity on either side of a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct VelocityChange {
+    pub before: Velocity,
+    pub after: Velocity,
+}
+
 impl Velocity {
     #[inline]
     pub(super) fn of(body: &rp::RigidBody) -> Self {

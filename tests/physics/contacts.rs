@@ -155,3 +155,55 @@ fn a_contact_just_before_a_pause_waits_for_time_to_pass() {
     rig.run(3);
     assert_eq!(rig.edges(hero, coin), [true]);
 }
+
+#[test]
+fn an_impact_is_listed_once_with_all_its_impulse_at_whatever_moment_of_a_step_it_comes() {
+    for (shape, speed) in [
+        (Shape::circle(0.5), 1.5),
+        (Shape::rect(1.0, 1.0), 1.4),
+        (Shape::rect(1.0, 1.0), 6.0),
+    ] {
+        for phase in 0..100_u8 {
+            let mut rig = Rig::weightless();
+            rig.floor();
+            let height = 0.6 + speed * DT * f32::from(phase) / 100.0;
+            let body = rig.spawn(
+                Body::dynamic(shape.clone())
+                    .at(0.0, height)
+                    .velocity(0.0, -speed),
+            );
+            let mut impacts = Vec::new();
+            for _ in 0..20 {
+                rig.run(1);
+                impacts.extend(rig.0.world().impacts(0.1));
+            }
+            assert_eq!(impacts.len(), 1, "{shape:?}, phase {phase}: {impacts:?}");
+            assert_near(impacts[0].speed, speed, 0.1 * speed);
+            assert_near(
+                impacts[0].impulse / rig.body(body).mass(),
+                speed,
+                0.1 * speed,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_pole_that_topples_slams_once() {
+    for push in 0..40_u8 {
+        let mut rig = Rig::new();
+        rig.floor();
+        let spin = -0.5 - f32::from(push) / 200.0;
+        rig.spawn(
+            Body::dynamic(Shape::rect(0.2, 4.0))
+                .at(0.0, 2.0)
+                .velocity(-2.0 * spin, 0.0)
+                .spin(spin),
+        );
+        let slams = (0..240).map(|_| {
+            rig.run(1);
+            rig.0.world().impacts(1.5).count()
+        });
+        assert_eq!(slams.sum::<usize>(), 1, "push {push}");
+    }
+}

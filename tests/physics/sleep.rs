@@ -113,3 +113,46 @@ fn a_rod_that_is_nearly_balanced_on_its_round_end_falls() {
     assert!(sleeps_within(&mut rig, rod, 900));
     assert_near(rig.at(rod).y, 0.1, 0.01);
 }
+
+#[test]
+fn a_slow_ball_in_no_gravity_bounces_off_a_wall_and_drifts_along_one() {
+    for speed in [0.005, 0.03, 0.09] {
+        let mut rig = Rig::weightless();
+        let elastic = |body: Body| body.restitution(1.0).friction(0.0);
+        rig.spawn(elastic(Body::fixed(Shape::rect(20.0, 1.0)).at(0.0, 1.0)));
+        let head_on = rig.spawn(elastic(ball().at(0.0, -0.03).velocity(0.0, speed)));
+        let beside = rig.spawn(elastic(ball().at(3.0, -0.01).velocity(speed, 0.0)));
+        rig.run(600);
+        assert_near(rig.body(head_on).velocity().y, -speed, 0.01 * speed);
+        assert_near(rig.body(beside).velocity().x, speed, 0.01 * speed);
+    }
+}
+
+#[test]
+fn a_sleeper_is_pushed_out_of_whatever_is_put_inside_it() {
+    let pillar = || Shape::rect(1.0, 1.5);
+    let intrusions: [&dyn Fn(&mut Rig); 4] = [
+        &|rig| _ = rig.spawn(Body::fixed(pillar()).at(-0.7, 0.5)),
+        &|rig| _ = rig.spawn(Body::kinematic(pillar()).at(-0.7, 0.5)),
+        &|rig| {
+            let far = rig.0.world().find("far").unwrap();
+            rig.edit(far).teleport(vec2(-0.7, 0.5));
+        },
+        &|rig| {
+            let far = rig.0.world().find("far").unwrap();
+            rig.edit(far)
+                .set_colliders([Collider::new(pillar()).at(19.3, 0.0)]);
+        },
+    ];
+    for intrude in intrusions {
+        let mut rig = Rig::new();
+        rig.floor();
+        rig.spawn(Body::fixed(pillar()).at(-20.0, 0.5).name("far"));
+        let sleeper = rig.spawn(block().at(0.0, 0.5));
+        assert!(sleeps_within(&mut rig, sleeper, 120));
+        rig.run(10);
+        intrude(&mut rig);
+        rig.run(120);
+        assert!(rig.at(sleeper).x > 0.29, "{}", rig.at(sleeper));
+    }
+}

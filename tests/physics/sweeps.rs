@@ -1,3 +1,4 @@
+use tickframe::CombineRule;
 use tickframe::prelude::*;
 
 use crate::rig::*;
@@ -112,4 +113,90 @@ fn no_sensor_is_missed_and_none_is_seen_that_was_not_crossed() {
             format!("kinds {mover} and {standing}, {speed} m/s, {hz} Hz, {crosses}: {edges:?}")
         })
     });
+}
+
+#[test]
+fn a_small_ball_that_is_no_bullet_never_passes_through_a_moving_paddle() {
+    for_seeds(600, |rng| {
+        let mut rig = Rig::weightless();
+        let hz = any_rate(&mut rig, rng);
+        let (speed, swing, kind) = (
+            pick(rng, &[0.0, 15.0, 70.0]),
+            pick(rng, &[-25.0, -3.0]),
+            rng.below(3),
+        );
+        let paddle = Shape::rect(pick(rng, &[0.05, 0.2]), 2.0);
+        let paddle = if kind == 0 {
+            Body::kinematic(paddle)
+        } else {
+            Body::dynamic(paddle)
+        };
+        let paddle = rig.spawn(paddle.velocity(swing, 0.0).density(1000.0));
+        if kind == 2 {
+            let post = post(&mut rig);
+            rig.join(Joint::prismatic(post, paddle, Vec2::ZERO, Vec2::X));
+        }
+        let ball = Body::dynamic(Shape::circle(pick(rng, &[0.02, 0.1])));
+        let ball = ball
+            .at(-rng.range(1.0..2.5), rng.range(-0.5..0.5))
+            .velocity(speed, 0.0);
+        let ball = rig.spawn(ball.restitution(pick(rng, &[0.0, 1.0])));
+        rig.run(hz);
+        let front = Vec2::from_angle(rig.body(paddle).angle());
+        require((rig.at(ball) - rig.at(paddle)).dot(front) < 0.0, || {
+            format!("{speed} against {swing} m/s, {hz} Hz, kind {kind}")
+        })
+    });
+}
+
+#[test]
+fn a_body_that_clears_a_corner_is_untouched_and_one_that_does_not_is_turned() {
+    for_seeds(400, |rng| {
+        let mut rig = Rig::new();
+        let hz = any_rate(&mut rig, rng);
+        let ledge = pick(rng, &[Shape::rect(1.0, 1.0), Shape::circle(0.5)]);
+        let ledge = if rng.chance(0.7) {
+            Body::fixed(ledge)
+        } else {
+            Body::kinematic(ledge)
+        };
+        rig.spawn(ledge.at(-0.5, 0.0));
+        let (radius, clearance) = (
+            pick(rng, &[0.05, 0.1, 0.5]),
+            pick(rng, &[0.005, 0.01, 0.018, -0.04]),
+        );
+        let shape = pick(
+            rng,
+            &[Shape::circle(radius), Shape::capsule(radius, radius)],
+        );
+        let body = Body::dynamic(shape).at(radius + clearance, rng.range(1.5..2.0) + radius);
+        let body = rig.spawn(body.restitution(pick(rng, &[0.0, 1.0])));
+        rig.run(hz);
+        let aside = rig.at(body).x - radius - clearance;
+        require(
+            if clearance > 0.0 {
+                aside.abs() < 0.005
+            } else {
+                aside > 0.03
+            },
+            || format!("{radius} m by {clearance} m, {hz} Hz: {aside} m aside"),
+        )
+    });
+}
+
+#[test]
+fn a_ball_rolls_under_a_ledge_that_it_just_clears() {
+    for start in 0..10_u8 {
+        let mut rig = Rig::new();
+        rig.floor();
+        rig.spawn(Body::fixed(Shape::rect(1.0, 1.0)).at(2.0, 0.71));
+        let ball = Body::dynamic(Shape::circle(0.1)).at(f32::from(start) / 100.0, 0.1);
+        let ball = rig.spawn(
+            ball.velocity(6.0, 0.0)
+                .friction(0.0)
+                .friction_rule(CombineRule::Min),
+        );
+        rig.run(40);
+        assert_near(rig.body(ball).velocity().x, 6.0, 0.01);
+    }
 }

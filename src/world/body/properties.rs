@@ -206,6 +206,7 @@ impl BodyMut<'_> {
         let needs = Needs::of(self.read().rigid, &colliders);
         let (world, handle, slot) = (&mut *self.world, self.handle, slot_of(self.handle));
         world.registry.set_needs(slot, needs);
+        world.registry.records[slot].has_own_seams = false;
         world.refresh_joints_of(handle);
         world.note_placed(handle);
         (world.writer).change_info(slot, |info| info.colliders = colliders);

@@ -14,7 +14,7 @@ use crate::math::bits::BitSet;
 use crate::model::Collider;
 use crate::world::character::stride::Walker;
 use crate::world::sleep::balance::RecentMotion;
-use crate::world::velocity::Velocity;
+use crate::world::velocity::{Velocity, VelocityChange};
 
 const DEPARTED_KEPT: usize = 1024;
 
@@ -59,12 +59,14 @@ pub(crate) struct BodyRecord {
     /// step, so the stages after the solver read the state before the step from here.
     pub pose: rp::Pose,
     pub velocity: Velocity,
-    /// Its velocity before the last step in which it was awake.
-    pub velocity_before: Velocity,
+    /// How the last two steps in which it was awake changed its velocity, the earlier first.
+    pub changes: [VelocityChange; 2],
     /// Whether it may sleep, if the world lets anything.
     pub can_sleep: bool,
     /// Whether it was spawned, teleported or reshaped since rapier last indexed it.
     pub unindexed: bool,
+    /// Whether the seams between its own colliders have been found.
+    pub has_own_seams: bool,
     /// `None` until it first walks.
     pub walker: Option<Box<Walker>>,
 }

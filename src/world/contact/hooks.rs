@@ -28,6 +28,8 @@ pub(crate) struct Hooks<'a> {
     pub reach: f32,
     pub joints: &'a Joints,
     pub seams: &'a Seams,
+    /// Sorted by their raw parts. The first of each pair is dynamic, and the second is not.
+    pub grazes: &'a [[rp::ColliderHandle; 2]],
 }
 
 /// A collider with its body.
@@ -61,6 +63,7 @@ impl rp::PhysicsHooks for Hooks<'_> {
         };
         let passes = !sensed
             && (self.joints.keeps_apart(first, second)
+                || self.is_graze(a, b)
                 || a.is_over(b)
                 || b.is_over(a)
                 || glides(a, b)
@@ -163,6 +166,15 @@ impl rp::PhysicsHooks for Hooks<'_> {
 }
 
 impl Hooks<'_> {
+    fn is_graze(&self, a: BodyCollider<'_>, b: BodyCollider<'_>) -> bool {
+        let ends = if a.body.is_dynamic() { [a, b] } else { [b, a] };
+        let raw = |pair: &[rp::ColliderHandle; 2]| pair.map(|end| end.into_raw_parts());
+        (self
+            .grazes
+            .binary_search_by_key(&raw(&ends.map(|end| end.handle)), raw))
+        .is_ok()
+    }
+
     fn meeting<'a>(
         &'a self,
         own: BodyCollider<'a>,

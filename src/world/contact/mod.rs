@@ -6,6 +6,7 @@ pub(super) mod bounce;
 pub(super) mod collector;
 pub(super) mod event;
 pub(super) mod hooks;
+mod intrusion;
 pub(super) mod points;
 pub(super) mod read;
 mod rolling;

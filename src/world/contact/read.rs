@@ -6,9 +6,8 @@ use rapier2d::prelude as rp;
 use super::points::{Sum, bodies_of, contact_points, pairs_of, sensor_contact};
 use crate::id::BodyId;
 use crate::math::Vec2;
-use crate::world::jacobian::Jacobian;
+use crate::world::jacobian::{InverseMass, Jacobian};
 use crate::world::rapier::{ContactPoint, slot_of};
-use crate::world::velocity::Velocity;
 use crate::world::{BodyRef, World};
 
 /// One of a body's colliders touches another body's. [`BodyRef::touches`] lists them.
@@ -52,6 +51,19 @@ pub struct Impact {
     pub speed: f32,
     /// The normal impulse, in newton seconds.
     pub impulse: f32,
+}
+
+/// How fast a contact point closed on either side of a step, in metres a second.
+struct Closing {
+    before: f32,
+    after: f32,
+}
+
+impl Closing {
+    /// Whether the step took a tenth of the speed. rapier can take a little ahead of the true impact.
+    fn is_checked(&self) -> bool {
+        self.after < 0.9 * self.before
+    }
 }
 
 impl Impact {
@@ -113,7 +125,7 @@ impl<'a> BodyRef<'a> {
 
 impl World {
     /// The impacts of the last step with a closing speed of at least `least_speed` metres a second;
-    /// 1 suits most games. An impact that spans two steps is reported in both. In a tick, use
+    /// 1 suits most games. One that takes more than a step is listed in the first. In a tick, use
     /// [`Tick::impacts`](crate::Tick::impacts).
     ///
     /// This visits every contact of every awake body, so call it once a tick.
@@ -128,21 +140,27 @@ impl World {
         pairs.filter_map(move |(own, pair)| {
             // If both bodies are awake the pair is visited twice, so report it only from the first.
             let bodies = bodies_of(pair).filter(|[first, _]| *first == own || !is_mover(*first))?;
-            let before = bodies.map(|body| {
-                if is_mover(body) {
-                    self.registry.records[slot_of(body)].velocity_before
-                } else {
-                    Velocity::default()
-                }
-            });
-            let (mut sum, mut speed) = (Sum::default(), 0.0_f32);
+            let changes = bodies.map(|body| self.registry.records[slot_of(body)].changes);
+            let masses =
+                [rapier.bodies.get(bodies[0])?, rapier.bodies.get(bodies[1])?].map(InverseMass::of);
+            let (mut sum, mut speed, mut rest) = (Sum::default(), 0.0_f32, 0.0_f32);
             for found in contact_points(rapier, pair).filter(|found| found.impulse > 0.0) {
-                let closing = found
-                    .speed
-                    .max(-Jacobian::along(found.normal, found.arms).speed(before));
-                if closing >= least_speed {
+                let jacobian = Jacobian::along(found.normal, found.arms);
+                let [earlier, last] = [0, 1].map(|step| Closing {
+                    before: -jacobian.speed(changes.map(|it| it[step].before)),
+                    after: -jacobian.speed(changes.map(|it| it[step].after)),
+                });
+                let goes_on =
+                    earlier.is_checked() && earlier.after > 0.0 && !self.contacts.is_fresh(bodies);
+                let is_new = found.speed > 0.0 || (last.is_checked() && !goes_on);
+                let closing = found.speed.max(last.before);
+                if is_new && closing >= least_speed {
                     speed = speed.max(closing);
                     sum.add(found);
+                    // What still closes will be stopped by the next step.
+                    if found.speed == 0.0 {
+                        rest = rest.max(last.after / jacobian.response(jacobian, masses));
+                    }
                 }
             }
             sum.mean().map(|found| Impact {
@@ -153,7 +171,7 @@ impl World {
                 point: found.point,
                 normal: found.normal,
                 speed,
-                impulse: found.impulse,
+                impulse: found.impulse + rest,
             })
         })
     }

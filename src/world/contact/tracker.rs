@@ -56,6 +56,8 @@ pub(crate) struct ContactTracker {
     touching: FxHashMap<Pair, Touching>,
     /// Contacts whose beginning is not yet reported, each with the colliders that began it.
     waiting: Vec<(Pair, [rp::ColliderHandle; 2])>,
+    /// The pairs that had not pushed each other before the last step, in order.
+    fresh: Vec<Pair>,
     /// Colliders removed since the last step, with their bodies.
     departed: Vec<Departed>,
     /// Scratch space: one step's events.
@@ -117,11 +119,13 @@ impl ContactTracker {
                 self.touching.remove(&pair);
             }
         }
+        self.fresh.clear();
         self.waiting.retain(|(pair, colliders)| {
             let Some(touch) = self.touching.get_mut(pair) else {
                 return false;
             };
             let earlier = touch.impact.impulse;
+            self.fresh.extend((earlier == 0.0).then_some(*pair));
             let only = (touch.count == 1).then(|| rapier.contact_pair(*colliders));
             let (impact, closing) = solid_contact(rapier, pair.handles(), only.flatten());
             touch.impact = impact;
@@ -134,6 +138,18 @@ impl ContactTracker {
             }
             !touch.reported
         });
+        self.fresh.sort_unstable();
+    }
+
+    /// Whether the last step was the first in which the two can have pushed each other.
+    pub(super) fn is_fresh(&self, bodies: [rp::RigidBodyHandle; 2]) -> bool {
+        let [a, b] = bodies.map(rp::RigidBodyHandle::into_raw_parts);
+        let pair = Pair {
+            a: a.min(b),
+            b: a.max(b),
+            sensor: false,
+        };
+        self.fresh.binary_search(&pair).is_ok()
     }
 
     /// Fills `changes` with the collected events, sorted by their pair of bodies.

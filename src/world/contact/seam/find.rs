@@ -8,7 +8,7 @@
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude as rp;
 
-use super::table::{FoundSeam, GRAZE, Seam};
+use super::table::{GRAZE, Seam, Seams};
 use crate::world::World;
 use crate::world::collider::outline::sides;
 use crate::world::collider::user_data::UserData;
@@ -19,134 +19,193 @@ const HOOKS: rp::ActiveHooks =
     rp::ActiveHooks::MODIFY_SOLVER_CONTACTS.union(rp::ActiveHooks::FILTER_CONTACT_PAIRS);
 /// The cosine of the sharpest bend that still counts as a seam.
 const LEAST_ALIGNMENT: f32 = 0.5;
+/// The most seams that are kept for one end of a side. One is enough until its neighbour goes.
+const MOST_AT_A_CORNER: usize = 3;
 
 impl World {
     pub(in crate::world) fn find_seams(&mut self) {
-        let mut found = std::mem::take(&mut self.seams.found);
-        for own in self.candidates_of(self.unindexed.slots()) {
-            self.seams_around(own, &mut found);
-        }
+        let mut seams = std::mem::take(&mut self.seams);
         // Characters are kinematic too, but are not surfaces to slide along.
-        let platforms = self
-            .sweeps
-            .platforms
-            .iter()
-            .filter(|slot| self.registry.records[**slot as usize].walker.is_none());
-        for own in platforms.flat_map(|slot| self.candidates_of(std::slice::from_ref(slot))) {
-            self.seams_around(own, &mut found);
-        }
-        // Sort for determinism. The search order depends on earlier queries, and the order in which
-        // hooks are set affects rapier's results.
-        found.sort_unstable_by_key(|FoundSeam { collider, seam }| {
-            [collider.into_raw_parts(), seam.neighbour.into_raw_parts()]
+        let platforms = self.sweeps.platforms.iter().filter(|slot| {
+            let record = &self.registry.records[**slot as usize];
+            record.walker.is_none() && !record.unindexed
         });
-        for group in found.chunk_by(|a, b| a.collider == b.collider) {
-            let own = group[0].collider;
-            let (seams, colliders) = (
-                self.seams.by_collider.entry(own).or_default(),
-                &mut self.rapier.colliders,
-            );
-            let is_renewed =
-                |old: &Seam| group.iter().any(|new| new.seam.neighbour == old.neighbour);
-            seams.retain(|old| {
-                !is_renewed(old)
-                    && old
-                        .neighbour(colliders[own].position(), colliders)
-                        .is_some()
-            });
-            seams.extend(group.iter().map(|new| new.seam));
-            let hooks = colliders[own].active_hooks();
-            if !hooks.contains(HOOKS) {
-                colliders[own].set_active_hooks(hooks | HOOKS);
+        for slot in self.unindexed.slots().iter().chain(platforms) {
+            for own in self.candidates_of(std::slice::from_ref(slot)) {
+                self.seams_around(own, &mut seams);
             }
         }
-        found.clear();
-        self.seams.found = found;
+        for slot in self.unindexed.slots() {
+            self.registry.records[*slot as usize].has_own_seams = true;
+        }
+        // The order in which hooks are set affects rapier's results.
+        seams
+            .unhooked
+            .sort_unstable_by_key(|it| it.into_raw_parts());
+        for handle in seams.unhooked.drain(..) {
+            let collider = &mut self.rapier.colliders[handle];
+            collider.set_active_hooks(collider.active_hooks() | HOOKS);
+        }
+        self.seams = seams;
     }
 
     /// Adds the seams of `own`, and those that its neighbours have with it.
-    fn seams_around(&self, own: Candidate<'_>, found: &mut Vec<FoundSeam>) {
-        if own.collider.is_sensor() || (own.body.is_dynamic() && own.body.colliders().len() == 1) {
+    fn seams_around(&self, own: Candidate<'_>, seams: &mut Seams) {
+        let record = |found: Candidate<'_>| &self.registry.records[slot_of(found.owner)];
+        let is_solid = |found: Candidate<'_>| {
+            let layers = found.collider.collision_groups();
+            !(found.collider.is_sensor()
+                || layers.memberships.is_empty()
+                || layers.filter.is_empty())
+        };
+        // The seams within a body stay as they are however it moves.
+        let looks_within = !record(own).has_own_seams && own.body.colliders().len() > 1;
+        if !is_solid(own) || (own.body.is_dynamic() && !looks_within) {
             return;
         }
-        let region = own.bounds().loosened(2.0 * GRAZE);
-        let is_link = |found: Candidate<'_>| found.collider.shape().as_segment().is_some();
+        let link_of = |found: Candidate<'_>| {
+            let link = found.collider.shape().as_segment();
+            link.map(|_| UserData::of(found.collider).index)
+        };
+        let mut neighbours = std::mem::take(&mut seams.neighbours);
         let consider = |other: Candidate<'_>| {
             let stay_together = if other.owner == own.owner {
-                !(is_link(own)
-                    && is_link(other)
-                    && UserData::of(own.collider).index == UserData::of(other.collider).index)
+                looks_within
+                    && other.handle != own.handle
+                    && (link_of(own).is_none() || link_of(own) != link_of(other))
             } else {
                 !own.body.is_dynamic() && !other.body.is_dynamic()
             };
-            if other.handle != own.handle && !other.collider.is_sensor() && stay_together {
-                add_seams(own, other, found);
-                // A neighbour that was just placed too gets its own search.
-                if !self.registry.records[slot_of(other.owner)].unindexed {
-                    add_seams(other, own, found);
-                }
+            if stay_together && is_solid(other) {
+                neighbours.push(other.handle);
             }
         };
+        let region = own.bounds().loosened(2.0 * GRAZE);
         self.for_each_candidate(|bounds| bounds.intersects(&region), consider);
+        // The order of the search depends on earlier queries.
+        neighbours.sort_unstable_by_key(|it| it.into_raw_parts());
+        neighbours.dedup();
+        let others = || neighbours.iter().filter_map(|other| self.candidate(*other));
+        self.add_seams(own, others(), seams);
+        // A neighbour that was placed or has moved too gets its own search.
+        let searches = |other: &Candidate<'_>| {
+            let is_platform = other.body.is_kinematic() && record(*other).walker.is_none();
+            record(*other).unindexed
+                || (is_platform
+                    && self
+                        .sweeps
+                        .platforms
+                        .binary_search(&(slot_of(other.owner) as u32))
+                        .is_ok())
+        };
+        for other in others().filter(|other| !searches(other)) {
+            self.add_seams(other, [own].into_iter(), seams);
+        }
+        neighbours.clear();
+        seams.neighbours = neighbours;
+    }
+
+    /// Replaces the seams that `own` has with `neighbours`, and drops those that no longer hold.
+    fn add_seams<'a>(
+        &self,
+        own: Candidate<'_>,
+        neighbours: impl Iterator<Item = Candidate<'a>>,
+        seams: &mut Seams,
+    ) {
+        let mut found = std::mem::take(&mut seams.found);
+        find(own, neighbours, &mut found);
+        if !found.is_empty() {
+            let kept = seams.by_collider.entry(own.handle).or_default();
+            let is_renewed = |old: &Seam| found.iter().any(|new| new.neighbour == old.neighbour);
+            kept.retain(|old| {
+                !is_renewed(old)
+                    && old
+                        .neighbour(own.collider.position(), &self.rapier.colliders)
+                        .is_some()
+            });
+            for seam in found.drain(..) {
+                let rivals = kept
+                    .iter()
+                    .filter(|it| (it.corner, it.along) == (seam.corner, seam.along));
+                if rivals.count() < MOST_AT_A_CORNER {
+                    kept.push(seam);
+                }
+            }
+            if !own.collider.active_hooks().contains(HOOKS) {
+                seams.unhooked.push(own.handle);
+            }
+        }
+        seams.found = found;
     }
 }
 
-/// Adds a seam for each corner of `own` at which a side of `neighbour` continues its surface.
-fn add_seams(own: Candidate<'_>, neighbour: Candidate<'_>, found: &mut Vec<FoundSeam>) {
-    let (shape, to_neighbour) = (
-        neighbour.collider.shape(),
-        neighbour.pose.inv_mul(&own.pose),
-    );
-    let near = shape.compute_local_aabb().loosened(GRAZE);
-    for [from, to] in sides(own.collider.shape()) {
-        let direction = (to - from).normalize_or_zero();
-        let outward = -direction.perp();
-        for (corner, along, sign) in [(to, direction, 1.0), (from, -direction, -1.0)] {
-            let at = to_neighbour * corner;
-            // A side that is covered is not a surface. Examples are the foot of a wall, and an
-            // internal edge of a concave shape.
-            let outside = corner + (outward - along) * 2.0 * GRAZE;
-            let is_covered = || {
-                shape.contains_local_point(to_neighbour * outside)
-                    || own
-                        .collider
-                        .shape()
-                        .contains_local_point(corner + (outward / 8.0 - along) * GRAZE)
-            };
-            if !near.contains_local_point(at) || is_covered() {
-                continue;
-            }
-            for [start, end] in sides(shape) {
-                let [start, end] = if sign > 0.0 {
-                    [start, end]
-                } else {
-                    [end, start]
-                };
-                let (onward, length) = (end - start).normalize_and_length();
-                let passed = (at - start).dot(onward);
-                let meets = start + onward * passed.clamp(0.0, length);
-                let (gap, onward) = (
-                    meets.distance(at),
-                    to_neighbour.inverse_transform_vector(onward),
-                );
-                if gap <= GRAZE
-                    && passed + GRAZE.min(length / 2.0) < length
-                    && onward.dot(along) > LEAST_ALIGNMENT
+/// Adds a seam for each corner of `own` at which a side of a neighbour continues its surface.
+fn find<'a>(
+    own: Candidate<'_>,
+    neighbours: impl Iterator<Item = Candidate<'a>>,
+    found: &mut Vec<Seam>,
+) {
+    for neighbour in neighbours {
+        let (shape, to_neighbour) = (
+            neighbour.collider.shape(),
+            neighbour.pose.inv_mul(&own.pose),
+        );
+        let near = shape.compute_local_aabb().loosened(GRAZE);
+        // Only a corner on the neighbour's outline counts, and a cuboid's is cheap to rule out.
+        let inner = shape.as_cuboid().map(|it| it.half_extents - GRAZE);
+        for [from, to] in sides(own.collider.shape()) {
+            for (corner, other_end, sign) in [(to, from, 1.0), (from, to, -1.0)] {
+                let at = to_neighbour * corner;
+                if !near.contains_local_point(at)
+                    || inner.is_some_and(|it| at.abs().cmplt(it).all())
                 {
-                    let seam = Seam {
-                        corner,
-                        along,
-                        onward,
-                        length: from.distance(to),
-                        outward,
-                        gap,
-                        neighbour: neighbour.handle,
-                        meets,
+                    continue;
+                }
+                let along = (corner - other_end).normalize_or_zero();
+                let rivals = found
+                    .iter()
+                    .filter(|it| (it.corner, it.along) == (corner, along));
+                if rivals.count() >= MOST_AT_A_CORNER {
+                    continue;
+                }
+                let outward = -along.perp() * sign;
+                // A side that is covered is not a surface. Examples are the foot of a wall, and an
+                // internal edge of a concave shape.
+                let outside = corner + (outward - along) * 2.0 * GRAZE;
+                if shape.contains_local_point(to_neighbour * outside)
+                    || (own.collider.shape())
+                        .contains_local_point(corner + (outward / 8.0 - along) * GRAZE)
+                {
+                    continue;
+                }
+                for [start, end] in sides(shape) {
+                    let [start, end] = if sign > 0.0 {
+                        [start, end]
+                    } else {
+                        [end, start]
                     };
-                    found.push(FoundSeam {
-                        collider: own.handle,
-                        seam,
-                    });
+                    let (onward, length) = (end - start).normalize_and_length();
+                    let passed = (at - start).dot(onward);
+                    let meets = start + onward * passed.clamp(0.0, length);
+                    let (gap, onward) = (
+                        meets.distance(at),
+                        to_neighbour.inverse_transform_vector(onward),
+                    );
+                    if gap <= GRAZE
+                        && passed + GRAZE.min(length / 2.0) < length
+                        && onward.dot(along) > LEAST_ALIGNMENT
+                    {
+                        found.push(Seam {
+                            corner,
+                            along,
+                            onward,
+                            length: from.distance(to),
+                            outward,
+                            gap,
+                            neighbour: neighbour.handle,
+                            meets,
+                        });
+                    }
                 }
             }
         }

@@ -35,15 +35,11 @@ pub(crate) struct Seam {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Seams {
     pub(super) by_collider: FxHashMap<rp::ColliderHandle, Vec<Seam>>,
-    /// Scratch space.
-    pub(super) found: Vec<FoundSeam>,
-}
-
-/// A seam that has yet to be filed under its collider.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct FoundSeam {
-    pub collider: rp::ColliderHandle,
-    pub seam: Seam,
+    /// This field and those below are scratch space.
+    pub(super) neighbours: Vec<rp::ColliderHandle>,
+    pub(super) found: Vec<Seam>,
+    /// The colliders that have seams, and have yet to get their hooks.
+    pub(super) unhooked: Vec<rp::ColliderHandle>,
 }
 
 impl Seam {

@@ -1,16 +1,9 @@
 //! The sweeps' data: the fast bodies of the last step, and the collisions that they missed.
 
 use rapier2d::prelude as rp;
+use rustc_hash::FxHashSet;
 
 use crate::math::Vec2;
-
-/// A collider of a fast body.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Mover {
-    pub collider: rp::ColliderHandle,
-    /// The bounding box of its whole path through the step.
-    pub bounds: rp::Aabb,
-}
 
 /// A collision that rapier missed.
 #[derive(Clone, Copy, Debug)]
@@ -26,12 +19,15 @@ pub(super) struct Miss {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sweeps {
-    /// The slots of the kinematic bodies that moved at all.
+    /// The slots of the kinematic bodies that moved at all, in rising order.
     pub platforms: Vec<u32>,
     /// This field and those below are scratch space.
     pub(super) fast: Vec<rp::RigidBodyHandle>,
-    pub(super) movers: Vec<Mover>,
     pub(super) misses: Vec<Miss>,
     pub(super) crossings: Vec<[rp::ColliderHandle; 2]>,
-    pub(super) put_back: Vec<rp::RigidBodyHandle>,
+    pub(super) put_back: FxHashSet<rp::RigidBodyHandle>,
+    /// The pairs of colliders that pass each other in this step, and must make no contact.
+    pub grazes: Vec<[rp::ColliderHandle; 2]>,
+    /// The colliders that were given a filter hook for that.
+    pub(super) hooked: Vec<rp::ColliderHandle>,
 }

@@ -15,7 +15,9 @@ use crate::world::rapier::Rapier;
 
 /// The linear slop, in metres. A sweep stops this far from a surface, or this deep in it for a
 /// round shape.
-const SLOP: f32 = 0.002;
+pub(super) const SLOP: f32 = 0.002;
+/// A body is a barrier to a collider if it reaches this many times farther than that is thick.
+const BARRIER: f32 = 4.0;
 /// Bisection steps in the search for the time at which a body penetrated too far.
 const HALVINGS: usize = 12;
 
@@ -47,6 +49,47 @@ impl<'a> Path<'a> {
         ends.loosened(ends.half_extents().length() * (1.0 - turn).clamp(0.0, 1.0) + SLOP)
     }
 
+    /// At least the distance that any of its points moves, if it turns by under half a turn.
+    pub(super) fn travel(&self) -> f32 {
+        let (center, turn) = (
+            self.center_of_mass(),
+            self.start.rotation.inverse() * self.end.pose.rotation,
+        );
+        let chord = Vec2::new(turn.re - 1.0, turn.im).length();
+        (self.start * center).distance(self.end.pose * center)
+            + chord * self.end.body.mass_properties().max_extent()
+    }
+
+    /// Whether this collider's centroid got so deep into `other` that it may come out on the far side.
+    /// Loose bodies of like size are left to jostle, as in a heap, unless they are so fast that they
+    /// can skip each other whole.
+    pub(super) fn may_pierce(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|path| path.shape().ccd_thickness());
+        let is_barrier = !other.end.body.is_dynamic()
+            || other.end.body.mass_properties().max_extent() > BARRIER * own;
+        let (least_travel, least_depth) = if is_barrier {
+            ((own + others) / 2.0, 0.0)
+        } else {
+            ((own + others) * 2.0, others)
+        };
+        let ray = self.ray_in(other);
+        let entry = || other.shape().cast_local_ray_and_get_normal(&ray, 1.0, true);
+        ray.dir.length() > least_travel
+            && entry()
+                .is_some_and(|it| (it.time_of_impact - 1.0) * ray.dir.dot(it.normal) > least_depth)
+    }
+
+    /// The path of this collider's centroid, as `other` sees it.
+    fn ray_in(&self, other: &Self) -> rp::Ray {
+        let middle = self.middle();
+        let from = other.start.inverse_transform_point(self.start * middle);
+        let to = other
+            .end
+            .pose
+            .inverse_transform_point(self.end.pose * middle);
+        rp::Ray::new(from, to - from)
+    }
+
     /// The time of impact. It is 0 if the two start in contact.
     pub(super) fn first_touch(&self, other: &Self) -> Option<f32> {
         let times = (self.pieces()).flat_map(|own| {
@@ -60,18 +103,12 @@ impl<'a> Path<'a> {
     /// If this collider's centroid entered `other`: a time at which it was still just outside, and
     /// the surface normal where it entered.
     pub(super) fn last_outside(&self, other: &Self) -> Option<(f32, Vec2)> {
-        let middle = self.middle();
-        let from = other.start.inverse_transform_point(self.start * middle);
-        let path: Vec2 = other
-            .end
-            .pose
-            .inverse_transform_point(self.end.pose * middle)
-            - from;
-        let entry =
-            (other.shape()).cast_local_ray_and_get_normal(&rp::Ray::new(from, path), 1.0, true);
+        let ray = self.ray_in(other);
+        let entry = other.shape().cast_local_ray_and_get_normal(&ray, 1.0, true);
         let entry = entry.filter(|entry| entry.time_of_impact > 0.0)?;
         // Measure the margin along the normal, since a glancing path travels far for little depth.
-        let margin = (self.shape().ccd_thickness() / 2.0).max(SLOP) / path.dot(entry.normal).abs();
+        let margin =
+            (self.shape().ccd_thickness() / 2.0).max(SLOP) / ray.dir.dot(entry.normal).abs();
         Some((
             (entry.time_of_impact - margin).max(0.0),
             other.end.pose.rotation * entry.normal,

@@ -4,7 +4,7 @@ use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::query::sweep_toi::Sweep;
 use rapier2d::prelude as rp;
 
-use super::movers::{Miss, Mover, Sweeps};
+use super::movers::{Miss, Sweeps};
 use super::path::Path;
 use crate::world::World;
 use crate::world::collider::user_data::UserData;
@@ -55,64 +55,40 @@ impl World {
                 sweeps.fast.push(handle);
             }
         }
+        sweeps.platforms.sort_unstable();
     }
 
     fn find_misses(&self, sweeps: &mut Sweeps) {
-        let Sweeps {
-            fast,
-            movers,
-            misses,
-            crossings,
-            ..
-        } = sweeps;
-        movers.clear();
-        misses.clear();
-        crossings.clear();
-        let is_needed = self.registry.swept.len() > 0;
-        let mut check = |own: Path<'_>, other: Candidate<'_>| {
-            if !self.may_meet(own.end, other) {
-                return;
-            }
-            let other = self.path(other);
-            if !(own.end.collider.is_sensor() || other.end.collider.is_sensor()) {
-                misses.extend(miss(&own, &other));
-            } else if own.crosses(&other) {
-                crossings.push([own.end.handle, other.end.handle]);
-            }
-        };
-        for body in fast.iter().map(|handle| &self.rapier.bodies[*handle]) {
-            if !is_needed && !self.is_at_fixed(body) {
-                continue;
-            }
+        sweeps.misses.clear();
+        sweeps.crossings.clear();
+        for body in sweeps
+            .fast
+            .iter()
+            .map(|handle| &self.rapier.bodies[*handle])
+        {
+            let is_watched = self.registry.swept.len() > 0 || self.is_at_fixed(body);
             for own in body.colliders().iter().filter_map(|it| self.candidate(*it)) {
-                let (own, bounds) = (self.path(own), self.path(own).bounds());
-                // Another fast body's final pose says nothing of its path, so pairs of fast bodies
-                // are checked below, by sort and sweep.
-                let slow = |other: Candidate<'_>| {
-                    if !is_fast(other.body) {
-                        check(own, other);
+                let own = self.path(own);
+                // If one collider can pass the middle of another, one of the two outruns itself.
+                if !is_watched && own.travel() <= own.shape().ccd_thickness() {
+                    continue;
+                }
+                let bounds = own.bounds();
+                let check = |other: Candidate<'_>| {
+                    let other = self.path(other);
+                    if !(own.end.may_meet(other.end) && other.bounds().intersects(&bounds)) {
+                        return;
+                    }
+                    if !(own.end.collider.is_sensor() || other.end.collider.is_sensor()) {
+                        sweeps.misses.extend(self.miss(own, other));
+                    } else if own.crosses(&other) {
+                        sweeps.crossings.push([own.end.handle, other.end.handle]);
                     }
                 };
-                self.for_each_candidate(|other| other.intersects(&bounds), slow);
-                if is_needed {
-                    movers.push(Mover {
-                        collider: own.end.handle,
-                        bounds,
-                    });
-                }
-            }
-        }
-        movers.sort_unstable_by(|a, b| a.bounds.mins.x.total_cmp(&b.bounds.mins.x));
-        for (index, own) in movers.iter().enumerate() {
-            let later = movers[index + 1..].iter();
-            let beside = later.take_while(|other| other.bounds.mins.x <= own.bounds.maxs.x);
-            for other in beside.filter(|other| other.bounds.intersects(&own.bounds)) {
-                if let Some((own, other)) = self
-                    .candidate(own.collider)
-                    .zip(self.candidate(other.collider))
-                {
-                    check(self.path(own), other);
-                }
+                // The tree holds final poses. This margin finds the path of any slower collider, and
+                // a faster one finds this.
+                let region = bounds.loosened(own.travel());
+                self.for_each_candidate(|other| other.intersects(&region), check);
             }
         }
     }
@@ -128,20 +104,55 @@ impl World {
                 .any(|manifold| manifold.data.relative_dominance != 0)
     }
 
-    /// Whether a pair is to be swept: a sensor with anything, or a solid pair that must not tunnel.
-    fn may_meet(&self, own: Candidate<'_>, other: Candidate<'_>) -> bool {
-        let is_sensed = own.collider.is_sensor() || other.collider.is_sensor();
-        let is_solid = |found: Candidate<'_>| !UserData::of(found.collider).one_way;
-        let is_stopped = |found: Candidate<'_>, by: Candidate<'_>| {
-            found.body.is_dynamic() && (found.body.is_ccd_enabled() || by.body.is_fixed())
+    /// The collision that rapier missed between two solid paths, if there is one.
+    fn miss<'a>(&self, mut own: Path<'a>, mut other: Path<'a>) -> Option<Miss> {
+        let is_bullet =
+            |path: &Path<'_>| path.end.body.is_dynamic() && path.end.body.is_ccd_enabled();
+        let is_loose = |path: &Path<'_>| {
+            path.end.body.is_dynamic()
+                && self
+                    .rapier
+                    .impulse_joints_with(path.end.owner)
+                    .next()
+                    .is_none()
         };
-        own.owner != other.owner
-            && (is_sensed
-                || (is_stopped(own, other) || is_stopped(other, own))
-                    && is_solid(own)
-                    && is_solid(other)
-                    && !self.joints.keeps_apart(own.owner, other.owner))
-            && (own.collider.collision_groups()).test(other.collider.collision_groups())
+        // The one to move back is a bullet, or else one with no joints, or else the smaller.
+        let rank = |it: &Path<'_>| {
+            (
+                is_bullet(it),
+                it.end.body.is_dynamic(),
+                is_loose(it),
+                -it.end.body.mass_properties().max_extent(),
+            )
+        };
+        if rank(&other) > rank(&own) {
+            (own, other) = (other, own);
+        }
+        let is_one_way = |path: &Path<'_>| UserData::of(path.end.collider).one_way;
+        let is_kept_out = is_bullet(&own)
+            || other.end.body.is_fixed()
+            || (is_loose(&own) && own.may_pierce(&other));
+        if !(own.end.body.is_dynamic() && is_kept_out)
+            || is_one_way(&own)
+            || is_one_way(&other)
+            || self.joints.keeps_apart(own.end.owner, other.end.owner)
+        {
+            return None;
+        }
+        // rapier's CCD covers these pairs, unless they started in contact.
+        let is_swept = other.end.body.is_fixed()
+            || (is_bullet(&own) && !is_bullet(&other) && !is_fast(other.end.body));
+        let passed = passage(&own, &other, !is_swept);
+        if !other.end.body.is_fixed() {
+            return passed;
+        }
+        let pierced = own.before_piercing(&other, passed.map_or(1.0, |miss| miss.time));
+        let pierced = pierced.map(|time| Miss {
+            time,
+            unheld: passed.and_then(|miss| miss.unheld),
+            bodies: [own.end.owner, other.end.owner],
+        });
+        pierced.or(passed)
     }
 
     fn path<'a>(&self, end: Candidate<'a>) -> Path<'a> {
@@ -195,7 +206,7 @@ impl World {
                 if let Some(pose) = pose {
                     self.rapier.bodies[body].set_position(pose, true);
                     self.unindexed.add(slot_of(body), &mut self.registry);
-                    sweeps.put_back.push(body);
+                    sweeps.put_back.insert(body);
                 }
             }
         }
@@ -212,32 +223,9 @@ fn is_fast(body: &rp::RigidBody) -> bool {
     }
 }
 
-/// The missed collision between two paths, if there is one: by tunnelling, or by sinking too deep
-/// into a fixed body.
-fn miss(own: &Path<'_>, other: &Path<'_>) -> Option<Miss> {
-    let passed = passage(own, other);
-    if !other.end.body.is_fixed() {
-        return passed;
-    }
-    let pierced = own.before_piercing(other, passed.map_or(1.0, |miss| miss.time));
-    let pierced = pierced.map(|time| Miss {
-        time,
-        unheld: passed.and_then(|miss| miss.unheld),
-        bodies: [own.end.owner, other.end.owner],
-    });
-    pierced.or(passed)
-}
-
-/// The missed collision of two colliders, if one went into or through the other.
-fn passage(own: &Path<'_>, other: &Path<'_>) -> Option<Miss> {
-    let is_bullet = |path: &Path<'_>| path.end.body.is_dynamic() && path.end.body.is_ccd_enabled();
-    let (own, other) = if is_bullet(other) && !is_bullet(own) {
-        (other, own)
-    } else {
-        (own, other)
-    };
-    // rapier's CCD covers the other pairs, unless they started in contact.
-    let is_unswept = is_bullet(other) || is_fast(other.end.body);
+/// The missed collision of two colliders, if the first went into or through the second, or if they
+/// met at all and the pair `is_unswept`.
+fn passage(own: &Path<'_>, other: &Path<'_>, is_unswept: bool) -> Option<Miss> {
     let entered = own.last_outside(other);
     if entered.is_none() && !is_unswept {
         return None;

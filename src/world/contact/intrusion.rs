@@ -1,0 +1,29 @@
+//! Wakes the sleepers into which a fixed or kinematic body has been put.
+//!
+//! rapier wakes them only after it has filed their new contact as one that needs no solving. It then
+//! reuses that contact, so they would stay inside.
+
+use crate::world::World;
+use crate::world::rapier::slot_of;
+
+impl World {
+    pub(in crate::world) fn wake_intruded(&mut self, dt: f32) {
+        let (obstacles, mut sleepers) = (&self.registry.obstacles, Vec::new());
+        let placed = self.unindexed.slots().iter();
+        for slot in placed.filter(|slot| obstacles.contains(**slot as usize)) {
+            let Some((body, _)) = self.rapier.bodies.get_unknown_gen(*slot) else {
+                continue;
+            };
+            self.for_each_approach(body, obstacles, (0.0, dt), |approach| {
+                let own = approach.ends[0];
+                if own.body.is_sleeping() && approach.gap(0.0).is_some() {
+                    sleepers.push(own.owner);
+                }
+            });
+        }
+        sleepers.sort_unstable_by_key(|body| slot_of(*body));
+        for body in sleepers {
+            self.rapier.wake_up(body, true);
+        }
+    }
+}
