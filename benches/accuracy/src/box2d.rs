@@ -17,6 +17,8 @@ struct Box2d {
     substeps: i32,
     bodies: Vec<b2BodyId>,
     joints: Vec<b2JointId>,
+    /// The joints that may yet break, each with its break force.
+    breakable: Vec<(usize, f32)>,
 }
 
 pub fn name() -> String {
@@ -28,7 +30,7 @@ pub fn build(scene: &Scene) -> Box<dyn Engine> {
     let definition = b2WorldDef {
         gravity: vector(scene.gravity),
         maximumLinearSpeed: SPEED_CAP,
-        enableSleep: false,
+        enableSleep: scene.can_sleep,
         ..unsafe { b2DefaultWorldDef() }
     };
     let world = unsafe { b2CreateWorld(&definition) };
@@ -39,6 +41,7 @@ pub fn build(scene: &Scene) -> Box<dyn Engine> {
         substeps: scene.substeps as i32,
         joints: joints.collect(),
         bodies,
+        breakable: scene.breakable(),
     })
 }
 
@@ -66,7 +69,10 @@ fn body(world: b2WorldId, scene: &Scene, body: &Body) -> b2BodyId {
         ..unsafe { b2DefaultShapeDef() }
     };
     shape.material.friction = scene.friction;
-    shape.material.restitution = scene.restitution;
+    shape.material.restitution = body.restitution.unwrap_or(scene.restitution);
+    if !body.collides {
+        shape.filter.maskBits = 0;
+    }
     let center = vector(Vec2::ZERO);
     let add_box = |center: Vec2, size: Vec2| unsafe {
         let half = size / 2.0;
@@ -77,9 +83,8 @@ fn body(world: b2WorldId, scene: &Scene, body: &Body) -> b2BodyId {
         Shape::Circle { radius } => unsafe {
             b2CreateCircleShape(id, &shape, &b2Circle { center, radius });
         },
-        Shape::Rect { size } => add_box(Vec2::ZERO, size),
-        Shape::HollowSquare { side } => {
-            for (center, size) in crate::scene::walls(side) {
+        shape => {
+            for (center, size) in shape.rects() {
                 add_box(center, size);
             }
         }
@@ -96,7 +101,12 @@ fn joint(world: b2WorldId, scene: &Scene, joint: &Joint, ids: &[b2BodyId]) -> b2
             q: rotation(axis),
         };
         (base.bodyIdA, base.bodyIdB) = (a, b);
-        (base.localFrameA, base.localFrameB) = (frame(on_a - from), frame(on_b - to));
+        base.localFrameA = frame(scene.bodies[joint.a].start.local(on_a));
+        base.localFrameB = frame(scene.bodies[joint.b].start.local(on_b));
+        if scene.stiffest_joints {
+            // Box2D takes no more than a quarter of the rate of its substeps.
+            base.constraintHertz = scene.substeps as f32 / DT / 4.0;
+        }
     };
     // A spring is given as a frequency, that of the mass which the joint feels along its axis.
     let inverse = |value: f32| if value > 0.0 { value.recip() } else { 0.0 };
@@ -111,6 +121,29 @@ fn joint(world: b2WorldId, scene: &Scene, joint: &Joint, ids: &[b2BodyId]) -> b2
             hinge.enableLimit = limits.is_some();
             [hinge.lowerAngle, hinge.upperAngle] = limits.unwrap_or_default();
             unsafe { b2CreateRevoluteJoint(world, &hinge) }
+        }
+        JointKind::Crank {
+            anchor,
+            limits,
+            spin,
+            max_torque,
+        } => {
+            let mut hinge = b2RevoluteJointDef {
+                enableLimit: true,
+                lowerAngle: limits[0],
+                upperAngle: limits[1],
+                enableMotor: true,
+                motorSpeed: spin,
+                maxMotorTorque: max_torque,
+                ..unsafe { b2DefaultRevoluteJointDef() }
+            };
+            attach(&mut hinge.base, [anchor; 2], Vec2::X);
+            unsafe { b2CreateRevoluteJoint(world, &hinge) }
+        }
+        JointKind::Weld { anchor } => {
+            let mut weld = unsafe { b2DefaultWeldJointDef() };
+            attach(&mut weld.base, [anchor; 2], Vec2::X);
+            unsafe { b2CreateWeldJoint(world, &weld) }
         }
         JointKind::Rope | JointKind::Spring { .. } => {
             let mut line = unsafe { b2DefaultDistanceJointDef() };
@@ -161,6 +194,19 @@ fn from_vector(b2Vec2 { x, y }: b2Vec2) -> Vec2 {
 impl Engine for Box2d {
     fn step(&mut self) {
         unsafe { b2World_Step(self.world, DT, self.substeps) }
+        let is_overloaded = |(joint, most): &(usize, f32)| self.joint_force(*joint) > *most;
+        if let Some(index) = self.breakable.iter().position(is_overloaded) {
+            let (joint, _) = self.breakable.remove(index);
+            unsafe { b2DestroyJoint(self.joints[joint], true) }
+        }
+    }
+
+    fn add(&mut self, scene: &Scene, added: &Body) {
+        self.bodies.push(body(self.world, scene, added));
+    }
+
+    fn is_asleep(&self, body: usize) -> bool {
+        !unsafe { b2Body_IsAwake(self.bodies[body]) }
     }
 
     fn motion(&self, body: usize) -> Motion {
@@ -176,7 +222,7 @@ impl Engine for Box2d {
         }
     }
 
-    fn rope_force(&self, joint: usize) -> f32 {
+    fn joint_force(&self, joint: usize) -> f32 {
         from_vector(unsafe { b2Joint_GetConstraintForce(self.joints[joint]) }).length()
     }
 

@@ -1,15 +1,17 @@
 //! Laws of bodies that touch and bounce.
 
-use tickframe::prelude::Vec2;
+use tickframe::prelude::{Vec2, vec2};
 
 use crate::law::{Build, Law, after, floor, greatest, last, track};
-use crate::scene::{Body, Motion, Scene, TICK_HZ};
+use crate::scene::{Body, G, Motion, Scene, TICK_HZ};
 
 pub fn laws() -> Vec<Law> {
     let mut laws = Vec::from([0.5, 0.8, 1.0].map(ball_bounce));
     laws.extend(flat_bounce());
     laws.extend(seams());
-    laws.extend([ball_by_wall(), cradle(), gas(), heavy_on_light(), pole()]);
+    laws.extend([ball_by_wall(), cradle(5), cradle(65), gas(), heavy_gas()]);
+    laws.extend([slow_ball(), graze(), intruder(), heavy_on_light()]);
+    laws.extend([pole(), impacts()]);
     laws
 }
 
@@ -89,16 +91,16 @@ fn ball_by_wall() -> Law {
     })
 }
 
-fn cradle() -> Law {
-    let row = (0..4).map(|x| Body::circle(0.5).at(x as f32, 0.0));
+fn cradle(balls: u8) -> Law {
+    let row = (0..balls - 1).map(|x| Body::circle(0.5).at(x as f32, 0.0));
     let scene = Scene::new([striker()].into_iter().chain(row)).elastic();
-    let name = "Newton's cradle, struck at 4 m/s: the last ball's speed";
+    let name = format!("Newton's cradle of {balls} balls, at 4 m/s: the last ball's speed");
     Law::new(name, 4.0, (2, " m/s"), move |build| {
         last(build, &scene, 2).velocity.x
     })
 }
 
-fn gas() -> Law {
+fn gas_in_a_box() -> Scene {
     let level = [-5.5, 5.5].map(|y| Body::rect(12.0, 1.0).fixed().at(0.0, y));
     let upright = [-5.5, 5.5].map(|x| Body::rect(1.0, 12.0).fixed().at(x, 0.0));
     let balls = (0..25).map(|index| {
@@ -106,11 +108,85 @@ fn gas() -> Law {
         let velocity = Vec2::from_angle(2.4 * index as f32) * 5.0;
         Body::circle(0.4).at(x, y).velocity(velocity.x, velocity.y)
     });
-    let scene = Scene::new(level.into_iter().chain(upright).chain(balls)).elastic();
+    Scene::new(level.into_iter().chain(upright).chain(balls)).elastic()
+}
+
+fn gas() -> Law {
+    let scene = gas_in_a_box();
     let name = "25 elastic balls in a box: energy kept after 60 s";
     Law::new(name, 100.0, (1, "%"), move |build| {
         energy_kept(build, &scene, 60)
     })
+}
+
+fn heavy_gas() -> Law {
+    let mut scene = gas_in_a_box();
+    scene.gravity = vec2(0.0, -G);
+    // Per kilogram, above a ball that rests on the floor.
+    let energy = |now: Motion| now.velocity.length_squared() / 2.0 + G * (now.position.y + 4.6);
+    let name = "The same under gravity: energy kept after an hour";
+    Law::new(name, 100.0, (1, "%"), move |build| {
+        let (engine, balls) = (after(build, &scene, 3600), 4..scene.bodies.len());
+        let end: f32 = balls.clone().map(|ball| energy(engine.motion(ball))).sum();
+        100.0 * end
+            / balls
+                .map(|ball| energy(scene.bodies[ball].start))
+                .sum::<f32>()
+    })
+}
+
+fn slow_ball() -> Law {
+    let ball = Body::circle(0.25).at(0.0, 0.4).velocity(0.0, -0.09);
+    let scene = Scene::new([floor(20.0), ball]).elastic().sleepy();
+    let name = "An elastic ball drifts into a wall at 9 cm/s, and may sleep: its speed after 10 s";
+    Law::new(name, 9.0, (1, " cm/s"), move |build| {
+        100.0 * last(build, &scene, 10).velocity.y
+    })
+}
+
+fn graze() -> Law {
+    let ledge = Body::rect(1.0, 1.0).fixed().at(-0.5, 0.0);
+    let scene = Scene::new([ledge, Body::circle(0.1).at(0.11, 1.78)]);
+    let name = "A falling ball clears a ledge by 1 cm: its speed sideways";
+    Law::new(name, 0.0, (2, " m/s"), move |build| {
+        last(build, &scene, 1).velocity.x
+    })
+}
+
+fn intruder() -> Law {
+    let scene = Scene::new([floor(20.0), Body::rect(1.0, 1.0).at(0.0, 0.5)]).sleepy();
+    let name = "A fixed body is put 30 cm into a sleeping box: how far that is pushed";
+    Law::new(name, 30.0, (0, " cm"), move |build| {
+        let mut engine = after(build, &scene, 2);
+        engine.add(&scene, &Body::rect(1.0, 1.5).fixed().at(-0.7, 0.5));
+        (0..2 * TICK_HZ).for_each(|_| engine.step());
+        100.0 * engine.motion(1).position.x
+    })
+}
+
+fn impacts() -> Law {
+    let measure = |build: Build| {
+        let mut reports = 0;
+        for phase in 0..40_u8 {
+            let height = 0.6 + f32::from(phase) / 400.0;
+            let block = Body::rect(1.0, 1.0).at(0.0, height).velocity(0.0, -6.0);
+            let mut engine = build(&Scene::new([floor(20.0), block]).weightless());
+            for _ in 0..10 {
+                engine.step();
+                let Some(is_reported) = engine.impact() else {
+                    return "no such event".into();
+                };
+                reports += u32::from(is_reported);
+            }
+        }
+        reports.to_string()
+    };
+    Law {
+        name: "A box lands 40 times, at any moment of a step: impacts reported".into(),
+        right: "40".into(),
+        measure: Box::new(measure),
+        box2d_refuses: false,
+    }
 }
 
 fn heavy_on_light() -> Law {

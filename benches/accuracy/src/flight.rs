@@ -32,6 +32,7 @@ pub fn fast_laws() -> Vec<Law> {
             "a body head-on, also at 100 m/s",
             target.velocity(-100.0, 0.0),
         ),
+        paddle(),
         crossing(
             "A kinematic ball crosses a fixed",
             ball.kinematic(),
@@ -101,6 +102,17 @@ fn meeting(what: &str, target: Body) -> Law {
     Law::new(name, 0.0, (0, " of 40"), move |build| {
         failures(Body::circle(0.1).bullet(), 100.0, target, |scene| {
             after(build, scene, 1).motion(1).velocity.x > 99.0
+        })
+    })
+}
+
+fn paddle() -> Law {
+    let paddle = Body::rect(0.2, 4.0).kinematic().velocity(-3.0, 0.0);
+    let name = "A small ball at 70 m/s, which is no bullet, meets a moving paddle: passes through";
+    Law::new(name, 0.0, (0, " of 40"), move |build| {
+        failures(Body::circle(0.05), 70.0, paddle, |scene| {
+            let engine = after(build, scene, 1);
+            engine.motion(1).position.x > engine.motion(0).position.x
         })
     })
 }

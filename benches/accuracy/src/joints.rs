@@ -20,19 +20,18 @@ pub fn laws() -> Vec<Law> {
         tether(),
         spring(),
         rope_force(),
-        heavy_chain(4),
-        heavy_chain(16),
         full_turn(),
+        crank(),
         sag(),
         drive(),
     ]
 }
 
-fn pivot() -> Body {
+pub fn pivot() -> Body {
     Body::circle(0.1).fixed()
 }
 
-fn hinge(anchor: Vec2) -> JointKind {
+pub fn hinge(anchor: Vec2) -> JointKind {
     let limits = None;
     JointKind::Hinge { anchor, limits }
 }
@@ -102,21 +101,7 @@ fn rope_force() -> Law {
     let scene = Scene::new([pivot(), weight]).join(0, 1, JointKind::Rope);
     let name = "10 kg hangs on a rope: the rope's force";
     Law::new(name, 10.0 * G, (1, " N"), move |build| {
-        after(build, &scene, 2).rope_force(0)
-    })
-}
-
-fn heavy_chain(substeps: u32) -> Law {
-    let links = (0..20).map(|link| Body::rect(0.5, 0.1).at(0.25 + 0.5 * link as f32, 0.0));
-    let ball = Body::circle(0.5).mass(5.0).at(10.5, 0.0);
-    let mut scene = Scene::new([pivot()].into_iter().chain(links).chain([ball]));
-    scene.substeps = substeps;
-    for link in 0..=20 {
-        scene = scene.join(link, link + 1, hinge(vec2(0.5 * link as f32, 0.0)));
-    }
-    let name = format!("5 kg swings on 20 links of 50 g, {substeps} substeps: greatest reach");
-    Law::new(name, 10.5, (2, " m"), move |build| {
-        greatest(&track(build, &scene, 10), |now| now.position.length())
+        after(build, &scene, 2).joint_force(0)
     })
 }
 
@@ -139,6 +124,20 @@ fn full_turn() -> Law {
         box2d_refuses: true,
         ..law
     }
+}
+
+fn crank() -> Law {
+    let crank = JointKind::Crank {
+        anchor: Vec2::ZERO,
+        limits: [-0.5, 0.5],
+        spin: 20.0,
+        max_torque: 10_000.0,
+    };
+    let scene = Scene::new([pivot(), Body::rect(1.5, 0.2).at(0.75, 0.0)]).join(0, 1, crank);
+    let name = "A strong motor drives an arm to its limit: its greatest angle";
+    Law::new(name, 0.5, (3, " rad"), move |build| {
+        greatest(&track(build, &scene, 2), |now| now.angle)
+    })
 }
 
 /// The chassis is the last body.

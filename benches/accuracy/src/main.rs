@@ -1,21 +1,26 @@
 //! Prints the table of docs/accuracy.md: each law, its right value, and what three engines give.
-//! With the argument `speed`, prints the times of their steps for docs/performance.md.
+//! With the argument `speed`, prints the times of their steps for docs/performance.md. With
+//! `run`, steps one scene in one engine, so that its instructions can be counted.
 
 mod box2d;
 mod contacts;
+mod crowds;
 mod flight;
 mod joints;
 mod law;
+mod linkages;
 mod ours;
 mod rapier;
 mod scene;
 mod speed;
 
 fn main() {
-    match std::env::args().nth(1).as_deref() {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    match words.split_first() {
         None => print_laws(),
-        Some("speed") => speed::print_table(),
-        Some(other) => eprintln!("no table is called {other}; give `speed`, or nothing"),
+        Some((table, keys)) if table == "speed" => speed::print_table(keys),
+        Some((word, [key, engine])) if word == "run" && speed::run(key, engine).is_some() => {}
+        Some(_) => eprintln!("give nothing, `speed [ROW]...`, or `run ROW ours|rapier|box2d`"),
     }
 }
 
@@ -27,6 +32,7 @@ fn print_laws() {
         flight::slow_laws(),
         contacts::laws(),
         joints::laws(),
+        linkages::laws(),
         flight::fast_laws(),
     ];
     for law in groups.into_iter().flatten() {

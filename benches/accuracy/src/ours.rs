@@ -11,31 +11,38 @@ struct Ours {
 }
 
 pub fn build(scene: &Scene) -> Box<dyn Engine> {
-    Box::new(try_build(scene).expect("the scene is valid"))
+    let world = world(scene).expect("the scene is valid");
+    Box::new(Ours {
+        bodies: world.bodies().map(|body| body.id()).collect(),
+        joints: world.joints().map(|joint| joint.id()).collect(),
+        simulation: Simulation::new(world, Sensed(false)),
+    })
 }
 
-fn try_build(scene: &Scene) -> tickframe::Result<Ours> {
+pub fn world(scene: &Scene) -> tickframe::Result<World> {
     let mut world = World::new();
     world.set_tick_hz(scene::TICK_HZ.into())?;
     world.set_gravity(scene.gravity)?;
     world.set_substeps(scene.substeps)?;
-    world.set_can_sleep(false);
+    world.set_max_substeps(scene.max_substeps)?;
+    world.set_can_sleep(scene.can_sleep);
     let bodies = scene.bodies.iter().map(|b| world.spawn(body(scene, b)));
     let bodies = bodies.collect::<tickframe::Result<Vec<_>>>()?;
-    let joints = (scene.joints.iter()).map(|j| world.join(joint(scene, j, &bodies)));
-    let joints = joints.collect::<tickframe::Result<_>>()?;
-    Ok(Ours {
-        simulation: Simulation::new(world, Sensed(false)),
-        bodies,
-        joints,
-    })
+    for plain in &scene.joints {
+        let joint = joint(scene, plain, &bodies);
+        world.join(
+            plain
+                .break_force
+                .map_or(joint, |most| joint.break_force(most)),
+        )?;
+    }
+    Ok(world)
 }
 
 fn body(scene: &Scene, body: &scene::Body) -> Body {
     let colliders: Vec<Collider> = match body.shape {
         scene::Shape::Circle { radius } => vec![Shape::circle(radius).into()],
-        scene::Shape::Rect { size } => vec![Shape::rect(size.x, size.y).into()],
-        scene::Shape::HollowSquare { side } => (scene::walls(side).into_iter())
+        shape => (shape.rects().into_iter())
             .map(|(at, size)| Collider::new(Shape::rect(size.x, size.y)).at(at.x, at.y))
             .collect(),
     };
@@ -45,6 +52,11 @@ fn body(scene: &Scene, body: &scene::Body) -> Body {
         BodyType::Kinematic => Body::kinematic(first),
         BodyType::Dynamic => Body::dynamic(first),
     };
+    let layers = if body.collides {
+        Layers::ALL
+    } else {
+        Layers::NONE
+    };
     (colliders.into_iter().skip(1).fold(built, Body::with))
         .pose(body.start.position)
         .angle(body.start.angle)
@@ -52,7 +64,8 @@ fn body(scene: &Scene, body: &scene::Body) -> Body {
         .spin(body.start.spin)
         .density(body.density)
         .friction(scene.friction)
-        .restitution(scene.restitution)
+        .restitution(body.restitution.unwrap_or(scene.restitution))
+        .layers(layers, layers)
         .bullet(body.bullet)
         .sensor(body.sensor)
 }
@@ -65,6 +78,13 @@ fn joint(scene: &Scene, joint: &scene::Joint, ids: &[BodyId]) -> Joint {
             let hinge = Joint::revolute(a, b, anchor);
             limits.map_or(hinge, |[min, max]| hinge.limits(min, max))
         }
+        JointKind::Crank {
+            anchor,
+            limits: [min, max],
+            spin,
+            max_torque,
+        } => (Joint::revolute(a, b, anchor).limits(min, max)).motor(spin, max_torque),
+        JointKind::Weld { anchor } => Joint::weld(a, b, anchor),
         JointKind::Rope => Joint::rope(a, b, from, to),
         JointKind::Spring { stiffness } => Joint::spring(a, b, from, to, stiffness, 0.0),
         JointKind::Wheel {
@@ -92,9 +112,19 @@ impl Engine for Ours {
         }
     }
 
-    fn rope_force(&self, joint: usize) -> f32 {
+    fn add(&mut self, scene: &Scene, added: &scene::Body) {
+        let id = self.simulation.world_mut().spawn(body(scene, added));
+        self.bodies.push(id.expect("the body is valid"));
+    }
+
+    fn is_asleep(&self, body: usize) -> bool {
+        let body = self.simulation.world().body(self.bodies[body]);
+        body.expect("no body is removed").is_asleep()
+    }
+
+    fn joint_force(&self, joint: usize) -> f32 {
         let joint = self.simulation.world().joint(self.joints[joint]);
-        joint.expect("no joint breaks").force().length()
+        joint.expect("the joint is whole").force().length()
     }
 
     fn sensed(&self) -> bool {

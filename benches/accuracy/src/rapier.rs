@@ -12,6 +12,8 @@ struct Rapier {
     world: rp::PhysicsWorld,
     bodies: Vec<rp::RigidBodyHandle>,
     joints: Vec<rp::ImpulseJointHandle>,
+    /// The joints that may yet break, each with its break force.
+    breakable: Vec<(usize, f32)>,
 }
 
 pub fn build(scene: &Scene) -> Box<dyn Engine> {
@@ -20,23 +22,21 @@ pub fn build(scene: &Scene) -> Box<dyn Engine> {
     world.integration_parameters.dt = DT;
     world.integration_parameters.num_solver_iterations = scene.substeps as usize;
     world.integration_parameters.normalized_max_linear_velocity = SPEED_CAP;
-    let bodies: Vec<_> = (scene.bodies.iter())
-        .map(|b| {
-            let handle = world.insert_body(body(b));
-            for shape in shapes(b.shape) {
-                world.insert_collider(collider(scene, b, shape), Some(handle));
-            }
-            handle
-        })
-        .collect();
-    let joints = (scene.joints.iter())
-        .map(|j| world.insert_impulse_joint(bodies[j.a], bodies[j.b], joint(scene, j)))
-        .collect();
-    Box::new(Rapier {
+    let mut engine = Rapier {
         world,
-        bodies,
-        joints,
-    })
+        bodies: Vec::new(),
+        joints: Vec::new(),
+        breakable: scene.breakable(),
+    };
+    for body in &scene.bodies {
+        engine.add(scene, body);
+    }
+    for plain in &scene.joints {
+        let [a, b] = [plain.a, plain.b].map(|end| engine.bodies[end]);
+        let handle = engine.world.insert_impulse_joint(a, b, joint(scene, plain));
+        engine.joints.push(handle);
+    }
+    Box::new(engine)
 }
 
 fn body(body: &Body) -> rp::RigidBodyBuilder {
@@ -51,15 +51,13 @@ fn body(body: &Body) -> rp::RigidBodyBuilder {
         .angvel(body.start.spin)
         .ccd_enabled(body.bullet)
         .allow_fast_rotation(true)
-        .can_sleep(false)
 }
 
 fn shapes(shape: Shape) -> Vec<rp::ColliderBuilder> {
     let rect = |size: rp::Vector| rp::ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0);
     match shape {
         Shape::Circle { radius } => vec![rp::ColliderBuilder::ball(radius)],
-        Shape::Rect { size } => vec![rect(size)],
-        Shape::HollowSquare { side } => (crate::scene::walls(side).into_iter())
+        shape => (shape.rects().into_iter())
             .map(|(center, size)| rect(size).translation(center))
             .collect(),
     }
@@ -71,24 +69,45 @@ fn collider(scene: &Scene, body: &Body, builder: rp::ColliderBuilder) -> rp::Col
         true => rp::ActiveCollisionTypes::all(),
         false => rp::ActiveCollisionTypes::default(),
     };
+    let groups = if body.collides {
+        rp::InteractionGroups::all()
+    } else {
+        rp::InteractionGroups::none()
+    };
     builder
         .density(body.density)
         .friction(scene.friction)
-        .restitution(scene.restitution)
+        .restitution(body.restitution.unwrap_or(scene.restitution))
+        .collision_groups(groups)
         .sensor(body.sensor)
         .active_collision_types(pairs)
 }
 
 fn joint(scene: &Scene, joint: &Joint) -> rp::GenericJoint {
     let [from, to] = [joint.a, joint.b].map(|body| scene.bodies[body].start.position);
+    let locking = |axes: rp::JointAxesMask, anchor: Vec2| {
+        rp::GenericJointBuilder::new(axes)
+            .local_anchor1(scene.bodies[joint.a].start.local(anchor))
+            .local_anchor2(scene.bodies[joint.b].start.local(anchor))
+            .contacts_enabled(false)
+    };
+    let hinge = |anchor: Vec2| locking(rp::JointAxesMask::LOCKED_REVOLUTE_AXES, anchor);
     match joint.kind {
         JointKind::Hinge { anchor, limits } => {
-            let hinge = rp::RevoluteJointBuilder::new()
-                .local_anchor1(anchor - from)
-                .local_anchor2(anchor - to)
-                .contacts_enabled(false);
-            limits.map_or(hinge, |limits| hinge.limits(limits)).into()
+            let limited = |limits| hinge(anchor).limits(rp::JointAxis::AngX, limits);
+            limits.map_or(hinge(anchor), limited).build()
         }
+        JointKind::Crank {
+            anchor,
+            limits,
+            spin,
+            max_torque,
+        } => hinge(anchor)
+            .limits(rp::JointAxis::AngX, limits)
+            .motor_velocity(rp::JointAxis::AngX, spin, MOTOR_GAIN)
+            .motor_max_force(rp::JointAxis::AngX, max_torque)
+            .build(),
+        JointKind::Weld { anchor } => locking(rp::JointAxesMask::LOCKED_FIXED_AXES, anchor).build(),
         JointKind::Rope => rp::RopeJoint::new(from.distance(to)).into(),
         JointKind::Spring { stiffness } => {
             rp::SpringJoint::new(from.distance(to), stiffness, 0.0).into()
@@ -114,6 +133,25 @@ fn joint(scene: &Scene, joint: &Joint) -> rp::GenericJoint {
 impl Engine for Rapier {
     fn step(&mut self) {
         self.world.step();
+        let is_overloaded = |(joint, most): &(usize, f32)| self.joint_force(*joint) > *most;
+        if let Some(index) = self.breakable.iter().position(is_overloaded) {
+            let (joint, _) = self.breakable.remove(index);
+            self.world.remove_impulse_joint(self.joints[joint]);
+        }
+    }
+
+    fn add(&mut self, scene: &Scene, added: &Body) {
+        let handle = self
+            .world
+            .insert_body(body(added).can_sleep(scene.can_sleep));
+        for shape in shapes(added.shape) {
+            (self.world).insert_collider(collider(scene, added, shape), Some(handle));
+        }
+        self.bodies.push(handle);
+    }
+
+    fn is_asleep(&self, body: usize) -> bool {
+        self.world.bodies[self.bodies[body]].is_sleeping()
     }
 
     fn motion(&self, body: usize) -> Motion {
@@ -126,10 +164,11 @@ impl Engine for Rapier {
         }
     }
 
-    fn rope_force(&self, joint: usize) -> f32 {
+    fn joint_force(&self, joint: usize) -> f32 {
         let joint = self.world.impulse_joints.get(self.joints[joint]);
-        // The impulse is that of one substep.
-        let impulse = joint.expect("no joint is removed").data.limits[0].impulse;
+        let joint = joint.expect("the joint is whole");
+        // The impulse is that of one substep. A rope's is in its limit.
+        let impulse = joint.impulses.truncate().length() + joint.data.limits[0].impulse;
         impulse.abs() * self.world.integration_parameters.num_solver_iterations as f32 / DT
     }
 

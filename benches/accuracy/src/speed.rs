@@ -1,92 +1,168 @@
-//! Times a step of four crowds, with no body asleep. The engines take turns.
+//! Times the steps of crowds, with no body asleep. The engines take turns.
 
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use tickframe::prelude::{Vec2, vec2};
+use tickframe::prelude::{Simulation, vec2};
 
-use crate::scene::{Body, JointKind, Scene};
-use crate::{box2d, ours, rapier};
+use crate::law::Build;
+use crate::scene::{JointKind, Scene};
+use crate::{box2d, crowds, ours, rapier};
 
-const TURNS: u32 = 30;
+const STEPS: u32 = 600;
 const STEPS_IN_A_TURN: u32 = 20;
+const ENGINES: [(&str, Build); 3] = [
+    ("ours", ours::build),
+    ("rapier", rapier::build),
+    ("box2d", box2d::build),
+];
 
-pub fn print_table() {
+struct Row {
+    /// Names it on the command line.
+    key: &'static str,
+    name: &'static str,
+    scene: fn() -> Scene,
+    steps: u32,
+}
+
+#[rustfmt::skip]
+const ROWS: [Row; 15] = [
+    Row { key: "heap", name: "A heap of 2,000 circles and boxes", scene: || crowds::heap(2000), steps: STEPS },
+    Row { key: "ball", name: "The same, with one bouncy ball above it", scene: || crowds::heap_under_a_bouncy_ball(2000), steps: STEPS },
+    Row { key: "bouncy", name: "The same, with a restitution of 0.2 for all", scene: || crowds::heap(2000).restitution(0.2), steps: STEPS },
+    Row { key: "pyramid", name: "A pyramid of 1,830 boxes", scene: || crowds::pyramid(60), steps: STEPS },
+    Row { key: "tumbler", name: "A tumbler with 1,600 boxes", scene: || crowds::tumbler(40), steps: STEPS },
+    Row { key: "level", name: "500 bodies in a level of 2,000 tiles", scene: || crowds::level(500), steps: STEPS },
+    Row { key: "ragdolls", name: "A heap of 60 ragdolls", scene: || crowds::ragdolls(60), steps: STEPS },
+    Row { key: "ragdolls-4", name: "The same, with `max_substeps` 4", scene: || capped(crowds::ragdolls(60)), steps: STEPS },
+    Row { key: "net-4", name: "A net of 2,500 hinged balls, with `max_substeps` 4", scene: || capped(crowds::net(50)), steps: STEPS },
+    Row { key: "chasers", name: "200 kinematic boxes that overlap", scene: || crowds::chasers(200, true), steps: 60 },
+    Row { key: "ghosts", name: "The same, on no layers", scene: || crowds::chasers(200, false), steps: 60 },
+    Row { key: "ship", name: "One moving body of 1,024 touching tiles", scene: || crowds::ship(32), steps: STEPS },
+    Row { key: "fixed", name: "1,400 fixed bodies that overlap: the first step", scene: || crowds::overlapping_fixed(1400), steps: 1 },
+    Row { key: "column", name: "16,000 moving sensors in a column", scene: || crowds::sensors(16_000, vec2(0.0, 0.12)), steps: 60 },
+    Row { key: "row", name: "The same, in a row", scene: || crowds::sensors(16_000, vec2(0.12, 0.0)), steps: 60 },
+];
+
+fn capped(mut scene: Scene) -> Scene {
+    scene.max_substeps = scene.substeps;
+    scene
+}
+
+/// Prints the rows with these keys, or everything if there are none.
+pub fn print_table(keys: &[String]) {
+    let is_chosen = |key: &str| keys.is_empty() || keys.iter().any(|it| it == key);
     let (rapier, box2d) = (rapier2d::VERSION, box2d::name());
-    println!("| Scene | Tickframe | rapier {rapier} | {box2d} | Ours over Box2D's |");
-    println!("| --- | --: | --: | --: | --: |");
-    let scenes = [
-        ("A heap of 2,000 circles and boxes", heap(2000)),
-        ("A pyramid of 1,830 boxes", pyramid(60)),
-        ("A tumbler with 1,600 boxes", tumbler(40)),
-        ("A net of 2,500 hinged balls", net(50)),
-    ];
-    for (name, scene) in scenes {
-        let [ours, rapier, box2d] = milliseconds_a_step(&scene);
-        let ratio = ours / box2d;
-        println!("| {name} | {ours:.2} ms | {rapier:.2} ms | {box2d:.2} ms | {ratio:.2} |");
+    println!(
+        "| Scene | Tickframe | rapier {rapier} | {box2d} | Ours over rapier's | Over Box2D's |"
+    );
+    println!("| --- | --: | --: | --: | --: | --: |");
+    for row in ROWS.iter().filter(|row| is_chosen(row.key)) {
+        let scene = (row.scene)();
+        print_row(row.name, [&scene; 3], row.steps);
+    }
+    if is_chosen("net") {
+        print_equally_stiff_nets();
+    }
+    if is_chosen("copy") {
+        print_copy();
     }
 }
 
-fn milliseconds_a_step(scene: &Scene) -> [f64; 3] {
-    let mut engines = [ours::build, rapier::build, box2d::build].map(|build| build(scene));
-    let mut times = [Duration::ZERO; 3];
-    for _ in 0..TURNS {
+/// Runs one row in one engine, for a program that counts instructions.
+pub fn run(key: &str, engine: &str) -> Option<()> {
+    let row = ROWS.iter().find(|row| row.key == key)?;
+    let (_, build) = ENGINES.iter().find(|(name, _)| *name == engine)?;
+    let mut engine = build(&(row.scene)());
+    (0..row.steps).for_each(|_| engine.step());
+    Some(())
+}
+
+fn print_row(name: &str, scenes: [&Scene; 3], steps: u32) {
+    let mut engines = [0, 1, 2].map(|index| ENGINES[index].1(scenes[index]));
+    let (mut times, turn) = ([Duration::ZERO; 3], STEPS_IN_A_TURN.min(steps));
+    for _ in 0..steps / turn {
         for (engine, time) in engines.iter_mut().zip(&mut times) {
             let start = Instant::now();
-            (0..STEPS_IN_A_TURN).for_each(|_| engine.step());
+            (0..turn).for_each(|_| engine.step());
             *time += start.elapsed();
         }
     }
-    times.map(|time| time.as_secs_f64() * 1e3 / f64::from(TURNS * STEPS_IN_A_TURN))
+    let [ours, rapier, box2d] = times.map(|time| time.as_secs_f64() * 1e3 / f64::from(steps));
+    println!(
+        "| {name} | {ours:.2} ms | {rapier:.2} ms | {box2d:.2} ms | {:.2} | {:.2} |",
+        ours / rapier,
+        ours / box2d,
+    );
 }
 
-fn cell(index: usize, columns: usize) -> Vec2 {
-    vec2((index % columns) as f32, (index / columns) as f32)
-}
-
-fn heap(count: usize) -> Scene {
-    let bin = Body::hollow_square(70.0).fixed().at(0.0, 35.0);
-    let bodies = (0..count).map(|index| {
-        // Rows are staggered, so that no column stands.
-        let at = cell(index, 51) * 1.2 + vec2((index / 51 % 2) as f32 * 0.5 - 30.0, 1.5);
-        [Body::circle(0.5), Body::rect(0.9, 0.9)][index % 2].at(at.x, at.y)
+/// The net with our default substeps, beside the fewest with which each peer holds it as well.
+fn print_equally_stiff_nets() {
+    let net = crowds::net(50);
+    let gap = widest_gap(ours::build, &net);
+    let [rapier, box2d] = [rapier::build, box2d::build].map(|build| {
+        let scenes = (4..=64).step_by(2).map(|substeps| Scene {
+            substeps,
+            stiffest_joints: true,
+            ..net.clone()
+        });
+        let mut scenes = scenes.peekable();
+        // If none holds it as well, the last one comes nearest.
+        while scenes
+            .next_if(|it| it.substeps < 64 && widest_gap(build, it) > 1.05 * gap)
+            .is_some()
+        {}
+        scenes.next().expect("the last scene is never skipped")
     });
-    Scene::new([bin].into_iter().chain(bodies))
+    let name = format!(
+        "The net by default, whose hinges open by {:.0} mm. For as little, rapier takes {} substeps and Box2D {}",
+        1000.0 * gap,
+        rapier.substeps,
+        box2d.substeps,
+    );
+    print_row(&name, [&net, &rapier, &box2d], STEPS);
 }
 
-fn pyramid(rows: usize) -> Scene {
-    let ground = Body::rect(4.0 * rows as f32, 2.0).fixed().at(0.0, -1.0);
-    let places = (0..rows * rows).map(|index| cell(index, rows));
-    let boxes = (places.filter(|at| at.x + at.y < rows as f32))
-        .map(|at| Body::rect(1.0, 1.0).at(at.x + at.y / 2.0, at.y + 0.5));
-    Scene::new([ground].into_iter().chain(boxes))
-}
-
-fn tumbler(side: usize) -> Scene {
-    let drum = Body::hollow_square(20.0).kinematic().spin(0.4);
-    let boxes = (0..side * side).map(|index| {
-        let at = (cell(index, side) - side as f32 / 2.0) * 0.4;
-        Body::rect(0.25, 0.25).at(at.x, at.y)
-    });
-    Scene::new([drum].into_iter().chain(boxes))
-}
-
-/// It hangs from the middle fifth of its top row.
-fn net(side: usize) -> Scene {
-    let place = |index: usize| cell(index, side) * vec2(1.0, -1.0);
-    let mut scene = Scene::new((0..side * side).map(|index| {
-        let ball = Body::circle(0.4).at(place(index).x, place(index).y);
-        match index * 5 / side {
-            2 => ball.fixed(),
-            _ => ball,
-        }
-    }));
-    for index in 0..side * side {
-        let left = (index % side > 0).then(|| index - 1);
-        for other in left.into_iter().chain(index.checked_sub(side)) {
-            let (anchor, limits) = (place(index).midpoint(place(other)), None);
-            scene = scene.join(other, index, JointKind::Hinge { anchor, limits });
+/// The most that any hinge opens in the first five seconds, in metres.
+fn widest_gap(build: Build, scene: &Scene) -> f32 {
+    let (mut engine, mut widest) = (build(scene), 0.0_f32);
+    for _ in 0..30 {
+        (0..10).for_each(|_| engine.step());
+        for joint in &scene.joints {
+            if let JointKind::Hinge { anchor, .. } = joint.kind {
+                let on = |end: usize| {
+                    engine
+                        .motion(end)
+                        .world(scene.bodies[end].start.local(anchor))
+                };
+                widest = widest.max(on(joint.a).distance(on(joint.b)));
+            }
         }
     }
-    scene
+    widest
+}
+
+/// What a rollback pays: it drops a world, copies an earlier one, and steps that.
+fn print_copy() {
+    let world = ours::world(&crowds::tumbler(12)).expect("the scene is valid");
+    let mut original = Simulation::new(world, ());
+    let mut copy = Simulation::new(original.world().clone(), ());
+    let [mut plain, mut copying, mut first] = [Duration::ZERO; 3];
+    let step = |run: &mut Simulation<()>| {
+        let start = Instant::now();
+        run.step(&[]).expect("the scene stays finite");
+        start.elapsed()
+    };
+    for _ in 0..10 * STEPS {
+        let start = Instant::now();
+        copy.world_mut().clone_from(black_box(original.world()));
+        copying += start.elapsed();
+        first += step(&mut copy);
+        plain += step(&mut original);
+    }
+    let [copying, first] = [copying, first].map(|time| time.div_duration_f64(plain));
+    let plain = plain / (10 * STEPS);
+    println!(
+        "\nA copy of a tumbler with 144 boxes takes {copying:.2} plain ticks of {plain:.0?}, and its first step {first:.2}."
+    );
 }
