@@ -130,7 +130,8 @@ impl Body {
         self
     }
 
-    /// Whether it is kept from passing through moving bodies too, and not only fixed ones.
+    /// Whether it is kept from passing through dynamic bodies too. Every body stops at fixed and
+    /// kinematic ones.
     pub fn bullet(mut self, bullet: bool) -> Self {
         self.bullet = bullet;
         self

@@ -200,7 +200,8 @@ impl Joint {
     }
 
     /// Removes the joint once its [force](crate::JointRef::force) is above this many newtons, and
-    /// lists it in [`Tick::broken`](crate::Tick::broken).
+    /// lists it in [`Tick::broken`](crate::Tick::broken). What breaks it goes on, slowed only by that
+    /// force for one tick.
     pub fn break_force(mut self, newtons: f32) -> Self {
         self.break_force = Some(newtons);
         self

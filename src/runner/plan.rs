@@ -38,6 +38,11 @@ impl<G: Game> Ticker<G> {
                 let check = now + STORE_CHECK_INTERVAL;
                 Next::Rest(Some(deadline.map_or(check, |it| it.min(check))))
             }
+            // Only in time that is spare, so that no tick and no frame is later for it.
+            Next::Wait(until) if on_thread && until > now + self.last_tick_time => {
+                self.simulation.session.state.world.pack_contacts();
+                Next::Wait(until)
+            }
             next => next,
         }
     }

@@ -103,6 +103,7 @@ pub(super) struct Ticker<G: Game> {
     pub deadline: Option<Duration>,
     /// While the run is paused, input runs no tick before this time.
     pub next_paused_tick: Duration,
+    pub last_tick_time: Duration,
     tick_times: Timings,
     trace: Trace,
 }
@@ -152,6 +153,7 @@ impl<G: Game> Ticker<G> {
             hold: Hold::new(),
             deadline: None,
             next_paused_tick: Duration::ZERO,
+            last_tick_time: Duration::ZERO,
             tick_times: Timings::new(),
             trace: Trace::new(options.trace),
             simulation,
@@ -301,7 +303,8 @@ impl<G: Game> Ticker<G> {
 
     fn measure(&mut self, times: TickTimes) {
         let tick = self.simulation.ticks();
-        self.tick_times.record(times.ended - times.began);
+        self.last_tick_time = times.ended - times.began;
+        self.tick_times.record(self.last_tick_time);
         if !times.held.is_zero() {
             // Spans on one thread must not overlap, and the tick before may have been held too.
             let from = times.due.max(self.trace.last_end()).min(times.began);

@@ -96,6 +96,7 @@ impl<G: Game> Simulation<G> {
         if self.ticks() > before {
             self.elapsed += self.session.state.dt;
         }
+        self.session.state.world.pack_contacts();
         self.session.finish_seek()
     }
 

@@ -13,6 +13,7 @@ pub(crate) mod hash;
 mod jacobian;
 mod joint;
 mod origin;
+mod packing;
 mod particles;
 mod query;
 mod rapier;

@@ -86,7 +86,7 @@ impl SnapshotWriter {
         let active = rapier.islands.active_bodies();
         let active = active.filter(|body| !is_listed_wrongly(body)).map(slot_of);
         self.active.refill(self.snapshot.infos().len(), active);
-        let (active, parameters) = (&self.active, &rapier.integration_parameters);
+        let (active, dt) = (&self.active, rapier.integration_parameters.dt);
         self.snapshot.set_motions(active, |slot, before| {
             let found = rapier.bodies.get_unknown_gen(slot as u32);
             let (body, _) = found.expect("a body that is or was awake is alive");
@@ -94,9 +94,10 @@ impl SnapshotWriter {
             // memory. rapier still lists a body that it has just disabled for not being finite.
             debug_assert!(active.contains(slot) != is_asleep(body) || !body.is_enabled());
             let mut motion = motion_of(body, before.turns, before.cuts);
-            let turned = motion.spin * parameters.dt;
+            let turned = motion.spin * dt;
             if may_pass_pi(before.rotation, motion.rotation, turned) {
-                let passes = passes_of_pi(before.rotation, motion.rotation, turned, parameters);
+                let substeps = rapier.substeps_of(body) as f32;
+                let passes = passes_of_pi(before.rotation, motion.rotation, turned, substeps);
                 motion.turns = motion.turns.wrapping_add(passes);
             }
             visit(slot, body, active.contains(slot));
@@ -148,14 +149,8 @@ fn may_pass_pi(before: Vec2, after: Vec2, turned: f32) -> bool {
 /// How often a step took the angle past pi. The two rotations give that up to whole turns, and
 /// `turned`, from the spin, says how many of those there were.
 #[cold]
-fn passes_of_pi(
-    before: Vec2,
-    after: Vec2,
-    turned: f32,
-    parameters: &rp::IntegrationParameters,
-) -> i16 {
+fn passes_of_pi(before: Vec2, after: Vec2, turned: f32, substeps: f32) -> i16 {
     // rapier turns a body by the arctangent of each substep's angle.
-    let substeps = parameters.num_solver_iterations as f32;
     let turned = substeps * vec2(substeps, turned).to_angle();
     ((before.to_angle() + turned - after.to_angle()) / TAU).round() as i16
 }

@@ -17,6 +17,7 @@ use super::contact::tracker::ContactTracker;
 use super::joint::assembly::Assembly;
 use super::joint::drag::Drag;
 use super::joint::table::Joints;
+use super::packing::Packing;
 use super::query::unindexed::Unindexed;
 use super::rapier::{Rapier, handle_of, id_of};
 use super::sleep::decision::Sleep;
@@ -84,6 +85,8 @@ pub struct World {
     pub(super) fall: FallLimit,
     /// Decides which slow bodies must stay awake.
     pub(super) sleep: Sleep,
+    /// When to pack the contacts in memory.
+    pub(super) packing: Packing,
     /// Whether the game chose the camera.
     pub(super) camera: CameraChoice,
     /// Starts particles, and counts them.
@@ -132,6 +135,7 @@ impl World {
             obstacles: Vec::new(),
             fall: FallLimit::default(),
             sleep: Sleep::default(),
+            packing: Packing::default(),
             camera: CameraChoice::Pending,
             emitter: Emitter::default(),
             tiles: None,

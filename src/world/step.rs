@@ -145,6 +145,7 @@ impl World {
     fn report_contacts(&mut self) {
         let lineage = self.lineage();
         (self.contacts).report(&self.rapier, lineage, &mut self.events.contacts);
+        self.packing.note_step(self.events.contacts.len());
     }
 
     fn copy_moved_bodies(&mut self) {

@@ -165,6 +165,23 @@ fn a_spring_loses_only_what_its_damping_takes() {
 }
 
 #[test]
+fn a_pendulum_with_a_spring_on_it_keeps_its_energy() {
+    let mut rig = Rig::new();
+    let (post, hook, at) = (post(&mut rig), vec2(0.0, 1.0), vec2(2.0, 0.0));
+    let bob = rig.spawn(Body::dynamic(Shape::circle(0.2)).pose(at));
+    rig.join(Joint::revolute(post, bob, Vec2::ZERO));
+    rig.join(Joint::spring(post, bob, hook, at, 0.5, 0.0));
+    rig.run(3600);
+    let stretch = rig.at(bob).distance(hook) - at.distance(hook);
+    let fall = rig.body(bob).mass() * G * 2.0;
+    assert_near(
+        energy(&rig) + 0.5 * stretch * stretch / 2.0,
+        0.0,
+        0.03 * fall,
+    );
+}
+
+#[test]
 fn a_net_of_very_stiff_springs_stays_in_place() {
     for stiffness in [1e2, 1e3, 1e4, 1e5, 1e6] {
         let mut rig = Rig::weightless();

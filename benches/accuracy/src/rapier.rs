@@ -64,10 +64,11 @@ fn shapes(shape: Shape) -> Vec<rp::ColliderBuilder> {
 }
 
 fn collider(scene: &Scene, body: &Body, builder: rp::ColliderBuilder) -> rp::ColliderBuilder {
-    // By default a sensor sees only dynamic bodies.
-    let pairs = match body.sensor {
-        true => rp::ActiveCollisionTypes::all(),
-        false => rp::ActiveCollisionTypes::default(),
+    // By default a sensor or a kinematic body reports only the dynamic bodies that it meets.
+    let pairs = if body.sensor || matches!(body.body_type, BodyType::Kinematic) {
+        rp::ActiveCollisionTypes::all()
+    } else {
+        rp::ActiveCollisionTypes::default()
     };
     let groups = if body.collides {
         rp::InteractionGroups::all()

@@ -96,31 +96,40 @@ fn print_row(name: &str, scenes: [&Scene; 3], steps: u32) {
     );
 }
 
-/// The net with our default substeps, beside the fewest with which each peer holds it as well.
+/// The net with our default substeps, beside the fewest with which each peer holds it as well: with
+/// Box2D's joints as they come, and then with them as stiff as it allows.
 fn print_equally_stiff_nets() {
     let net = crowds::net(50);
     let gap = widest_gap(ours::build, &net);
-    let [rapier, box2d] = [rapier::build, box2d::build].map(|build| {
-        let scenes = (4..=64).step_by(2).map(|substeps| Scene {
-            substeps,
-            stiffest_joints: true,
+    let (rapier, _) = as_stiff(rapier::build, &net, gap);
+    for (stiffest_joints, joints) in [(false, "default"), (true, "stiffest")] {
+        let scene = Scene {
+            stiffest_joints,
             ..net.clone()
-        });
-        let mut scenes = scenes.peekable();
-        // If none holds it as well, the last one comes nearest.
-        while scenes
-            .next_if(|it| it.substeps < 64 && widest_gap(build, it) > 1.05 * gap)
-            .is_some()
-        {}
-        scenes.next().expect("the last scene is never skipped")
-    });
-    let name = format!(
-        "The net by default, whose hinges open by {:.0} mm. For as little, rapier takes {} substeps and Box2D {}",
-        1000.0 * gap,
-        rapier.substeps,
-        box2d.substeps,
-    );
-    print_row(&name, [&net, &rapier, &box2d], STEPS);
+        };
+        let (box2d, box2d_gap) = as_stiff(box2d::build, &scene, gap);
+        let name = format!(
+            "The net by default, open by {:.0} mm; rapier with {} substeps; Box2D's {joints} joints with {}, open by {:.0} mm",
+            1000.0 * gap,
+            rapier.substeps,
+            box2d.substeps,
+            1000.0 * box2d_gap,
+        );
+        print_row(&name, [&net, &rapier, &box2d], STEPS);
+    }
+}
+
+/// The scene with the fewest substeps that keep its hinges within `gap`, or else with 64. Also
+/// returns how far they then open.
+fn as_stiff(build: Build, scene: &Scene, gap: f32) -> (Scene, f32) {
+    let mut scene = scene.clone();
+    loop {
+        let widest = widest_gap(build, &scene);
+        if widest <= 1.05 * gap || scene.substeps >= 64 {
+            return (scene, widest);
+        }
+        scene.substeps += if scene.substeps < 24 { 2 } else { 8 };
+    }
 }
 
 /// The most that any hinge opens in the first five seconds, in metres.

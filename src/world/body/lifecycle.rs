@@ -107,6 +107,7 @@ impl World {
             fall: _,
             sleep: _,
             bounces: _,
+            packing: _,
             camera: _,
             map_images: _,
             obstacles: _,

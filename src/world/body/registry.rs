@@ -53,8 +53,6 @@ pub(crate) struct BodyRecord {
     pub recent_motion: RecentMotion,
     /// The index of its assembly, as of the last step.
     pub assembly: Option<usize>,
-    /// Its share of the joules that its island has lost of late, if that has joints.
-    pub lost_energy: f32,
     /// Its pose and velocity as the last step or edit left them. rapier overwrites its own in a
     /// step, so the stages after the solver read the state before the step from here.
     pub pose: rp::Pose,

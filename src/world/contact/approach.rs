@@ -20,13 +20,12 @@ pub(super) struct Approach<'a> {
 }
 
 impl World {
-    /// Bodies among which is one of each pair that has a body of `chosen`, and a body that moves at
-    /// over its `least_speed`. They are the chosen or the moving, whichever are fewer.
+    /// Bodies among which is one of each pair that has a body of `chosen`, and an awake one that
+    /// `is_mover`. They are the chosen or the movers, whichever are fewer.
     pub(super) fn fewer_of<'a>(
         &'a self,
         chosen: &'a BitSet,
-        least_speed: impl Fn(&rp::RigidBody) -> f32,
-        dt: f32,
+        is_mover: impl Fn(&rp::RigidBody) -> bool,
     ) -> impl Iterator<Item = &'a rp::RigidBody> {
         let body_at = |slot: usize| Some(self.rapier.bodies.get_unknown_gen(slot as u32)?.0);
         let (awake, mut colliders) = (self.snapshot().awake(), 0);
@@ -37,9 +36,7 @@ impl World {
         let bodies = if are_few { chosen } else { awake }
             .iter()
             .filter_map(body_at);
-        bodies.filter(move |body| {
-            are_few || Velocity::ahead(body, dt).top_speed(body) > least_speed(body)
-        })
+        bodies.filter(move |body| are_few || is_mover(body))
     }
 
     /// Shows `visit` the colliders that may be within `reach` metres of those of `body`, in pairs

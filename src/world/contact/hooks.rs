@@ -82,7 +82,11 @@ impl rp::PhysicsHooks for Hooks<'_> {
                 collider: &colliders[c],
                 body: &bodies[b],
             });
-        let Some(manifold) = context.rigid_mut() else {
+        // Two kinematic bodies do not push each other, so their contacts need no care.
+        let is_inert = a.body.is_kinematic()
+            && b.body.is_kinematic()
+            && ![a, b].iter().any(|it| UserData::of(it.collider).one_way);
+        let Some(manifold) = context.rigid_mut().filter(|_| !is_inert) else {
             return;
         };
         let mut normal = *manifold.normal;

@@ -37,6 +37,12 @@ pub(crate) struct Assembly {
     pub displaced: bool,
     /// Whether every joint must be tuned for the next step, as when it is new or has friction.
     pub needs_tuning: bool,
+    /// The fastest spin of a member after the last step.
+    pub fastest_spin: f32,
+    /// The joules that it gained in the last step, beyond the work of gravity, forces and damping.
+    pub gained: f32,
+    /// Its share of the joules that its island has lost of late.
+    pub lost: f32,
     /// The most radians by which a joint may have turned since their angles were last noted.
     pub turned: f32,
     /// The seconds of the last step, if its loads in that step are not yet in the joints' records.

@@ -2,7 +2,7 @@
 //!
 //! In each substep rapier projects out the velocity that violates a joint, where exact motion would
 //! rotate it. A swing thus loses a fraction of its energy equal to the square of the substep's
-//! angle. When no contact, motor, spring or limit can have done work, `keep` restores that.
+//! angle. When no contact, motor, damper or limit can have done work, `keep` restores that.
 //!
 //! In a hard impact between heavy and light bodies the solver can fail to converge, and then makes
 //! energy. `cap_energy` takes away whatever nothing can have supplied.
@@ -11,6 +11,7 @@ use rapier2d::prelude as rp;
 
 use super::assembly::Assembly;
 use super::geometry::Geometry;
+use super::island::IslandSearch;
 use super::table::Joints;
 use crate::math::Vec2;
 use crate::model::JointKind;
@@ -41,65 +42,73 @@ const LONGEST_WAIT: usize = 10;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Debt {
     joules: f32,
-    /// The loss that was predicted since the last payment.
+    /// The fraction of its kinetic energy that it was predicted to lose since the last payment.
     expected: f32,
     /// The steps since then.
     steps: usize,
 }
 
 impl World {
-    /// Takes from each island the energy that it made from nothing. Joints that give store energy
-    /// out of sight, so an island may get back what it has lost of late.
-    pub(super) fn cap_energy(&mut self, dt: f32) {
-        let (rapier, records) = (&mut self.rapier, &mut self.registry.records);
-        for (island, bodies) in self.joints.islands.iter() {
-            let (mut gained, mut lost, substep) = (0.0, 0.0, dt / island.substeps as f32);
-            for handle in bodies {
-                let (body, before) = (&rapier.bodies[*handle], &records[slot_of(*handle)]);
-                gained += gain(body, before, rapier.gravity, dt, substep);
-                lost += before.lost_energy;
-                let assembly = before.assembly.map(|index| &self.assemblies[index]);
-                if let Some(assembly) = assembly.filter(|it| it.members[0].handle == *handle) {
-                    for joint in assembly.joints.iter().filter(|joint| joint.varies) {
-                        let now = Geometry::of(rapier, &self.joints, joint.handle);
-                        gained += spring_gain(&now, records, substep);
-                    }
-                }
+    /// Takes from an island the energy that it made from nothing. Joints that give store energy out
+    /// of sight, so an island may get back what it has lost of late.
+    pub(super) fn cap_energy(&mut self, island: &IslandSearch) {
+        let (rapier, records) = (&self.rapier, &self.registry.records);
+        let dt = rapier.integration_parameters.dt;
+        let substep = dt / self.assemblies[island.assemblies[0]].island.substeps as f32;
+        let loose = island
+            .loose
+            .iter()
+            .map(|it| (&rapier.bodies[*it], &records[slot_of(*it)]));
+        let mut excess: f32 = loose
+            .map(|(body, before)| gain(body, before, rapier.gravity, dt, substep))
+            .sum();
+        for index in &island.assemblies {
+            let assembly = &mut self.assemblies[*index];
+            for joint in assembly.joints.iter().filter(|joint| joint.varies) {
+                let now = Geometry::of(rapier, &self.joints, joint.handle);
+                assembly.gained += spring_gain(&now, records, substep);
             }
-            if gained > lost {
-                remove_excess(gained - lost, bodies, rapier, &self.joints);
-            }
-            let share = (lost - gained).max(0.0) / (1.0 + dt / MEMORY) / bodies.len() as f32;
-            for handle in bodies {
-                records[slot_of(*handle)].lost_energy = share;
+            excess += assembly.gained - assembly.lost;
+        }
+        let was_slowed = excess > 0.0 && self.remove_excess(excess, island);
+        let lost = (-excess).max(0.0) / (1.0 + dt / MEMORY) / island.assemblies.len() as f32;
+        for index in &island.assemblies {
+            let assembly = &mut self.assemblies[*index];
+            assembly.lost = lost;
+            if was_slowed {
+                assembly.gained = 0.0;
             }
         }
     }
-}
 
-/// Slows an island by as much of `joules` as nothing in it can have supplied.
-fn remove_excess(
-    joules: f32,
-    bodies: &[rp::RigidBodyHandle],
-    rapier: &mut Rapier,
-    joints: &Joints,
-) {
-    let (mut kinetic, mut mass) = (0.0, 0.0);
-    for body in bodies.iter().map(|handle| &rapier.bodies[*handle]) {
-        kinetic += kinetic_energy(body, Velocity::of(body));
-        mass += body.mass();
-    }
-    let noise = NOISE_SHARE * kinetic + mass * NOISE_SPEED * NOISE_SPEED / 2.0;
-    if joules <= noise {
-        return;
-    }
-    let supplies = bodies.iter().map(|it| supply(*it, rapier, joints));
-    let excess = joules - supplies.sum::<f32>();
-    if excess > noise {
-        let scale = (1.0 - excess / kinetic).max(0.0).sqrt();
-        for body in bodies {
-            scale_motion(&mut rapier.bodies[*body], Vec2::ZERO, scale);
+    /// Slows an island by as much of `joules` as nothing in it can have supplied, if that is more
+    /// than noise. Says whether it did.
+    fn remove_excess(&mut self, joules: f32, island: &IslandSearch) -> bool {
+        let members = island
+            .assemblies
+            .iter()
+            .flat_map(|it| &self.assemblies[*it].members);
+        let bodies = members
+            .map(|member| member.handle)
+            .chain(island.loose.iter().copied());
+        let (mut kinetic, mut mass) = (0.0, 0.0);
+        for body in bodies.clone().map(|handle| &self.rapier.bodies[handle]) {
+            kinetic += kinetic_energy(body, Velocity::of(body));
+            mass += body.mass();
         }
+        let noise = NOISE_SHARE * kinetic + mass * NOISE_SPEED * NOISE_SPEED / 2.0;
+        if joules <= noise {
+            return false;
+        }
+        let supplies = bodies
+            .clone()
+            .map(|it| supply(it, &self.rapier, &self.joints));
+        let excess = joules - supplies.sum::<f32>();
+        if excess > noise {
+            let scale = (1.0 - excess / kinetic).max(0.0).sqrt();
+            bodies.for_each(|body| scale_motion(&mut self.rapier.bodies[body], Vec2::ZERO, scale));
+        }
+        excess > noise
     }
 }
 
@@ -157,19 +166,20 @@ fn scale_motion(body: &mut rp::RigidBody, drift: Vec2, scale: f32) {
 }
 
 /// Restores an assembly's lost energy after a step. `turning` is the greatest [`free_turn`] of its
-/// joints, or `None` if it did not swing freely. `before` holds each slot's state before the step.
-pub(super) fn keep(
-    assembly: &mut Assembly,
-    rapier: &mut Rapier,
-    turning: Option<f32>,
-    before: &[BodyRecord],
-) {
+/// joints, or `None` if it did not swing freely.
+pub(super) fn keep(assembly: &mut Assembly, rapier: &mut Rapier, turning: Option<f32>) {
     let Some(turning) = turning else {
         assembly.debt = Debt::default();
         return;
     };
-    let dt = rapier.integration_parameters.dt;
-    let substep = dt / assembly.island.substeps as f32;
+    let (debt, dt) = (&mut assembly.debt, rapier.integration_parameters.dt);
+    debt.joules -= assembly.gained;
+    debt.expected += turning * turning * dt * dt / assembly.island.substeps as f32;
+    debt.steps += 1;
+    if debt.steps <= (assembly.joints.len() / JOINTS_A_STEP).min(LONGEST_WAIT) {
+        return;
+    }
+    let (owed, expected) = (debt.joules, debt.expected);
     let bodies = || assembly.bodies(rapier);
     // Scale only the motion relative to the centre of mass, so that an unanchored assembly keeps
     // its linear momentum.
@@ -179,32 +189,18 @@ pub(super) fn keep(
         let momentum: Vec2 = bodies().map(|body| body.linvel() * body.mass()).sum();
         momentum / bodies().map(rp::RigidBody::mass).sum::<f32>()
     };
-    let (mut owed, mut kinetic, mut rounding) = (assembly.debt.joules, 0.0, 0.0);
-    for (body, member) in bodies().zip(&assembly.members) {
-        owed -= gain(
-            body,
-            &before[slot_of(member.handle)],
-            rapier.gravity,
-            dt,
-            substep,
-        );
+    let (mut kinetic, mut rounding) = (0.0, 0.0);
+    for body in bodies() {
         rounding += body.mass() * rapier.gravity.length() * body.translation().length();
         let (linear, angular) = (body.linvel() - drift, body.angvel());
         kinetic += kinetic_energy(body, Velocity { linear, angular });
     }
-    let expected = assembly.debt.expected + kinetic * turning * turning * substep * dt;
-    if assembly.debt.steps < (assembly.joints.len() / JOINTS_A_STEP).min(LONGEST_WAIT) {
-        assembly.debt = Debt {
-            joules: owed,
-            expected,
-            steps: assembly.debt.steps + 1,
-        };
-        return;
-    }
     // Potential energy is only as precise as an `f32` position, so ignore a loss within that noise.
     let rounding = 32.0 * f32::EPSILON * rounding;
     let excess = owed - owed.max(-rounding).min(rounding);
-    let paid = excess.max(-kinetic / 2.0).min(ALLOWANCE * expected);
+    let paid = excess
+        .max(-kinetic / 2.0)
+        .min(ALLOWANCE * expected * kinetic);
     assembly.debt = Debt {
         joules: (owed - paid)
             .max(-rounding)
@@ -221,10 +217,14 @@ pub(super) fn keep(
 }
 
 /// The fastest rotation at a joint, in radians a second: of either body, or of a rope itself.
-/// `None` if a motor, spring, limit or moving anchor may have done work.
-pub(super) fn free_turn(now: &Geometry<'_>) -> Option<f32> {
+/// `None` if a motor, damper, limit or moving anchor may have done work. Springs alone lose nothing,
+/// so they count as free only where they are `mixed` with rigid joints.
+pub(super) fn free_turn(now: &Geometry<'_>, mixed: bool) -> Option<f32> {
     let (joint, limits) = (&now.record.definition, &now.live.data.limits);
-    let does_work = joint.kind.spring().is_some()
+    let does_work = joint
+        .kind
+        .spring()
+        .is_some_and(|(_, damping)| damping > 0.0 || !mixed)
         || joint.motor.is_some_and(|motor| motor.max_force > 0.0)
         || (joint.limits.is_some() && limits.iter().any(|limit| limit.impulse != 0.0))
         || (now.bodies.iter()).any(|body| !body.is_dynamic() && body.is_moving());
@@ -238,7 +238,14 @@ pub(super) fn free_turn(now: &Geometry<'_>) -> Option<f32> {
 }
 
 /// The joules that a body gained in a step, beyond the work of gravity, forces and damping.
-fn gain(body: &rp::RigidBody, before: &BodyRecord, gravity: Vec2, dt: f32, substep: f32) -> f32 {
+#[inline]
+pub(super) fn gain(
+    body: &rp::RigidBody,
+    before: &BodyRecord,
+    gravity: Vec2,
+    dt: f32,
+    substep: f32,
+) -> f32 {
     let Velocity {
         linear: velocity,
         angular: spin,

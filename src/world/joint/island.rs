@@ -11,59 +11,71 @@ use crate::world::rapier::slot_of;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Island {
+    /// How many, or 0 if it is one assembly alone.
     pub bodies: usize,
     pub substeps: usize,
 }
 
-/// The awake islands of the last step that have an assembly.
+/// Scratch space for finding one island after another.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Islands {
-    islands: Vec<Island>,
-    /// Those of each island in turn.
-    bodies: Vec<rp::RigidBodyHandle>,
-    /// Scratch space.
-    seen: FxHashSet<rp::RigidBodyHandle>,
-}
-
-impl Islands {
-    pub(super) fn iter(&self) -> impl Iterator<Item = (Island, &[rp::RigidBodyHandle])> {
-        let mut rest = &self.bodies[..];
-        (self.islands.iter()).filter_map(move |it| Some((*it, rest.split_off(..it.bodies)?)))
-    }
+pub(crate) struct IslandSearch {
+    /// Of the last island: the indices of its assemblies, and its bodies that have no joint.
+    pub assemblies: Vec<usize>,
+    pub loose: Vec<rp::RigidBodyHandle>,
+    /// The bodies that have been in an island since this was cleared.
+    pub seen: FxHashSet<rp::RigidBodyHandle>,
+    unvisited: Vec<rp::RigidBodyHandle>,
 }
 
 impl World {
-    /// Gives each awake assembly the island that it was in during the last step.
-    pub(super) fn find_islands(&mut self) {
-        let (rapier, found) = (&self.rapier, &mut self.joints.islands);
-        found.islands.clear();
-        found.bodies.clear();
-        found.seen.clear();
-        for assembly in self.assemblies.iter().filter(|it| it.is_awake(rapier)) {
-            let (first, start) = (assembly.members[0].handle, found.bodies.len());
-            let mut substeps = rapier.substeps_of(&rapier.bodies[first]);
-            if assembly.cargo == 0.0 {
-                (found.bodies).extend(assembly.members.iter().map(|member| member.handle));
-            } else if found.seen.insert(first) {
-                found.bodies.push(first);
-                let mut next = start;
-                while let Some(&body) = found.bodies.get(next) {
-                    let others = neighbours(rapier, body, |_| true);
-                    let others = others.filter(|other| rapier.bodies[*other].is_dynamic());
-                    (found.bodies).extend(others.filter(|other| found.seen.insert(*other)));
-                    substeps = substeps.max(rapier.substeps_of(&rapier.bodies[body]));
-                    next += 1;
+    /// Calls `visit` for each island of the last step that has an awake assembly, once those know it.
+    pub(super) fn for_each_island(&mut self, mut visit: impl FnMut(&mut Self, &IslandSearch)) {
+        let mut search = std::mem::take(&mut self.joints.island_search);
+        search.seen.clear();
+        for index in 0..self.assemblies.len() {
+            let assembly = &self.assemblies[index];
+            if assembly.is_awake(&self.rapier) && search.seen.insert(assembly.members[0].handle) {
+                let island = self.search_island(index, &mut search);
+                for index in &search.assemblies {
+                    self.assemblies[*index].island = island;
                 }
-            }
-            let bodies = found.bodies.len() - start;
-            (found.islands).extend((bodies > 0).then_some(Island { bodies, substeps }));
-        }
-        for (island, bodies) in found.iter() {
-            for body in bodies {
-                if let Some(index) = self.registry.records[slot_of(*body)].assembly {
-                    self.assemblies[index].island = island;
-                }
+                visit(self, &search);
             }
         }
+        self.joints.island_search = search;
+    }
+
+    fn search_island(&self, index: usize, search: &mut IslandSearch) -> Island {
+        let (rapier, assembly) = (&self.rapier, &self.assemblies[index]);
+        let first = assembly.members[0].handle;
+        search.assemblies.clear();
+        search.loose.clear();
+        let mut island = Island {
+            bodies: 0,
+            substeps: rapier.substeps_of(&rapier.bodies[first]),
+        };
+        if assembly.cargo == 0.0 {
+            search.assemblies.push(index);
+        } else {
+            search.unvisited.push(first);
+        }
+        while let Some(body) = search.unvisited.pop() {
+            let others = neighbours(rapier, body, |_| true);
+            let others =
+                others.filter(|it| search.seen.insert(*it) && rapier.bodies[*it].is_dynamic());
+            search.unvisited.extend(others);
+            island.bodies += 1;
+            match self.registry.records[slot_of(body)].assembly {
+                Some(index) if self.assemblies[index].members[0].handle == body => {
+                    search.assemblies.push(index);
+                    island.substeps = island
+                        .substeps
+                        .max(rapier.substeps_of(&rapier.bodies[body]));
+                }
+                Some(_) => {}
+                None => search.loose.push(body),
+            }
+        }
+        island
     }
 }

@@ -13,6 +13,7 @@ use rapier2d::prelude as rp;
 
 use super::assembly::{Assembly, AssemblyJoint};
 use super::build::rest_length;
+use super::energy::gain;
 use super::geometry::Geometry;
 use super::table::{Joints, Load};
 use crate::math::Vec2;
@@ -97,10 +98,13 @@ impl World {
 
 impl Assembly {
     /// Notes what each member's joints gave it in a step of `dt` seconds: its change in momentum,
-    /// less gravity, forces and contacts. `records` hold each slot's state before the step.
+    /// less gravity, forces and contacts. `records` hold each slot's state before the step. The
+    /// same pass sums up how the members moved.
     pub(super) fn weigh(&mut self, rapier: &Rapier, records: &[BodyRecord], dt: f32) {
         (self.touched, self.cargo, self.weighed) = (false, 0.0, Some(dt));
+        (self.gained, self.fastest_spin, self.displaced) = (0.0, 0.0, false);
         self.loads.clear();
+        let substep = dt / self.island.substeps as f32;
         for member in &mut self.members {
             let (body, before) = (
                 &rapier.bodies[member.handle],
@@ -128,6 +132,9 @@ impl Assembly {
                     - body.user_torque() * dt
                     - contacts.angular,
             };
+            self.gained += gain(body, before, rapier.gravity, dt, substep);
+            self.fastest_spin = self.fastest_spin.max(body.angvel().abs());
+            self.displaced |= body.is_ccd_active();
         }
     }
 

@@ -36,46 +36,47 @@ impl World {
         }
     }
 
-    /// Notes what the awake assemblies bore. Call it after rapier's step, before the bodies' records
-    /// are updated.
+    /// Notes what the awake assemblies bore and did. Call it after rapier's step, before the bodies'
+    /// records are updated.
     pub(in crate::world) fn weigh_joints(&mut self, dt: f32) {
+        let mut can_break = false;
         for assembly in &mut self.assemblies {
             if assembly.is_awake(&self.rapier) {
                 assembly.weigh(&self.rapier, &self.registry.records, dt);
+                can_break |= assembly.can_break;
             }
         }
-        self.find_islands();
+        // Loads depend on the island's substeps, and a joint that can break needs them now.
+        if can_break {
+            self.for_each_island(|_, _| {});
+        }
     }
 
-    /// Follows the awake joints' angles, and corrects their energy. Call it once the
-    /// step will not be run again, before the bodies' records are updated.
+    /// Follows the awake joints' angles, and corrects their energy. Call it once the step will not be
+    /// run again, before the bodies' records are updated.
     pub(in crate::world) fn follow_joints(&mut self, dt: f32) {
-        self.cap_energy(dt);
+        self.for_each_island(Self::cap_energy);
         for assembly in &mut self.assemblies {
             if !assembly.is_awake(&self.rapier) {
                 continue;
             }
-            let mut fastest = 0.0_f32;
-            assembly.displaced = false;
-            for member in &assembly.members {
-                let body = &self.rapier.bodies[member.handle];
-                fastest = fastest.max(body.angvel().abs());
-                assembly.displaced |= body.is_ccd_active();
-            }
+            let fastest = assembly.fastest_spin;
             assembly.turned += 2.0 * fastest * dt;
             let is_due = assembly.turned > MOST_TURN;
             if is_due {
                 assembly.turned = 0.0;
             }
             let is_free = !assembly.touched && self.events.broken.is_empty();
+            let is_mixed = assembly.effort.has_rigid_joint();
             let mut turning = is_free.then_some(fastest);
             for joint in assembly.joints.iter().filter(|it| is_due || !it.is_plain) {
                 let now = Geometry::of(&self.rapier, &self.joints, joint.handle);
-                turning = turning.and_then(|fastest| Some(fastest.max(energy::free_turn(&now)?)));
+                turning = turning
+                    .and_then(|fastest| Some(fastest.max(energy::free_turn(&now, is_mixed)?)));
                 let angle = now.angle_near(tuning::likely_angle(&now, dt));
                 self.joints.record_mut(joint.handle).angle = angle;
             }
-            energy::keep(assembly, &mut self.rapier, turning, &self.registry.records);
+            energy::keep(assembly, &mut self.rapier, turning);
         }
     }
 

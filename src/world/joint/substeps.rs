@@ -66,6 +66,10 @@ impl Effort {
         effort
     }
 
+    pub(super) fn has_rigid_joint(self) -> bool {
+        self.lightness > 0.0
+    }
+
     /// How many times its own mass a body may have to carry, with `cargo` kilograms on the assembly.
     fn burden(self, cargo: f32) -> f32 {
         ((self.mass + cargo) * self.lightness - 1.0).max(0.0)

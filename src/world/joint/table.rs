@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rapier2d::prelude as rp;
 
-use super::island::Islands;
+use super::island::IslandSearch;
 use crate::math::Vec2;
 use crate::model::Joint;
 use crate::world::rapier::{Rapier, handle_of, slot_of};
@@ -48,7 +48,7 @@ pub(crate) struct Joints {
     apart: BTreeMap<(usize, usize), usize>,
     /// Whether a joint, or the type or mass of a jointed body, has changed since the last step.
     pub changed: bool,
-    pub(super) islands: Islands,
+    pub(super) island_search: IslandSearch,
 }
 
 impl Joints {

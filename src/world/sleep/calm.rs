@@ -12,8 +12,9 @@ use crate::math::Vec2;
 const CALM_SPEED: f32 = 0.5;
 /// Most piles are asleep by then, and never pay for fresh contacts.
 const PATIENCE: Duration = Duration::from_secs(3);
-/// A larger pile creeps under its own weight, and would pay double without sleeping.
-const MOST_BODIES: u32 = 1000;
+/// A pile of more bodies creeps under its own weight for ever longer, and would pay double without
+/// sleeping. So it waits longer, by the fourth power of its size.
+const SMALL_PILE: f32 = 1000.0;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Calm {
@@ -32,7 +33,9 @@ impl Calm {
 
     /// Ends a step of `dt`, and says whether the next may reuse contacts.
     pub(crate) fn may_reuse_contacts(&mut self, dt: Duration) -> bool {
-        let calm = self.lively * 4 < self.awake && self.awake <= MOST_BODIES;
+        let calm = self.lively * 4 < self.awake;
+        let size = (self.awake as f32 / SMALL_PILE).max(1.0);
+        let patience = (size * size) * (size * size);
         *self = Self {
             calm_for: if calm {
                 self.calm_for + dt
@@ -41,6 +44,6 @@ impl Calm {
             },
             ..Self::default()
         };
-        self.calm_for < PATIENCE
+        self.calm_for.div_f64(patience.into()) < PATIENCE
     }
 }

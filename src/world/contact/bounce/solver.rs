@@ -6,9 +6,9 @@
 
 use super::graph::{Constraint, Graph, Law, SolverBody, Source};
 
-/// The budget of constraint updates for one wave, in which one that changes nothing counts an eighth.
+/// The budget of constraint updates for an elastic wave, in which one that changes nothing counts an eighth.
 /// A small wave thus gets enough passes to converge.
-const WORK_A_WAVE: usize = 1600;
+const WORK_A_WAVE: f32 = 1600.0;
 const LEAST_PASSES: usize = 8;
 /// A wave reaches on through rigid constraints until it has so many. Its passes carry an impulse no
 /// farther than that.
@@ -56,7 +56,7 @@ impl Graph {
             // The more of an impact is kept, the less of it may be lost to haste.
             let tolerance = fastest * (1e-4 * (1.0 - restitution)).max(1e-6);
             let (mut passes, mut work) = (0, 0);
-            while passes < LEAST_PASSES || work < WORK_A_WAVE {
+            while passes < LEAST_PASSES || (work as f32) < WORK_A_WAVE * restitution.min(1.0) {
                 let (changes, greatest) = self.relax();
                 (passes, work) = (passes + 1, work + changes + self.active.len() / 8);
                 if greatest <= tolerance {
@@ -180,7 +180,12 @@ impl Graph {
     /// there. rapier would push them apart, which adds energy and jostles those behind. Moving a
     /// jointed body would open its joints.
     fn back_out(&mut self, index: usize, threshold: Threshold) {
-        let Some(Bounce { closing, gap, .. }) = self.bounce_of(index, threshold) else {
+        let Some(Bounce {
+            closing,
+            restitution,
+            gap,
+        }) = self.bounce_of(index, threshold)
+        else {
             return;
         };
         // An overlap that is deeper than a step's travel did not come from this impact.
@@ -190,6 +195,10 @@ impl Graph {
         let Constraint {
             bodies, jacobian, ..
         } = self.constraints[index];
+        // In a heap that loses most of each impact it is not worth what a move costs rapier.
+        if restitution < 0.5 && bodies.iter().all(|it| self.bodies[*it].is_open) {
+            return;
+        }
         let inwards = [jacobian.linear, -jacobian.linear];
         // Only a body that came here by its own motion, and not by this step's bounces, goes back.
         let speeds = [0, 1].map(|end| {

@@ -42,8 +42,9 @@ impl World {
     /// Bodies among which is one of each pair that may bounce.
     fn bouncers(&self, dt: f32) -> impl Iterator<Item = &rp::RigidBody> {
         // Of two bodies that close at some speed, one has at least half of it.
-        let least_speed = move |body: &rp::RigidBody| least_start(&self.rapier, body, dt) / 2.0;
-        self.fewer_of(&self.registry.bouncy, least_speed, dt)
+        self.fewer_of(&self.registry.bouncy, move |body| {
+            Velocity::ahead(body, dt).top_speed(body) > least_start(&self.rapier, body, dt) / 2.0
+        })
     }
 
     /// Solves the bounces of a step of `dt` seconds, before rapier's own solver. In a step that

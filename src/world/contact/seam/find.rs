@@ -8,7 +8,7 @@
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude as rp;
 
-use super::table::{GRAZE, Seam, Seams};
+use super::table::{FLUSH, Seam, Seams};
 use crate::world::World;
 use crate::world::collider::outline::sides;
 use crate::world::collider::user_data::UserData;
@@ -21,6 +21,8 @@ const HOOKS: rp::ActiveHooks =
 const LEAST_ALIGNMENT: f32 = 0.5;
 /// The most seams that are kept for one end of a side. One is enough until its neighbour goes.
 const MOST_AT_A_CORNER: usize = 3;
+/// How many neighbours are tried for each end of a side, on average.
+const MOST_TRIES: usize = 12;
 
 impl World {
     pub(in crate::world) fn find_seams(&mut self) {
@@ -31,6 +33,9 @@ impl World {
             record.walker.is_none() && !record.unindexed
         });
         for slot in self.unindexed.slots().iter().chain(platforms) {
+            if self.is_alone(*slot) {
+                continue;
+            }
             for own in self.candidates_of(std::slice::from_ref(slot)) {
                 self.seams_around(own, &mut seams);
             }
@@ -47,6 +52,24 @@ impl World {
             collider.set_active_hooks(collider.active_hooks() | HOOKS);
         }
         self.seams = seams;
+    }
+
+    /// Whether a body of many colliders has its own seams, and nothing near with which to make more.
+    fn is_alone(&self, slot: u32) -> bool {
+        let found = self.rapier.bodies.get_unknown_gen(slot);
+        let has_own_seams = self.registry.records[slot as usize].has_own_seams;
+        let Some((body, handle)) =
+            found.filter(|(body, _)| has_own_seams && body.colliders().len() > 1)
+        else {
+            return false;
+        };
+        let mut is_alone = true;
+        if let Some(region) = self.rapier.bounds(body).map(|it| it.loosened(2.0 * FLUSH)) {
+            let note =
+                |other: Candidate<'_>| is_alone &= other.owner == handle || other.body.is_dynamic();
+            self.for_each_candidate(|bounds| bounds.intersects(&region), note);
+        }
+        is_alone
     }
 
     /// Adds the seams of `own`, and those that its neighbours have with it.
@@ -67,6 +90,13 @@ impl World {
             let link = found.collider.shape().as_segment();
             link.map(|_| UserData::of(found.collider).index)
         };
+        // A neighbour that was placed or has moved too gets its own search.
+        let searches = |other: Candidate<'_>| {
+            let slot = slot_of(other.owner) as u32;
+            let has_moved = || self.sweeps.platforms.binary_search(&slot).is_ok();
+            record(other).unindexed
+                || (other.body.is_kinematic() && record(other).walker.is_none() && has_moved())
+        };
         let mut neighbours = std::mem::take(&mut seams.neighbours);
         let consider = |other: Candidate<'_>| {
             let stay_together = if other.owner == own.owner {
@@ -80,25 +110,14 @@ impl World {
                 neighbours.push(other.handle);
             }
         };
-        let region = own.bounds().loosened(2.0 * GRAZE);
+        let region = own.bounds().loosened(2.0 * FLUSH);
         self.for_each_candidate(|bounds| bounds.intersects(&region), consider);
         // The order of the search depends on earlier queries.
         neighbours.sort_unstable_by_key(|it| it.into_raw_parts());
         neighbours.dedup();
         let others = || neighbours.iter().filter_map(|other| self.candidate(*other));
         self.add_seams(own, others(), seams);
-        // A neighbour that was placed or has moved too gets its own search.
-        let searches = |other: &Candidate<'_>| {
-            let is_platform = other.body.is_kinematic() && record(*other).walker.is_none();
-            record(*other).unindexed
-                || (is_platform
-                    && self
-                        .sweeps
-                        .platforms
-                        .binary_search(&(slot_of(other.owner) as u32))
-                        .is_ok())
-        };
-        for other in others().filter(|other| !searches(other)) {
+        for other in others().filter(|other| !searches(*other)) {
             self.add_seams(other, [own].into_iter(), seams);
         }
         neighbours.clear();
@@ -145,14 +164,19 @@ fn find<'a>(
     neighbours: impl Iterator<Item = Candidate<'a>>,
     found: &mut Vec<Seam>,
 ) {
+    // Each side has two ends, and in a crowd only the first few neighbours at each are tried.
+    let mut tries_left = MOST_TRIES * 2 * sides(own.collider.shape()).count();
     for neighbour in neighbours {
+        if tries_left == 0 {
+            return;
+        }
         let (shape, to_neighbour) = (
             neighbour.collider.shape(),
             neighbour.pose.inv_mul(&own.pose),
         );
-        let near = shape.compute_local_aabb().loosened(GRAZE);
+        let near = shape.compute_local_aabb().loosened(FLUSH);
         // Only a corner on the neighbour's outline counts, and a cuboid's is cheap to rule out.
-        let inner = shape.as_cuboid().map(|it| it.half_extents - GRAZE);
+        let inner = shape.as_cuboid().map(|it| it.half_extents - FLUSH);
         for [from, to] in sides(own.collider.shape()) {
             for (corner, other_end, sign) in [(to, from, 1.0), (from, to, -1.0)] {
                 let at = to_neighbour * corner;
@@ -161,6 +185,7 @@ fn find<'a>(
                 {
                     continue;
                 }
+                tries_left = tries_left.saturating_sub(1);
                 let along = (corner - other_end).normalize_or_zero();
                 let rivals = found
                     .iter()
@@ -171,10 +196,10 @@ fn find<'a>(
                 let outward = -along.perp() * sign;
                 // A side that is covered is not a surface. Examples are the foot of a wall, and an
                 // internal edge of a concave shape.
-                let outside = corner + (outward - along) * 2.0 * GRAZE;
+                let outside = corner + (outward - along) * 2.0 * FLUSH;
                 if shape.contains_local_point(to_neighbour * outside)
                     || (own.collider.shape())
-                        .contains_local_point(corner + (outward / 8.0 - along) * GRAZE)
+                        .contains_local_point(corner + (outward / 8.0 - along) * FLUSH)
                 {
                     continue;
                 }
@@ -191,8 +216,8 @@ fn find<'a>(
                         meets.distance(at),
                         to_neighbour.inverse_transform_vector(onward),
                     );
-                    if gap <= GRAZE
-                        && passed + GRAZE.min(length / 2.0) < length
+                    if gap <= FLUSH
+                        && passed + FLUSH.min(length / 2.0) < length
                         && onward.dot(along) > LEAST_ALIGNMENT
                     {
                         found.push(Seam {

@@ -4,7 +4,7 @@
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude as rp;
 
-use super::table::{GRAZE, Seam};
+use super::table::{FLUSH, Seam};
 use crate::math::Vec2;
 use crate::world::collider::build::has_corners;
 use crate::world::collider::outline::pieces;
@@ -76,7 +76,7 @@ impl Meeting<'_> {
         );
         // A corner that lands exactly on the seam is a ghost for both colliders. Dropping both
         // contacts would leave nothing to hold it up.
-        if has_corners(self.other.shape()) && sideways.abs() <= GRAZE.max(-2.0 * height) {
+        if has_corners(self.other.shape()) && sideways.abs() <= FLUSH.max(-2.0 * height) {
             Verdict::OnSurface {
                 tip,
                 outward,
@@ -99,7 +99,7 @@ impl Meeting<'_> {
         let link = self.own.shape().as_segment()?;
         let [a, b] = [link.a, link.b].map(|end| self.own.position() * end);
         let along = (b - a).normalize_or_zero();
-        if !points.all(|point| (point - a).dot(along).min((b - point).dot(along)) > GRAZE) {
+        if !points.all(|point| (point - a).dot(along).min((b - point).dot(along)) > FLUSH) {
             return None;
         }
         let (offset, piece) = pieces(self.other.shape()).nth(piece as usize)?;
@@ -137,7 +137,7 @@ impl Meeting<'_> {
             };
             let is_lying =
                 || lean < LYING_TILT && normal.dot(onward) > 0.0 && points.clone().count() > 1;
-            let is_clear = |point: Vec2| (corner - point).dot(along) > GRAZE;
+            let is_clear = |point: Vec2| (corner - point).dot(along) > FLUSH;
             lean > 0.0
                 && points.clone().all(is_on_side)
                 && (is_lying() || points.clone().all(is_clear))
@@ -196,9 +196,9 @@ impl Meeting<'_> {
             // A small body must not fall between two tiles that each hold half of it.
             let size = 2.0 * self.other.shape().ccd_thickness();
             let reach = if size > 0.0 {
-                GRAZE.min(size / 8.0)
+                FLUSH.min(size / 8.0)
             } else {
-                GRAZE
+                FLUSH
             };
             let Some(neighbour) = self.neighbour(seam).filter(|_| seam.gap <= reach) else {
                 return false;
@@ -228,7 +228,7 @@ impl Meeting<'_> {
         let pose = self.own.position();
         let stays_above = |point: Vec2, outward: Vec2| {
             let (point, outward) = (pose * point, pose.rotation * outward);
-            let depth = GRAZE.min(self.other.shape().ccd_thickness() / 2.0);
+            let depth = FLUSH.min(self.other.shape().ccd_thickness() / 2.0);
             [self.other.position(), next]
                 .into_iter()
                 .all(|at| (point - lowest_point(self.other, at, outward)).dot(outward) < depth)
@@ -247,7 +247,7 @@ impl Meeting<'_> {
                 let highest = piece
                     .as_support_map()
                     .map(|map| map.support_point(&at, seam.outward));
-                highest.is_some_and(|highest| (highest - seam.corner).dot(seam.outward) < GRAZE)
+                highest.is_some_and(|highest| (highest - seam.corner).dot(seam.outward) < FLUSH)
             })
         };
         (self.seams.iter()).any(|seam| stays_above(seam.corner, seam.outward) && is_below(seam))

@@ -8,7 +8,7 @@ use crate::world::rapier::Rapier;
 
 /// Surfaces within this many metres of each other count as one. It is more than a resting body
 /// penetrates.
-pub(crate) const GRAZE: f32 = 0.015;
+pub(crate) const FLUSH: f32 = 0.015;
 
 /// A corner at which a side of a collider continues in a neighbouring collider. Vectors are in the
 /// collider's own coordinates, except for `meets`.
@@ -52,8 +52,8 @@ impl Seam {
         let neighbour = colliders.get(self.neighbour).filter(|it| it.is_enabled())?;
         let gap = (neighbour.position() * self.meets).distance(own * self.corner);
         // Editing a tile may have changed the neighbour's shape without moving it.
-        let is_there = || neighbour.shape().distance_to_local_point(self.meets, true) <= GRAZE;
-        (gap <= 2.0 * GRAZE && is_there()).then_some(neighbour)
+        let is_there = || neighbour.shape().distance_to_local_point(self.meets, true) <= FLUSH;
+        (gap <= 2.0 * FLUSH && is_there()).then_some(neighbour)
     }
 }
 

@@ -21,8 +21,15 @@ impl World {
         let mut grazes = std::mem::take(&mut self.sweeps.grazes);
         let reach = self.rapier.integration_parameters.prediction_distance();
         let obstacles = &self.registry.obstacles;
-        // Of two bodies that pass at some speed, one has at least half of it.
-        for body in self.fewer_of(obstacles, |_| LEAST_SPEED / 2.0, dt) {
+        // A moving platform can pass a body that is all but still.
+        let least_speed = if self.sweeps.platforms.is_empty() {
+            LEAST_SPEED / 2.0
+        } else {
+            0.0
+        };
+        let is_mover =
+            |body: &rp::RigidBody| body.is_dynamic() && body.linvel().length() >= least_speed;
+        for body in self.fewer_of(obstacles, is_mover) {
             self.for_each_approach(body, obstacles, (reach, dt), |approach| {
                 if self.is_graze(&approach, reach, dt) {
                     grazes.push(approach.ends.map(|end| end.handle));

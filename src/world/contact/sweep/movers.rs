@@ -23,6 +23,7 @@ pub(crate) struct Sweeps {
     pub platforms: Vec<u32>,
     /// This field and those below are scratch space.
     pub(super) fast: Vec<rp::RigidBodyHandle>,
+    pub(super) at_fixed: FxHashSet<rp::RigidBodyHandle>,
     pub(super) misses: Vec<Miss>,
     pub(super) crossings: Vec<[rp::ColliderHandle; 2]>,
     pub(super) put_back: FxHashSet<rp::RigidBodyHandle>,

@@ -8,7 +8,7 @@ use rapier2d::prelude as rp;
 
 use crate::math::Vec2;
 use crate::world::collider::outline::pieces;
-use crate::world::contact::seam::table::GRAZE;
+use crate::world::contact::seam::table::FLUSH;
 use crate::world::query::candidates::Candidate;
 use crate::world::query::pair::Placed;
 use crate::world::rapier::Rapier;
@@ -129,7 +129,7 @@ impl<'a> Path<'a> {
             let gap = wall.gap(Placed::new(self.shape(), sweep.transform_at(time)), 0.0);
             gap.map_or(0.0, |gap| -gap.distance)
         };
-        let most = most.max(GRAZE);
+        let most = most.max(FLUSH);
         if depth_at(time) <= most || depth_at(0.0) > most {
             return None;
         }

@@ -8,6 +8,7 @@ use super::movers::{Miss, Sweeps};
 use super::path::Path;
 use crate::world::World;
 use crate::world::collider::user_data::UserData;
+use crate::world::contact::points::bodies_of;
 use crate::world::query::candidates::Candidate;
 use crate::world::rapier::slot_of;
 
@@ -22,6 +23,10 @@ impl World {
     pub(in crate::world) fn sweep(&mut self) {
         let mut sweeps = std::mem::take(&mut self.sweeps);
         self.find_fast_bodies(&mut sweeps);
+        sweeps.at_fixed.clear();
+        if !sweeps.fast.is_empty() {
+            self.find_bodies_at_fixed(&mut sweeps);
+        }
         for round in 1..=ROUNDS {
             self.find_misses(&mut sweeps);
             if sweeps.misses.is_empty() || round == ROUNDS {
@@ -61,12 +66,9 @@ impl World {
     fn find_misses(&self, sweeps: &mut Sweeps) {
         sweeps.misses.clear();
         sweeps.crossings.clear();
-        for body in sweeps
-            .fast
-            .iter()
-            .map(|handle| &self.rapier.bodies[*handle])
-        {
-            let is_watched = self.registry.swept.len() > 0 || self.is_at_fixed(body);
+        for handle in &sweeps.fast {
+            let body = &self.rapier.bodies[*handle];
+            let is_watched = self.registry.swept.len() > 0 || sweeps.at_fixed.contains(handle);
             for own in body.colliders().iter().filter_map(|it| self.candidate(*it)) {
                 let own = self.path(own);
                 // If one collider can pass the middle of another, one of the two outruns itself.
@@ -75,10 +77,10 @@ impl World {
                 }
                 let bounds = own.bounds();
                 let check = |other: Candidate<'_>| {
-                    let other = self.path(other);
-                    if !(own.end.may_meet(other.end) && other.bounds().intersects(&bounds)) {
+                    let other = own.end.may_meet(other).then(|| self.path(other));
+                    let Some(other) = other.filter(|it| it.bounds().intersects(&bounds)) else {
                         return;
-                    }
+                    };
                     if !(own.end.collider.is_sensor() || other.end.collider.is_sensor()) {
                         sweeps.misses.extend(self.miss(own, other));
                     } else if own.crosses(&other) {
@@ -93,15 +95,21 @@ impl World {
         }
     }
 
-    /// Whether a dynamic body began the step with a manifold against a body that is not dynamic.
-    /// rapier's CCD may skip such a pair.
-    fn is_at_fixed(&self, body: &rp::RigidBody) -> bool {
-        let colliders = body.colliders().iter();
-        let pairs = colliders.flat_map(|own| self.rapier.narrow_phase.contact_pairs_with(*own));
-        body.is_dynamic()
-            && pairs
-                .flat_map(|pair| pair.manifolds().first())
-                .any(|manifold| manifold.data.relative_dominance != 0)
+    /// Notes the bodies that began the step with a manifold against a fixed body, or at least the fast
+    /// ones. rapier's CCD may skip such a pair.
+    fn find_bodies_at_fixed(&self, sweeps: &mut Sweeps) {
+        let rapier = &self.rapier;
+        let is_mover = |body: &rp::RigidBody| body.is_dynamic() && body.is_ccd_active();
+        let bodies = self.fewer_of(&self.registry.obstacles, is_mover);
+        let colliders = bodies
+            .filter(|body| !body.is_kinematic())
+            .flat_map(|body| body.colliders());
+        let pairs = colliders.flat_map(|own| rapier.narrow_phase.contact_pairs_with(*own));
+        for [a, b] in pairs.filter_map(bodies_of) {
+            for (own, other) in [(a, b), (b, a)] {
+                (sweeps.at_fixed).extend(rapier.bodies[other].is_fixed().then_some(own));
+            }
+        }
     }
 
     /// The collision that rapier missed between two solid paths, if there is one.
