@@ -184,7 +184,7 @@ impl Arena {
                 (reach, daze) = (3.5, ms(1500));
                 let flames = sparks(FIRE, 700).sizes([0.4, 1.1, 0.0]);
                 tick.world.burst(&flames, at, 160)?;
-                tick.world.explode(at, 4.5, 22.0, Filter::default())?;
+                tick.world.blast(at, 4.5, 22.0, Filter::default())?;
                 tick.world.shake(0.4, ms(500))?;
                 tick.play(&self.bang).at(at).pitch(0.15);
             }

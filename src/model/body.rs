@@ -130,8 +130,8 @@ impl Body {
         self
     }
 
-    /// Whether it is kept from passing through dynamic bodies too. Every body stops at fixed and
-    /// kinematic ones.
+    /// Whether it stops at the first touch of a moving body, however fast it is. Any other body stops
+    /// at fixed ones, and if it has no joints is kept from passing right through a moving one.
     pub fn bullet(mut self, bullet: bool) -> Self {
         self.bullet = bullet;
         self

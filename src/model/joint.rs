@@ -171,6 +171,9 @@ impl Joint {
 
     /// How far `b` may go: radians on a hinge, at most a full turn apart, and metres on a rail or
     /// a wheel.
+    ///
+    /// A hinge with limits and no motor has a little friction while its bodies lie on something, unless
+    /// they hang from a fixed or kinematic body. That lets a ragdoll come to rest.
     pub fn limits(mut self, min: f32, max: f32) -> Self {
         self.limits = Some([min, max]);
         self

@@ -18,6 +18,9 @@ pub(super) struct Rapier {
     pub most_colliders: usize,
     /// By pair of colliders: what the last step's bounces added to rapier's own impulses.
     pub bounced: FxHashMap<[rp::ColliderHandle; 2], ContactPoint>,
+    /// The bodies that rapier has disabled in this step for not being finite. Its own list holds only
+    /// those of its last run.
+    pub quarantined: Vec<rp::RigidBodyHandle>,
 }
 
 /// A point at which two colliders touch, and what passed there in a step.
@@ -63,7 +66,7 @@ struct Vacated {
 }
 
 impl Rapier {
-    /// How long each substep of a step of `dt` is.
+    /// How long the longest substep of a step of `dt` is.
     pub(super) fn substep(&self, dt: f32) -> f32 {
         dt / self.integration_parameters.num_solver_iterations as f32
     }
@@ -82,6 +85,15 @@ impl Rapier {
         self.integration_parameters.num_solver_iterations + body.additional_solver_iterations()
     }
 
+    /// How far the velocity of a falling `body` lags behind its position: by half a substep.
+    pub(super) fn lead_of(&self, body: &rp::RigidBody, dt: f32) -> Vec2 {
+        self.gravity_on(body) * (dt / self.substeps_of(body) as f32 / 2.0)
+    }
+
+    pub(super) fn is_jointed(&self, body: rp::RigidBodyHandle) -> bool {
+        self.impulse_joints_with(body).next().is_some()
+    }
+
     pub(super) fn new() -> Self {
         let mut world = rp::PhysicsWorld::new();
         // The default would silently slow anything above 400 metres a second.
@@ -91,6 +103,7 @@ impl Rapier {
             vacated: Vacated::default(),
             most_colliders: 0,
             bounced: FxHashMap::default(),
+            quarantined: Vec::new(),
         }
     }
 
@@ -127,6 +140,7 @@ impl Rapier {
         events: &dyn rp::EventHandler,
     ) {
         self.world.step_with_events(hooks, events);
+        (self.quarantined).extend_from_slice(self.world.quarantine().bodies());
         self.vacated.open = 0;
         for stand_in in self.vacated.stand_ins.drain(..) {
             self.world.remove_collider(stand_in);
@@ -193,6 +207,7 @@ impl Clone for Rapier {
             vacated: self.vacated.clone(),
             most_colliders: self.most_colliders,
             bounced: self.bounced.clone(),
+            quarantined: Vec::new(),
         }
     }
 }

@@ -68,12 +68,12 @@ impl World {
         let may_bounce = self.may_bounce(seconds);
         self.solve(seconds, may_bounce, false);
         let mut reruns = 0;
-        // A second run would lose the list of bodies that are no longer finite.
         while self.find_overloads(reruns)
             && reruns < MOST_RERUNS
-            && self.rapier.quarantine().bodies().is_empty()
+            && self.rapier.quarantined.is_empty()
         {
             self.undo_motion();
+            self.contacts.collector().forget_crossings();
             self.weaken_overloaded();
             self.solve(seconds, may_bounce, true);
             reruns += 1;
@@ -187,7 +187,7 @@ impl World {
     }
 
     fn check_finite(&mut self) -> Result<()> {
-        let broken = self.rapier.quarantine().bodies().to_vec();
+        let broken = std::mem::take(&mut self.rapier.quarantined);
         for handle in &broken {
             self.freeze(*handle);
         }

@@ -342,3 +342,14 @@ fn a_heap_that_gains_from_each_bounce_may_fail_but_never_panics() {
         Ok(())
     });
 }
+
+#[test]
+fn a_body_that_stops_being_finite_fails_a_tick_in_which_another_bounces() {
+    let mut rig = Rig::new();
+    rig.floor();
+    rig.spawn(ball().at(0.0, 0.6).velocity(0.0, -5.0).restitution(1.0));
+    let speck = rig.spawn(Body::dynamic(Shape::circle(0.01)).at(20.0, 5.0));
+    rig.run(1);
+    rig.edit(speck).apply_impulse(vec2(3e38, 0.0));
+    assert!(rig.0.step(&[]).is_err());
+}

@@ -253,3 +253,30 @@ fn a_drag_moves_any_body_during_a_pause_and_ends_with_the_body() {
         assert_eq!(rig.world().grabbed(), None);
     }
 }
+
+#[test]
+fn a_hinge_counts_its_turns_while_other_joints_come_and_go() {
+    let mut rig = Rig::weightless();
+    let [cart, wheel] = [block(), ball().spin(5.0)].map(|body| rig.spawn(body));
+    let axle = rig.join(Joint::revolute(cart, wheel, Vec2::ZERO));
+    let [a, b] = [10.0, 12.0].map(|x| rig.spawn(ball().at(x, 0.0)));
+    for _ in 0..24 {
+        let weld = rig.join(Joint::weld(a, b, vec2(11.0, 0.0)));
+        rig.run(5);
+        rig.world().unjoin(weld).unwrap();
+    }
+    assert_near(rig.world().joint(axle).unwrap().angle(), 10.0, 0.05);
+}
+
+#[test]
+fn a_load_stays_as_it_was_when_its_assembly_is_teleported() {
+    let mut rig = Rig::new();
+    let wall = rig.spawn(Body::kinematic(Shape::rect(1.0, 1.0)));
+    let [near, far] = [1.0, 2.0].map(|x| rig.spawn(block().at(x, 0.0)));
+    let root = rig.join(Joint::weld(wall, near, vec2(0.5, 0.0)));
+    rig.join(Joint::weld(near, far, vec2(1.5, 0.0)));
+    rig.run(10);
+    let before = rig.world().clone().joint(root).unwrap().torque();
+    rig.edit(near).teleport_assembly(vec2(100.0, 0.0));
+    assert_eq!(rig.world().joint(root).unwrap().torque(), before);
+}

@@ -59,7 +59,7 @@ impl<'a> BodyMut<'a> {
     /// Puts it somewhere else at once, keeping its velocity. It is never drawn in between. This
     /// brings back a body that was lost.
     ///
-    /// Its joints would fling it back: for a jointed body, use
+    /// Its joints would pull it back: for a jointed body, use
     /// [`teleport_assembly`](Self::teleport_assembly).
     pub fn teleport(&mut self, pose: impl Into<Pose>) -> &mut Self {
         let pose = pose.into();
@@ -205,6 +205,7 @@ impl<'a> BodyMut<'a> {
     /// A teleport, to a pose that has been checked.
     pub(in crate::world) fn place(&mut self, pose: rp::Pose) {
         let (world, handle) = (&mut *self.world, self.handle);
+        world.store_loads_around(handle);
         let body = &mut world.rapier.bodies[handle];
         let was_lost = !body.is_enabled();
         body.set_enabled(true);

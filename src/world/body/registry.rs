@@ -65,6 +65,8 @@ pub(crate) struct BodyRecord {
     pub unindexed: bool,
     /// Whether the seams between its own colliders have been found.
     pub has_own_seams: bool,
+    /// How many moving platforms it was passing through when its seams were last searched for.
+    pub crowd: u32,
     /// `None` until it first walks.
     pub walker: Option<Box<Walker>>,
 }

@@ -20,23 +20,32 @@ pub(super) struct Approach<'a> {
 }
 
 impl World {
-    /// Bodies among which is one of each pair that has a body of `chosen`, and an awake one that
-    /// `is_mover`. They are the chosen or the movers, whichever are fewer.
+    /// Bodies from which to search for the pairs of a `chosen` body and an awake one that `is_mover`:
+    /// either all the chosen or all the movers, whichever are fewer.
     pub(super) fn fewer_of<'a>(
         &'a self,
         chosen: &'a BitSet,
         is_mover: impl Fn(&rp::RigidBody) -> bool,
     ) -> impl Iterator<Item = &'a rp::RigidBody> {
-        let body_at = |slot: usize| Some(self.rapier.bodies.get_unknown_gen(slot as u32)?.0);
-        let (awake, mut colliders) = (self.snapshot().awake(), 0);
-        let are_few = chosen.iter().filter_map(body_at).all(|body| {
-            colliders += body.colliders().len();
-            colliders < awake.len()
-        });
-        let bodies = if are_few { chosen } else { awake }
-            .iter()
-            .filter_map(body_at);
+        let awake = self.snapshot().awake();
+        let are_few = self.has_fewer_colliders(chosen, awake.len());
+        let bodies = self.bodies_of(if are_few { chosen } else { awake });
         bodies.filter(move |body| are_few || is_mover(body))
+    }
+
+    pub(super) fn has_fewer_colliders(&self, bodies: &BitSet, than: usize) -> bool {
+        let mut colliders = 0;
+        self.bodies_of(bodies).all(|body| {
+            colliders += body.colliders().len();
+            colliders < than
+        })
+    }
+
+    pub(super) fn bodies_of<'a>(
+        &'a self,
+        slots: &'a BitSet,
+    ) -> impl Iterator<Item = &'a rp::RigidBody> {
+        (slots.iter()).filter_map(|slot| Some(self.rapier.bodies.get_unknown_gen(slot as u32)?.0))
     }
 
     /// Shows `visit` the colliders that may be within `reach` metres of those of `body`, in pairs

@@ -77,9 +77,9 @@ pub struct BrokenJoint {
     pub b: BodyId,
     /// Its anchor on `b`, in world coordinates.
     pub point: Vec2,
-    /// The [force](crate::JointRef::force) that it bore.
+    /// The [force](crate::JointRef::force) that it would have had to bear.
     pub force: Vec2,
-    /// The [torque](crate::JointRef::torque) that it bore.
+    /// The [torque](crate::JointRef::torque) that it would have had to bear.
     pub torque: f32,
 }
 

@@ -49,8 +49,8 @@ pub(crate) struct Debt {
 }
 
 impl World {
-    /// Takes from an island the energy that it made from nothing. Joints that give store energy out
-    /// of sight, so an island may get back what it has lost of late.
+    /// Takes from an island the energy that it made from nothing. A stretched joint stores energy that
+    /// is not counted, so an island may get back what it has lost of late.
     pub(super) fn cap_energy(&mut self, island: &IslandSearch) {
         let (rapier, records) = (&self.rapier, &self.registry.records);
         let dt = rapier.integration_parameters.dt;
@@ -112,7 +112,7 @@ impl World {
     }
 }
 
-/// At least the joules that motors and moving surfaces can have given a body in a step.
+/// An upper bound on the joules that motors and moving surfaces can have given a body in a step.
 fn supply(body: rp::RigidBodyHandle, rapier: &Rapier, joints: &Joints) -> f32 {
     let mut others = neighbours(rapier, body, |_| true).map(|other| &rapier.bodies[other]);
     let mut manifolds = pairs_of(rapier, &rapier.bodies[body]).flat_map(|pair| pair.manifolds());
@@ -134,17 +134,28 @@ fn spring_gain(now: &Geometry<'_>, before: &[BodyRecord], substep: f32) -> f32 {
         return 0.0;
     };
     let data = &now.live.data;
-    let [a, b] = [now.live.body1(), now.live.body2()].map(|end| &before[slot_of(end)]);
-    let apart = b.pose * data.local_anchor2() - a.pose * data.local_anchor1();
-    let jacobian = now.free_jacobian();
-    let length = apart.length().copysign(apart.dot(now.axis()));
+    let ends = [
+        (now.live.body1(), data.local_anchor1()),
+        (now.live.body2(), data.local_anchor2()),
+    ];
+    let [(at_a, moves_a), (at_b, moves_b)] = [0, 1].map(|end| {
+        let (body, anchor) = ends[end];
+        let BodyRecord { pose, velocity, .. } = &before[slot_of(body)];
+        let arm = pose.rotation * (anchor - now.bodies[end].local_center_of_mass());
+        (
+            pose * anchor,
+            velocity.linear + arm.perp() * velocity.angular,
+        )
+    });
+    let apart = at_b - at_a;
+    let axis = apart.normalize_or_zero() * apart.dot(now.axis()).signum();
     // The solver's velocities run half a substep behind its positions.
     let stored = |length: f32, speed: f32| {
         let stretch = length - data.motors[0].target_pos;
         stiffness * stretch * (stretch - speed * substep) / 2.0
     };
-    stored(now.position(), now.speed_along(jacobian))
-        - stored(length, jacobian.speed([a.velocity, b.velocity]))
+    stored(now.position(), now.speed_along(now.free_jacobian()))
+        - stored(apart.dot(axis), (moves_b - moves_a).dot(axis))
 }
 
 fn kinetic_energy(body: &rp::RigidBody, Velocity { linear, angular }: Velocity) -> f32 {

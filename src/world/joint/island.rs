@@ -11,7 +11,7 @@ use crate::world::rapier::slot_of;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Island {
-    /// How many, or 0 if it is one assembly alone.
+    /// How many bodies it has, or 0 if it is one assembly alone.
     pub bodies: usize,
     pub substeps: usize,
 }

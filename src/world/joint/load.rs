@@ -81,9 +81,9 @@ impl World {
         newer.unwrap_or(record.load)
     }
 
-    /// To be called when a body has been moved or changed, and before it is removed.
+    /// To be called before a body is moved or removed, and when it is reshaped.
     pub(in crate::world) fn store_loads_around(&mut self, body: rp::RigidBodyHandle) {
-        if self.rapier.impulse_joints_with(body).next().is_some() {
+        if self.rapier.is_jointed(body) {
             self.store_loads();
         }
     }

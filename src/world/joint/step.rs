@@ -4,13 +4,12 @@ use rapier2d::prelude as rp;
 
 use super::assembly::{self, Assembly};
 use super::geometry::Geometry;
+use super::substeps::USUAL_SUBSTEPS;
 use super::table::Joints;
 use super::{closing, energy, tuning};
 use crate::world::World;
 use crate::world::rapier::{Rapier, slot_of};
 
-/// With no more substeps than rapier's default, an open joint closes slowly enough as it is.
-const USUAL_SUBSTEPS: usize = 4;
 /// The angles of plain joints are noted before they can have turned by more radians than this.
 const MOST_TURN: f32 = 1.0;
 
@@ -82,14 +81,20 @@ impl World {
 
     fn find_assemblies(&mut self) {
         self.store_loads();
-        for old in std::mem::take(&mut self.assemblies) {
+        self.joints.forget_places();
+        let mut found = assembly::find_all(&self.rapier, &self.joints);
+        for assembly in &mut found {
+            let first = &self.registry.records[slot_of(assembly.members[0].handle)];
+            if let Some(index) = first.assembly {
+                assembly.inherit(&self.assemblies[index]);
+            }
+        }
+        for old in std::mem::replace(&mut self.assemblies, found) {
             old.set_extra_effort(&mut self.rapier, 0, 0);
             for member in &old.members {
                 self.registry.records[slot_of(member.handle)].assembly = None;
             }
         }
-        self.joints.forget_places();
-        self.assemblies = assembly::find_all(&self.rapier, &self.joints);
         for (index, assembly) in self.assemblies.iter().enumerate() {
             for member in &assembly.members {
                 self.registry.records[slot_of(member.handle)].assembly = Some(index);
@@ -102,25 +107,39 @@ impl World {
 }
 
 impl Assembly {
+    /// An edit to any joint rebuilds every assembly, which must not make one forget its surroundings.
+    fn inherit(&mut self, old: &Self) {
+        (self.touched, self.cargo, self.island) = (old.touched, old.cargo, old.island);
+        self.turned = MOST_TURN;
+        if self.members.len() == old.members.len() {
+            (self.lost, self.debt) = (old.lost, old.debt);
+        }
+    }
+
     fn tune(&mut self, rapier: &mut Rapier, joints: &mut Joints, dt: f32) {
         let substep = dt / self.island.substeps as f32;
-        let lies = self.touched && !self.anchored;
-        let gravity = if lies { rapier.gravity.length() } else { 0.0 };
+        let is_lying = self.touched && !self.anchored;
+        let gravity = if is_lying {
+            rapier.gravity.length()
+        } else {
+            0.0
+        };
         let is_stale = std::mem::take(&mut self.needs_tuning);
+        // With no more substeps than usual, an open joint closes slowly enough as it is.
         let may_be_open = (self.displaced || is_stale) && self.island.substeps > USUAL_SUBSTEPS;
         for joint in &self.joints {
-            if !(joint.varies || is_stale || may_be_open || (lies && !joint.is_plain)) {
+            if !(joint.varies || is_stale || may_be_open || (is_lying && !joint.is_plain)) {
                 continue;
             }
             let members = joint.ends.iter().flatten();
             let springs = members.map(|end| self.members[*end].springs);
             let now = Geometry::of(rapier, joints, joint.handle);
             let mut tuned = tuning::tuned(&now, springs.fold(1.0, f32::max), dt, substep);
-            tuning::rub(&mut tuned, &now, gravity);
+            tuning::set_friction(&mut tuned, &now, gravity);
             let stretch = self.stretch(substep);
             let softness = closing::softness(&now, substep, stretch).filter(|_| may_be_open);
             tuned.softness = softness.unwrap_or(rp::SpringCoefficients::joint_defaults());
-            self.needs_tuning |= lies || softness.is_some();
+            self.needs_tuning |= is_lying || softness.is_some();
             let strain = closing::strain(&now);
             // Borrowing a joint mutably makes rapier rebuild its tables.
             if tuned != now.live.data

@@ -12,6 +12,8 @@ use crate::world::rapier::Rapier;
 
 /// The counts of substeps in this file are for a step of this many seconds.
 const USUAL_STEP: f32 = 1.0 / 60.0;
+/// rapier's default, and ours.
+pub(super) const USUAL_SUBSTEPS: usize = 4;
 /// Joints, limits and contacts that pull against each other need this many substeps to settle.
 const SETTLING_SUBSTEPS: f32 = 16.0;
 /// Above `SETTLING_SUBSTEPS`, the most substeps that an assembly gets, times its number of joints.
@@ -113,7 +115,9 @@ impl Assembly {
     /// most `most` substeps.
     pub(super) fn ask_for_effort(&mut self, rapier: &mut Rapier, most: usize, dt: f32) {
         let least = rapier.integration_parameters.num_solver_iterations;
-        let needed = (self.substeps_needed() * dt / USUAL_STEP).round() as usize;
+        // A game that raises its own substeps wants stiffer joints too.
+        let wish = (least as f32 / USUAL_SUBSTEPS as f32).sqrt().max(1.0);
+        let needed = (self.substeps_needed() * wish * dt / USUAL_STEP).round() as usize;
         let substeps = needed.min(most).max(least);
         let affordable = PASS_BUDGET / self.joints.len().max(self.island.bodies).max(1);
         let passes = (self.effort.passes as usize).min(affordable.max(LEAST_PASSES));

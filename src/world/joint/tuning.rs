@@ -40,7 +40,7 @@ pub(crate) fn has_friction(joint: &Joint) -> bool {
 
 /// Gives a hinge with limits the friction that its lighter body's weight causes under `gravity`.
 /// Without it a ragdoll's loose limbs would swing for ever.
-pub(super) fn rub(data: &mut rp::GenericJoint, now: &Geometry<'_>, gravity: f32) {
+pub(super) fn set_friction(data: &mut rp::GenericJoint, now: &Geometry<'_>, gravity: f32) {
     let torque = FRICTION_ARM * now.bodies[0].mass().min(now.bodies[1].mass()) * gravity;
     if torque > 0.0 && has_friction(&now.record.definition) {
         brake(data, rp::JointAxis::AngX, torque);

@@ -62,9 +62,9 @@ impl Sleep {
             let Some((body, handle)) = rapier.bodies.get_unknown_gen(slot as u32) else {
                 continue;
             };
-            let lies = record.assembly.is_some_and(|it| assemblies[it].touched);
-            if lies
-                && recent.has_settled(body, rubs(rapier, joints, handle), seconds)
+            let is_lying = record.assembly.is_some_and(|it| assemblies[it].touched);
+            if is_lying
+                && recent.has_settled(body, may_rub(rapier, joints, handle), seconds)
                 && body.activation().time_until_sleep.is_finite()
                 && !(is_driven(rapier, joints, handle) || is_conveyed(rapier, body))
             {
@@ -77,10 +77,9 @@ impl Sleep {
             if slow_for == 0.0 || time_left > until_next_check {
                 continue;
             }
-            let is_jointed = rapier.impulse_joints_with(handle).next().is_some();
             // A body past its sleep time is already known to be supported, and is awake only for
             // its neighbours' sake. Not asking again keeps a large pile cheap.
-            let stays_awake = (is_jointed
+            let stays_awake = (rapier.is_jointed(handle)
                 && body.is_dynamic()
                 && (recent.is_moving(body) || is_driven(rapier, joints, handle)))
                 || (time_left > 0.0
@@ -94,8 +93,8 @@ impl Sleep {
     }
 }
 
-/// Whether friction acts on `body`, in a contact or in a joint.
-fn rubs(rapier: &Rapier, joints: &Joints, body: rp::RigidBodyHandle) -> bool {
+/// Whether `body` has a contact or a joint in which friction may act.
+fn may_rub(rapier: &Rapier, joints: &Joints, body: rp::RigidBodyHandle) -> bool {
     let mut attached = rapier.impulse_joints_with(body);
     pairs_of(rapier, &rapier.bodies[body]).next().is_some()
         || attached.any(|(_, _, joint, _)| has_friction(&joints.record(joint).definition))

@@ -16,8 +16,8 @@ use crate::world::joint::table::Joints;
 use crate::world::rapier::{ContactPoint, Rapier};
 use crate::world::velocity::Velocity;
 
-/// Scratch space for a step's bounces.
-#[derive(Clone, Default)]
+/// Scratch space for a step's bounces. A clone starts empty.
+#[derive(Default)]
 pub(crate) struct Graph {
     pub(super) bodies: Vec<SolverBody>,
     pub(super) constraints: Vec<Constraint>,
@@ -33,6 +33,12 @@ pub(crate) struct Graph {
     pub(super) wave: u32,
     /// How each body that bounced set out on rapier's step.
     pub(in crate::world) launches: FxHashMap<rp::RigidBodyHandle, Launch>,
+}
+
+impl Clone for Graph {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 /// A body's centre of mass, and its velocity at the same instant.
@@ -290,7 +296,7 @@ impl Source<'_> {
     fn solver_body(self, handle: rp::RigidBodyHandle) -> SolverBody {
         let body = &self.rapier.bodies[handle];
         let gravity = self.rapier.gravity_on(body);
-        let lead = gravity * (self.dt / self.rapier.substeps_of(body) as f32 / 2.0);
+        let lead = self.rapier.lead_of(body, self.dt);
         let mut velocity = Velocity::ahead(body, self.dt);
         velocity.linear += lead;
         SolverBody {

@@ -53,7 +53,7 @@ impl Graph {
         self.reach(start);
         while self.gather_wave(threshold, source) {
             let (fastest, restitution) = self.aim(threshold);
-            // The more of an impact is kept, the less of it may be lost to haste.
+            // The more of an impact is kept, the more exactly it must be solved.
             let tolerance = fastest * (1e-4 * (1.0 - restitution)).max(1e-6);
             let (mut passes, mut work) = (0, 0);
             while passes < LEAST_PASSES || (work as f32) < WORK_A_WAVE * restitution.min(1.0) {

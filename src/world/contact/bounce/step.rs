@@ -39,7 +39,7 @@ impl World {
         })
     }
 
-    /// Bodies among which is one of each pair that may bounce.
+    /// Bodies to search from. Each pair that may bounce has at least one of them.
     fn bouncers(&self, dt: f32) -> impl Iterator<Item = &rp::RigidBody> {
         // Of two bodies that close at some speed, one has at least half of it.
         self.fewer_of(&self.registry.bouncy, move |body| {
@@ -69,6 +69,9 @@ impl World {
             let pairs = pairs_of(rapier, body);
             (graph.starts).extend(pairs.filter_map(|pair| struck_body(rapier, pair, dt)));
         }
+        // The order must not depend on which bodies the search began from.
+        graph.starts.sort_unstable_by_key(|body| slot_of(*body));
+        graph.starts.dedup();
         let source = Source { rapier, joints, dt };
         for index in 0..graph.starts.len() {
             let start = graph.place_of(graph.starts[index], source);
@@ -90,7 +93,7 @@ impl World {
             self.rapier.gravity_on(body),
             self.rapier.integration_parameters.dt,
         );
-        let lead = gravity * self.rapier.substep(dt) / 2.0;
+        let lead = self.rapier.lead_of(body, dt);
         let unbounced = Launch {
             center: before.pose * body.local_center_of_mass(),
             velocity: before.velocity.linear + lead,

@@ -27,21 +27,33 @@ const MOST_TRIES: usize = 12;
 impl World {
     pub(in crate::world) fn find_seams(&mut self) {
         let mut seams = std::mem::take(&mut self.seams);
-        // Characters are kinematic too, but are not surfaces to slide along.
-        let platforms = self.sweeps.platforms.iter().filter(|slot| {
-            let record = &self.registry.records[**slot as usize];
-            record.walker.is_none() && !record.unindexed
-        });
-        for slot in self.unindexed.slots().iter().chain(platforms) {
-            if self.is_alone(*slot) {
-                continue;
-            }
-            for own in self.candidates_of(std::slice::from_ref(slot)) {
-                self.seams_around(own, &mut seams);
+        seams.steps = seams.steps.wrapping_add(1);
+        let (placed, moved) = (self.unindexed.slots().len(), self.sweeps.platforms.len());
+        for index in 0..placed + moved {
+            let slot = match index.checked_sub(placed) {
+                Some(index) => self.sweeps.platforms[index],
+                None => self.unindexed.slots()[index],
+            };
+            let record = &self.registry.records[slot as usize];
+            // Platforms in a crowd take turns, so that its cost grows only with their number.
+            let has_turn =
+                seams.steps.wrapping_add(slot) % (1 + record.crowd / MOST_TRIES as u32) == 0;
+            // Characters are kinematic too, but are not surfaces to slide along.
+            let is_due =
+                index < placed || (has_turn && record.walker.is_none() && !record.unindexed);
+            if is_due && !self.is_alone(slot) {
+                let colliders = self.candidates_of(std::slice::from_ref(&slot));
+                let crowd = colliders
+                    .map(|own| self.seams_around(own, &mut seams))
+                    .max();
+                self.registry.records[slot as usize].crowd = crowd.unwrap_or(0);
             }
         }
         for slot in self.unindexed.slots() {
-            self.registry.records[*slot as usize].has_own_seams = true;
+            // A lost body's colliders were not searched.
+            let found = self.rapier.bodies.get_unknown_gen(*slot);
+            let is_searched = found.is_some_and(|(body, _)| body.is_enabled());
+            self.registry.records[*slot as usize].has_own_seams |= is_searched;
         }
         // The order in which hooks are set affects rapier's results.
         seams
@@ -72,8 +84,9 @@ impl World {
         is_alone
     }
 
-    /// Adds the seams of `own`, and those that its neighbours have with it.
-    fn seams_around(&self, own: Candidate<'_>, seams: &mut Seams) {
+    /// Adds the seams of `own`, and those that its neighbours have with it. Returns how many moving
+    /// platforms its middle is in. It has no seams with those: they only pass through each other.
+    fn seams_around(&self, own: Candidate<'_>, seams: &mut Seams) -> u32 {
         let record = |found: Candidate<'_>| &self.registry.records[slot_of(found.owner)];
         let is_solid = |found: Candidate<'_>| {
             let layers = found.collider.collision_groups();
@@ -84,7 +97,7 @@ impl World {
         // The seams within a body stay as they are however it moves.
         let looks_within = !record(own).has_own_seams && own.body.colliders().len() > 1;
         if !is_solid(own) || (own.body.is_dynamic() && !looks_within) {
-            return;
+            return 0;
         }
         let link_of = |found: Candidate<'_>| {
             let link = found.collider.shape().as_segment();
@@ -98,11 +111,19 @@ impl World {
                 || (other.body.is_kinematic() && record(other).walker.is_none() && has_moved())
         };
         let mut neighbours = std::mem::take(&mut seams.neighbours);
+        let is_platform = |it: Candidate<'_>| it.body.is_kinematic() && it.body.is_moving();
+        let mut crowd = 0;
         let consider = |other: Candidate<'_>| {
             let stay_together = if other.owner == own.owner {
                 looks_within
                     && other.handle != own.handle
                     && (link_of(own).is_none() || link_of(own) != link_of(other))
+            } else if is_platform(own)
+                && is_platform(other)
+                && (other.collider.shape()).contains_point(&other.pose, own.pose.translation)
+            {
+                crowd += 1;
+                false
             } else {
                 !own.body.is_dynamic() && !other.body.is_dynamic()
             };
@@ -122,6 +143,7 @@ impl World {
         }
         neighbours.clear();
         seams.neighbours = neighbours;
+        crowd
     }
 
     /// Replaces the seams that `own` has with `neighbours`, and drops those that no longer hold.

@@ -35,6 +35,8 @@ pub(crate) struct Seam {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Seams {
     pub(super) by_collider: FxHashMap<rp::ColliderHandle, Vec<Seam>>,
+    /// Counts the steps, and wraps.
+    pub(super) steps: u32,
     /// This field and those below are scratch space.
     pub(super) neighbours: Vec<rp::ColliderHandle>,
     pub(super) found: Vec<Seam>,

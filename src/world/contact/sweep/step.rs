@@ -24,9 +24,7 @@ impl World {
         let mut sweeps = std::mem::take(&mut self.sweeps);
         self.find_fast_bodies(&mut sweeps);
         sweeps.at_fixed.clear();
-        if !sweeps.fast.is_empty() {
-            self.find_bodies_at_fixed(&mut sweeps);
-        }
+        self.find_bodies_at_fixed(&mut sweeps);
         for round in 1..=ROUNDS {
             self.find_misses(&mut sweeps);
             if sweeps.misses.is_empty() || round == ROUNDS {
@@ -71,7 +69,7 @@ impl World {
             let is_watched = self.registry.swept.len() > 0 || sweeps.at_fixed.contains(handle);
             for own in body.colliders().iter().filter_map(|it| self.candidate(*it)) {
                 let own = self.path(own);
-                // If one collider can pass the middle of another, one of the two outruns itself.
+                // For two colliders to pass each other, one must travel more than its own thickness.
                 if !is_watched && own.travel() <= own.shape().ccd_thickness() {
                     continue;
                 }
@@ -98,17 +96,26 @@ impl World {
     /// Notes the bodies that began the step with a manifold against a fixed body, or at least the fast
     /// ones. rapier's CCD may skip such a pair.
     fn find_bodies_at_fixed(&self, sweeps: &mut Sweeps) {
-        let rapier = &self.rapier;
-        let is_mover = |body: &rp::RigidBody| body.is_dynamic() && body.is_ccd_active();
-        let bodies = self.fewer_of(&self.registry.obstacles, is_mover);
-        let colliders = bodies
-            .filter(|body| !body.is_kinematic())
-            .flat_map(|body| body.colliders());
-        let pairs = colliders.flat_map(|own| rapier.narrow_phase.contact_pairs_with(*own));
-        for [a, b] in pairs.filter_map(bodies_of) {
-            for (own, other) in [(a, b), (b, a)] {
-                (sweeps.at_fixed).extend(rapier.bodies[other].is_fixed().then_some(own));
+        let (rapier, obstacles) = (&self.rapier, &self.registry.obstacles);
+        let note = |body: &rp::RigidBody| {
+            let pairs = body
+                .colliders()
+                .iter()
+                .flat_map(|own| rapier.narrow_phase.contact_pairs_with(*own));
+            for [a, b] in pairs.filter_map(bodies_of) {
+                for (own, other) in [(a, b), (b, a)] {
+                    (sweeps.at_fixed).extend(rapier.bodies[other].is_fixed().then_some(own));
+                }
             }
+        };
+        // A floor has many pairs, so it is searched only in place of many bodies.
+        if self.has_fewer_colliders(obstacles, sweeps.fast.len() / 16) {
+            self.bodies_of(obstacles)
+                .filter(|body| body.is_fixed())
+                .for_each(note);
+        } else {
+            let fast = sweeps.fast.iter().map(|handle| &rapier.bodies[*handle]);
+            fast.filter(|body| body.is_dynamic()).for_each(note);
         }
     }
 
@@ -116,14 +123,8 @@ impl World {
     fn miss<'a>(&self, mut own: Path<'a>, mut other: Path<'a>) -> Option<Miss> {
         let is_bullet =
             |path: &Path<'_>| path.end.body.is_dynamic() && path.end.body.is_ccd_enabled();
-        let is_loose = |path: &Path<'_>| {
-            path.end.body.is_dynamic()
-                && self
-                    .rapier
-                    .impulse_joints_with(path.end.owner)
-                    .next()
-                    .is_none()
-        };
+        let is_loose =
+            |path: &Path<'_>| path.end.body.is_dynamic() && !self.rapier.is_jointed(path.end.owner);
         // The one to move back is a bullet, or else one with no joints, or else the smaller.
         let rank = |it: &Path<'_>| {
             (
@@ -193,7 +194,7 @@ impl World {
             // would not be listed as active, and the snapshot would miss the move.
             self.rapier.wake_up(bodies[0], true);
             let partner = &self.rapier.bodies[bodies[1]];
-            let is_jointed = self.rapier.impulse_joints_with(bodies[1]).next().is_some();
+            let is_jointed = self.rapier.is_jointed(bodies[1]);
             // If the second body cannot be moved back, keep the first at its relative pose of
             // impact, beside the second's final pose.
             let poses = if partner.is_dynamic() && is_fast(partner) && !is_jointed {
@@ -241,19 +242,14 @@ fn passage(own: &Path<'_>, other: &Path<'_>, is_unswept: bool) -> Option<Miss> {
     let touch = own
         .first_touch(other)
         .filter(|time| *time > 0.0 && *time < 1.0);
-    let bodies = [own.end.owner, other.end.owner];
-    Some(
-        match touch.filter(|time| entered.is_none_or(|(entered, _)| *time <= entered)) {
-            Some(time) => Miss {
-                time,
-                unheld: None,
-                bodies,
-            },
-            None => entered.map(|(time, outward)| Miss {
-                time,
-                unheld: Some(outward),
-                bodies,
-            })?,
-        },
-    )
+    let touch = touch.filter(|time| entered.is_none_or(|(entered, _)| *time <= entered));
+    let (time, unheld) = match touch {
+        Some(time) => (time, None),
+        None => entered.map(|(time, outward)| (time, Some(outward)))?,
+    };
+    Some(Miss {
+        time,
+        unheld,
+        bodies: [own.end.owner, other.end.owner],
+    })
 }
