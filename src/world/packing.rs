@@ -3,7 +3,7 @@
 //! rapier allocates each pair's manifolds apart, with room for four. A clone has them side by side
 //! with no room to spare, and a step over that is about a tenth faster.
 
-use super::World;
+use super::rapier::Rapier;
 
 /// Fewer pairs than this fit in the processor's cache anyway.
 const LEAST_PAIRS: usize = 2000;
@@ -26,19 +26,16 @@ impl Packing {
         self.steps = self.steps.saturating_add(1);
         self.changes = self.changes.saturating_add(changes);
     }
-}
 
-impl World {
-    /// Packs the contacts if that is worth it. Call it between steps, when no frame waits for one.
-    pub(crate) fn pack_contacts(&mut self) {
-        let pairs = self.rapier.narrow_phase.contact_pairs().size_hint().0;
-        let awake = self.snapshot().awake().len();
-        if self.packing.steps >= LEAST_STEPS
+    /// Packs the contacts of a world with so many `awake` bodies, if that is worth it.
+    pub(super) fn pack_if_due(&mut self, rapier: &mut Rapier, awake: usize) {
+        let pairs = rapier.narrow_phase.contact_pairs().size_hint().0;
+        if self.steps >= LEAST_STEPS
             && (LEAST_PAIRS..=MOST_PAIRS_A_BODY * awake).contains(&pairs)
-            && self.packing.changes > pairs / 4
+            && self.changes > pairs / 4
         {
-            self.rapier.narrow_phase = self.rapier.narrow_phase.clone();
-            self.packing = Packing::default();
+            rapier.narrow_phase = rapier.narrow_phase.clone();
+            *self = Self::default();
         }
     }
 }

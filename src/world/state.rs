@@ -16,6 +16,7 @@ use super::contact::sweep::movers::Sweeps;
 use super::contact::tracker::ContactTracker;
 use super::joint::assembly::Assembly;
 use super::joint::drag::Drag;
+use super::joint::island::IslandSearch;
 use super::joint::table::Joints;
 use super::packing::Packing;
 use super::query::unindexed::Unindexed;
@@ -85,6 +86,8 @@ pub struct World {
     pub(super) fall: FallLimit,
     /// Decides which slow bodies must stay awake.
     pub(super) sleep: Sleep,
+    /// Scratch space for finding the islands of assemblies.
+    pub(super) island_search: IslandSearch,
     /// When to pack the contacts in memory.
     pub(super) packing: Packing,
     /// Whether the game chose the camera.
@@ -135,6 +138,7 @@ impl World {
             obstacles: Vec::new(),
             fall: FallLimit::default(),
             sleep: Sleep::default(),
+            island_search: IslandSearch::default(),
             packing: Packing::default(),
             camera: CameraChoice::Pending,
             emitter: Emitter::default(),

@@ -51,6 +51,12 @@ impl World {
         self.update_debug_marks();
     }
 
+    /// Makes later steps faster, if it can. Call it between steps, when no frame waits for one.
+    pub(crate) fn pack_contacts(&mut self) {
+        let awake = self.snapshot().awake().len();
+        self.packing.pack_if_due(&mut self.rapier, awake);
+    }
+
     /// The stages of a step in which time passes.
     fn advance(&mut self, dt: Duration) -> Result<()> {
         let seconds = dt.as_secs_f32();

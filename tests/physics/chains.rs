@@ -72,7 +72,9 @@ fn max_substeps_trades_stiffness_for_speed_and_substeps_stay_the_least() {
     };
     // A joint gives with the square of the substep.
     assert_near(stretch(4, 4) / stretch(4, 8), 4.0, 0.5);
-    assert_near(stretch(4, 64) / stretch(40, 64), 4.0, 0.5);
+    assert_near(stretch(4, 64) / stretch(40, 40), 4.0, 0.5);
+    // Four times the world's substeps give an assembly twice its own.
+    assert_near(stretch(4, 64) / stretch(16, 64), 4.0, 0.5);
 
     let mut world = World::new();
     let refusal = world.set_max_substeps(3).unwrap_err().to_string();

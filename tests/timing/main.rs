@@ -9,6 +9,7 @@ mod idle;
 mod input;
 mod lag;
 mod loops;
+mod packing;
 mod picture;
 mod redraw;
 mod stress;

@@ -107,6 +107,7 @@ impl World {
             fall: _,
             sleep: _,
             bounces: _,
+            island_search: _,
             packing: _,
             camera: _,
             map_images: _,

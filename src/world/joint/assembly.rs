@@ -6,11 +6,8 @@ use std::collections::VecDeque;
 use rapier2d::prelude as rp;
 use rustc_hash::FxHashMap;
 
-use super::energy::Debt;
 use super::geometry::Geometry;
-use super::island::Island;
-use super::load::LoadCache;
-use super::substeps::Effort;
+use super::load_cache::LoadCache;
 use super::table::Joints;
 use crate::math::Vec2;
 use crate::model::JointKind;
@@ -75,6 +72,38 @@ pub(crate) struct AssemblyJoint {
     pub varies: bool,
     /// Whether it is a bare hinge or weld between two members, which no step needs to look at.
     pub is_plain: bool,
+}
+
+/// What an assembly needs of the solver.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    pub mass: f32,
+    /// The inverse mass of the lightest body at a joint other than a spring, or 0.
+    pub lightness: f32,
+    /// How many times its own inertia a body at a weld or on a rail may have to carry.
+    pub leverage: f32,
+    /// If a joint can break: the most members in a line from an anchor. Otherwise 0.
+    pub depth: f32,
+    /// The extra passes that its motors need in each of the world's own substeps.
+    pub passes: f32,
+}
+
+/// The set of bodies that rapier solves an assembly with.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Island {
+    /// How many bodies it has, or 0 if it is one assembly alone.
+    pub bodies: usize,
+    pub substeps: usize,
+}
+
+/// The energy that an assembly is owed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Debt {
+    pub joules: f32,
+    /// The fraction of its kinetic energy that it was predicted to lose since the last payment.
+    pub expected: f32,
+    /// The steps since then.
+    pub steps: usize,
 }
 
 /// Every assembly, in the order of their oldest joints.

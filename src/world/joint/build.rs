@@ -75,3 +75,6 @@ pub(super) fn restated(now: &Geometry<'_>) -> Joint {
     }
     joint
 }
+
+/// A rope is taut within this many metres of its length.
+pub(crate) const TAUT: f32 = 0.002;

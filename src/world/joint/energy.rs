@@ -9,7 +9,7 @@
 
 use rapier2d::prelude as rp;
 
-use super::assembly::Assembly;
+use super::assembly::{Assembly, Debt};
 use super::geometry::Geometry;
 use super::island::IslandSearch;
 use super::table::Joints;
@@ -37,16 +37,6 @@ const MEMORY: f32 = 1.0;
 /// waits one step between payments for every so many joints, up to `LONGEST_WAIT` steps.
 const JOINTS_A_STEP: usize = 64;
 const LONGEST_WAIT: usize = 10;
-
-/// The energy that an assembly is owed.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Debt {
-    joules: f32,
-    /// The fraction of its kinetic energy that it was predicted to lose since the last payment.
-    expected: f32,
-    /// The steps since then.
-    steps: usize,
-}
 
 impl World {
     /// Takes from an island the energy that it made from nothing. A stretched joint stores energy that

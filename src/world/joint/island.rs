@@ -5,16 +5,10 @@
 use rapier2d::prelude as rp;
 use rustc_hash::FxHashSet;
 
-use crate::world::World;
+use super::assembly::{Assembly, Island};
+use crate::world::body::registry::BodyRecord;
 use crate::world::contact::points::neighbours;
-use crate::world::rapier::slot_of;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Island {
-    /// How many bodies it has, or 0 if it is one assembly alone.
-    pub bodies: usize,
-    pub substeps: usize,
-}
+use crate::world::rapier::{Rapier, slot_of};
 
 /// Scratch space for finding one island after another.
 #[derive(Clone, Debug, Default)]
@@ -27,53 +21,43 @@ pub(crate) struct IslandSearch {
     unvisited: Vec<rp::RigidBodyHandle>,
 }
 
-impl World {
-    /// Calls `visit` for each island of the last step that has an awake assembly, once those know it.
-    pub(super) fn for_each_island(&mut self, mut visit: impl FnMut(&mut Self, &IslandSearch)) {
-        let mut search = std::mem::take(&mut self.joints.island_search);
-        search.seen.clear();
-        for index in 0..self.assemblies.len() {
-            let assembly = &self.assemblies[index];
-            if assembly.is_awake(&self.rapier) && search.seen.insert(assembly.members[0].handle) {
-                let island = self.search_island(index, &mut search);
-                for index in &search.assemblies {
-                    self.assemblies[*index].island = island;
-                }
-                visit(self, &search);
-            }
-        }
-        self.joints.island_search = search;
-    }
-
-    fn search_island(&self, index: usize, search: &mut IslandSearch) -> Island {
-        let (rapier, assembly) = (&self.rapier, &self.assemblies[index]);
+impl IslandSearch {
+    /// Finds the island of the assembly at `index`.
+    pub(super) fn around(
+        &mut self,
+        index: usize,
+        assemblies: &[Assembly],
+        rapier: &Rapier,
+        records: &[BodyRecord],
+    ) -> Island {
+        let assembly = &assemblies[index];
         let first = assembly.members[0].handle;
-        search.assemblies.clear();
-        search.loose.clear();
+        self.assemblies.clear();
+        self.loose.clear();
         let mut island = Island {
             bodies: 0,
             substeps: rapier.substeps_of(&rapier.bodies[first]),
         };
         if assembly.cargo == 0.0 {
-            search.assemblies.push(index);
+            self.assemblies.push(index);
         } else {
-            search.unvisited.push(first);
+            self.unvisited.push(first);
         }
-        while let Some(body) = search.unvisited.pop() {
+        while let Some(body) = self.unvisited.pop() {
             let others = neighbours(rapier, body, |_| true);
             let others =
-                others.filter(|it| search.seen.insert(*it) && rapier.bodies[*it].is_dynamic());
-            search.unvisited.extend(others);
+                others.filter(|it| self.seen.insert(*it) && rapier.bodies[*it].is_dynamic());
+            self.unvisited.extend(others);
             island.bodies += 1;
-            match self.registry.records[slot_of(body)].assembly {
-                Some(index) if self.assemblies[index].members[0].handle == body => {
-                    search.assemblies.push(index);
+            match records[slot_of(body)].assembly {
+                Some(index) if assemblies[index].members[0].handle == body => {
+                    self.assemblies.push(index);
                     island.substeps = island
                         .substeps
                         .max(rapier.substeps_of(&rapier.bodies[body]));
                 }
                 Some(_) => {}
-                None => search.loose.push(body),
+                None => self.loose.push(body),
             }
         }
         island

@@ -8,13 +8,14 @@
 //! A step only weighs the bodies. The rest is done when a load is first read, or before an edit
 //! would change the answer. So no result depends on whether or when anyone read a load.
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::MutexGuard;
 use rapier2d::prelude as rp;
 
 use super::assembly::{Assembly, AssemblyJoint};
-use super::build::rest_length;
+use super::build::{TAUT, rest_length};
 use super::energy::gain;
 use super::geometry::Geometry;
+use super::load_cache::{Bearing, Holds, Loads};
 use super::table::{Joints, Load};
 use crate::math::Vec2;
 use crate::model::JointKind;
@@ -24,50 +25,6 @@ use crate::world::contact::points::{Impulse, add_impulse, bodies_of, pairs_of};
 use crate::world::jacobian::Jacobian;
 use crate::world::rapier::{Rapier, slot_of};
 use crate::world::velocity::Velocity;
-
-/// A rope is taut within this many metres of its length.
-pub(crate) const TAUT: f32 = 0.002;
-
-/// An assembly's loads in the last step, once they have been asked for. A clone starts empty.
-#[derive(Debug, Default)]
-pub(crate) struct LoadCache(Mutex<Loads>);
-
-#[derive(Debug, Default)]
-struct Loads {
-    /// By joint. Empty until they are worked out.
-    bearings: Vec<Bearing>,
-    /// By member: the part of its impulse that is not yet attributed to a joint.
-    unexplained: Vec<Impulse>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Bearing {
-    arms: [Vec2; 2],
-    holds: Holds,
-    /// What `b` got in the step, with the angular part about its anchor.
-    impulse: Impulse,
-}
-
-/// The kinds of load that a joint can transmit in its current state.
-#[derive(Clone, Copy, Debug)]
-enum Holds {
-    Nothing,
-    ForceAlong(Vec2),
-    Force,
-    ForceAndTorque,
-}
-
-impl LoadCache {
-    pub(super) fn clear(&mut self) {
-        self.0.get_mut().bearings.clear();
-    }
-}
-
-impl Clone for LoadCache {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
 
 impl World {
     /// The joint's mean load in the last step in which it was awake.

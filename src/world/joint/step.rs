@@ -4,6 +4,7 @@ use rapier2d::prelude as rp;
 
 use super::assembly::{self, Assembly};
 use super::geometry::Geometry;
+use super::island::IslandSearch;
 use super::substeps::USUAL_SUBSTEPS;
 use super::table::Joints;
 use super::{closing, energy, tuning};
@@ -77,6 +78,28 @@ impl World {
             }
             energy::keep(assembly, &mut self.rapier, turning);
         }
+    }
+
+    /// Calls `visit` for each island of the last step that has an awake assembly, once those know it.
+    fn for_each_island(&mut self, mut visit: impl FnMut(&mut Self, &IslandSearch)) {
+        let mut search = std::mem::take(&mut self.island_search);
+        search.seen.clear();
+        for index in 0..self.assemblies.len() {
+            let assembly = &self.assemblies[index];
+            if assembly.is_awake(&self.rapier) && search.seen.insert(assembly.members[0].handle) {
+                let island = search.around(
+                    index,
+                    &self.assemblies,
+                    &self.rapier,
+                    &self.registry.records,
+                );
+                for index in &search.assemblies {
+                    self.assemblies[*index].island = island;
+                }
+                visit(self, &search);
+            }
+        }
+        self.island_search = search;
     }
 
     fn find_assemblies(&mut self) {

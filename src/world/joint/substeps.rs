@@ -4,7 +4,7 @@
 //! a spring whose stiffness is its lighter body's mass over the square of the substep, and a heavy
 //! load on light links needs short substeps. More passes are no cure for that: they add energy.
 
-use super::assembly::Assembly;
+use super::assembly::{Assembly, Effort};
 use super::geometry::Geometry;
 use super::table::Joints;
 use crate::model::JointKind;
@@ -24,20 +24,6 @@ const STRETCH: f32 = 0.01;
 const PASS_BUDGET: usize = 512;
 /// The extra passes that are allowed in an island of any size.
 const LEAST_PASSES: usize = 7;
-
-/// What an assembly needs of the solver.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Effort {
-    mass: f32,
-    /// The inverse mass of the lightest body at a joint other than a spring, or 0.
-    lightness: f32,
-    /// How many times its own inertia a body at a weld or on a rail may have to carry.
-    leverage: f32,
-    /// If a joint can break: the most members in a line from an anchor. Otherwise 0.
-    depth: f32,
-    /// The extra passes that its motors need in each of the world's own substeps.
-    passes: f32,
-}
 
 impl Effort {
     pub(super) fn of(assembly: &Assembly, rapier: &Rapier, joints: &Joints) -> Self {

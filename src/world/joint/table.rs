@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use rapier2d::prelude as rp;
 
-use super::island::IslandSearch;
 use crate::math::Vec2;
 use crate::model::Joint;
 use crate::world::rapier::{Rapier, handle_of, slot_of};
@@ -48,7 +47,6 @@ pub(crate) struct Joints {
     apart: BTreeMap<(usize, usize), usize>,
     /// Whether a joint, or the type or mass of a jointed body, has changed since the last step.
     pub changed: bool,
-    pub(super) island_search: IslandSearch,
 }
 
 impl Joints {
