@@ -326,7 +326,7 @@ impl Hill {
                     ground
                 };
                 let hinge = world.join(Joint::revolute(last, next, pin(at)))?;
-                self.hinge = (at == 5.0).then_some((hinge, 150e3)).or(self.hinge);
+                self.hinge = (at == 5.0).then_some((hinge, 250e3)).or(self.hinge);
                 bodies.extend((next != ground).then_some(next));
             }
         }
