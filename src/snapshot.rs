@@ -13,9 +13,10 @@ use glam::DVec2;
 use crate::graphics::map_layer::MapLayer;
 use crate::graphics::{Color, Emission, Look};
 use crate::id::{BodyId, Lineage};
+use crate::input::{PLAYERS, Player};
 use crate::math::Vec2;
 use crate::math::bits::{BitSet, CHUNK, bit, indices_in};
-use crate::model::{Camera, Collider, Rig, Shakes};
+use crate::model::{Camera, Collider, Framing, Shakes};
 
 /// Counts changes within one [`Epoch`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,17 +91,46 @@ pub(crate) struct Globals {
     pub time: Duration,
     /// The sum of all shifts of the origin.
     pub origin: DVec2,
-    pub camera: Camera,
-    /// Where the camera has got to, if it eases, looks ahead or has a dead zone.
-    pub rig: Option<Rig>,
+    /// The camera of every player who has none of their own.
+    pub framing: Framing,
+    /// By player.
+    pub player_framings: [Option<Framing>; PLAYERS],
+    /// The player whose camera is shown, or `None` for a spectator.
+    pub viewer: Option<Player>,
     pub shakes: Shakes,
-    /// Goes up when the camera must not be blended from where it was.
-    pub camera_cuts: u32,
     pub background: Color,
     /// Whether bodies of equal `z` are drawn from the highest to the lowest.
     pub y_sort: bool,
     pub map_layers: Arc<[MapLayer]>,
     pub lineage: Lineage,
+}
+
+impl Globals {
+    /// The camera that `player` looks through, or with `None` the shared one.
+    pub(crate) fn framing_of(&self, player: Option<Player>) -> &Framing {
+        let own = player.and_then(|player| self.player_framings[player.index()].as_ref());
+        own.unwrap_or(&self.framing)
+    }
+
+    /// The same, to change. A player who has no camera yet gets a copy of the shared one.
+    pub(crate) fn framing_mut(&mut self, player: Option<Player>) -> &mut Framing {
+        match player {
+            Some(player) => self.player_framings[player.index()].get_or_insert(self.framing),
+            None => &mut self.framing,
+        }
+    }
+
+    pub(crate) fn shown_framing(&self) -> &Framing {
+        self.framing_of(self.viewer)
+    }
+
+    pub(crate) fn framings(&self) -> impl Iterator<Item = &Framing> {
+        std::iter::once(&self.framing).chain(self.player_framings.iter().flatten())
+    }
+
+    pub(crate) fn framings_mut(&mut self) -> impl Iterator<Item = &mut Framing> {
+        std::iter::once(&mut self.framing).chain(self.player_framings.iter_mut().flatten())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -130,10 +160,10 @@ impl Default for Snapshot {
             globals: Globals {
                 time: Duration::ZERO,
                 origin: DVec2::ZERO,
-                camera: Camera::default(),
-                rig: None,
+                framing: Framing::default(),
+                player_framings: [None; PLAYERS],
+                viewer: Some(Player::ONE),
                 shakes: Shakes::default(),
-                camera_cuts: 0,
                 background: Color::WHITE,
                 y_sort: false,
                 map_layers: Arc::default(),
@@ -180,6 +210,22 @@ impl Snapshot {
 
     pub(crate) fn motions(&self) -> &[Motion] {
         &self.motions
+    }
+
+    /// The point from which the centre of `camera` counts.
+    pub(crate) fn followed_by(&self, camera: &Camera) -> Vec2 {
+        (camera.follow).map_or(Vec2::ZERO, |body| self.motions[body.slot as usize].position)
+    }
+
+    /// Calls `change` with each camera, and with the point from which its centre counts.
+    pub(crate) fn change_framings(&mut self, mut change: impl FnMut(&mut Framing, Vec2)) {
+        for framing in self.globals.framings_mut() {
+            let followed = framing
+                .camera
+                .follow
+                .map(|body| self.motions[body.slot as usize].position);
+            change(framing, followed.unwrap_or_default());
+        }
     }
 
     pub(crate) fn awake(&self) -> &BitSet {

@@ -22,6 +22,7 @@ pub use event::InputEvent;
 pub use files::Files;
 pub use key::{Button, Key, PadAxis, PadButton};
 pub(crate) use messages::Messages;
+pub(crate) use pad::PLAYERS;
 pub use pad::{Player, Rumble};
 pub(crate) use queue::InputQueue;
 pub(crate) use save::{Save, Saves};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::PadAxis;
 use crate::math::{Vec2, vec2};
 
-pub(super) const PLAYERS: usize = 8;
+pub(crate) const PLAYERS: usize = 8;
 /// A stick or a trigger that is nearer to its rest than this counts as resting.
 const DEAD_ZONE: f32 = 0.15;
 /// An axis has this many steps on either side of zero, so that a trembling one sends few events.

@@ -3,6 +3,7 @@
 mod body;
 mod camera;
 mod collider;
+mod framing;
 mod joint;
 mod rig;
 mod shake;
@@ -11,6 +12,7 @@ pub use body::{Body, BodyType};
 pub use camera::Camera;
 pub(crate) use camera::{camera_axis, upright_extent};
 pub use collider::{Collider, CombineRule, Layers, Material};
+pub(crate) use framing::Framing;
 pub use joint::{Joint, JointType};
 pub(crate) use joint::{JointKind, Motor};
 pub(crate) use rig::{Rig, Shot};

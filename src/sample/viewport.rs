@@ -2,8 +2,7 @@
 
 use super::Interpolation;
 use crate::math::{Rect, Vec2, vec2};
-use crate::model::{Camera, Shakes, Shot, camera_axis, upright_extent};
-use crate::snapshot::Globals;
+use crate::model::{Camera, Framing, Shakes, Shot, camera_axis, upright_extent};
 
 /// How the world maps to a surface in one frame. Pixels count from the top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,11 +69,12 @@ impl Viewport {
 
     pub(crate) fn new(interpolation: &Interpolation<'_>, width: u32, height: u32) -> Self {
         let (earlier, later) = (&interpolation.before.globals, &interpolation.after.globals);
-        let camera = later.camera;
-        let glides = earlier.camera_cuts == later.camera_cuts && interpolation.alpha < 1.0;
-        let (to_body, to) = aim(interpolation, later, Vec2::ZERO);
+        let (was, is) = (earlier.shown_framing(), later.shown_framing());
+        let camera = is.camera;
+        let glides = was.cuts == is.cuts && interpolation.alpha < 1.0;
+        let (to_body, to) = aim(interpolation, is, Vec2::ZERO);
         let (from_body, from) = match glides {
-            true => aim(interpolation, earlier, interpolation.shift),
+            true => aim(interpolation, was, interpolation.shift),
             false => (to_body, to),
         };
         let mut body = from_body + (to_body - from_body) * interpolation.alpha;
@@ -97,7 +97,7 @@ impl Viewport {
             surface,
             pixel_snap: camera.pixel_snap,
         };
-        if let Some(rig) = later.rig.filter(|_| camera.pixel_snap) {
+        if let Some(rig) = is.rig.filter(|_| camera.pixel_snap) {
             // Where it does not keep pace with the body, snapping apart would shake the scenery.
             let paced = Vec2::select(rig.keeps_pace, followed(interpolation, &camera), body);
             shot.center += body - paced;
@@ -155,9 +155,9 @@ impl Viewport {
 
 /// Where one snapshot's camera is at this instant: a point that moves with a body, or else zero,
 /// and a shot that counts from there. `shift` brings it to the later snapshot's origin.
-fn aim(interpolation: &Interpolation<'_>, globals: &Globals, shift: Vec2) -> (Vec2, Shot) {
-    let camera = &globals.camera;
-    match (&globals.rig, camera.follow) {
+fn aim(interpolation: &Interpolation<'_>, framing: &Framing, shift: Vec2) -> (Vec2, Shot) {
+    let camera = &framing.camera;
+    match (&framing.rig, camera.follow) {
         (Some(rig), _) => {
             let mut shot = rig.shot();
             shot.center += shift + rig.velocity * interpolation.ahead;

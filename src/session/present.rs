@@ -14,7 +14,7 @@ use super::viewer_state::ViewerState;
 use crate::control::{Control, Settings};
 use crate::error::{Error, Result, catch_panic};
 use crate::files::{Soundtrack, StoreWriter};
-use crate::input::{InputEvent, Message, Rumble, Save, Saved};
+use crate::input::{InputEvent, Message, Player, Rumble, Save, Saved};
 use crate::sample::{Continuity, Cues, Moment};
 use crate::sim::{Game, State, TickOutput, TickTiming};
 use crate::sound::MixSettings;
@@ -396,7 +396,7 @@ impl<G: Game> Session<G> {
         } else {
             16.0 / 9.0
         };
-        let view = world.view(aspect);
+        let view = world.view(Some(Player::ONE), aspect);
         let listener = view.center().as_dvec2() + DVec2::from(world.origin());
         MixSettings::new(self.saved(), listener, view.size() / 2.0)
     }

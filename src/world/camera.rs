@@ -1,4 +1,5 @@
-//! The world's camera: one that was chosen, or else one that fits the bodies as they start.
+//! The world's camera: one that was chosen, or else one that fits the bodies as they start. A player
+//! can have another.
 
 use std::time::Duration;
 
@@ -6,6 +7,7 @@ use super::World;
 use super::state::CameraChoice;
 use crate::error::Result;
 use crate::id::BodyId;
+use crate::input::Player;
 use crate::math::{Rect, Vec2, check};
 use crate::model::{Camera, Rig, Shakes, Shot};
 
@@ -18,8 +20,14 @@ impl World {
     pub fn camera(&self) -> Camera {
         match self.camera {
             CameraChoice::Pending => self.fitting_camera(),
-            CameraChoice::Fitted | CameraChoice::Chosen => self.snapshot().globals.camera,
+            CameraChoice::Fitted | CameraChoice::Chosen => self.snapshot().globals.framing.camera,
         }
+    }
+
+    /// The [camera](Self::camera) that `player` looks through: their own, or else the world's.
+    pub fn camera_of(&self, player: Player) -> Camera {
+        let own = self.snapshot().globals.player_framings[player.index()];
+        own.map_or_else(|| self.camera(), |framing| framing.camera)
     }
 
     /// Changes the camera. The picture glides to it over one tick, or as slowly as it
@@ -29,15 +37,28 @@ impl World {
     /// One of its values is out of range, or it follows a body that is not in this world.
     #[track_caller]
     pub fn set_camera(&mut self, camera: Camera) -> Result<()> {
-        camera.validate()?;
-        if let Some(body) = camera.follow {
-            self.handle(body)?;
-        }
-        self.carry_camera();
-        let rig = camera.needs_rig().then(|| self.rig_for(&camera));
-        let globals = &mut self.writer.snapshot.globals;
-        (globals.camera, globals.rig) = (camera, rig);
+        self.aim_camera(None, camera)?;
         self.camera = CameraChoice::Chosen;
+        Ok(())
+    }
+
+    /// Gives `player` a camera of their own, or changes it. A machine shows that of its first player.
+    ///
+    /// # Errors
+    /// As for [`set_camera`](Self::set_camera).
+    #[track_caller]
+    pub fn set_camera_for(&mut self, player: Player, camera: Camera) -> Result<()> {
+        self.aim_camera(Some(player), camera)
+    }
+
+    /// The same, with a cut.
+    ///
+    /// # Errors
+    /// As for [`set_camera`](Self::set_camera).
+    #[track_caller]
+    pub fn cut_camera_for(&mut self, player: Player, camera: Camera) -> Result<()> {
+        self.aim_camera(Some(player), camera)?;
+        self.cut_to_camera(Some(player));
         Ok(())
     }
 
@@ -49,11 +70,8 @@ impl World {
     #[track_caller]
     pub fn cut_camera(&mut self, camera: Camera) -> Result<()> {
         self.set_camera(camera)?;
-        let followed = self.followed_by(&camera);
-        let globals = &mut self.writer.snapshot.globals;
-        globals.rig = camera.needs_rig().then(|| Rig::new(&camera, followed));
-        globals.shakes = Shakes::default();
-        globals.camera_cuts = globals.camera_cuts.wrapping_add(1);
+        self.cut_to_camera(None);
+        self.writer.snapshot.globals.shakes = Shakes::default();
         Ok(())
     }
 
@@ -69,13 +87,13 @@ impl World {
         Ok(())
     }
 
-    /// What a screen whose width is `aspect` times its height shows after the last step, were
+    /// What a screen whose width is `aspect` times its height shows `player` after the last step, were
     /// the camera not turned.
-    pub(crate) fn view(&self, aspect: f32) -> Rect {
-        let camera = self.camera();
+    pub(crate) fn view(&self, player: Option<Player>, aspect: f32) -> Rect {
+        let camera = player.map_or_else(|| self.camera(), |player| self.camera_of(player));
         let followed = camera.follow.and_then(|body| self.body(body).ok());
         let asked = || Shot::of(&camera, followed.map_or(Vec2::ZERO, |body| body.position()));
-        let rig = self.snapshot().globals.rig;
+        let rig = self.snapshot().globals.framing_of(player).rig;
         let Shot { center, size, .. } = rig.map_or_else(asked, |rig| rig.shot());
         let size = if camera.letterbox {
             size
@@ -92,60 +110,78 @@ impl World {
 
     pub(super) fn fit_camera(&mut self) {
         if self.camera == CameraChoice::Pending {
-            self.writer.snapshot.globals.camera = self.fitting_camera();
+            self.writer.snapshot.globals.framing.camera = self.fitting_camera();
             self.camera = CameraChoice::Fitted;
         }
     }
 
-    /// Leaves the camera where it is, if it follows `body`.
+    /// Leaves each camera that follows `body` where it is.
     pub(super) fn stop_following(&mut self, body: BodyId) {
-        let position = self.snapshot().motions()[body.slot as usize].position;
-        let globals = &mut self.writer.snapshot.globals;
-        if globals.camera.follow == Some(body) {
-            globals.camera.follow = None;
-            globals.camera.center += position;
-            if let Some(rig) = &mut globals.rig {
-                rig.retarget(Vec2::ZERO);
+        self.writer.snapshot.change_framings(|framing, followed| {
+            if framing.camera.follow == Some(body) {
+                framing.camera.follow = None;
+                framing.camera.center += followed;
+                if let Some(rig) = &mut framing.rig {
+                    rig.retarget(Vec2::ZERO);
+                }
             }
-        }
+        });
     }
 
-    /// Makes the camera jump with a followed body that was moved since the last step.
+    /// Makes each camera jump with a followed body that was moved since the last step.
     pub(super) fn carry_camera(&mut self) {
-        let followed = self.followed_by(&self.snapshot().globals.camera);
-        let globals = &mut self.writer.snapshot.globals;
-        if let Some(rig) = &mut globals.rig
-            && rig.carry(&globals.camera, followed)
-        {
-            globals.camera_cuts = globals.camera_cuts.wrapping_add(1);
-        }
+        self.writer.snapshot.change_framings(|framing, followed| {
+            if let Some(rig) = &mut framing.rig
+                && rig.carry(&framing.camera, followed)
+            {
+                framing.cut();
+            }
+        });
     }
 
-    /// Moves the camera on, once the bodies have moved.
+    /// Moves the cameras on, once the bodies have moved.
     pub(super) fn advance_camera(&mut self, dt: Duration) {
-        let followed = self.followed_by(&self.snapshot().globals.camera);
-        let globals = &mut self.writer.snapshot.globals;
-        if let Some(rig) = globals.rig.as_mut().filter(|_| followed.is_finite()) {
-            rig.advance(&globals.camera, followed, dt);
-        }
+        self.writer.snapshot.change_framings(|framing, followed| {
+            if let Some(rig) = framing.rig.as_mut().filter(|_| followed.is_finite()) {
+                rig.advance(&framing.camera, followed, dt);
+            }
+        });
     }
 
-    /// The rig that takes the view from where it is now to `camera`.
-    fn rig_for(&self, camera: &Camera) -> Rig {
-        let globals = &self.snapshot().globals;
-        if globals.time.is_zero() {
-            return Rig::new(camera, self.followed_by(camera));
+    /// Changes the camera of `player`, or with `None` the world's.
+    #[track_caller]
+    fn aim_camera(&mut self, player: Option<Player>, camera: Camera) -> Result<()> {
+        camera.validate()?;
+        if let Some(body) = camera.follow {
+            self.handle(body)?;
         }
-        let at_rest = || Rig::new(&globals.camera, self.followed_by(&globals.camera));
-        let mut rig = globals.rig.unwrap_or_else(at_rest);
-        rig.retarget(self.followed_by(camera));
+        self.carry_camera();
+        let rig = camera.needs_rig().then(|| self.rig_for(player, &camera));
+        let framing = self.writer.snapshot.globals.framing_mut(player);
+        (framing.camera, framing.rig) = (camera, rig);
+        Ok(())
+    }
+
+    fn cut_to_camera(&mut self, player: Option<Player>) {
+        let snapshot = &mut self.writer.snapshot;
+        let camera = snapshot.globals.framing_of(player).camera;
+        let followed = snapshot.followed_by(&camera);
+        let framing = snapshot.globals.framing_mut(player);
+        framing.rig = camera.needs_rig().then(|| Rig::new(&camera, followed));
+        framing.cut();
+    }
+
+    /// The rig that takes the view of `player` from where it is now to `camera`.
+    fn rig_for(&self, player: Option<Player>, camera: &Camera) -> Rig {
+        let snapshot = self.snapshot();
+        if snapshot.globals.time.is_zero() {
+            return Rig::new(camera, snapshot.followed_by(camera));
+        }
+        let old = snapshot.globals.framing_of(player);
+        let at_rest = || Rig::new(&old.camera, snapshot.followed_by(&old.camera));
+        let mut rig = old.rig.unwrap_or_else(at_rest);
+        rig.retarget(snapshot.followed_by(camera));
         rig
-    }
-
-    /// The point from which `camera.center` counts.
-    fn followed_by(&self, camera: &Camera) -> Vec2 {
-        let position = |body: BodyId| self.snapshot().motions()[body.slot as usize].position;
-        camera.follow.map_or(Vec2::ZERO, position)
     }
 
     fn fitting_camera(&self) -> Camera {

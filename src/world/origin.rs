@@ -27,15 +27,13 @@ impl World {
         for body in self.bodies().filter(|body| !body.is_lost()) {
             check::vector("a shifted position", body.position() + by)?;
         }
-        let camera = self.snapshot().globals.camera.shifted(by);
-        camera.validate()?;
+        for framing in self.snapshot().globals.framings() {
+            framing.camera.shifted(by).validate()?;
+        }
 
         self.store_loads();
         let globals = &mut self.writer.snapshot.globals;
-        globals.camera = camera;
-        if let Some(rig) = &mut globals.rig {
-            rig.shift(&camera, by);
-        }
+        globals.framings_mut().for_each(|framing| framing.shift(by));
         globals.origin += to.as_dvec2();
         for layer in Arc::make_mut(&mut globals.map_layers) {
             layer
@@ -51,7 +49,7 @@ impl World {
         self.contacts.shift(by);
         self.events.shift(by);
         (self.rapier.bounced.values_mut()).for_each(|bounce| bounce.point += by);
-        if let Some(drag) = &mut self.drag {
+        for drag in self.drags.iter_mut().flatten() {
             drag.target += by;
         }
         // A contact that rapier reuses holds a fixed body's side in the old coordinates.

@@ -28,7 +28,9 @@ use crate::error::{Error, Result};
 use crate::graphics::map_layer::MapLayer;
 use crate::graphics::{Color, DecodedImages, Emission};
 use crate::id::{BodyId, Lineage};
+use crate::input::PLAYERS;
 use crate::math::{Rng, Vec2, check};
+use crate::model::Framing;
 use crate::snapshot::Snapshot;
 use crate::time::Rate;
 
@@ -98,8 +100,8 @@ pub struct World {
     pub(super) tiles: Option<EditableTiles>,
     /// The images of its map, which a reload uses again. They have no effect on a step.
     pub(crate) map_images: DecodedImages,
-    /// The body that the pointer holds.
-    pub(super) drag: Option<Drag>,
+    /// The body that each player's pointer holds.
+    pub(super) drags: [Option<Drag>; PLAYERS],
     /// Bodies with a force on them, which the step takes off again.
     pub(super) forced: Vec<rp::RigidBodyHandle>,
     /// Bodies that were asked to walk since the last step, in that order.
@@ -144,7 +146,7 @@ impl World {
             emitter: Emitter::default(),
             tiles: None,
             map_images: DecodedImages::default(),
-            drag: None,
+            drags: [None; PLAYERS],
             events: Events::default(),
             seams: Seams::default(),
             bounces: Graph::default(),
@@ -318,9 +320,9 @@ impl World {
         let globals = &self.snapshot().globals;
         self.snapshot().awake().len() == 0
             && !self.edited
-            && self.drag.is_none()
+            && self.drags.iter().all(Option::is_none)
             && self.events.is_empty()
-            && (globals.rig).is_none_or(|rig| rig.is_at_rest(&globals.camera))
+            && globals.framings().all(Framing::is_at_rest)
             && globals.shakes.strength(globals.time) == 0.0
             && self.emitter.busy_until <= globals.time
             && !self.writer.is_animated()

@@ -272,3 +272,26 @@ fn a_blast_gives_each_body_an_impulse_for_the_width_that_faces_it() {
             .is_err()
     );
 }
+
+#[test]
+fn each_player_drags_a_body_of_their_own() {
+    let mut rig = Rig::weightless();
+    let players = [tickframe::Player::ONE, tickframe::Player::TWO];
+    let starts = [vec2(-2.0, 0.0), vec2(2.0, 0.0)];
+    let balls = starts.map(|at| rig.spawn(ball().pose(at)));
+    for index in 0..2 {
+        let world = rig.world();
+        world
+            .grab_for(players[index], balls[index], starts[index])
+            .unwrap();
+        world.drag_for(players[index], 2.0 * starts[index]).unwrap();
+    }
+    rig.run(60);
+    assert_at(rig.at(balls[0]), vec2(-4.0, 0.0), 0.01);
+    assert_at(rig.at(balls[1]), vec2(4.0, 0.0), 0.01);
+    rig.world().remove(balls[1]).unwrap();
+    assert_eq!(
+        players.map(|it| rig.world().grabbed_by(it)),
+        [Some(balls[0]), None]
+    );
+}

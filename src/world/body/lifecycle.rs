@@ -92,7 +92,7 @@ impl World {
             contacts,
             seams,
             emitter: _,
-            drag,
+            drags,
             edited,
             // Whoever reads these checks that each body still lives.
             events: _,
@@ -119,7 +119,9 @@ impl World {
             max_substeps: _,
         } = self;
         joints.remove_all_of(rapier, handle);
-        drag.take_if(|drag| drag.body == id);
+        for drag in drags {
+            drag.take_if(|drag| drag.body == id);
+        }
         contacts.note_departure(rapier, handle);
         seams.forget(rapier, handle);
         rapier.remove_body(handle);

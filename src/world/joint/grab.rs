@@ -3,6 +3,7 @@
 use super::drag::Drag;
 use crate::error::Result;
 use crate::id::BodyId;
+use crate::input::Player;
 use crate::math::{Vec2, check};
 use crate::world::rapier::handle_of;
 use crate::world::{BodyMut, World};
@@ -28,11 +29,7 @@ impl World {
     /// The body is not in this world, or the point is not finite.
     #[track_caller]
     pub fn grab(&mut self, body: BodyId, point: Vec2) -> Result<()> {
-        let target = check::vector("grab point", point)?;
-        let pose = self.body(body)?.rigid.position();
-        let grip = pose.inverse_transform_point(target);
-        self.drag = Some(Drag { body, grip, target });
-        Ok(())
+        self.grab_for(Player::ONE, body, point)
     }
 
     /// Says where the held point should go. It does nothing if no body is held.
@@ -40,27 +37,67 @@ impl World {
     /// # Errors
     /// The point is not finite.
     pub fn drag_to(&mut self, point: Vec2) -> Result<()> {
+        self.drag_for(Player::ONE, point)
+    }
+
+    /// Lets go. The body keeps its velocity, so it can be thrown.
+    pub fn release(&mut self) {
+        self.release_for(Player::ONE);
+    }
+
+    /// The body that is held.
+    pub fn grabbed(&self) -> Option<BodyId> {
+        self.grabbed_by(Player::ONE)
+    }
+
+    /// [`grab`](Self::grab), for any player. Each can hold a body, and two can pull at the same one.
+    ///
+    /// # Errors
+    /// The body is not in this world, or the point is not finite.
+    #[track_caller]
+    pub fn grab_for(&mut self, player: Player, body: BodyId, point: Vec2) -> Result<()> {
+        let target = check::vector("grab point", point)?;
+        let pose = self.body(body)?.rigid.position();
+        let grip = pose.inverse_transform_point(target);
+        self.drags[player.index()] = Some(Drag { body, grip, target });
+        Ok(())
+    }
+
+    /// [`drag_to`](Self::drag_to), for any player.
+    ///
+    /// # Errors
+    /// The point is not finite.
+    pub fn drag_for(&mut self, player: Player, point: Vec2) -> Result<()> {
         let target = check::vector("drag point", point)?;
-        if let Some(drag) = &mut self.drag {
+        if let Some(drag) = &mut self.drags[player.index()] {
             drag.target = target;
         }
         Ok(())
     }
 
-    /// Lets go. The body keeps its velocity, so it can be thrown.
-    pub fn release(&mut self) {
-        self.drag = None;
+    /// [`release`](Self::release), for any player.
+    pub fn release_for(&mut self, player: Player) {
+        self.drags[player.index()] = None;
     }
 
-    /// The body that is held.
-    pub fn grabbed(&self) -> Option<BodyId> {
-        self.drag.map(|drag| drag.body)
+    /// The body that `player` holds.
+    pub fn grabbed_by(&self, player: Player) -> Option<BodyId> {
+        self.drags[player.index()].map(|drag| drag.body)
     }
 
     pub(in crate::world) fn drag_while_paused(&mut self) {
-        let Some(drag) = self.drag else {
-            return;
-        };
+        for drag in self.drags.into_iter().flatten() {
+            self.put_at_target(drag);
+        }
+    }
+
+    pub(in crate::world) fn pull_dragged(&mut self, dt: f32) {
+        for drag in self.drags.into_iter().flatten() {
+            self.pull(drag, dt);
+        }
+    }
+
+    fn put_at_target(&mut self, drag: Drag) {
         let handle = handle_of(drag.body);
         let body = &self.rapier.bodies[handle];
         let (pose, is_dynamic) = (drag.pose_at_target(body), body.is_dynamic());
@@ -76,10 +113,7 @@ impl World {
         }
     }
 
-    pub(in crate::world) fn pull_dragged(&mut self, dt: f32) {
-        let Some(drag) = self.drag else {
-            return;
-        };
+    fn pull(&mut self, drag: Drag, dt: f32) {
         let (handle, gravity) = (handle_of(drag.body), self.gravity());
         let body = &self.rapier.bodies[handle];
         if body.is_dynamic() {
@@ -88,7 +122,7 @@ impl World {
             let pose = drag.pose_at_target(body);
             BodyMut::new(self, handle).aim(pose);
         } else {
-            self.drag_while_paused();
+            self.put_at_target(drag);
         }
     }
 }
