@@ -45,6 +45,7 @@
 //! | Sound | [`Sound`], [`Voice`] | [`VoiceId`], [`Bus`] |
 //! | Levels | [`Map`], [`World::open`] | [`MapOptions`], [`MapObject`], [`Tile`], [`TileId`], [`Files`], `Watcher` (feature `watch`) |
 //! | Replay and rewind | [`Recorder`], [`Recording`], [`Rewind`] | `Setup` (feature `app`), [`RewindStatus`], [`Checkpoint`], [`check_determinism`], [`StateHasher`] |
+//! | Online (feature `online`) | `Online`, `Lobby` | `RoomUrl`, `Relay`, `Network`, `Line`, `Direction`, [`Connection`], [`ConnectionState`], [`Difference`] |
 //! | Timing | [`RunOptions`], [`Harness`] | [`Loop`], [`Smoothing`], [`Delay`], [`Link`], [`Stats`], [`Report`], [`Percentiles`], [`UnevenFrames`] |
 //! | Pictures with no window | [`Renderer`] | [`Surface`], [`Gif`], [`InstructionSet`] |
 //! | Your own renderer | [`Runner`], [`Sample`] | [`BodyView`], [`Part`], [`Figure`], [`Paint`], [`SpriteView`], [`TileView`], [`ParticleView`], [`TimedCue`] |
@@ -89,6 +90,9 @@ mod draw;
 mod files;
 mod ui;
 
+#[cfg(feature = "online")]
+mod online;
+
 mod session;
 mod viewer;
 
@@ -104,10 +108,10 @@ mod app;
 
 #[cfg(feature = "app")]
 pub use app::{App, Setup};
-pub use control::{Control, Settings};
+pub use control::{Connection, ConnectionState, Control, Settings};
 pub use draw::{Align, Canvas, Font, Frame, Renderer, Surface, TextStyle};
 pub use error::{Error, Result};
-pub use files::{Gif, Map, MapObject, MapOptions, Recorder, Recording, Store};
+pub use files::{Difference, Gif, Map, MapObject, MapOptions, Recorder, Recording, Store};
 #[cfg(feature = "gamepad")]
 pub use gamepad::Gamepads;
 pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
@@ -123,6 +127,10 @@ pub use math::{Pose, Rect, Rng, Shape, Vec2, portable, vec2};
 pub use model::{
     Body, BodyType, Camera, Collider, CombineRule, Joint, JointType, Layers, Material,
 };
+#[cfg(all(feature = "online", not(web)))]
+pub use online::Relay;
+#[cfg(feature = "online")]
+pub use online::{Direction, Line, Lobby, Network, Online, RoomUrl};
 pub use raster::InstructionSet;
 pub use runner::{Harness, Percentiles, Remote, Report, RunOptions, Runner, UnevenFrames};
 pub use sample::{BodyView, Sample, Stats, TileView, TimedCue, Viewport};
@@ -173,4 +181,7 @@ mod manual {
     struct Text;
     #[doc = include_str!("../docs/tiled.md")]
     struct Tiled;
+    #[cfg(feature = "online")]
+    #[doc = include_str!("../docs/online.md")]
+    struct Online;
 }

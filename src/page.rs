@@ -86,6 +86,15 @@ pub(crate) fn end(text: &str) {
     }
 }
 
+/// Downloads the recording of the run so far.
+#[cfg(feature = "online")]
+pub(crate) fn download_recording() {
+    let recording = RECORDING.with_borrow(|make| make.as_ref()?());
+    if let Some(Err(why)) = recording.map(|bytes| download("room.tfr", &bytes)) {
+        warn(&format!("the recording cannot be downloaded: {why}"));
+    }
+}
+
 pub(crate) fn download(name: &str, bytes: &[u8]) -> io::Result<()> {
     let link = link_to(name, bytes).map_err(refusal)?;
     link.click();

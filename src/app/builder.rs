@@ -184,7 +184,7 @@ impl App {
         let size = config.size.to_physical::<u32>(1.0);
         Image::check_size(size.width, size.height)?;
         config.options.validate()?;
-        let mut simulation = game.into().start(self.world);
+        let mut simulation = game.into().start(self.world)?;
         if let Some(store) = self.store {
             simulation.set_store(store)?;
         }

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use crate::error::Result;
 use crate::history::Rewind;
 use crate::session::Simulation;
 use crate::sim::Game;
 use crate::world::World;
 
-type Step<G> = Box<dyn FnOnce(&mut Simulation<G>)>;
+type Step<G> = Box<dyn FnOnce(&mut Simulation<G>) -> Result<()>>;
 
 /// A game together with the abilities that ask something of its type, as rewinding asks for
 /// `Clone`. [`App::run`](crate::App::run) takes one in place of a bare game.
@@ -44,17 +45,32 @@ impl<G: Game> Setup<G> {
     where
         G: Clone,
     {
-        let step = move |simulation: &mut Simulation<G>| simulation.set_rewind(rewind);
+        let step = move |simulation: &mut Simulation<G>| {
+            simulation.set_rewind(rewind);
+            Ok(())
+        };
         self.steps.push(Box::new(step));
         self
     }
 
-    pub(super) fn start(self, world: World) -> Simulation<G> {
+    /// Lets the game be played in a room, as [`Simulation::set_online`] does. It cannot be rewound while it
+    /// is in one.
+    #[cfg(feature = "online")]
+    pub fn online(mut self, online: crate::online::Online) -> Self
+    where
+        G: Clone,
+    {
+        let step = move |simulation: &mut Simulation<G>| simulation.set_online(online);
+        self.steps.push(Box::new(step));
+        self
+    }
+
+    pub(super) fn start(self, world: World) -> Result<Simulation<G>> {
         let mut simulation = Simulation::new(world, self.game);
         for step in self.steps {
-            step(&mut simulation);
+            step(&mut simulation)?;
         }
-        simulation
+        Ok(simulation)
     }
 }
 

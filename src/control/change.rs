@@ -12,6 +12,9 @@ use crate::time::{Delay, Loop, Rate, Smoothing};
 ///
 /// `Seek`, `StepBack`, `Rewinding`, `TakeOver` and `Viewer` are refused unless the run
 /// [keeps its history](crate::Rewind).
+///
+/// In a room those are refused, and so are `Step`, `TimeScale`, `TickHz` and a loop with no fixed rate.
+/// A frame's pause there only sets [`Settings::paused`](crate::Settings::paused), and stops nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Control {
@@ -92,6 +95,22 @@ impl Control {
     pub(crate) fn no_history() -> Error {
         let problem = "keeps no history to go back in; see `Simulation::set_rewind`";
         Error::invalid("the run", problem)
+    }
+
+    /// Whether it changes how time flows, other than by a pause. No room allows that.
+    pub(crate) fn bends_time(self) -> bool {
+        match self {
+            Self::TimeScale(scale) => scale != 1.0,
+            Self::Loop(kind) => !kind.has_schedule(),
+            Self::TickHz(_) | Self::Step => true,
+            _ => self.needs_history(),
+        }
+    }
+
+    pub(crate) fn not_in_a_room(self) -> Error {
+        let problem = "would change the flow of time, which all players of a room share; pause a menu \
+                       with `Frame::control`, and keep any other pause or slow motion in the game's own state";
+        Error::invalid(format!("`Control::{self:?}`"), problem)
     }
 
     /// Whether it changes the session itself, and not how that is paced or shown.

@@ -1,9 +1,11 @@
 //! What can be asked of a run, as plain data. A tick, a frame and another thread all speak these.
 
 mod change;
+mod connection;
 mod request;
 mod settings;
 
 pub use change::Control;
-pub(crate) use request::Request;
+pub use connection::{Connection, ConnectionState};
+pub(crate) use request::{Request, RoomRequest};
 pub use settings::Settings;

@@ -1,5 +1,7 @@
 //! What reaches a run from outside a tick.
 
+use std::sync::Arc;
+
 use super::change::Control;
 use crate::error::Result;
 use crate::id::BodyId;
@@ -22,9 +24,18 @@ pub(crate) enum Request {
     Select(Option<BodyId>),
     /// The viewer wants the present world written as a scene file.
     SaveScene,
+    #[cfg_attr(not(feature = "online"), expect(dead_code))]
+    Room(RoomRequest),
     /// Why the watched files cannot be loaded, or that they can again.
     #[cfg(feature = "watch")]
-    LoadError(Option<std::sync::Arc<str>>),
+    LoadError(Option<Arc<str>>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "online"), expect(dead_code))]
+pub(crate) enum RoomRequest {
+    Enter { url: Arc<str>, may_open: bool },
+    Leave,
 }
 
 impl Request {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Frame, Renderer};
-use crate::control::Settings;
+use crate::control::{Connection, Settings};
 use crate::error::Result;
 use crate::graphics::Color;
 use crate::history::RewindStatus;
@@ -47,6 +47,8 @@ struct Seen {
     still: bool,
     load_error: Option<Arc<str>>,
     save_error: Option<Arc<str>>,
+    /// Its counts are zero, unless the drawing code read it.
+    connection: Option<Connection>,
     inspection: Option<u64>,
     statuses_differ: Option<bool>,
     /// Also `None` while it has nothing to interpolate.
@@ -68,6 +70,13 @@ impl Seen {
             still: sample.still,
             load_error: sample.load_error.cloned(),
             save_error: sample.save_error.cloned(),
+            connection: sample.connection.map(|it| {
+                if reads.connection {
+                    it.clone()
+                } else {
+                    it.without_counts()
+                }
+            }),
             inspection: sample.inspection.map(|it| it.number),
             statuses_differ: reads.previous_status.then(statuses_differ),
             alpha: (reads.alpha && statuses_differ()).then_some(sample.alpha),

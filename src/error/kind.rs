@@ -99,6 +99,9 @@ pub enum Error {
         /// The two hashes, and the likely reason.
         detail: String,
     },
+    /// A room could not be joined or was lost for good, or a relay could not be started.
+    #[error("{0}")]
+    Online(String),
     /// The window could not be opened or drawn to.
     #[error("{0}")]
     Window(String),

@@ -26,7 +26,7 @@ mod wav;
 
 pub use self::gif::Gif;
 pub use self::tiled::{Map, MapObject, MapOptions};
-pub use recording::{Recorder, Recording};
+pub use recording::{Difference, Recorder, Recording};
 pub(crate) use recording::{RecordingWriter, Replay};
 pub use store::Store;
 pub(crate) use store::StoreWriter;

@@ -126,6 +126,12 @@ impl Look {
         Self { parts, z: 0, reach }
     }
 
+    /// Whether one is an unchanged clone of the other.
+    #[cfg(feature = "online")]
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.parts, &other.parts) && self.z == other.z
+    }
+
     pub(crate) fn is_animated(&self) -> bool {
         self.parts
             .iter()

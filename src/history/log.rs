@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::input::{InputEvent, Message, Value};
+use crate::input::{InputEvent, Message, SeatEvent, Value};
 use crate::memory::{Claim, Ledger};
 use crate::sim::{TickInput, TickTiming};
 
@@ -50,8 +50,9 @@ impl Log {
                 self.reloads.push_back((tick, claim));
             }
         }
-        let is_command = |message: &Message| !matches!(message, Message::Save(_));
-        if input.events.iter().any(|it| it.is_press()) || input.messages.iter().any(is_command) {
+        if input.events.iter().any(|it| it.is_press())
+            || input.messages.iter().any(Message::is_press)
+        {
             self.presses.push_back((tick, ()));
         }
     }
@@ -126,9 +127,11 @@ fn heap_bytes(message: &Message) -> usize {
     /// The counts of two `Arc`s.
     const HEADERS: usize = 32;
     match message {
-        Message::Command(command) | Message::Save(command) => {
+        Message::Command(command)
+        | Message::Save(command)
+        | Message::Seat(_, SeatEvent::Command(command)) => {
             HEADERS + command.name.len() + Value::text(&command.value).map_or(0, str::len)
         }
-        Message::Reload(_) => 0,
+        _ => 0,
     }
 }

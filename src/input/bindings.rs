@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Binding, Command, PadAxis, Player, Value};
+use super::{Binding, Command, PadAxis, Player, PlayerSet, Value};
 use crate::error::{Error, Result};
 
 /// What a saved binding's name begins with. The player's number and the action follow.
@@ -83,13 +83,26 @@ impl Bindings {
         self.side(player, action).map_or(&[], |side| &side.bindings)
     }
 
-    /// The positive and the negative side of `action`.
-    pub(super) fn sides(&self, player: Player, action: &str) -> Result<[&[Binding]; 2]> {
+    /// The players who have actions, or else the first.
+    pub(crate) fn players(&self) -> PlayerSet {
+        let players = self.sides.iter().map(|side| side.player);
+        players
+            .chain(self.sides.is_empty().then_some(Player::ONE))
+            .collect()
+    }
+
+    /// The name of each player's each action, with repeats.
+    pub(crate) fn actions(&self) -> impl Iterator<Item = &str> {
+        (self.sides.iter()).map(|side| side.name.strip_prefix('-').unwrap_or(&side.name))
+    }
+
+    /// The positive and the negative side of `action`, if `player` has it.
+    pub(super) fn sides(&self, player: Player, action: &str) -> Option<[&[Binding]; 2]> {
         let mut own = self.sides.iter().filter(|side| side.player == player);
         let negative = own.find(|side| side.name.strip_prefix('-') == Some(action));
         match [self.side(player, action), negative] {
-            [None, None] => Err(self.unknown(player, action)),
-            sides => Ok(sides.map(|side| side.map_or(&[][..], |side| &side.bindings))),
+            [None, None] => None,
+            sides => Some(sides.map(|side| side.map_or(&[][..], |side| &side.bindings))),
         }
     }
 
@@ -161,7 +174,7 @@ impl Bindings {
         self.sides = sides.into();
     }
 
-    fn unknown(&self, player: Player, action: &str) -> Error {
+    pub(super) fn unknown(&self, player: Player, action: &str) -> Error {
         let own = self.sides.iter().filter(|side| side.player == player);
         let known = Vec::from_iter(own.map(|side| side.name.as_str()));
         let problem = format!("is not among player {player}'s in `Game::bindings`: {known:?}");

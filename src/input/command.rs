@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Files;
+use super::Player;
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check, vec2};
 
@@ -124,6 +124,8 @@ pub struct Command {
     pub name: Arc<str>,
     /// What goes with it.
     pub value: Value,
+    /// Who sent it: online, the first player of its machine, and otherwise [`Player::ONE`].
+    pub player: Player,
 }
 
 impl Command {
@@ -148,6 +150,7 @@ impl Command {
             _ => Ok(Self {
                 name: name.into(),
                 value,
+                player: Player::ONE,
             }),
         }
     }
@@ -155,13 +158,4 @@ impl Command {
 
 fn not_finite(what: String, value: impl fmt::Display) -> Error {
     Error::invalid(what, format!("must be finite, but is {value}"))
-}
-
-/// Input for a tick that is not an [`InputEvent`](super::InputEvent).
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Message {
-    Command(Command),
-    /// Changes a saved value.
-    Save(Command),
-    Reload(Files),
 }

@@ -55,6 +55,11 @@ impl Messages {
         self.0.is_empty()
     }
 
+    #[cfg(feature = "online")]
+    pub(crate) fn take_first(&mut self) -> Option<Message> {
+        (!self.is_empty()).then(|| self.0.remove(0))
+    }
+
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = Message> {
         self.0.drain(..)
     }

@@ -47,6 +47,37 @@ impl fmt::Display for Player {
     }
 }
 
+/// Some of the eight players: one bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct PlayerSet(pub u8);
+
+impl PlayerSet {
+    pub(crate) fn contains(self, player: Player) -> bool {
+        self.0 & 1 << player.0 != 0
+    }
+
+    pub(crate) fn insert(&mut self, player: Player) {
+        self.0 |= 1 << player.0;
+    }
+
+    pub(crate) fn remove(&mut self, player: Player) {
+        self.0 &= !(1 << player.0);
+    }
+
+    /// In order.
+    pub(crate) fn iter(self) -> impl Iterator<Item = Player> + Clone {
+        Player::all().filter(move |player| self.contains(*player))
+    }
+}
+
+impl FromIterator<Player> for PlayerSet {
+    fn from_iter<I: IntoIterator<Item = Player>>(players: I) -> Self {
+        let mut set = Self::default();
+        players.into_iter().for_each(|player| set.insert(player));
+        set
+    }
+}
+
 /// What [`Tick::rumble`](crate::Tick::rumble) asked of a pad.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

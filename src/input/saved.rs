@@ -85,8 +85,8 @@ impl Saved {
         let removed = (self.values.iter()).filter(|old| target.find(&old.name).is_err());
         let changed = (target.values.iter()).filter(|new| *self.get(&new.name) != new.value);
         let removal = |old: &Command| Command {
-            name: Arc::clone(&old.name),
             value: Value::None,
+            ..old.clone()
         };
         removed.map(removal).chain(changed.cloned())
     }

@@ -2,31 +2,27 @@
 
 use super::pad::{Axes, PLAYERS};
 use super::switches::Switches;
-use super::{Binding, Bindings, Button, Command, Files, InputEvent, Key, PadAxis, Player, Value};
-use crate::error::Result;
+use super::{
+    Action, ActionNames, Binding, Bindings, Button, Command, Files, InputEvent, Key, PadAxis,
+    Player, SeatEvent, Seats, Value,
+};
+use crate::error::{Error, Result};
 use crate::id::BodyId;
 use crate::math::Vec2;
 use crate::memory::Census;
 
-/// The state of an [action](Bindings), or of one button of a pad.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Action {
-    /// Whether anything bound to it went down since the last tick.
-    pub pressed: bool,
-    /// Whether anything bound to it is down.
-    pub held: bool,
-    /// Whether the last thing that held it came up since the last tick.
-    pub released: bool,
-    /// From -1 to 1: its positive side less its negative one. A key or a button gives 0 or 1.
-    pub value: f32,
-}
+const USE_ACTION: &str = "bind it to an action in `Game::bindings`, and read `Input::action_of`";
+const USE_COMMAND: &str =
+    "read it from `Frame::input`, and send what it means with `Frame::command`";
 
 /// The keyboard, the mouse, the pads and the commands as one tick, or one frame, sees them.
 ///
 /// Each press and each release is seen exactly once. A key that went down and up between two
 /// ticks is both `pressed` and `released` in the next. One that went down behind a menu, or while
 /// the run was in the past, is `held` afterwards without being `pressed`.
+///
+/// An [online](crate::Tick::is_online) tick can read each player's actions, pointer, picked body and
+/// commands. Reading a device or the screen fails it, since those differ from machine to machine.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Input {
     held: Switches,
@@ -43,71 +39,108 @@ pub struct Input {
     pub(crate) commands: Vec<Command>,
     pub(crate) reloaded: Option<Files>,
     pub(crate) bindings: Bindings,
+    /// `None` unless it is that of an online tick.
+    pub(crate) seats: Option<Box<Seats>>,
 }
 
 impl Input {
     /// Whether `key` went down since the last tick.
+    #[track_caller]
     pub fn pressed(&self, key: Key) -> bool {
+        self.note_local_read("a key", USE_ACTION);
         self.pressed.meets(Switches::of(Player::ONE, key))
     }
 
     /// Whether `key` is down.
+    #[track_caller]
     pub fn held(&self, key: Key) -> bool {
+        self.note_local_read("a key", USE_ACTION);
         self.held.meets(Switches::of(Player::ONE, key))
     }
 
     /// Whether `key` came up since the last tick.
+    #[track_caller]
     pub fn released(&self, key: Key) -> bool {
+        self.note_local_read("a key", USE_ACTION);
         self.released.meets(Switches::of(Player::ONE, key))
     }
 
     /// -1 while only `negative` is held, 1 while only `positive` is, else 0.
+    #[track_caller]
     pub fn axis(&self, negative: Key, positive: Key) -> f32 {
         f32::from(self.held(positive)) - f32::from(self.held(negative))
     }
 
     /// Whether `button` went down since the last tick.
+    #[track_caller]
     pub fn button_pressed(&self, button: Button) -> bool {
+        self.note_local_read("a mouse button", USE_ACTION);
         self.pressed.meets(Switches::of(Player::ONE, button))
     }
 
     /// Whether `button` is down.
+    #[track_caller]
     pub fn button_held(&self, button: Button) -> bool {
+        self.note_local_read("a mouse button", USE_ACTION);
         self.held.meets(Switches::of(Player::ONE, button))
     }
 
     /// Whether `button` came up since the last tick.
+    #[track_caller]
     pub fn button_released(&self, button: Button) -> bool {
+        self.note_local_read("a mouse button", USE_ACTION);
         self.released.meets(Switches::of(Player::ONE, button))
     }
 
     /// What was typed since the last tick.
+    #[track_caller]
     pub fn text(&self) -> &str {
+        self.note_local_read("typed text", USE_COMMAND);
         &self.text
     }
 
     /// The pointer in the world, in metres, by the picture that the user saw.
+    #[track_caller]
     pub fn pointer(&self) -> Vec2 {
+        self.note_local_read("the pointer", "read `Input::pointer_of`");
         self.pointer
     }
 
     /// The pointer on the screen, in logical pixels from the top left.
+    #[track_caller]
     pub fn screen_pointer(&self) -> Vec2 {
+        self.note_local_read("the pointer's place on the screen", USE_COMMAND);
         self.screen_pointer
     }
 
     /// The screen's width and height in logical pixels, or zero where there is no screen.
+    #[track_caller]
     pub fn screen_size(&self) -> Vec2 {
+        self.note_local_read("the screen's size", USE_COMMAND);
         self.screen_size
     }
 
     /// The body that was drawn under the pointer at the latest click, if it still exists.
+    #[track_caller]
     pub fn picked(&self) -> Option<BodyId> {
+        self.note_local_read("the picked body", "read `Input::picked_of`");
         self.picked
     }
 
+    /// The [pointer](Self::pointer) of any player. Offline, all players share one.
+    pub fn pointer_of(&self, player: Player) -> Vec2 {
+        (self.seats.as_ref()).map_or(self.pointer, |seats| seats.pointers[player.index()])
+    }
+
+    /// The body that any player [picked](Self::picked). Offline, all players share one.
+    pub fn picked_of(&self, player: Player) -> Option<BodyId> {
+        (self.seats.as_ref()).map_or(self.picked, |seats| seats.picks[player.index()])
+    }
+
     /// Notches that the wheel turned since the last tick; positive y is away from the user.
+    #[track_caller]
     pub fn wheel(&self) -> Vec2 {
+        self.note_local_read("the wheel", USE_COMMAND);
         self.wheel
     }
 
@@ -119,13 +152,25 @@ impl Input {
         self.action_of(Player::ONE, action)
     }
 
-    /// Any player's `action`.
+    /// Any player's `action`. Online, it is whatever that player's own machine has bound to it, and that
+    /// of an empty seat is at rest.
     ///
     /// # Errors
-    /// The game's [bindings](crate::Game::bindings) do not name it for that player.
+    /// The game's [bindings](crate::Game::bindings) do not name it: for that player, or online for any.
     pub fn action_of(&self, player: Player, action: &str) -> Result<Action> {
-        let sides = self.bindings.sides(player, action)?;
-        Ok(self.sum(self.bindings.pads_of(player), sides))
+        let Some(seats) = &self.seats else {
+            let bound = self.bound_action(player, action);
+            return bound.ok_or_else(|| self.bindings.unknown(player, action));
+        };
+        // A recording of a room may be older than the action.
+        let is_known = || self.bindings.actions().any(|known| known == action);
+        let found = seats
+            .action(player, action)
+            .or_else(|| is_known().then(Action::default));
+        found.ok_or_else(|| {
+            let problem = "is not in `Game::bindings`, or is only the negative side of an action";
+            Error::invalid(format!("the action \"{action}\""), problem)
+        })
     }
 
     /// What is bound to each action now.
@@ -134,29 +179,39 @@ impl Input {
     }
 
     /// Something that went down since the last tick, on any device.
+    #[track_caller]
     pub fn any_pressed(&self) -> Option<Binding> {
+        self.note_local_read("a key", USE_ACTION);
         let mut all = Binding::all().take_while(|_| self.pressed != Switches::NONE);
         all.find(|it| Player::all().any(|player| self.pressed.meets(Switches::of(player, *it))))
     }
 
     /// Whether `player` has a pad plugged in.
+    #[track_caller]
     pub fn has_pad(&self, player: Player) -> bool {
+        self.note_local_read("a pad", USE_ACTION);
         self.pads[player.index()].is_some()
     }
 
     /// A button or a trigger of `player`'s pad.
+    #[track_caller]
     pub fn pad(&self, player: Player, button: impl Into<Binding>) -> Action {
+        self.note_local_read("a pad", USE_ACTION);
         self.sum([player].into_iter(), [&[button.into()], &[]])
     }
 
     /// The left stick of `player`'s pad, with y up and a length of at most 1. Its dead zone is
     /// round, and 15% of its reach.
+    #[track_caller]
     pub fn left_stick(&self, player: Player) -> Vec2 {
+        self.note_local_read("a pad", USE_ACTION);
         self.axes(player).stick(PadAxis::LeftX, PadAxis::LeftY)
     }
 
     /// The same for the right stick.
+    #[track_caller]
     pub fn right_stick(&self, player: Player) -> Vec2 {
+        self.note_local_read("a pad", USE_ACTION);
         self.axes(player).stick(PadAxis::RightX, PadAxis::RightY)
     }
 
@@ -164,6 +219,16 @@ impl Input {
     pub fn command(&self, name: &str) -> Option<&Value> {
         let command = self.commands.iter().rfind(|command| *command.name == *name);
         command.map(|command| &command.value)
+    }
+
+    /// The same, of those that `player` sent.
+    pub fn command_of(&self, player: Player, name: &str) -> Option<&Value> {
+        let mut own = self
+            .commands
+            .iter()
+            .filter(|command| command.player == player);
+        own.rfind(|command| *command.name == *name)
+            .map(|command| &command.value)
     }
 
     /// Every command that came since the last tick, in order.
@@ -175,6 +240,30 @@ impl Input {
     /// a command. [`World::reload`](crate::World::reload) takes it.
     pub fn reloaded(&self) -> Option<&Files> {
         self.reloaded.as_ref()
+    }
+
+    /// What this machine's devices say of `action`, if `player` has it.
+    pub(crate) fn bound_action(&self, player: Player, action: &str) -> Option<Action> {
+        let sides = self.bindings.sides(player, action)?;
+        Some(self.sum(self.bindings.pads_of(player), sides))
+    }
+
+    /// Fails the tick, if that is online.
+    #[track_caller]
+    pub(crate) fn note_local_read(&self, what: &'static str, remedy: &'static str) {
+        if let Some(seats) = &self.seats {
+            seats.note_local_read(what, remedy);
+        }
+    }
+
+    pub(crate) fn go_online(&mut self, actions: &ActionNames) {
+        self.seats = Some(Box::new(Seats::new(actions.clone())));
+    }
+
+    pub(crate) fn apply_seat_event(&mut self, player: Player, event: &SeatEvent) {
+        if let Some(seats) = &mut self.seats {
+            seats.apply(player, event, &mut self.commands);
+        }
     }
 
     fn axes(&self, player: Player) -> Axes {
@@ -260,6 +349,9 @@ impl Input {
         self.commands.clear();
         self.reloaded = None;
         self.wheel = Vec2::ZERO;
+        if let Some(seats) = &mut self.seats {
+            seats.begin();
+        }
     }
 
     pub(crate) fn apply(&mut self, event: InputEvent) {

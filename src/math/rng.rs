@@ -1,6 +1,7 @@
 //! The seeded random generator. Recordings rely on its sequence, which must never change.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
+use std::time::Duration;
 
 /// A seeded generator (PCG32). A seed gives the same numbers on every platform and release.
 ///
@@ -35,6 +36,11 @@ impl Rng {
     }
 
     /// Changes with every number drawn.
+    pub(crate) fn duration(&mut self, range: &RangeInclusive<Duration>) -> Duration {
+        let spread = range.end().saturating_sub(*range.start());
+        *range.start() + spread.mul_f64(self.range(0.0..1.0).into())
+    }
+
     pub(crate) fn state(&self) -> u64 {
         self.0.state().0
     }

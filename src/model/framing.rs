@@ -31,3 +31,27 @@ impl Framing {
         }
     }
 }
+
+#[cfg(feature = "online")]
+impl Framing {
+    /// How far its view is from that of `old`, unless there is a cut or another target between them.
+    pub(crate) fn moved_from(&self, old: &Self) -> Option<Vec2> {
+        let kind = |it: &Self| {
+            (
+                it.cuts,
+                it.rig.is_some(),
+                it.camera.follow.map(|body| body.slot),
+            )
+        };
+        let center = |it: &Self| it.rig.map_or(it.camera.center, |rig| rig.shot().center);
+        (kind(self) == kind(old)).then(|| center(self) - center(old))
+    }
+
+    /// Moves its view, for one picture.
+    pub(crate) fn nudge(&mut self, by: Vec2) {
+        match &mut self.rig {
+            Some(rig) => rig.shift(&self.camera, by),
+            None => self.camera.center += by,
+        }
+    }
+}

@@ -37,6 +37,7 @@ impl<G: Game> Ticker<G> {
             Request::Modal(is_modal) => self.is_behind_menu = is_modal,
             Request::Hidden(is_hidden) => self.is_hidden = is_hidden,
             Request::Select(body) => session.select(body),
+            Request::Room(request) => session.request_room(request),
             Request::SaveScene => session.save_scene(),
             #[cfg(feature = "watch")]
             Request::LoadError(_) => {}
@@ -47,6 +48,9 @@ impl<G: Game> Ticker<G> {
     fn apply_control(&mut self, control: Control) -> Result<()> {
         let session = &mut self.simulation.session;
         match control {
+            _ if session.is_in_room() && control.bends_time() => {
+                return Err(control.not_in_a_room());
+            }
             // The session is left able to go on, for whoever is handed it back.
             Control::Quit => self.is_told_to_stop = true,
             Control::TimeScale(scale) if !self.settings.viewer => self.game_time_scale = scale,
@@ -97,6 +101,7 @@ impl<G: Game> Ticker<G> {
             tick: self.completed_tick,
             commands_waiting: session.commands_waiting(),
             input_dropped: self.input.dropped() + session.commands_dropped(),
+            is_in_room: session.is_in_room(),
             has_ended: self.activity == Activity::Ended,
         }
     }

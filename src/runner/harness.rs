@@ -107,7 +107,8 @@ impl<G: Game> Harness<G> {
         })
     }
 
-    /// Each tick from now on takes a time drawn uniformly from `cost`.
+    /// Each tick from now on takes a time drawn uniformly from `cost`. On the physics thread, so does each
+    /// that a room confirms or runs again.
     pub fn set_tick_cost(&mut self, cost: RangeInclusive<Duration>) {
         self.tick_cost = cost;
     }
@@ -286,11 +287,11 @@ impl<G: Game> Harness<G> {
                 VirtualThread::Ticking {
                     job,
                     began: now,
-                    until: now + draw(&mut self.rng, &self.tick_cost),
+                    until: now + self.rng.duration(&self.tick_cost) * self.ticker.steps(),
                 }
             }
             Next::Wait(until) => {
-                VirtualThread::Waiting(until + draw(&mut self.rng, &self.timer_lateness))
+                VirtualThread::Waiting(until + self.rng.duration(&self.timer_lateness))
             }
             Next::Rest(deadline) => VirtualThread::Resting(deadline),
             Next::HandOver | Next::Stop => VirtualThread::Absent,
@@ -302,7 +303,7 @@ impl<G: Game> Harness<G> {
         let mut now = self.now;
         if matches!(self.physics, VirtualThread::Absent) {
             let clock = || {
-                now += draw(&mut self.rng, &self.tick_cost);
+                now += self.rng.duration(&self.tick_cost);
                 now
             };
             (self.ticker).run_before_frame(begun.due, self.now, &mut self.sampler, clock);
@@ -312,7 +313,7 @@ impl<G: Game> Harness<G> {
         }
         self.sampler.advance(begun.due);
         let presented = on_frame(self)?;
-        let done = now + draw(&mut self.rng, &self.frame_cost).max(LEAST_FRAME_COST);
+        let done = now + self.rng.duration(&self.frame_cost).max(LEAST_FRAME_COST);
         let outcome = FrameOutcome {
             sampled: now,
             drawn: presented.then_some(done),
@@ -323,7 +324,7 @@ impl<G: Game> Harness<G> {
         };
         self.frames.end(begun, outcome);
         self.main_free = done;
-        self.frame_lateness = draw(&mut self.rng, &self.timer_lateness);
+        self.frame_lateness = self.rng.duration(&self.timer_lateness);
         Ok(())
     }
 
@@ -351,11 +352,6 @@ impl<G: Game> Harness<G> {
         }
         Ok(())
     }
-}
-
-fn draw(rng: &mut Rng, range: &RangeInclusive<Duration>) -> Duration {
-    let spread = range.end().saturating_sub(*range.start());
-    *range.start() + spread.mul_f64(rng.range(0.0..1.0).into())
 }
 
 impl<G: Game> fmt::Debug for Harness<G> {

@@ -10,7 +10,7 @@ use std::thread::Thread;
 use super::cue_queue::CueQueue;
 use super::message::{FromSession, RunState, ToSession};
 use crate::control::{Control, Request};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::{InputQueue, Messages, Rumble, Saves};
 use crate::time::Forecast;
 
@@ -20,6 +20,7 @@ pub(super) struct Mailbox<C> {
     /// sees its own controls and saves at once.
     pub state: RunState,
     has_history: bool,
+    can_enter_rooms: bool,
     /// Every request that has no queue of its own below.
     controls: Vec<Request>,
     messages: Messages,
@@ -38,10 +39,11 @@ pub(super) struct Mailbox<C> {
 }
 
 impl<C> Mailbox<C> {
-    pub(super) fn new(has_history: bool) -> Self {
+    pub(super) fn new(has_history: bool, can_enter_rooms: bool) -> Self {
         Self {
             state: RunState::default(),
             has_history,
+            can_enter_rooms,
             controls: Vec::with_capacity(16),
             messages: Messages::default(),
             saves: Saves::default(),
@@ -60,6 +62,13 @@ impl<C> Mailbox<C> {
     /// Whatever the session would refuse is refused here, where the caller can be told.
     pub(super) fn request(&mut self, request: Request) -> Result<()> {
         match request {
+            Request::Control(control) if control.bends_time() && self.state.is_in_room => {
+                return Err(control.not_in_a_room());
+            }
+            Request::Room(_) if !self.can_enter_rooms => {
+                let problem = "cannot be played in a room; see `Simulation::set_online`";
+                return Err(Error::invalid("the run", problem));
+            }
             Request::Control(control) if control.needs_history() && !self.has_history => {
                 return Err(Control::no_history());
             }

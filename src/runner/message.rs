@@ -43,6 +43,7 @@ pub(super) struct RunState {
     pub commands_waiting: usize,
     /// How much input the session's side has had no room for.
     pub input_dropped: u64,
+    pub is_in_room: bool,
     /// No more ticks will run.
     pub has_ended: bool,
 }

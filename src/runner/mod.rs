@@ -10,6 +10,8 @@ mod handle;
 mod harness;
 mod mailbox;
 mod message;
+#[cfg(feature = "online")]
+mod network;
 mod options;
 mod plan;
 mod port;

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use super::ticker::{Activity, Job, Next, Ticker, Work};
-use crate::control::Settings;
-use crate::session::Urgency;
+use crate::session::{Pace, Urgency};
 use crate::sim::Game;
 use crate::time::{Loop, Rate};
 
@@ -12,6 +11,8 @@ use crate::time::{Loop, Rate};
 const LONGEST_VARIABLE_STEP: Duration = Duration::from_millis(50);
 /// While the run is paused, input runs at most one tick in this time.
 const PAUSED_TICK_INTERVAL: Duration = Duration::from_millis(8);
+/// How often a run that stands still in a room looks for news from the relay.
+const ROOM_CHECK_INTERVAL: Duration = Duration::from_millis(4);
 const STORE_CHECK_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A job that takes none of the run's time.
@@ -50,20 +51,57 @@ impl<G: Game> Ticker<G> {
     fn plan_work(&mut self, now: Duration, on_thread: bool) -> Next {
         let session = &mut self.simulation.session;
         // Each time, since a pause may have ended while the window was hidden.
-        session.play.set_hidden(self.is_hidden);
-        (self.sound).follow(session, &self.settings, self.is_hidden, now);
+        let is_hidden = self.is_hidden && !session.is_in_room();
+        session.play.set_hidden(is_hidden);
+        (self.sound).follow(session, &self.settings, is_hidden, now);
         let is_over = matches!(self.activity, Activity::Failed | Activity::Ended);
         if is_over || self.is_told_to_stop || session.is_finished() {
             return self.stop(now);
         }
-        if std::mem::take(&mut session.shown.has_news) && self.activity != Activity::Ticking {
+        let Some(pace) = self.follow_room(now) else {
+            return self.stop(now);
+        };
+        let shown = &mut self.simulation.session.shown;
+        if std::mem::take(&mut shown.has_news) && self.activity != Activity::Ticking {
             self.publish(now);
         }
         if on_thread != (self.settings.run_loop == Loop::Threaded) {
             return Next::HandOver;
         }
+        let next = match pace {
+            Pace::Offline => return self.plan_offline(now, on_thread),
+            Pace::Play { speed } => return self.plan_present(now, on_thread, speed),
+            Pace::CatchUp => at_once(Work::CatchUp, now),
+            Pace::Hold => Next::Wait(now + ROOM_CHECK_INTERVAL),
+            Pace::Failed => Next::Rest(None),
+        };
+        self.rest(Activity::Waiting, now);
+        next
+    }
+
+    /// Lets the session talk to its room, enter one or leave it. `None` if that has ended the run.
+    fn follow_room(&mut self, now: Duration) -> Option<Pace> {
+        let is_ticking = self.activity == Activity::Ticking;
+        let due = if is_ticking { self.schedule.due() } else { now };
+        let rewinds = self.simulation.session.shown.rewinds;
+        let polled = self.simulation.session.poll_room(now, due);
+        if self.simulation.session.is_in_room() {
+            self.settings.time_scale = 1.0;
+            if !self.settings.run_loop.has_schedule() {
+                self.settings.run_loop = Loop::Fixed;
+            }
+        }
+        if self.simulation.session.shown.rewinds != rewinds {
+            self.complete_jump(now);
+        }
+        self.completed_tick = self.simulation.ticks();
+        polled.map_err(|failure| self.failure = Some(failure)).ok()
+    }
+
+    fn plan_offline(&mut self, now: Duration, on_thread: bool) -> Next {
+        let speed = self.settings.time_scale;
         match self.simulation.session.resimulation() {
-            None => self.plan_present(now, on_thread),
+            None => self.plan_present(now, on_thread, speed),
             Some(Urgency::Now) => self.plan_urgent_resimulation(now),
             // A loop with no schedule is never idle, so it prefetches before it steps backwards.
             Some(Urgency::WhenIdle)
@@ -71,7 +109,7 @@ impl<G: Game> Ticker<G> {
             {
                 at_once(Work::Resimulate, now)
             }
-            Some(Urgency::WhenIdle) => match self.plan_present(now, on_thread) {
+            Some(Urgency::WhenIdle) => match self.plan_present(now, on_thread, speed) {
                 Next::Wait(_) | Next::Rest(_) => at_once(Work::Resimulate, now),
                 next => next,
             },
@@ -97,8 +135,9 @@ impl<G: Game> Ticker<G> {
         at_once(Work::Resimulate, now)
     }
 
-    /// What is next for the present state, as opposed to that of a seek.
-    fn plan_present(&mut self, now: Duration, on_thread: bool) -> Next {
+    /// What is next for the present state, as opposed to that of a seek. Its ticks run `speed` times as
+    /// fast as their rate.
+    fn plan_present(&mut self, now: Duration, on_thread: bool, speed: f64) -> Next {
         let session = &self.simulation.session;
         let is_rewinding = session.play.is_rewinding();
         if is_rewinding && !session.can_step_back() {
@@ -121,22 +160,18 @@ impl<G: Game> Ticker<G> {
         if !on_thread || self.options.publish_every > 1 || is_rewinding {
             self.hold.waive();
         }
-        self.plan_tick(now)
+        self.plan_tick(now, speed)
     }
 
-    fn plan_tick(&mut self, now: Duration) -> Next {
-        let Settings {
-            run_loop,
-            time_scale,
-            ..
-        } = self.settings;
+    fn plan_tick(&mut self, now: Duration, speed: f64) -> Next {
+        let run_loop = self.settings.run_loop;
         let rate = self.simulation.world().rate();
         let (mut dt, mut held) = (rate.period(), Duration::ZERO);
         if run_loop.has_schedule() {
             if now < self.schedule.due() {
                 return Next::Wait(self.schedule.due());
             }
-            self.schedule.set_rate(rate.scaled(time_scale));
+            self.schedule.set_rate(rate.scaled(speed));
             held = (self.hold).decide(now, &self.schedule, self.incoming.forecast);
             if now < self.schedule.due() + held {
                 return Next::Wait(self.schedule.due() + held);
@@ -147,7 +182,7 @@ impl<G: Game> Ticker<G> {
             // No time has been measured for the first tick after a rest.
             let step = Some(elapsed).filter(|elapsed| !elapsed.is_zero());
             let step = step.unwrap_or(dt.min(LONGEST_VARIABLE_STEP));
-            dt = step.mul_f64(time_scale).max(Duration::from_micros(1));
+            dt = step.mul_f64(speed).max(Duration::from_micros(1));
         } else {
             self.schedule.advance_to(now, dt);
         }

@@ -107,11 +107,12 @@ impl Publisher {
                 input_age: None,
                 simulated: Duration::ZERO,
                 rewind_status: None,
+                connection: None,
                 inspection: None,
             })
         });
         self.filled += 1;
-        packet.snapshot.update_from(session.state.world.snapshot());
+        packet.snapshot.update_from(session.picture());
         packet.status.clone_from(&session.shown.status);
         packet.stamp = self.stamp;
         packet.tick = session.state.tick;
@@ -121,6 +122,7 @@ impl Publisher {
         packet.input_age = self.input_age.mean();
         packet.simulated = self.simulated;
         packet.rewind_status = session.rewind_status();
+        packet.connection.clone_from(&session.shown.connection);
         packet.inspection = session.inspect(self.filled).map(Box::new);
         packet
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Percentiles;
 use super::trace::{self, Trace};
+use crate::control::Connection;
 use crate::sample::Stats;
 
 /// What a run amounted to.
@@ -37,6 +38,8 @@ pub struct Report {
     pub lag: Percentiles,
     /// The counts of what was queued and dropped, at the end.
     pub stats: Stats,
+    /// How the run stood with its room, if it ended in one.
+    pub online: Option<Connection>,
     pub(super) tick_trace: Trace,
     pub(super) frame_trace: Trace,
 }

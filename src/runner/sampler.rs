@@ -197,6 +197,7 @@ impl<G: Game> Sampler<G> {
             saved: &self.saved,
             load_error: self.load_error.as_ref(),
             save_error: self.save_error.as_ref(),
+            connection: self.buffer.latest().connection.as_ref(),
             tick: after.tick,
             elapsed: self.now,
             still: self.shown.still,

@@ -36,7 +36,6 @@ impl SoundOut {
     pub(super) fn after_tick<G: Game>(
         &mut self,
         session: &Session<G>,
-        settings: &Settings,
         times: TickTimes,
         longest_hold: Duration,
         at: Option<Duration>,
@@ -46,7 +45,7 @@ impl SoundOut {
             // Holds vary too slowly for recent ones to foretell the next, so the longest counts.
             speaker.note_tick(times.due, at, times.ended - times.held, longest_hold);
         }
-        self.transport.paused = settings.paused;
+        self.transport.paused = session.play.is_paused();
         self.post(session, at, &session.output.sounds.list);
     }
 
@@ -63,7 +62,7 @@ impl SoundOut {
         now: Duration,
     ) {
         let transport = Transport {
-            paused: settings.paused,
+            paused: session.play.is_paused(),
             hidden,
             time_scale: settings.time_scale,
         };

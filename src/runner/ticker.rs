@@ -47,6 +47,8 @@ pub(super) enum Work {
     StepBack,
     /// A recorded tick runs again, for a seek. It has no place on the timeline.
     Resimulate,
+    /// A final tick of a room that was missed. It has no place on the timeline either.
+    CatchUp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,7 +116,11 @@ pub(super) fn start<G: Game>(
     options: RunOptions,
 ) -> Result<(Box<Ticker<G>>, Sampler<G>)> {
     options.validate()?;
-    let mailbox = Shared::new(Mailbox::new(simulation.rewind_status().is_some()));
+    let has_history = simulation.rewind_status().is_some();
+    let mailbox = Shared::new(Mailbox::new(
+        has_history,
+        simulation.session.can_enter_rooms(),
+    ));
     let (snapshots, receiver) = link::connect(options.link);
     let port = Port {
         mailbox: mailbox.clone(),
@@ -209,7 +215,7 @@ impl<G: Game> Ticker<G> {
                 self.stop(now);
                 return None;
             }
-            if job.work == Work::Resimulate {
+            if matches!(job.work, Work::Resimulate | Work::CatchUp) {
                 if now - began >= RESIMULATION_A_FRAME {
                     return Some(now);
                 }
@@ -234,6 +240,7 @@ impl<G: Game> Ticker<G> {
         self.failure = match job.work {
             Work::Tick => self.tick(job.dt).err(),
             Work::Resimulate => self.simulation.session.resimulate().err(),
+            Work::CatchUp => self.simulation.session.catch_up().err(),
             Work::StepBack => {
                 self.simulation.session.step_back();
                 None
@@ -262,8 +269,10 @@ impl<G: Game> Ticker<G> {
             return;
         }
         self.completed_tick = self.simulation.ticks();
-        if job.work == Work::Resimulate {
-            return self.complete_resimulation(now);
+        match job.work {
+            Work::Resimulate => return self.complete_resimulation(now),
+            Work::CatchUp => return self.complete_jump(now),
+            Work::Tick | Work::StepBack => {}
         }
         let times = TickTimes {
             due: job.due,
@@ -275,6 +284,7 @@ impl<G: Game> Ticker<G> {
         // A recorded tick has its own `dt`. If that is zero, it should not hold a replay up.
         let dt = match job.work {
             Work::StepBack => job.dt,
+            _ if self.simulation.session.is_in_room() => job.dt,
             _ => self.simulation.session.state.dt,
         };
         let mut longest_hold = Duration::ZERO;
@@ -290,7 +300,7 @@ impl<G: Game> Ticker<G> {
 
         let session = &self.simulation.session;
         let heard_at = (!dt.is_zero()).then(|| self.schedule.due());
-        (self.sound).after_tick(session, &self.settings, times, longest_hold, heard_at);
+        (self.sound).after_tick(session, times, longest_hold, heard_at);
         let has_controls = !session.output.controls.is_empty();
         self.choose_activity(now);
         if self.activity != Activity::Ticking
@@ -326,6 +336,20 @@ impl<G: Game> Ticker<G> {
         if (has_arrived || is_done || has_progress) && self.activity != Activity::Ticking {
             self.publish(now);
         }
+    }
+
+    /// Passes on the cues, the sounds and the controls of a change to the present that took no time.
+    pub(super) fn complete_jump(&mut self, now: Duration) {
+        self.completed_tick = self.simulation.ticks();
+        self.exchange_after_job();
+        if !self.simulation.session.output.sounds.list.is_empty() {
+            self.sound.after_seek(&self.simulation.session, now);
+        }
+    }
+
+    /// How many ticks the last job ran.
+    pub(super) fn steps(&self) -> u32 {
+        self.simulation.session.steps.max(1)
     }
 
     /// Requests that came during the job are applied after its own controls, as they came later.
@@ -375,6 +399,7 @@ impl<G: Game> Ticker<G> {
         if let Some(Error::Diverged { tick, .. }) = self.simulation.divergence() {
             report.diverged_at = Some(*tick);
         }
+        report.online = self.simulation.session.shown.connection.clone();
         report.tick_time = self.tick_times.percentiles();
         report.tick_trace = self.trace.clone();
     }
@@ -386,9 +411,10 @@ impl<G: Game> Ticker<G> {
         self.send();
         self.receive();
         if self.failure.is_none() {
-            let rewinds = self.simulation.session.shown.rewinds;
-            self.failure = self.simulation.session.settle().err();
-            if self.simulation.session.shown.rewinds != rewinds {
+            let session = &mut self.simulation.session;
+            let (rewinds, was_in_room) = (session.shown.rewinds, session.is_in_room());
+            self.failure = session.settle().err();
+            if session.shown.rewinds != rewinds || was_in_room {
                 self.completed_tick = self.simulation.ticks();
                 self.send();
             }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use crate::control::Connection;
 use crate::history::RewindStatus;
 use crate::inspection::Inspection;
 use crate::snapshot::Snapshot;
@@ -38,6 +39,7 @@ pub(crate) struct Packet<S> {
     /// Simulated time in the stretch that the stamp covers.
     pub simulated: Duration,
     pub rewind_status: Option<RewindStatus>,
+    pub connection: Option<Connection>,
     pub inspection: Option<Box<Inspection>>,
 }
 

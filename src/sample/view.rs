@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Interpolation, Moment, Stats, Viewport};
-use crate::control::Settings;
+use crate::control::{Connection, Settings};
 use crate::graphics::{CHAIN_RADIUS, Color, Look, ParticleView};
 use crate::history::RewindStatus;
 use crate::id::BodyId;
-use crate::input::{Bindings, Rumble, Saved, Value};
+use crate::input::{Bindings, Player, Rumble, Saved, Value};
 use crate::inspection::Inspection;
 use crate::math::{Pose, Vec2};
 use crate::sim::Game;
@@ -29,6 +29,7 @@ pub struct Sample<'a, G: Game> {
     pub(crate) saved: &'a Saved,
     pub(crate) load_error: Option<&'a Arc<str>>,
     pub(crate) save_error: Option<&'a Arc<str>>,
+    pub(crate) connection: Option<&'a Connection>,
     pub(crate) tick: u64,
     pub(crate) elapsed: Duration,
     pub(crate) still: bool,
@@ -51,6 +52,7 @@ pub(crate) struct Reads {
     pub stats: bool,
     pub rewind_status: bool,
     pub save_error: bool,
+    pub connection: bool,
 }
 
 /// A cue, and when it was emitted.
@@ -201,6 +203,25 @@ impl<'a, G: Game> Sample<'a, G> {
             ..reads
         });
         self.save_error.map(|error| &**error)
+    }
+
+    /// How the run stands with its room, if it is in one. An `App` shows a progress bar and any trouble by
+    /// itself, unless the drawing code asks for it here.
+    pub fn connection(&self) -> Option<&'a Connection> {
+        self.reads.update(|reads| Reads {
+            connection: true,
+            ..reads
+        });
+        self.connection
+    }
+
+    /// The players at this machine: in a room those who have its seats, and otherwise all who have
+    /// bindings. The first plays with the bindings of player 1, the second with those of player 2.
+    pub fn local_players(&self) -> impl Iterator<Item = Player> + Clone + use<G> {
+        let seats = self.connection.map(|it| it.local);
+        seats
+            .unwrap_or_else(|| self.saved.bindings().players())
+            .iter()
     }
 
     /// How the run is doing.

@@ -52,6 +52,9 @@ impl Inbox {
         // A recording cannot tell worlds apart, so a pick in another world is dropped before it.
         let events = events.iter().map(|event| state.resolve_pick(*event));
         input.events.extend(events);
+        if state.input.seats.is_some() {
+            input.messages.push(Message::Offline);
+        }
         if !state.saved.is_same(&self.saved) {
             let saves = state.saved.saves_to(&self.saved);
             input.messages.extend(saves.map(Message::Save));

@@ -106,8 +106,7 @@ impl<G: Game> Journal<G> {
 
     /// Forgets every tick after `state`, and takes the user's input from there on.
     pub(super) fn branch(&mut self, state: &State<G>) {
-        let has_later_ticks = self.has_run(state.tick + 1);
-        if let Some(recorder) = self.recorder.as_mut().filter(|_| has_later_ticks) {
+        if let Some(recorder) = &mut self.recorder {
             recorder.back(state);
         }
         if let Some(history) = &mut self.history {
@@ -129,6 +128,22 @@ impl<G: Game> Journal<G> {
     pub(super) fn finish(&mut self, state: &State<G>) -> Result<()> {
         self.leave(state);
         self.recorder.take().map_or(Ok(()), RecordingWriter::finish)
+    }
+
+    /// Keeps the recording up to `state` whatever comes next, and gives a line that says where, if there
+    /// is anything to say.
+    #[cfg(feature = "online")]
+    pub(super) fn keep_recording(&mut self, state: &State<G>) -> String {
+        self.leave(state);
+        match self
+            .recorder
+            .as_ref()
+            .map_or(Ok(None), RecordingWriter::keep)
+        {
+            Ok(Some(path)) => format!("\nThe recording is in {}", path.display()),
+            Ok(None) => String::new(),
+            Err(why) => format!("\nThere is no recording: {why}"),
+        }
     }
 
     /// Ends the recording inside `tick`, and gives the error that says where it is.

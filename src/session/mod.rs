@@ -6,11 +6,15 @@
 
 mod checkpoint;
 mod determinism;
+mod in_room;
 mod inbox;
 mod journal;
+#[cfg(feature = "online")]
+mod online;
 mod play;
 mod present;
 mod release;
+mod rooms;
 mod seeking;
 mod simulation;
 mod source;
@@ -19,5 +23,6 @@ mod viewer_state;
 pub use checkpoint::Checkpoint;
 pub use determinism::check_determinism;
 pub(crate) use present::Session;
+pub(crate) use rooms::Pace;
 pub(crate) use seeking::Urgency;
 pub use simulation::Simulation;

@@ -10,8 +10,9 @@ use super::inbox::Inbox;
 use super::journal::Journal;
 use super::play::Play;
 use super::release::{Pass, Release};
+use super::rooms::Rooms;
 use super::viewer_state::ViewerState;
-use crate::control::{Control, Settings};
+use crate::control::{Connection, Control, Settings};
 use crate::error::{Error, Result, catch_panic};
 use crate::files::{Soundtrack, StoreWriter};
 use crate::input::{InputEvent, Message, Player, Rumble, Save, Saved};
@@ -37,6 +38,12 @@ pub(crate) struct Session<G: Game> {
     pub(super) prefetch_ticks: u32,
     pub(super) inbox: Inbox,
     pub(super) journal: Journal<G>,
+    /// `None` unless the game can play in a room.
+    pub(super) rooms: Option<Box<dyn Rooms<Self>>>,
+    /// Whether a frame has asked for a pause in a room, where that stops nothing.
+    pub(super) is_paused_alone: bool,
+    /// In a room, how many ticks the last one took to confirm, correct and predict.
+    pub steps: u32,
     pub(super) viewer: ViewerState,
     pub(super) store: Option<StoreWriter>,
     pub(super) soundtrack: Option<Soundtrack>,
@@ -57,6 +64,8 @@ pub(crate) struct Shown<G: Game> {
     pub rewinds: u64,
     /// Why the store cannot be written.
     pub save_error: Option<Arc<str>>,
+    /// `None` unless the run is in a room, or was when it ended.
+    pub connection: Option<Connection>,
     /// Whether something that a frame shows has changed outside a tick.
     pub has_news: bool,
 }
@@ -72,6 +81,9 @@ impl<G: Game> Session<G> {
             prefetch_ticks: 0,
             inbox: Inbox::new(state.saved.clone()),
             journal: Journal::new(),
+            rooms: None,
+            is_paused_alone: false,
+            steps: 0,
             viewer: ViewerState::default(),
             store: None,
             soundtrack: None,
@@ -84,6 +96,7 @@ impl<G: Game> Session<G> {
                 continuity: Continuity::default(),
                 rewinds: 0,
                 save_error: None,
+                connection: None,
                 has_news: false,
             },
             state,
@@ -96,6 +109,9 @@ impl<G: Game> Session<G> {
         self.clear_output();
         if self.has_ended {
             return Ok(());
+        }
+        if self.is_in_room() {
+            return self.tick_in_room(events);
         }
         self.keep_edits();
         if !dt.is_zero() {
@@ -175,7 +191,7 @@ impl<G: Game> Session<G> {
         Release::of(pass, history.is_some_and(|it| it.options.repeat_effects))
     }
 
-    fn show_tick(&mut self) -> Result<()> {
+    pub(super) fn show_tick(&mut self) -> Result<()> {
         let (state, shown) = (&self.state, &mut self.shown);
         let status = catch_panic(|| Ok(state.game.status()))?;
         shown.status_changed = status != shown.status;
@@ -193,7 +209,7 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    fn apply_game_controls(&mut self) -> Result<()> {
+    pub(super) fn apply_game_controls(&mut self) -> Result<()> {
         // A replay that waits at its end stays open, though the recorded game quit there.
         if self.waits_at_end && self.is_replay() {
             (self.output.controls).retain(|control| *control != Control::Quit);
@@ -230,6 +246,16 @@ impl<G: Game> Session<G> {
 
     /// Applies a valid control, if it is one of those that change the session itself.
     pub(crate) fn control(&mut self, control: Control) -> Result<()> {
+        if self.is_in_room() && control.bends_time() {
+            return Err(control.not_in_a_room());
+        }
+        if let Some(pauses) = control
+            .pauses(self.is_paused_alone)
+            .filter(|_| self.is_in_room())
+        {
+            self.is_paused_alone = pauses;
+            return Ok(());
+        }
         if control.needs_history() {
             self.travel(control)?;
         }
@@ -295,6 +321,7 @@ impl<G: Game> Session<G> {
     }
 
     pub(super) fn clear_output(&mut self) {
+        self.steps = 0;
         self.output.clear();
         self.shown.cues.end_last_tick();
     }
@@ -340,7 +367,7 @@ impl<G: Game> Session<G> {
     /// not add ticks to a paused run.
     pub(crate) fn takes_input(&self) -> bool {
         let is_inspected = self.viewer.is_open && self.play.is_stopped();
-        self.is_live() && !self.play.is_travelling() && !is_inspected
+        self.is_live() && !self.play.is_travelling() && !is_inspected && !self.waits_for_room()
     }
 
     pub(crate) fn commands_waiting(&self) -> usize {
@@ -364,6 +391,7 @@ impl<G: Game> Session<G> {
             && self.journal.input.events.is_empty()
             && self.journal.input.messages.is_empty()
             && self.is_live()
+            && !self.is_in_room()
     }
 
     /// The saved values that frames show: the player's, or in a replay the recording's.
@@ -381,7 +409,7 @@ impl<G: Game> Session<G> {
 
     /// Puts into `settings` those that the session owns.
     pub(crate) fn report_to(&self, settings: &mut Settings) {
-        settings.paused = self.play.is_paused();
+        settings.paused = self.play.is_paused() || self.is_paused_alone;
         settings.rewinding = self.play.is_rewinding();
         settings.tick_hz = self.state.world.tick_hz();
         settings.wait_at_end = self.waits_at_end;
@@ -390,13 +418,19 @@ impl<G: Game> Session<G> {
 
     /// The volumes, and the view from which sounds are heard.
     pub(crate) fn mix_settings(&self) -> MixSettings {
-        let (world, screen) = (&self.state.world, self.state.input.screen_size());
+        let connection = self.shown.connection.as_ref();
+        // No tick of a room knows the screen's size.
+        let devices = connection
+            .and(self.inbox.devices.as_ref())
+            .unwrap_or(&self.state.input);
+        let (world, screen) = (&self.state.world, devices.screen_size());
         let aspect = if screen.min_element() > 0.0 {
             screen.x / screen.y
         } else {
             16.0 / 9.0
         };
-        let view = world.view(Some(Player::ONE), aspect);
+        let player = connection.map_or(Some(Player::ONE), |it| it.local.iter().next());
+        let view = world.view(player, aspect);
         let listener = view.center().as_dvec2() + DVec2::from(world.origin());
         MixSettings::new(self.saved(), listener, view.size() / 2.0)
     }

@@ -1,5 +1,5 @@
 //! Which outputs of a tick count. A tick asks for the same things however often it runs; this table
-//! alone says which of them happen.
+//! alone says which of them happen. A room has a table of its own, in `online/effects.rs`.
 
 use crate::control::Control;
 use crate::sim::TickOutput;

@@ -82,8 +82,9 @@ impl<G: Game> Session<G> {
     }
 
     /// Stops rewinding, for a run whose driver is leaving. A seek is given up, unless a take-over
-    /// waits for it.
+    /// waits for it. A room is left.
     pub(crate) fn settle(&mut self) -> Result<()> {
+        self.end_rooms()?;
         if self.play.goal().is_some_and(|goal| goal.takes_over) {
             self.finish_seek()?;
         }
@@ -309,7 +310,7 @@ impl<G: Game> Session<G> {
     }
 
     /// Makes `state` the present, and leaves in the output what sets sound and speed right for it.
-    fn jump_to(&mut self, state: State<G>) {
+    pub(super) fn jump_to(&mut self, state: State<G>) {
         self.clear_output();
         self.skip_input(&[]);
         self.journal.leave(&self.state);

@@ -90,6 +90,11 @@ impl<G: Game> Simulation<G> {
         if let Some(event) = events.iter().find(|event| !event.is_finite()) {
             return Err(Error::invalid(format!("{event:?}"), "is not finite"));
         }
+        if self.session.is_in_room() {
+            let problem =
+                "needs a clock, so it cannot be stepped by hand; use a `Runner` or a `Harness`";
+            return Err(Error::invalid("a simulation in a room", problem));
+        }
         self.drop_sampled_cues();
         let before = self.ticks();
         self.session.tick(dt, events)?;
@@ -177,6 +182,7 @@ impl<G: Game> Simulation<G> {
             saved: self.session.saved(),
             load_error: None,
             save_error: shown.save_error.as_ref(),
+            connection: shown.connection.as_ref(),
             tick: state.tick,
             elapsed: self.elapsed,
             still: true,
@@ -224,6 +230,7 @@ impl<G: Game> Simulation<G> {
         }
         let replay = Replay::start(recording, &self.session.state)?;
         self.session.journal.source = Source::Recorded(Box::new(replay));
+        (self.session.rooms, self.session.shown.connection) = (None, None);
         self.session.inbox.messages.drain().for_each(drop);
         // What the recording holds down is not what the user does.
         self.session.inbox.devices = Some(Input::default());

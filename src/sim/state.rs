@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Game, StateHasher};
-use crate::id::Lineage;
+use crate::id::{BodyId, Lineage};
 use crate::input::{Input, InputEvent, Saved};
 use crate::memory::Census;
 use crate::sound::Loops;
@@ -61,13 +61,22 @@ impl<G: Game> State<G> {
 impl<G> State<G> {
     /// The same event, but a pick names a body of this world, or none if the world has no such body.
     pub(crate) fn resolve_pick(&self, event: InputEvent) -> InputEvent {
-        let InputEvent::Picked(Some(mut id)) = event else {
-            return event;
-        };
-        if id.lineage == Lineage::UNBOUND {
-            id = id.in_lineage(self.world.lineage());
+        match event {
+            InputEvent::Picked(body) => InputEvent::Picked(body_in(&self.world, body)),
+            other => other,
         }
-        InputEvent::Picked(self.world.contains(id).then_some(id))
+    }
+
+    /// Does the same for the pick of each seat.
+    pub(super) fn resolve_seats_picks(&mut self) {
+        for pick in self
+            .input
+            .seats
+            .iter_mut()
+            .flat_map(|seats| &mut seats.picks)
+        {
+            *pick = body_in(&self.world, *pick);
+        }
     }
 
     /// A clone, for code that does not know `G` to be `Clone`.
@@ -88,4 +97,12 @@ impl<G> State<G> {
         self.saved.count_shared(census);
         self.loops.count_shared(census);
     }
+}
+
+fn body_in(world: &World, picked: Option<BodyId>) -> Option<BodyId> {
+    let mut id = picked?;
+    if id.lineage == Lineage::UNBOUND {
+        id = id.in_lineage(world.lineage());
+    }
+    world.contains(id).then_some(id)
 }

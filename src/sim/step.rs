@@ -2,7 +2,7 @@
 
 use super::{Game, State, Tick, TickInput, TickOutput};
 use crate::control::Control;
-use crate::error::{Result, catch_panic};
+use crate::error::{Error, Result, catch_panic};
 use crate::input::{InputEvent, Message};
 
 /// Applies `input`, runs the game's rules and then the physics, and leaves in `output` what the
@@ -21,6 +21,7 @@ pub(crate) fn step<G: Game>(
     catch_panic(|| {
         apply_input(state, input)?;
         run_game(state, output)?;
+        check_online_rules(state, input)?;
         remember_output(state, output)?;
         state.world.step(state.dt)
     })
@@ -38,8 +39,12 @@ fn apply_input<G>(state: &mut State<G>, input: &TickInput) -> Result<()> {
             Message::Command(command) => state.input.commands.push(command.clone()),
             Message::Save(save) => _ = state.saved.set(save)?,
             Message::Reload(files) => state.input.reloaded = Some(files.clone()),
+            Message::Online(actions) => state.input.go_online(actions),
+            Message::Offline => state.input.seats = None,
+            Message::Seat(player, event) => state.input.apply_seat_event(*player, event),
         }
     }
+    state.resolve_seats_picks();
     state.input.bindings.clone_from(state.saved.bindings());
     Ok(())
 }
@@ -66,6 +71,22 @@ fn run_game<G: Game>(state: &mut State<G>, output: &mut TickOutput<G::Cue>) -> R
     state.is_cut = state.world.snapshot().epoch() != epoch;
     output.scratch = events;
     output.sounds.refused.take().map_or(Ok(()), Err)
+}
+
+/// Fails if an online tick did what would not come out the same on every machine.
+fn check_online_rules<G>(state: &State<G>, input: &TickInput) -> Result<()> {
+    let Some(seats) = &state.input.seats else {
+        return Ok(());
+    };
+    seats.check_reads()?;
+    if state.world.rate() != input.timing.rate {
+        let problem = format!(
+            "cannot change in a room; give every world of the game the first one's {} Hz",
+            input.timing.rate.hz()
+        );
+        return Err(Error::invalid("the tick rate", problem));
+    }
+    Ok(())
 }
 
 /// Some outputs hold until a later tick changes them. Those are part of the state too.

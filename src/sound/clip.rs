@@ -107,6 +107,13 @@ impl Sound {
         Ok(frames)
     }
 
+    /// Whether it sounds like `other`. A tick that runs again may make its sounds anew.
+    #[cfg(feature = "online")]
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let is_as_long = (self.rate, self.frames) == (other.rate, other.frames);
+        is_as_long && (Arc::ptr_eq(&self.head, &other.head) || self.head == other.head)
+    }
+
     /// This sound, followed by `tail`, which makes it `frames` long.
     #[cfg(feature = "sound")]
     pub(crate) fn with_tail(self, tail: Tail, tail_bytes: usize, frames: u64) -> Self {

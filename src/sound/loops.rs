@@ -87,6 +87,22 @@ impl Loops {
         }
     }
 
+    /// The same voices under other ids.
+    #[cfg(feature = "online")]
+    pub(super) fn renamed(&self, mut rename: impl FnMut(VoiceId) -> VoiceId) -> Self {
+        let mut loops = self.clone();
+        loops
+            .voices
+            .iter_mut()
+            .for_each(|voice| voice.id = rename(voice.id));
+        loops
+    }
+
+    #[cfg(feature = "online")]
+    pub(super) fn has(&self, id: VoiceId) -> bool {
+        self.find(id).is_some()
+    }
+
     fn find(&self, id: VoiceId) -> Option<&Tracked> {
         self.voices.iter().find(|voice| voice.id == id)
     }

@@ -14,6 +14,8 @@ mod device;
 #[cfg(feature = "sound")]
 mod device_mixer;
 mod loops;
+#[cfg(feature = "online")]
+mod matcher;
 mod mixer;
 mod order;
 #[cfg(feature = "sound")]
@@ -43,6 +45,8 @@ pub(crate) use clip::{Chunks, RATES};
 #[cfg(all(feature = "sound", not(web)))]
 use desktop as output;
 pub(crate) use loops::Loops;
+#[cfg(feature = "online")]
+pub(crate) use matcher::SoundMatcher;
 pub(crate) use mixer::Mixer;
 pub use order::{Bus, Voice, VoiceId};
 pub(crate) use order::{MixSettings, Order, Orders};

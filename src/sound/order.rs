@@ -45,7 +45,7 @@ impl Bus {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct VoiceId {
     pub(super) tick: u64,
-    index: usize,
+    pub(super) index: usize,
 }
 
 /// All that affects every voice.

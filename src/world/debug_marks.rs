@@ -13,6 +13,11 @@ impl World {
         }
     }
 
+    #[cfg(feature = "online")]
+    pub(crate) fn is_debugged(&self) -> bool {
+        self.debug
+    }
+
     pub(super) fn update_debug_marks(&mut self) {
         let mut debug_marks = std::mem::take(&mut self.writer.snapshot.debug_marks);
         debug_marks.clear();

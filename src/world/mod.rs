@@ -6,6 +6,8 @@
 mod body;
 mod camera;
 mod character;
+#[cfg(feature = "online")]
+pub(crate) mod checksum;
 mod collider;
 mod contact;
 mod debug_marks;

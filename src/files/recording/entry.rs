@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::header::MAX_ATTACHMENTS;
 use crate::files::value;
 use crate::id::{BodyId, Lineage};
-use crate::input::{Command, InputEvent, Message, Player};
+use crate::input::{ActionNames, Command, InputEvent, Message, PackedAction, Player, SeatEvent};
 use crate::math::{Vec2, vec2};
 use crate::sim::LONGEST_DT;
 use crate::time::Rate;
@@ -32,6 +32,14 @@ pub(super) enum Entry {
     Digest(u64),
     /// The game's own state. It follows a `Hash` or a `Digest`.
     Game(u64),
+    /// The checksums of the world apart from its bodies, and of the game, after some earlier tick.
+    Sums {
+        tick: u64,
+        world: u64,
+        game: u64,
+    },
+    /// That of one body, after the tick of the last `Sums`.
+    BodySum(BodyId, u64),
     /// The run went back to this tick, and those after it no longer count.
     Back(u64),
     End,
@@ -49,12 +57,20 @@ impl fmt::Display for Entry {
                 Message::Command(command) => write_command(f, "command", command),
                 Message::Save(save) => write_command(f, "save", save),
                 Message::Reload(files) => Self::Reload(files.list.len()).fmt(f),
+                Message::Online(actions) => write!(f, "online {}", serde_json::json!(&**actions)),
+                Message::Offline => f.write_str("offline"),
+                Message::Seat(player, event) => {
+                    write!(f, "seat {player} ")?;
+                    write_seat_event(f, event)
+                }
             },
             Self::Reload(count) => write!(f, "reload {count}"),
             Self::Tick(number) => write!(f, "tick {number}"),
             Self::Hash(hash) => write!(f, "hash {hash:016x}"),
             Self::Digest(digest) => write!(f, "digest {digest:016x}"),
             Self::Game(hash) => write!(f, "game {hash:016x}"),
+            Self::Sums { tick, world, game } => write!(f, "sums {tick} {world:016x} {game:016x}"),
+            Self::BodySum(id, sum) => write!(f, "body {sum:016x} {} {}", id.slot, id.generation),
             Self::Back(number) => write!(f, "back {number}"),
             Self::End => f.write_str("end"),
             Self::Failed => f.write_str("failed"),
@@ -65,6 +81,20 @@ impl fmt::Display for Entry {
 fn write_command(f: &mut fmt::Formatter<'_>, word: &str, command: &Command) -> fmt::Result {
     let json = serde_json::json!([&*command.name, value::to_json(&command.value)]);
     write!(f, "{word} {json}")
+}
+
+fn write_seat_event(f: &mut fmt::Formatter<'_>, event: &SeatEvent) -> fmt::Result {
+    match event {
+        SeatEvent::Joined => f.write_str("joined"),
+        SeatEvent::Left => f.write_str("left"),
+        SeatEvent::Away => f.write_str("away"),
+        SeatEvent::Action(index, state) => {
+            write!(f, "action {index} {} {}", state.flags, state.level)
+        }
+        SeatEvent::Pointer(at) => write_event(f, InputEvent::Pointer(*at)),
+        SeatEvent::Picked(body) => write_event(f, InputEvent::Picked(*body)),
+        SeatEvent::Command(command) => write_command(f, "command", command),
+    }
 }
 
 fn write_event(f: &mut fmt::Formatter<'_>, event: InputEvent) -> fmt::Result {
@@ -94,7 +124,7 @@ impl Entry {
     pub(super) fn is_press(&self) -> bool {
         match self {
             Self::Event(event) => event.is_press(),
-            Self::Message(message) => !matches!(message, Message::Save(_)),
+            Self::Message(message) => message.is_press(),
             Self::Reload(_) => true,
             _ => false,
         }
@@ -119,14 +149,34 @@ impl Entry {
             }
             ("tick", _) => Self::Tick(value.parse().ok()?),
             ("back", _) => Self::Back(value.parse().ok()?),
-            ("hash", _) => Self::Hash(u64::from_str_radix(value, 16).ok()?),
-            ("digest", _) => Self::Digest(u64::from_str_radix(value, 16).ok()?),
-            ("game", _) => Self::Game(u64::from_str_radix(value, 16).ok()?),
+            ("hash", _) => Self::Hash(hex(value)?),
+            ("digest", _) => Self::Digest(hex(value)?),
+            ("game", _) => Self::Game(hex(value)?),
             ("command", _) => Self::Message(Message::Command(parse_command(value)?)),
             ("save", _) => Self::Message(Message::Save(parse_command(value)?)),
             ("reload", _) => {
                 let count = value.parse().ok();
                 Self::Reload(count.filter(|count| (1..=MAX_ATTACHMENTS).contains(count))?)
+            }
+            ("online", _) => Self::Message(Message::Online(parse_actions(value)?)),
+            ("offline", "") => Self::Message(Message::Offline),
+            ("seat", _) => {
+                let (seat, event) = value.split_once(' ')?;
+                let player = Player::new(seat.parse().ok()?)?;
+                Self::Message(Message::Seat(player, parse_seat_event(event)?))
+            }
+            ("sums", _) => {
+                let (tick, sums) = value.split_once(' ')?;
+                let (world, game) = sums.split_once(' ')?;
+                Self::Sums {
+                    tick: tick.parse().ok()?,
+                    world: hex(world)?,
+                    game: hex(game)?,
+                }
+            }
+            ("body", _) => {
+                let (sum, id) = value.split_once(' ')?;
+                Self::BodySum(BodyId::new(pair(id)?, Lineage::UNBOUND), hex(sum)?)
             }
             ("end", "") => Self::End,
             ("failed", "") => Self::Failed,
@@ -138,6 +188,31 @@ impl Entry {
 fn parse_command(json: &str) -> Option<Command> {
     let (name, json): (String, serde_json::Value) = serde_json::from_str(json).ok()?;
     Command::new(&name, value::from_json(&json)?).ok()
+}
+
+fn parse_actions(json: &str) -> Option<ActionNames> {
+    let names: Vec<Box<str>> = serde_json::from_str(json).ok()?;
+    (names.len() <= usize::from(u8::MAX)).then(|| names.into())
+}
+
+fn parse_seat_event(text: &str) -> Option<SeatEvent> {
+    let (word, value) = text.split_once(' ').unwrap_or((text, ""));
+    Some(match (word, value) {
+        ("joined", "") => SeatEvent::Joined,
+        ("left", "") => SeatEvent::Left,
+        ("away", "") => SeatEvent::Away,
+        ("action", _) => {
+            let (index, state) = value.split_once(' ')?;
+            let (flags, level) = pair(state)?;
+            SeatEvent::Action(index.parse().ok()?, PackedAction::new(flags, level)?)
+        }
+        ("command", _) => SeatEvent::Command(parse_command(value)?),
+        _ => match parse_event(word, value).filter(|event| event.is_finite())? {
+            InputEvent::Pointer(at) => SeatEvent::Pointer(at),
+            InputEvent::Picked(body) => SeatEvent::Picked(body),
+            _ => return None,
+        },
+    })
 }
 
 fn parse_event(word: &str, value: &str) -> Option<InputEvent> {
@@ -177,4 +252,8 @@ fn pair<A: FromStr, B: FromStr>(value: &str) -> Option<(A, B)> {
 
 fn vector(value: &str) -> Option<Vec2> {
     pair(value).map(|(x, y)| vec2(x, y))
+}
+
+fn hex(value: &str) -> Option<u64> {
+    u64::from_str_radix(value, 16).ok()
 }

@@ -3,6 +3,7 @@
 //! A recording only grows at its end, so any beginning of one is a recording too.
 //! `docs/file-formats.md` is the reference.
 
+mod difference;
 mod digest;
 mod entry;
 mod header;
@@ -13,6 +14,7 @@ mod reload;
 mod replay;
 mod writer;
 
+pub use difference::Difference;
 pub use reader::Recording;
 pub use recorder::Recorder;
 pub(crate) use replay::Replay;

@@ -29,7 +29,7 @@ pub(super) struct Queue {
 /// Bytes that refuse to grow past a limit.
 pub(super) struct BoundedText {
     pub bytes: Vec<u8>,
-    limit: usize,
+    pub limit: usize,
 }
 
 impl Queue {

@@ -218,11 +218,17 @@ impl Summary {
             Entry::Dt(_) => self.has_dt = true,
             Entry::Event(_) | Entry::Message(_) | Entry::Reload(_) => {}
             Entry::Tick(number) => self.advance(number)?,
-            Entry::Hash(_) | Entry::Digest(_) | Entry::Game(_) if self.tick_is_open => {
+            Entry::Hash(_)
+            | Entry::Digest(_)
+            | Entry::Game(_)
+            | Entry::Sums { .. }
+            | Entry::BodySum(..)
+                if self.tick_is_open =>
+            {
                 return Err("a hash must follow its tick".to_owned());
             }
             Entry::Hash(_) | Entry::Digest(_) => self.last_hashed_tick = self.ticks,
-            Entry::Game(_) => {}
+            Entry::Game(_) | Entry::Sums { .. } | Entry::BodySum(..) => {}
             Entry::Back(number) if number >= self.ticks || self.tick_is_open => {
                 let ticks = self.ticks;
                 return Err(format!(

@@ -65,7 +65,7 @@ impl Recorder {
     /// [`Error::Tick`] then says where it is.
     ///
     /// It holds 24 MB of input, which is over an hour of a moving pointer at 60 Hz. A run with
-    /// more leaves no file, and the error says so.
+    /// more leaves no file, and the error says so. In a room it holds 256 MB.
     pub fn on_failure() -> Self {
         Self {
             file: None,

@@ -23,7 +23,7 @@ use crate::files::disk;
 use crate::files::lock::ExclusiveFile;
 use crate::sim::{Game, State, TickInput, TickTiming};
 
-const TICKS_PER_HASH: u64 = 30;
+pub(super) const TICKS_PER_HASH: u64 = 30;
 /// While a larger world runs, it gets digests in place of hashes.
 const MOST_BODIES_HASHED: usize = 1024;
 const FLUSH_EVERY: Duration = Duration::from_millis(250);
@@ -42,6 +42,8 @@ pub(crate) struct RecordingWriter {
     attachments: Attachments,
     /// That of the last tick. Only a change is recorded.
     timing: Option<TickTiming>,
+    /// The number of that tick.
+    last_tick: u64,
     /// Whether the last tick has ended, and has no hash yet.
     is_unchecked: bool,
     digest: Digest,
@@ -62,6 +64,7 @@ impl RecordingWriter {
             thread: None,
             attachments,
             timing: None,
+            last_tick: 0,
             is_unchecked: false,
             digest: Digest::default(),
         };
@@ -137,9 +140,9 @@ impl RecordingWriter {
         Ok(Some(path))
     }
 
-    fn write_failed_run(&self, folder: &Path) -> io::Result<PathBuf> {
-        let (file, path) = disk::create_unique(folder, "tickframe-failure", "tfr")?;
-        let written = self.write_whole(file);
+    fn write_new_file(&self, folder: &Path, name: &str, ending: &[u8]) -> io::Result<PathBuf> {
+        let (file, path) = disk::create_unique(folder, name, "tfr")?;
+        let written = self.write_whole(file, ending);
         if written.is_err() {
             // It would not lead to the failure. The first error is the one to report.
             std::fs::remove_file(&path).ok();
@@ -147,9 +150,10 @@ impl RecordingWriter {
         written.map(|()| path)
     }
 
-    fn write_whole(&self, file: File) -> io::Result<()> {
+    fn write_whole(&self, file: File, ending: &[u8]) -> io::Result<()> {
         let mut out = BufWriter::new(file);
         self.queue.lock().write(&mut out, &self.attachments)?;
+        out.write_all(ending)?;
         out.flush()
     }
 
@@ -158,7 +162,7 @@ impl RecordingWriter {
         {
             self.queue.lock().is_in_tick = true;
         }
-        self.is_unchecked = false;
+        (self.last_tick, self.is_unchecked) = (tick, false);
         let timing = input.timing;
         let last = self.timing.replace(timing);
         let new_rate = last.is_none_or(|last| last.rate != timing.rate);
@@ -195,8 +199,11 @@ impl RecordingWriter {
         self.add_hashes(digest, state);
     }
 
-    /// The run has gone back to `state`, and the ticks after it no longer count.
+    /// The run has gone back to `state`, and any ticks after it no longer count.
     pub(crate) fn back<G: Game>(&mut self, state: &State<G>) {
+        if std::mem::replace(&mut self.last_tick, state.tick) == state.tick {
+            return;
+        }
         (self.timing, self.is_unchecked) = (None, false);
         self.add([Entry::Back(state.tick)]);
         self.add_hashes(None, state);
@@ -207,6 +214,43 @@ impl RecordingWriter {
         if mem::take(&mut self.is_unchecked) {
             self.add_hashes(None, state);
         }
+    }
+
+    /// Lets a recording in memory grow to hold the input of all of a room's players, for hours.
+    #[cfg(feature = "online")]
+    pub(crate) fn make_room_for_players(&self) {
+        let limit = &mut self.queue.lock().text.limit;
+        *limit = (*limit).max(MOST_UNWRITTEN / 2);
+    }
+
+    /// Adds the checksums of an earlier `tick`.
+    #[cfg(feature = "online")]
+    pub(crate) fn add_sums(&self, tick: u64, sums: &crate::world::checksum::Checksums, game: u64) {
+        let bodies = sums
+            .bodies
+            .iter()
+            .map(|(body, sum)| Entry::BodySum(*body, *sum));
+        self.add(
+            [Entry::Sums {
+                tick,
+                world: sums.rest,
+                game,
+            }]
+            .into_iter()
+            .chain(bodies),
+        );
+    }
+
+    /// Makes sure that the run so far outlasts the process, and gives its file. The recording goes on.
+    #[cfg(feature = "online")]
+    pub(crate) fn keep(&self) -> Result<Option<PathBuf>> {
+        if let Some((_, path)) = &self.thread {
+            return Ok(Some(path.clone()));
+        }
+        self.queue.lock().close_tick();
+        #[cfg(web)]
+        crate::page::download_recording();
+        self.write_from_memory("tickframe-room", b"end\n")
     }
 
     pub(crate) fn finish(mut self) -> Result<()> {
@@ -224,6 +268,11 @@ impl RecordingWriter {
         if self.thread.is_some() {
             return self.close();
         }
+        self.write_from_memory("tickframe-failure", b"")
+    }
+
+    /// Writes a recording that has no file to the temporary folder, with `ending` after it.
+    fn write_from_memory(&self, name: &str, ending: &[u8]) -> Result<Option<PathBuf>> {
         if self.queue.lock().overflowed {
             let problem = "had too much input to keep in memory; record it to a file";
             return Err(Error::invalid("the run", problem));
@@ -232,7 +281,7 @@ impl RecordingWriter {
             return Ok(None);
         }
         let folder = std::env::temp_dir();
-        let written = self.write_failed_run(&folder);
+        let written = self.write_new_file(&folder, name, ending);
         written.map(Some).map_err(|why| Error::write(&folder, why))
     }
 }

@@ -44,7 +44,7 @@ impl Entries {
     }
 
     pub(super) fn apply(&mut self, save: &Save) {
-        let Command { name, value } = &save.entry;
+        let Command { name, value, .. } = &save.entry;
         let old = self.0.get(&**name).and_then(value::from_json);
         if *value == Value::None {
             self.0.remove(&**name);
