@@ -2,6 +2,8 @@
 
 mod boundary;
 mod by_hand;
+#[cfg(feature = "online")]
+mod online;
 mod rewind;
 mod sound;
 mod warnings;
