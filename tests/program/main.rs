@@ -10,6 +10,8 @@ mod desktop;
 mod pile;
 mod replay;
 #[cfg(target_os = "linux")]
+mod room;
+#[cfg(target_os = "linux")]
 mod sandbox;
 mod support;
 #[cfg(target_os = "linux")]

@@ -1,6 +1,7 @@
 //! The command line. Scripts depend on these names.
 
 use std::fmt::Display;
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -8,7 +9,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Parser, Subcommand};
-use tickframe::{Delay, Link, Loop, Smoothing};
+use tickframe::{Delay, Link, Loop, RoomUrl, Smoothing};
 
 use crate::load::Load;
 use crate::scenes::MOST_BODIES;
@@ -27,6 +28,8 @@ Examples:
   tickframe sim my-scene.json --ticks 600 --track bodies.csv --gif run.gif
   tickframe replay run.tfr
   tickframe replay run.tfr --window --from 4300   inspect one tick
+  tickframe relay                            let others play with you, and then:
+  tickframe pile --room ws://127.0.0.1:7420/friday
 
 Keys: Space pauses, . steps, R restarts, F9 opens the viewer, H opens the HUD, Esc quits. The HUD
 lists the rest.";
@@ -45,6 +48,9 @@ pub struct Args {
     /// Load the scene file or the map again whenever it, or a file that it names, is saved
     #[arg(long)]
     pub watch: bool,
+    /// Play with others in this room, such as ws://127.0.0.1:7420/friday. The first to arrive opens it
+    #[arg(long, value_name = "URL", conflicts_with = "watch")]
+    pub room: Option<RoomUrl>,
     #[command(flatten)]
     pub window: WindowArgs,
 }
@@ -57,6 +63,22 @@ pub enum Command {
     Replay(ReplayArgs),
     /// Name the built-in scenes
     List,
+    /// Run a relay, in whose rooms any game can be played, and print its address
+    Relay(RelayArgs),
+    /// Name the first tick and body in which two recordings of one room differ
+    Compare {
+        /// One machine's recording
+        first: PathBuf,
+        /// Another's
+        second: PathBuf,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+pub struct RelayArgs {
+    /// Where to listen. 0.0.0.0 lets other machines in, and port 0 takes a free one
+    #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:7420", value_parser = address)]
+    pub listen: SocketAddr,
 }
 
 #[derive(Debug, clap::Args)]
@@ -288,6 +310,15 @@ fn within<T: FromStr + PartialOrd + Display>(
 
 fn rate(text: &str) -> Result<f64, String> {
     within(text, 0.1..=10_000.0)
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let found = text
+        .trim()
+        .to_socket_addrs()
+        .ok()
+        .and_then(|mut all| all.next());
+    found.ok_or_else(|| "expected an address and a port, such as 127.0.0.1:7420".to_owned())
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

@@ -4,6 +4,7 @@ use tickframe::Settings;
 use tickframe::prelude::*;
 
 use crate::args::{Choices, DELAYS, LOOPS, SMOOTHINGS};
+use crate::player::Player;
 use crate::scenes::Lesson;
 
 pub const HELP: &str = "\
@@ -19,8 +20,11 @@ const TICK_RATES: &[f64] = &[1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0, 240.0
 const FRAME_RATES: &[f64] = &[15.0, 30.0, 60.0, 144.0];
 
 /// What stands in for the HUD until that is opened.
-pub fn draw_hint<G: Game<Status = Lesson>>(frame: &Frame<G>) {
-    let text = match (frame.settings().paused, frame.status()) {
+pub fn draw_hint(frame: &Frame<Player>, is_in_room: bool) {
+    let text = match (frame.settings().paused, &frame.status().lesson) {
+        _ if is_in_room => {
+            "Drag to throw, right click to add\nR restarts for everyone  H shows more"
+        }
         (true, _) => "Paused. Space resumes, . steps\nR restarts  F9 rewinds  H shows more",
         (_, Lesson::None) => {
             "Drag to throw, right click to add\nSpace pauses  R restarts  H shows more"
@@ -36,10 +40,20 @@ pub fn draw_hint<G: Game<Status = Lesson>>(frame: &Frame<G>) {
     frame.screen().text(text, Vec2::splat(6.0), &style);
 }
 
-pub fn handle<G: Game>(frame: &Frame<G>) -> tickframe::Result<()> {
+pub fn handle<G: Game>(frame: &Frame<G>, is_in_room: bool) -> tickframe::Result<()> {
     let bindings = bindings(frame.settings()).into_iter();
+    let bindings = bindings.filter(|(_, control)| !(is_in_room && changes_time(*control)));
     let mut pressed = bindings.filter(|(key, _)| frame.input().pressed(*key));
     pressed.try_for_each(|(_, control)| frame.control(control))
+}
+
+/// A room's time is everyone's.
+fn changes_time(control: Control) -> bool {
+    use Control::*;
+    matches!(
+        control,
+        TogglePause | Step | Loop(_) | TickHz(_) | TimeScale(_)
+    )
 }
 
 fn bindings(now: &Settings) -> [(Key, Control); 16] {

@@ -1,12 +1,20 @@
 //! The wheel zooms and a drag of empty space pans, so that a large scene or map can be
 //! looked at closely.
+//!
+//! Offline a tick reads both itself. A room's ticks know no wheel and no screen, so there the frame
+//! sends them as commands, and each player has a camera of their own.
 
-use tickframe::portable;
 use tickframe::prelude::*;
+use tickframe::{Player, Value, portable};
+
+use crate::hand;
 
 const ZOOM_A_NOTCH: f32 = 1.25;
 /// The least and the most metres from the top of the view to its bottom.
 const HEIGHTS: (f32, f32) = (0.01, 100_000.0);
+/// The commands: how many metres the pointer was dragged, and how many notches the wheel turned.
+const PAN: &str = "pan";
+const ZOOM: &str = "zoom";
 
 #[derive(Clone, Debug, Default)]
 pub struct LookAround {
@@ -16,24 +24,67 @@ pub struct LookAround {
 }
 
 impl LookAround {
-    pub fn tick(&mut self, tick: &mut Tick) {
+    pub fn tick_offline(&mut self, tick: &mut Tick) {
         let (input, before) = (tick.input, tick.world.camera());
         let mut camera = before;
         if let Some(from) = self.dragged_from {
             let metres_a_pixel = (camera.size / input.screen_size()).max_element();
-            let pulled = (input.screen_pointer() - from) * vec2(-1.0, 1.0) * metres_a_pixel;
-            camera = camera.pan(Vec2::from_angle(camera.angle).rotate(pulled));
+            camera = pan(
+                camera,
+                (input.screen_pointer() - from) * vec2(-1.0, 1.0) * metres_a_pixel,
+            );
         }
         let is_panning = input.button_held(Button::Left) && tick.world.grabbed().is_none();
         self.dragged_from = is_panning.then(|| input.screen_pointer());
         if input.wheel().y != 0.0 {
-            let height = camera.size.y / portable::powf(ZOOM_A_NOTCH, input.wheel().y);
-            let factor = camera.size.y / height.clamp(HEIGHTS.0, HEIGHTS.1);
-            camera = camera.zoom(factor, input.pointer());
+            camera = zoom(camera, input.wheel().y, input.pointer());
         }
         if camera != before {
             // At the edge of the world's range the view just stays where it is.
             tick.world.set_camera(camera).ok();
         }
     }
+
+    /// The frame's part in a room.
+    pub fn send<G: Game>(&mut self, frame: &Frame<G>) -> tickframe::Result<()> {
+        let input = frame.input();
+        let now = input
+            .button_held(Button::Left)
+            .then(|| input.screen_pointer());
+        if let Some((from, to)) = self.dragged_from.zip(now).filter(|(from, to)| from != to) {
+            frame.command(PAN, (to - from) * vec2(-1.0, 1.0) / frame.view().scale())?;
+        }
+        self.dragged_from = now;
+        if input.wheel().y != 0.0 {
+            frame.command(ZOOM, input.wheel().y)?;
+        }
+        Ok(())
+    }
+}
+
+/// The tick's part in a room.
+pub fn tick_online(tick: &mut Tick, player: Player) -> tickframe::Result<()> {
+    let (input, is_panning) = (tick.input, hand::is_empty_drag(tick, player)?);
+    for command in input.commands().iter().filter(|it| it.player == player) {
+        let camera = tick.world.camera_of(player);
+        let camera = match (&*command.name, &command.value) {
+            (PAN, Value::Point(pulled)) if is_panning => pan(camera, *pulled),
+            (ZOOM, Value::Number(notches)) => {
+                zoom(camera, *notches as f32, input.pointer_of(player))
+            }
+            _ => continue,
+        };
+        tick.world.set_camera_for(player, camera).ok();
+    }
+    Ok(())
+}
+
+/// `pulled` is along the axes of the view.
+fn pan(camera: Camera, pulled: Vec2) -> Camera {
+    camera.pan(Vec2::from_angle(camera.angle).rotate(pulled))
+}
+
+fn zoom(camera: Camera, notches: f32, around: Vec2) -> Camera {
+    let height = camera.size.y / portable::powf(ZOOM_A_NOTCH, notches);
+    camera.zoom(camera.size.y / height.clamp(HEIGHTS.0, HEIGHTS.1), around)
 }

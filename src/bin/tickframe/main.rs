@@ -12,8 +12,10 @@ mod look_around;
 mod output;
 mod picture;
 mod player;
+mod room;
 mod scenes;
 mod source;
+mod view;
 mod windowed;
 
 use std::process::ExitCode;
@@ -35,6 +37,8 @@ fn run(args: Args) -> Outcome<()> {
         Some(Command::Sim(sim)) => headless::simulate(sim),
         Some(Command::Replay(args)) => replay(args),
         Some(Command::List) => output::print_scenes(),
+        Some(Command::Relay(args)) => room::relay(args),
+        Some(Command::Compare { first, second }) => room::compare(first, second),
     }
 }
 

@@ -167,7 +167,7 @@ fn report_json(report: &Report) -> serde_json::Value {
     let ms = |time: Duration| time.as_nanos() as f64 / 1e6;
     let spread = |times: Percentiles| serde_json::json!({"p50": ms(times.p50), "p99": ms(times.p99), "max": ms(times.max)});
     let (stats, uneven) = (report.stats, report.uneven_frames);
-    serde_json::json!({
+    let mut json = serde_json::json!({
         "seconds": report.duration.as_secs_f64(),
         "ticks": report.ticks,
         "frames": report.frames,
@@ -186,7 +186,18 @@ fn report_json(report: &Report) -> serde_json::Value {
             "frame_slow": uneven.frame_slow,
             "woke_late": uneven.woke_late,
         },
-    })
+    });
+    if let Some(online) = &report.online {
+        json["online"] = serde_json::json!({
+            "rollbacks": online.rollbacks,
+            "ticks_rerun": online.ticks_rerun,
+            "round_trip_ms": ms(online.round_trip),
+            "bytes_sent": online.bytes_sent,
+            "stalls": online.stalls,
+            "desync": online.desync.is_some(),
+        });
+    }
+    json
 }
 
 fn hex(hash: u64) -> String {
@@ -198,7 +209,7 @@ pub fn cannot_write(path: &Path, cause: &io::Error) -> String {
 }
 
 /// A reader that has closed the pipe, as `head` does, has all that it wanted.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome<()> {
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Exit::failed(format_args!(

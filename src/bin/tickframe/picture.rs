@@ -6,12 +6,12 @@ use tickframe::prelude::*;
 use crate::args::Size;
 use crate::exit::{Exit, Outcome};
 use crate::player::Player;
-use crate::scenes::LessonView;
 use crate::source::Source;
+use crate::view::View;
 
 pub struct Painter {
     renderer: Renderer,
-    view: LessonView,
+    view: View,
     size: Size,
 }
 
@@ -19,7 +19,7 @@ impl Painter {
     pub fn new(size: Size) -> Self {
         Self {
             renderer: Renderer::new().parallax(false),
-            view: LessonView::default(),
+            view: View::default(),
             size,
         }
     }

@@ -4,14 +4,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Files, MapOptions};
+use tickframe::{Bindings, Files, MapOptions};
 
-use crate::hand::Hand;
+use crate::hand::{self, Pointers};
 use crate::load::Load;
-use crate::look_around::LookAround;
+use crate::look_around::{self, LookAround};
 use crate::output::JointNumbers;
 use crate::scenes::Lesson;
 use crate::source::Source;
+
+const RESTART: &str = "restart";
+
+/// What frames draw besides the bodies.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Status {
+    pub lesson: Lesson,
+    pub pointers: Pointers,
+}
 
 /// What R goes back to.
 #[derive(Clone, Debug)]
@@ -31,7 +40,8 @@ pub struct Player {
     reopening: Arc<(MapOptions, Option<f64>)>,
     joint_numbers: Arc<JointNumbers>,
     load: Option<Load>,
-    hand: Hand,
+    has_hand: bool,
+    pointers: Pointers,
     look_around: LookAround,
     elapsed: Duration,
 }
@@ -53,9 +63,8 @@ impl Player {
             joint_numbers: Arc::new(JointNumbers::of(&source.world)),
             start: None,
             load: None,
-            hand: Hand {
-                is_on: source.has_hand(),
-            },
+            has_hand: source.has_hand(),
+            pointers: Pointers::default(),
             look_around: LookAround::default(),
             elapsed: Duration::ZERO,
         }
@@ -77,6 +86,19 @@ impl Player {
         tick_hz.map_or(Ok(()), |hz| world.set_tick_hz(hz))
     }
 
+    fn play(&mut self, tick: &mut Tick, player: tickframe::Player) -> tickframe::Result<()> {
+        if self.has_hand {
+            hand::tick(tick, player)?;
+        }
+        if tick.is_online() {
+            self.pointers[player.index()] = Some(tick.input.pointer_of(player));
+            look_around::tick_online(tick, player)
+        } else {
+            self.look_around.tick_offline(tick);
+            Ok(())
+        }
+    }
+
     fn restart(&mut self, world: &mut World) -> tickframe::Result<()> {
         let tick_hz = world.tick_hz();
         match self.start.clone() {
@@ -93,7 +115,7 @@ impl Player {
 }
 
 impl Game for Player {
-    type Status = Lesson;
+    type Status = Status;
     type Cue = ();
 
     fn tick(&mut self, tick: &mut Tick) -> tickframe::Result<()> {
@@ -106,18 +128,31 @@ impl Game for Player {
             let view = Some(tick.world.camera()).filter(|camera| camera.follow.is_none());
             self.start = Some(Start::Saved(files.clone(), view));
         }
-        if tick.input.pressed(Key::R) {
-            self.restart(tick.world)?;
+        self.pointers = Pointers::default();
+        for player in tick.players() {
+            if tick.input.action_of(player, RESTART)?.pressed {
+                self.restart(tick.world)?;
+            }
+            if self.lesson == Lesson::None {
+                self.play(tick, player)?;
+            }
         }
-        if self.lesson == Lesson::None {
-            self.hand.tick(tick);
-            self.look_around.tick(tick);
+        for player in tick.left() {
+            tick.world.release_for(player);
+            tick.world.cut_camera_for(player, tick.world.camera())?;
         }
         self.lesson.tick(tick);
         Ok(())
     }
 
-    fn status(&self) -> Lesson {
-        self.lesson.clone()
+    fn status(&self) -> Status {
+        Status {
+            lesson: self.lesson.clone(),
+            pointers: self.pointers,
+        }
+    }
+
+    fn bindings(&self) -> Bindings {
+        hand::bindings().bind(RESTART, Key::R)
     }
 }

@@ -12,7 +12,7 @@ use crate::args::SceneArgs;
 use crate::exit::{self, Exit, Outcome};
 use crate::scenes::{self, Lesson, Recipe};
 
-const SOURCE: &str = "source";
+pub const SOURCE: &str = "source";
 const SCENE_FILE: &str = "scene";
 const MAP_FILE_PREFIX: &str = "map/";
 /// Of a scene or a map, in bytes.

@@ -3,14 +3,15 @@
 use std::sync::mpsc;
 
 use tickframe::prelude::*;
-use tickframe::{Recording, Report, Rewind, Setup, Watcher};
+use tickframe::{Loop, Online, Recording, Report, Rewind, RoomUrl, Setup, Watcher};
 
 use crate::args::{Args, Size, WindowArgs};
 use crate::exit::{Exit, Outcome};
 use crate::interrupt::on_interrupt;
+use crate::look_around::LookAround;
 use crate::player::Player;
-use crate::scenes::LessonView;
 use crate::source::Source;
+use crate::view::View;
 use crate::{keys, output};
 
 pub fn play(args: &Args) -> Outcome<()> {
@@ -20,13 +21,27 @@ pub fn play(args: &Args) -> Outcome<()> {
             "--watch needs a scene file or a map, not a built-in scene",
         ));
     }
+    if args.room.is_some() && !matches!(window.run_loop, Loop::Threaded | Loop::Fixed) {
+        return Err(Exit::refused("--room needs the threaded or the fixed loop"));
+    }
+    if args.room.is_some() && !(1.0..=240.0).contains(&source.world.tick_hz()) {
+        return Err(Exit::refused("--room needs a tick rate from 1 to 240"));
+    }
     let record = args.scene.record.as_deref();
     let outputs = [record, window.report.as_deref(), window.trace.as_deref()];
     output::check_paths(&source, &outputs)?;
     let app = App::new(source.world.clone()).record(source.recorder(record)?);
     let watch = || Watcher::start(&args.scene.scene, &source.map_options(), app.remote());
     let _watcher = args.watch.then(watch).transpose().map_err(Exit::failed)?;
-    run(app, &source, args.size, window, options(window)).map(drop)
+    run(
+        app,
+        &source,
+        args.size,
+        window,
+        options(window),
+        args.room.clone(),
+    )
+    .map(drop)
 }
 
 /// Returns the tick that the replay reached. The paths in `args` must have been checked.
@@ -50,7 +65,7 @@ pub fn replay(
         ];
         options = controls.into_iter().fold(options, RunOptions::control);
     }
-    run(app, source, size, args, options)
+    run(app, source, size, args, options, None)
 }
 
 /// Returns the number of the last tick.
@@ -60,6 +75,7 @@ fn run(
     size: Size,
     args: &WindowArgs,
     options: RunOptions,
+    room: Option<RoomUrl>,
 ) -> Outcome<u64> {
     let (sender, written) = mpsc::channel();
     let (report_path, trace_path) = (args.report.clone(), args.trace.clone());
@@ -81,21 +97,28 @@ fn run(
     // Quitting is never refused.
     on_interrupt(move || _ = remote.control(Control::Quit));
 
-    let (mut view, mut load) = (LessonView::default(), args.frame_load.clone());
+    let (mut view, mut load) = (View::default(), args.frame_load.clone());
+    let (is_in_room, mut look_around) = (room.is_some(), LookAround::default());
     let player = Player::new(source, args.tick_load.clone());
     let draw = |frame: &Frame<Player>| {
         if let Some(load) = &mut load {
             load.burn();
         }
-        keys::handle(frame)?;
+        keys::handle(frame, is_in_room)?;
+        if is_in_room {
+            look_around.send(frame)?;
+        }
         view.draw(frame)?;
         if !args.no_hud && !frame.settings().hud && !frame.settings().viewer {
-            keys::draw_hint(frame);
+            keys::draw_hint(frame, is_in_room);
         }
         Ok(())
     };
     let mut game = Setup::new(player);
-    if args.rewind_budget > 0 {
+    if let Some(url) = room {
+        let online = Online::new("tickframe", env!("CARGO_PKG_VERSION"));
+        game = game.online(online.level(source.name()).room(url));
+    } else if args.rewind_budget > 0 {
         game = game.rewind(Rewind::new().budget(args.rewind_budget << 20));
     }
     app.run(game, draw).map_err(Exit::run_failed)?;

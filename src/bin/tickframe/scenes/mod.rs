@@ -55,7 +55,7 @@ pub fn unknown(name: &str) -> String {
     let distance = |known: &&str| strsim::damerau_levenshtein(&name.to_lowercase(), known);
     let nearest = names
         .clone()
-        .chain(["sim", "replay", "list"])
+        .chain(["sim", "replay", "list", "relay", "compare"])
         .min_by_key(distance);
     let suggestion = nearest
         .filter(|nearest| distance(nearest) <= 2)
@@ -91,8 +91,13 @@ pub struct LessonView {
 }
 
 impl LessonView {
-    pub fn draw<G: Game<Status = Lesson>>(&mut self, frame: &Frame<G>) -> tickframe::Result<()> {
-        match (frame.previous_status(), frame.status()) {
+    pub fn draw<G: Game>(
+        &mut self,
+        frame: &Frame<G>,
+        before: &Lesson,
+        now: &Lesson,
+    ) -> tickframe::Result<()> {
+        match (before, now) {
             (Lesson::Square(previous), Lesson::Square(square)) => square.draw(previous, frame),
             (_, Lesson::Grid(grid)) => self.grid.draw(grid, frame)?,
             _ => {}
