@@ -1,10 +1,14 @@
 //! Two players, seen from above. Carry the crate to your circle, five times. Shoot the barrels.
 //! Blue has WASD, F to fire and G to carry; red has the arrows, K and L. Each can have a pad.
+//!
+//! Tab opens a room or joins one, in which each player has WASD. So does a room's URL as the argument.
 
+use std::hash::Hash;
 use std::time::Duration;
 
 use tickframe::prelude::*;
 use tickframe::{Bindings, Fill, PadAxis, PadButton, Particles, Player, Result, Sound, Stroke};
+use tickframe::{Lobby, Online, Setup, StateHasher, Ui};
 
 const FLOOR: Vec2 = vec2(26.0, 15.0);
 const HOMES: [Vec2; 2] = [vec2(-11.0, 0.0), vec2(11.0, 0.0)];
@@ -25,10 +29,24 @@ const FIRE: Color = Color::hex(0xffa62e);
 
 fn main() -> Result<()> {
     let (world, game) = Arena::new()?;
+    let mut online = online();
+    if let Some(url) = std::env::args().nth(1) {
+        online = online.room(url.parse()?);
+    }
+    let (mut lobby, mut ui) = (Lobby::new(&online), Ui::new());
     let app = App::new(world).title("Arena").size(1024, 640);
-    app.run(game, draw)
+    app.run(Setup::new(game).online(online), |frame| {
+        draw(frame);
+        lobby.is_open |= frame.input().pressed(Key::Tab);
+        lobby.show(frame, &mut ui)
+    })
 }
 
+fn online() -> Online {
+    Online::new("arena", "1").most_players(2).pointer(false)
+}
+
+#[derive(Clone)]
 struct Arena {
     players: Vec<BodyId>,
     cargo: BodyId,
@@ -47,9 +65,11 @@ impl Game for Arena {
 
     fn tick(&mut self, tick: &mut Tick) -> Result<()> {
         let is_won = self.score.contains(&WINNING_SCORE);
-        if is_won && tick.input.action("carry")?.pressed {
-            (*tick.world, *self) = Self::new()?;
-            return Ok(());
+        for player in tick.players() {
+            if is_won && tick.input.action_of(player, "carry")?.pressed {
+                (*tick.world, *self) = Self::new()?;
+                return Ok(());
+            }
         }
         self.land_shots(tick)?;
         let wishes = [self.play(tick, 0)?, self.play(tick, 1)?];
@@ -74,6 +94,10 @@ impl Game for Arena {
 
     fn status(&self) -> [u32; 2] {
         self.score
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        (self.score, self.reloaded, self.recovered).hash(hasher);
     }
 
     fn bindings(&self) -> Bindings {
@@ -247,7 +271,7 @@ fn ms(count: u64) -> Duration {
     Duration::from_millis(count)
 }
 
-fn draw(frame: &Frame<Arena>) -> Result<()> {
+fn draw(frame: &Frame<Arena>) {
     let (floor, time) = (frame.behind(), frame.time().as_secs_f32());
     for (size, middle, rim) in [(FLOOR, 0x414a6e, 0x242940), (ICE, 0xc4e6f7, 0x6fa8cf)] {
         let stops = [(0.0, Color::hex(middle)), (1.0, Color::hex(rim))];
@@ -266,7 +290,11 @@ fn draw(frame: &Frame<Arena>) -> Result<()> {
         let (color, score) = (COLORS[index], frame.status()[index]);
         floor.shape(&Shape::circle(1.6), HOMES[index], color.with_alpha(50));
         floor.outline(&Shape::circle(1.6), HOMES[index], &Stroke::new(0.1, color));
-        let keys = ["WASD  F fires  G carries", "Arrows  K fires  L carries"][index];
+        let keys = match frame.local_players().position(|it| it == SEATS[index]) {
+            Some(0) => "WASD  F fires  G carries",
+            Some(_) => "Arrows  K fires  L carries",
+            None => "On another machine",
+        };
         let style = |size| TextStyle::new(size, color).align(Align::Center);
         floor.text(keys, vec2(8.0 * side, 8.8), &style(0.6));
         floor.text(&score.to_string(), vec2(1.2 * side, 9.4), &style(1.6));
@@ -275,7 +303,8 @@ fn draw(frame: &Frame<Arena>) -> Result<()> {
             frame.world().text(&words, Vec2::Y * 2.0, &style(1.8));
         }
     }
-    Ok(())
+    let style = TextStyle::new(0.45, Color::hex(0x7c86ad)).align(Align::Center);
+    floor.text("Tab plays online", Vec2::Y * -7.7, &style);
 }
 
 #[cfg(test)]
@@ -302,6 +331,27 @@ mod tests {
         (0..20).try_for_each(|_| run.step(&[]))?;
         assert!(run.world().bodies_at(barrel, Filter::default())?.is_empty());
         assert!(run.world().body(red)?.position().distance(barrel) > 3.3);
+        Ok(())
+    }
+
+    #[test]
+    fn online_the_second_machine_plays_red_with_wasd() -> Result<()> {
+        let network = tickframe::Network::new(1);
+        let mut machines = Vec::new();
+        for _ in SEATS {
+            let (world, game) = Arena::new()?;
+            let mut run = Simulation::new(world, game);
+            let line = network.line(ms(80)..=ms(120), 0.01);
+            run.set_online(online().room("ws://relay/arena".parse()?).over(&line))?;
+            machines.push(tickframe::Harness::new(run, RunOptions::new())?);
+            network.run(&mut machines, ms(800), |_, _| {})?;
+        }
+        machines[1].send(InputEvent::KeyDown(Key::W));
+        network.run(&mut machines, ms(1000), |_, _| {})?;
+        let first = machines[0].simulation();
+        let [blue, red] = [0, 1].map(|index| first.world().body(first.game().players[index]));
+        assert_eq!(blue?.position(), HOMES[0]);
+        assert!(red?.position().y > 4.0);
         Ok(())
     }
 }
