@@ -1,6 +1,7 @@
 //! The ready menu that opens, joins and leaves a room, and the calls that it makes for that.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{Online, RoomUrl};
 use crate::control::{Connection, ConnectionState, Request, RoomRequest};
@@ -71,13 +72,16 @@ impl Lobby {
             return Ok(());
         }
         ui.show(frame, "Play online", |menu| {
-            match frame.connection {
+            let is_done = match frame.connection {
                 Some(connection) if !has_failed => show_room(frame, menu, connection),
-                _ => self.show_choices(frame, menu),
-            }
-            if menu.button("Back") || menu.back() {
+                _ => {
+                    self.show_choices(frame, menu);
+                    menu.button("Back")
+                }
+            };
+            if is_done || menu.back() {
                 self.is_open = false;
-                frame.redraw_after(std::time::Duration::ZERO);
+                frame.redraw_after(Duration::ZERO);
                 if has_failed {
                     frame.leave_room();
                 }
@@ -95,7 +99,7 @@ impl Lobby {
             self.problem = url
                 .map(|url| frame.open_room(&url))
                 .err()
-                .map(|_| self.bad_relay());
+                .map(|_| bad_relay());
             // It stays open, to show the code.
             self.closes_on_arrival = false;
         }
@@ -106,7 +110,7 @@ impl Lobby {
                     frame.join_room(&url);
                     None
                 }
-                Err(_) if RoomUrl::at(&self.relay, "code").is_err() => Some(self.bad_relay()),
+                Err(_) if RoomUrl::at(&self.relay, "code").is_err() => Some(bad_relay()),
                 Err(_) => Some("Type the room's code first,\nsuch as K7QX2-M9RTD.".to_owned()),
             };
             self.closes_on_arrival = true;
@@ -115,22 +119,29 @@ impl Lobby {
             menu.label(problem);
         }
     }
-
-    fn bad_relay(&self) -> String {
-        format!("A relay's address is like\n{LOCAL_RELAY}")
-    }
 }
 
-fn show_room<G: Game>(frame: &Frame<'_, G>, menu: &mut Menu<'_, G>, connection: &Connection) {
+fn bad_relay() -> String {
+    format!("A relay's address is like\n{LOCAL_RELAY}")
+}
+
+/// Says whether the player wants to get on with the game.
+fn show_room<G: Game>(
+    frame: &Frame<'_, G>,
+    menu: &mut Menu<'_, G>,
+    connection: &Connection,
+) -> bool {
     let code = super::url::last_segment(&connection.url);
     menu.label(format!("The room's code is\n{code}"));
     if cfg!(web) {
         menu.label("Or send this page's link.");
     }
     menu.label(format!("Players: {}", connection.players().count()));
+    let plays = menu.button("Play");
     if menu.button("Leave the room") {
         frame.leave_room();
     }
+    plays
 }
 
 impl<G: Game> Frame<'_, G> {

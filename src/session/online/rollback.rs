@@ -8,7 +8,8 @@ use super::controller::Controller;
 use super::effects::Effects;
 use super::pacing::{Pacing, Progress};
 use super::picture::Picture;
-use crate::error::Result;
+use crate::control::ConnectionState;
+use crate::error::{Result, warn};
 use crate::input::{ActionNames, InputEvent, Message, PlayerSet};
 use crate::online::Client;
 use crate::session::present::Session;
@@ -98,6 +99,9 @@ impl<G: Game + Clone> Rollback<G> {
             .checks
             .answer_desync(&self.client, &mut session.journal, &self.confirmed);
         if let Some(connection) = &mut session.shown.connection {
+            if state == ConnectionState::Reconnecting && connection.state != state {
+                warn("the connection to the relay has dropped; trying again");
+            }
             session.shown.has_news |= connection.state != state || desync.is_some();
             connection.desync = desync.or(connection.desync.take());
             (connection.state, connection.stalls) = (state, self.pacing.stalls);
@@ -237,7 +241,8 @@ impl<G: Game + Clone> Rollback<G> {
         self.guesses.clear();
         if let Some(connection) = &mut session.shown.connection {
             connection.rollbacks += 1;
-            connection.ticks_rerun += present - self.confirmed.tick;
+            // If the wrong ticks are all final by now, the confirmed state has run them again.
+            connection.ticks_rerun += (present - self.confirmed.tick).max(1);
         }
         while self.present() < present {
             if !self.predict(session) {
