@@ -66,15 +66,15 @@ export class Browser {
       error ? reject(new Error(`${method}: ${error.message}`)) : resolve(result)));
   }
 
-  /** A new tab with the game. `prepare` runs in the page before any of its own code. */
-  async open({ width = 400, height = 300, prepare = () => {} } = {}) {
+  /** A new tab with the game. `prepare` runs in the page before any of its own code, and `link` ends its URL. */
+  async open({ width = 400, height = 300, prepare = () => {}, link = "" } = {}) {
     const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
     const { sessionId } = await this.send("Target.attachToTarget", { targetId, flatten: true });
     const page = new Page(this, targetId, sessionId);
     await page.resize(width, height);
     await page.send("Page.enable");
     await page.send("Page.addScriptToEvaluateOnNewDocument", { source: `(${prepare})()` });
-    await page.send("Page.navigate", { url: `http://127.0.0.1:${this.server.address().port}/` });
+    await page.send("Page.navigate", { url: `http://127.0.0.1:${this.server.address().port}/${link}` });
     return page;
   }
 

@@ -1,4 +1,8 @@
 //! The game that `page.test.mjs` plays. Given a recording, it replays that and prints the last hash.
+//!
+//! It is `duel` instead if the page's link names a room, or given `duel RECORDING [ROOM]`.
+
+mod duel;
 
 use std::f32::consts::TAU;
 use std::time::Duration;
@@ -18,18 +22,34 @@ struct Probe {
 }
 
 fn main() -> Result<()> {
+    let words = Vec::from_iter(std::env::args().skip(1));
     let (world, probe) = start()?;
-    if let Some(path) = std::env::args_os().nth(1) {
-        let mut replay = Simulation::new(world, probe);
-        replay.replay(Recording::open(path)?)?;
-        while !replay.is_finished() {
-            replay.step(&[])?;
+    match Vec::from_iter(words.iter().map(String::as_str))[..] {
+        ["duel", path, room] => {
+            let app = App::new(duel::world()?).record(Recorder::create(path)?);
+            return duel::play(app.size(400, 300), Some(room));
         }
-        println!("{:016x}", replay.world().state_hash());
-        return Ok(());
+        ["duel", path] => {
+            return replay(Simulation::new(duel::world()?, duel::Duel::default()), path);
+        }
+        [path] => return replay(Simulation::new(world, probe), path),
+        _ => {}
+    }
+    #[cfg(web)]
+    if web_sys::window().is_some_and(|it| it.location().hash().is_ok_and(|it| !it.is_empty())) {
+        return duel::play(App::new(duel::world()?), None);
     }
     let app = App::new(world).title("Tickframe <i>probe</i>");
     (app.store(Store::open("probe")?)).run_with_rewind(probe, Rewind::new(), draw)
+}
+
+fn replay<G: Game>(mut simulation: Simulation<G>, path: &str) -> Result<()> {
+    simulation.replay(Recording::open(path)?)?;
+    while !simulation.is_finished() {
+        simulation.step(&[])?;
+    }
+    println!("{:016x}", simulation.world().state_hash());
+    Ok(())
 }
 
 fn start() -> Result<(World, Probe)> {
