@@ -1,6 +1,6 @@
 //! The state of an action, as a tick reads it and as it crosses a network.
 
-/// The state of an [action](Bindings), or of one button of a pad.
+/// The state of an [action](crate::Bindings), or of one button of a pad.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Action {
