@@ -47,7 +47,7 @@ fn online() -> Online {
 }
 
 #[derive(Clone)]
-struct Arena {
+pub(crate) struct Arena {
     players: Vec<BodyId>,
     cargo: BodyId,
     /// Who carries the crate, and by which joint.
@@ -115,7 +115,7 @@ impl Game for Arena {
 }
 
 impl Arena {
-    fn new() -> Result<(World, Self)> {
+    pub(crate) fn new() -> Result<(World, Self)> {
         let mut world = World::new();
         world.set_gravity(Vec2::ZERO)?;
         world.set_background(INK);
@@ -271,7 +271,7 @@ fn ms(count: u64) -> Duration {
     Duration::from_millis(count)
 }
 
-fn draw(frame: &Frame<Arena>) {
+pub(crate) fn draw(frame: &Frame<Arena>) {
     let (floor, time) = (frame.behind(), frame.time().as_secs_f32());
     for (size, middle, rim) in [(FLOOR, 0x414a6e, 0x242940), (ICE, 0xc4e6f7, 0x6fa8cf)] {
         let stops = [(0.0, Color::hex(middle)), (1.0, Color::hex(rim))];

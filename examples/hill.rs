@@ -35,7 +35,7 @@ fn main() -> Result<()> {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Dash {
+pub(crate) struct Dash {
     metres: u32,
     /// Both from 0 to 1.
     fuel_used: f32,
@@ -43,7 +43,7 @@ struct Dash {
     end: Option<&'static str>,
 }
 
-struct Hill {
+pub(crate) struct Hill {
     car: BodyId,
     head: BodyId,
     wheels: Vec<(BodyId, JointId)>,
@@ -99,7 +99,7 @@ impl Game for Hill {
 }
 
 impl Hill {
-    fn new() -> Result<(World, Self)> {
+    pub(crate) fn new() -> Result<(World, Self)> {
         let mut world = World::new();
         let part = |body: Body, x, y: f32| body.at(x, y + 1.0).layers(CAR, !CAR);
         let side = [[-1.5, -0.3], [1.5, -0.3], [1.6, 0.1], [0.6, 0.4]];
@@ -340,7 +340,7 @@ fn height(x: f64) -> f32 {
     rough as f32 * (5.0 * wave(x, 173.0) + 1.9 * wave(x, 47.0) + 0.5 * wave(x, 17.3))
 }
 
-fn wave(x: f64, length: f64) -> f32 {
+pub(crate) fn wave(x: f64, length: f64) -> f32 {
     portable::sin((x / length).fract() as f32 * TAU)
 }
 
@@ -356,7 +356,7 @@ fn line(shape: Shape, width: f32, color: Color) -> Look {
     Look::outline(shape, &Stroke::new(width, color))
 }
 
-fn draw(frame: &Frame<Hill>, ui: &mut Ui) -> Result<()> {
+pub(crate) fn draw(frame: &Frame<Hill>, ui: &mut Ui) -> Result<()> {
     let (view, behind) = (frame.view().visible(), frame.behind());
     let (eye, size) = (view.center(), view.size());
     let sky = [(0.0, Color::hex(0x4f9de8)), (1.0, Color::hex(0xffe9c4))];

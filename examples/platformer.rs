@@ -52,14 +52,14 @@ const FINISH: u64 = 4;
 
 fn main() -> Result<()> {
     let (world, game) = Platformer::new()?;
-    let mut screen = Screen::new(game.art.clone());
+    let mut screen = Screen::new(&game);
     let app = App::new(world).title("Platformer").size(960, 540);
     let app = app.store(Store::open("tickframe-platformer")?);
     app.run_with_rewind(game, Rewind::new(), |frame| screen.draw(frame))
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Score {
+pub(crate) struct Score {
     coins: u32,
     all_coins: u32,
     deaths: u32,
@@ -68,10 +68,10 @@ struct Score {
 
 /// A shower of sparks.
 #[derive(Clone, Copy)]
-struct Burst(Vec2, Color);
+pub(crate) struct Burst(Vec2, Color);
 
 #[derive(Clone)]
-struct Platformer {
+pub(crate) struct Platformer {
     art: Art,
     sounds: Sounds,
     hero: BodyId,
@@ -139,7 +139,7 @@ impl Game for Platformer {
 }
 
 impl Platformer {
-    fn new() -> Result<(World, Self)> {
+    pub(crate) fn new() -> Result<(World, Self)> {
         let art = Art::new()?;
         let mut world = World::new();
         world.set_gravity(vec2(0.0, -GRAVITY))?;
@@ -312,7 +312,7 @@ fn tune(notes: &[f32], each: f32) -> Result<Sound> {
 }
 
 /// What is drawn besides the bodies. It lives on the main thread.
-struct Screen {
+pub(crate) struct Screen {
     art: Art,
     bursts: Vec<(Burst, Duration)>,
     ui: Ui,
@@ -321,12 +321,13 @@ struct Screen {
 impl Screen {
     const BURST_SECONDS: f32 = 0.5;
 
-    fn new(art: Art) -> Self {
+    pub(crate) fn new(game: &Platformer) -> Self {
+        let art = game.art.clone();
         let (bursts, ui) = (Vec::new(), Ui::new());
         Self { art, bursts, ui }
     }
 
-    fn draw(&mut self, frame: &Frame<'_, Platformer>) -> Result<()> {
+    pub(crate) fn draw(&mut self, frame: &Frame<'_, Platformer>) -> Result<()> {
         Self::draw_distance(frame);
         self.draw_bursts(frame);
         Self::rewind(frame)?;
@@ -726,7 +727,7 @@ mod tests {
     fn the_rewind_key_undoes_a_death_and_play_goes_on() -> Result<()> {
         let mut game = Bot::new().0;
         game.set_rewind(Rewind::new());
-        let mut screen = Screen::new(game.game().art.clone());
+        let mut screen = Screen::new(game.game());
         let mut harness = tickframe::Harness::new(game, RunOptions::new())?;
         harness.set_screen_size(96, 54)?;
         let mut hold = |key: Key, milliseconds: u64| -> Result<u32> {

@@ -38,6 +38,8 @@ pub struct Renderer {
     pub(crate) overlay: Overlay,
     rasteriser: Rasteriser,
     parallax: bool,
+    /// What drawing code sees without a window: the game's actions, none of them held.
+    no_input: Input,
     pub(crate) scale_factor: f32,
 }
 
@@ -50,6 +52,7 @@ impl Renderer {
             overlay: Overlay::default(),
             rasteriser: Rasteriser::new(),
             parallax: true,
+            no_input: Input::default(),
             scale_factor: 1.0,
         }
     }
@@ -94,7 +97,11 @@ impl Renderer {
     ) -> Result<()> {
         let viewport = sample.viewport(surface.width, surface.height);
         self.compose(sample, viewport);
-        draw(&self.begin_frame(sample, &Input::default(), viewport))?;
+        let mut no_input = std::mem::take(&mut self.no_input);
+        no_input.bindings.clone_from(sample.bindings());
+        let drawn = draw(&self.begin_frame(sample, &no_input, viewport));
+        self.no_input = no_input;
+        drawn?;
         self.differs(sample.background(), surface.width, surface.height);
         self.rasterise(surface);
         Ok(())
