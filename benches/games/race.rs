@@ -1,6 +1,7 @@
 //! Plays a game in virtual time, and has each side draw every few frames of it.
 
 use std::hint::black_box;
+use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 use tickframe::prelude::*;
@@ -58,7 +59,9 @@ impl<G: Game> Race<G> {
     ) -> Result<()> {
         let (width, height) = self.size;
         // The interface is as large as on a screen of that size with the usual scaling.
-        let renderer = Renderer::new().scale_factor(height as f32 / 1080.0)?;
+        let renderer = Renderer::new()
+            .threads(NonZero::<usize>::MIN)
+            .scale_factor(height as f32 / 1080.0)?;
         let mut renderer = renderer.instruction_set(instruction_set())?;
         let mut pixels = vec![0; width as usize * height as usize];
         let mut filled = pixels.clone();

@@ -165,7 +165,10 @@ struct Screen(Renderer, Vec<u32>);
 
 impl Screen {
     fn new() -> Self {
-        Self(Renderer::new(), vec![0; (SIZE.0 * SIZE.1) as usize])
+        Self(
+            crate::drawing::one_thread(),
+            vec![0; (SIZE.0 * SIZE.1) as usize],
+        )
     }
 
     fn draw<G: Game>(&mut self, sample: &tickframe::Sample<'_, G>, add: impl Fn(Canvas<'_>)) {

@@ -1,5 +1,6 @@
-//! A 3840x2160 redraw under `parallel`: paused, when it has every core, and while ticks have one.
+//! A 3840x2160 redraw on every core, beside the same on one.
 
+use std::num::NonZero;
 use std::time::Duration;
 
 use tickframe::prelude::*;
@@ -12,11 +13,15 @@ use crate::table::{Row, Target, time};
 const SIZE: (u32, u32) = (3840, 2160);
 
 pub fn rows() -> Result<Vec<Row>> {
-    if !cfg!(feature = "parallel") {
-        return Ok(Vec::new());
-    }
-    let times = in_turns([&mut redraw(true)?, &mut redraw(false)?]);
-    let (work, peer) = ("Redraw, 3840x2160, 10,000 bodies, paused", "one core fewer");
+    let (all, one) = (
+        Renderer::new(),
+        Renderer::new().threads(NonZero::<usize>::MIN),
+    );
+    let times = in_turns([&mut redraw(all)?, &mut redraw(one)?]);
+    let (work, peer) = (
+        "Redraw, 3840x2160, 10,000 bodies, on every core",
+        "one core",
+    );
     Ok(vec![Row::timed(
         work,
         times[0],
@@ -26,14 +31,11 @@ pub fn rows() -> Result<Vec<Row>> {
 }
 
 /// The same sample each time, so that both sides only paint.
-fn redraw(paused: bool) -> Result<impl FnMut() -> Duration> {
+fn redraw(mut renderer: Renderer) -> Result<impl FnMut() -> Duration> {
     let simulation = Simulation::new(Scene::Bodies(10_000).world()?, ());
     let mut harness = Harness::new(simulation, RunOptions::new())?;
-    harness.set_tick_cost(Duration::from_millis(1)..=Duration::from_millis(1));
     harness.run(Duration::from_secs(3), |_| {})?;
-    harness.control(Control::Paused(paused))?;
-    harness.run(Duration::from_secs(1), |_| {})?;
-    let (mut renderer, mut pixels) = (Renderer::new(), vec![0; (SIZE.0 * SIZE.1) as usize]);
+    let mut pixels = vec![0; (SIZE.0 * SIZE.1) as usize];
     Ok(move || {
         let surface = Surface::new(&mut pixels, SIZE.0, SIZE.1).expect("the size is valid");
         time(|| {

@@ -2,8 +2,7 @@
 //!
 //! ```text
 //! cargo bench --bench ratios -- [drawing] [painting] [text] [maps] [digging] [particles] [change]
-//!     [sleepers] [tick] [scale] [rewind] [rewind-large]
-//! cargo bench --bench ratios --features parallel -- cores
+//!     [sleepers] [tick] [scale] [rewind] [rewind-large] [cores]
 //! ```
 //!
 //! The two sides of a ratio take turns within one run, so a machine that drifts affects both.

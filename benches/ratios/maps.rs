@@ -160,7 +160,7 @@ impl View {
     fn new(level: &Level, zoom: f32) -> Result<Self> {
         Ok(Self {
             simulation: Simulation::new(level.world()?, ()),
-            renderer: Renderer::new().instruction_set(drawing::instruction_set())?,
+            renderer: drawing::one_thread().instruction_set(drawing::instruction_set())?,
             pixels: vec![0; (WIDTH * HEIGHT) as usize],
             pixels_per_meter: level.tile as f32 * zoom,
             frames: 0,

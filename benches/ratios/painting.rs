@@ -6,7 +6,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use tickframe::prelude::*;
-use tickframe::{Canvas, Fill, InstructionSet, Renderer, Rng, Stroke, Surface};
+use tickframe::{Canvas, Fill, InstructionSet, Rng, Stroke, Surface};
 use vello_cpu::color::{AlphaColor, Srgb};
 use vello_cpu::kurbo::{self, BezPath, Point, Shape as _};
 use vello_cpu::peniko::Gradient;
@@ -42,7 +42,7 @@ pub fn rows() -> tickframe::Result<Vec<Row>> {
 
 fn times(figures: &[Figure], set: InstructionSet) -> tickframe::Result<[Duration; 2]> {
     let mut simulation = Simulation::new(World::new(), ());
-    let mut renderer = Renderer::new().instruction_set(set)?;
+    let mut renderer = drawing::one_thread().instruction_set(set)?;
     let mut pixels = vec![0; (WIDTH * HEIGHT) as usize];
     let mut ours = || {
         let start = Instant::now();

@@ -33,7 +33,12 @@ fn row(name: &str, is_stream: bool) -> Result<Row> {
     });
     (0..60).try_for_each(|_| lively.step(&[]))?;
 
-    let mut screens = [(); 2].map(|()| (Renderer::new(), vec![0; (WIDTH * HEIGHT) as usize]));
+    let mut screens = [(); 2].map(|()| {
+        (
+            crate::drawing::one_thread(),
+            vec![0; (WIDTH * HEIGHT) as usize],
+        )
+    });
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..120 {
         lively.step(&[])?;

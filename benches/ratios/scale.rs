@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use tickframe::Surface;
 use tickframe::prelude::*;
-use tickframe::{Renderer, Surface};
 
 use crate::heap;
 use crate::plan::{Plan, unrecorded};
@@ -90,7 +90,7 @@ fn draw(plan: &Plan, (width, height): (u32, u32)) -> tickframe::Result<(Duration
     let (kept, usage) = heap::measure(|| -> tickframe::Result<_> {
         // With no recorder, whose fixed reserve would be counted as the bodies'.
         let mut runner = unrecorded(Simulation::new(plan.world()?, ()))?;
-        let mut renderer = Renderer::new();
+        let mut renderer = crate::drawing::one_thread();
         for _ in 0..FRAMES {
             let sample = runner.sample(Instant::now());
             let surface = Surface::new(&mut pixels, width, height)?;

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use tickframe::prelude::*;
-use tickframe::{Harness, Renderer, Rng, Surface};
+use tickframe::{Harness, Rng, Surface};
 
 use crate::plan::{Piece, Plan};
 use crate::table::{Row, Target, mean_step, time};
@@ -79,7 +79,7 @@ fn time_ticks(plan: &Plan) -> tickframe::Result<Vec<Duration>> {
 fn time_frames(plan: &Plan) -> tickframe::Result<Vec<Duration>> {
     let mut harness = Harness::new(Simulation::new(plan.world()?, ()), RunOptions::new())?;
     harness.run(plan.period() * SETTLING_TICKS as u32, |_| {})?;
-    let mut renderer = Renderer::new();
+    let mut renderer = crate::drawing::one_thread();
     let mut pixels = vec![0; (SIZE.0 * SIZE.1) as usize];
     let mut times = Vec::new();
     harness.run(plan.period() * TICKS as u32, |sample| {

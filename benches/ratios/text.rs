@@ -1,7 +1,7 @@
 //! A screen of text that scrolls, so that every pixel is drawn each frame.
 
 use tickframe::prelude::*;
-use tickframe::{Renderer, Rng, Surface};
+use tickframe::{Rng, Surface};
 use vello_cpu::color::palette::css::BLACK;
 use vello_cpu::peniko::{Blob, FontData};
 use vello_cpu::{Glyph, Pixmap, RenderContext, Resources};
@@ -23,7 +23,7 @@ pub fn rows() -> tickframe::Result<Vec<Row>> {
     let style = TextStyle::new(LINE_HEIGHT, Color::BLACK);
 
     let mut simulation = Simulation::new(World::new(), ());
-    let mut renderer = Renderer::new().instruction_set(drawing::instruction_set())?;
+    let mut renderer = drawing::one_thread().instruction_set(drawing::instruction_set())?;
     let mut pixels = vec![0; (WIDTH * HEIGHT) as usize];
     let mut vello = Vello::new(&text, style.measure("a").x);
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());

@@ -4,6 +4,7 @@
 use std::f32::consts::TAU;
 use std::fmt;
 use std::hint::black_box;
+use std::num::NonZero;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -122,6 +123,11 @@ pub fn instruction_set() -> InstructionSet {
     *avx2.unwrap_or(&sets[0])
 }
 
+/// A renderer that paints on the calling thread alone, as its peers do.
+pub fn one_thread() -> Renderer {
+    Renderer::new().threads(NonZero::<usize>::MIN)
+}
+
 /// A full redraw from two snapshots: interpolation, culling, damage, binning and painting.
 pub struct Ours {
     scene: Scene,
@@ -139,7 +145,7 @@ impl Ours {
         let mut ours = Self {
             scene,
             harness,
-            renderer: Renderer::new().instruction_set(set)?,
+            renderer: one_thread().instruction_set(set)?,
             pixels: vec![0; PIXELS],
         };
         ours.frame();

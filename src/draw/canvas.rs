@@ -15,7 +15,7 @@ use super::overlay::Overlay;
 use super::{looks, snap, strokes};
 use crate::graphics::{Color, Fill, Sprite, Stroke};
 use crate::math::{Pose, Rect, Shape, Vec2};
-use crate::raster::draw_list::{Clip, DrawList, Item, Pool, Primitive, Sink};
+use crate::raster::draw_list::{Blend, Clip, DrawList, Item, Pool, Primitive, Sink};
 
 /// Somewhere to draw in a [`Frame`](super::Frame). Later calls draw over earlier ones.
 ///
@@ -165,8 +165,11 @@ impl Canvas<'_> {
         let list = &mut *self.list.borrow_mut();
         let start = list.items().len();
         push(list);
-        if self.additive || self.clip.is_some() {
-            list.restyle(start, self.clip_in_pixels(), self.additive);
+        if self.additive {
+            list.set_blend(start, Blend::Add);
+        }
+        if let Some(clip) = self.clip_in_pixels() {
+            list.clip(start, clip);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Drawing in three steps, each of which can find that the next is not needed.
 
 use std::fmt;
+use std::num::NonZero;
 
 use super::Frame;
 use super::compose::Composer;
@@ -11,15 +12,18 @@ use crate::error::{Error, Result};
 use crate::graphics::{Color, Image};
 use crate::input::Input;
 use crate::math::check;
-use crate::raster::{InstructionSet, PixelRect, Rasteriser, Surface};
+use crate::raster::{self, InstructionSet, Layer, PixelRect, Rasteriser, Surface};
 use crate::sample::{Sample, Viewport};
 use crate::sim::Game;
 use crate::time::Loop;
 
+/// A physics thread that works for more than this share of the time has a core to itself.
+const BUSY_LOAD: f64 = 0.25;
+
 /// Draws samples on the CPU, with no window: for screenshots, tests and hosts that own the pixels.
 ///
 /// It remembers the last picture, so keep one for each surface. A steady frame allocates nothing,
-/// except to share its work under the feature `parallel`.
+/// except to share a large one among cores.
 ///
 /// ```
 /// use tickframe::prelude::*;
@@ -38,6 +42,10 @@ pub struct Renderer {
     pub(crate) overlay: Overlay,
     rasteriser: Rasteriser,
     parallax: bool,
+    area: PixelRect,
+    /// The most that may paint.
+    threads: usize,
+    is_physics_busy: bool,
     /// What drawing code sees without a window: the game's actions, none of them held.
     no_input: Input,
     pub(crate) scale_factor: f32,
@@ -52,6 +60,9 @@ impl Renderer {
             overlay: Overlay::default(),
             rasteriser: Rasteriser::new(),
             parallax: true,
+            area: PixelRect::default(),
+            threads: usize::MAX,
+            is_physics_busy: false,
             no_input: Input::default(),
             scale_factor: 1.0,
         }
@@ -76,6 +87,14 @@ impl Renderer {
     pub fn scale_factor(mut self, factor: f32) -> Result<Self> {
         self.scale_factor = check::positive("scale factor", factor)?;
         Ok(self)
+    }
+
+    /// The most threads that paint a frame, the calling one included. By default a large scene that
+    /// keeps changing is painted on up to eight cores. The pixels are the same.
+    #[must_use]
+    pub fn threads(mut self, most: NonZero<usize>) -> Self {
+        self.threads = most.get();
+        self
     }
 
     /// Whether a map's layers scroll by their parallax factors. The default is on.
@@ -134,9 +153,10 @@ impl Renderer {
             parallax: self.parallax,
         };
         let (settings, stats) = (sample.settings(), sample.stats());
-        let has_thread = settings.run_loop == Loop::Threaded && !stats.tick_time.is_zero();
-        let is_ticking = has_thread && !settings.paused && !sample.is_still();
-        self.rasteriser.reserved_cores = is_ticking.into();
+        let is_ticking =
+            settings.run_loop == Loop::Threaded && !settings.paused && !sample.is_still();
+        let load = stats.tick_time.as_secs_f64() * settings.tick_hz * settings.time_scale;
+        self.is_physics_busy = is_ticking && load > BUSY_LOAD;
         let particles = self.particles.update(sample.interpolation, viewport);
         (self.composer).update(sample.interpolation, viewport, options) || particles
     }
@@ -158,7 +178,22 @@ impl Renderer {
 
     /// Whether the lists now give another picture than was last drawn.
     pub(super) fn differs(&mut self, background: Color, width: u32, height: u32) -> bool {
-        let mut lists = [
+        self.area = PixelRect::of_size(glam::UVec2::new(width, height));
+        let (rasteriser, mut layers) = self.layers();
+        rasteriser.update(&mut layers, background.with_alpha(u8::MAX), width, height)
+    }
+
+    /// Follows [`Self::differs`], for the same size. Returns the area that was drawn.
+    pub(crate) fn rasterise(&mut self, surface: Surface<'_>) -> &[PixelRect] {
+        let threads = self
+            .threads
+            .min(raster::cores() - usize::from(self.is_physics_busy));
+        let (rasteriser, layers) = self.layers();
+        rasteriser.draw(&layers, surface, threads)
+    }
+
+    fn layers(&mut self) -> (&mut Rasteriser, [Layer<'_>; 6]) {
+        let lists = [
             self.overlay.behind.get_mut(),
             &mut self.particles.behind,
             &mut self.composer.bodies.list,
@@ -166,21 +201,10 @@ impl Renderer {
             self.overlay.front.get_mut(),
             self.overlay.screen.get_mut(),
         ];
-        self.rasteriser
-            .update(&mut lists, background, width, height)
-    }
-
-    /// Follows [`Self::differs`], for the same size. Returns the area that was drawn.
-    pub(crate) fn rasterise(&mut self, surface: Surface<'_>) -> &[PixelRect] {
-        let lists = [
-            &*self.overlay.behind.get_mut(),
-            &self.particles.behind,
-            &self.composer.bodies.list,
-            &self.particles.front,
-            self.overlay.front.get_mut(),
-            self.overlay.screen.get_mut(),
-        ];
-        self.rasteriser.draw(&lists, surface)
+        (
+            &mut self.rasteriser,
+            lists.map(|list| Layer::List(list, self.area)),
+        )
     }
 }
 

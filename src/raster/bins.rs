@@ -4,11 +4,12 @@
 //! place: an item that a patch takes to other tiles becomes a stray, and only the strays are
 //! sorted again, into a second array.
 
-use super::damage::Damage;
-use super::draw_list::{Changes, DrawList, Item};
+use super::damage::{Damage, PixelRect};
+use super::draw_list::{Blend, Changes, DrawList, Item, Primitive};
 use super::reach::Reach;
 use super::tiling::Tiling;
 use crate::math::bits::BitSet;
+use crate::math::{Rect, Vec2};
 
 /// Item indices grouped by tile.
 #[derive(Debug, Default)]
@@ -112,7 +113,13 @@ impl Sorted {
 /// Follows one draw list.
 #[derive(Debug, Default)]
 pub(super) struct Bins {
+    /// Items count only as far as they reach into this.
+    window: Rect,
     reaches: Vec<Reach>,
+    /// May be true though no item is large any more.
+    has_large_item: bool,
+    /// Scratch space: for each open group, where it begins and what its items reach.
+    groups: Vec<(usize, Reach)>,
     now: Sorted,
     /// What `now` was before the last rebuild.
     before: Sorted,
@@ -122,11 +129,31 @@ pub(super) struct Bins {
 }
 
 impl Bins {
-    /// Forgets everything and sorts `items`.
-    pub(super) fn reset(&mut self, items: &[Item], tiling: Tiling) {
+    /// Forgets everything, and follows `list` inside `area` from now on.
+    pub(super) fn start_over(&mut self, list: &DrawList, tiling: Tiling, area: PixelRect) {
+        self.window = Rect::new(
+            area.corner().as_vec2(),
+            (area.corner() + area.size()).as_vec2(),
+        );
+        if area.width == 0 || area.height == 0 {
+            // Nothing can reach into this.
+            (self.window.min, self.window.max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+        }
+        self.reset(list, tiling);
+    }
+
+    fn reset(&mut self, list: &DrawList, tiling: Tiling) {
+        let items = list.items();
         self.reaches.clear();
-        let reaches = items.iter().map(|item| Reach::of(item, tiling));
+        let reaches = items.iter().map(|item| Reach::of(item, self.window));
         self.reaches.extend(reaches);
+        self.has_large_item = self
+            .reaches
+            .iter()
+            .fold(false, |any, it| any | it.is_large());
+        if list.has_groups() {
+            self.reach_around_groups(items);
+        }
         self.now.sort_all(tiling, &self.reaches);
         self.wasted = 0;
 
@@ -143,15 +170,16 @@ impl Bins {
     /// Takes in the changes of `list`, and marks the tiles whose items now differ.
     pub(super) fn update(&mut self, list: &DrawList, tiling: Tiling, damage: &mut Damage) {
         match list.changes() {
+            _ if list.items().is_empty() && self.reaches.is_empty() => {}
             Changes::Rebuilt { before } if before.len() == self.reaches.len() => {
-                self.rebuild(before, list.items(), tiling, damage);
+                self.rebuild(before, list, tiling, damage);
             }
             Changes::Patched { replaced } if list.items().len() == self.reaches.len() => {
                 self.patch(replaced, list.items(), tiling, damage);
             }
             // Another list has taken the place of the one that was followed.
             _ => {
-                self.reset(list.items(), tiling);
+                self.reset(list, tiling);
                 damage.mark_all();
             }
         }
@@ -167,11 +195,41 @@ impl Bins {
         (self.now.members(tile, scratch), &self.reaches)
     }
 
+    /// About how many items all tiles have together. It is zero only if they have none.
+    pub(super) fn entry_count(&self) -> usize {
+        self.now.base.entries.len() + self.now.stray_items.len()
+    }
+
+    /// Whether any item may cover a whole tile.
+    pub(super) fn has_large_item(&self) -> bool {
+        self.has_large_item
+    }
+
+    /// Has both ends of each group reach whatever its items do.
+    fn reach_around_groups(&mut self, items: &[Item]) {
+        for (index, item) in items.iter().enumerate() {
+            if item.primitive == Primitive::BeginGroup {
+                self.groups.push((index, Reach::NOTHING));
+            } else if item.primitive == Primitive::EndGroup {
+                let (begin, mut reach) = self.groups.pop().expect("a group ends after it begins");
+                // A mask also takes away what it does not reach.
+                if let (Blend::Mask, Some((_, masked))) = (item.blend, self.groups.last()) {
+                    reach = reach.union(*masked);
+                }
+                (self.reaches[begin], self.reaches[index]) = (reach, reach);
+            }
+            if let Some((_, reach)) = self.groups.last_mut() {
+                *reach = reach.union(self.reaches[index]);
+            }
+        }
+    }
+
     /// Compares tile by tile, not index by index. An insertion then damages only its own tiles,
     /// and where everything moves the first item of each tile decides.
-    fn rebuild(&mut self, before: &[Item], items: &[Item], tiling: Tiling, damage: &mut Damage) {
+    fn rebuild(&mut self, before: &[Item], list: &DrawList, tiling: Tiling, damage: &mut Damage) {
         std::mem::swap(&mut self.now, &mut self.before);
-        self.reset(items, tiling);
+        self.reset(list, tiling);
+        let items = list.items();
         for tile in 0..tiling.tiles() {
             if damage.is_marked(tile) {
                 continue;
@@ -198,7 +256,8 @@ impl Bins {
             if items[index] == *old_item {
                 continue;
             }
-            let reach = Reach::of(&items[index], tiling);
+            let reach = Reach::of(&items[index], self.window);
+            self.has_large_item |= reach.is_large();
             let old_reach = std::mem::replace(&mut self.reaches[index], reach);
             reach.for_each_tile(tiling, |tile| damage.mark(tile));
             if !reach.has_same_tiles(old_reach) {

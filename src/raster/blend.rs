@@ -2,6 +2,7 @@
 
 use fearless_simd::{Simd, f32x16, i16x32, prelude::*, u8x64, u16x32, u32x16};
 
+use super::item::Blend;
 use super::weight::{FULL, Weights};
 use crate::graphics::Color;
 
@@ -23,11 +24,15 @@ impl<S: Simd> Tint<S> {
         if color == Color::WHITE {
             return None;
         }
-        let levels = Channels::splat(simd, color);
-        Some(Self([
+        Some(Self::of(Channels::splat(simd, color)))
+    }
+
+    #[inline(always)]
+    fn of(levels: Channels<S>) -> Self {
+        Self([
             Weights::from_levels(levels.blue_red),
             Weights::from_levels(levels.green_alpha),
-        ]))
+        ])
     }
 }
 
@@ -96,16 +101,44 @@ impl<S: Simd> Channels<S> {
     }
 }
 
+/// What becomes of the premultiplied pixels `below` under those `above`.
+#[inline(always)]
+pub(super) fn combine<S: Simd>(blend: Blend, above: u32x16<S>, below: u32x16<S>) -> u32x16<S> {
+    match blend {
+        Blend::Over | Blend::Abut => over(above, below),
+        Blend::Add => add(above, below),
+        Blend::Tint => product(above, below),
+        Blend::Multiply => {
+            let alone = add(showing(below, above), showing(above, below));
+            add(product(above, below), alone)
+        }
+        Blend::Mask => showing(below, !above),
+    }
+}
+
 /// Lays the premultiplied pixels `above` over `below`.
 #[inline(always)]
 pub(super) fn over<S: Simd>(above: u32x16<S>, below: u32x16<S>) -> u32x16<S> {
-    let showing = Channels::unpack(below).fade(Weights::transparency(above));
-    add(above, showing.pack())
+    add(above, showing(below, above))
+}
+
+/// What shows of `pixels` through `cover`.
+#[inline(always)]
+fn showing<S: Simd>(pixels: u32x16<S>, cover: u32x16<S>) -> u32x16<S> {
+    Channels::unpack(pixels)
+        .fade(Weights::transparency(cover))
+        .pack()
+}
+
+#[inline(always)]
+fn product<S: Simd>(above: u32x16<S>, below: u32x16<S>) -> u32x16<S> {
+    let tint = Tint::of(Channels::unpack(above));
+    Channels::unpack(below).tint(tint).pack()
 }
 
 /// Adds each channel, up to its brightest.
 #[inline(always)]
-pub(super) fn add<S: Simd>(above: u32x16<S>, below: u32x16<S>) -> u32x16<S> {
+fn add<S: Simd>(above: u32x16<S>, below: u32x16<S>) -> u32x16<S> {
     let below: u8x64<S> = below.bitcast();
     below.saturating_add(above.bitcast::<u8x64<S>>()).bitcast()
 }

@@ -4,15 +4,58 @@
 
 use std::ops::Range;
 
+use glam::UVec2;
+
 use super::tiling::{TILE, Tiling};
 
 /// A rectangle of whole pixels, from the top left of the picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PixelRect {
     pub x: u32,
     pub y: u32,
     pub width: u32,
     pub height: u32,
+}
+
+impl PixelRect {
+    pub(crate) fn new(corner: UVec2, size: UVec2) -> Self {
+        Self {
+            x: corner.x,
+            y: corner.y,
+            width: size.x,
+            height: size.y,
+        }
+    }
+
+    pub(crate) fn of_size(size: UVec2) -> Self {
+        Self::new(UVec2::ZERO, size)
+    }
+
+    /// What the picture has of these tiles.
+    pub(super) fn of_tiles(tiling: Tiling, row: usize, columns: Range<usize>) -> Self {
+        let (x, y) = (columns.start * TILE, row * TILE);
+        Self {
+            x: x as u32,
+            y: y as u32,
+            width: ((columns.end * TILE).min(tiling.width) - x) as u32,
+            height: TILE.min(tiling.height - y) as u32,
+        }
+    }
+
+    pub(crate) fn corner(self) -> UVec2 {
+        UVec2::new(self.x, self.y)
+    }
+
+    pub(crate) fn size(self) -> UVec2 {
+        UVec2::new(self.width, self.height)
+    }
+
+    #[inline]
+    pub(super) fn intersection(self, other: Self) -> Option<Self> {
+        let min = self.corner().max(other.corner());
+        let max = (self.corner() + self.size()).min(other.corner() + other.size());
+        min.cmplt(max).all().then(|| Self::new(min, max - min))
+    }
 }
 
 #[derive(Debug, Default)]
@@ -81,13 +124,7 @@ impl Redrawn {
 
     /// Runs come from the top down. One that lies exactly under a rectangle extends it.
     pub(super) fn add(&mut self, tiling: Tiling, row: usize, columns: Range<usize>) {
-        let (x, y) = (columns.start * TILE, row * TILE);
-        let run = PixelRect {
-            x: x as u32,
-            y: y as u32,
-            width: ((columns.end * TILE).min(tiling.width) - x) as u32,
-            height: TILE.min(tiling.height - y) as u32,
-        };
+        let run = PixelRect::of_tiles(tiling, row, columns);
         let is_above = |rect: &&mut PixelRect| {
             (rect.x, rect.width, rect.y + rect.height) == (run.x, run.width, run.y)
         };

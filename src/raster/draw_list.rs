@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-pub(crate) use super::item::{Blend, Clip, Colors, Item, LEAST_RING_RADIUS, Primitive, Shader};
-pub(crate) use super::pool::Pool;
+pub(crate) use super::item::{
+    Blend, Clip, Colors, Cone, Item, LEAST_RING_RADIUS, Primitive, Shader,
+};
+pub(crate) use super::pool::{Pool, Tracer};
 use crate::graphics::Color;
 
 /// Where items go: to the end of a list, or over some that it has.
@@ -23,6 +25,7 @@ pub(crate) struct DrawList {
     before: Vec<Item>,
     /// What each patch overwrote, and where, oldest first.
     replaced: Vec<(u32, Item)>,
+    has_groups: bool,
     pool: Pool,
 }
 
@@ -89,6 +92,7 @@ impl DrawList {
             self.begin_rebuild();
         }
         self.items.clear();
+        self.has_groups = false;
     }
 
     #[inline]
@@ -96,17 +100,34 @@ impl DrawList {
         self.put(Item::new(primitive, color));
     }
 
-    /// Clips the items from `start` on, and makes them additive. They must have been pushed since
-    /// the rasteriser last saw the list.
-    pub(crate) fn restyle(&mut self, start: usize, clip: Option<Clip>, additive: bool) {
+    /// Clips the items from `start` on. They must have been pushed since the rasteriser last saw the list.
+    pub(crate) fn clip(&mut self, start: usize, clip: Clip) {
         for item in &mut self.items[start..] {
-            if additive {
-                item.blend = Blend::Add;
-            }
-            if let Some(clip) = clip {
-                item.primitive = self.pool.clipped(std::mem::take(&mut item.primitive), clip);
-            }
+            item.primitive = self.pool.clipped(std::mem::take(&mut item.primitive), clip);
         }
+    }
+
+    /// The same for how they blend.
+    pub(crate) fn set_blend(&mut self, start: usize, blend: Blend) {
+        (self.items[start..].iter_mut()).for_each(|item| item.blend = blend);
+    }
+
+    /// The items up to [`Self::end_group`] are painted apart. A list with a group is never patched.
+    pub(crate) fn begin_group(&mut self) {
+        self.has_groups = true;
+        self.push(Primitive::BeginGroup, Color::WHITE);
+    }
+
+    pub(crate) fn end_group(&mut self, blend: Blend, opacity: u8) {
+        self.put(Item {
+            primitive: Primitive::EndGroup,
+            color: Color::WHITE.with_alpha(opacity),
+            blend,
+        });
+    }
+
+    pub(super) fn has_groups(&self) -> bool {
+        self.has_groups
     }
 
     /// Overwrites the items in `range`, and remembers what they were.

@@ -1,12 +1,13 @@
 //! Linear and radial gradients. A pixel's *share* says where it lies among the stops.
 
-use fearless_simd::{Simd, f32x16, prelude::*};
+use fearless_simd::{Simd, f32x16, i32x16, prelude::*, u16x32, u32x16};
 use glam::DAffine2;
 
 use super::blend::{Channels, Step};
+use super::blocks::Blocks;
 use super::coverage::Points;
-use super::layer::Stencil;
 use super::reach::Extent;
+use super::tile_buffer::TileBuffer;
 use super::tiling::BLOCK;
 use super::weight::{FULL, Weights};
 use crate::graphics::Color;
@@ -31,9 +32,8 @@ pub(super) struct Span {
 #[inline(never)]
 pub(super) fn shade<S: Simd, const RADIAL: bool>(
     simd: S,
-    stencil: &mut Stencil<'_>,
+    (out, blocks, extent): (&mut TileBuffer, &Blocks, Extent),
     spans: &mut Vec<Span>,
-    extent: Extent,
     to_paint: DAffine2,
     stops: &[(f32, Color)],
 ) {
@@ -57,7 +57,14 @@ pub(super) fn shade<S: Simd, const RADIAL: bool>(
     let first = stops.partition_point(|(share, _)| *share < middle - spread);
     let last = stops.partition_point(|(share, _)| *share <= middle + spread);
     let stops = &stops[first.saturating_sub(1)..stops.len().min(last + 1)];
-    let are_opaque = stops.iter().all(|(_, color)| color.a == u8::MAX);
+    match *stops {
+        [(_, color)] => return out.fill_blocks(simd, extent, blocks, color.premultiplied()),
+        [(start, from), (end, to)] if !RADIAL && first == last => {
+            let shares = [origin.x - start, across.x, down.x].map(|share| share / (end - start));
+            return ramp(simd, (out, blocks, extent), shares, [from, to]);
+        }
+        _ => {}
+    }
 
     let span = |pair: &[(f32, Color)]| Span {
         start: pair[0].0,
@@ -76,17 +83,10 @@ pub(super) fn shade<S: Simd, const RADIAL: bool>(
             let Points { x, y } = Points::of_block(simd, 0, 0);
             let first_u = x * across.x + (y * down.x + origin.x);
             let first_v = x * across.y + (y * down.y + origin.y);
-            let mut line = Vec2::ZERO;
             for row in 0..extent.rows {
-                let mut next = line;
-                line += down * BLOCK as f32;
-                for column in 0..extent.columns {
-                    let offset = next;
-                    next += across * BLOCK as f32;
-                    let block = extent.block(column, row);
-                    if !stencil.is_open(simd, block) {
-                        continue;
-                    }
+                let line = down * f32::from((row * BLOCK) as u8);
+                for column in blocks.in_row(row) {
+                    let offset = line + across * f32::from((column * BLOCK) as u8);
                     let mut shares = first_u + offset.x;
                     if RADIAL {
                         let other = first_v + offset.y;
@@ -98,11 +98,69 @@ pub(super) fn shade<S: Simd, const RADIAL: bool>(
                         let passed = within_full(passed);
                         colors = colors.advance(span.step, Weights::from_floats(passed));
                     }
-                    stencil.lay(simd, block, colors, are_opaque);
+                    out.set(extent.block(column, row), colors.pack());
                 }
             }
         },
     );
+}
+
+/// For an extent that lies between two stops of a linear gradient, as most of a large one do. Each
+/// channel then rises evenly, and is counted in 256ths of a level from block to block.
+///
+/// The shares are of the way between the two: at the extent's corner, and for each pixel from there.
+#[inline(never)]
+fn ramp<S: Simd>(
+    simd: S,
+    (out, blocks, extent): (&mut TileBuffer, &Blocks, Extent),
+    [at_corner, across, down]: [f32; 3],
+    colors: [Color; 2],
+) {
+    let [from, to] = colors.map(|color| color.premultiplied().to_le_bytes().map(f32::from));
+    let rise: [f32; 4] = std::array::from_fn(|channel| (to[channel] - from[channel]) * 256.0);
+    // Blue with red, and green with alpha, each pair in one word.
+    let steps = |share: f32| {
+        let step = |channel: usize| {
+            u32::from((rise[channel] * share * BLOCK as f32).round() as i32 as u16)
+        };
+        [step(0) | step(2) << 16, step(1) | step(3) << 16]
+    };
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            let (rightwards, downwards) = (steps(across), steps(down));
+            let Points { x, y } = Points::of_block(simd, 0, 0);
+            let shares = x * across + (y * down + at_corner);
+            let mut levels = [u32x16::splat(simd, 0); 2];
+            for channel in 0..4 {
+                let level = shares * rise[channel] + (from[channel] + 0.5) * 256.0;
+                let level = level.to_int::<i32x16<S>>().cast_unsigned() & 0xffff;
+                levels[channel % 2] |= level << (channel as u32 / 2 * 16);
+            }
+            for row in 0..extent.rows {
+                let [mut blue_red, mut green_alpha] = levels;
+                for column in 0..extent.columns {
+                    if blocks.0[row] >> column & 1 == 1 {
+                        let low: u32x16<S> = (blue_red.bitcast::<u16x32<S>>() >> 8).bitcast();
+                        out.set(extent.block(column, row), low | (green_alpha & 0xff00_ff00));
+                    }
+                    blue_red = add_pairs(blue_red, rightwards[0]);
+                    green_alpha = add_pairs(green_alpha, rightwards[1]);
+                }
+                levels = [
+                    add_pairs(levels[0], downwards[0]),
+                    add_pairs(levels[1], downwards[1]),
+                ];
+            }
+        },
+    );
+}
+
+/// Adds to each half of each word apart.
+#[inline(always)]
+fn add_pairs<S: Simd>(pairs: u32x16<S>, step: u32) -> u32x16<S> {
+    let step: u16x32<S> = u32x16::splat(pairs.simd, step).bitcast();
+    (pairs.bitcast::<u16x32<S>>() + step).bitcast()
 }
 
 /// WebAssembly's minimum and maximum take pains over NaN, at several times the cost of a comparison.

@@ -58,6 +58,52 @@ pub(crate) enum Primitive {
     Path(Arc<Path>),
     Shaded(Arc<Shaded>),
     Clipped(Arc<Clipped>),
+    /// The items up to the matching end are painted on a clear layer.
+    BeginGroup,
+    /// Lays that layer on what is below, by its item's blend and with the alpha of its colour.
+    EndGroup,
+}
+
+impl Primitive {
+    /// Whether one kernel paints it.
+    #[inline(always)]
+    pub(super) fn is_plain(&self) -> bool {
+        !matches!(
+            self,
+            Self::Shaded(_) | Self::Clipped(_) | Self::BeginGroup | Self::EndGroup
+        )
+    }
+
+    /// How many more groups are open after it than before.
+    #[inline(always)]
+    pub(super) fn nesting(&self) -> i32 {
+        match self {
+            Self::BeginGroup => 1,
+            Self::EndGroup => -1,
+            _ => 0,
+        }
+    }
+
+    /// Its shape and its shader, without any clip.
+    pub(super) fn unwrapped(&self) -> (&Self, Option<&Shader>) {
+        match self {
+            Self::Clipped(clipped) => clipped.inner.unwrapped(),
+            Self::Shaded(shaded) => (&shaded.shape, shaded.shader.as_ref()),
+            plain => (plain, None),
+        }
+    }
+
+    pub(super) fn clips(&self) -> impl Iterator<Item = &Clip> + Clone {
+        let nested = std::iter::successors(self.as_clipped(), |it| it.inner.as_clipped());
+        nested.map(|clipped| &clipped.clip)
+    }
+
+    fn as_clipped(&self) -> Option<&Clipped> {
+        match self {
+            Self::Clipped(clipped) => Some(clipped),
+            _ => None,
+        }
+    }
 }
 
 /// A shape that takes its colours from a shader, and not from its item.
@@ -88,11 +134,33 @@ pub(crate) enum Colors {
     Pattern(Image, Sampling),
     /// A tile layer, with a cell in each unit square.
     Mosaic(Mosaic),
+    /// A lamp at the origin, whose light ends on the unit circle.
+    Light(Color, Option<Cone>),
+}
+
+impl Colors {
+    pub(super) fn are_opaque(&self) -> bool {
+        match self {
+            Self::Linear(stops) | Self::Radial(stops) => {
+                stops.iter().all(|(_, color)| color.a == u8::MAX)
+            }
+            Self::Pattern(image, _) => image.is_opaque(),
+            Self::Mosaic(_) | Self::Light(..) => false,
+        }
+    }
+}
+
+/// The directions in which a lamp shines, by the cosine of their angle with the x axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cone {
+    /// Where the light ends.
+    pub outer: f32,
+    /// One over how much the cosine rises from there until the light is whole.
+    pub sharpness: f32,
 }
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Clipped {
-    /// Not clipped itself.
     pub inner: Primitive,
     pub clip: Clip,
 }
@@ -114,6 +182,19 @@ pub(crate) enum Blend {
     /// paint. Not for images.
     Abut,
     Add,
+    Multiply,
+    /// Multiplies each channel and nothing more. That is `Multiply` where both sides are opaque.
+    Tint,
+    /// Keeps what is below only as far as it is opaque itself. Only for the last thing in a group.
+    Mask,
+}
+
+impl Blend {
+    /// Whether opaque colours hide what is below.
+    #[inline(always)]
+    pub(super) fn is_over(self) -> bool {
+        matches!(self, Self::Over | Self::Abut)
+    }
 }
 
 /// A primitive and its colour, which is the tint of an image.

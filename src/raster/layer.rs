@@ -1,122 +1,141 @@
-//! Brings an item from the layer, where it was painted alone, onto the tile.
+//! Brings what was painted apart onto the tile.
 //!
 //! The kernels know only one colour and one way to blend. Anything else is painted on a clear
-//! layer first: in its own colours, or in white as a *mask* for other colours. Each function here
-//! leaves the layer clear again.
+//! layer first: in its own colours, or in white as a [`Mask`] for those of a shader. Each function
+//! here leaves the layer clear again.
 
-use fearless_simd::{Simd, f32x16, i32x16, prelude::*, u32x16};
+use fearless_simd::{Simd, f32x16, i16x32, i32x16, prelude::*, u32x16};
 
-use super::blend::{Channels, add, over};
-use super::occlusion::Occlusion;
+use super::blend::{Channels, combine};
+use super::blocks::Blocks;
+use super::item::Blend;
+use super::mask::Mask;
 use super::reach::Extent;
 use super::shared_edge::SharedCoverage;
 use super::tile_buffer::TileBuffer;
 use super::weight::{FULL, Weights};
-use crate::graphics::Color;
 
-/// For a layer that holds the item's own colours.
+/// For a layer that holds an item's or a group's own colours.
 #[inline(never)]
-pub(super) fn merge<S: Simd, const ADD: bool>(
+pub(super) fn merge<S: Simd>(
     simd: S,
     tile: &mut TileBuffer,
     layer: &mut TileBuffer,
     extent: Extent,
+    (blend, opacity): (Blend, u8),
 ) {
     simd.vectorize(
         #[inline(always)]
         || {
+            let weights = Weights::from_levels(i16x32::splat(simd, opacity.into()));
             for row in 0..extent.rows {
                 for column in 0..extent.columns {
                     let block = extent.block(column, row);
-                    let (above, below) = (layer.get(simd, block), tile.get(simd, block));
+                    let mut above = layer.get(simd, block);
                     layer.set(block, u32x16::splat(simd, 0));
-                    let blended = if ADD {
-                        add(above, below)
-                    } else {
-                        over(above, below)
-                    };
-                    tile.set(block, blended);
+                    if opacity < u8::MAX {
+                        above = Channels::unpack(above).fade(weights).pack();
+                    }
+                    tile.set(block, combine(blend, above, tile.get(simd, block)));
                 }
             }
         },
     );
 }
 
-/// Lays colours on a tile through a mask.
+/// Lays a shader's colours on a tile through a mask.
 pub(super) struct Stencil<'a> {
     pub tile: &'a mut TileBuffer,
-    pub mask: &'a mut TileBuffer,
-    pub occlusion: &'a Occlusion,
-    /// Of the item in its list.
-    pub index: u32,
+    /// Holds the coverage of the mask's edge.
+    pub layer: &'a mut TileBuffer,
+    /// Its contents do not matter.
+    pub scratch: &'a mut TileBuffer,
     pub shared: Option<&'a mut SharedCoverage>,
-    pub is_additive: bool,
+    pub blend: Blend,
+    pub extent: Extent,
 }
 
 impl Stencil<'_> {
-    /// Whether anything will show through the mask in `block`. If so, it must be given to
-    /// [`Self::lay`].
-    #[inline(always)]
-    pub(super) fn is_open<S: Simd>(&mut self, simd: S, block: usize) -> bool {
-        if self.occlusion.hides(block, self.index) {
-            self.mask.set(block, u32x16::splat(simd, 0));
-            return false;
-        }
-        !self.mask.get(simd, block).simd_eq(0).all_true()
-    }
-
-    /// `colors` are premultiplied. `are_opaque` may be false though they are.
+    /// `shade` sets those blocks of a buffer to premultiplied colours. It is not asked for the blocks
+    /// that are `hidden`.
     #[inline(always)]
     pub(super) fn lay<S: Simd>(
         &mut self,
         simd: S,
-        block: usize,
-        colors: Channels<S>,
+        (mask, hidden): (Mask, Blocks),
         are_opaque: bool,
+        shade: impl FnOnce(&mut TileBuffer, &Blocks),
     ) {
-        let mask = self.mask.get(simd, block);
-        self.mask.set(block, u32x16::splat(simd, 0));
-        let above = if mask.simd_eq(u32::MAX).all_true() {
-            if are_opaque && !self.is_additive {
-                return self.tile.set(block, colors.pack());
-            }
-            colors.pack()
+        let (whole, edge) = (mask.whole & !hidden, mask.edge & !hidden);
+        if mask.edge != edge {
+            (self.layer).fill_blocks(simd, self.extent, &(mask.edge & hidden), 0);
+        }
+        if (whole | edge).is_empty() {
+            return;
+        }
+        // Opaque colours go straight onto the tile, and only the edge is mended afterwards.
+        let is_direct = are_opaque && self.blend.is_over();
+        if is_direct && !edge.is_empty() {
+            (self.scratch).copy_blocks(simd, self.tile, self.extent, &edge);
+        }
+        let target = if is_direct {
+            &mut *self.tile
         } else {
-            let mut coverage = alpha(mask);
-            if let Some(shared) = &mut self.shared {
-                coverage = shared.join(
-                    block,
-                    coverage,
-                    alpha(colors.pack()),
-                    self.tile.get(simd, block),
-                );
-            }
-            let weights = Weights::from_floats(coverage * f32::from(FULL));
-            colors.fade(weights).pack()
+            &mut *self.scratch
         };
-        let below = self.tile.get(simd, block);
-        let blended = if self.is_additive {
-            add(above, below)
-        } else {
-            over(above, below)
-        };
-        self.tile.set(block, blended);
-        if let Some(shared) = &mut self.shared {
-            shared.note(block, blended);
+        shade(target, &(whole | edge));
+        if !is_direct {
+            self.blend_whole(simd, &whole);
+        }
+        if !edge.is_empty() {
+            self.blend_edge(simd, &edge, is_direct);
         }
     }
 
     #[inline(never)]
-    pub(super) fn lay_color<S: Simd>(&mut self, simd: S, extent: Extent, color: Color) {
+    fn blend_whole<S: Simd>(&mut self, simd: S, blocks: &Blocks) {
+        let (tile, colors, extent, blend) =
+            (&mut *self.tile, &*self.scratch, self.extent, self.blend);
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                for row in 0..extent.rows {
+                    for column in blocks.in_row(row) {
+                        let block = extent.block(column, row);
+                        let (above, below) = (colors.get(simd, block), tile.get(simd, block));
+                        tile.set(block, combine(blend, above, below));
+                    }
+                }
+            },
+        );
+    }
+
+    /// With `is_swapped` the tile has the shader's colours, and the scratch buffer what was below.
+    #[inline(never)]
+    fn blend_edge<S: Simd>(&mut self, simd: S, blocks: &Blocks, is_swapped: bool) {
         simd.vectorize(
             #[inline(always)]
             || {
-                let colors = Channels::splat(simd, color);
-                for row in 0..extent.rows {
-                    for column in 0..extent.columns {
-                        let block = extent.block(column, row);
-                        if self.is_open(simd, block) {
-                            self.lay(simd, block, colors, color.a == u8::MAX);
+                for row in 0..self.extent.rows {
+                    for column in blocks.in_row(row) {
+                        let block = self.extent.block(column, row);
+                        let (above, below) = if is_swapped {
+                            (&*self.tile, &*self.scratch)
+                        } else {
+                            (&*self.scratch, &*self.tile)
+                        };
+                        let (above, below) = (above.get(simd, block), below.get(simd, block));
+                        let mut coverage = alpha(self.layer.get(simd, block));
+                        self.layer.set(block, u32x16::splat(simd, 0));
+                        if let Some(shared) = &mut self.shared {
+                            coverage = shared.join(block, coverage, alpha(above), below);
+                        }
+                        let weights = Weights::from_floats(coverage * f32::from(FULL));
+                        let above = Channels::unpack(above).fade(weights).pack();
+                        let blended = combine(self.blend, above, below);
+                        self.tile.set(block, blended);
+                        if let Some(shared) = &mut self.shared {
+                            shared.note(block, blended);
                         }
                     }
                 }

@@ -3,18 +3,17 @@
 use fearless_simd::{Simd, i32x16, prelude::*, u32x16};
 use glam::{DAffine2, IVec2};
 
-use super::blend::Channels;
+use super::blocks::Blocks;
 use super::coverage::Points;
-use super::layer::Stencil;
 use super::reach::Extent;
+use super::tile_buffer::TileBuffer;
 use crate::graphics::Mosaic;
 
 /// A cell is the unit square of `to_paint`.
 #[inline(never)]
 pub(super) fn shade<S: Simd>(
     simd: S,
-    stencil: &mut Stencil<'_>,
-    extent: Extent,
+    (out, blocks, extent): (&mut TileBuffer, &Blocks, Extent),
     to_paint: DAffine2,
     mosaic: &Mosaic,
 ) {
@@ -26,11 +25,7 @@ pub(super) fn shade<S: Simd>(
         #[inline(always)]
         || {
             for row in 0..extent.rows {
-                for column in 0..extent.columns {
-                    let block = extent.block(column, row);
-                    if !stencil.is_open(simd, block) {
-                        continue;
-                    }
+                for column in blocks.in_row(row) {
                     let Points { x, y } = Points::of_block(simd, column, row);
                     let u = x * across.x + (y * down.x + origin.x);
                     let v = x * across.y + (y * down.y + origin.y);
@@ -40,8 +35,7 @@ pub(super) fn shade<S: Simd>(
                     for lane in 0..16 {
                         texels[lane] = read(IVec2::new(u[lane], v[lane]));
                     }
-                    let colors = Channels::unpack(u32x16::load_array(simd, texels));
-                    stencil.lay(simd, block, colors, false);
+                    out.set(extent.block(column, row), u32x16::load_array(simd, texels));
                 }
             }
         },

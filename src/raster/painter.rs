@@ -1,37 +1,39 @@
-//! Paints the items of one tile, each by the kernel for its kind.
+//! Paints the items of one tile, in order.
 
 use fearless_simd::Simd;
 
-use super::gradient::{self, Span};
-use super::item::{Blend, Clip, Colors, Item, Primitive, Shader};
+use super::blocks::Blocks;
+use super::damage::PixelRect;
+use super::enlargement::Enlargement;
+use super::item::{Blend, Item, Primitive};
+use super::kernels::Kernels;
 use super::layer::{self, Stencil};
+use super::mask::{self, Mask};
 use super::occlusion::Occlusion;
-use super::placed_image::PlacedImage;
-use super::polygon::{self, Deltas};
+use super::overlap::{self, Overlap};
 use super::reach::{Extent, Reach};
-use super::sampling::{Lookups, Texels};
 use super::shared_edge::SharedCoverages;
 use super::tile_buffer::TileBuffer;
-use super::{clip, image, mosaic, pattern, solid};
-use crate::graphics::{Color, Sampling};
+use super::upright::Source;
+use super::{clip, scissor};
+use crate::graphics::Color;
 
 #[derive(Default)]
 pub(super) struct Painter {
-    pub tile: TileBuffer,
+    /// What is being painted on: the tile, or the layer of the innermost open group.
+    pub tile: Box<TileBuffer>,
+    /// What each open group will be laid on, and after those, clear layers for further groups.
+    groups: Vec<Box<TileBuffer>>,
+    depth: usize,
     /// Clear between items.
     layer: TileBuffer,
+    scratch: TileBuffer,
+    /// The tile as it was before a layer that may paint only a part of it.
+    before_scissor: TileBuffer,
     kernels: Kernels,
     coverages: SharedCoverages,
     /// Found when the first of a tile's items is painted in steps.
     occlusion: Occlusion,
-}
-
-/// Working memory of the kernels.
-#[derive(Default)]
-struct Kernels {
-    deltas: Deltas,
-    lookups: Lookups,
-    spans: Vec<Span>,
 }
 
 impl Painter {
@@ -51,169 +53,161 @@ impl Painter {
             let extent = reaches[index as usize].extent(column, row);
             let shared = match item.blend {
                 Blend::Abut => self.coverages.find(items, index, &members[place + 1..]),
-                Blend::Over | Blend::Add => None,
+                _ => None,
             };
-            let is_wrapped = matches!(item.primitive, Primitive::Shaded(_) | Primitive::Clipped(_));
-            if is_wrapped || shared.is_some() {
+            if item.primitive.is_plain() && shared.is_none() {
+                let is_direct = item.blend.is_over();
+                let target = if is_direct {
+                    &mut *self.tile
+                } else {
+                    &mut self.layer
+                };
+                (self.kernels).paint(simd, target, extent, &item.primitive, item.color);
+                if !is_direct {
+                    layer::merge(
+                        simd,
+                        &mut self.tile,
+                        &mut self.layer,
+                        extent,
+                        (item.blend, u8::MAX),
+                    );
+                }
+            } else if item.primitive.nesting() != 0 {
+                self.nest(simd, item, extent);
+            } else {
                 if !std::mem::replace(&mut knows_occlusion, true) {
                     let later = members[place + 1..].iter().map(|&index| {
                         let extent = reaches[index as usize].extent(column, row);
                         (index, &items[index as usize], extent)
                     });
-                    self.occlusion.find(simd, later);
+                    self.occlusion.find(simd, self.depth as i32, later);
                 }
                 let stencil = Stencil {
                     tile: &mut self.tile,
-                    mask: &mut self.layer,
-                    occlusion: &self.occlusion,
-                    index,
+                    layer: &mut self.layer,
+                    scratch: &mut self.scratch,
                     shared,
-                    is_additive: item.blend == Blend::Add,
+                    blend: item.blend,
+                    extent,
                 };
-                self.kernels.paint_in_steps(simd, stencil, extent, item);
-                continue;
-            }
-            let is_additive = item.blend == Blend::Add;
-            let target = if is_additive {
-                &mut self.layer
-            } else {
-                &mut self.tile
-            };
-            (self.kernels).paint(simd, target, extent, &item.primitive, item.color);
-            if is_additive {
-                layer::merge::<S, true>(simd, &mut self.tile, &mut self.layer, extent);
+                let hidden = self.occlusion.hidden(simd, extent, index);
+                paint_in_steps(simd, &mut self.kernels, stencil, item, hidden);
             }
         }
     }
-}
 
-/// Takes a primitive apart into its shape, its shader and its clip.
-fn unwrap(primitive: &Primitive) -> (&Primitive, Option<&Shader>, Option<&Clip>) {
-    let (inner, clip) = match primitive {
-        Primitive::Clipped(clipped) => (&clipped.inner, Some(&clipped.clip)),
-        other => (other, None),
-    };
-    match inner {
-        Primitive::Shaded(shaded) => (&shaded.shape, shaded.shader.as_ref(), clip),
-        other => (other, None, clip),
-    }
-}
-
-impl Kernels {
-    /// For an item with a shader, a clip or a shared edge.
+    /// Lays a picture of a lower resolution on all of the tile.
     #[inline(never)]
-    fn paint_in_steps<S: Simd>(
+    pub(super) fn enlarge<S: Simd>(
         &mut self,
         simd: S,
-        mut stencil: Stencil<'_>,
+        enlargement: Enlargement,
+        picture: (Source<'_>, PixelRect),
         extent: Extent,
-        item: &Item,
     ) {
-        let (shape, shader, clip) = unwrap(&item.primitive);
-        let clip = clip.filter(|clip| !clip::spares(clip, extent));
-        let (tile, layer) = (&mut *stencil.tile, &mut *stencil.mask);
-        let is_additive = stencil.is_additive;
-        let is_mask = shader.is_some() || stencil.shared.is_some();
-        let is_direct = !is_mask && !is_additive && clip.is_none();
-        let target = if is_direct { &mut *tile } else { &mut *layer };
-        let color = if is_mask { Color::WHITE } else { item.color };
-        simd.vectorize(
-            #[inline(always)]
-            || self.paint(simd, target, extent, shape, color),
+        let mut stencil = Stencil {
+            tile: &mut self.tile,
+            layer: &mut self.layer,
+            scratch: &mut self.scratch,
+            shared: None,
+            blend: enlargement.blend,
+            extent,
+        };
+        let lines = &mut self.kernels.lines;
+        stencil.lay(
+            simd,
+            (Mask::all(extent), Blocks::default()),
+            true,
+            |out, blocks| {
+                enlargement.shade(simd, (out, blocks, extent), lines, picture);
+            },
         );
-        if let Some(clip) = clip {
-            clip::cut(simd, layer, extent, clip);
-        }
-        if is_mask {
-            match shader {
-                Some(shader) => self.shade(simd, &mut stencil, extent, shader),
-                None => stencil.lay_color(simd, extent, item.color),
-            }
-        } else if is_additive {
-            layer::merge::<S, true>(simd, tile, layer, extent);
-        } else if !is_direct {
-            layer::merge::<S, false>(simd, tile, layer, extent);
-        }
     }
 
-    fn shade<S: Simd>(&mut self, simd: S, to: &mut Stencil<'_>, extent: Extent, shader: &Shader) {
-        let (spans, lookups, place) = (&mut self.spans, &mut self.lookups, shader.to_paint);
-        match &shader.colors {
-            Colors::Linear(stops) => {
-                gradient::shade::<S, false>(simd, to, spans, extent, place, stops);
-            }
-            Colors::Radial(stops) => {
-                gradient::shade::<S, true>(simd, to, spans, extent, place, stops);
-            }
-            Colors::Mosaic(tiles) => mosaic::shade(simd, to, extent, place, tiles),
-            Colors::Pattern(image, Sampling::Nearest) => {
-                pattern::shade::<S, false>(simd, to, lookups, extent, place, image);
-            }
-            Colors::Pattern(image, Sampling::Bilinear) => {
-                pattern::shade::<S, true>(simd, to, lookups, extent, place, image);
-            }
-        }
+    pub(super) fn begin_scissor(&mut self) {
+        self.before_scissor.clone_from(&self.tile);
     }
 
-    #[inline(always)]
-    fn paint<S: Simd>(
-        &mut self,
-        simd: S,
-        tile: &mut TileBuffer,
-        extent: Extent,
-        primitive: &Primitive,
-        color: Color,
-    ) {
-        match *primitive {
-            // The last two are taken apart before they get here.
-            Primitive::Nothing | Primitive::Shaded(_) | Primitive::Clipped(_) => {}
-            Primitive::Ring {
-                center,
-                inner,
-                outer,
-            } => solid::ring(simd, tile, extent, color, center, [inner, outer]),
-            Primitive::Path(ref path) => {
-                polygon::fill_path(simd, tile, &mut self.deltas, extent, color, path);
+    /// Takes back what has been painted outside `part` since [`Self::begin_scissor`].
+    pub(super) fn end_scissor<S: Simd>(&mut self, simd: S, part: PixelRect) {
+        scissor::restore(simd, &mut self.tile, &self.before_scissor, part);
+    }
+
+    /// Begins or ends a group. Its items all lie within `extent`.
+    #[inline(never)]
+    fn nest<S: Simd>(&mut self, simd: S, item: &Item, extent: Extent) {
+        if item.primitive == Primitive::BeginGroup {
+            if self.groups.len() == self.depth {
+                self.groups.push(Box::default());
             }
-            Primitive::Circle { center, radius } => {
-                solid::circle(simd, tile, extent, color, center, radius);
-            }
-            Primitive::Rect {
-                center,
-                half_size,
-                axis,
-            } => solid::rect(simd, tile, extent, color, center, half_size, axis),
-            Primitive::Capsule { a, b, radius } => {
-                solid::capsule(simd, tile, extent, color, [a, b], radius);
-            }
-            Primitive::Polygon {
-                ref points,
-                to_screen,
-            } => polygon::fill(
+            std::mem::swap(&mut self.tile, &mut self.groups[self.depth]);
+            self.depth += 1;
+        } else {
+            self.depth -= 1;
+            let group = &mut self.groups[self.depth];
+            std::mem::swap(&mut self.tile, group);
+            layer::merge(
                 simd,
-                tile,
-                &mut self.deltas,
+                &mut self.tile,
+                group,
                 extent,
-                color,
-                points,
-                to_screen,
-            ),
-            Primitive::Image {
-                ref image,
-                region,
-                to_screen,
-                sampling,
-                smooth_edges,
-            } => {
-                let placed = PlacedImage {
-                    texels: Texels::new(image, region),
-                    to_screen,
-                    sampling,
-                    smooth_edges,
-                    tint: color,
-                };
-                image::draw(simd, tile, &mut self.lookups, extent, &placed);
-            }
+                (item.blend, item.color.a),
+            );
         }
     }
+}
+
+/// For an item with a shader, a clip or a shared edge.
+#[inline(never)]
+fn paint_in_steps<S: Simd>(
+    simd: S,
+    kernels: &mut Kernels,
+    mut stencil: Stencil<'_>,
+    item: &Item,
+    hidden: Blocks,
+) {
+    let extent = stencil.extent;
+    if (Blocks::all(extent) & !hidden).is_empty() {
+        return;
+    }
+    let (shape, shader) = item.primitive.unwrapped();
+    let clips = (item.primitive.clips()).filter(|clip| !clip::spares(clip, extent));
+    let is_cut = clips.clone().next().is_some();
+    let mut paint = |target: &mut TileBuffer, color: Color| {
+        kernels.paint_out_of_line(simd, target, extent, shape, color);
+        (clips.clone()).for_each(|clip| clip::cut(simd, target, extent, clip));
+    };
+    if shader.is_none() && stencil.shared.is_none() {
+        if !is_cut && item.blend.is_over() {
+            return paint(stencil.tile, item.color);
+        }
+        paint(stencil.layer, item.color);
+        return layer::merge(
+            simd,
+            stencil.tile,
+            stencil.layer,
+            extent,
+            (item.blend, u8::MAX),
+        );
+    }
+    let known = match overlap::of(shape, extent) {
+        Overlap::None => return,
+        _ if is_cut => None,
+        Overlap::Whole => Some(Mask::all(extent)),
+        Overlap::Part => mask::of_convex(simd, shape, extent, Some(stencil.layer)),
+    };
+    let mask = known.unwrap_or_else(|| {
+        paint(stencil.layer, Color::WHITE);
+        mask::of_layer(simd, stencil.layer, extent)
+    });
+    let are_opaque = shader.map_or(item.color.a == u8::MAX, |it| it.colors.are_opaque());
+    stencil.lay(
+        simd,
+        (mask, hidden),
+        are_opaque,
+        |out, blocks| match shader {
+            Some(shader) => kernels.shade(simd, (out, blocks, extent), shader),
+            None => out.fill_blocks(simd, extent, blocks, item.color.premultiplied()),
+        },
+    );
 }

@@ -12,6 +12,9 @@ pub(crate) struct Path {
     contours: Vec<Contour>,
     /// Whether a point was not finite.
     is_spoilt: bool,
+    /// Whether the first contour winds clockwise, and the others the other way. They then take away
+    /// from it however they overlap.
+    has_holes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +28,7 @@ impl Path {
     pub(super) fn clear(&mut self) {
         self.points.clear();
         self.contours.clear();
-        self.is_spoilt = false;
+        (self.is_spoilt, self.has_holes) = (false, false);
     }
 
     /// Adds a contour, which closes by itself.
@@ -47,6 +50,27 @@ impl Path {
         });
     }
 
+    /// Adds a contour in either winding. The first is the outline, and the rest are its holes.
+    pub(super) fn add_outline_or_hole(&mut self, contour: impl IntoIterator<Item = Vec2>) {
+        let (start, is_outline) = (self.points.len(), !self.has_holes);
+        self.add(contour);
+        self.has_holes = true;
+        let added = &mut self.points[start..];
+        self.is_spoilt |= is_outline && added.is_empty();
+        let from_first = |point: Vec2| point.as_dvec2() - added[0].as_dvec2();
+        let sides = added.windows(2);
+        let area: f64 = sides
+            .map(|it| from_first(it[0]).perp_dot(from_first(it[1])))
+            .sum();
+        if (area > 0.0) != is_outline {
+            added.reverse();
+        }
+    }
+
+    pub(super) fn has_holes(&self) -> bool {
+        self.has_holes
+    }
+
     pub(super) fn point_count(&self) -> usize {
         self.points.len()
     }
@@ -55,7 +79,7 @@ impl Path {
     pub(super) fn copy_from(&mut self, other: &Self) {
         self.points.clone_from(&other.points);
         self.contours.clone_from(&other.contours);
-        self.is_spoilt = other.is_spoilt;
+        (self.is_spoilt, self.has_holes) = (other.is_spoilt, other.has_holes);
     }
 
     /// An empty path that can take this many points without allocating.
@@ -63,13 +87,22 @@ impl Path {
         Self {
             points: Vec::with_capacity(points),
             contours: Vec::with_capacity(points / 3),
-            is_spoilt: false,
+            ..Self::default()
         }
     }
 
     /// `None` if there is nothing to draw.
     pub(super) fn bounds(&self) -> Option<Rect> {
-        let boxes = self.contours.iter().map(|contour| contour.bounds);
+        let count = if self.has_holes {
+            1
+        } else {
+            self.contours.len()
+        };
+        let boxes = self
+            .contours
+            .iter()
+            .take(count)
+            .map(|contour| contour.bounds);
         boxes.reduce(Rect::union).filter(|_| !self.is_spoilt)
     }
 

@@ -1,14 +1,15 @@
 //! An image that repeats in both directions.
 
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::{DAffine2, DVec2};
 
+use super::blocks::Blocks;
 use super::coverage::Points;
-use super::layer::Stencil;
 use super::reach::Extent;
 use super::sampling::{Lookup, Lookups, Texels};
+use super::tile_buffer::TileBuffer;
+use super::upright::{self, Lines, Positions, Source};
 use crate::graphics::Image;
-use crate::math::bits::Bits;
 
 /// More copies to a pixel than this look no different.
 const MOST_COPIES: DVec2 = DVec2::splat(1024.0);
@@ -17,9 +18,8 @@ const MOST_COPIES: DVec2 = DVec2::splat(1024.0);
 #[inline(never)]
 pub(super) fn shade<S: Simd, const BILINEAR: bool>(
     simd: S,
-    stencil: &mut Stencil<'_>,
-    lookups: &mut Lookups,
-    extent: Extent,
+    (out, blocks, extent): (&mut TileBuffer, &Blocks, Extent),
+    (lookups, lines): (&mut Lookups, &mut Lines),
     to_paint: DAffine2,
     image: &Image,
 ) {
@@ -31,30 +31,60 @@ pub(super) fn shade<S: Simd, const BILINEAR: bool>(
     let origin = (origin - origin.floor()).as_vec2();
     let [across, down] = [to_paint.x_axis, to_paint.y_axis]
         .map(|copies| copies.clamp(-MOST_COPIES, MOST_COPIES).as_vec2());
-    let units = (period * Lookup::UNITS).as_vec2();
 
+    if across.y == 0.0 && down.x == 0.0 {
+        let source = Source {
+            texels: image.pixels(),
+            stride: image.width() as usize,
+        };
+        return simd.vectorize(
+            #[inline(always)]
+            || {
+                let positions = [
+                    repeating(simd, origin.x, across.x, period.x as f32),
+                    repeating(simd, origin.y, down.y, period.y as f32),
+                ];
+                upright::shade::<S, BILINEAR>(
+                    simd,
+                    (out, blocks, extent),
+                    lines,
+                    source,
+                    &positions,
+                );
+            },
+        );
+    }
+    let units = (period * Lookup::UNITS).as_vec2();
     simd.vectorize(
         #[inline(always)]
         || {
             for row in 0..extent.rows {
-                let (mut columns, mut count) = (0, 0);
-                for column in 0..extent.columns {
-                    if !stencil.is_open(simd, extent.block(column, row)) {
-                        continue;
-                    }
+                for (lookup, column) in lookups.0.iter_mut().zip(blocks.in_row(row)) {
                     let Points { x, y } = Points::of_block(simd, column, row);
                     let u = x * across.x + (y * down.x + origin.x);
                     let v = x * across.y + (y * down.y + origin.y);
                     let (u, v) = ((u - u.floor()) * units.x, (v - v.floor()) * units.y);
-                    lookups.0[count].locate::<S, BILINEAR>(texels, u, v);
-                    columns |= 1 << column;
-                    count += 1;
+                    lookup.locate::<S, BILINEAR>(texels, u, v);
                 }
-                for (lookup, column) in lookups.0.iter().zip(Bits(columns)) {
+                for (lookup, column) in lookups.0.iter().zip(blocks.in_row(row)) {
                     let colors = lookup.fetch::<S, BILINEAR>(simd, texels);
-                    stencil.lay(simd, extent.block(column, row), colors, texels.opaque);
+                    out.set(extent.block(column, row), colors.pack());
                 }
             }
         },
     );
+}
+
+/// `first` and `step` are in copies, of which each has `period` texels.
+#[inline(always)]
+fn repeating<S: Simd>(simd: S, first: f32, step: f32, period: f32) -> Positions {
+    Positions::new(
+        simd,
+        period as usize,
+        #[inline(always)]
+        |centers: f32x16<S>| {
+            let copies = centers * step + first;
+            (copies - copies.floor()) * period
+        },
+    )
 }

@@ -61,7 +61,7 @@ pub(super) fn fill<S: Simd>(
                 deltas.add_side(simd, extent, from, to);
                 from = to;
             }
-            deltas.drain(simd, tile, extent, Brush::new(simd, color));
+            deltas.drain(simd, tile, extent, Brush::new(simd, color), false);
         },
     );
 }
@@ -101,7 +101,13 @@ pub(super) fn fill_path<S: Simd>(
                     }
                 }
             }
-            deltas.drain(simd, tile, extent, Brush::new(simd, color));
+            deltas.drain(
+                simd,
+                tile,
+                extent,
+                Brush::new(simd, color),
+                path.has_holes(),
+            );
         },
     );
 }
@@ -216,9 +222,18 @@ impl Deltas {
         }
     }
 
-    /// Sums each column from the top into coverage, paints that, and leaves the deltas zero.
+    /// Sums each column from the top into coverage, paints that, and leaves the deltas zero. With
+    /// `has_holes`, only what is wound around clockwise is inside.
     #[inline(always)]
-    fn drain<S: Simd>(&mut self, simd: S, tile: &mut TileBuffer, extent: Extent, brush: Brush<S>) {
+    fn drain<S: Simd>(
+        &mut self,
+        simd: S,
+        tile: &mut TileBuffer,
+        extent: Extent,
+        brush: Brush<S>,
+        has_holes: bool,
+    ) {
+        let other_winding = if has_holes { 0.0 } else { -1.0 };
         let zero = f32x16::splat(simd, 0.0);
         // In a small extent, a wrongly guessed branch costs more than the blending it saves.
         let is_large = extent.columns * extent.rows > 64;
@@ -232,7 +247,7 @@ impl Deltas {
                 sum += f32x16::load_array_ref(simd, &deltas[start]);
                 zero.store_array(&mut deltas[start]);
                 let run = std::mem::replace(&mut start, end)..end;
-                let coverage = sum.abs().min(1.0);
+                let coverage = sum.max(sum * other_winding).min(1.0);
                 if is_large || run.len() > 2 {
                     if coverage.simd_lt(INVISIBLE).all_true() {
                         continue;

@@ -5,9 +5,10 @@
 
 use glam::{DVec2, Vec4};
 
+use super::damage::PixelRect;
 use super::item::{Clip, Clipped, Item, LEAST_RING_RADIUS, Primitive, Shaded};
 use super::tiling::{BLOCK, TILE, TILE_BLOCKS, Tiling};
-use crate::math::{Affine2, Vec2, vec2};
+use crate::math::{Affine2, Rect, Vec2, vec2};
 
 /// Covers the rounding of a few `f32` operations, as a share of their operands.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
@@ -34,6 +35,22 @@ pub(super) struct Extent {
 }
 
 impl Extent {
+    /// The blocks of a tile that has these pixels.
+    pub(super) fn of(tile: PixelRect) -> Self {
+        Self {
+            origin: tile.corner().as_dvec2(),
+            first: 0,
+            columns: (tile.width as usize).div_ceil(BLOCK),
+            rows: (tile.height as usize).div_ceil(BLOCK),
+        }
+    }
+
+    /// The column and the row of its first block in the tile.
+    #[inline(always)]
+    pub(super) fn corner(self) -> (usize, usize) {
+        (self.first % TILE_BLOCKS, self.first / TILE_BLOCKS)
+    }
+
     /// In pixels.
     #[inline(always)]
     pub(super) fn size(self) -> DVec2 {
@@ -49,25 +66,28 @@ impl Extent {
 }
 
 impl Reach {
-    const NOTHING: Self = Self {
+    pub(super) const NOTHING: Self = Self {
         left: u16::MAX,
         top: u16::MAX,
         right: 0,
         bottom: 0,
     };
 
+    /// `window` is of whole pixels. The ends of a group reach nothing by themselves.
     #[inline]
-    pub(super) fn of(item: &Item, tiling: Tiling) -> Self {
+    pub(super) fn of(item: &Item, window: Rect) -> Self {
         let Some((min, max)) = bounds(&item.primitive) else {
             return Self::NOTHING;
         };
-        let size = vec2(tiling.width as f32, tiling.height as f32);
-        let seen = (min.x < size.x) & (min.y < size.y) & (max.x > 0.0) & (max.y > 0.0);
+        let seen = (min.x < window.max.x)
+            & (min.y < window.max.y)
+            & (max.x > window.min.x)
+            & (max.y > window.min.y);
         if !seen || item.color.a == 0 {
             return Self::NOTHING;
         }
-        let last = size - 1.0;
-        let pixels = Vec4::from((min, max)).min(Vec4::from((last, last)));
+        let (first, last) = (window.min, window.max - 1.0);
+        let pixels = Vec4::from((min.max(first), max)).min(Vec4::from((last, last)));
         let blocks = pixels / BLOCK as f32;
         Self {
             left: blocks.x as u16,
@@ -75,6 +95,34 @@ impl Reach {
             right: blocks.z as u16,
             bottom: blocks.w as u16,
         }
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    /// Whether it is as wide and as high as a tile.
+    #[inline]
+    pub(super) fn is_large(self) -> bool {
+        let span = TILE_BLOCKS as u16 - 1;
+        (self.right.saturating_sub(self.left) >= span)
+            & (self.bottom.saturating_sub(self.top) >= span)
+    }
+
+    /// Whether it is [large](Self::is_large), and has every block of `tile`.
+    #[inline]
+    pub(super) fn spans(self, tile: Extent) -> bool {
+        let first = tile.origin.as_uvec2() / BLOCK as u32;
+        self.is_large()
+            && u32::from(self.left) <= first.x
+            && u32::from(self.top) <= first.y
+            && u32::from(self.right) + 1 >= first.x + tile.columns as u32
+            && u32::from(self.bottom) + 1 >= first.y + tile.rows as u32
     }
 
     /// Its first and last column, then its first and last row, of tiles.
@@ -131,7 +179,7 @@ impl Reach {
 #[inline(always)]
 fn bounds(primitive: &Primitive) -> Option<(Vec2, Vec2)> {
     match *primitive {
-        Primitive::Nothing => None,
+        Primitive::Nothing | Primitive::BeginGroup | Primitive::EndGroup => None,
         Primitive::Circle { center, radius } => {
             let valid = center.is_finite() & radius.is_finite() & (radius > 0.0);
             valid.then_some((center - radius, center + radius))

@@ -120,9 +120,7 @@ impl Lookup {
         let upper = &pixels[..lower.len()];
         let (mut above, mut below) = ([0; 16], [0; 16]);
         unrolled!(for lane in lanes {
-            // In the order that puts each pair's halves in their own lane with one shuffle.
-            let place = lane / 4 * 2 + lane % 2 + lane % 4 / 2 * 8;
-            let index = self.indices[lane] as usize;
+            let (place, index) = (place_of_pair(lane), self.indices[lane] as usize);
             (above[place], below[place]) = (pair(upper, index), pair(lower, index));
         });
         let rightwards = Weights(i16x32::load_array_ref(simd, &self.rightwards));
@@ -138,6 +136,26 @@ impl Default for Lookups {
     fn default() -> Self {
         Self([Lookup::default(); 64])
     }
+}
+
+/// Mixes the texel at each of `indices` with its right neighbour.
+#[inline(always)]
+pub(super) fn fetch_pairs<S: Simd>(
+    texels: &[u32],
+    indices: &[u32; 16],
+    rightwards: Weights<S>,
+) -> Channels<S> {
+    let mut pairs = [0; 16];
+    unrolled!(for lane in lanes {
+        pairs[place_of_pair(lane)] = pair(texels, indices[lane] as usize);
+    });
+    mix_pairs(rightwards.0.simd, pairs, rightwards)
+}
+
+/// In the order that puts each pair's halves in their own lane with one shuffle.
+#[inline(always)]
+fn place_of_pair(lane: usize) -> usize {
+    lane / 4 * 2 + lane % 2 + lane % 4 / 2 * 8
 }
 
 /// Two neighbours in a row, as one load.

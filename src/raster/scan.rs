@@ -149,6 +149,15 @@ impl Strip {
         }
     }
 
+    /// For each of a strip's rows, the columns that `blocks` has.
+    #[inline(always)]
+    pub(super) fn rows(Bits(blocks): Bits) -> [u16; SQUARE] {
+        std::array::from_fn(|row| {
+            let squares = blocks >> (SQUARE * row) & FIRST_ROWS[1];
+            (squares | squares >> 12 | squares >> 24 | squares >> 36) as u16
+        })
+    }
+
     /// The number in the tile of the block that `bit` stands for.
     #[inline(always)]
     pub(super) fn block(&self, bit: usize) -> usize {

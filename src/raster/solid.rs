@@ -16,7 +16,7 @@ use crate::graphics::Color;
 use crate::math::Vec2;
 
 /// With both half sides below this many pixels, every pixel of a rectangle is at a corner.
-const SPECK: f64 = 1.0;
+pub(super) const SPECK: f64 = 1.0;
 
 #[inline(always)]
 pub(super) fn circle<S: Simd>(

@@ -77,6 +77,11 @@ impl Tracer {
         self.corners = corners;
     }
 
+    /// The outline of a polygon, and on each further call one of its holes.
+    pub(crate) fn outline_or_hole(&mut self, points: impl IntoIterator<Item = Vec2>) {
+        self.path.add_outline_or_hole(points);
+    }
+
     /// An arc from the direction `start`, through `sweep` radians from 0 to a whole turn.
     pub(crate) fn arc(&mut self, center: Vec2, radius: f32, start: Vec2, sweep: f32, pen: &Stroke) {
         let half = pen.width / 2.0;

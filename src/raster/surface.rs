@@ -10,6 +10,8 @@ pub struct Surface<'a> {
     pub(crate) width: u32,
     pub(crate) height: u32,
     pub(super) age: u8,
+    /// Only the engine's own have.
+    pub(super) has_alpha: bool,
 }
 
 impl<'a> Surface<'a> {
@@ -31,6 +33,7 @@ impl<'a> Surface<'a> {
             width,
             height,
             age: 0,
+            has_alpha: false,
         })
     }
 
@@ -40,5 +43,14 @@ impl<'a> Surface<'a> {
     pub fn age(mut self, age: u8) -> Self {
         self.age = age;
         self
+    }
+
+    /// The bits of a premultiplied pixel that it holds.
+    pub(super) fn kept_bits(&self) -> u32 {
+        if self.has_alpha {
+            u32::MAX
+        } else {
+            0x00ff_ffff
+        }
     }
 }

@@ -7,29 +7,52 @@ use std::thread;
 use parking_lot::Mutex;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-use super::damage::PixelRect;
-
-/// Waking a thread costs about as much as painting a tenth of this.
-const PIXELS_FOR_EACH: u32 = 1 << 17;
 /// Beyond this, memory sets the pace.
 const MOST_CORES: usize = 8;
+/// So many small items in a tile cost about as much as the tile itself.
+const ENTRIES_A_TILE: usize = 16;
+/// The work that a thread is worth, in tiles. It takes about half a millisecond.
+const TILES_A_THREAD: usize = 200;
+/// A scene that is only being opened or uncovered has fewer large draws in a row than this.
+const STEADY_DRAWS: u8 = 10;
 
-static CORES: LazyLock<usize> =
-    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+/// A browser does not tell, and has no threads either.
+static CORES: LazyLock<usize> = LazyLock::new(|| {
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    cores.min(MOST_CORES)
+});
 
 /// Not rayon's global pool, in which a frame could wait behind a step of the physics.
 static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-    let pool = ThreadPoolBuilder::new().num_threads(CORES.min(MOST_CORES) - 1);
+    let pool = ThreadPoolBuilder::new().num_threads(*CORES - 1);
     pool.thread_name(|_| "painter".to_owned()).build().ok()
 });
 
-/// How many threads paint `area`, with the caller's, if `reserved` cores are left to other work.
-pub(super) fn thread_count(area: &[PixelRect], reserved: usize) -> usize {
-    let pixels: u32 = area.iter().map(|rect| rect.width * rect.height).sum();
-    let worthwhile = (pixels / PIXELS_FOR_EACH) as usize;
-    worthwhile
-        .min(CORES.saturating_sub(reserved))
-        .clamp(1, MOST_CORES)
+/// The most threads that ever paint at once.
+pub(crate) fn cores() -> usize {
+    *CORES
+}
+
+/// Follows how much there is to paint, so that no thread is started for a small or a still scene.
+#[derive(Debug, Default)]
+pub(super) struct Workload {
+    large_draws: u8,
+}
+
+impl Workload {
+    /// How many threads are worth using on so many tiles, which have `entries` items in all.
+    pub(super) fn threads(&mut self, tiles: usize, entries: usize) -> usize {
+        let worthwhile = (tiles + entries / ENTRIES_A_TILE) / TILES_A_THREAD;
+        if self.large_draws >= STEADY_DRAWS {
+            return worthwhile.min(cores());
+        }
+        self.large_draws = if worthwhile > 1 {
+            self.large_draws + 1
+        } else {
+            0
+        };
+        1
+    }
 }
 
 /// Does each of `jobs` with one of `workers`. The first of those is the calling thread's.
@@ -40,17 +63,40 @@ pub(super) fn share<W: Send, J>(
 ) {
     let jobs = Mutex::new(jobs);
     let next = || jobs.lock().next();
-    let run = |worker: &mut W| std::iter::from_fn(next).for_each(|job| work(worker, job));
     let Some((own, others)) = workers.split_first_mut() else {
         return;
     };
+    let mut run_own = || std::iter::from_fn(next).for_each(|job| work(own, job));
     match (!others.is_empty()).then(|| HELPERS.as_ref()).flatten() {
         Some(helpers) => helpers.in_place_scope(|scope| {
             for worker in others {
-                scope.spawn(|_| run(worker));
+                scope.spawn(|_| {
+                    while let Some(job) = next() {
+                        work(worker, job);
+                        // A tick that has become due gets this core before the next job does.
+                        thread::yield_now();
+                    }
+                });
             }
-            run(own);
+            run_own();
         }),
-        None => run(own),
+        None => run_own(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_large_scene_that_goes_on_changing_is_shared() {
+        let (mut small, mut still, mut large) = <(Workload, Workload, Workload)>::default();
+        for draw in 0..100 {
+            assert!(small.threads(240, 1_000) <= 1);
+            let is_uncovered = draw % 5 < 3;
+            assert!(still.threads(if is_uncovered { 2_040 } else { 3 }, 0) <= 1);
+            let expected = if draw < STEADY_DRAWS { 1 } else { cores() };
+            assert_eq!(large.threads(2_040, 0), expected);
+        }
     }
 }

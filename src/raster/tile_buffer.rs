@@ -2,7 +2,9 @@
 
 use fearless_simd::{Simd, f32x16, prelude::*, u32x4, u32x16};
 
+use super::blocks::Blocks;
 use super::prefetch;
+use super::reach::Extent;
 use super::tiling::{BLOCK, BLOCKS, TILE, TILE_BLOCKS};
 
 /// The column of each lane of a block.
@@ -41,7 +43,8 @@ pub(super) fn fill<S: Simd>(simd: S, pixels: &mut [u32], color: u32) {
     rest.fill(color);
 }
 
-/// Blocks are numbered row by row. The top byte of each pixel is junk until it is copied out.
+/// Blocks are numbered row by row. Pixels are premultiplied.
+#[derive(Clone)]
 #[repr(align(64))]
 pub(super) struct TileBuffer([[u32; 16]; BLOCKS]);
 
@@ -68,14 +71,55 @@ impl TileBuffer {
         fill(simd, self.0.as_flattened_mut(), color);
     }
 
-    /// Writes its top left `width` by `height` pixels into rows that are `stride` apart.
+    #[inline(never)]
+    pub(super) fn fill_blocks<S: Simd>(
+        &mut self,
+        simd: S,
+        extent: Extent,
+        blocks: &Blocks,
+        color: u32,
+    ) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for row in 0..extent.rows {
+                    for column in blocks.in_row(row) {
+                        self.set(extent.block(column, row), u32x16::splat(simd, color));
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(never)]
+    pub(super) fn copy_blocks<S: Simd>(
+        &mut self,
+        simd: S,
+        from: &Self,
+        extent: Extent,
+        blocks: &Blocks,
+    ) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for row in 0..extent.rows {
+                    for column in blocks.in_row(row) {
+                        let block = extent.block(column, row);
+                        self.set(block, from.get(simd, block));
+                    }
+                }
+            },
+        );
+    }
+
+    /// Writes the `kept_bits` of its top left `width` by `height` pixels into rows `stride` apart.
     /// `next_follows` says that the tile to its right is written next.
     #[inline(always)]
     pub(super) fn copy_to<S: Simd>(
         &self,
         simd: S,
         pixels: &mut [u32],
-        stride: usize,
+        (stride, kept_bits): (usize, u32),
         (width, height): (usize, usize),
         next_follows: bool,
     ) {
@@ -90,7 +134,7 @@ impl TileBuffer {
                     }
                     let out = &mut onward[..TILE];
                     for (out, group) in out.as_chunks_mut().0.iter_mut().zip(blocks.as_chunks().0) {
-                        row_of(simd, group, line * BLOCK).store_array(out);
+                        (row_of(simd, group, line * BLOCK) & kept_bits).store_array(out);
                     }
                 }
             }
@@ -101,10 +145,10 @@ impl TileBuffer {
             let lane = y % BLOCK * BLOCK;
             let (whole, rest) = pixels[y * stride..][..width].as_chunks_mut::<16>();
             for (out, group) in whole.iter_mut().zip(groups) {
-                row_of(simd, group, lane).store_array(out);
+                (row_of(simd, group, lane) & kept_bits).store_array(out);
             }
             if !rest.is_empty() {
-                let last = row_of(simd, &groups[whole.len()], lane);
+                let last = row_of(simd, &groups[whole.len()], lane) & kept_bits;
                 rest.copy_from_slice(&last.as_slice()[..rest.len()]);
             }
         }
@@ -118,5 +162,5 @@ fn row_of<S: Simd>(simd: S, [a, b, c, d]: &[[u32; 16]; 4], lane: usize) -> u32x1
     join(
         simd,
         [&a[lane..end], &b[lane..end], &c[lane..end], &d[lane..end]],
-    ) & 0x00ff_ffff
+    )
 }

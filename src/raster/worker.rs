@@ -6,25 +6,56 @@ use std::mem::discriminant;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::bins::Bins;
-use super::damage::Damage;
-use super::draw_list::{DrawList, Item};
+use super::damage::{Damage, PixelRect};
+use super::enlargement::Enlargement;
+use super::item::{Item, Primitive};
 use super::painter::Painter;
-use super::reach::Reach;
+use super::reach::{Extent, Reach};
 use super::tiling::{TILE, Tiling};
-use super::{prefetch, tile_buffer};
+use super::upright::Source;
+use super::{occlusion, prefetch, tile_buffer};
 
 /// All that one draw reads.
 pub(super) struct Scene<'a> {
     pub level: Level,
     pub tiling: Tiling,
-    /// `0x00RRGGBB`
+    /// Premultiplied.
     pub background: u32,
-    pub lists: &'a [&'a DrawList],
-    /// One for each list.
-    pub bins: &'a [Bins],
+    /// Of each pixel, those that the surface takes.
+    pub kept_bits: u32,
+    pub layers: &'a [Shown<'a>],
     pub damage: &'a Damage,
     /// Of the surface.
     pub age: u8,
+}
+
+/// A layer that has something in it.
+pub(super) struct Shown<'a> {
+    pub content: Content<'a>,
+    pub area: PixelRect,
+}
+
+pub(super) enum Content<'a> {
+    Items(&'a [Item], &'a Bins),
+    Enlarged(Source<'a>, Enlargement),
+}
+
+/// One tile of the picture.
+#[derive(Clone, Copy)]
+struct Tile {
+    column: usize,
+    row: usize,
+    number: usize,
+    area: PixelRect,
+}
+
+/// The lowest thing that shows in a tile.
+struct Bottom {
+    layer: usize,
+    /// Among that layer's members.
+    place: usize,
+    /// What the tile starts as. `None` if the first thing to be painted fills it anyway.
+    color: Option<u32>,
 }
 
 /// The working memory of one thread.
@@ -38,14 +69,23 @@ impl Worker {
     /// `pixels` begin with the top line of `row`.
     pub(super) fn draw_row(&mut self, scene: &Scene<'_>, row: usize, pixels: &mut [u32]) {
         // So that no movement of the items allocates.
-        let most = scene.lists.iter().map(|list| list.items().len()).max();
         self.members.clear();
-        self.members.reserve(most.unwrap_or(0));
+        for layer in scene.layers {
+            if let Content::Items(items, _) = layer.content {
+                self.members.reserve(items.len());
+            }
+        }
         for run in scene.damage.stale_runs(scene.tiling, row, scene.age) {
             for column in run.clone() {
                 let next_follows = column + 1 < run.end;
+                let tile = Tile {
+                    column,
+                    row,
+                    number: row * scene.tiling.columns() + column,
+                    area: PixelRect::of_tiles(scene.tiling, row, column..column + 1),
+                };
                 dispatch!(scene.level, simd => {
-                    self.draw_tile(simd, scene, (column, row), pixels, next_follows);
+                    self.draw_tile(simd, scene, tile, pixels, next_follows);
                 });
             }
         }
@@ -56,36 +96,92 @@ impl Worker {
         &mut self,
         simd: S,
         scene: &Scene<'_>,
-        (column, row): (usize, usize),
+        tile: Tile,
         pixels: &mut [u32],
         next_follows: bool,
     ) {
-        let tiling = scene.tiling;
-        let mut is_empty = true;
-        for (list, bins) in scene.lists.iter().zip(scene.bins) {
-            let tile = row * tiling.columns() + column;
-            let (members, reaches) = bins.members(tile, &mut self.members);
-            if members.is_empty() {
+        let Bottom {
+            layer,
+            mut place,
+            color: mut blank,
+        } = self.bottom(scene, tile);
+        let painter = &mut *self.painter;
+        for Shown { content, area } in &scene.layers[layer..] {
+            let first = std::mem::take(&mut place);
+            let Some(part) = area.intersection(tile.area) else {
+                continue;
+            };
+            let (members, reaches) = match content {
+                Content::Items(_, bins) => bins.members(tile.number, &mut self.members),
+                Content::Enlarged(..) => (&[][..], &[][..]),
+            };
+            if matches!(content, Content::Items(..)) && members.len() == first {
                 continue;
             }
-            if std::mem::take(&mut is_empty) {
-                self.painter.tile.clear(simd, scene.background);
+            if let Some(color) = blank.take() {
+                painter.tile.clear(simd, color);
             }
-            warm_up(members, list.items(), reaches);
-            (self.painter).paint(simd, members, (list.items(), reaches), (column, row));
-        }
-        let (x, y) = (column * TILE, row * TILE);
-        let (width, height) = (TILE.min(tiling.width - x), TILE.min(tiling.height - y));
-        let corner = &mut pixels[x..];
-        if is_empty {
-            for line in corner.chunks_mut(tiling.width).take(height) {
-                if next_follows {
-                    prefetch::next_tile(simd, line);
+            if part != tile.area {
+                painter.begin_scissor();
+            }
+            match *content {
+                Content::Items(items, _) => {
+                    let members = &members[first..];
+                    warm_up(members, items, reaches);
+                    painter.paint(simd, members, (items, reaches), (tile.column, tile.row));
                 }
-                tile_buffer::fill(simd, &mut line[..width], scene.background);
+                Content::Enlarged(source, enlargement) => {
+                    painter.enlarge(simd, enlargement, (source, *area), Extent::of(tile.area));
+                }
             }
-        } else {
-            (self.painter.tile).copy_to(simd, corner, tiling.width, (width, height), next_follows);
+            if part != tile.area {
+                painter.end_scissor(simd, part);
+            }
+        }
+        let (stride, corner) = (scene.tiling.width, &mut pixels[tile.column * TILE..]);
+        let (width, height) = (tile.area.width as usize, tile.area.height as usize);
+        let Some(color) = blank else {
+            let format = (stride, scene.kept_bits);
+            return (painter.tile).copy_to(simd, corner, format, (width, height), next_follows);
+        };
+        for line in corner.chunks_mut(stride).take(height) {
+            if next_follows {
+                prefetch::next_tile(simd, line);
+            }
+            tile_buffer::fill(simd, &mut line[..width], color & scene.kept_bits);
+        }
+    }
+
+    fn bottom(&mut self, scene: &Scene<'_>, tile: Tile) -> Bottom {
+        for (layer, Shown { content, area }) in scene.layers.iter().enumerate().rev() {
+            if area.intersection(tile.area) != Some(tile.area) {
+                continue;
+            }
+            let (place, color) = match *content {
+                Content::Enlarged(_, enlargement) if enlargement.blend.is_over() => (0, None),
+                Content::Items(items, bins) if bins.has_large_item() => {
+                    let (members, reaches) = bins.members(tile.number, &mut self.members);
+                    let cover =
+                        occlusion::last_cover(members, (items, reaches), Extent::of(tile.area));
+                    let Some(place) = cover else { continue };
+                    let item = &items[members[place] as usize];
+                    match item.primitive {
+                        Primitive::Shaded(_) | Primitive::Image { .. } => (place, None),
+                        _ => (place + 1, Some(item.color.premultiplied())),
+                    }
+                }
+                _ => continue,
+            };
+            return Bottom {
+                layer,
+                place,
+                color,
+            };
+        }
+        Bottom {
+            layer: 0,
+            place: 0,
+            color: Some(scene.background),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{draw_with, list_of, scenes, white};
+use super::{draw_with, list_of, scenes, white, whole};
 use crate::graphics::Color;
 use crate::math::{Rng, vec2};
 use crate::raster::draw_list::{DrawList, Item, Primitive, Sink};
@@ -80,11 +80,14 @@ fn a_partial_redraw_equals_a_full_one_at_any_age() {
                 match rng.below(80) {
                     0 => background = scenes::color(&mut rng),
                     1 => (width, height) = (200 + rng.below(200), 150 + rng.below(150)),
-                    2 => drop(rasteriser.update(&mut [&mut below, &mut above], background, 0, 9)),
+                    2 => {
+                        let layers = &mut whole([&mut below, &mut above], (0, 9));
+                        rasteriser.update(layers, background, 0, 9);
+                    }
                     _ => {}
                 }
-                let lists = &mut [&mut below, &mut above];
-                changed = rasteriser.update(lists, background, width, height);
+                let layers = &mut whole([&mut below, &mut above], (width, height));
+                changed = rasteriser.update(layers, background, width, height);
             }
 
             let age = rng.below(4) as usize;
@@ -92,13 +95,11 @@ fn a_partial_redraw_equals_a_full_one_at_any_age() {
             let mut old = old.unwrap_or_default();
             old.resize((width * height) as usize, 0xdead_beef);
             let mut pixels = old.clone();
-            let surface = Surface {
-                pixels: &mut pixels,
-                width,
-                height,
-                age: age as u8,
-            };
-            let redrawn = rasteriser.draw(&[&below, &above], surface);
+            let surface = Surface::new(&mut pixels, width, height)
+                .unwrap()
+                .age(age as u8);
+            let layers = whole([&mut below, &mut above], (width, height));
+            let redrawn = rasteriser.draw(&layers, surface, 1);
 
             let items = [below.items(), above.items()].concat();
             let full = draw_with(Rasteriser::new(), &items, background, (width, height));
@@ -163,19 +164,16 @@ impl Dots {
     }
 
     fn update(&mut self) -> bool {
-        let lists = &mut [&mut self.list];
-        self.rasteriser.update(lists, Color::BLACK, 640, 512)
+        let layers = &mut whole([&mut self.list], (640, 512));
+        self.rasteriser.update(layers, Color::BLACK, 640, 512)
     }
 
     fn redraw(&mut self, age: u8) -> Vec<PixelRect> {
         self.update();
-        let surface = Surface {
-            pixels: &mut vec![0; 640 * 512],
-            width: 640,
-            height: 512,
-            age,
-        };
-        self.rasteriser.draw(&[&self.list], surface).to_vec()
+        let pixels = &mut vec![0; 640 * 512];
+        let surface = Surface::new(pixels, 640, 512).unwrap().age(age);
+        let layers = whole([&mut self.list], (640, 512));
+        self.rasteriser.draw(&layers, surface, 1).to_vec()
     }
 }
 

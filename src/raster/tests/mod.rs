@@ -7,7 +7,7 @@ mod oracle;
 mod scenes;
 
 use super::draw_list::{DrawList, Item, Primitive, Sink};
-use super::{InstructionSet, Rasteriser, Surface};
+use super::{InstructionSet, Layer, PixelRect, Rasteriser, Surface};
 use crate::graphics::Color;
 use crate::math::Rng;
 
@@ -23,6 +23,10 @@ fn list_of(items: &[Item]) -> DrawList {
     list
 }
 
+fn whole<const N: usize>(lists: [&mut DrawList; N], size: (u32, u32)) -> [Layer<'_>; N] {
+    lists.map(|list| Layer::List(list, PixelRect::of_size(size.into())))
+}
+
 fn draw_with(
     mut rasteriser: Rasteriser,
     items: &[Item],
@@ -31,14 +35,13 @@ fn draw_with(
 ) -> Vec<u32> {
     let mut list = list_of(items);
     let mut pixels = vec![0xdead_beef; (width * height) as usize];
-    rasteriser.update(&mut [&mut list], background, width, height);
-    let surface = Surface {
-        pixels: &mut pixels,
-        width,
-        height,
-        age: 0,
-    };
-    rasteriser.draw(&[&list], surface);
+    let mut layers = whole([&mut list], (width, height));
+    rasteriser.update(&mut layers, background, width, height);
+    rasteriser.draw(
+        &layers,
+        Surface::new(&mut pixels, width, height).unwrap(),
+        1,
+    );
     pixels
 }
 

@@ -36,7 +36,9 @@ fn outline(primitive: &Primitive) -> Vec<DVec2> {
         Primitive::Ring { .. }
         | Primitive::Path(_)
         | Primitive::Shaded(_)
-        | Primitive::Clipped(_) => {
+        | Primitive::Clipped(_)
+        | Primitive::BeginGroup
+        | Primitive::EndGroup => {
             unreachable!("these are compared by way of a canvas, in tests/drawing")
         }
         Primitive::Circle { center, radius } => capsule(center, center, radius),
