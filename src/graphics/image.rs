@@ -47,6 +47,8 @@ impl Image {
 
     /// Spare pixels before the first and after the last, so that a vector may overhang any row.
     pub(crate) const MARGIN: usize = 8;
+    /// Enough for a vector of four texels, from the one after any.
+    pub(crate) const WRAPPED_COLUMNS: u16 = 4;
 
     /// Makes an image by asking `pixel` for the colour at each `(x, y)`, from the top left.
     ///
@@ -145,12 +147,13 @@ impl Image {
         (counts != [0, 0]).then(|| self.halved(region, counts))
     }
 
-    /// A copy with one more column and row, which repeat its first. Bilinear sampling can then
-    /// blend across the join of two copies.
+    /// A copy with [more columns](Self::WRAPPED_COLUMNS) and one more row, which repeat its first.
+    /// Bilinear sampling can then blend across the join of two copies.
     pub(crate) fn wrapped(&self) -> &Self {
         self.0.wrapped.get_or_init(|| {
-            let pixels = resample::wrap(self.pixels(), self.width());
-            self.new_copy(self.width() + 1, self.height() + 1, pixels)
+            let wider = self.width() + u32::from(Self::WRAPPED_COLUMNS);
+            let pixels = resample::wrap(self.pixels(), self.width(), wider);
+            self.new_copy(wider, self.height() + 1, pixels)
         })
     }
 

@@ -31,11 +31,11 @@ fn overlaps(index: u32, old: u32, new: u32) -> impl Iterator<Item = (u32, u32)> 
         .map(move |pixel| (pixel, end.min((pixel + 1) * new) - start.max(pixel * new)))
 }
 
-/// Repeats the first column after the last, and the first row after the last.
-pub(super) fn wrap(pixels: &[u32], width: u32) -> Vec<u32> {
+/// Repeats each row until it is `wider` long, and the first row after the last.
+pub(super) fn wrap(pixels: &[u32], width: u32, wider: u32) -> Vec<u32> {
     let rows = pixels.chunks(width as usize);
     let rows = rows.clone().chain(rows.take(1));
-    rows.flat_map(|row| row.iter().chain(&row[..1]))
+    rows.flat_map(|row| row.iter().cycle().take(wider as usize))
         .copied()
         .collect()
 }

@@ -3,11 +3,9 @@
 use fearless_simd::{Simd, f32x16};
 use glam::{DVec2, UVec2};
 
-use super::blocks::Blocks;
 use super::damage::{Damage, PixelRect};
 use super::item::Blend;
-use super::reach::Extent;
-use super::tile_buffer::TileBuffer;
+use super::output::Output;
 use super::tiling::{TILE, Tiling};
 use super::upright::{self, Lines, Positions, Source};
 use crate::graphics::Sampling;
@@ -61,7 +59,7 @@ impl Enlargement {
     pub(super) fn shade<S: Simd>(
         self,
         simd: S,
-        to: (&mut TileBuffer, &Blocks, Extent),
+        out: Output<'_>,
         lines: &mut Lines,
         (source, area): (Source<'_>, PixelRect),
     ) {
@@ -69,12 +67,9 @@ impl Enlargement {
         let step = f64::from(self.factor).recip();
         // Bilinear sampling counts from the centre of the first texel.
         let shift = DVec2::splat(if is_bilinear { 0.5 } else { 0.0 });
-        let first = ((to.2.origin - area.corner().as_dvec2()) * step - shift).as_vec2();
+        let first = ((out.extent.origin - area.corner().as_dvec2()) * step - shift).as_vec2();
         let last = usize::from(is_bilinear);
-        let counts = [
-            source.stride - last,
-            source.texels.len() / source.stride - last,
-        ];
+        let counts = [source.stride - last, self.size_for(area).y as usize - last];
         simd.vectorize(
             #[inline(always)]
             || {
@@ -83,9 +78,9 @@ impl Enlargement {
                     straight(simd, first.y, step as f32, counts[1]),
                 ];
                 if is_bilinear {
-                    upright::shade::<S, true>(simd, to, lines, source, &positions);
+                    upright::shade::<S, true>(simd, out, lines, source, &positions);
                 } else {
-                    upright::shade::<S, false>(simd, to, lines, source, &positions);
+                    upright::shade::<S, false>(simd, out, lines, source, &positions);
                 }
             },
         );

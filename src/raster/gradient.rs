@@ -4,14 +4,14 @@ use fearless_simd::{Simd, f32x16, i32x16, prelude::*, u16x32, u32x16};
 use glam::DAffine2;
 
 use super::blend::{Channels, Step};
-use super::blocks::Blocks;
 use super::coverage::Points;
-use super::reach::Extent;
-use super::tile_buffer::TileBuffer;
-use super::tiling::BLOCK;
+use super::output::Output;
+use super::tile_buffer::{lane_columns, lane_rows};
+use super::tiling::{BLOCK, TILE_BLOCKS};
 use super::weight::{FULL, Weights};
 use crate::graphics::Color;
 use crate::math::Vec2;
+use crate::math::bits::Bits;
 
 /// Far beyond the last stop, and small enough to square.
 const FAR: f32 = 1e9;
@@ -27,16 +27,26 @@ pub(super) struct Span {
     step: Step,
 }
 
+impl Span {
+    /// Adds as much of its step as `shares` have passed.
+    #[inline(always)]
+    fn advance<S: Simd>(self, colors: Channels<S>, shares: f32x16<S>) -> Channels<S> {
+        let passed = within_full((shares - self.start) * self.per_share);
+        colors.advance(self.step, Weights::from_floats(passed))
+    }
+}
+
 /// The share is x in `to_paint`'s coordinates, or with `RADIAL` the distance from their origin.
 /// `stops` is not empty.
 #[inline(never)]
 pub(super) fn shade<S: Simd, const RADIAL: bool>(
     simd: S,
-    (out, blocks, extent): (&mut TileBuffer, &Blocks, Extent),
+    mut out: Output<'_>,
     spans: &mut Vec<Span>,
     to_paint: DAffine2,
     stops: &[(f32, Color)],
 ) {
+    let extent = out.extent;
     let bounded = |values: Vec2| values.clamp(Vec2::splat(-FAR), Vec2::splat(FAR));
     let origin = to_paint.transform_point2(extent.origin);
     let [across, down, origin] =
@@ -58,10 +68,10 @@ pub(super) fn shade<S: Simd, const RADIAL: bool>(
     let last = stops.partition_point(|(share, _)| *share <= middle + spread);
     let stops = &stops[first.saturating_sub(1)..stops.len().min(last + 1)];
     match *stops {
-        [(_, color)] => return out.fill_blocks(simd, extent, blocks, color.premultiplied()),
+        [(_, color)] => return out.fill(simd, color.premultiplied()),
         [(start, from), (end, to)] if !RADIAL && first == last => {
             let shares = [origin.x - start, across.x, down.x].map(|share| share / (end - start));
-            return ramp(simd, (out, blocks, extent), shares, [from, to]);
+            return ramp(simd, out, shares, [from, to]);
         }
         _ => {}
     }
@@ -74,7 +84,7 @@ pub(super) fn shade<S: Simd, const RADIAL: bool>(
     spans.clear();
     spans.extend(stops.windows(2).map(span));
 
-    let (spans, first_color) = (spans.as_slice(), stops[0].1);
+    let (first_span, spans, first_color) = (spans[0], &spans[1..], stops[0].1);
 
     simd.vectorize(
         #[inline(always)]
@@ -83,22 +93,23 @@ pub(super) fn shade<S: Simd, const RADIAL: bool>(
             let Points { x, y } = Points::of_block(simd, 0, 0);
             let first_u = x * across.x + (y * down.x + origin.x);
             let first_v = x * across.y + (y * down.y + origin.y);
+            let lefts = (lane_rows(simd) * BLOCK as f32 + lane_columns(simd)) * BLOCK as f32;
+            let steps_u: [f32; TILE_BLOCKS] = (lefts * across.x).into();
+            let steps_v: [f32; TILE_BLOCKS] = (lefts * across.y).into();
             for row in 0..extent.rows {
                 let line = down * f32::from((row * BLOCK) as u8);
-                for column in blocks.in_row(row) {
-                    let offset = line + across * f32::from((column * BLOCK) as u8);
-                    let mut shares = first_u + offset.x;
+                let (u, v) = (first_u + line.x, first_v + line.y);
+                for column in out.begin_row(simd, row) {
+                    let mut shares = u + steps_u[column % TILE_BLOCKS];
                     if RADIAL {
-                        let other = first_v + offset.y;
+                        let other = v + steps_v[column % TILE_BLOCKS];
                         shares = (shares * shares + other * other).sqrt();
                     }
-                    let mut colors = first_color;
+                    let mut colors = first_span.advance(first_color, shares);
                     for span in spans {
-                        let passed = (shares - span.start) * span.per_share;
-                        let passed = within_full(passed);
-                        colors = colors.advance(span.step, Weights::from_floats(passed));
+                        colors = span.advance(colors, shares);
                     }
-                    out.set(extent.block(column, row), colors.pack());
+                    out.set(column, row, colors.pack());
                 }
             }
         },
@@ -112,10 +123,11 @@ pub(super) fn shade<S: Simd, const RADIAL: bool>(
 #[inline(never)]
 fn ramp<S: Simd>(
     simd: S,
-    (out, blocks, extent): (&mut TileBuffer, &Blocks, Extent),
+    mut out: Output<'_>,
     [at_corner, across, down]: [f32; 3],
     colors: [Color; 2],
 ) {
+    let extent = out.extent;
     let [from, to] = colors.map(|color| color.premultiplied().to_le_bytes().map(f32::from));
     let rise: [f32; 4] = std::array::from_fn(|channel| (to[channel] - from[channel]) * 256.0);
     // Blue with red, and green with alpha, each pair in one word.
@@ -139,10 +151,11 @@ fn ramp<S: Simd>(
             }
             for row in 0..extent.rows {
                 let [mut blue_red, mut green_alpha] = levels;
+                let Bits(columns) = out.begin_row(simd, row);
                 for column in 0..extent.columns {
-                    if blocks.0[row] >> column & 1 == 1 {
+                    if columns >> column & 1 == 1 {
                         let low: u32x16<S> = (blue_red.bitcast::<u16x32<S>>() >> 8).bitcast();
-                        out.set(extent.block(column, row), low | (green_alpha & 0xff00_ff00));
+                        out.set(column, row, low | (green_alpha & 0xff00_ff00));
                     }
                     blue_red = add_pairs(blue_red, rightwards[0]);
                     green_alpha = add_pairs(green_alpha, rightwards[1]);

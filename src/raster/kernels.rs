@@ -2,9 +2,9 @@
 
 use fearless_simd::Simd;
 
-use super::blocks::Blocks;
 use super::gradient::{self, Span};
 use super::item::{Colors, Primitive, Shader};
+use super::output::Output;
 use super::placed_image::PlacedImage;
 use super::polygon::{self, Deltas};
 use super::reach::Extent;
@@ -25,24 +25,19 @@ pub(super) struct Kernels {
 
 impl Kernels {
     /// Sets those blocks of a buffer to the shader's colours.
-    pub(super) fn shade<S: Simd>(
-        &mut self,
-        simd: S,
-        to: (&mut TileBuffer, &Blocks, Extent),
-        shader: &Shader,
-    ) {
+    pub(super) fn shade<S: Simd>(&mut self, simd: S, out: Output<'_>, shader: &Shader) {
         let (spans, place) = (&mut self.spans, shader.to_paint);
         let memory = (&mut self.lookups, &mut self.lines);
         match &shader.colors {
-            Colors::Linear(stops) => gradient::shade::<S, false>(simd, to, spans, place, stops),
-            Colors::Radial(stops) => gradient::shade::<S, true>(simd, to, spans, place, stops),
-            Colors::Mosaic(tiles) => mosaic::shade(simd, to, place, tiles),
-            Colors::Light(color, cone) => light::shade(simd, to, place, *color, *cone),
+            Colors::Linear(stops) => gradient::shade::<S, false>(simd, out, spans, place, stops),
+            Colors::Radial(stops) => gradient::shade::<S, true>(simd, out, spans, place, stops),
+            Colors::Mosaic(tiles) => mosaic::shade(simd, out, place, tiles),
+            Colors::Light(color, cone) => light::shade(simd, out, place, *color, *cone),
             Colors::Pattern(image, Sampling::Nearest) => {
-                pattern::shade::<S, false>(simd, to, memory, place, image);
+                pattern::shade::<S, false>(simd, out, memory, place, image);
             }
             Colors::Pattern(image, Sampling::Bilinear) => {
-                pattern::shade::<S, true>(simd, to, memory, place, image);
+                pattern::shade::<S, true>(simd, out, memory, place, image);
             }
         }
     }

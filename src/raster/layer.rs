@@ -10,6 +10,8 @@ use super::blend::{Channels, combine};
 use super::blocks::Blocks;
 use super::item::Blend;
 use super::mask::Mask;
+use super::output::Output;
+use super::prefetch::Prefetch;
 use super::reach::Extent;
 use super::shared_edge::SharedCoverage;
 use super::tile_buffer::TileBuffer;
@@ -50,25 +52,31 @@ pub(super) struct Stencil<'a> {
     pub layer: &'a mut TileBuffer,
     /// Its contents do not matter.
     pub scratch: &'a mut TileBuffer,
+    pub prefetch: &'a mut Prefetch,
     pub shared: Option<&'a mut SharedCoverage>,
     pub blend: Blend,
     pub extent: Extent,
 }
 
 impl Stencil<'_> {
-    /// `shade` sets those blocks of a buffer to premultiplied colours. It is not asked for the blocks
-    /// that are `hidden`.
+    /// `shade` is not asked for the blocks that are `hidden`.
     #[inline(always)]
     pub(super) fn lay<S: Simd>(
         &mut self,
         simd: S,
         (mask, hidden): (Mask, Blocks),
         are_opaque: bool,
-        shade: impl FnOnce(&mut TileBuffer, &Blocks),
+        shade: impl FnOnce(Output<'_>),
     ) {
         let (whole, edge) = (mask.whole & !hidden, mask.edge & !hidden);
         if mask.edge != edge {
-            (self.layer).fill_blocks(simd, self.extent, &(mask.edge & hidden), 0);
+            let unused = Output {
+                buffer: self.layer,
+                blocks: mask.edge & hidden,
+                extent: self.extent,
+                prefetch: self.prefetch,
+            };
+            unused.fill(simd, 0);
         }
         if (whole | edge).is_empty() {
             return;
@@ -78,12 +86,17 @@ impl Stencil<'_> {
         if is_direct && !edge.is_empty() {
             (self.scratch).copy_blocks(simd, self.tile, self.extent, &edge);
         }
-        let target = if is_direct {
+        let buffer = if is_direct {
             &mut *self.tile
         } else {
             &mut *self.scratch
         };
-        shade(target, &(whole | edge));
+        shade(Output {
+            buffer,
+            blocks: whole | edge,
+            extent: self.extent,
+            prefetch: self.prefetch,
+        });
         if !is_direct {
             self.blend_whole(simd, &whole);
         }

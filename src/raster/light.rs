@@ -4,11 +4,9 @@ use fearless_simd::{Simd, prelude::*};
 use glam::DAffine2;
 
 use super::blend::Channels;
-use super::blocks::Blocks;
 use super::coverage::{Points, unit};
 use super::item::Cone;
-use super::reach::Extent;
-use super::tile_buffer::TileBuffer;
+use super::output::Output;
 use super::weight::{FULL, Weights};
 use crate::graphics::Color;
 
@@ -19,19 +17,20 @@ const NEAREST: f32 = 1e-12;
 #[inline(never)]
 pub(super) fn shade<S: Simd>(
     simd: S,
-    (out, blocks, extent): (&mut TileBuffer, &Blocks, Extent),
+    mut out: Output<'_>,
     to_paint: DAffine2,
     color: Color,
     cone: Option<Cone>,
 ) {
+    let extent = out.extent;
     let origin = to_paint.transform_point2(extent.origin);
     let [across, down, origin] = [to_paint.x_axis, to_paint.y_axis, origin].map(|it| it.as_vec2());
     simd.vectorize(
         #[inline(always)]
-        || {
+        move || {
             let color = Channels::splat(simd, color);
             for row in 0..extent.rows {
-                for column in blocks.in_row(row) {
+                for column in out.begin_row(simd, row) {
                     let Points { x, y } = Points::of_block(simd, column, row);
                     let u = x * across.x + (y * down.x + origin.x);
                     let v = x * across.y + (y * down.y + origin.y);
@@ -43,7 +42,7 @@ pub(super) fn shade<S: Simd>(
                         strength *= inside * inside * (inside * -2.0 + 3.0);
                     }
                     let weights = Weights::from_floats(strength * f32::from(FULL));
-                    out.set(extent.block(column, row), color.fade(weights).pack());
+                    out.set(column, row, color.fade(weights).pack());
                 }
             }
         },

@@ -32,6 +32,7 @@ mod light;
 mod mask;
 mod mosaic;
 mod occlusion;
+mod output;
 mod overlap;
 mod painter;
 mod path;

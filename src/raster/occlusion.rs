@@ -4,7 +4,7 @@
 use fearless_simd::{Simd, prelude::*, u32x16};
 
 use super::blocks::Blocks;
-use super::item::{Blend, Item, Primitive};
+use super::item::{Item, Primitive};
 use super::mask;
 use super::overlap::{self, Overlap};
 use super::reach::{Extent, Reach};

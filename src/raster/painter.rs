@@ -11,6 +11,7 @@ use super::layer::{self, Stencil};
 use super::mask::{self, Mask};
 use super::occlusion::Occlusion;
 use super::overlap::{self, Overlap};
+use super::prefetch::Prefetch;
 use super::reach::{Extent, Reach};
 use super::shared_edge::SharedCoverages;
 use super::tile_buffer::TileBuffer;
@@ -25,6 +26,7 @@ pub(super) struct Painter {
     /// What each open group will be laid on, and after those, clear layers for further groups.
     groups: Vec<Box<TileBuffer>>,
     depth: usize,
+    pub prefetch: Prefetch,
     /// Clear between items.
     layer: TileBuffer,
     scratch: TileBuffer,
@@ -86,6 +88,7 @@ impl Painter {
                     tile: &mut self.tile,
                     layer: &mut self.layer,
                     scratch: &mut self.scratch,
+                    prefetch: &mut self.prefetch,
                     shared,
                     blend: item.blend,
                     extent,
@@ -109,19 +112,15 @@ impl Painter {
             tile: &mut self.tile,
             layer: &mut self.layer,
             scratch: &mut self.scratch,
+            prefetch: &mut self.prefetch,
             shared: None,
             blend: enlargement.blend,
             extent,
         };
         let lines = &mut self.kernels.lines;
-        stencil.lay(
-            simd,
-            (Mask::all(extent), Blocks::default()),
-            true,
-            |out, blocks| {
-                enlargement.shade(simd, (out, blocks, extent), lines, picture);
-            },
-        );
+        stencil.lay(simd, (Mask::all(extent), Blocks::default()), true, |out| {
+            enlargement.shade(simd, out, lines, picture);
+        });
     }
 
     pub(super) fn begin_scissor(&mut self) {
@@ -201,13 +200,8 @@ fn paint_in_steps<S: Simd>(
         mask::of_layer(simd, stencil.layer, extent)
     });
     let are_opaque = shader.map_or(item.color.a == u8::MAX, |it| it.colors.are_opaque());
-    stencil.lay(
-        simd,
-        (mask, hidden),
-        are_opaque,
-        |out, blocks| match shader {
-            Some(shader) => kernels.shade(simd, (out, blocks, extent), shader),
-            None => out.fill_blocks(simd, extent, blocks, item.color.premultiplied()),
-        },
-    );
+    stencil.lay(simd, (mask, hidden), are_opaque, |out| match shader {
+        Some(shader) => kernels.shade(simd, out, shader),
+        None => out.fill(simd, item.color.premultiplied()),
+    });
 }

@@ -3,11 +3,9 @@
 use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::{DAffine2, DVec2};
 
-use super::blocks::Blocks;
 use super::coverage::Points;
-use super::reach::Extent;
+use super::output::Output;
 use super::sampling::{Lookup, Lookups, Texels};
-use super::tile_buffer::TileBuffer;
 use super::upright::{self, Lines, Positions, Source};
 use crate::graphics::Image;
 
@@ -18,12 +16,15 @@ const MOST_COPIES: DVec2 = DVec2::splat(1024.0);
 #[inline(never)]
 pub(super) fn shade<S: Simd, const BILINEAR: bool>(
     simd: S,
-    (out, blocks, extent): (&mut TileBuffer, &Blocks, Extent),
+    mut out: Output<'_>,
     (lookups, lines): (&mut Lookups, &mut Lines),
     to_paint: DAffine2,
     image: &Image,
 ) {
-    let texels = Texels::new(image, image.whole());
+    let extent = out.extent;
+    let mut region = image.whole();
+    region.width -= Image::WRAPPED_COLUMNS - 1;
+    let texels = Texels::new(image, region);
     let period = DVec2::new(texels.width.into(), texels.height.into()) - 1.0;
     // Bilinear sampling counts from the centre of the first texel.
     let shift = if BILINEAR { 0.5 } else { 0.0 };
@@ -34,41 +35,37 @@ pub(super) fn shade<S: Simd, const BILINEAR: bool>(
 
     if across.y == 0.0 && down.x == 0.0 {
         let source = Source {
-            texels: image.pixels(),
+            texels: &image.padded()[Image::MARGIN..],
+            period: Some(period.x as u32),
             stride: image.width() as usize,
         };
         return simd.vectorize(
             #[inline(always)]
-            || {
+            move || {
                 let positions = [
                     repeating(simd, origin.x, across.x, period.x as f32),
                     repeating(simd, origin.y, down.y, period.y as f32),
                 ];
-                upright::shade::<S, BILINEAR>(
-                    simd,
-                    (out, blocks, extent),
-                    lines,
-                    source,
-                    &positions,
-                );
+                upright::shade::<S, BILINEAR>(simd, out, lines, source, &positions);
             },
         );
     }
     let units = (period * Lookup::UNITS).as_vec2();
     simd.vectorize(
         #[inline(always)]
-        || {
+        move || {
             for row in 0..extent.rows {
-                for (lookup, column) in lookups.0.iter_mut().zip(blocks.in_row(row)) {
+                let columns = out.begin_row(simd, row);
+                for (lookup, column) in lookups.0.iter_mut().zip(columns) {
                     let Points { x, y } = Points::of_block(simd, column, row);
                     let u = x * across.x + (y * down.x + origin.x);
                     let v = x * across.y + (y * down.y + origin.y);
                     let (u, v) = ((u - u.floor()) * units.x, (v - v.floor()) * units.y);
                     lookup.locate::<S, BILINEAR>(texels, u, v);
                 }
-                for (lookup, column) in lookups.0.iter().zip(blocks.in_row(row)) {
+                for (lookup, column) in lookups.0.iter().zip(columns) {
                     let colors = lookup.fetch::<S, BILINEAR>(simd, texels);
-                    out.set(extent.block(column, row), colors.pack());
+                    out.set(column, row, colors.pack());
                 }
             }
         },

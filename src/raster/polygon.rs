@@ -3,6 +3,8 @@
 //! Each side adds the area below it if it runs to the right, and takes it away if it runs to the
 //! left. What remains is the inside, with no triangles and so no seams.
 
+use std::ops::Range;
+
 use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::DVec2;
 
@@ -20,6 +22,12 @@ use crate::math::{Affine2, Rect, Vec2};
 const INVISIBLE: f32 = 1.0 / 1024.0;
 /// A length in pixels that is safe to divide by, and too short to see.
 const TINY: f32 = 1e-6;
+/// Below this slope, dividing by it loses more than taking the middle of each piece does.
+const SHALLOW: f32 = 1.0 / 128.0;
+/// Where each row of blocks starts.
+const TOPS: [f32; TILE_BLOCKS] = [
+    0., 4., 8., 12., 16., 20., 24., 28., 32., 36., 40., 44., 48., 52., 56., 60.,
+];
 
 /// For each column of an extent's blocks, how each block's signed coverage differs from that of the
 /// block above. All zero between polygons.
@@ -88,9 +96,9 @@ pub(super) fn fill_path<S: Simd>(
                     // Most sides miss the extent, in no order that a branch could foresee.
                     let (first, mut near) = (from, 0);
                     for (index, &to) in sides.iter().enumerate() {
-                        let is_near = (from.x.max(to.x) > area.min.x)
-                            & (from.x.min(to.x) < area.max.x)
-                            & (from.y.min(to.y) < area.max.y);
+                        let is_near = ((from.x > area.min.x) | (to.x > area.min.x))
+                            & ((from.x < area.max.x) | (to.x < area.max.x))
+                            & ((from.y < area.max.y) | (to.y < area.max.y));
                         near |= u64::from(is_near) << index;
                         from = to;
                     }
@@ -164,61 +172,60 @@ impl Deltas {
 
     /// The columns of blocks from `left` to `right`, in pixels.
     #[inline(always)]
-    fn columns(left: f32, right: f32) -> std::ops::Range<usize> {
-        let column = |x: f32| usize::from(x as u8) / BLOCK;
+    fn columns(left: f32, right: f32) -> Range<usize> {
+        let column = |x: f32| x as i32 as usize / BLOCK % (2 * TILE_BLOCKS);
         column(left)..column(right.ceil() + (BLOCK - 1) as f32)
     }
 
     #[inline(always)]
     fn add_top<S: Simd>(&mut self, simd: S, left: f32, right: f32, sign: f32) {
-        for column in Self::columns(left, right) {
-            let x = lane_columns(simd) + f32::from((column * BLOCK) as u8);
+        let columns = Self::columns(left, right);
+        let mut x = lane_columns(simd) + f32::from((columns.start * BLOCK) as u8);
+        for column in columns {
             let width = (x + 1.0).max(left).min(right) - x.max(left).min(right);
             add(&mut self.columns[column][0], width * sign);
             self.written[column] |= 1;
+            x += BLOCK as f32;
         }
     }
 
     /// Both ends are in the extent.
     #[inline(always)]
     fn add_segment<S: Simd>(&mut self, simd: S, rows: usize, left: Vec2, right: Vec2, sign: f32) {
-        if right.x - left.x < TINY {
+        let run = right.x - left.x;
+        if run < TINY {
             return;
         }
-        let slope = (right.y - left.y) / (right.x - left.x);
-        let row_at = |x: f32| {
-            let y = left.y + (x.max(left.x).min(right.x) - left.x) * slope;
-            (usize::from(y as u8) / BLOCK).min(rows - 1)
-        };
-        let mut entered = row_at(left.x);
-        for column in Self::columns(left.x, right.x) {
-            // The piece of the segment in each column of pixels.
-            let block_x = f32::from((column * BLOCK) as u8);
-            let x = lane_columns(simd) + block_x;
-            let start = x.max(left.x).min(right.x) - left.x;
-            let end = (x + 1.0).max(left.x).min(right.x) - left.x;
+        let (slope, columns) = ((right.y - left.y) / run, Self::columns(left.x, right.x));
+        let (is_shallow, per_slope) = (slope.abs() < SHALLOW, -sign / slope);
+        let first_x = f32::from((columns.start * BLOCK) as u8) - left.x;
+        let mut x = lane_columns(simd) + first_x;
+        let heights = lane_rows(simd) + (1.0 - left.y);
+        let mut crossings = Crossings::new([left.y, right.y], first_x, slope, rows);
+        for column in columns {
+            // The piece of the segment in each column of pixels, and how high its ends lie above
+            // the bottom of each pixel.
+            let (start, end) = (x.max(0.0).min(run), (x + 1.0).max(0.0).min(run));
+            let (first, last) = crossings.next_rows();
+            let heights = heights + TOPS[first];
+            let (mut at_start, mut at_end) = (heights - start * slope, heights - end * slope);
             let width = (end - start) * sign;
-            let top = (start * slope).min(end * slope) + left.y;
-            let height = ((end - start) * slope.abs()).max(TINY);
-            let per_height = height.recip();
-
-            let other = row_at(block_x + BLOCK as f32);
-            let one = std::mem::replace(&mut entered, other);
-            let (first, last) = (one.min(other), one.max(other));
-            let mut top = top - (lane_rows(simd) + f32::from((first * BLOCK) as u8));
             let mut above = f32x16::splat(simd, 0.0);
-            for delta in &mut self.columns[column][first..last + 1] {
-                // The shares of the piece that are above the pixel's top and above its bottom.
-                let over = unit(-top * per_height);
-                let reached = unit((-top + 1.0) * per_height);
-                let mean_y = (unit(top) + unit(top + height)) * 0.5;
-                let area = (reached - (reached - over) * mean_y) * width;
+            let deltas = &mut self.columns[column];
+            for delta in &mut deltas[first..last + 1] {
+                let area = if is_shallow {
+                    unit((at_start + at_end) * 0.5) * width
+                } else {
+                    (integral(at_end) - integral(at_start)) * per_slope
+                };
                 add(delta, area - above);
                 above = area;
-                top -= BLOCK as f32;
+                at_start += BLOCK as f32;
+                at_end += BLOCK as f32;
             }
-            add(&mut self.columns[column][last + 1], width - above);
+            add(&mut deltas[last + 1], width - above);
             self.written[column] |= (4 << last) - (1 << first);
+            x += BLOCK as f32;
         }
     }
 
@@ -269,6 +276,54 @@ impl Deltas {
             zero.store_array(&mut deltas[extent.rows]);
         }
     }
+}
+
+/// Follows a segment from one column of blocks to the next, in fixed point.
+struct Crossings {
+    entered: usize,
+    /// Where its line leaves the coming column, and how that changes from each to the next.
+    leaves: i64,
+    step: i64,
+    top: i64,
+    bottom: i64,
+}
+
+impl Crossings {
+    /// Bits after the point, of a height in blocks.
+    const BITS: u32 = 20;
+
+    /// `first_x` is where the first column starts, from the segment's left end.
+    #[inline(always)]
+    fn new([left, right]: [f32; 2], first_x: f32, slope: f32, rows: usize) -> Self {
+        let fixed = |pixels: f32| (pixels * ((1 << Self::BITS) / BLOCK) as f32) as i64;
+        let last = ((rows as i64) << Self::BITS) - 1;
+        let [entered, ends] = [left, right].map(|y| fixed(y).clamp(0, last));
+        Self {
+            entered: (entered >> Self::BITS) as usize,
+            leaves: fixed(left + (first_x + BLOCK as f32) * slope),
+            step: fixed(BLOCK as f32 * slope),
+            top: entered.min(ends),
+            bottom: entered.max(ends),
+        }
+    }
+
+    /// The first and the last row that it touches in the coming column.
+    #[inline(always)]
+    fn next_rows(&mut self) -> (usize, usize) {
+        let left =
+            (self.leaves.max(self.top).min(self.bottom) >> Self::BITS) as usize % TILE_BLOCKS;
+        let entered = std::mem::replace(&mut self.entered, left) % TILE_BLOCKS;
+        self.leaves += self.step;
+        (entered.min(left), entered.max(left))
+    }
+}
+
+/// The integral of [`unit`] up to `height`.
+#[inline(always)]
+fn integral<S: Simd>(height: f32x16<S>) -> f32x16<S> {
+    let height = height.max(0.0);
+    let within = height.min(1.0);
+    within * (height - within * 0.5)
 }
 
 #[inline(always)]

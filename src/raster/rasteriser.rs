@@ -15,6 +15,8 @@ use super::{InstructionSet, Surface, thread_pool};
 use crate::graphics::Color;
 
 pub(crate) const MOST_LAYERS: usize = 132;
+/// After a target's last pixel, so that a vector may overhang it.
+const SPARE_PIXELS: usize = 4;
 
 /// Something to paint, and the area of the picture outside which none of it shows.
 pub(crate) enum Layer<'a> {
@@ -188,6 +190,7 @@ fn shown<'a>((layer, bins): (&'a Layer<'_>, &'a Bins)) -> Option<Shown<'a>> {
             let source = Source {
                 texels: &target.pixels,
                 stride: target.rasteriser.tiling.width,
+                period: None,
             };
             (Content::Enlarged(source, *enlargement), *area)
         }
@@ -205,9 +208,9 @@ impl Target {
     /// Follows the rasteriser's `update`.
     pub(crate) fn draw(&mut self, layers: &[Layer<'_>], most_threads: usize) {
         let Tiling { width, height } = self.rasteriser.tiling;
-        self.pixels.resize(width * height, 0);
+        self.pixels.resize(width * height + SPARE_PIXELS, 0);
         let surface = Surface {
-            pixels: &mut self.pixels,
+            pixels: &mut self.pixels[..width * height],
             width: width as u32,
             height: height as u32,
             age: 1,
@@ -216,7 +219,8 @@ impl Target {
         self.rasteriser.draw(layers, surface, most_threads);
     }
 
+    /// As they were last drawn.
     pub(crate) fn pixels(&self) -> &[u32] {
-        &self.pixels
+        &self.pixels[..self.pixels.len() - SPARE_PIXELS]
     }
 }

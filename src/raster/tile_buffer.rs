@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, f32x16, prelude::*, u32x4, u32x16};
 
 use super::blocks::Blocks;
-use super::prefetch;
+use super::prefetch::Prefetch;
 use super::reach::Extent;
 use super::tiling::{BLOCK, BLOCKS, TILE, TILE_BLOCKS};
 
@@ -72,26 +72,6 @@ impl TileBuffer {
     }
 
     #[inline(never)]
-    pub(super) fn fill_blocks<S: Simd>(
-        &mut self,
-        simd: S,
-        extent: Extent,
-        blocks: &Blocks,
-        color: u32,
-    ) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for row in 0..extent.rows {
-                    for column in blocks.in_row(row) {
-                        self.set(extent.block(column, row), u32x16::splat(simd, color));
-                    }
-                }
-            },
-        );
-    }
-
-    #[inline(never)]
     pub(super) fn copy_blocks<S: Simd>(
         &mut self,
         simd: S,
@@ -113,7 +93,6 @@ impl TileBuffer {
     }
 
     /// Writes the `kept_bits` of its top left `width` by `height` pixels into rows `stride` apart.
-    /// `next_follows` says that the tile to its right is written next.
     #[inline(always)]
     pub(super) fn copy_to<S: Simd>(
         &self,
@@ -121,18 +100,15 @@ impl TileBuffer {
         pixels: &mut [u32],
         (stride, kept_bits): (usize, u32),
         (width, height): (usize, usize),
-        next_follows: bool,
+        mut prefetch: Prefetch,
     ) {
         let (block_rows, _) = self.0.as_chunks::<TILE_BLOCKS>();
         if (width, height) == (TILE, TILE) {
             // The usual case, with every offset known to the compiler.
             for (row, blocks) in block_rows.iter().enumerate() {
                 for line in 0..BLOCK {
-                    let onward = &mut pixels[(row * BLOCK + line) * stride..];
-                    if next_follows {
-                        prefetch::next_tile(simd, onward);
-                    }
-                    let out = &mut onward[..TILE];
+                    prefetch.line(simd);
+                    let out = &mut pixels[(row * BLOCK + line) * stride..][..TILE];
                     for (out, group) in out.as_chunks_mut().0.iter_mut().zip(blocks.as_chunks().0) {
                         (row_of(simd, group, line * BLOCK) & kept_bits).store_array(out);
                     }

@@ -6,10 +6,10 @@
 use fearless_simd::{Simd, f32x16, i16x32, i32x16, prelude::*, u32x16};
 
 use super::blend::Channels;
-use super::blocks::Blocks;
+use super::output::Output;
 use super::reach::Extent;
 use super::sampling::{Lookup, fetch_pairs};
-use super::tile_buffer::{TileBuffer, join};
+use super::tile_buffer::join;
 use super::tiling::{BLOCK, TILE, TILE_BLOCKS};
 use super::weight::{BITS, Weights};
 
@@ -53,24 +53,31 @@ impl Default for Lines {
     }
 }
 
-/// Rows of texels, each `stride` long.
+/// Rows of texels, each `stride` long, and four spare texels after the last.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
     pub texels: &'a [u32],
     pub stride: usize,
+    /// After so many texels a row starts again, for four more.
+    pub period: Option<u32>,
 }
 
 /// Sets `blocks` of `out`. Without `BILINEAR`, a pixel takes the texel that its position lies in.
 #[inline(always)]
 pub(super) fn shade<S: Simd, const BILINEAR: bool>(
     simd: S,
-    (out, blocks, extent): (&mut TileBuffer, &Blocks, Extent),
+    mut out: Output<'_>,
     lines: &mut Lines,
     source: Source<'_>,
     [across, down]: &[Positions; 2],
 ) {
+    let extent = out.extent;
     let mut resampler = Resampler::new(simd, across, source, extent);
-    for row in (0..extent.rows).filter(|row| blocks.0[*row] != 0) {
+    for row in 0..extent.rows {
+        let columns = out.begin_row(simd, row);
+        if columns.0 == 0 {
+            continue;
+        }
         let positions = &down.0.as_flattened()[row * BLOCK..][..BLOCK];
         let (mut upper, mut lower) = ([0; BLOCK], [0; BLOCK]);
         for line in 0..BLOCK {
@@ -83,13 +90,13 @@ pub(super) fn shade<S: Simd, const BILINEAR: bool>(
         let [upper, lower] = [upper, lower].map(|slots| slots.map(|it| &lines.0[it % (2 * TILE)]));
         let positions: [i32; 16] = std::array::from_fn(|lane| positions[lane / BLOCK]);
         let downwards = Weights::from_fractions(i32x16::load_array(simd, positions));
-        for column in blocks.in_row(row) {
+        for column in columns {
             let mut pixels = block_of(simd, upper, column);
             if BILINEAR {
                 let below = Channels::unpack(block_of(simd, lower, column));
                 pixels = Channels::unpack(pixels).mix(below, downwards).pack();
             }
-            out.set(extent.block(column, row), pixels);
+            out.set(column, row, pixels);
         }
     }
 }
@@ -109,13 +116,62 @@ fn block_of<S: Simd>(simd: S, [a, b, c, d]: [&[u32; TILE]; BLOCK], column: usize
     )
 }
 
+/// How one vector of each line is made from a row of texels.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    columns: [u32; RUN],
+    rightwards: [i16; 32],
+    /// If each four pixels lie within four texels, as when enlarged: the bytes of those that each takes.
+    swizzle: Option<[u32; RUN]>,
+}
+
+impl Run {
+    #[inline(always)]
+    fn new<S: Simd>(positions: i32x16<S>, period: Option<u32>) -> Self {
+        let columns = (positions >> BITS).cast_unsigned();
+        let firsts = u32x16::splat(positions.simd, 0x0302_0100).to_bytes();
+        let firsts = columns.swizzle_dyn_within_blocks(firsts);
+        let steps = columns - firsts;
+        let steps = steps.min(steps + period.unwrap_or(0));
+        let is_near = steps.simd_lt(BLOCK as u32).all_true();
+        Self {
+            columns: columns.into(),
+            rightwards: Weights::from_fractions(positions).0.into(),
+            swizzle: is_near.then_some((steps * 0x0404_0404 + 0x0302_0100).into()),
+        }
+    }
+
+    #[inline(always)]
+    fn resample<S: Simd, const BILINEAR: bool>(&self, simd: S, row: &[u32]) -> u32x16<S> {
+        let weights = Weights(i16x32::load_array_ref(simd, &self.rightwards));
+        let Some(swizzle) = &self.swizzle else {
+            if BILINEAR {
+                return fetch_pairs(row, &self.columns, weights).pack();
+            }
+            return u32x16::load_array(simd, self.columns.map(|column| row[column as usize]));
+        };
+        let bytes = u32x16::load_array_ref(simd, swizzle).to_bytes();
+        let near = |lane: usize| &row[self.columns[lane] as usize..][..BLOCK + 1];
+        let [a, b, c, d] = [near(0), near(4), near(8), near(12)];
+        let left =
+            join(simd, [&a[..4], &b[..4], &c[..4], &d[..4]]).swizzle_dyn_within_blocks(bytes);
+        if !BILINEAR {
+            return left;
+        }
+        let right =
+            join(simd, [&a[1..], &b[1..], &c[1..], &d[1..]]).swizzle_dyn_within_blocks(bytes);
+        Channels::unpack(left)
+            .mix(Channels::unpack(right), weights)
+            .pack()
+    }
+}
+
 /// Fills the lines, as they are asked for.
 struct Resampler<'a, S: Simd> {
     simd: S,
     source: Source<'a>,
-    columns: [[u32; RUN]; TILE / RUN],
-    rightwards: [[i16; 32]; TILE / RUN],
-    runs: usize,
+    runs: [Run; TILE / RUN],
+    run_count: usize,
     /// The rows of texels in the last two lines that were filled, by the parity of their slots.
     recent: [Option<usize>; 2],
     filled: usize,
@@ -124,20 +180,15 @@ struct Resampler<'a, S: Simd> {
 impl<'a, S: Simd> Resampler<'a, S> {
     #[inline(always)]
     fn new(simd: S, across: &Positions, source: Source<'a>, extent: Extent) -> Self {
-        let (mut columns, mut rightwards) = ([[0; RUN]; TILE / RUN], [[0; 32]; TILE / RUN]);
-        for (run, positions) in across.0.iter().enumerate() {
-            let positions = i32x16::load_array_ref(simd, positions);
-            (positions >> BITS)
-                .cast_unsigned()
-                .store_array(&mut columns[run]);
-            rightwards[run] = Weights::from_fractions(positions).0.into();
+        let mut runs = [Run::default(); TILE / RUN];
+        for (run, positions) in runs.iter_mut().zip(&across.0) {
+            *run = Run::new(i32x16::load_array_ref(simd, positions), source.period);
         }
         Self {
             simd,
             source,
-            columns,
-            rightwards,
-            runs: (extent.columns * BLOCK).div_ceil(RUN),
+            runs,
+            run_count: (extent.columns * BLOCK).div_ceil(RUN),
             recent: [None; 2],
             filled: 0,
         }
@@ -152,21 +203,13 @@ impl<'a, S: Simd> Resampler<'a, S> {
                 return slot;
             }
         }
-        let (slot, Source { texels, stride }) = (self.filled, self.source);
+        let slot = self.filled;
         self.recent[slot % 2] = Some(y);
         self.filled += 1;
-        let texels = &texels[y * stride..][..stride];
-        let (runs, _) = lines.0[slot].as_chunks_mut::<RUN>();
-        for (run, out) in runs[..self.runs].iter_mut().enumerate() {
-            let columns = &self.columns[run];
-            if BILINEAR {
-                let weights = Weights(i16x32::load_array_ref(self.simd, &self.rightwards[run]));
-                fetch_pairs(texels, columns, weights)
-                    .pack()
-                    .store_array(out);
-            } else {
-                *out = columns.map(|column| texels[column as usize]);
-            }
+        let row = &self.source.texels[y * self.source.stride..];
+        let (line, _) = lines.0[slot].as_chunks_mut::<RUN>();
+        for (run, out) in self.runs[..self.run_count].iter().zip(line) {
+            run.resample::<S, BILINEAR>(self.simd, row).store_array(out);
         }
         slot
     }

@@ -10,10 +10,11 @@ use super::damage::{Damage, PixelRect};
 use super::enlargement::Enlargement;
 use super::item::{Item, Primitive};
 use super::painter::Painter;
+use super::prefetch::Prefetch;
 use super::reach::{Extent, Reach};
 use super::tiling::{TILE, Tiling};
 use super::upright::Source;
-use super::{occlusion, prefetch, tile_buffer};
+use super::{occlusion, tile_buffer};
 
 /// All that one draw reads.
 pub(super) struct Scene<'a> {
@@ -105,7 +106,10 @@ impl Worker {
             mut place,
             color: mut blank,
         } = self.bottom(scene, tile);
+        let (stride, corner) = (scene.tiling.width, &mut pixels[tile.column * TILE..]);
+        let (width, height) = (tile.area.width as usize, tile.area.height as usize);
         let painter = &mut *self.painter;
+        painter.prefetch = Prefetch::next_to(corner, stride, height * usize::from(next_follows));
         for Shown { content, area } in &scene.layers[layer..] {
             let first = std::mem::take(&mut place);
             let Some(part) = area.intersection(tile.area) else {
@@ -138,16 +142,12 @@ impl Worker {
                 painter.end_scissor(simd, part);
             }
         }
-        let (stride, corner) = (scene.tiling.width, &mut pixels[tile.column * TILE..]);
-        let (width, height) = (tile.area.width as usize, tile.area.height as usize);
         let Some(color) = blank else {
             let format = (stride, scene.kept_bits);
-            return (painter.tile).copy_to(simd, corner, format, (width, height), next_follows);
+            return (painter.tile).copy_to(simd, corner, format, (width, height), painter.prefetch);
         };
         for line in corner.chunks_mut(stride).take(height) {
-            if next_follows {
-                prefetch::next_tile(simd, line);
-            }
+            painter.prefetch.line(simd);
             tile_buffer::fill(simd, &mut line[..width], color & scene.kept_bits);
         }
     }
