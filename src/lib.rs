@@ -109,7 +109,9 @@ mod app;
 #[cfg(feature = "app")]
 pub use app::{App, Setup};
 pub use control::{Connection, ConnectionState, Control, Settings};
-pub use draw::{Align, Canvas, Font, Frame, Renderer, Surface, TextStyle};
+pub use draw::{
+    Align, Canvas, Font, Frame, Light, RenderTarget, Renderer, Surface, TextStyle, View,
+};
 pub use error::{Error, Result};
 pub use files::{Difference, Gif, Map, MapObject, MapOptions, Recorder, Recording, Store};
 #[cfg(feature = "gamepad")]
@@ -123,7 +125,7 @@ pub use input::{
     Player, Rumble, Value,
 };
 pub use link::Link;
-pub use math::{Pose, Rect, Rng, Shape, Vec2, portable, vec2};
+pub use math::{Ease, Pose, Rect, Rng, Shape, Vec2, portable, vec2};
 pub use model::{
     Body, BodyType, Camera, Collider, CombineRule, Joint, JointType, Layers, Material,
 };
@@ -138,7 +140,7 @@ pub use session::{Checkpoint, Simulation, check_determinism};
 pub use sim::{FnGame, Game, StateHasher, Tick};
 pub use sound::{Bus, Sound, Voice, VoiceId};
 pub use time::{Delay, Loop, Smoothing};
-pub use ui::{Anchor, Menu, Panel, Style, Ui};
+pub use ui::{Anchor, Menu, Panel, Style, Transition, Ui};
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;
 pub use world::{

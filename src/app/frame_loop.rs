@@ -7,11 +7,12 @@ use winit::event::{DeviceEvent, WindowEvent};
 use super::config::Config;
 use super::hud::Hud;
 use super::platform;
+use super::resolution::{FrameCost, Governor};
 use super::timers::{Timer, Timers};
 use super::user_input::UserInput;
 use super::window::Window;
 use crate::control::{Control, Request, Settings};
-use crate::draw::Frame;
+use crate::draw::{Display, Frame};
 use crate::error::Result;
 #[cfg(feature = "gamepad")]
 use crate::gamepad::Gamepads;
@@ -35,6 +36,7 @@ pub(super) struct FrameLoop<'a, G: Game> {
     screen: Screen<G>,
     draw: Draw<'a, G>,
     hud: Hud,
+    governor: Governor,
     input: UserInput,
     /// Events from other threads. They come through here so that menus see them.
     remote_input: Shared<InputQueue>,
@@ -65,6 +67,7 @@ impl<'a, G: Game> FrameLoop<'a, G> {
             screen: Screen::new(),
             draw,
             hud: Hud::new(config.hud_note.clone()),
+            governor: Governor::new(),
             input: UserInput::default(),
             remote_input: Shared::default(),
             #[cfg(feature = "gamepad")]
@@ -107,12 +110,14 @@ impl<'a, G: Game> FrameLoop<'a, G> {
                 events.take(&mut self.input.events, false);
             }
         });
-        self.route_input();
+        for event in self.input.events.drain(..) {
+            send(&self.runner, self.screen.route(event));
+        }
     }
 
     pub(super) fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         self.window.handle(event);
-        (self.input).handle(event, &self.window, &self.runner.last_sample());
+        self.input.handle(event, &self.window);
         self.route_input();
         if *event == WindowEvent::RedrawRequested {
             if std::mem::take(&mut self.awaiting_redraw) && std::mem::take(&mut self.is_led) {
@@ -167,7 +172,7 @@ impl<'a, G: Game> FrameLoop<'a, G> {
 
     /// Closes the window first, so that a tick that hangs cannot keep it open.
     pub(super) fn finish(mut self) -> (Report, Result<()>) {
-        let size = self.window.size;
+        let display = self.display(1.0);
         drop(self.window);
         let (mut report, simulation) = self.runner.finish();
         self.frames.add_to(&mut report);
@@ -178,8 +183,7 @@ impl<'a, G: Game> FrameLoop<'a, G> {
             // The drawing code runs once more, unseen, so that it misses no cue.
             let mut sample = simulation.sample();
             sample.settings = self.runner.settings();
-            let viewport = sample.viewport(size.width, size.height);
-            (self.screen).update(&sample, viewport, false, self.draw, |_| {})?;
+            (self.screen).update(&sample, display, false, self.draw, |_| {})?;
             for request in self.screen.requests() {
                 if let Request::Save(save) = request {
                     simulation.session.save(save)?;
@@ -192,10 +196,16 @@ impl<'a, G: Game> FrameLoop<'a, G> {
 
     fn route_input(&mut self) {
         for event in self.input.events.drain(..) {
-            for request in self.screen.route(event) {
-                // The queue counts what it cannot take.
-                self.runner.request(request).ok();
-            }
+            let requests = self.screen.route_device(event, &self.runner.last_sample());
+            send(&self.runner, requests);
+        }
+    }
+
+    fn display(&self, reduction: f32) -> Display {
+        Display {
+            scale_factor: self.window.scale_factor(),
+            reduction,
+            ..Display::new(self.window.size.width, self.window.size.height)
         }
     }
 
@@ -219,8 +229,7 @@ impl<'a, G: Game> FrameLoop<'a, G> {
         let begun = self.frames.begin(woke);
         self.runner.advance(begun.due);
         let sampled = self.runner.elapsed();
-        (self.input).follow_camera(&self.window, &self.runner.last_sample());
-        self.route_input();
+        send(&self.runner, self.screen.follow_camera());
         let (sample, starved) = self.runner.current();
         let settings = *sample.settings();
         #[cfg(feature = "gamepad")]
@@ -229,25 +238,37 @@ impl<'a, G: Game> FrameLoop<'a, G> {
             .for_each(|rumble| self.gamepads.rumble(rumble));
 
         let (mut drawn, follows) = (None, follows_display(&settings));
-        let viewport = sample.viewport(self.window.size.width, self.window.size.height);
-        self.screen.picture.renderer.scale_factor = self.window.scale_factor();
+        let period = self.frames.period().filter(|_| settings.dynamic_resolution);
+        if period.is_none() {
+            self.governor = Governor::new();
+        }
+        let reduction = self.governor.reduction(woke);
+        let (display, mut cost) = (self.display(reduction), FrameCost::default());
         let hud = |frame: &Frame<'_, G>| self.hud.draw(frame);
-        if (self.screen).update(&sample, viewport, self.window.exposed, &mut *self.draw, hud)? {
+        if (self.screen).update(&sample, display, self.window.exposed, &mut *self.draw, hud)? {
             let (renderer, runner) = (&mut self.screen.picture.renderer, &self.runner);
             // Wayland says that a window is hidden only by holding back a throttled redraw.
             let throttle = follows
                 || self.pause_when_hidden
                     && (self.timers).restart(Timer::VisibilityCheck, woke, CHECK_EVERY);
+            let listed = runner.elapsed();
+            renderer.paint_targets();
+            cost.targets = runner.elapsed() - listed;
             self.window
                 .present(settings.partial_redraw, throttle, |surface| {
+                    let began = runner.elapsed();
                     let area = renderer.rasterise(surface);
-                    drawn = Some(runner.elapsed());
+                    cost.surface = *drawn.insert(runner.elapsed()) - began;
                     area
                 })?;
         }
         let done = self.runner.elapsed();
         if drawn.is_some() {
-            self.hud.note_frame(done - sampled);
+            cost.total = done - sampled;
+            self.hud.note_frame(cost.total);
+            if let Some(period) = period {
+                self.governor.note_frame(cost, period);
+            }
         }
         let outcome = FrameOutcome {
             sampled,
@@ -270,7 +291,8 @@ impl<'a, G: Game> FrameLoop<'a, G> {
         self.is_led = self.window.signals_frames && follows && drawn.is_some() && !self.still;
         // While the picture moves, the next frame sees to both.
         let if_still = |at: Option<Duration>| at.filter(|_| self.still);
-        (self.timers).set(Timer::Redraw, if_still(self.screen.picture.redraw_at));
+        let redraws = [self.screen.picture.redraw_at, self.governor.wake_at()];
+        (self.timers).set(Timer::Redraw, if_still(redraws.into_iter().flatten().min()));
         (self.timers).set(Timer::Tick, if_still(self.runner.wake_after()));
         Ok(())
     }
@@ -300,6 +322,13 @@ impl<'a, G: Game> FrameLoop<'a, G> {
         let earliest = self.timers.get(Timer::HiddenTickGap);
         self.timers
             .set(Timer::Tick, wanted.and(wanted.max(earliest)));
+    }
+}
+
+fn send<G: Game>(runner: &Runner<G>, requests: impl Iterator<Item = Request>) {
+    for request in requests {
+        // The queue counts what it cannot take.
+        runner.request(request).ok();
     }
 }
 

@@ -11,6 +11,7 @@ mod frame_loop;
 mod handler;
 mod hud;
 mod keys;
+mod resolution;
 mod setup;
 mod timers;
 mod user_input;

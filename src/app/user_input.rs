@@ -7,9 +7,7 @@ use winit::keyboard::{ModifiersState, PhysicalKey};
 use super::keys;
 use super::window::Window;
 use crate::input::{Button, InputEvent, Key};
-use crate::math::{Vec2, vec2};
-use crate::sample::Sample;
-use crate::sim::Game;
+use crate::math::vec2;
 
 /// A touchpad scrolls by pixels. This many count as one notch of a wheel.
 const PIXELS_A_NOTCH: f32 = 40.0;
@@ -19,11 +17,7 @@ const SHIFTS: [Key; 2] = [Key::ShiftLeft, Key::ShiftRight];
 pub(super) struct UserInput {
     /// For the frame loop to take.
     pub events: Vec<InputEvent>,
-    /// In physical pixels, once it has been over the window.
-    cursor: Option<Vec2>,
-    /// Where the ticks were last told that it is in the world.
-    pointer: Option<Vec2>,
-    /// The touch that moves it.
+    /// The touch that moves the pointer.
     finger: Option<u64>,
     modifiers: ModifiersState,
     shifts_held: [bool; 2],
@@ -32,13 +26,7 @@ pub(super) struct UserInput {
 }
 
 impl UserInput {
-    /// `seen` is the picture that the user is looking at.
-    pub(super) fn handle<G: Game>(
-        &mut self,
-        event: &WindowEvent,
-        window: &Window,
-        seen: &Sample<'_, G>,
-    ) {
+    pub(super) fn handle(&mut self, event: &WindowEvent, window: &Window) {
         match event {
             // A synthetic press is a key that was already down when the focus came.
             WindowEvent::KeyboardInput {
@@ -49,13 +37,15 @@ impl UserInput {
             WindowEvent::Focused(false) => self.events.push(InputEvent::FocusLost),
             WindowEvent::ModifiersChanged(modifiers) => self.set_modifiers(modifiers.state()),
             WindowEvent::Ime(Ime::Commit(text)) => self.type_text(text),
-            WindowEvent::CursorMoved { position, .. } => self.move_to(*position, window, seen),
+            WindowEvent::CursorMoved { position, .. } => self.move_to(*position, window),
             WindowEvent::MouseInput { state, button, .. } => match keys::button(*button) {
-                Some(button) if state.is_pressed() => self.press(button, seen),
+                Some(button) if state.is_pressed() => {
+                    self.events.push(InputEvent::ButtonDown(button))
+                }
                 Some(button) => self.events.push(InputEvent::ButtonUp(button)),
                 None => {}
             },
-            WindowEvent::Touch(touch) => self.touch(touch, window, seen),
+            WindowEvent::Touch(touch) => self.touch(touch, window),
             WindowEvent::MouseWheel { .. } if self.is_wheel_release => {
                 self.is_wheel_release = false
             }
@@ -96,39 +86,13 @@ impl UserInput {
         }
     }
 
-    /// A pointer that stands still moves through the world when the camera does.
-    pub(super) fn follow_camera<G: Game>(&mut self, window: &Window, seen: &Sample<'_, G>) {
-        let Some(cursor) = self.cursor else {
-            return;
-        };
-        let viewport = seen.viewport(window.size.width, window.size.height);
-        let pointer = viewport.to_world(cursor);
-        if self.pointer.replace(pointer) != Some(pointer) {
-            self.events.push(InputEvent::Pointer(pointer));
-        }
-    }
-
-    fn move_to<G: Game>(
-        &mut self,
-        to: PhysicalPosition<f64>,
-        window: &Window,
-        seen: &Sample<'_, G>,
-    ) {
-        let cursor = vec2(to.x as f32, to.y as f32);
-        self.cursor = Some(cursor);
-        let logical = cursor / window.scale_factor();
+    fn move_to(&mut self, to: PhysicalPosition<f64>, window: &Window) {
+        let logical = vec2(to.x as f32, to.y as f32) / window.scale_factor();
         self.events.push(InputEvent::ScreenPointer(logical));
-        self.follow_camera(window, seen);
-    }
-
-    fn press<G: Game>(&mut self, button: Button, seen: &Sample<'_, G>) {
-        let picked = self.pointer.and_then(|pointer| seen.pick(pointer));
-        self.events.push(InputEvent::Picked(picked));
-        self.events.push(InputEvent::ButtonDown(button));
     }
 
     /// The first finger is the pointer with its left button.
-    fn touch<G: Game>(&mut self, touch: &Touch, window: &Window, seen: &Sample<'_, G>) {
+    fn touch(&mut self, touch: &Touch, window: &Window) {
         if touch.phase == TouchPhase::Started {
             self.finger.get_or_insert(touch.id);
         }
@@ -137,10 +101,10 @@ impl UserInput {
         }
         // A browser gives no place for a touch that it cancels.
         if touch.phase != TouchPhase::Cancelled {
-            self.move_to(touch.location, window, seen);
+            self.move_to(touch.location, window);
         }
         match touch.phase {
-            TouchPhase::Started => self.press(Button::Left, seen),
+            TouchPhase::Started => self.events.push(InputEvent::ButtonDown(Button::Left)),
             TouchPhase::Moved => {}
             TouchPhase::Ended | TouchPhase::Cancelled => {
                 self.finger = None;

@@ -41,6 +41,9 @@ pub enum Control {
     DrawOnChange(bool),
     /// Whether only the damaged part of a frame is redrawn. It starts on.
     PartialRedraw(bool),
+    /// Whether a window that cannot hold its frame rate draws the world at a lower resolution, for as
+    /// long as that helps. It starts on. A `Renderer` and a `Harness` never do.
+    DynamicResolution(bool),
     /// Whether the window shows rates and timings. It starts off.
     Hud(bool),
     /// Whether colliders, joints, contacts and sleep are drawn. It starts off.

@@ -25,6 +25,8 @@ pub struct Settings {
     pub draw_on_change: bool,
     /// See [`Control::PartialRedraw`].
     pub partial_redraw: bool,
+    /// See [`Control::DynamicResolution`].
+    pub dynamic_resolution: bool,
     /// See [`Control::Hud`].
     pub hud: bool,
     /// See [`Control::DebugView`].
@@ -51,6 +53,7 @@ impl Default for Settings {
             delay: Delay::default(),
             draw_on_change: true,
             partial_redraw: true,
+            dynamic_resolution: true,
             hud: false,
             debug_view: false,
             fullscreen: false,
@@ -74,6 +77,7 @@ impl Settings {
             Control::Delay(delay) => self.delay = delay,
             Control::DrawOnChange(on) => self.draw_on_change = on,
             Control::PartialRedraw(on) => self.partial_redraw = on,
+            Control::DynamicResolution(on) => self.dynamic_resolution = on,
             Control::Hud(on) => self.hud = on,
             Control::DebugView(on) => self.debug_view = on,
             Control::Fullscreen(on) => self.fullscreen = on,

@@ -1,6 +1,6 @@
 //! From the world's or the screen's coordinates to pixels.
 
-use crate::math::{Vec2, vec2};
+use crate::math::{Pose, Vec2, vec2};
 use crate::sample::{Placement, Viewport};
 
 /// The coordinates in which something is given.
@@ -20,8 +20,60 @@ pub(super) struct Basis {
     pub x: Vec2,
     pub y: Vec2,
     pub scale: f32,
-    /// The size of the surface, in pixels.
+    /// Nothing shows to the right of or below this pixel.
     pub surface: Vec2,
+}
+
+/// How a canvas's coordinates lie in its space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Transform {
+    placement: Placement,
+    pub scale: f32,
+}
+
+impl Transform {
+    pub(super) const NONE: Self = Self {
+        placement: Placement {
+            position: Vec2::ZERO,
+            rotation: Vec2::X,
+        },
+        scale: 1.0,
+    };
+
+    #[inline]
+    pub(super) fn moved(self, to: Pose) -> Self {
+        let placement = self
+            .placement
+            .then(Pose::new(to.position * self.scale, to.angle));
+        Self { placement, ..self }
+    }
+
+    pub(super) fn scaled(self, factor: f32) -> Self {
+        let scale = self.scale * factor.max(0.0);
+        Self { scale, ..self }
+    }
+
+    #[inline]
+    pub(super) fn is_valid(self) -> bool {
+        self.scale > 0.0 && self.scale.is_finite()
+    }
+
+    /// That of a figure at `at`.
+    #[inline]
+    pub(super) fn basis(self, space: &Space, at: Pose) -> Basis {
+        let mut basis = space.basis(self.moved(at).placement);
+        basis.scale *= self.scale;
+        basis
+    }
+}
+
+impl Default for Space {
+    fn default() -> Self {
+        Self::Screen {
+            scale: 1.0,
+            surface: Vec2::ZERO,
+        }
+    }
 }
 
 impl Space {
@@ -40,7 +92,7 @@ impl Space {
                     x,
                     y: -x.perp(),
                     scale: viewport.scale(),
-                    surface: viewport.surface,
+                    surface: viewport.area().max,
                 }
             }
             Self::Screen { scale, surface } => Basis {

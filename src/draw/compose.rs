@@ -13,7 +13,7 @@ use super::nearby::Nearby;
 use super::pass::Pass;
 use crate::graphics::map_layer::MapLayer;
 use crate::sample::{Interpolation, Viewport};
-use crate::snapshot::{Epoch, Revision};
+use crate::snapshot::{Epoch, Revision, Snapshot};
 
 #[derive(Debug, Default)]
 pub(super) struct Composer {
@@ -34,6 +34,21 @@ struct Built {
     unchanged_since: Revision,
     /// The simulated times for which no visible animation changes.
     valid: Range<Duration>,
+}
+
+impl Built {
+    /// Whether the revisions of `snapshot` tell what has changed since.
+    fn is_past_of(&self, snapshot: &Snapshot) -> bool {
+        self.history == (snapshot.epoch(), snapshot.globals.y_sort)
+            && self.infos <= snapshot.info_revision()
+    }
+
+    /// Whether all but the bodies would be listed as they were.
+    fn has_layout(&self, interpolation: &Interpolation<'_>, layout: (Viewport, Options)) -> bool {
+        self.layout == layout
+            && Arc::ptr_eq(&self.map_layers, &interpolation.after.globals.map_layers)
+            && self.valid.contains(&interpolation.time())
+    }
 }
 
 /// Equal instants have every body in the same place.
@@ -58,21 +73,30 @@ impl Poses {
 }
 
 impl Composer {
-    /// Returns whether the list may have changed.
+    /// Whether the list shows this already.
+    pub(super) fn is_current(
+        &self,
+        interpolation: &Interpolation<'_>,
+        viewport: Viewport,
+        options: Options,
+    ) -> bool {
+        (self.built.as_ref()).is_some_and(|built| {
+            built.is_past_of(interpolation.after)
+                && built.poses == Poses::of(interpolation)
+                && built.has_layout(interpolation, (viewport, options))
+        })
+    }
+
     pub(super) fn update(
         &mut self,
         interpolation: Interpolation<'_>,
         viewport: Viewport,
         options: Options,
-    ) -> bool {
+    ) {
         let (after, poses) = (interpolation.after, Poses::of(&interpolation));
         let mut pass = Pass::new(interpolation, viewport, options);
-        let history = (after.epoch(), after.globals.y_sort);
-        let earlier = self.built.as_ref().filter(|built| {
-            built.history == history
-                && built.infos <= after.info_revision()
-                && self.nearby.suits(pass.visible)
-        });
+        let earlier = (self.built.as_ref())
+            .filter(|built| built.is_past_of(after) && self.nearby.suits(pass.visible));
         let since = |built: &Built| built.unchanged_since.min(interpolation.unchanged_since());
         let mut reordered = false;
         match earlier {
@@ -88,13 +112,10 @@ impl Composer {
             }
             Some(_) => {}
         }
-        let reusable = earlier.filter(|_| !reordered).filter(|built| {
-            built.layout == (viewport, options)
-                && Arc::ptr_eq(&built.map_layers, &after.globals.map_layers)
-                && built.valid.contains(&pass.time)
-        });
+        let reusable = earlier
+            .filter(|built| !reordered && built.has_layout(&interpolation, (viewport, options)));
         if reusable.is_some_and(|built| built.poses == poses) {
-            return false;
+            return;
         }
 
         // When most bodies move, writing the list in order is the faster way.
@@ -111,7 +132,7 @@ impl Composer {
         };
         let next_change = pass.next_change.map(|wait| pass.time.saturating_add(wait));
         self.built = Some(Built {
-            history,
+            history: (after.epoch(), after.globals.y_sort),
             infos: after.info_revision(),
             layout: (viewport, options),
             map_layers: Arc::clone(&after.globals.map_layers),
@@ -119,6 +140,5 @@ impl Composer {
             unchanged_since: interpolation.unchanged_since(),
             valid: pass.time..valid_until.min(next_change.unwrap_or(Duration::MAX)),
         });
-        true
     }
 }

@@ -1,20 +1,23 @@
 //! What a game's drawing code is given.
 
-use std::cell::RefCell;
 use std::fmt;
 use std::ops::Deref;
 use std::time::Duration;
 
+use arrayvec::ArrayVec;
+
 use super::basis::Space;
+use super::canvas::Destination;
 use super::figures::sooner;
-use super::overlay::Overlay;
-use super::{Canvas, debug};
+use super::overlay::{MOST_VIEWS, Overlay, Views};
+use super::pane::{Display, Pane};
+use super::{Canvas, Light, View, debug, scenery};
 use crate::control::{Control, Request};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::graphics::Color;
+use crate::id::BodyId;
 use crate::input::{Binding, Command, Input, Player, Save, Value};
-use crate::math::{Rect, Shape, Vec2};
-use crate::raster::draw_list::DrawList;
+use crate::math::{Rect, Vec2, check};
 use crate::sample::{Sample, Viewport};
 use crate::sim::Game;
 
@@ -38,8 +41,9 @@ pub struct Frame<'a, G: Game> {
     sample: &'a Sample<'a, G>,
     overlay: &'a Overlay,
     input: &'a Input,
-    viewport: Viewport,
-    scale_factor: f32,
+    display: Display,
+    /// Which view it is for, unless it is the whole frame.
+    only: Option<usize>,
 }
 
 impl<'a, G: Game> Frame<'a, G> {
@@ -48,12 +52,13 @@ impl<'a, G: Game> Frame<'a, G> {
         sample: &'a Sample<'a, G>,
         overlay: &'a mut Overlay,
         input: &'a Input,
-        viewport: Viewport,
-        scale_factor: f32,
+        display: Display,
     ) -> Self {
-        for list in [&mut overlay.behind, &mut overlay.front, &mut overlay.screen] {
-            list.get_mut().clear();
-        }
+        overlay.screen.begin(Space::Screen {
+            scale: display.scale_factor,
+            surface: display.size.as_vec2(),
+        });
+        overlay.clips.get_mut().clear();
         overlay.frames += 1;
         overlay.requests.get_mut().clear();
         overlay.saved.get_mut().clone_from(sample.saved);
@@ -65,45 +70,104 @@ impl<'a, G: Game> Frame<'a, G> {
             sample,
             overlay,
             input,
-            viewport,
-            scale_factor,
+            display,
+            only: None,
         };
-        if sample.settings().debug_view {
-            debug::draw(&sample.interpolation, &viewport, frame.world());
-        }
-        let pixels = frame.on_screen(1.0);
-        for bar in viewport.bars() {
-            let size = bar.size();
-            if size.min_element() > 0.0 {
-                pixels.shape(&Shape::rect(size.x, size.y), bar.center(), Color::BLACK);
-            }
-        }
+        frame.open(&[View::new()]);
         frame
     }
 
     /// Draws in the world, behind the bodies and the map.
     pub fn behind(&self) -> Canvas<'a> {
-        self.canvas(&self.overlay.behind, Space::World(self.viewport))
+        self.canvas(Destination::Behind(self.views_with(|view| view.drawing)))
     }
 
-    /// Draws in the world, in front of the bodies.
+    /// Draws in the world, in front of the bodies. Lights and darkness leave it as it is.
     pub fn world(&self) -> Canvas<'a> {
-        self.canvas(&self.overlay.front, Space::World(self.viewport))
+        self.canvas(Destination::Front(self.views_with(|view| view.drawing)))
     }
 
     /// Draws on the screen, in front of everything, in logical pixels from the top left.
     pub fn screen(&self) -> Canvas<'a> {
-        self.on_screen(self.scale_factor)
+        self.canvas(Destination::Screen)
     }
 
     /// The screen's width and height, in logical pixels.
     pub fn size(&self) -> Vec2 {
-        self.view().surface
+        self.display.size.as_vec2() / self.display.scale_factor
     }
 
-    /// How the world maps to the logical pixels of [`screen`](Self::screen).
+    /// How the world maps to the logical pixels of [`screen`](Self::screen). Of several views, it is
+    /// that of the first.
     pub fn view(&self) -> Viewport {
-        self.viewport.in_larger_pixels(self.scale_factor)
+        (self.pane().outer).placed(Vec2::ZERO, self.display.scale_factor.recip())
+    }
+
+    /// The topmost body that [`view`](Self::view) shows at `point` of the world.
+    pub fn pick(&self, point: Vec2) -> Option<BodyId> {
+        let shown = self.pane().view.z;
+        self.sample.pick_among(point, |z| shown.contains(z))
+    }
+
+    /// Shows the world through `views` in this frame, each over those before it. What none covers is
+    /// black.
+    ///
+    /// # Errors
+    /// There are none or over 16, one is not valid, or the world has been drawn in or lit already.
+    pub fn set_views(&self, views: impl IntoIterator<Item = View>) -> Result<()> {
+        if self.overlay.are_views_fixed.get() {
+            let problem =
+                "comes too late; call it before `behind`, `world`, `views`, `light` and `ambient`";
+            return Err(Error::invalid("`Frame::set_views`", problem));
+        }
+        let views: ArrayVec<_, { MOST_VIEWS + 1 }> =
+            views.into_iter().take(MOST_VIEWS + 1).collect();
+        check::within("the number of views", views.len(), 1..=MOST_VIEWS)?;
+        views.iter().try_for_each(View::validate)?;
+        self.open(&views);
+        Ok(())
+    }
+
+    /// This frame once for each view, in their order. Each draws, lights and picks in its own view
+    /// alone, and its [`view`](Self::view) is that one.
+    pub fn views(&self) -> impl Iterator<Item = Self> + use<'a, G> {
+        let whole = Self { ..*self };
+        let only = move |index| Self {
+            only: Some(index),
+            ..whole
+        };
+        self.views_with(|_| true).iter().map(only)
+    }
+
+    /// Which of the [views](Self::views) the pointer is in, counted from 0. During a drag it stays the
+    /// one where that began. The pointer's place in the world, and the picked body, are by that view.
+    pub fn pointer_view(&self) -> Option<usize> {
+        (self.overlay.pointer_view.get()).filter(|index| *index < self.overlay.panes.borrow().len())
+    }
+
+    /// Darkens the world in this frame: where no lamp shines, its colours are multiplied by `color`.
+    pub fn ambient(&self, color: Color) {
+        for view in self.views_with(|view| view.lights).iter() {
+            self.overlay.drawings[view].lighting.borrow_mut().ambient = Some(color);
+        }
+    }
+
+    /// Adds a lamp's light to the [`ambient`](Self::ambient) in this frame. That is black unless it is
+    /// set. Nothing gets brighter than it is with no lights at all.
+    pub fn light(&self, light: Light) {
+        for view in self.views_with(|view| view.lights).iter() {
+            self.overlay.drawings[view]
+                .lighting
+                .borrow_mut()
+                .lights
+                .push(light);
+        }
+    }
+
+    /// The share of the screen's resolution at which the world is drawn. It is below 1 only while a
+    /// window [cannot hold its frame rate](Control::DynamicResolution).
+    pub fn resolution(&self) -> f32 {
+        self.display.reduction.recip()
     }
 
     /// What the user did since the last frame: for menus and settings, which need not wait for a
@@ -204,21 +268,56 @@ impl<'a, G: Game> Frame<'a, G> {
         Ok(())
     }
 
-    fn on_screen(&self, scale: f32) -> Canvas<'a> {
-        let surface = self.viewport.surface;
-        self.canvas(&self.overlay.screen, Space::Screen { scale, surface })
+    /// Empties the world's lists, and draws the engine's own part of them.
+    fn open(&self, views: &[View]) {
+        let (overlay, interpolation) = (self.overlay, &self.sample.interpolation);
+        let panes = views
+            .iter()
+            .map(|view| Pane::new(*view, interpolation, self.display));
+        overlay.panes.replace(panes.collect());
+        overlay.are_views_fixed.set(false);
+        for (index, pane) in overlay.panes.borrow().iter().enumerate() {
+            let drawing = &overlay.drawings[index];
+            drawing.begin(pane);
+            // Any other has a picture that starts as its background.
+            if pane.enlargement.is_none() && !(index == 0 && pane.area.size() == self.display.size)
+            {
+                let (list, area) = (&mut drawing.behind.list.borrow_mut(), pane.outer.area());
+                // Wider than the view, so that it counts as covering the tiles at its edges.
+                scenery::push_rect(
+                    list,
+                    Rect::new(area.min - 2.0, area.max + 2.0),
+                    pane.background,
+                );
+            }
+            if self.sample.settings().debug_view {
+                let canvas = self.canvas(Destination::Front(Views::only(index)));
+                debug::draw(interpolation, &pane.outer, canvas);
+            }
+        }
     }
 
-    fn canvas(&self, list: &'a RefCell<DrawList>, space: Space) -> Canvas<'a> {
-        Canvas {
-            overlay: self.overlay,
-            list,
-            space,
-            time: self.sample.interpolation.time(),
-            world_origin: self.sample.interpolation.after.globals.origin,
-            clip: None,
-            additive: false,
+    fn pane(&self) -> Pane {
+        self.overlay.panes.borrow()[self.only.unwrap_or(0)]
+    }
+
+    /// Its own view, or for the whole frame those that are `chosen`.
+    fn views_with(&self, chosen: fn(&View) -> bool) -> Views {
+        self.overlay.are_views_fixed.set(true);
+        if let Some(index) = self.only {
+            return Views::only(index);
         }
+        let panes = self.overlay.panes.borrow();
+        let bits = (0..)
+            .zip(&*panes)
+            .map(|(index, pane)| u16::from(chosen(&pane.view)) << index);
+        Views(bits.sum())
+    }
+
+    fn canvas(&self, destination: Destination) -> Canvas<'a> {
+        let interpolation = &self.sample.interpolation;
+        let origin = interpolation.after.globals.origin;
+        Canvas::new(self.overlay, destination, interpolation.time(), origin)
     }
 }
 
@@ -234,7 +333,7 @@ impl<G: Game> fmt::Debug for Frame<'_, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Frame")
             .field("sample", self.sample)
-            .field("viewport", &self.viewport)
+            .field("view", &self.view())
             .finish_non_exhaustive()
     }
 }

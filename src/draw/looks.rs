@@ -104,7 +104,7 @@ fn blend(part: &Part, is_fixed: bool) -> Blend {
 /// snap stays exactly where it is.
 #[inline(never)]
 fn as_scenery(figure: &Figure, space: &Space, placement: Placement) -> (Figure, Basis) {
-    let (mut figure, mut basis) = (figure.clone(), snap::exact(space, placement));
+    let (mut figure, mut basis) = (figure.clone(), snap::off(space).basis(placement));
     match &mut figure {
         Figure::Sprite(sprite) => (basis, sprite.size) = snap::edges(basis, sprite.size),
         Figure::Shape(shape, _) | Figure::Fill(shape, _) | Figure::Outline(shape, _) => match shape

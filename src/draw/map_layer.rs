@@ -8,6 +8,7 @@ use glam::{DAffine2, DVec2, Mat2, dvec2};
 use super::basis::Basis;
 use super::figures::sooner;
 use super::text::{Align, GlyphCache, TextStyle};
+use super::view::ZRange;
 use crate::graphics::decal::Decal;
 use crate::graphics::grid::Grid;
 use crate::graphics::map_layer::{Content, Label, MapLayer, Plane};
@@ -29,6 +30,8 @@ const FEW_BLOCKS: usize = 256;
 pub(crate) struct Options {
     pub debug: bool,
     pub parallax: bool,
+    /// Of the bodies and the layers that are shown.
+    pub z: ZRange,
 }
 
 /// Adds what is visible of `layer` to `list`, and says how long it is until that next changes.
@@ -53,7 +56,7 @@ pub(crate) fn push(
                 pass.decal(decal, DVec2::ZERO, DVec2::ONE);
             }
         }
-        Content::Label(label) => pass.label(label, viewport.surface, glyphs),
+        Content::Label(label) => pass.label(label, viewport.area().max, glyphs),
         Content::Backdrop { decal, repeats } => pass.backdrop(decal, *repeats),
         Content::Outlines(paths) if options.debug => {
             paths.iter().for_each(|path| pass.outline(path));

@@ -6,13 +6,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Frame, Renderer};
+use super::{Display, Frame, Renderer};
 use crate::control::{Connection, Settings};
 use crate::error::Result;
 use crate::graphics::Color;
 use crate::history::RewindStatus;
 use crate::input::{Input, Saved};
-use crate::sample::{Reads, Sample, Stats, Viewport};
+use crate::sample::{Reads, Sample, Stats};
 use crate::sim::Game;
 
 /// A renderer that runs a game's drawing code only when its result may differ.
@@ -28,7 +28,7 @@ pub(crate) struct OnChange<G: Game> {
 /// What a frame is given besides its sample.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Host<'a> {
-    pub viewport: Viewport,
+    pub display: Display,
     pub input: &'a Input,
     /// Whether `input` has events that no frame has seen.
     pub has_input: bool,
@@ -108,11 +108,11 @@ impl<G: Game> OnChange<G> {
         overlay: impl FnOnce(&Frame<'_, G>),
     ) -> Result<bool> {
         let always = host.exposed || !sample.settings.draw_on_change;
-        let bodies_changed = self.renderer.compose(sample, host.viewport);
+        let bodies_changed = !self.renderer.is_current(sample, host.display);
         if !(always || bodies_changed || host.has_input || self.has_changed(sample)) {
             return Ok(false);
         }
-        let frame = self.renderer.begin_frame(sample, host.input, host.viewport);
+        let frame = self.renderer.begin_frame(sample, host.input, host.display);
         sample.reads.take();
         draw(&frame)?;
         let reads = sample.reads.get();
@@ -121,8 +121,7 @@ impl<G: Game> OnChange<G> {
 
         let wait = self.renderer.overlay.redraw_after.get();
         self.redraw_at = wait.and_then(|wait| sample.elapsed.checked_add(wait));
-        let size = host.viewport.surface.as_uvec2();
-        Ok(self.renderer.differs(sample.background(), size.x, size.y) || always)
+        Ok(self.renderer.end_frame(sample) || always)
     }
 
     fn has_changed(&self, sample: &Sample<'_, G>) -> bool {
@@ -167,7 +166,7 @@ mod tests {
             simulation.step(&[]).unwrap();
             let sample = simulation.sample();
             let host = Host {
-                viewport: sample.viewport(64, 64),
+                display: Display::new(64, 64),
                 input: &Input::default(),
                 has_input: false,
                 exposed: false,

@@ -54,7 +54,8 @@ impl<'a> Pass<'a> {
     #[inline(always)]
     pub(super) fn in_sight(&self, slot: usize, info: &BodyInfo) -> Option<Placement> {
         let placement = self.interpolation.placement(slot);
-        nearby::reaches(info, placement.position, self.visible).then_some(placement)
+        let is_near = nearby::reaches(info, placement.position, self.visible);
+        (is_near && self.options.z.contains(info.look.z)).then_some(placement)
     }
 
     #[inline]
@@ -72,6 +73,9 @@ impl<'a> Pass<'a> {
         glyphs: &mut GlyphCache,
         list: &mut DrawList,
     ) {
+        if !self.options.z.contains(layer.z) {
+            return;
+        }
         let wait = map_layer::push(layer, &self.viewport, self.time, self.options, glyphs, list);
         self.next_change = figures::sooner(self.next_change, wait);
     }

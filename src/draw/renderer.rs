@@ -4,21 +4,26 @@ use std::fmt;
 use std::num::NonZero;
 
 use super::Frame;
-use super::compose::Composer;
 use super::map_layer::Options;
-use super::overlay::Overlay;
-use super::particles::ParticleLists;
+use super::overlay::{MOST_VIEWS, Overlay};
+use super::pane::{Display, Pane};
+use super::scenery::{Layers, Scenery, Step};
+use super::shadows::Casters;
 use crate::error::{Error, Result};
 use crate::graphics::{Color, Image};
+use crate::id::BodyId;
 use crate::input::Input;
-use crate::math::check;
-use crate::raster::{self, InstructionSet, Layer, PixelRect, Rasteriser, Surface};
-use crate::sample::{Sample, Viewport};
+use crate::math::{Vec2, check};
+use crate::raster::{self, InstructionSet, Layer, MOST_LAYERS, PixelRect, Rasteriser, Surface};
+use crate::sample::Sample;
 use crate::sim::Game;
 use crate::time::Loop;
 
 /// A physics thread that works for more than this share of the time has a core to itself.
 const BUSY_LOAD: f64 = 0.25;
+
+// A view has up to eight layers, and the screen one.
+const _: () = assert!(8 * MOST_VIEWS < MOST_LAYERS);
 
 /// Draws samples on the CPU, with no window: for screenshots, tests and hosts that own the pixels.
 ///
@@ -37,30 +42,32 @@ const BUSY_LOAD: f64 = 0.25;
 /// # Ok::<(), tickframe::Error>(())
 /// ```
 pub struct Renderer {
-    composer: Composer,
-    particles: ParticleLists,
+    /// One for each view.
+    sceneries: Vec<Scenery>,
+    casters: Casters,
     pub(crate) overlay: Overlay,
     rasteriser: Rasteriser,
     parallax: bool,
-    area: PixelRect,
+    /// That of the last frame.
+    display: Display,
     /// The most that may paint.
     threads: usize,
     is_physics_busy: bool,
     /// What drawing code sees without a window: the game's actions, none of them held.
     no_input: Input,
-    pub(crate) scale_factor: f32,
+    scale_factor: f32,
 }
 
 impl Renderer {
     /// A renderer that uses the widest instruction set of this machine.
     pub fn new() -> Self {
         Self {
-            composer: Composer::default(),
-            particles: ParticleLists::default(),
+            sceneries: Vec::new(),
+            casters: Casters::default(),
             overlay: Overlay::default(),
             rasteriser: Rasteriser::new(),
             parallax: true,
-            area: PixelRect::default(),
+            display: Display::new(0, 0),
             threads: usize::MAX,
             is_physics_busy: false,
             no_input: Input::default(),
@@ -75,8 +82,7 @@ impl Renderer {
     pub fn instruction_set(mut self, set: InstructionSet) -> Result<Self> {
         self.rasteriser = Rasteriser::with_instruction_set(set)
             .ok_or_else(|| Error::invalid(set.to_string(), "is not available on this machine"))?;
-        self.composer = Composer::default();
-        self.particles = ParticleLists::default();
+        self.sceneries.clear();
         Ok(self)
     }
 
@@ -114,14 +120,17 @@ impl Renderer {
         surface: Surface<'_>,
         draw: impl FnOnce(&Frame<'_, G>) -> Result<()>,
     ) -> Result<()> {
-        let viewport = sample.viewport(surface.width, surface.height);
-        self.compose(sample, viewport);
+        let display = Display {
+            scale_factor: self.scale_factor,
+            ..Display::new(surface.width, surface.height)
+        };
         let mut no_input = std::mem::take(&mut self.no_input);
         no_input.bindings.clone_from(sample.bindings());
-        let drawn = draw(&self.begin_frame(sample, &no_input, viewport));
+        let drawn = draw(&self.begin_frame(sample, &no_input, display));
         self.no_input = no_input;
         drawn?;
-        self.differs(sample.background(), surface.width, surface.height);
+        self.end_frame(sample);
+        self.paint_targets();
         self.rasterise(surface);
         Ok(())
     }
@@ -146,65 +155,121 @@ impl Renderer {
         Ok(Image::from_premultiplied(width, height, pixels))
     }
 
-    /// Lists the bodies, the scenery and the particles, and says whether they may have changed.
-    pub(super) fn compose<G: Game>(&mut self, sample: &Sample<'_, G>, viewport: Viewport) -> bool {
-        let options = Options {
-            debug: sample.settings().debug_view,
-            parallax: self.parallax,
+    /// Whether the last frame's views would show the same bodies, map and particles again.
+    pub(super) fn is_current<G: Game>(&self, sample: &Sample<'_, G>, display: Display) -> bool {
+        let (panes, interpolation) = (self.overlay.panes.borrow(), sample.interpolation);
+        let is_current = |(pane, scenery): (&Pane, &Scenery)| {
+            *pane == Pane::new(pane.view, &interpolation, display)
+                && scenery.is_current(interpolation, pane, self.options(sample, pane))
         };
-        let (settings, stats) = (sample.settings(), sample.stats());
-        let is_ticking =
-            settings.run_loop == Loop::Threaded && !settings.paused && !sample.is_still();
-        let load = stats.tick_time.as_secs_f64() * settings.tick_hz * settings.time_scale;
-        self.is_physics_busy = is_ticking && load > BUSY_LOAD;
-        let particles = self.particles.update(sample.interpolation, viewport);
-        (self.composer).update(sample.interpolation, viewport, options) || particles
+        display == self.display && panes.iter().zip(&self.sceneries).all(is_current)
     }
 
     pub(super) fn begin_frame<'a, G: Game>(
         &'a mut self,
         sample: &'a Sample<'a, G>,
         input: &'a Input,
-        viewport: Viewport,
+        display: Display,
     ) -> Frame<'a, G> {
-        Frame::begin(
-            sample,
-            &mut self.overlay,
-            input,
-            viewport,
-            self.scale_factor,
-        )
+        self.display = display;
+        Frame::begin(sample, &mut self.overlay, input, display)
     }
 
-    /// Whether the lists now give another picture than was last drawn.
-    pub(super) fn differs(&mut self, background: Color, width: u32, height: u32) -> bool {
-        self.area = PixelRect::of_size(glam::UVec2::new(width, height));
-        let (rasteriser, mut layers) = self.layers();
-        rasteriser.update(&mut layers, background.with_alpha(u8::MAX), width, height)
+    /// Lists all that the drawing code has not. Says whether the lists now give another picture than
+    /// was last drawn.
+    pub(super) fn end_frame<G: Game>(&mut self, sample: &Sample<'_, G>) -> bool {
+        let (settings, stats) = (sample.settings(), sample.stats);
+        let is_ticking =
+            settings.run_loop == Loop::Threaded && !settings.paused && !sample.is_still();
+        let load = stats.tick_time.as_secs_f64() * settings.tick_hz * settings.time_scale;
+        self.is_physics_busy = is_ticking && load > BUSY_LOAD;
+
+        let panes = self.overlay.panes.get_mut().clone();
+        self.sceneries.resize_with(panes.len(), Scenery::default);
+        for (index, pane) in panes.iter().enumerate() {
+            let layout = (pane, self.options(sample, pane));
+            let (drawing, tools) = (
+                &mut self.overlay.drawings[index],
+                (&self.rasteriser, &mut self.casters),
+            );
+            self.sceneries[index].compose(sample.interpolation, layout, drawing, tools);
+        }
+        let size = self.display.size;
+        let background = if panes[0].area.size() == size {
+            panes[0].background
+        } else {
+            Color::BLACK
+        };
+        let (rasteriser, mut layers) = self.layers(Step::Update);
+        rasteriser.update(&mut layers, background, size.x, size.y)
     }
 
-    /// Follows [`Self::differs`], for the same size. Returns the area that was drawn.
+    /// Follows [`Self::end_frame`]. Paints the pictures of a lower resolution, which need no surface.
+    pub(crate) fn paint_targets(&mut self) {
+        self.layers(Step::Paint(self.most_threads()));
+    }
+
+    /// Follows [`Self::paint_targets`], for the same size. Returns the area that was drawn.
     pub(crate) fn rasterise(&mut self, surface: Surface<'_>) -> &[PixelRect] {
-        let threads = self
-            .threads
-            .min(raster::cores() - usize::from(self.is_physics_busy));
-        let (rasteriser, layers) = self.layers();
+        let threads = self.most_threads();
+        let (rasteriser, layers) = self.layers(Step::Nothing);
         rasteriser.draw(&layers, surface, threads)
     }
 
-    fn layers(&mut self) -> (&mut Rasteriser, [Layer<'_>; 6]) {
-        let lists = [
-            self.overlay.behind.get_mut(),
-            &mut self.particles.behind,
-            &mut self.composer.bodies.list,
-            &mut self.particles.front,
-            self.overlay.front.get_mut(),
-            self.overlay.screen.get_mut(),
-        ];
-        (
-            &mut self.rasteriser,
-            lists.map(|list| Layer::List(list, self.area)),
-        )
+    /// Notes which view of the last frame is at `point` of the screen, in logical pixels.
+    pub(crate) fn point_at(&mut self, point: Vec2) {
+        let view = self.overlay.view_at(point * self.display.scale_factor);
+        self.overlay.pointer_view.set(view);
+    }
+
+    /// What the pointer's view of the last frame has at `point` of the screen.
+    pub(crate) fn to_world(&self, point: Vec2) -> Option<Vec2> {
+        Some((self.pointer_pane()?.outer).to_world(point * self.display.scale_factor))
+    }
+
+    /// The body that the pointer's view shows at `point` of the world.
+    pub(crate) fn pick<G: Game>(&self, sample: &Sample<'_, G>, point: Vec2) -> Option<BodyId> {
+        let shown = self.pointer_pane()?.view.z;
+        sample.pick_among(point, |z| shown.contains(z))
+    }
+
+    /// A single view also has the pointer while that is outside it.
+    fn pointer_pane(&self) -> Option<Pane> {
+        let panes = self.overlay.panes.borrow();
+        let only = (panes.len() == 1).then_some(0);
+        panes
+            .get(only.or(self.overlay.pointer_view.get())?)
+            .copied()
+    }
+
+    fn options<G: Game>(&self, sample: &Sample<'_, G>, pane: &Pane) -> Options {
+        Options {
+            debug: sample.settings().debug_view,
+            parallax: self.parallax,
+            z: pane.view.z,
+        }
+    }
+
+    fn most_threads(&self) -> usize {
+        self.threads
+            .min(raster::cores() - usize::from(self.is_physics_busy))
+    }
+
+    fn layers(&mut self, step: Step) -> (&mut Rasteriser, Layers<'_>) {
+        let (mut layers, overlay) = (Layers::new(), &mut self.overlay);
+        let views = overlay
+            .panes
+            .get_mut()
+            .iter()
+            .zip(overlay.drawings.iter_mut());
+        for (view, scenery) in views.zip(&mut self.sceneries) {
+            if view.0.area.size().min_element() > 0 {
+                scenery.add_layers(view, step, &mut layers);
+            }
+        }
+        let whole = PixelRect::of_size(self.display.size);
+        layers.push(Layer::List(overlay.screen.list.get_mut(), whole));
+        (&mut self.rasteriser, layers)
     }
 }
 

@@ -5,7 +5,6 @@
 
 use super::basis::{Basis, Space};
 use crate::math::{Vec2, vec2};
-use crate::sample::Placement;
 
 /// An edge rounds up from this far past a pixel's start. Edges often lie at exactly a half, where
 /// noise would decide.
@@ -19,13 +18,13 @@ pub(super) fn is_on(space: &Space) -> bool {
     matches!(space, Space::World(viewport) if viewport.pixel_snap)
 }
 
-/// The basis that it would have with snapping off.
-pub(super) fn exact(space: &Space, placement: Placement) -> Basis {
+/// The same space with snapping off.
+pub(super) fn off(space: &Space) -> Space {
     let mut space = *space;
     if let Space::World(viewport) = &mut space {
         viewport.pixel_snap = false;
     }
-    space.basis(placement)
+    space
 }
 
 /// Moves and stretches an upright box of `size` until its edges lie between pixels.

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use glam::DVec2;
 
-use super::{Color, Particles};
+use super::{Color, Particles, Sprite};
 use crate::error::Result;
 use crate::math::{Pose, Vec2, check, vec2};
 
@@ -30,6 +30,10 @@ pub struct ParticleView {
     pub position: Vec2,
     /// Half its size.
     pub radius: f32,
+    /// How far it is turned counter-clockwise, in radians.
+    pub angle: f32,
+    /// The seconds since its birth.
+    pub age: f32,
     /// Its colour.
     pub color: Color,
     /// See [`Particles::additive`].
@@ -66,6 +70,10 @@ impl Emission {
             count: 0,
             seed: 0,
         })
+    }
+
+    pub(crate) fn sprite(&self) -> Option<&Sprite> {
+        self.kind.sprite.as_ref()
     }
 
     /// When its last particle has gone.
@@ -107,6 +115,11 @@ impl Emission {
             Some(ParticleView {
                 position: place + (from + velocity * coast + kind.gravity * fall),
                 radius: (young + (old - young) * within) / 2.0,
+                angle: kind.spin.as_ref().map_or(0.0, |spin| {
+                    let [start, speed, ..] = chances(!self.seed, index);
+                    start * TAU + (spin.start + (spin.end - spin.start) * speed) * age
+                }),
+                age,
                 color: mix(first, second, share),
                 additive: kind.additive,
                 behind: kind.behind,

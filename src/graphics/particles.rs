@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::Color;
+use super::{Color, Sprite};
 use crate::error::Result;
 use crate::math::{Vec2, check};
 
@@ -12,7 +12,7 @@ const MOST_STOPS: usize = 4;
 const LONGEST_LIFE: f32 = 60.0;
 
 /// A kind of particle, for [`World::burst`](crate::World::burst) and
-/// [`World::stream`](crate::World::stream). Each particle is a disc that touches nothing. Making one
+/// [`World::stream`](crate::World::stream). Each particle is a disc or a sprite, and touches nothing. Making one
 /// of these allocates nothing, so a tick can do it as it goes.
 ///
 /// ```
@@ -44,6 +44,8 @@ pub struct Particles {
     pub(super) colors: Stops<Color>,
     pub(super) additive: bool,
     pub(super) behind: bool,
+    pub(super) sprite: Option<Sprite>,
+    pub(super) spin: Option<Range<f32>>,
 }
 
 /// Values that are evenly spaced over a life.
@@ -70,6 +72,8 @@ impl Particles {
             colors: Stops::new([Color::WHITE, Color::WHITE.with_alpha(0)]),
             additive: false,
             behind: false,
+            sprite: None,
+            spin: None,
         }
     }
 
@@ -139,7 +143,29 @@ impl Particles {
         self
     }
 
+    /// Draws each as `sprite`, with its longer side as long as the particle's [size](Self::sizes). The
+    /// particle's colour takes the place of the sprite's tint, and an animation runs from its birth.
+    pub fn sprite(mut self, sprite: &Sprite) -> Self {
+        self.sprite = Some(sprite.clone());
+        self
+    }
+
+    /// Each starts at any angle, and turns at a speed in this range, in radians a second. By default
+    /// they stay upright.
+    pub fn spin(mut self, spin: Range<f32>) -> Self {
+        self.spin = Some(spin);
+        self
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
+        if let Some(sprite) = &self.sprite {
+            check::positive("sprite width", sprite.size.x)?;
+            check::positive("sprite height", sprite.size.y)?;
+        }
+        if let Some(spin) = &self.spin {
+            check::bounded("the particles' least spin", spin.start)?;
+            check::bounded("the particles' greatest spin", spin.end)?;
+        }
         check::within(
             "the particles' life in seconds",
             self.life,

@@ -2,6 +2,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod check;
+mod ease;
 pub(crate) mod polygon;
 pub mod portable;
 mod pose;
@@ -9,6 +10,7 @@ mod rect;
 mod rng;
 mod shape;
 
+pub use ease::Ease;
 pub(crate) use glam::Affine2;
 pub use glam::{Vec2, vec2};
 pub use pose::Pose;

@@ -5,7 +5,7 @@ use std::ops::Range;
 pub(crate) use super::item::{
     Blend, Clip, Colors, Cone, Item, LEAST_RING_RADIUS, Primitive, Shader,
 };
-pub(crate) use super::pool::{Pool, Tracer};
+pub(crate) use super::pool::Pool;
 use crate::graphics::Color;
 
 /// Where items go: to the end of a list, or over some that it has.

@@ -1,6 +1,6 @@
 //! Closed contours in pixels, whose windings add up to one shape.
 
-use crate::math::{Rect, Vec2};
+use crate::math::{Rect, Vec2, polygon};
 
 /// A pixel is inside where the contours wind around it at all, so overlaps are painted once.
 ///
@@ -57,12 +57,7 @@ impl Path {
         self.has_holes = true;
         let added = &mut self.points[start..];
         self.is_spoilt |= is_outline && added.is_empty();
-        let from_first = |point: Vec2| point.as_dvec2() - added[0].as_dvec2();
-        let sides = added.windows(2);
-        let area: f64 = sides
-            .map(|it| from_first(it[0]).perp_dot(from_first(it[1])))
-            .sum();
-        if (area > 0.0) != is_outline {
+        if (polygon::signed_area(added) > 0.0) != is_outline {
             added.reverse();
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::item::{Clip, Clipped, Primitive, Shaded, Shader};
 use super::path::Path;
-pub(crate) use super::stroke::Tracer;
+use super::stroke::Tracer;
 
 /// Small paths all get this much room, so that they can take each other's place.
 const LEAST_POINTS: usize = 32;

@@ -96,6 +96,12 @@ impl Frames {
         self.pacer.follow(at);
     }
 
+    /// The time that a frame has, unless frames are not paced.
+    #[cfg(feature = "app")]
+    pub(crate) fn period(&self) -> Option<Duration> {
+        self.paced.then(|| self.pacer.period())
+    }
+
     /// When the next frame is due.
     pub(crate) fn due(&self) -> Duration {
         if self.paced {

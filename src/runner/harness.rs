@@ -10,7 +10,7 @@ use super::screen::Screen;
 use super::ticker::{self, Job, Next, Ticker};
 use super::{Report, RunOptions};
 use crate::control::{Control, Request};
-use crate::draw::{Frame, Surface};
+use crate::draw::{Display, Frame, Surface};
 use crate::error::Result;
 use crate::graphics::Image;
 use crate::input::{InputEvent, Value};
@@ -139,6 +139,14 @@ impl<G: Game> Harness<G> {
     pub fn send(&mut self, event: InputEvent) {
         for request in self.screen.route(event) {
             // The queue counts what it cannot take.
+            self.request(request).ok();
+        }
+    }
+
+    /// Sends an event of a mouse as a window does. A `ScreenPointer` also moves the pointer in the world,
+    /// and a `ButtonDown` picks a body, both by the views that [`play`](Self::play) last drew.
+    pub fn send_from_mouse(&mut self, event: InputEvent) {
+        for request in self.screen.route_device(event, &self.sampler.sample()) {
             self.request(request).ok();
         }
     }
@@ -329,14 +337,16 @@ impl<G: Game> Harness<G> {
     }
 
     fn draw(&mut self, draw: impl FnOnce(&Frame<'_, G>) -> Result<()>) -> Result<bool> {
+        for request in self.screen.follow_camera() {
+            self.request(request).ok();
+        }
         let (sample, (width, height)) = (self.sampler.sample(), self.size);
-        let (viewport, is_new) = (sample.viewport(width, height), self.pixels.is_empty());
-        let changed = self
-            .screen
-            .update(&sample, viewport, is_new, draw, |_| {})?;
+        let (display, is_new) = (Display::new(width, height), self.pixels.is_empty());
+        let changed = self.screen.update(&sample, display, is_new, draw, |_| {})?;
         if changed {
             self.pixels.resize(width as usize * height as usize, 0);
             let surface = Surface::new(&mut self.pixels, width, height)?.age(u8::from(!is_new));
+            self.screen.picture.renderer.paint_targets();
             self.screen.picture.renderer.rasterise(surface);
         }
         for request in Vec::from_iter(self.screen.requests()) {

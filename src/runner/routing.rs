@@ -1,8 +1,8 @@
 //! Which events reach the game, and which a menu keeps from it.
 
 use crate::control::Request;
-use crate::input::{Binding, Input, InputEvent};
-use crate::math::Rect;
+use crate::input::{Binding, Button, Input, InputEvent};
+use crate::math::{Rect, Vec2};
 
 #[derive(Debug, Default)]
 pub(super) struct Router {
@@ -17,6 +17,13 @@ pub(super) struct Router {
 impl Router {
     pub(super) fn is_modal(&self) -> bool {
         self.is_modal
+    }
+
+    /// Where the pointer is on the screen, unless it drags.
+    pub(super) fn hovered(&self) -> Option<Vec2> {
+        let buttons = [Button::Left, Button::Middle, Button::Right];
+        let drags = buttons.into_iter().any(|it| self.devices.button_held(it));
+        (!drags).then(|| self.devices.screen_pointer())
     }
 
     /// What the game gets of `event`. `panels` are the parts of the screen that keep the pointer.

@@ -1,12 +1,15 @@
 //! What a window and a harness share: frames see all input, and the game what they leave.
 
+use arrayvec::ArrayVec;
+
 use super::banner::Banner;
 use super::routing::Router;
 use crate::control::Request;
-use crate::draw::{Frame, Host, OnChange};
+use crate::draw::{Display, Frame, Host, OnChange};
 use crate::error::Result;
 use crate::input::{Input, InputEvent, InputQueue};
-use crate::sample::{Sample, Viewport};
+use crate::math::Vec2;
+use crate::sample::Sample;
 use crate::sim::Game;
 use crate::viewer::Viewer;
 
@@ -19,6 +22,10 @@ pub(crate) struct Screen<G: Game> {
     queue: InputQueue,
     taken: Vec<InputEvent>,
     router: Router,
+    /// Where a mouse or a finger is on the screen, once it has been there.
+    cursor: Option<Vec2>,
+    /// Where the ticks were last told that it is in the world.
+    pointer: Option<Vec2>,
 }
 
 impl<G: Game> Screen<G> {
@@ -31,6 +38,8 @@ impl<G: Game> Screen<G> {
             queue: InputQueue::default(),
             taken: Vec::new(),
             router: Router::default(),
+            cursor: None,
+            pointer: None,
         }
     }
 
@@ -46,14 +55,48 @@ impl<G: Game> Screen<G> {
         let control = self.viewer.control_for(event).map(Request::Control);
         let panels = self.picture.renderer.overlay.takes_pointer.get_mut();
         let event = self.router.route(event, panels).map(Request::Event);
+        self.follow_views();
         control.into_iter().chain(event)
+    }
+
+    /// Routes an event of a real device, with what follows from it by `seen`, the picture that the user
+    /// is looking at: where the pointer is in the world, and which body a click picks.
+    pub(crate) fn route_device(
+        &mut self,
+        event: InputEvent,
+        seen: &Sample<'_, G>,
+    ) -> impl Iterator<Item = Request> + use<G> {
+        let mut requests = ArrayVec::<Request, 6>::new();
+        if let InputEvent::ButtonDown(_) = event {
+            requests.extend(self.follow_camera());
+            let picked = (self.pointer).and_then(|point| self.picture.renderer.pick(seen, point));
+            requests.extend(self.route(InputEvent::Picked(picked)));
+        }
+        requests.extend(self.route(event));
+        if let InputEvent::ScreenPointer(cursor) = event {
+            self.cursor = Some(cursor);
+            requests.extend(self.follow_camera());
+        }
+        requests.into_iter()
+    }
+
+    /// A pointer that stands still moves through the world when the camera does.
+    pub(crate) fn follow_camera(&mut self) -> impl Iterator<Item = Request> + use<G> {
+        let pointer = self
+            .cursor
+            .and_then(|it| self.picture.renderer.to_world(it));
+        let moved = pointer.filter(|it| self.pointer.replace(*it) != Some(*it));
+        moved
+            .map(|it| self.route(InputEvent::Pointer(it)))
+            .into_iter()
+            .flatten()
     }
 
     /// Moves on to the next frame's input, and then does [`OnChange::update`].
     pub(crate) fn update(
         &mut self,
         sample: &Sample<'_, G>,
-        viewport: Viewport,
+        display: Display,
         exposed: bool,
         draw: impl FnOnce(&Frame<'_, G>) -> Result<()>,
         overlay: impl FnOnce(&Frame<'_, G>),
@@ -67,7 +110,10 @@ impl<G: Game> Screen<G> {
         }
         let has_input = !self.taken.is_empty();
         let host = Host {
-            viewport: self.viewer.viewport(viewport, sample.settings()),
+            display: Display {
+                magnifier: self.viewer.magnifier(sample.settings()),
+                ..display
+            },
             input: &self.input,
             has_input,
             exposed,
@@ -79,7 +125,15 @@ impl<G: Game> Screen<G> {
         };
         let changed = self.picture.update(sample, host, draw, overlay)?;
         self.follow_menus();
+        self.follow_views();
         Ok(changed)
+    }
+
+    /// A drag stays in the view in which it began.
+    fn follow_views(&mut self) {
+        if let Some(point) = self.router.hovered() {
+            self.picture.renderer.point_at(point);
+        }
     }
 
     fn follow_menus(&mut self) {

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
-use crate::graphics::ParticleView;
+use crate::graphics::{ParticleView, Sprite};
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2};
 use crate::snapshot::{BodyInfo, Motion, Revision, Snapshot};
@@ -109,9 +109,15 @@ impl<'a> Interpolation<'a> {
     }
 
     #[inline]
-    pub(crate) fn particles(&self) -> impl Iterator<Item = ParticleView> + use<'a> {
+    pub(crate) fn particles(
+        &self,
+    ) -> impl Iterator<Item = (ParticleView, Option<&'a Sprite>)> + use<'a> {
         let (time, origin) = (self.time(), self.after.globals.origin);
-        (self.after.emissions.iter()).flat_map(move |emission| emission.particles(time, origin))
+        (self.after.emissions.iter()).flat_map(move |emission| {
+            emission
+                .particles(time, origin)
+                .map(|particle| (particle, emission.sprite()))
+        })
     }
 
     /// The least is drawn first.

@@ -17,3 +17,4 @@ pub use tiles::TileView;
 pub(crate) use view::Reads;
 pub use view::{BodyView, Sample, TimedCue};
 pub use viewport::Viewport;
+pub(crate) use viewport::{Eye, Magnifier};

@@ -5,14 +5,14 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Interpolation, Moment, Stats, Viewport};
+use super::{Eye, Interpolation, Moment, Stats, Viewport};
 use crate::control::{Connection, Settings};
-use crate::graphics::{CHAIN_RADIUS, Color, Look, ParticleView};
+use crate::graphics::{CHAIN_RADIUS, Color, Look, ParticleView, Sprite};
 use crate::history::RewindStatus;
 use crate::id::BodyId;
 use crate::input::{Bindings, Player, Rumble, Saved, Value};
 use crate::inspection::Inspection;
-use crate::math::{Pose, Vec2};
+use crate::math::{Pose, Vec2, vec2};
 use crate::sim::Game;
 
 /// The world at the instant that a frame shows. Nothing on it blocks or allocates.
@@ -245,7 +245,8 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// The camera at this instant, on a surface of this many pixels.
     pub fn viewport(&self, width: u32, height: u32) -> Viewport {
-        Viewport::new(&self.interpolation, width, height)
+        let size = vec2(width.max(1) as f32, height.max(1) as f32);
+        Viewport::through(Eye::Machine, &self.interpolation, size)
     }
 
     /// Every body, in no set order. A map's layers are not bodies; see
@@ -268,6 +269,13 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// Every particle, the oldest first.
     pub fn particles(&self) -> impl Iterator<Item = ParticleView> + use<'a, G> {
+        self.particles_with_sprites().map(|(particle, _)| particle)
+    }
+
+    /// The same, each with its [sprite](crate::Particles::sprite) if it has one.
+    pub fn particles_with_sprites(
+        &self,
+    ) -> impl Iterator<Item = (ParticleView, Option<&'a Sprite>)> + use<'a, G> {
         self.interpolation.particles()
     }
 
@@ -279,7 +287,16 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// The topmost body that is drawn at `point` of the world.
     pub fn pick(&self, point: Vec2) -> Option<BodyId> {
-        let hits = self.interpolation.infos().filter(|(slot, info)| {
+        self.pick_among(point, |_| true)
+    }
+
+    /// The same among the bodies whose `z` is shown.
+    pub(crate) fn pick_among(&self, point: Vec2, is_shown: impl Fn(i32) -> bool) -> Option<BodyId> {
+        let shown = self
+            .interpolation
+            .infos()
+            .filter(|(_, info)| is_shown(info.look.z));
+        let hits = shown.filter(|(slot, info)| {
             let placement = self.interpolation.placement(*slot);
             let slack = 2.0 * CHAIN_RADIUS;
             placement.position.distance(point) <= info.look.reach + slack

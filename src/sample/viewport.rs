@@ -1,6 +1,7 @@
 //! The camera, resolved for one instant and one surface.
 
 use super::Interpolation;
+use crate::input::Player;
 use crate::math::{Rect, Vec2, vec2};
 use crate::model::{Camera, Framing, Shakes, Shot, camera_axis, upright_extent};
 
@@ -15,8 +16,25 @@ pub struct Viewport {
     middle: Vec2,
     /// The metres that are shown, without any bars.
     extent: Vec2,
-    pub(crate) surface: Vec2,
+    area: Rect,
     pub(crate) pixel_snap: bool,
+}
+
+/// Which camera a view looks through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Eye {
+    /// That of the first player at this machine.
+    Machine,
+    Player(Player),
+    Camera(Camera),
+}
+
+/// Panning and zooming on top of a camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Magnifier {
+    /// In metres.
+    pub shift: Vec2,
+    pub zoom: f32,
 }
 
 impl Viewport {
@@ -47,8 +65,12 @@ impl Viewport {
         self.axis.to_angle()
     }
 
-    /// The same view, moved by `shift` metres and magnified by `zoom`.
-    pub(crate) fn moved(self, shift: Vec2, zoom: f32) -> Self {
+    /// The pixels that it takes, with any bars.
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    pub(crate) fn magnified(self, Magnifier { shift, zoom }: Magnifier) -> Self {
         Self {
             center: self.center + shift,
             scale: self.scale * zoom,
@@ -67,11 +89,27 @@ impl Viewport {
         }
     }
 
-    pub(crate) fn new(interpolation: &Interpolation<'_>, width: u32, height: u32) -> Self {
+    /// On a surface of `size` pixels, which need not be whole.
+    pub(crate) fn through(eye: Eye, interpolation: &Interpolation<'_>, size: Vec2) -> Self {
         let (earlier, later) = (&interpolation.before.globals, &interpolation.after.globals);
-        let (was, is) = (earlier.shown_framing(), later.shown_framing());
+        let own;
+        let (was, is) = match eye {
+            Eye::Machine => (earlier.shown_framing(), later.shown_framing()),
+            Eye::Player(player) => (
+                earlier.framing_of(Some(player)),
+                later.framing_of(Some(player)),
+            ),
+            Eye::Camera(camera) => {
+                own = Framing {
+                    camera,
+                    ..Framing::default()
+                };
+                (&own, &own)
+            }
+        };
+        let is_worlds = !matches!(eye, Eye::Camera(_));
         let camera = is.camera;
-        let glides = was.cuts == is.cuts && interpolation.alpha < 1.0;
+        let glides = is_worlds && was.cuts == is.cuts && interpolation.alpha < 1.0;
         let (to_body, to) = aim(interpolation, is, Vec2::ZERO);
         let (from_body, from) = match glides {
             true => aim(interpolation, was, interpolation.shift),
@@ -80,7 +118,7 @@ impl Viewport {
         let mut body = from_body + (to_body - from_body) * interpolation.alpha;
         let mut shot = from.plus(to.since(from), interpolation.alpha);
 
-        let surface = vec2(width.max(1) as f32, height.max(1) as f32);
+        let surface = size.max(Vec2::ONE);
         let scale = (surface / shot.size).min_element();
         let mut viewport = Self {
             center: Vec2::ZERO,
@@ -94,7 +132,7 @@ impl Viewport {
                 true => shot.size,
                 false => surface / scale,
             },
-            surface,
+            area: Rect::new(Vec2::ZERO, size),
             pixel_snap: camera.pixel_snap,
         };
         if let Some(rig) = is.rig.filter(|_| camera.pixel_snap) {
@@ -112,7 +150,7 @@ impl Viewport {
         let time = interpolation.time();
         let shaken = if glides { earlier } else { later };
         let shake = (later.shakes.strength(time)).max(shaken.shakes.strength(time));
-        if shake > 0.0 {
+        if is_worlds && shake > 0.0 {
             center += viewport.snap(Shakes::wobble(time) * shake);
         }
         viewport.center = center;
@@ -128,28 +166,27 @@ impl Viewport {
         self.axis.rotate(pixels / self.scale)
     }
 
-    /// The same view, in pixels that are each `factor` of these.
-    pub(crate) fn in_larger_pixels(self, factor: f32) -> Self {
+    /// The same view in other pixels, of which `factor` make one of these. Its origin is at `origin`.
+    pub(crate) fn placed(self, origin: Vec2, factor: f32) -> Self {
+        let place = |pixel: Vec2| origin + pixel * factor;
         Self {
-            scale: self.scale / factor,
-            middle: self.middle / factor,
-            surface: self.surface / factor,
+            scale: self.scale * factor,
+            middle: place(self.middle),
+            area: Rect::new(place(self.area.min), place(self.area.max)),
             ..self
         }
     }
 
     /// The two bars of a letterbox, in whole pixels. They are empty where there is none.
     pub(crate) fn bars(&self) -> [Rect; 2] {
-        let margin = ((self.surface - self.extent * self.scale) / 2.0).round();
+        let (min, max) = (self.area.min.round(), self.area.max.round());
+        let margin = ((max - min - self.extent * self.scale) / 2.0).round();
         let size = if margin.x > margin.y {
-            vec2(margin.x, self.surface.y)
+            vec2(margin.x, max.y - min.y)
         } else {
-            vec2(self.surface.x, margin.y.max(0.0))
+            vec2(max.x - min.x, margin.y.max(0.0))
         };
-        [
-            Rect::new(Vec2::ZERO, size),
-            Rect::new(self.surface - size, self.surface),
-        ]
+        [Rect::new(min, min + size), Rect::new(max - size, max)]
     }
 }
 

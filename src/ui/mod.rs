@@ -10,8 +10,10 @@ mod paint;
 mod panel;
 mod state;
 mod style;
+mod transition;
 
 pub use menu::Menu;
 pub use panel::{Anchor, Panel};
 pub use state::Ui;
 pub use style::Style;
+pub use transition::Transition;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::draw::Frame;
 use crate::input::Button;
 use crate::math::Vec2;
-use crate::sample::Viewport;
+use crate::sample::Magnifier;
 use crate::sim::Game;
 use crate::ui::Ui;
 
@@ -30,11 +30,9 @@ impl Lens {
         press: None,
     };
 
-    pub(super) fn apply(&self, viewport: Viewport) -> Viewport {
-        match (self.shift, self.zoom) == (Vec2::ZERO, 1.0) {
-            true => viewport,
-            false => viewport.moved(self.shift, self.zoom),
-        }
+    pub(super) fn magnifier(&self) -> Option<Magnifier> {
+        let Self { shift, zoom, .. } = *self;
+        ((shift, zoom) != (Vec2::ZERO, 1.0)).then_some(Magnifier { shift, zoom })
     }
 
     /// Follows the wheel and drags beside the panels, and gives the point of the world that was

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::history::RewindStatus;
 use crate::input::{Input, InputEvent};
 use crate::math::{Rect, vec2};
-use crate::sample::Viewport;
+use crate::sample::Magnifier;
 use crate::sim::Game;
 use crate::ui::Ui;
 
@@ -53,12 +53,12 @@ impl Viewer {
         }
     }
 
-    /// What a frame shows, given what the game's camera does.
-    pub(crate) fn viewport(&mut self, viewport: Viewport, settings: &Settings) -> Viewport {
+    /// What a frame adds to what the game's cameras do.
+    pub(crate) fn magnifier(&mut self, settings: &Settings) -> Option<Magnifier> {
         if !settings.viewer {
             self.lens = Lens::NONE;
         }
-        self.lens.apply(viewport)
+        self.lens.magnifier()
     }
 
     /// The control that `event` calls for before the game gets it. After the viewer has closed in the
@@ -94,8 +94,10 @@ impl Viewer {
         frame.take_input();
         self.inspector.show(frame, &mut self.ui)?;
         let clicked = self.timeline.show(frame, &mut self.ui)?;
-        if let Some(point) = self.lens.read(frame, &self.ui) {
-            self.inspector.select(frame, point);
+        if let Some(view) = frame.views().nth(frame.pointer_view().unwrap_or(0))
+            && let Some(point) = self.lens.read(&view, &self.ui)
+        {
+            self.inspector.select(&view, point);
         }
         let button = self.transport.read_keys(frame)?.or(clicked);
         match button.or(is_toggled.then_some(Button::Close)) {

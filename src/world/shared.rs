@@ -7,7 +7,7 @@ use rapier2d::prelude as rp;
 
 use super::World;
 use super::size::SIMPLE_PARTS;
-use crate::graphics::{Figure, Look, Part};
+use crate::graphics::{Emission, Figure, Look, Part};
 use crate::math::Vec2;
 use crate::memory::Census;
 use crate::model::Collider;
@@ -36,6 +36,8 @@ impl World {
         census.add_with(layers, |census| {
             layers.iter().for_each(|layer| layer.count_shared(census));
         });
+        let sprites = snapshot.emissions.iter().filter_map(Emission::sprite);
+        sprites.for_each(|sprite| sprite.count_shared(census));
         self.map_images.count_shared(census);
         if let Some(tiles) = &self.tiles {
             census.add_with(&tiles.source, |census| tiles.source.count_shared(census));

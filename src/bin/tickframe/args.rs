@@ -214,6 +214,9 @@ pub struct WindowArgs {
     /// Redraw all of a frame, not only what changed
     #[arg(long)]
     pub full_redraw: bool,
+    /// Keep the full resolution, even if frames are then too slow
+    #[arg(long)]
+    pub full_resolution: bool,
     /// On exit, write statistics as JSON
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,

@@ -137,4 +137,5 @@ fn options(args: &WindowArgs) -> RunOptions {
         .control(Control::Fps(args.fps))
         .control(Control::DrawOnChange(!args.always_draw))
         .control(Control::PartialRedraw(!args.full_redraw))
+        .control(Control::DynamicResolution(!args.full_resolution))
 }

@@ -8,7 +8,7 @@ use super::layout_cache::LayoutCache;
 use super::outline;
 use super::style::{Align, TextStyle};
 use crate::draw::basis::Basis;
-use crate::graphics::{Image, Sampling};
+use crate::graphics::{Color, Image, Sampling};
 use crate::math::{Affine2, Rect, Vec2, vec2};
 use crate::raster::draw_list::{DrawList, Primitive};
 
@@ -19,18 +19,23 @@ const MOST_GLYPHS: usize = 1 << 14;
 const MOST_GLYPH_PIXELS: usize = 1 << 24;
 /// How far ink may reach from its pen, in line heights: a long ligature, and a stack of marks.
 const REACH: Vec2 = vec2(8.0, 2.0);
+/// In line heights.
+const WIDEST_OUTLINE: f32 = 0.25;
+/// An outline's width is rounded up to so many parts of a pixel, so that zooming makes few images.
+const BORDER_STEPS: f32 = 4.0;
 
 /// Its image and that image's offset from the pen, unless it is blank.
 type Picture = Option<(Image, Vec2)>;
 
 #[derive(Debug, Default)]
 pub(in crate::draw) struct GlyphCache {
-    /// By font, glyph, and the bits of the scale.
-    pictures: FxHashMap<(u64, u32, u32), Picture>,
+    /// By font, glyph, and the bits of the scale and of the outline's width.
+    pictures: FxHashMap<(u64, u32, u32, u32), Picture>,
     pixels: usize,
 }
 
 /// How one text lies on the surface.
+#[derive(Clone, Copy)]
 struct Pen {
     top: Vec2,
     /// One line height along the text, in pixels.
@@ -40,6 +45,10 @@ struct Pen {
     /// The line height, in pixels, at which the images are made.
     drawn_size: f32,
     crisp: bool,
+    /// By how many pixels of an image its glyphs are widened all round.
+    border: f32,
+    color: Color,
+    surface: Vec2,
 }
 
 impl GlyphCache {
@@ -53,10 +62,32 @@ impl GlyphCache {
         crisp: bool,
         list: &mut DrawList,
     ) {
-        let (Some(pen), Some(format)) = (Pen::new(style.size, basis, crisp), style.format()) else {
+        let Some(pen) = Pen::new(style, basis, crisp) else {
             return;
         };
-        let view = pen.view(basis.surface);
+        // All outlines go first, or each would cut into the letter before it.
+        if let Some((width, color)) = style.outline {
+            let pixels = (width / style.size).min(WIDEST_OUTLINE) * pen.drawn_size;
+            let border = (pixels * BORDER_STEPS).ceil() / BORDER_STEPS;
+            self.write(
+                text,
+                style,
+                &Pen {
+                    border,
+                    color,
+                    ..pen
+                },
+                list,
+            );
+        }
+        self.write(text, style, &pen, list);
+    }
+
+    fn write(&mut self, text: &str, style: &TextStyle, pen: &Pen, list: &mut DrawList) {
+        let Some(format) = style.format() else {
+            return;
+        };
+        let view = pen.view();
         let indent = match style.align {
             Align::Left => 0.0,
             Align::Center => 0.5,
@@ -92,9 +123,9 @@ impl GlyphCache {
                     for glyph in &glyphs[row.glyphs.clone()] {
                         let place = start + glyph.place;
                         if (view.min.x..=view.max.x).contains(&place.x)
-                            && let Some(picture) = self.picture(format.fonts, glyph, pen.drawn_size)
+                            && let Some(picture) = self.picture(format.fonts, glyph, pen)
                         {
-                            list.push(pen.primitive(picture, place), style.color);
+                            list.push(pen.primitive(picture, place), pen.color);
                         }
                     }
                 }
@@ -102,16 +133,16 @@ impl GlyphCache {
         });
     }
 
-    fn picture(&mut self, fonts: &FontList, glyph: &Glyph, size: f32) -> &Picture {
+    fn picture(&mut self, fonts: &FontList, glyph: &Glyph, pen: &Pen) -> &Picture {
         if self.pictures.len() > MOST_GLYPHS || self.pixels > MOST_GLYPH_PIXELS {
             self.pictures.clear();
             self.pixels = 0;
         }
         let index = glyph.font as usize;
-        let (font, scale) = (fonts.get(index), fonts.unit(index) * size);
-        let key = (font.id(), glyph.id, scale.to_bits());
+        let (font, scale) = (fonts.get(index), fonts.unit(index) * pen.drawn_size);
+        let key = (font.id(), glyph.id, scale.to_bits(), pen.border.to_bits());
         self.pictures.entry(key).or_insert_with(|| {
-            let picture = outline::picture(font, glyph.id, scale);
+            let picture = outline::picture(font, glyph.id, scale, pen.border);
             self.pixels += (picture.as_ref()).map_or(0, |(image, _)| image.pixels().len());
             picture
         })
@@ -137,8 +168,8 @@ fn skip_lines(text: &str, count: usize) -> (usize, &str) {
 
 impl Pen {
     /// `None` if the text is too small to see, or a number is not finite.
-    fn new(size: f32, basis: &Basis, crisp: bool) -> Option<Self> {
-        let size = size * basis.scale;
+    fn new(style: &TextStyle, basis: &Basis, crisp: bool) -> Option<Self> {
+        let size = style.size * basis.scale;
         let drawn_size = size.round().min(LARGEST_GLYPH);
         let crisp = crisp && size <= LARGEST_GLYPH && basis.x == Vec2::X;
         (size >= 1.0 && size.is_finite() && basis.origin.is_finite()).then_some(Self {
@@ -147,13 +178,16 @@ impl Pen {
             texel: basis.x * if crisp { 1.0 } else { size / drawn_size },
             drawn_size,
             crisp,
+            border: 0.0,
+            color: style.color,
+            surface: basis.surface,
         })
     }
 
     /// Where a glyph's pen must be for it to show, in line heights from the text's top.
-    fn view(&self, surface: Vec2) -> Rect {
+    fn view(&self) -> Rect {
         let inverse = vec2(self.along.x, -self.along.y) / self.along.length_squared();
-        let local = |share: Vec2| inverse.rotate(surface * share - self.top);
+        let local = |share: Vec2| inverse.rotate(self.surface * share - self.top);
         let diagonal = Rect::new(local(Vec2::ZERO), local(Vec2::ONE));
         let view = diagonal.union(Rect::new(local(Vec2::X), local(Vec2::Y)));
         Rect::new(view.min - REACH, view.max + REACH)
@@ -176,7 +210,6 @@ impl Pen {
 mod tests {
     use super::*;
     use crate::draw::basis::Space;
-    use crate::graphics::Color;
     use crate::math::Pose;
 
     #[test]

@@ -5,7 +5,7 @@ use skrifa::{DrawMemory, GlyphId, PathSink, ScalerFont};
 use super::coverage::Coverage;
 use super::font::Font;
 use crate::graphics::{Color, Image};
-use crate::math::{Vec2, vec2};
+use crate::math::{Vec2, polygon, vec2};
 
 /// How far an edge may stray from its curve, in pixels.
 const TOLERANCE: f32 = 0.02;
@@ -15,8 +15,8 @@ const LONGEST_SIDE: f32 = 2048.0;
 const MOST_EDGES: usize = 1 << 16;
 
 /// A white image of the glyph, and that image's offset from the pen, unless it is blank or damaged.
-/// `scale` is pixels for each of the font's units.
-pub(super) fn picture(font: &Font, id: u32, scale: f32) -> Option<(Image, Vec2)> {
+/// `scale` is pixels for each of the font's units. It is widened by `border` pixels all round.
+pub(super) fn picture(font: &Font, id: u32, scale: f32, border: f32) -> Option<(Image, Vec2)> {
     let mut outline = Outline {
         scale: vec2(scale, -scale),
         ..Outline::default()
@@ -27,8 +27,8 @@ pub(super) fn picture(font: &Font, id: u32, scale: f32) -> Option<(Image, Vec2)>
     outline.close();
 
     let points = || outline.edges.iter().flatten().copied();
-    let corner = points().reduce(Vec2::min)?.floor();
-    let size = points().reduce(Vec2::max)?.ceil() - corner;
+    let corner = (points().reduce(Vec2::min)? - border).floor();
+    let size = (points().reduce(Vec2::max)? + border).ceil() - corner;
     let is_sound = size.cmpge(Vec2::ONE).all() && size.cmple(Vec2::splat(LONGEST_SIDE)).all();
     if !is_sound || outline.edges.len() >= MOST_EDGES {
         return None;
@@ -37,10 +37,28 @@ pub(super) fn picture(font: &Font, id: u32, scale: f32) -> Option<(Image, Vec2)>
     for [from, to] in &outline.edges {
         coverage.add_edge(*from - corner, *to - corner);
     }
+    let mut shares = Vec::from_iter(coverage.shares());
+    if border > 0.0 {
+        for edge in &outline.edges {
+            widen(&mut shares, size, edge.map(|end| end - corner), border);
+        }
+    }
     let white = |share: f32| Color::WHITE.with_alpha((share * 255.0).round() as u8);
-    let pixels = coverage.shares().map(|share| white(share).premultiplied());
+    let pixels = shares.into_iter().map(|share| white(share).premultiplied());
     let image = Image::from_premultiplied(size.x as u32, size.y as u32, pixels.collect());
     Some((image, corner))
+}
+
+/// Covers what lies within `border` of an edge, in a picture of `size`.
+fn widen(shares: &mut [f32], size: Vec2, [a, b]: [Vec2; 2], border: f32) {
+    let (min, max) = (a.min(b) - border, (a.max(b) + border).ceil().min(size));
+    for y in min.y as usize..max.y as usize {
+        for x in min.x as usize..max.x as usize {
+            let distance = polygon::distance_to_segment(vec2(x as f32, y as f32) + 0.5, a, b);
+            let share = &mut shares[y * size.x as usize + x];
+            *share = share.max((border + 0.5 - distance).min(1.0));
+        }
+    }
 }
 
 /// In pixels, with y down.

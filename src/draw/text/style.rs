@@ -25,6 +25,8 @@ pub struct TextStyle {
     pub(super) size: f32,
     pub(super) color: Color,
     pub(super) align: Align,
+    /// Its width and its colour.
+    pub(super) outline: Option<(f32, Color)>,
     fonts: FontList,
     wrap: Option<f32>,
 }
@@ -36,6 +38,7 @@ impl TextStyle {
             size,
             color,
             align: Align::default(),
+            outline: None,
             fonts: FontList::default(),
             wrap: None,
         }
@@ -44,6 +47,13 @@ impl TextStyle {
     /// Aligns each line.
     pub fn align(mut self, align: Align) -> Self {
         self.align = align;
+        self
+    }
+
+    /// Draws a line around the letters, and outside them. `width` is in the canvas's units, and counts
+    /// up to a quarter of the size. The text's own alpha fades the line too.
+    pub fn outline(mut self, width: f32, color: Color) -> Self {
+        self.outline = (width > 0.0).then_some((width, color));
         self
     }
 
@@ -78,6 +88,20 @@ impl TextStyle {
                 vec2(all.x.max(size.width), all.y + size.rows as f32)
             })
         }) * self.size
+    }
+
+    /// If its outline would show through its letters: the same in an opaque colour, and the opacity to
+    /// draw that with.
+    pub(in crate::draw) fn as_group(&self) -> Option<(Self, u8)> {
+        self.outline.filter(|_| self.color.a < u8::MAX)?;
+        let color = self.color.with_alpha(u8::MAX);
+        Some((
+            Self {
+                color,
+                ..self.clone()
+            },
+            self.color.a,
+        ))
     }
 
     /// What a layout depends on besides its text, unless no text fits.
