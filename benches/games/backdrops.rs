@@ -2,8 +2,9 @@
 //! these falls out of step with its game.
 
 use tickframe::prelude::*;
-use tickframe::{Fill, Sample};
+use tickframe::{Fill, Sample, Stroke};
 
+use crate::arena::{Arena, COLORS, INK};
 use crate::hill::{Hill, wave};
 use crate::peer::Peer;
 use crate::platformer::Platformer;
@@ -42,4 +43,45 @@ pub fn platformer(peer: &mut Peer, sample: &Sample<'_, Platformer>) {
         }
     }
     peer.bodies(sample);
+}
+
+/// The peer is spared the minimap, and the clips of the belts.
+pub fn arena(peer: &mut Peer, sample: &Sample<'_, Arena>) {
+    let level = sample.status().level;
+    peer.look_at(sample);
+    for viewport in peer.viewports.clone().iter().take(2) {
+        peer.begin_view(viewport);
+        let patches = [
+            (level.floor(), 0x414a6e, 0x242940),
+            (level.ice(), 0xc4e6f7, 0x6fa8cf),
+        ];
+        for (area, middle, rim) in patches {
+            let (size, stops) = (
+                area.size(),
+                [(0.0, Color::hex(middle)), (1.0, Color::hex(rim))],
+            );
+            let sheen = Fill::radial(Vec2::ZERO, size.length() / 2.0, stops);
+            peer.fill(&Shape::rect(size.x, size.y), Vec2::ZERO, sheen);
+        }
+        let (belt, paint) = (level.belt(), Stroke::new(0.2, Color::hex(0x8a7a30)));
+        let arrow = Shape::chain([vec2(-0.7, 0.7), Vec2::ZERO, vec2(-0.7, -0.7)]);
+        for (side, angle) in [(1.0, 0.0), (-1.0, std::f32::consts::PI)] {
+            peer.fill(
+                &Shape::rect(belt.size().x, belt.size().y),
+                belt.center() * side,
+                INK,
+            );
+            let first = belt.min.x + sample.time().as_secs_f32() * 5.0 % 1.5;
+            for step in (0..16_u8).map(f32::from) {
+                let tip = vec2(first + 1.5 * step, belt.center().y) * side;
+                peer.outline(&arrow, Pose::new(tip, angle), &paint);
+            }
+        }
+        for (home, color) in level.homes().into_iter().zip(COLORS) {
+            peer.fill(&Shape::circle(1.6), home, color.with_alpha(50));
+            peer.outline(&Shape::circle(1.6), home, &Stroke::new(0.1, color));
+        }
+        peer.bodies(sample);
+        peer.end_view();
+    }
 }

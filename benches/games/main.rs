@@ -9,12 +9,13 @@
 //! that drifts affects all of them.
 
 mod backdrops;
+mod lights;
 mod peer;
 mod race;
 mod screens;
 
 #[allow(unused, reason = "neither its `main` nor its tests run here")]
-#[path = "../../examples/arena.rs"]
+#[path = "../../examples/arena/main.rs"]
 mod arena;
 #[allow(unused, reason = "neither its `main` nor its tests run here")]
 #[path = "../../examples/hill.rs"]
@@ -32,11 +33,12 @@ const SIZES: [(&str, Size); 2] = [("1080p", (1920, 1080)), ("4k", (3840, 2160))]
 
 type Section = fn(Size) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 4] = [
+const SECTIONS: [(&str, Section); 5] = [
     ("hill", hill),
     ("arena", arena),
     ("platformer", platformer),
     ("screens", screens::paints),
+    ("lights", lights::over_tiles),
 ];
 
 fn main() -> Result<()> {
@@ -77,15 +79,24 @@ fn hill(size: Size) -> Result<()> {
     )
 }
 
+/// In its large level, where the screen is split and both cameras move.
 fn arena(size: Size) -> Result<()> {
-    let (world, game) = arena::Arena::new()?;
-    let mut race = Race::new(Simulation::new(world, game), size)?;
-    race.hold(&[Key::D, Key::F, Key::Left, Key::K]);
-    let draw = |frame: &Frame<_>| {
-        arena::draw(frame);
-        Ok(())
-    };
-    race.run("`arena`", draw, None)
+    for is_dark in [false, true] {
+        let (world, game) = arena::Arena::new(arena::level::Level::Large)?;
+        let mut picture = arena::picture::Picture { is_dark };
+        let mut race = Race::new(Simulation::new(world, game), size)?;
+        race.hold(&[Key::D, Key::F, Key::Left, Key::K]);
+        if is_dark {
+            race.run("`arena`, in the dark", |frame| picture.draw(frame), None)?;
+        } else {
+            race.run(
+                "`arena`",
+                |frame| picture.draw(frame),
+                Some(&backdrops::arena),
+            )?;
+        }
+    }
+    Ok(())
 }
 
 fn platformer(size: Size) -> Result<()> {

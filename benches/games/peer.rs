@@ -15,13 +15,15 @@ use vello_cpu::{
     Resources, TargetInit,
 };
 
-use crate::race::Size;
+use crate::race::{Size, scale_factor};
 
 /// In metres. It is a tenth of a pixel or so.
 const TOLERANCE: f64 = 0.001;
 
 pub struct Peer {
-    pub size: Size,
+    size: Size,
+    /// Those of our last frame, in its logical pixels.
+    pub viewports: Vec<Viewport>,
     context: RenderContext,
     resources: Resources,
     pixmap: Pixmap,
@@ -41,6 +43,7 @@ impl Peer {
         let (width, height, num_threads) = (size.0 as u16, size.1 as u16, 0);
         Self {
             size,
+            viewports: Vec::new(),
             context: RenderContext::new_with(width, height, RenderSettings { level, num_threads }),
             resources: Resources::new(),
             pixmap: Pixmap::new(width, height),
@@ -66,16 +69,30 @@ impl Peer {
     /// Takes the camera and the background of `sample`, and returns the former.
     pub fn look_at<G: Game>(&mut self, sample: &Sample<'_, G>) -> Viewport {
         let viewport = sample.viewport(self.size.0, self.size.1);
-        self.look_through(&viewport);
+        self.look_through(&viewport, 1.0);
         self.background = sample.background();
         viewport
     }
 
+    /// Draws through one of [`Self::viewports`] until the view ends.
+    pub fn begin_view(&mut self, viewport: &Viewport) {
+        let (factor, area) = (scale_factor(self.size), viewport.area());
+        let area = kurbo::Rect::from_points(point(area.min * factor), point(area.max * factor));
+        self.context.reset_transform();
+        self.context.push_clip_path(&area.to_path(0.1));
+        self.look_through(viewport, factor);
+    }
+
+    pub fn end_view(&mut self) {
+        self.context.pop_clip();
+    }
+
     /// The camera must be upright.
-    pub fn look_through(&mut self, viewport: &Viewport) {
-        let (origin, scale) = (viewport.to_screen(Vec2::ZERO), f64::from(viewport.scale()));
-        let shift = Affine::translate(point(origin).to_vec2());
-        self.camera = shift * Affine::scale_non_uniform(scale, -scale);
+    fn look_through(&mut self, viewport: &Viewport, factor: f32) {
+        let origin = point(viewport.to_screen(Vec2::ZERO) * factor);
+        let scale = f64::from(viewport.scale() * factor);
+        self.camera =
+            Affine::translate(origin.to_vec2()) * Affine::scale_non_uniform(scale, -scale);
     }
 
     pub fn fill(&mut self, shape: &Shape, at: impl Into<Pose>, fill: impl Into<Fill>) {

@@ -58,10 +58,9 @@ impl<G: Game> Race<G> {
         mirror: Option<Mirror<'_, G>>,
     ) -> Result<()> {
         let (width, height) = self.size;
-        // The interface is as large as on a screen of that size with the usual scaling.
         let renderer = Renderer::new()
             .threads(NonZero::<usize>::MIN)
-            .scale_factor(height as f32 / 1080.0)?;
+            .scale_factor(scale_factor(self.size))?;
         let mut renderer = renderer.instruction_set(instruction_set())?;
         let mut pixels = vec![0; width as usize * height as usize];
         let mut filled = pixels.clone();
@@ -81,7 +80,12 @@ impl<G: Game> Race<G> {
                 renderer.draw(
                     &sample,
                     Surface::new(&mut pixels, width, height)?,
-                    &mut draw,
+                    |frame| {
+                        draw(frame)?;
+                        peer.viewports.clear();
+                        peer.viewports.extend(frame.views().map(|it| it.view()));
+                        Ok(())
+                    },
                 )?;
                 last = start.elapsed();
             }
@@ -109,6 +113,11 @@ impl<G: Game> Race<G> {
         println!("| {name} | {width}x{height} | {ours:.2} ms | {in_fills:.2} | {beside} |");
         Ok(())
     }
+}
+
+/// The usual scaling of a screen of that size.
+pub fn scale_factor((_, height): Size) -> f32 {
+    height as f32 / 1080.0
 }
 
 /// AVX2, which most players have, or else the widest.

@@ -49,7 +49,7 @@ pub fn paints(size: Size) -> Result<()> {
 }
 
 /// Has the camera follow an unseen body that moves slowly.
-fn drift(world: &mut World, from: Vec2) -> Result<()> {
+pub fn drift(world: &mut World, from: Vec2) -> Result<()> {
     let body = Body::kinematic(Shape::circle(0.1)).look(Look::default());
     let body = world.spawn(body.sensor(true).pose(from).velocity(0.37, 0.11))?;
     world.set_camera(Camera::new(Vec2::ZERO, HEIGHT).follow(body))

@@ -5,14 +5,17 @@ use std::ops::Range;
 
 use super::basis::Basis;
 use super::stretches;
-use crate::graphics::Stroke;
+use crate::graphics::{LineJoin, Stroke};
 use crate::math::{Shape, Vec2, vec2};
-use crate::raster::draw_list::{LEAST_RING_RADIUS, Pool, Primitive};
+use crate::raster::draw_list::{LEAST_RING_RADIUS, Pool, Primitive, RoundedBox};
 
 pub(super) fn outline(shape: &Shape, basis: &Basis, stroke: &Stroke, pool: &mut Pool) -> Primitive {
     match shape {
         Shape::Circle { radius } => arc(*radius, 0.0..TAU, basis, stroke, pool),
         Shape::Rect { size } => {
+            if let Some(upright) = upright_frame(*size, basis, stroke) {
+                return upright;
+            }
             let (corner, mirrored) = (*size / 2.0, *size * vec2(-0.5, 0.5));
             let corners = [corner, mirrored, -corner, -mirrored];
             polyline(&corners, true, basis, stroke, pool)
@@ -83,7 +86,9 @@ pub(super) fn rounded_rect(size: Vec2, radius: f32, basis: &Basis, pool: &mut Po
     let Some((half_size, radius)) = box_in_pixels(size, radius, basis) else {
         return Primitive::Nothing;
     };
-    pool.path(|tracer| tracer.rounded_box((basis.origin, basis.x), half_size, radius, false))
+    upright(basis, half_size, radius, None).unwrap_or_else(|| {
+        pool.path(|tracer| tracer.rounded_box((basis.origin, basis.x), half_size, radius, false))
+    })
 }
 
 /// The outline of a [`rounded_rect`].
@@ -103,10 +108,32 @@ pub(super) fn rounded_outline(
         return outline(&Shape::rect(size.x, size.y), basis, stroke, pool);
     }
     let (place, half) = ((basis.origin, basis.x), pen.width / 2.0);
+    if let Some(upright) = upright(basis, half_size + half, radius + half, Some(pen.width)) {
+        return upright;
+    }
     pool.path(|tracer| {
         tracer.rounded_box(place, half_size + half, radius + half, false);
         tracer.rounded_box(place, half_size - half, radius - half, true);
     })
+}
+
+/// The outline of a box with sharp corners, if that has a closed form.
+fn upright_frame(size: Vec2, basis: &Basis, stroke: &Stroke) -> Option<Primitive> {
+    let ((half_size, _), pen) = (box_in_pixels(size, 0.0, basis)?, in_pixels(stroke, basis)?);
+    let radius = match pen.join {
+        LineJoin::Round => pen.width / 2.0,
+        LineJoin::Miter => 0.0,
+        LineJoin::Bevel => return None,
+    };
+    upright(basis, half_size + pen.width / 2.0, radius, Some(pen.width))
+}
+
+/// A rounded box of so many pixels, or the `border` inside its edge, if that has a closed form.
+fn upright(basis: &Basis, half_size: Vec2, radius: f32, border: Option<f32>) -> Option<Primitive> {
+    let shape = RoundedBox::new(basis.origin, half_size, radius, border);
+    shape
+        .filter(|_| basis.x.y == 0.0)
+        .map(Primitive::RoundedBox)
 }
 
 /// `None` if it cannot be drawn.

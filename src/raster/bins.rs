@@ -126,6 +126,8 @@ pub(super) struct Bins {
     /// How often a stray that had not moved was sorted again, since the last full sort.
     wasted: usize,
     scratch: Vec<u32>,
+    /// During a rebuild: for each item, the old one that it has been found to equal.
+    equals: Vec<Option<u32>>,
 }
 
 impl Bins {
@@ -165,6 +167,7 @@ impl Bins {
             self.before.reserve(tiling, 2 * items.len(), 2 * entries);
         }
         reserve_total(&mut self.scratch, items.len());
+        reserve_total(&mut self.equals, items.len());
     }
 
     /// Takes in the changes of `list`, and marks the tiles whose items now differ.
@@ -230,13 +233,21 @@ impl Bins {
         std::mem::swap(&mut self.now, &mut self.before);
         self.reset(list, tiling);
         let items = list.items();
+        self.equals.clear();
+        self.equals.resize(items.len(), None);
         for tile in 0..tiling.tiles() {
             if damage.is_marked(tile) {
                 continue;
             }
             let old = self.before.members(tile, &mut self.scratch);
             let new = self.now.base.get(tile);
-            let same = |(old, new): (&u32, &u32)| before[*old as usize] == items[*new as usize];
+            // A large item is in many tiles, and may take long to compare.
+            let same = |(&old, &new): (&u32, &u32)| {
+                let known = &mut self.equals[new as usize];
+                let is_same = *known == Some(old) || before[old as usize] == items[new as usize];
+                *known = is_same.then_some(old);
+                is_same
+            };
             if old.len() != new.len() || !old.iter().zip(new).all(same) {
                 damage.mark(tile);
             }

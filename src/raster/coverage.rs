@@ -11,7 +11,7 @@ use super::tiling::BLOCK;
 use crate::math::{Vec2, vec2};
 
 /// From the centre of a block to the centre of its farthest pixel, rounded up.
-const BLOCK_RADIUS: f32 = 2.13;
+pub(super) const BLOCK_RADIUS: f32 = 2.13;
 
 /// Clamps to the range of coverage.
 #[inline(always)]
@@ -247,13 +247,13 @@ impl Coverage for Disc {
     }
 }
 
-/// A disc with a hole.
-pub(super) struct Ring {
-    pub outer: Disc,
-    pub hole: Disc,
+/// A shape with a hole that lies inside it.
+pub(super) struct Ring<Shape> {
+    pub outer: Shape,
+    pub hole: Shape,
 }
 
-impl Coverage for Ring {
+impl<Shape: Coverage> Coverage for Ring<Shape> {
     #[inline(always)]
     fn overlap<S: Simd>(&self, centers: Points<S>) -> Overlap<S> {
         let (outer, hole) = (self.outer.overlap(centers), self.hole.overlap(centers));

@@ -6,6 +6,7 @@ pub(crate) use super::item::{
     Blend, Clip, Colors, Cone, Item, LEAST_RING_RADIUS, Primitive, Shader,
 };
 pub(crate) use super::pool::Pool;
+pub(crate) use super::rounded_box::RoundedBox;
 use crate::graphics::Color;
 
 /// Where items go: to the end of a list, or over some that it has.

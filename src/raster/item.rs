@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DAffine2;
 
 use super::path::Path;
+use super::rounded_box::RoundedBox;
 use crate::graphics::{Color, Image, Mosaic, Region, Sampling};
 use crate::math::{Affine2, Vec2};
 
@@ -54,6 +55,7 @@ pub(crate) enum Primitive {
         inner: f32,
         outer: f32,
     },
+    RoundedBox(RoundedBox),
     /// This and the following come from a list's pool.
     Path(Arc<Path>),
     Shaded(Arc<Shaded>),

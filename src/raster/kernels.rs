@@ -77,6 +77,9 @@ impl Kernels {
                 inner,
                 outer,
             } => solid::ring(simd, tile, extent, color, center, [inner, outer]),
+            Primitive::RoundedBox(ref shape) => {
+                solid::rounded_box(simd, tile, extent, color, shape)
+            }
             Primitive::Path(ref path) => {
                 polygon::fill_path(simd, tile, &mut self.deltas, extent, color, path);
             }

@@ -43,6 +43,7 @@ mod pool;
 mod prefetch;
 mod rasteriser;
 mod reach;
+mod rounded_box;
 mod sampling;
 mod scan;
 mod scissor;

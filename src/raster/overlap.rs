@@ -60,6 +60,7 @@ pub(super) fn of(shape: &Primitive, extent: Extent) -> Overlap {
             Some(_) => Overlap::Whole,
             None => Overlap::Part,
         },
+        Primitive::RoundedBox(shape) => whole_if(shape.contains(area.center, area.half_size)),
         Primitive::Path(ref path) => {
             let near = Rect::centered(area.center.as_vec2(), 2.0 * area.half_size.as_vec2());
             let contours = path.contours_near(near);

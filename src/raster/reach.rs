@@ -231,6 +231,7 @@ fn bounds(primitive: &Primitive) -> Option<(Vec2, Vec2)> {
             let has_area = (LEAST_RING_RADIUS..outer).contains(&inner);
             (valid & has_area).then_some((center - outer, center + outer))
         }
+        Primitive::RoundedBox(it) => Some((it.center - it.half_size, it.center + it.half_size)),
         Primitive::Path(ref path) => path.bounds().map(|bounds| (bounds.min, bounds.max)),
         Primitive::Shaded(ref shaded) => shaded_bounds(shaded),
         Primitive::Clipped(ref clipped) => clipped_bounds(clipped),

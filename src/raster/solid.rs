@@ -10,6 +10,7 @@ use glam::DVec2;
 use super::blend::Brush;
 use super::coverage::{Band, Capsule, Coverage, Disc, Dot, Parallelogram, Ring};
 use super::reach::Extent;
+use super::rounded_box::RoundedBox;
 use super::scan::Strip;
 use super::tile_buffer::TileBuffer;
 use crate::graphics::Color;
@@ -55,6 +56,21 @@ pub(super) fn ring<S: Simd>(
     simd.vectorize(
         #[inline(always)]
         || fill(simd, tile, extent, Brush::new(simd, color), &ring),
+    );
+}
+
+#[inline(never)]
+pub(super) fn rounded_box<S: Simd>(
+    simd: S,
+    tile: &mut TileBuffer,
+    extent: Extent,
+    color: Color,
+    shape: &RoundedBox,
+) {
+    let shape = shape.placed(extent.origin);
+    simd.vectorize(
+        #[inline(always)]
+        || fill(simd, tile, extent, Brush::new(simd, color), &shape),
     );
 }
 

@@ -34,6 +34,7 @@ fn outline(primitive: &Primitive) -> Vec<DVec2> {
     match *primitive {
         Primitive::Nothing => Vec::new(),
         Primitive::Ring { .. }
+        | Primitive::RoundedBox(_)
         | Primitive::Path(_)
         | Primitive::Shaded(_)
         | Primitive::Clipped(_)
