@@ -4,8 +4,8 @@ use fearless_simd::{Simd, f32x16, i16x32, i32x4, i32x16, prelude::*, u32x4, u32x
 use glam::{IVec2, Mat2};
 
 use super::blend::{Channels, Tint, over};
+use super::extent::Extent;
 use super::placed_image::{NUDGE, PlacedImage, SLACK};
-use super::reach::Extent;
 use super::tile_buffer::{TileBuffer, join};
 use super::tiling::{BLOCK, TILE_BLOCKS};
 use super::weight::{FULL, Weights};

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::reach::Extent;
+use super::extent::Extent;
 use super::tiling::TILE_BLOCKS;
 use crate::math::bits::Bits;
 

@@ -5,8 +5,8 @@ use glam::DVec2;
 
 use super::blend::Channels;
 use super::coverage::{Coverage, Parallelogram, Points, unit};
+use super::extent::Extent;
 use super::item::Clip;
-use super::reach::Extent;
 use super::solid;
 use super::tile_buffer::TileBuffer;
 use super::weight::{FULL, Weights};

@@ -5,7 +5,7 @@
 use fearless_simd::{Simd, f32x16, mask32x16, prelude::*};
 use glam::DVec2;
 
-use super::reach::Extent;
+use super::extent::Extent;
 use super::tile_buffer::{lane_columns, lane_rows};
 use super::tiling::BLOCK;
 use crate::math::{Vec2, vec2};

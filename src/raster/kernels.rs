@@ -2,12 +2,12 @@
 
 use fearless_simd::Simd;
 
+use super::extent::Extent;
 use super::gradient::{self, Span};
 use super::item::{Colors, Primitive, Shader};
 use super::output::Output;
 use super::placed_image::PlacedImage;
 use super::polygon::{self, Deltas};
-use super::reach::Extent;
 use super::sampling::{Lookups, Texels};
 use super::tile_buffer::TileBuffer;
 use super::upright::Lines;

@@ -8,11 +8,11 @@ use fearless_simd::{Simd, f32x16, i16x32, i32x16, prelude::*, u32x16};
 
 use super::blend::{Channels, combine};
 use super::blocks::Blocks;
+use super::extent::Extent;
 use super::item::Blend;
 use super::mask::Mask;
 use super::output::Output;
 use super::prefetch::Prefetch;
-use super::reach::Extent;
 use super::shared_edge::SharedCoverage;
 use super::tile_buffer::TileBuffer;
 use super::weight::{FULL, Weights};

@@ -22,6 +22,7 @@ mod coverage;
 mod damage;
 pub(crate) mod draw_list;
 mod enlargement;
+mod extent;
 mod gradient;
 mod image;
 mod instruction_set;

@@ -4,10 +4,11 @@
 use fearless_simd::{Simd, prelude::*, u32x16};
 
 use super::blocks::Blocks;
+use super::extent::Extent;
 use super::item::{Item, Primitive};
 use super::mask;
 use super::overlap::{self, Overlap};
-use super::reach::{Extent, Reach};
+use super::reach::Reach;
 use super::tiling::{BLOCKS, TILE_BLOCKS};
 use crate::graphics::Color;
 

@@ -3,8 +3,8 @@
 use fearless_simd::{Simd, prelude::*, u32x16};
 
 use super::blocks::Blocks;
+use super::extent::Extent;
 use super::prefetch::Prefetch;
-use super::reach::Extent;
 use super::tile_buffer::TileBuffer;
 use super::tiling::BLOCK;
 use crate::math::bits::Bits;

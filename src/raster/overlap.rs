@@ -3,8 +3,8 @@
 
 use glam::DVec2;
 
+use super::extent::Extent;
 use super::item::Primitive;
-use super::reach::Extent;
 use crate::math::{Affine2, Rect, Vec2};
 
 /// Smoothing reaches less far from an edge than this many pixels.

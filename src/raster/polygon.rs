@@ -10,8 +10,8 @@ use glam::DVec2;
 
 use super::blend::Brush;
 use super::coverage::unit;
+use super::extent::Extent;
 use super::path::Path;
-use super::reach::Extent;
 use super::tile_buffer::{TileBuffer, lane_columns, lane_rows};
 use super::tiling::{BLOCK, TILE_BLOCKS};
 use crate::graphics::Color;

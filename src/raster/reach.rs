@@ -5,7 +5,7 @@
 
 use glam::{DVec2, Vec4};
 
-use super::damage::PixelRect;
+use super::extent::Extent;
 use super::item::{Clip, Clipped, Item, LEAST_RING_RADIUS, Primitive, Shaded};
 use super::tiling::{BLOCK, TILE, TILE_BLOCKS, Tiling};
 use crate::math::{Affine2, Rect, Vec2, vec2};
@@ -20,49 +20,6 @@ pub(super) struct Reach {
     top: u16,
     right: u16,
     bottom: u16,
-}
-
-/// The part of a [`Reach`] that lies in one tile. Kernels work relative to its corner, which keeps
-/// `f32` exact enough however large the shape is.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Extent {
-    /// Its top left corner in the picture, in pixels.
-    pub origin: DVec2,
-    /// The number of its first block in the tile.
-    pub first: usize,
-    pub columns: usize,
-    pub rows: usize,
-}
-
-impl Extent {
-    /// The blocks of a tile that has these pixels.
-    pub(super) fn of(tile: PixelRect) -> Self {
-        Self {
-            origin: tile.corner().as_dvec2(),
-            first: 0,
-            columns: (tile.width as usize).div_ceil(BLOCK),
-            rows: (tile.height as usize).div_ceil(BLOCK),
-        }
-    }
-
-    /// The column and the row of its first block in the tile.
-    #[inline(always)]
-    pub(super) fn corner(self) -> (usize, usize) {
-        (self.first % TILE_BLOCKS, self.first / TILE_BLOCKS)
-    }
-
-    /// In pixels.
-    #[inline(always)]
-    pub(super) fn size(self) -> DVec2 {
-        let pixels = |blocks: usize| f64::from((blocks * BLOCK) as i32);
-        DVec2::new(pixels(self.columns), pixels(self.rows))
-    }
-
-    /// The number in the tile of one of its blocks.
-    #[inline(always)]
-    pub(super) fn block(self, column: usize, row: usize) -> usize {
-        self.first + row * TILE_BLOCKS + column
-    }
 }
 
 impl Reach {

@@ -6,7 +6,7 @@
 use fearless_simd::{Simd, f32x16, prelude::*};
 
 use super::coverage::{Coverage, Points};
-use super::reach::Extent;
+use super::extent::Extent;
 use super::tile_buffer::{lane_columns, lane_rows};
 use super::tiling::{BLOCK, TILE_BLOCKS};
 use crate::math::Vec2;

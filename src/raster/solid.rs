@@ -9,7 +9,7 @@ use glam::DVec2;
 
 use super::blend::Brush;
 use super::coverage::{Band, Capsule, Coverage, Disc, Dot, Parallelogram, Ring};
-use super::reach::Extent;
+use super::extent::Extent;
 use super::rounded_box::RoundedBox;
 use super::scan::Strip;
 use super::tile_buffer::TileBuffer;

@@ -3,8 +3,8 @@
 use fearless_simd::{Simd, f32x16, prelude::*, u32x4, u32x16};
 
 use super::blocks::Blocks;
+use super::extent::Extent;
 use super::prefetch::Prefetch;
-use super::reach::Extent;
 use super::tiling::{BLOCK, BLOCKS, TILE, TILE_BLOCKS};
 
 /// The column of each lane of a block.

@@ -6,8 +6,8 @@
 use fearless_simd::{Simd, f32x16, i16x32, i32x16, prelude::*, u32x16};
 
 use super::blend::Channels;
+use super::extent::Extent;
 use super::output::Output;
-use super::reach::Extent;
 use super::sampling::{Lookup, fetch_pairs};
 use super::tile_buffer::join;
 use super::tiling::{BLOCK, TILE, TILE_BLOCKS};

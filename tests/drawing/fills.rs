@@ -156,3 +156,82 @@ fn a_body_with_a_senseless_fill_is_refused() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn an_upright_repeating_image_follows_its_formula_at_any_scale_and_upside_down() {
+    for seed in 0..60 {
+        let rng = &mut Rng::new(seed);
+        let image = Image::from_fn(1 + rng.below(40), 1 + rng.below(9), |_, _| color(rng)).unwrap();
+        let texels = vec2(image.width() as f32, image.height() as f32);
+        let scale = [(); 2]
+            .map(|()| [rng.range(0.7..1.0), 1.0, rng.range(1.0..9.0)][rng.below(3) as usize]);
+        let (scale, origin) = (Vec2::from(scale), place(rng));
+        let is_hard = seed % 3 == 0 && scale.min_element() >= 1.0;
+        let sampling = if is_hard {
+            Sampling::Nearest
+        } else {
+            Sampling::Bilinear
+        };
+        let (fill, side) = (
+            Fill::image(&image, texels * scale).sampling(sampling),
+            [1.0, -1.0][seed as usize % 2],
+        );
+        // Only a camera turns by exactly half a turn. Its pixels are a tenth of a metre.
+        let mut world = stage();
+        world
+            .set_camera(
+                world
+                    .camera()
+                    .angle((1.0 - side) * std::f32::consts::FRAC_PI_2),
+            )
+            .unwrap();
+        let pixels = picture(&world, |frame| {
+            let canvas = frame.world().at(frame.view().to_world(origin)).scaled(0.1);
+            canvas.fill(&Shape::circle(999.0), Vec2::ZERO, &fill);
+        });
+        let blue = |texel: Vec2| {
+            let [x, y] = texel.rem_euclid(texels).to_array().map(|it| it as u32);
+            f32::from(image.pixels()[(y * image.width() + x) as usize] as u8)
+        };
+        let wrong = (0..WIDTH * HEIGHT).filter(|index| {
+            let texel = (vec2((index % WIDTH) as f32, (index / WIDTH) as f32) + 0.5 - origin)
+                * side
+                / scale;
+            let (first, share) = ((texel - 0.5).floor(), (texel - 0.5).rem_euclid(Vec2::ONE));
+            let across = |left: Vec2| blue(left) + (blue(left + Vec2::X) - blue(left)) * share.x;
+            let smooth = across(first) + (across(first + Vec2::Y) - across(first)) * share.y;
+            let expected = if is_hard { blue(texel.floor()) } else { smooth };
+            (f32::from(pixels[*index as usize] as u8) - expected).abs() > 1.5
+        });
+        assert_eq!(wrong.count(), 0, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_gradient_that_is_longer_than_a_tile_is_within_a_level_of_its_formula() {
+    for seed in 0..30 {
+        let rng = &mut Rng::new(seed);
+        let along = Vec2::from_angle(rng.range(0.0..7.0)) * rng.range(150.0..900.0);
+        let (from, [first, last]) = (
+            place(rng) - along / 2.0,
+            [(); 2].map(|()| rng.below(256) as u8),
+        );
+        let stops = [
+            (0.0, Color::rgb(last, 0, first)),
+            (1.0, Color::rgb(first, 255, last)),
+        ];
+        let fill = Fill::linear(from, from + along, stops);
+        let pixels = on_screen(|canvas| canvas.fill(&Shape::circle(999.0), Vec2::ZERO, &fill));
+        for (index, pixel) in (0..).zip(pixels) {
+            let center = vec2((index % WIDTH) as f32, (index / WIDTH) as f32) + 0.5;
+            let share = (along.dot(center - from) / along.length_squared()).clamp(0.0, 1.0);
+            let mixed = |a: u8, b: u8| f32::from(a) + (f32::from(b) - f32::from(a)) * share;
+            let expected = [0.0, mixed(last, first), mixed(0, 255), mixed(first, last)];
+            let mut levels = pixel.to_be_bytes().into_iter().zip(expected);
+            assert!(
+                levels.all(|(level, it)| (f32::from(level) - it).abs() < 0.6),
+                "seed {seed}"
+            );
+        }
+    }
+}

@@ -1,8 +1,10 @@
-//! The picture: where things land, strokes, fills, text, particles and the camera.
+//! The picture: where things land, strokes, fills, text, particles, the camera, views and lights.
 
 mod camera;
 mod effects;
 mod fills;
+mod groups;
+mod lights;
 mod order;
 mod particles;
 mod placement;
@@ -10,7 +12,9 @@ mod scenery;
 mod strokes;
 mod support;
 mod text;
+mod transitions;
 mod unseen;
+mod views;
 
 #[path = "../support/maps.rs"]
 mod maps;

@@ -5,6 +5,8 @@ use std::time::Duration;
 use tickframe::prelude::*;
 use tickframe::{FnGame, Harness, ParticleView, Particles, Pose, Renderer, Result, Surface};
 
+use crate::support::{picture, stage, worst};
+
 fn seconds(count: f32) -> Duration {
     Duration::from_secs_f32(count)
 }
@@ -245,4 +247,44 @@ fn a_partial_redraw_has_them_in_front_of_or_behind_a_body_as_a_full_one_does() {
             assert!(pixels.iter().any(|pixel| pixel & 0xff_00ff == 0));
         }
     }
+}
+
+#[test]
+fn a_particle_with_a_sprite_is_that_sprite_at_its_pose_size_colour_and_age() -> Result<()> {
+    let image = Image::from_fn(16, 4, |x, y| Color::rgb(x as u8 * 16, y as u8 * 60, 255))?;
+    let sprite = Sheet::new(&image, 8, 4)?.animation([0, 1], Duration::from_millis(70))?;
+    let kind = Particles::new(Duration::from_secs(2))
+        .speed(2.0..9.0)
+        .sizes([1.0, 3.0]);
+    let kind = kind
+        .colors([Color::WHITE, Color::RED])
+        .sprite(&sprite)
+        .spin(2.0..5.0);
+    let mut world = stage();
+    world.burst(&kind, Vec2::ZERO, 12)?;
+    let mut simulation = Simulation::new(world, ());
+    let (earlier, particles) = (after(&mut simulation, 23), after(&mut simulation, 1));
+    for (before, now) in earlier.iter().zip(&particles) {
+        assert!((1.99..5.01).contains(&((now.angle - before.angle) * 60.0)));
+    }
+    assert!(
+        simulation
+            .sample()
+            .particles_with_sprites()
+            .all(|(_, it)| it == Some(&sprite))
+    );
+    let second_cel = Sheet::new(&image, 8, 4)?.sprite(1)?;
+    let expected = picture(&stage(), |frame| {
+        for it in &particles {
+            let sprite = second_cel
+                .clone()
+                .size(2.0 * it.radius, it.radius)
+                .tint(it.color);
+            frame
+                .world()
+                .sprite(&sprite, Pose::new(it.position, it.angle));
+        }
+    });
+    assert!(worst(&picture(simulation.world(), |_| {}), &expected) <= 1);
+    Ok(())
 }

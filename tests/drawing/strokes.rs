@@ -160,3 +160,15 @@ fn a_body_shows_its_outline_and_is_picked_by_it() -> tickframe::Result<()> {
     assert_eq!(simulation.sample().pick(center), None);
     Ok(())
 }
+
+#[test]
+fn the_outline_of_an_upright_box_agrees_with_vello() {
+    assert_agree(16, 60, |_, rng| {
+        let (shape, at, stroke) = (solid(rng, 1), place(rng), any_stroke(rng));
+        let ours = on_screen(|canvas| canvas.outline(&shape, at, &stroke));
+        [
+            ours,
+            stroked(&(affine(at.into()) * path_of(&shape)), &stroke),
+        ]
+    });
+}

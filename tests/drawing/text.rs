@@ -8,6 +8,8 @@ use tickframe::{Font, Renderer, Result, Rng};
 use vello_cpu::peniko::{Blob, FontData};
 use vello_cpu::{Glyph, Pixmap, RenderContext, Resources};
 
+use crate::support::{WIDTH, at, on_screen, worst};
+
 const DEJAVU: &str = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
 const CHINESE: &str = "/usr/share/fonts/truetype/wqy/wqy-microhei.ttc";
 const CFF: &str = "/usr/share/fonts/opentype/urw-base35/NimbusSans-Regular.otf";
@@ -251,4 +253,62 @@ fn a_damaged_font_is_refused_or_drawn_but_never_panics() -> Result<()> {
     }
     assert!((100..300).contains(&drawn), "{drawn}");
     Ok(())
+}
+
+#[test]
+fn an_outline_is_the_letters_widened_all_round() {
+    let style = TextStyle::new(60.0, Color::hex(0xff0000));
+    let draw = |style: TextStyle| on_screen(|canvas| canvas.text("Wog", vec2(15.0, 20.0), &style));
+    let (plain, outlined) = (
+        draw(style.clone()),
+        draw(style.clone().outline(4.0, Color::hex(0x00ff00))),
+    );
+    let place = |index: usize| vec2((index as u32 % WIDTH) as f32, (index as u32 / WIDTH) as f32);
+    let ink = Vec::from_iter(
+        (0..plain.len())
+            .filter(|it| plain[*it] >> 16 > 127)
+            .map(place),
+    );
+    for (index, pixel) in outlined.iter().enumerate() {
+        let distance = ink
+            .iter()
+            .map(|it| it.distance(place(index)))
+            .fold(f32::MAX, f32::min);
+        let (red, green) = (pixel >> 16, pixel >> 8 & 0xff);
+        assert!(
+            red.abs_diff(plain[index] >> 16) <= 1,
+            "an outline covers a letter"
+        );
+        assert!(
+            distance > 3.0 || red + green >= 254,
+            "a gap at {}",
+            place(index)
+        );
+        assert!(distance < 6.0 || green == 0, "too wide at {}", place(index));
+    }
+    let faded =
+        draw(TextStyle::new(60.0, Color::rgba(255, 0, 0, 51)).outline(4.0, Color::hex(0x00ff00)));
+    let fifth = |pixel: &u32| u32::from_be_bytes(pixel.to_be_bytes().map(|level| level / 5));
+    assert!(worst(&faded, &Vec::from_iter(outlined.iter().map(fifth))) <= 1);
+}
+
+#[test]
+fn text_on_a_canvas_turned_by_a_quarter_is_the_same_picture_on_its_side() {
+    let style = TextStyle::new(30.0, Color::WHITE).outline(2.0, Color::RED);
+    let turned_by = |origin: Vec2, quarters: f32| {
+        let pose = Pose::new(origin, quarters * std::f32::consts::FRAC_PI_2);
+        on_screen(|canvas| canvas.at(pose).text("H", vec2(10.0, 10.0), &style))
+    };
+    // Upside down and on its side, both are off the crisp path, and so lie alike among the pixels.
+    let (side, upside_down) = (
+        turned_by(vec2(100.0, 0.0), 1.0),
+        turned_by(vec2(100.0, 100.0), 2.0),
+    );
+    assert!(side.iter().filter(|pixel| **pixel == 0xffffff).count() > 30);
+    for (x, y) in (0..100).flat_map(|x| (0..100).map(move |y| (x, y))) {
+        assert!(
+            worst(&[at(&side, x, y)], &[at(&upside_down, 99 - y, x)]) <= 2,
+            "{x}, {y}"
+        );
+    }
 }
