@@ -100,9 +100,44 @@ impl Stencil<'_> {
         if !is_direct {
             self.blend_whole(simd, &whole);
         }
-        if !edge.is_empty() {
+        if edge.is_empty() {
+            return;
+        }
+        if is_direct && self.shared.is_none() {
+            self.mend_edge(simd, &edge);
+        } else {
             self.blend_edge(simd, &edge, is_direct);
         }
+    }
+
+    /// Mixes what was below, which the scratch buffer has, back into opaque colours.
+    #[inline(never)]
+    fn mend_edge<S: Simd>(&mut self, simd: S, blocks: &Blocks) {
+        let (tile, layer, below, extent) = (
+            &mut *self.tile,
+            &mut *self.layer,
+            &*self.scratch,
+            self.extent,
+        );
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                for row in 0..extent.rows {
+                    for column in blocks.in_row(row) {
+                        let block = extent.block(column, row);
+                        let showing = Weights::transparency(layer.get(simd, block));
+                        layer.set(block, u32x16::splat(simd, 0));
+                        let below = Channels::unpack(below.get(simd, block));
+                        tile.set(
+                            block,
+                            Channels::unpack(tile.get(simd, block))
+                                .mix(below, showing)
+                                .pack(),
+                        );
+                    }
+                }
+            },
+        );
     }
 
     #[inline(never)]

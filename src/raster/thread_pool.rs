@@ -16,7 +16,6 @@ const TILES_A_THREAD: usize = 200;
 /// A scene that is only being opened or uncovered has fewer large draws in a row than this.
 const STEADY_DRAWS: u8 = 10;
 
-/// A browser does not tell, and has no threads either.
 static CORES: LazyLock<usize> = LazyLock::new(|| {
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
     cores.min(MOST_CORES)
@@ -67,7 +66,9 @@ pub(super) fn share<W: Send, J>(
         return;
     };
     let mut run_own = || std::iter::from_fn(next).for_each(|job| work(own, job));
-    match (!others.is_empty()).then(|| HELPERS.as_ref()).flatten() {
+    // Known at compile time, so that the pool is no part of a page's download.
+    let is_shared = !cfg!(web) && !others.is_empty();
+    match is_shared.then(|| HELPERS.as_ref()).flatten() {
         Some(helpers) => helpers.in_place_scope(|scope| {
             for worker in others {
                 scope.spawn(|_| {

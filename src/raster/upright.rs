@@ -53,6 +53,14 @@ impl Default for Lines {
     }
 }
 
+impl Lines {
+    #[inline(always)]
+    fn four(&self, [a, b, c, d]: [usize; BLOCK]) -> [&[u32; TILE]; BLOCK] {
+        let line = |slot: usize| &self.0[slot % (2 * TILE)];
+        [line(a), line(b), line(c), line(d)]
+    }
+}
+
 /// Rows of texels, each `stride` long, and four spare texels after the last.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
@@ -87,7 +95,7 @@ pub(super) fn shade<S: Simd, const BILINEAR: bool>(
                 lower[line] = resampler.line::<BILINEAR>(lines, y + 1);
             }
         }
-        let [upper, lower] = [upper, lower].map(|slots| slots.map(|it| &lines.0[it % (2 * TILE)]));
+        let (upper, lower) = (lines.four(upper), lines.four(lower));
         let positions: [i32; 16] = std::array::from_fn(|lane| positions[lane / BLOCK]);
         let downwards = Weights::from_fractions(i32x16::load_array(simd, positions));
         for column in columns {

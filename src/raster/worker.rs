@@ -42,6 +42,17 @@ pub(super) enum Content<'a> {
     Enlarged(Source<'a>, Enlargement),
 }
 
+impl Content<'_> {
+    /// Whether it may hide all that is below it in some tile.
+    #[inline(always)]
+    fn may_cover(&self) -> bool {
+        match self {
+            Self::Items(_, bins) => bins.has_large_item(),
+            Self::Enlarged(_, enlargement) => enlargement.blend.is_over(),
+        }
+    }
+}
+
 /// One tile of the picture.
 #[derive(Clone, Copy)]
 struct Tile {
@@ -153,14 +164,15 @@ impl Worker {
         }
     }
 
+    #[inline(always)]
     fn bottom(&mut self, scene: &Scene<'_>, tile: Tile) -> Bottom {
         for (layer, Shown { content, area }) in scene.layers.iter().enumerate().rev() {
-            if area.intersection(tile.area) != Some(tile.area) {
+            if !content.may_cover() || area.intersection(tile.area) != Some(tile.area) {
                 continue;
             }
             let (place, color) = match *content {
-                Content::Enlarged(_, enlargement) if enlargement.blend.is_over() => (0, None),
-                Content::Items(items, bins) if bins.has_large_item() => {
+                Content::Enlarged(..) => (0, None),
+                Content::Items(items, bins) => {
                     let (members, reaches) = bins.members(tile.number, &mut self.members);
                     let cover =
                         occlusion::last_cover(members, (items, reaches), Extent::of(tile.area));
@@ -171,7 +183,6 @@ impl Worker {
                         _ => (place + 1, Some(item.color.premultiplied())),
                     }
                 }
-                _ => continue,
             };
             return Bottom {
                 layer,
