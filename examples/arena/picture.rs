@@ -135,5 +135,5 @@ fn draw_score(frame: &Frame<Arena>) {
         }
     }
     let help = "N darkens   M changes the level   Tab plays online";
-    screen.text(help, vec2(size.x / 2.0, size.y - 26.0), &style(16.0, PALE));
+    screen.text(help, vec2(size.x / 2.0, size.y - 21.0), &style(16.0, PALE));
 }

@@ -86,6 +86,10 @@ impl Hud {
         if std::mem::replace(&mut self.described, described) != described || measured {
             // Writing to a string cannot fail.
             self.describe(stats, settings, state).ok();
+            if frame.resolution() < 1.0 {
+                let percent = frame.resolution() * 100.0;
+                writeln!(self.text, "world at {percent:.0}% resolution").ok();
+            }
         }
         self.paint(frame.screen(), stats.overloaded);
     }

@@ -155,6 +155,8 @@ impl<G: Game> OnChange<G> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::draw::{Surface, TextStyle};
+    use crate::math::{Shape, vec2};
     use crate::session::Simulation;
     use crate::world::World;
 
@@ -185,6 +187,47 @@ mod tests {
                 .unwrap();
         }
         runs
+    }
+
+    #[test]
+    fn a_reduced_world_is_the_same_picture_blurred_while_its_text_and_the_screen_stay_sharp() {
+        let mut simulation = Simulation::new(World::new(), ());
+        let sample = simulation.sample();
+        let mut picture = OnChange::new();
+        let mut at = |reduction: f32| {
+            let host = Host {
+                display: Display {
+                    reduction,
+                    ..Display::new(200, 100)
+                },
+                input: &Input::default(),
+                has_input: false,
+                exposed: false,
+            };
+            let draw = |frame: &Frame<'_, ()>| {
+                let (world, style) = (frame.world(), |size| TextStyle::new(size, Color::BLACK));
+                world.shape(&Shape::circle(3.0), vec2(-5.0, 0.0), Color::BLACK);
+                world.text("near", vec2(1.0, 4.0), &style(2.0));
+                world.shape(&Shape::circle(1.0), vec2(2.0, 3.0), Color::RED);
+                frame.screen().text("menu", vec2(110.0, 60.0), &style(20.0));
+                Ok(())
+            };
+            assert!(picture.update(&sample, host, draw, |_| {}).unwrap());
+            let mut pixels = vec![0; 200 * 100];
+            picture.renderer.paint_targets();
+            (picture.renderer).rasterise(Surface::new(&mut pixels, 200, 100).unwrap());
+            let half = |side: usize| pixels.chunks(100).skip(side).step_by(2).flatten().copied();
+            [0, 1].map(|side| Vec::from_iter(half(side)))
+        };
+        let [disc, text] = at(1.0);
+        let ink = |pixels: &[u32]| pixels.iter().map(|it| f64::from(!*it as u8)).sum::<f64>();
+        for reduction in [1.5, 2.0, 3.0] {
+            let [blurred, same_text] = at(reduction);
+            assert!(same_text == text && blurred != disc);
+            assert!((ink(&blurred) / ink(&disc) - 1.0).abs() < 0.005);
+            let mut pairs = blurred.iter().zip(&disc);
+            assert!(pairs.all(|(a, b)| (*a as u8).abs_diff(*b as u8) < 128));
+        }
     }
 
     #[test]
