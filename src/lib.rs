@@ -175,6 +175,8 @@ mod manual {
     struct Sound;
     #[doc = include_str!("../docs/drawing.md")]
     struct Drawing;
+    #[doc = include_str!("../docs/views.md")]
+    struct Views;
     #[doc = include_str!("../docs/camera.md")]
     struct Camera;
     #[doc = include_str!("../docs/loops.md")]
