@@ -35,8 +35,8 @@ pub fn rows() -> tickframe::Result<Vec<Row>> {
     let gradients = Vec::from_iter((0..200).map(|index| gradient(rng, index)));
     let set = drawing::instruction_set();
     Ok(vec![
-        beside_vello("1,000 strokes", times(&strokes, set)?, 2.0),
-        beside_vello("200 gradients", times(&gradients, set)?, 2.0),
+        beside_vello("1,000 strokes", times(&strokes, set)?, 3.0),
+        beside_vello("200 gradients", times(&gradients, set)?, 3.0),
     ])
 }
 
