@@ -5,19 +5,22 @@ use std::io::{self, Cursor};
 use std::path::Path;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::metadata::Orientation;
 use image::{
     ColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader, ImageResult,
     Limits,
 };
 
 use super::disk::{self, MEGABYTE};
+use super::foreign;
 use crate::error::{Error, Result};
 use crate::graphics::{Color, Image};
 
 pub(crate) const MAX_FILE_BYTES: u64 = 128 * MEGABYTE;
 
 impl Image {
-    /// Reads a PNG, JPEG, GIF or BMP file, whatever its name. A GIF gives its first frame.
+    /// Reads a PNG, JPEG, GIF or BMP file, whatever its name. A GIF gives its first frame, and a
+    /// photo is turned upright as its EXIF data says.
     ///
     /// # Errors
     /// The file cannot be read, is damaged or in another format, or is above 128 MB, 16,384 pixels
@@ -25,7 +28,7 @@ impl Image {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = disk::read(path, MAX_FILE_BYTES)?;
-        decode(&bytes, None).map_err(|error| Error::file(path, error))
+        decode_upright(&bytes).map_err(|error| Error::file(path, error))
     }
 
     /// Decodes a file in memory, such as one from `include_bytes!`: a PNG, or any other format that
@@ -34,7 +37,7 @@ impl Image {
     /// # Errors
     /// As for [`Self::open`].
     pub fn from_png(bytes: &[u8]) -> Result<Self> {
-        decode(bytes, None)
+        decode_upright(bytes)
     }
 
     /// Writes it as a PNG file.
@@ -59,7 +62,7 @@ impl Image {
     }
 }
 
-/// The width and height, within the limits, without decoding any pixel.
+/// The width and height that [`decode`] would give, within the limits, without decoding any pixel.
 pub(crate) fn size(bytes: &[u8]) -> Result<(u32, u32)> {
     let (width, height) = match png_size(bytes) {
         Some(size) => size,
@@ -79,10 +82,42 @@ fn png_size(bytes: &[u8]) -> Option<(u32, u32)> {
     is_intact.then_some((number(4)?, number(8)?))
 }
 
-/// Pixels whose red, green and blue are those of `key` become transparent.
+/// The pixels as they are stored, which is how Tiled shows them: it ignores EXIF data. Those whose
+/// red, green and blue are those of `key` become transparent.
 pub(crate) fn decode(bytes: &[u8], key: Option<Color>) -> Result<Image> {
+    decode_stored(bytes, key).map(|(image, _)| image)
+}
+
+/// The picture as a viewer shows it.
+pub(crate) fn decode_upright(bytes: &[u8]) -> Result<Image> {
+    use Orientation::*;
+    let (stored, orientation) = decode_stored(bytes, None)?;
+    let (width, height) = (stored.width(), stored.height());
+    let (right, bottom) = (width - 1, height - 1);
+    let (columns, rows) = match orientation {
+        NoTransforms => return Ok(stored),
+        FlipHorizontal | FlipVertical | Rotate180 => (width, height),
+        Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => (height, width),
+    };
+    let source = |x: u32, y: u32| match orientation {
+        NoTransforms => (x, y),
+        FlipHorizontal => (right - x, y),
+        FlipVertical => (x, bottom - y),
+        Rotate180 => (right - x, bottom - y),
+        Rotate90 => (y, bottom - x),
+        Rotate270 => (right - y, x),
+        Rotate90FlipH => (y, x),
+        Rotate270FlipH => (right - y, bottom - x),
+    };
+    let places = (0..rows).flat_map(|y| (0..columns).map(move |x| source(x, y)));
+    let pixels = places.map(|(x, y)| stored.pixels()[(y * width + x) as usize]);
+    Ok(Image::from_premultiplied(columns, rows, pixels.collect()))
+}
+
+fn decode_stored(bytes: &[u8], key: Option<Color>) -> Result<(Image, Orientation)> {
     let (width, height) = size(bytes)?;
-    let decoder = decoder(bytes, u64::from(width) * u64::from(height))?;
+    let mut decoder = decoder(bytes, u64::from(width) * u64::from(height))?;
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let channels = decoder.color_type().channel_count();
     let is_16_bit = decoder.color_type().bytes_per_pixel() > channels;
     let mut samples = vec![0; decoder.total_bytes() as usize];
@@ -105,7 +140,8 @@ pub(crate) fn decode(bytes: &[u8], key: Option<Color>) -> Result<Image> {
         if keyed { 0 } else { color.premultiplied() }
     };
     let pixels = samples.chunks_exact(channels.into()).map(pixel).collect();
-    Ok(Image::from_premultiplied(width, height, pixels))
+    let image = Image::from_premultiplied(width, height, pixels);
+    Ok((image, orientation))
 }
 
 /// The decoder's own buffers are bounded in proportion to the file and to its `pixels`.
@@ -119,13 +155,9 @@ fn decoder(bytes: &[u8], pixels: u64) -> Result<impl ImageDecoder> {
 
 fn format(bytes: &[u8]) -> Result<ImageFormat> {
     use ImageFormat::{Bmp, Gif, Jpeg, Png};
-    let kind = match (image::guess_format(bytes), bytes) {
-        (Ok(format @ (Png | Jpeg | Gif | Bmp)), _) => return Ok(format),
-        (Ok(other), _) => &format!("{other:?}"),
-        (_, []) => "empty",
-        (_, [_, _, _, _, 0xe0, 0xa5, ..]) => "an Aseprite file",
-        (_, [b'<', ..]) => "SVG or other XML",
-        _ => "of an unknown format",
+    let kind = match image::guess_format(bytes) {
+        Ok(format @ (Png | Jpeg | Gif | Bmp)) => return Ok(format),
+        _ => foreign::name(bytes).unwrap_or("of an unknown format"),
     };
     let problem = format!("is {kind}; save it as PNG, JPEG, GIF or BMP");
     Err(Error::invalid("the image", problem))

@@ -8,6 +8,7 @@ pub(crate) mod disk;
 #[cfg(not(web))]
 mod draft;
 mod font;
+mod foreign;
 mod gif;
 mod image;
 mod json;

@@ -117,3 +117,61 @@ fn a_cut_off_damaged_or_foreign_image_is_called_that() {
     assert!(refusal(b"\xff\xd8\xff\xe0").contains("the JPEG is"));
     assert!(refusal(b"RIFF....WEBP").contains("is WebP; save it as PNG"));
 }
+
+#[test]
+fn a_format_that_is_not_read_is_refused_by_its_name() {
+    let tga = b"\0\0\x02\0\0\0\0\0\0\0\0\0\x01\0\x01\0\x18\0abc";
+    let in_utf16 = "\u{feff}<svg/>".encode_utf16().flat_map(u16::to_le_bytes);
+    let files: [(&[u8], &str); 16] = [
+        (b"", "is empty"),
+        (b"<svg xmlns='http://www.w3.org/2000/svg'/>", "is SVG"),
+        (
+            b"\xef\xbb\xbf\r\n<?xml version='1.0'?><!-- by --><svg/>",
+            "is SVG",
+        ),
+        (&Vec::from_iter(in_utf16), "is SVG"),
+        (b"<!DOCTYPE html><html><svg/>", "is a web page"),
+        (b"<?xml version='1.0'?><tileset/>", "is XML"),
+        (b"\0\0\0\x1cftypavif", "is AVIF"),
+        (b"\0\0\0\x18ftypheic", "is HEIF"),
+        (b"8BPS\0\x01", "(PSD)"),
+        (b"II*\0\x08\0\0\0", "is TIFF"),
+        (b"qoif\0\0\0\x01", "is QOI"),
+        (b"gimp xcf v011", "(XCF)"),
+        (b"\xff\x0a\xfa", "is JPEG XL"),
+        (tga, "is TGA"),
+        (b"version https://git-lfs.github.com/spec/v1", "Git LFS"),
+        (b"nothing that has a name at all", "of an unknown format"),
+    ];
+    for (bytes, name) in files {
+        let message = Image::from_png(bytes).unwrap_err().to_string();
+        assert!(message.contains(name), "{name}: {message}");
+    }
+}
+
+/// Three blocks across and two down, each of its own grey, with an EXIF orientation.
+fn photo(orientation: u8) -> Vec<u8> {
+    let grey = |index: u32| (40 * (index / 24 / 8 * 3 + index % 24 / 8)) as u8;
+    let mut jpeg = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(&mut jpeg, 100);
+    let pixels = Vec::from_iter((0..24 * 16).map(grey));
+    (encoder.encode(&pixels, 24, 16, image::ExtendedColorType::L8)).unwrap();
+    let exif = b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
+    [&jpeg[..2], exif, &[orientation], &[0; 6], &jpeg[2..]].concat()
+}
+
+#[test]
+fn a_photo_is_turned_upright_in_each_exif_orientation() {
+    // The blocks row by row, from where the standard puts the stored first row and first column.
+    let upright = [
+        "012 345", "210 543", "543 210", "345 012", "03 14 25", "30 41 52", "52 41 30", "25 14 03",
+    ];
+    let undefined = [(0, upright[0]), (9, upright[0])];
+    for (orientation, expected) in (1..).zip(upright).chain(undefined) {
+        let image = Image::from_png(&photo(orientation)).unwrap();
+        let block = |pixel: &u32| (((pixel & 0xff) + 20) / 40).to_string();
+        let rows = image.pixels().chunks(image.width() as usize).step_by(8);
+        let rows = rows.map(|row| String::from_iter(row.iter().step_by(8).map(block)));
+        assert_eq!(Vec::from_iter(rows).join(" "), expected, "{orientation}");
+    }
+}
