@@ -1,29 +1,20 @@
-//! Loading a scene or a map again whenever it is saved. Only this module names notify.
-//!
-//! Editors replace a file when they save it, so it is the folders that are watched.
+//! Loading a scene or a map again whenever it is saved.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
-use std::{fmt, io};
-
-use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use std::sync::Arc;
 
 use crate::control::Request;
 use crate::error::{Error, Result, warn};
 use crate::files::disk::{self, MEGABYTE};
+use crate::files::saves::{SaveThread, Saves};
 use crate::files::{Map, MapOptions};
 use crate::graphics::DecodedImages;
 use crate::input::{Files, Message};
 use crate::runner::Remote;
 use crate::world::World;
 
-/// A save is several changes, and is taken to be over after this long without one.
-const QUIET: Duration = Duration::from_millis(50);
-/// A file that never stops changing is loaded this often all the same.
-const LONGEST_WAIT: Duration = Duration::from_millis(250);
 /// The limit of both a scene file and a map.
 const MAX_FILE_BYTES: u64 = 64 * MEGABYTE;
 
@@ -50,14 +41,7 @@ const MAX_FILE_BYTES: u64 = 64 * MEGABYTE;
 /// ```
 #[must_use]
 pub struct Watcher {
-    signals: mpsc::Sender<Signal>,
-    thread: Option<JoinHandle<()>>,
-}
-
-enum Signal {
-    /// These paths changed. With none, any file may have.
-    Changed(Vec<PathBuf>),
-    Stop,
+    _thread: SaveThread,
 }
 
 impl Watcher {
@@ -69,39 +53,20 @@ impl Watcher {
         let path = path.as_ref();
         let failed =
             |cause: &dyn fmt::Display| Error::file(path, format!("cannot be watched: {cause}"));
-        let (signals, received) = mpsc::channel();
-        let sender = signals.clone();
-        let on_event = move |event: notify::Result<notify::Event>| {
-            let paths = event.map(|event| event.paths).unwrap_or_default();
-            sender.send(Signal::Changed(paths)).ok();
-        };
-        // Reading a file, as loading does, is no event.
-        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+        let mut saves = Saves::new().map_err(|cause| failed(&cause))?;
         let mut watch = Watch {
-            system: RecommendedWatcher::new(on_event, config).map_err(|cause| failed(&cause))?,
             path: path.to_owned(),
             options: options.clone(),
             remote,
-            files: BTreeSet::new(),
-            folders: BTreeSet::new(),
             last: None,
             images: DecodedImages::default(),
         };
         let (_, tried) = load(path, options, &mut watch.images);
-        watch.follow(tried).map_err(|cause| failed(&cause))?;
-        let thread = thread::Builder::new().name("watcher".to_owned());
-        let thread = thread.spawn(move || watch.run(&received));
+        saves.follow(tried).map_err(|cause| failed(&cause))?;
+        let thread = saves.spawn("watcher", move |saves, _| watch.reload(saves));
         Ok(Self {
-            signals,
-            thread: Some(thread.map_err(|cause| failed(&cause))?),
+            _thread: thread.map_err(|cause| failed(&cause))?,
         })
-    }
-}
-
-impl Drop for Watcher {
-    fn drop(&mut self) {
-        self.signals.send(Signal::Stop).ok();
-        self.thread.take().map(JoinHandle::join);
     }
 }
 
@@ -112,13 +77,9 @@ impl fmt::Debug for Watcher {
 }
 
 struct Watch {
-    system: RecommendedWatcher,
     path: PathBuf,
     options: MapOptions,
     remote: Remote,
-    /// As the system names them. A link counts, and so does what it points to.
-    files: BTreeSet<PathBuf>,
-    folders: BTreeSet<PathBuf>,
     /// What was last sent, with which the next shares the files that are unchanged.
     last: Option<Files>,
     /// Those of the last map that loaded, so that checking the next decodes only what has changed.
@@ -129,44 +90,10 @@ struct Watch {
 type File = (String, Arc<[u8]>);
 
 impl Watch {
-    fn run(&mut self, signals: &mpsc::Receiver<Signal>) {
-        // When the save that is under way began, and when it last changed a file.
-        let mut save: Option<(Instant, Instant)> = None;
-        loop {
-            let due = save.map(|(began, last)| (last + QUIET).min(began + LONGEST_WAIT));
-            let signal = match due.map(|due| due.saturating_duration_since(Instant::now())) {
-                Some(Duration::ZERO) => {
-                    save = None;
-                    self.reload();
-                    continue;
-                }
-                Some(wait) => signals.recv_timeout(wait).ok(),
-                None => Some(signals.recv().unwrap_or(Signal::Stop)),
-            };
-            match signal {
-                Some(Signal::Changed(paths)) if self.concerns(&paths) => {
-                    let now = Instant::now();
-                    save = Some((save.map_or(now, |(began, _)| began), now));
-                }
-                Some(Signal::Stop) => return,
-                _ => {}
-            }
-        }
-    }
-
-    /// A folder on the way to a file counts as the file.
-    fn concerns(&self, paths: &[PathBuf]) -> bool {
-        let leads_to_file = |path: &PathBuf| {
-            let next = self.files.range(path.clone()..).next();
-            next.is_some_and(|file| file.starts_with(path))
-        };
-        paths.is_empty() || paths.iter().any(leads_to_file)
-    }
-
-    fn reload(&mut self) {
+    fn reload(&mut self, saves: &mut Saves) {
         let (mut loaded, mut tried) = load(&self.path, &self.options, &mut self.images);
         // What was saved in a folder before that was watched would be missed.
-        while self
+        while saves
             .follow(tried)
             .inspect_err(|cause| warn(cause))
             .unwrap_or(false)
@@ -193,36 +120,6 @@ impl Watch {
             }
         }
         self.last.insert(Files { list: files.into() }).clone()
-    }
-
-    /// Watches `paths`, and says whether that took a folder that was not watched.
-    fn follow(&mut self, paths: Vec<PathBuf>) -> io::Result<bool> {
-        self.files.clear();
-        let mut folders = BTreeSet::new();
-        for path in paths {
-            let path = std::path::absolute(path)?;
-            for path in [path.canonicalize().ok(), Some(path)].into_iter().flatten() {
-                // A file that is missing may be in a folder that is missing too.
-                let mut above = path.ancestors().skip(1);
-                let found = above
-                    .find_map(|it| Some((it.canonicalize().ok()?, path.strip_prefix(it).ok()?)));
-                if let Some((folder, rest)) = found {
-                    self.files.insert(folder.join(rest));
-                    folders.insert(folder);
-                }
-            }
-        }
-        for folder in self.folders.difference(&folders) {
-            // It fails for one that has been deleted.
-            self.system.unwatch(folder).ok();
-        }
-        let has_new = !folders.is_subset(&self.folders);
-        self.folders = folders;
-        // Also those that were watched, since a folder may have been replaced by another.
-        for folder in &self.folders {
-            (self.system.watch(folder, RecursiveMode::NonRecursive)).map_err(io::Error::other)?;
-        }
-        Ok(has_new)
     }
 }
 

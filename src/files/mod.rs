@@ -15,6 +15,8 @@ mod json;
 mod lock;
 mod recording;
 mod reload;
+#[cfg(feature = "watch")]
+pub(crate) mod saves;
 mod scene;
 #[cfg(feature = "sound")]
 mod sound;
