@@ -43,6 +43,7 @@
 //! | Drawing | [`Frame`], [`Canvas`], [`Camera`] | [`TextStyle`], [`Font`], [`Align`], [`Viewport`] |
 //! | Menus | [`Ui`], [`Menu`] | [`Panel`], [`Anchor`], [`Style`] |
 //! | Sound | [`Sound`], [`Voice`] | [`VoiceId`], [`Bus`] |
+//! | Assets | [`asset`] | |
 //! | Levels | [`Map`], [`World::open`] | [`MapOptions`], [`MapObject`], [`Tile`], [`TileId`], [`Files`], `Watcher` (feature `watch`) |
 //! | Replay and rewind | [`Recorder`], [`Recording`], [`Rewind`] | `Setup` (feature `app`), [`RewindStatus`], [`Checkpoint`], [`check_determinism`], [`StateHasher`] |
 //! | Online (feature `online`) | `Online`, `Lobby` | `RoomUrl`, `Relay`, `Network`, `Line`, `Direction`, [`Connection`], [`ConnectionState`], [`Difference`] |
@@ -113,7 +114,7 @@ pub use draw::{
     Align, Canvas, Font, Frame, Light, RenderTarget, Renderer, Surface, TextStyle, View,
 };
 pub use error::{Error, Result};
-pub use files::{Difference, Gif, Map, MapObject, MapOptions, Recorder, Recording, Store};
+pub use files::{Difference, Gif, Map, MapObject, MapOptions, Recorder, Recording, Store, asset};
 #[cfg(feature = "gamepad")]
 pub use gamepad::Gamepads;
 pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
@@ -173,6 +174,8 @@ mod manual {
     struct Rewind;
     #[doc = include_str!("../docs/sound.md")]
     struct Sound;
+    #[doc = include_str!("../docs/assets.md")]
+    struct Assets;
     #[doc = include_str!("../docs/drawing.md")]
     struct Drawing;
     #[doc = include_str!("../docs/views.md")]

@@ -208,6 +208,11 @@ impl App {
             // It fails only once the window has closed.
             proxy.send_event(()).ok();
         });
+        #[cfg(all(feature = "watch", not(web)))]
+        let _assets = {
+            let closer = config.closer.clone();
+            crate::files::assets::watch(move || closer.wake())
+        };
         let mut handler = Handler::new(config, simulation, &mut draw);
         let ran = event_loop.run_app(&mut handler).map_err(display::lost);
         let ended = handler.finish();

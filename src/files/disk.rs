@@ -1,11 +1,14 @@
 //! Reading and writing whole files. A read is bounded and never blocks on a pipe; a failed write
 //! leaves the old file whole.
 
-use std::fs::{self, File};
+#[cfg(not(web))]
+use std::fs;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::assets;
 use crate::error::{Error, Result};
 
 pub(crate) const MEGABYTE: u64 = 1 << 20;
@@ -32,6 +35,7 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
 }
 
 /// Opens an ordinary file, and gives its length.
+#[cfg(not(web))]
 pub(crate) fn open(path: &Path) -> Result<(File, u64)> {
     // Opening a pipe waits for a writer, so look first.
     let metadata = fs::metadata(path).map_err(|cause| unreadable(path, &cause))?;
@@ -42,17 +46,26 @@ pub(crate) fn open(path: &Path) -> Result<(File, u64)> {
         return Err(Error::file(path, "is a device or a pipe, not a file"));
     }
     let file = File::open(path).map_err(|cause| unreadable(path, &cause))?;
+    assets::warn_of_letter_case(path);
     Ok((file, metadata.len()))
 }
 
+/// A page has no files but its assets.
+#[cfg(web)]
+pub(crate) fn open(path: &Path) -> Result<(io::Cursor<Vec<u8>>, u64)> {
+    assets::open(path).map_err(|cause| unreadable(path, &cause))
+}
+
 pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Error {
-    match cause.kind() {
-        io::ErrorKind::NotFound => Error::file(path, "no such file"),
-        io::ErrorKind::Unsupported if cfg!(web) => {
-            Error::file(path, "a page has no files; embed it with `include_bytes!`")
-        }
-        _ => Error::file(path, format!("cannot be read: {cause}")),
+    if cause.kind() != io::ErrorKind::NotFound {
+        return Error::file(path, format!("cannot be read: {cause}"));
     }
+    let problem = match assets::why_missing(path) {
+        Some(help) => &format!("no such file; {help}"),
+        None if cfg!(web) => "no such file; a page has only the files that `asset` names",
+        None => "no such file",
+    };
+    Error::file(path, problem)
 }
 
 /// Writes `bytes` beside `path`, and then moves them over it in one step. A page downloads them.

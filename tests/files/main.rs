@@ -1,5 +1,6 @@
 //! What is read and written: scenes, maps, recordings, images and animations.
 
+mod assets;
 mod gif;
 mod images;
 mod levels;

@@ -1,0 +1,18 @@
+//! What stands in for reloading in a build that cannot watch its assets.
+#![cfg_attr(not(feature = "sound"), allow(dead_code))]
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::Result;
+
+pub(crate) fn is_watched(_: &Path) -> bool {
+    false
+}
+
+pub(crate) fn on_save<T: Send + Sync + 'static>(
+    _: &[&Path],
+    _: &Arc<T>,
+    _: impl Fn(&T) -> Result<()> + Send + Sync + 'static,
+) {
+}
