@@ -11,6 +11,7 @@ use super::clip::Stereo;
 use super::mixer::Mixer;
 use super::playhead::{Block, Playhead};
 use super::queue::{self, Receiver, SharedSender};
+use super::resampler;
 use super::streaming::Prefetcher;
 use super::voice::Playing;
 use crate::time::Instant;
@@ -46,6 +47,7 @@ pub(super) struct Housekeeper {
 
 impl DeviceMixer {
     pub(super) fn new(start: Instant) -> (Self, Housekeeper) {
+        resampler::prepare();
         let (sender, orders) = queue::channel();
         let (finished_in, finished_out) = RingBuffer::new(MOST_FINISHED);
         let device_mixer = Self {

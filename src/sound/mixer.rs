@@ -8,13 +8,11 @@ use glam::DVec2;
 use super::clip::Stereo;
 use super::order::{MixSettings, Order, VoiceId, VoiceSettings};
 use super::reader::{ChunkSource, Reader, TailDecoder};
-use super::voice::Playing;
+use super::voice::{BLOCK, Playing};
 use crate::input::Saved;
 use crate::math::Vec2;
 
 const MOST_VOICES: usize = 64;
-/// Gains and pitches are worked out once for this many frames.
-const BLOCK: usize = 64;
 /// The limiter's release time, in seconds.
 const RELEASE: f32 = 0.2;
 

@@ -23,6 +23,7 @@ mod playhead;
 #[cfg(feature = "sound")]
 mod queue;
 mod reader;
+mod resampler;
 #[cfg(not(feature = "sound"))]
 mod silence;
 #[cfg(feature = "sound")]

@@ -1,18 +1,19 @@
-//! One sound as it plays: its resampling, and gains that never jump.
+//! One sound as it plays: its pitch, and gains that never jump.
 
 use std::f32::consts::FRAC_PI_2;
 
 use super::clip::Stereo;
 use super::order::{Change, MixSettings, VoiceId, VoiceSettings};
 use super::reader::Reader;
+use super::resampler::Resampler;
 use crate::math::{Vec2, portable};
 
 /// The seconds in which a gain goes from 0 to 1, and a pitch most of the way to a new one.
 const GLIDE: f32 = 0.01;
 /// The pan of a sound at the edge of the view. All in one ear is unpleasant on headphones.
 const WIDEST_PAN: f32 = 0.7;
-/// Frames that the resampler holds ahead of the one that is heard.
-const LOOKAHEAD: u8 = 2;
+/// Gains and pitches are worked out once for at most this many frames.
+pub(super) const BLOCK: usize = 64;
 
 #[derive(Debug)]
 pub(super) struct Playing {
@@ -34,11 +35,7 @@ pub(super) struct Playing {
 struct Motion {
     gain: Vec2,
     speed: f32,
-    /// The sound is heard `phase` of the way from the second of these to the third.
-    window: [Vec2; 4],
-    phase: f64,
-    /// How many frames of silence have followed the sound into the window.
-    past_end: u8,
+    resampler: Resampler,
 }
 
 impl Playing {
@@ -102,7 +99,7 @@ impl Playing {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        let has_ended = (self.motion.as_ref()).is_some_and(|motion| motion.past_end > LOOKAHEAD);
+        let has_ended = (self.motion.as_ref()).is_some_and(|motion| motion.resampler.has_ended());
         has_ended || (self.is_stopped() && self.is_silent())
     }
 
@@ -119,7 +116,7 @@ impl Playing {
         is_mute || self.is_waiting(mix_settings)
     }
 
-    /// Adds its next frames to `out`, which has `rate` a second and is short enough for one gain.
+    /// Adds its next frames to `out`, which has `rate` a second and is no longer than a [`BLOCK`].
     pub(super) fn mix(&mut self, out: &mut [Stereo], rate: f32, mix_settings: &MixSettings) {
         if self.is_waiting(mix_settings) {
             return;
@@ -139,7 +136,11 @@ impl Playing {
         reader.looped = self.settings.looped;
         let motion = self.motion.get_or_insert_with(|| {
             reader.begin();
-            Motion::new(reader, first_gain, wanted_speed)
+            Motion {
+                gain: first_gain,
+                speed: wanted_speed,
+                resampler: Resampler::new(),
+            }
         });
 
         let most = Vec2::splat(seconds / GLIDE * motion.gain.max_element().max(1.0));
@@ -147,15 +148,12 @@ impl Playing {
         let slope = (last_gain - motion.gain) / out.len() as f32;
         motion.speed += (wanted_speed - motion.speed) * (seconds / GLIDE).min(1.0);
         let step = f64::from(motion.speed) * f64::from(reader.sound.rate) / f64::from(rate);
-        for [left, right] in out {
-            let frame = motion.frame() * motion.gain;
+        let frames = &mut [Vec2::ZERO; BLOCK][..out.len()];
+        motion.resampler.read(reader, step, rate.into(), frames);
+        for ([left, right], frame) in out.iter_mut().zip(frames) {
+            let frame = *frame * motion.gain;
             (*left, *right) = (*left + frame.x, *right + frame.y);
             motion.gain += slope;
-            motion.phase += step;
-            while motion.phase >= 1.0 {
-                motion.phase -= 1.0;
-                motion.pull(reader);
-            }
         }
         motion.gain = last_gain;
     }
@@ -200,38 +198,5 @@ impl Playing {
             mix_settings.effects_gain
         };
         Vec2::new(side(pan), side(-pan)) * nearness * bus
-    }
-}
-
-impl Motion {
-    fn new(reader: &mut Reader, gain: Vec2, speed: f32) -> Self {
-        let mut motion = Self {
-            gain,
-            speed,
-            window: [Vec2::ZERO; 4],
-            phase: 0.0,
-            past_end: 0,
-        };
-        for _ in 0..=LOOKAHEAD {
-            motion.pull(reader);
-        }
-        motion
-    }
-
-    #[inline]
-    fn pull(&mut self, reader: &mut Reader) {
-        let next = (self.past_end == 0).then(|| reader.next()).flatten();
-        self.past_end = self.past_end.saturating_add(u8::from(next.is_none()));
-        let [_, a, b, c] = self.window;
-        self.window = [a, b, c, next.map_or(Vec2::ZERO, Vec2::from)];
-    }
-
-    /// A Catmull-Rom spline through the window.
-    #[inline]
-    fn frame(&self) -> Vec2 {
-        let ([a, b, c, d], t) = (self.window, self.phase as f32);
-        let cubic = (d - a) + 3.0 * (b - c);
-        let square = 2.0 * a - 5.0 * b + 4.0 * c - d;
-        b + 0.5 * t * ((c - a) + t * (square + t * cubic))
     }
 }

@@ -6,5 +6,6 @@ mod device;
 #[cfg(feature = "sound")]
 mod files;
 mod mixing;
+mod resampling;
 mod rewinding;
 mod support;
