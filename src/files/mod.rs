@@ -19,7 +19,6 @@ mod reload;
 #[cfg(feature = "watch")]
 pub(crate) mod saves;
 mod scene;
-#[cfg(feature = "sound")]
 mod sound;
 mod spelling;
 mod store;

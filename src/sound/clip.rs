@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+#[cfg(feature = "sound")]
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::error::{Error, Result};
@@ -21,7 +23,7 @@ pub(crate) type Tail = Arc<dyn Fn() -> Result<Chunks> + Send + Sync>;
 
 /// Something to [play](crate::Tick::play). Clones share its samples.
 ///
-/// It is heard only with the `sound` feature, which also reads files. Without it a game still
+/// It is heard only with the `sound` feature, which also decodes files. Without it a game still
 /// builds, and [records its sound](crate::Simulation::record_sound).
 ///
 /// ```
@@ -45,6 +47,35 @@ pub struct Sound {
     /// The largest sample, by which voices are compared.
     pub(super) peak: f32,
     frames: u64,
+    /// Set if its file is watched.
+    #[cfg(feature = "sound")]
+    pub(super) latest: Option<Arc<Latest>>,
+}
+
+/// The newest version of a sound, once its file has been saved again. Only a device plays it.
+#[cfg(feature = "sound")]
+#[derive(Debug, Default)]
+pub(crate) struct Latest {
+    version: parking_lot::Mutex<Option<Sound>>,
+    is_news: AtomicBool,
+}
+
+#[cfg(feature = "sound")]
+impl Latest {
+    pub(crate) fn set(&self, version: Sound) {
+        *self.version.lock() = Some(version);
+        self.is_news.store(true, Ordering::Release);
+    }
+
+    pub(super) fn get(self: &Arc<Self>) -> Option<Sound> {
+        let version = self.version.lock().clone();
+        version.map(|it| it.following(Arc::clone(self)))
+    }
+
+    /// Whether it has been set since the last call.
+    pub(super) fn take_news(&self) -> bool {
+        self.is_news.swap(false, Ordering::Acquire)
+    }
 }
 
 impl Sound {
@@ -96,7 +127,8 @@ impl Sound {
     /// Every frame, as left and right: for a test to assert on.
     ///
     /// # Errors
-    /// It is streamed, and its file has since been removed or damaged.
+    /// It is streamed, and its file has since been removed or damaged; or it is from a file, and
+    /// there is no `sound` feature to decode that.
     pub fn to_frames(&self) -> Result<Vec<[f32; 2]>> {
         let mut frames = self.head.to_vec();
         if let Some(tail) = &self.tail {
@@ -115,7 +147,6 @@ impl Sound {
     }
 
     /// This sound, followed by `tail`, which makes it `frames` long.
-    #[cfg(feature = "sound")]
     pub(crate) fn with_tail(self, tail: Tail, tail_bytes: usize, frames: u64) -> Self {
         Self {
             tail: Some(tail),
@@ -124,6 +155,20 @@ impl Sound {
             peak: 1.0,
             ..self
         }
+    }
+
+    /// This sound, which a device exchanges for whatever is put into `latest`.
+    #[cfg(feature = "sound")]
+    pub(crate) fn following(self, latest: Arc<Latest>) -> Self {
+        let latest = Some(latest);
+        Self { latest, ..self }
+    }
+
+    /// Whether it is another version of the same file.
+    #[cfg(feature = "sound")]
+    pub(super) fn is_replaced_by(&self, other: &Self) -> bool {
+        let files = self.latest.as_ref().zip(other.latest.as_ref());
+        files.is_some_and(|(a, b)| Arc::ptr_eq(a, b)) && !Arc::ptr_eq(&self.head, &other.head)
     }
 
     fn new(rate: u32, head: Arc<[Stereo]>) -> Result<Self> {
@@ -142,6 +187,8 @@ impl Sound {
             head,
             tail: None,
             tail_bytes: 0,
+            #[cfg(feature = "sound")]
+            latest: None,
         })
     }
 

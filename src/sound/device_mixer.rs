@@ -158,7 +158,7 @@ mod tests {
     use glam::DVec2;
 
     use super::*;
-    use crate::sound::{Chunks, Orders, Sound, Voice, VoiceId, heap};
+    use crate::sound::{Chunks, Latest, Orders, Sound, Voice, VoiceId, heap};
 
     const RATE: u32 = 48_000;
     const HEAD: f32 = 0.125;
@@ -212,6 +212,34 @@ mod tests {
             assert_eq!((usage.allocations, usage.held_bytes), (0, 0), "{tick}");
         }
         assert_eq!(fill(&mut device_mixer, 1), 0.5 + TAIL);
+    }
+
+    #[test]
+    fn a_saved_sound_takes_over_its_loops_and_later_voices_but_not_what_a_tick_reads() {
+        let (mut device_mixer, mut housekeeper) = DeviceMixer::new(Instant::now());
+        let latest = Arc::new(Latest::default());
+        let sound = steady(0.5).following(latest.clone());
+        let id = play(&housekeeper, 0, sound.clone(), |it| {
+            it.looped(true).volume(0.5)
+        });
+        assert_eq!(fill(&mut device_mixer, 20), 0.25);
+        for (version, level) in [(steady(0.75), 0.75), (streamed(), TAIL)] {
+            latest.set(version);
+            for _ in 0..20 {
+                housekeeper.run();
+                fill(&mut device_mixer, 1);
+            }
+            assert_eq!(fill(&mut device_mixer, 1), 0.5 * level);
+        }
+        let mut orders = Orders::default();
+        orders.voice(id, DVec2::ZERO).stop();
+        send(&housekeeper, orders);
+        assert_eq!(fill(&mut device_mixer, 20), 0.0);
+
+        latest.set(steady(-0.5));
+        play(&housekeeper, 1, sound.clone(), |voice| voice.looped(true));
+        assert_eq!(fill(&mut device_mixer, 20), -0.5);
+        assert_eq!(sound.to_frames().unwrap(), [[0.5; 2]; 1000]);
     }
 
     #[test]

@@ -47,6 +47,8 @@ impl Loops {
                     }
                 }
                 Order::MixSettings(_) | Order::Seek | Order::Restore(..) => {}
+                #[cfg(feature = "sound")]
+                Order::Replace(_) => {}
             }
         }
         self.voices.retain_mut(|voice| {

@@ -81,6 +81,8 @@ impl SoundMatcher {
                     out.extend(self.alias(*id).map(|it| Order::Change(it, *change)))
                 }
                 Order::MixSettings(_) | Order::Seek | Order::Restore(..) => {}
+                #[cfg(feature = "sound")]
+                Order::Replace(_) => {}
             }
         }
         self.loops.follow(&out[first..]);

@@ -104,6 +104,8 @@ impl Mixer {
                         sound.map(|it| Playing::new(id, Reader::new(it, due.chunks), false));
                     self.restore(id, fresh, settings);
                 }
+                #[cfg(feature = "sound")]
+                Order::Replace(sound) => self.replace(&sound, due.chunks),
                 Order::Change(id, change) => {
                     if let Some(voice) = self.voices.iter_mut().rfind(|voice| voice.id == id) {
                         voice.change(change);
@@ -154,6 +156,18 @@ impl Mixer {
             self.voices.push(voice);
         }
         self.keep_to_limit();
+    }
+
+    /// There is one source of `chunks`, so a streamed sound is replaced in its newest voice only.
+    #[cfg(feature = "sound")]
+    fn replace(&mut self, sound: &super::clip::Sound, mut chunks: Option<Box<dyn ChunkSource>>) {
+        for index in (0..self.voices.len()).rev() {
+            let voice = &mut self.voices[index];
+            if voice.is_replaced_by(sound) && sound.tail.is_some() == chunks.is_some() {
+                let successor = voice.hand_over(Reader::new(sound.clone(), chunks.take()));
+                self.voices.push(successor);
+            }
+        }
     }
 
     fn remove_finished(&mut self) {

@@ -23,6 +23,8 @@ mod playhead;
 #[cfg(feature = "sound")]
 mod queue;
 mod reader;
+#[cfg(feature = "sound")]
+mod reloads;
 mod resampler;
 #[cfg(not(feature = "sound"))]
 mod silence;
@@ -42,7 +44,7 @@ use browser as output;
 pub use clip::Sound;
 pub(crate) use clip::Stereo;
 #[cfg(feature = "sound")]
-pub(crate) use clip::{Chunks, RATES};
+pub(crate) use clip::{Chunks, Latest, RATES};
 #[cfg(all(feature = "sound", not(web)))]
 use desktop as output;
 pub(crate) use loops::Loops;

@@ -89,6 +89,9 @@ pub(crate) enum Order {
     /// Gives a voice these settings, and cancels any stop or fade. Only if the mixer no longer has
     /// the voice is the sound started, so one id never plays twice.
     Restore(VoiceId, Option<Sound>, VoiceSettings),
+    /// The sound's file has been saved. Loops and music that play an older version start again.
+    #[cfg(feature = "sound")]
+    Replace(Sound),
 }
 
 impl Order {
@@ -96,6 +99,8 @@ impl Order {
     pub(super) fn tail(&self) -> Option<&Tail> {
         match self {
             Self::Start(_, sound) | Self::Restore(_, Some(sound), _) => sound.tail.as_ref(),
+            #[cfg(feature = "sound")]
+            Self::Replace(sound) => sound.tail.as_ref(),
             _ => None,
         }
     }

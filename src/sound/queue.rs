@@ -12,6 +12,7 @@ use rtrb::{Consumer, Producer, RingBuffer};
 use super::mixer::{Mixer, Scheduled};
 use super::order::{Change, Order};
 use super::playhead::Lateness;
+use super::reloads::Reloads;
 use super::streaming::{self, Prefetcher};
 
 /// Batches that can be on their way. With all of them in use, orders wait in the backlog.
@@ -36,6 +37,7 @@ pub(super) struct Sender {
     pub lateness: Lateness,
     /// One for each streamed sound that has been ordered, until the output takes it over.
     pub prefetchers: Vec<Prefetcher>,
+    reloads: Reloads,
     /// The output waits to be woken.
     pub asleep: bool,
     /// The run has ended.
@@ -61,6 +63,7 @@ pub(super) fn channel() -> (SharedSender, Receiver) {
         buffers: buffers_out,
         lateness: Lateness::default(),
         prefetchers: Vec::new(),
+        reloads: Reloads::default(),
         asleep: false,
         closed: false,
     };
@@ -77,21 +80,24 @@ impl Sender {
     pub(super) fn send<'a>(&mut self, at: Duration, orders: impl IntoIterator<Item = &'a Order>) {
         let has_room = self.backlog.len() < LONGEST_BACKLOG;
         for order in orders.into_iter().filter(|it| has_room || must_arrive(it)) {
+            let order = self.reloads.update(order.clone());
             let chunks = order.tail().map(|tail| {
                 let (prefetcher, chunks) = streaming::prefetch(tail);
                 self.prefetchers.push(prefetcher);
                 chunks
             });
-            let order = order.clone();
             self.backlog.push(Scheduled { at, order, chunks });
         }
         // Even a batch with no orders brings the lateness up to date.
         self.send_batch();
     }
 
-    /// Sends any backlog, if there is room for it now.
+    /// Sends the sounds that have been saved again, and any backlog, if there is room for it now.
     pub(super) fn flush(&mut self) {
-        if !self.backlog.is_empty() {
+        let replacements = self.reloads.replacements();
+        if !replacements.is_empty() {
+            self.send(Duration::ZERO, &replacements);
+        } else if !self.backlog.is_empty() {
             self.send_batch();
         }
     }
@@ -125,7 +131,7 @@ impl Receiver {
 /// Whether losing `order` could leave a loop playing, or silent, for good.
 fn must_arrive(order: &Order) -> bool {
     match order {
-        Order::MixSettings(_) | Order::Seek | Order::Restore(..) => true,
+        Order::MixSettings(_) | Order::Seek | Order::Restore(..) | Order::Replace(_) => true,
         Order::Change(_, change) => matches!(change, Change::Stop | Change::Volume { to: 0.0, .. }),
         Order::Start(..) => false,
     }

@@ -69,6 +69,24 @@ impl Playing {
         self.fade_to(settings.volume, 0.0);
     }
 
+    /// Whether it should start again with `sound`. One that will soon end is left to do so.
+    #[cfg(feature = "sound")]
+    pub(super) fn is_replaced_by(&self, sound: &super::clip::Sound) -> bool {
+        self.is_loop_or_music() && !self.stopping && self.reader.sound.is_replaced_by(sound)
+    }
+
+    /// Stops, and gives a voice that plays `reader` in its place.
+    #[cfg(feature = "sound")]
+    pub(super) fn hand_over(&mut self, reader: Reader) -> Self {
+        let successor = Self {
+            reader,
+            motion: None,
+            ..*self
+        };
+        self.stop();
+        successor
+    }
+
     pub(super) fn enter(&mut self, mix_settings: &MixSettings) {
         self.ignores_pause &= mix_settings.paused;
     }

@@ -9,3 +9,5 @@ mod mixing;
 mod resampling;
 mod rewinding;
 mod support;
+#[cfg(not(feature = "sound"))]
+mod undecoded;
