@@ -32,14 +32,16 @@ export class Browser {
   #calls = 0;
   /** The game is not served until this resolves, and not at all if it gives false. */
   gate = true;
+  /** Files to serve besides the site's own, by their paths. */
+  files = new Map();
 
   /** `scale` is the screen's, which the protocol cannot fully emulate. */
   static async start(site, scale = 1) {
     const browser = new Browser();
     browser.server = createServer(async (request, response) => {
-      const name = basename(request.url) || "index.html";
+      const name = decodeURIComponent(request.url.replace(/\?.*/, "").slice(1)) || "index.html";
       const isServed = extname(name) !== ".wasm" || (await browser.gate);
-      const body = isServed && (await readFile(join(site, name)).catch(() => false));
+      const body = isServed && (browser.files.get(name) ?? (await readFile(join(site, basename(name))).catch(() => false)));
       response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" });
       response.end(body || "");
     }).listen(0, "127.0.0.1");

@@ -179,3 +179,60 @@ inBrowser("the page says that it is loading, and that it could not", async (brow
   refuse();
   await says(page, "The game could not be loaded");
 });
+
+const PICTURE = `assets/art/a b#1?%41 "<b>é'.bmp`;
+
+/** Serves what `gallery.rs` opens: a red pixel, a blue one that a map names, and a tone. */
+function serveAssets(browser) {
+  const words = (...numbers) => Buffer.from(Uint32Array.from(numbers).buffer);
+  const join = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
+  const bmp = (color) => join("BM", words(58, 0, 54, 40, 1, 1, (24 << 16) | 1, 0, 4, 0, 0, 0, 0, color));
+  const tone = Int16Array.from({ length: 2000 }, (_, index) => 9000 * Math.sin(index / 3)).buffer;
+  const format = words(16, (1 << 16) | 1, 8000, 16000, (16 << 16) | 2);
+  const map = `<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1">
+    <imagelayer name="sky"><image source="../art/./blue.bmp"/></imagelayer></map>`;
+  browser.files = new Map([
+    [PICTURE, bmp(RED)],
+    ["assets/art/blue.bmp", bmp(BLUE)],
+    ["assets/levels/one.tmx", map],
+    ["assets/tone.wav", join("RIFF", words(4036), "WAVEfmt ", format, "data", words(4000), tone)],
+  ]);
+  // As an editor on Windows saves it.
+  browser.files.set("assets.txt", `\ufeff${[...browser.files.keys()].join("\r\n")}\r\n`);
+}
+
+inBrowser("assets open by their names, and a map finds the picture that it names", async (browser) => {
+  serveAssets(browser);
+  const page = await browser.open({
+    link: "?assets",
+    prepare: () => {
+      const start = AudioBufferSourceNode.prototype.start;
+      AudioBufferSourceNode.prototype.start = function (at) {
+        window.peak = Math.max(window.peak ?? 0, ...this.buffer.getChannelData(0));
+        start.call(this, at);
+      };
+    },
+  });
+  await page.shows(10, 10, RED);
+  await page.shows(200, 150, BLUE);
+  await eventually("the tone is heard", async () => {
+    await page.press("Space");
+    return Math.abs((await page.run(() => window.peak)) - 9000 / 32768) < 0.01 || sleep(500);
+  });
+});
+
+inBrowser("an asset that cannot be had is named, as text", async (browser) => {
+  const fails = async (text) => {
+    const page = await browser.open({ link: "?assets" });
+    await says(page, text);
+    assert.equal(await page.run(() => document.querySelector("b")), null);
+    await page.close();
+  };
+  await fails("the page has downloaded no assets");
+  serveAssets(browser);
+  browser.files.set("assets/Tone.wav", browser.files.get("assets/tone.wav"));
+  browser.files.set("assets.txt", browser.files.get("assets.txt").replace("tone", "Tone"));
+  await fails('assets/tone.wav: no such file; write "Tone.wav" for "tone.wav"');
+  browser.files.delete(PICTURE);
+  await fails(`The game could not be loaded: ${PICTURE}: the site does not have it`);
+});

@@ -1,8 +1,11 @@
 //! The game that `page.test.mjs` plays. Given a recording, it replays that and prints the last hash.
 //!
-//! It is `duel` instead if the page's link names a room, or given `duel RECORDING [ROOM]`.
+//! It is `duel` instead if the page's link names a room, or given `duel RECORDING [ROOM]`. It is
+//! `gallery` if the link has a query.
 
 mod duel;
+#[cfg(web)]
+mod gallery;
 
 use std::f32::consts::TAU;
 use std::time::Duration;
@@ -38,6 +41,10 @@ fn main() -> Result<()> {
     #[cfg(web)]
     if web_sys::window().is_some_and(|it| it.location().hash().is_ok_and(|it| !it.is_empty())) {
         return duel::play(App::new(duel::world()?), None);
+    }
+    #[cfg(web)]
+    if web_sys::window().is_some_and(|it| it.location().search().is_ok_and(|it| !it.is_empty())) {
+        return gallery::play();
     }
     let app = App::new(world).title("Tickframe <i>probe</i>");
     (app.store(Store::open("probe")?)).run_with_rewind(probe, Rewind::new(), draw)
