@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use glam::DVec2;
 
+use crate::graphics::animation::AnimationClock;
 use crate::graphics::map_layer::MapLayer;
 use crate::graphics::{Color, Emission, Look};
 use crate::id::{BodyId, Lineage};
@@ -68,9 +69,15 @@ pub(crate) struct BodyInfo {
     /// Fixed bodies are scenery, and are drawn so that they meet without a gap.
     pub is_fixed: bool,
     pub look: Look,
-    /// The world's time when it got its look, from which an animation runs.
-    pub look_since: Duration,
+    pub animation: AnimationClock,
     pub colliders: Arc<[Collider]>,
+}
+
+impl BodyInfo {
+    /// Whether its picture changes with time alone.
+    pub(crate) fn is_animated(&self) -> bool {
+        self.animation.speed > 0.0 && self.look.is_animated()
+    }
 }
 
 /// Something that only the debug view draws.

@@ -27,6 +27,8 @@ pub struct Canvas<'a> {
     destination: Destination,
     /// Simulated time, by which sprites are animated.
     time: Duration,
+    /// The time at which their animations begin.
+    began: Duration,
     /// The sum of all shifts of the world's origin, by which fills are anchored.
     world_origin: DVec2,
     transform: Transform,
@@ -54,6 +56,7 @@ impl<'a> Canvas<'a> {
             overlay,
             destination,
             time,
+            began: Duration::ZERO,
             world_origin,
             transform: Transform::NONE,
             clip: None,
@@ -78,6 +81,12 @@ impl<'a> Canvas<'a> {
             transform: self.transform.scaled(factor),
             ..*self
         }
+    }
+
+    /// The same canvas, on which animations begin at this time of the world, and not at its start.
+    #[must_use]
+    pub fn since(&self, began: Duration) -> Self {
+        Self { began, ..*self }
     }
 
     /// The same canvas, on which everything adds its light to what is below, for a glow.
@@ -209,9 +218,10 @@ impl Canvas<'_> {
         });
     }
 
-    /// Draws `sprite`, centred on a point or a pose. An animation runs by the world's time.
+    /// Draws `sprite` with its pivot on a point or a pose. An animation runs by the world's time, from
+    /// its start or [since](Self::since) another.
     pub fn sprite(&self, sprite: &Sprite, at: impl Into<Pose>) {
-        let at = at.into();
+        let (at, now) = (at.into(), self.time.max(self.began));
         self.draw(at, |list, basis, space| {
             let (mut basis, mut sprite) = (*basis, Cow::Borrowed(sprite));
             if snap::is_on(space) {
@@ -219,12 +229,15 @@ impl Canvas<'_> {
                 if !snap::is_whole(sprite.size * basis.scale) {
                     basis = self.transform.basis(&snap::off(space), at);
                 }
-                (basis, sprite.to_mut().size) = snap::edges(basis, sprite.size);
+                basis = snap::sprite_edges(basis, sprite.to_mut());
             }
-            let wait = figures::sprite(&sprite, &basis, self.time, &mut |it, color| {
+            let wait = figures::sprite(&sprite, &basis, now - self.began, &mut |it, color| {
                 list.push(it, color)
             });
-            let (next_cel, at) = (&self.overlay.next_cel, wait.map(|wait| self.time + wait));
+            let (next_cel, at) = (
+                &self.overlay.next_cel,
+                wait.map(|wait| now.saturating_add(wait)),
+            );
             next_cel.set(figures::sooner(next_cel.get(), at));
         });
     }

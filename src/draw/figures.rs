@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use glam::Mat2;
+
 use super::basis::Basis;
 use super::stretches;
-use crate::graphics::{CHAIN_RADIUS, Color, Region, Sampling, Sprite};
+use crate::graphics::{CHAIN_RADIUS, Color, Sampling, Sprite};
 use crate::math::{Affine2, Shape, Vec2, vec2};
 use crate::raster::draw_list::Primitive;
 
@@ -71,26 +73,31 @@ pub(super) fn sprite(
     emit: &mut impl FnMut(Primitive, Color),
 ) -> Option<Duration> {
     let (cel, next_change) = sprite.cel_at(age);
-    let pixels = sprite.size * basis.scale;
-    let size_of = |region: Region| vec2(region.width.into(), region.height.into());
-    let sampling = sprite.sampling.at_scale(pixels / size_of(cel.region));
-    let (region, image) = match cel.image.reduced(cel.region, pixels) {
-        Some(smaller) => (smaller.whole(), smaller),
-        None => (cel.region, cel.image.clone()),
-    };
-    let texels = size_of(region);
-    let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
-    let step = pixels / texels * vec2(sign(sprite.flip_x), sign(sprite.flip_y));
+    let picture = cel.latest();
+    // The pieces of a nine-slice meet without a hairline only if their edges are hard.
+    let smooth_edges = sprite.sampling != Sampling::Nearest && sprite.border.is_none();
     // An image's rows run down the screen, whichever way the space's y does.
-    let (across, down) = (basis.x * step.x, basis.x.perp() * step.y);
-    let corner = basis.origin - (across * texels.x + down * texels.y) / 2.0;
-    let primitive = Primitive::Image {
-        image,
-        region,
-        to_screen: Affine2::from_cols(across, down, corner),
-        sampling,
-        smooth_edges: sprite.sampling != Sampling::Nearest,
-    };
-    emit(primitive, sprite.tint);
+    let axes = Mat2::from_cols(basis.x, basis.x.perp());
+    sprite.for_each_piece(cel, &picture, |(region, place)| {
+        let pixels = place.size() * basis.scale;
+        let sampling = sprite.sampling.at_scale(pixels / region.size());
+        let (region, image) = match picture.image.reduced(region, pixels) {
+            Some(smaller) => (smaller.whole(), smaller),
+            None => (region, picture.image.clone()),
+        };
+        let texels = region.size();
+        let step = pixels / texels * sprite.flips();
+        let (across, down) = (axes.x_axis * step.x, axes.y_axis * step.y);
+        let center = basis.origin + axes * (place.center() * sprite.flips() * basis.scale);
+        let corner = center - (across * texels.x + down * texels.y) / 2.0;
+        let primitive = Primitive::Image {
+            image,
+            region,
+            to_screen: Affine2::from_cols(across, down, corner),
+            sampling,
+            smooth_edges,
+        };
+        emit(primitive, sprite.tint);
+    });
     next_change
 }

@@ -65,9 +65,10 @@ pub(super) fn item(
             size,
             sampling,
         } => {
+            let replacement = image.replacement();
+            let image = replacement.as_ref().unwrap_or(image);
             let (pixels, region) = (*size * basis.scale, image.whole());
-            let texels = vec2(region.width.into(), region.height.into());
-            let sampling = sampling.at_scale(pixels / texels);
+            let sampling = sampling.at_scale(pixels / region.size());
             let reduced = image.reduced(region, pixels);
             let image = reduced.as_ref().unwrap_or(image).wrapped().clone();
             // An image's rows run down the screen, whichever way the space's y does.

@@ -13,7 +13,7 @@ use crate::raster::draw_list::{Blend, Item, Pool, Primitive, Sink};
 use crate::sample::Placement;
 use crate::snapshot::BodyInfo;
 
-/// Returns how long it is until an animation changes.
+/// Returns by how much an animation ages until it changes.
 #[inline]
 pub(super) fn emit(
     info: &BodyInfo,
@@ -64,6 +64,7 @@ pub(super) fn emit(
 pub(super) fn least_room(look: &Look) -> usize {
     let counts = look.parts().iter().map(|part| match &part.figure {
         Figure::Shape(Shape::Chain { points }, _) => points.len().saturating_sub(1).min(RUN),
+        Figure::Sprite(sprite) if sprite.border.is_some() => 9,
         _ => 1,
     });
     counts.sum()
@@ -106,7 +107,7 @@ fn blend(part: &Part, is_fixed: bool) -> Blend {
 fn as_scenery(figure: &Figure, space: &Space, placement: Placement) -> (Figure, Basis) {
     let (mut figure, mut basis) = (figure.clone(), snap::off(space).basis(placement));
     match &mut figure {
-        Figure::Sprite(sprite) => (basis, sprite.size) = snap::edges(basis, sprite.size),
+        Figure::Sprite(sprite) => basis = snap::sprite_edges(basis, sprite),
         Figure::Shape(shape, _) | Figure::Fill(shape, _) | Figure::Outline(shape, _) => match shape
         {
             Shape::Rect { size } => (basis, *size) = snap::edges(basis, *size),

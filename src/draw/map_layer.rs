@@ -237,7 +237,8 @@ impl LayerPass<'_> {
             false => decal.sprite.cel_at(self.time),
         };
         self.next_change = sooner(self.next_change, stays);
-        let size = vec2(cel.region.width.into(), cel.region.height.into());
+        let cel = cel.latest();
+        let size = cel.region.size();
         let linear = Mat2::from_cols(axes[0] / size.x, axes[1] / size.y);
         let primitive = Primitive::Image {
             image: cel.image.clone(),

@@ -85,8 +85,9 @@ impl ParticleLists {
                 viewport.to_screen(particle.position),
                 particle.radius * scale,
             );
-            // The corners of a sprite stick out.
-            let reach = sprite.map_or(radius, |_| 1.5 * radius);
+            let reach = sprite.map_or(radius, |it| {
+                it.reach() * 2.0 * radius / it.size.max_element()
+            });
             if (center + reach).cmplt(area.min).any() || (center - reach).cmpgt(area.max).any() {
                 return;
             }
@@ -99,7 +100,7 @@ impl ParticleLists {
                 })
             };
             match sprite {
-                Some(sprite) => put(as_sprite(&particle, sprite, viewport)),
+                Some(sprite) => as_sprite(&particle, sprite, viewport, put),
                 None => put(Primitive::Circle { center, radius }),
             }
         });
@@ -108,12 +109,15 @@ impl ParticleLists {
 
 /// The sprite's longer side is the particle's diameter.
 #[inline(never)]
-fn as_sprite(particle: &ParticleView, sprite: &Sprite, viewport: Viewport) -> Primitive {
+fn as_sprite(
+    particle: &ParticleView,
+    sprite: &Sprite,
+    viewport: Viewport,
+    mut put: impl FnMut(Primitive),
+) {
     let pose = Pose::new(particle.position, particle.angle);
     let mut basis = Space::World(viewport).basis(pose.into());
     basis.scale *= 2.0 * particle.radius / sprite.size.max_element();
-    let mut only = Primitive::Nothing;
     let age = Duration::from_secs_f32(particle.age);
-    figures::sprite(sprite, &basis, age, &mut |image, _| only = image);
-    only
+    figures::sprite(sprite, &basis, age, &mut |image, _| put(image));
 }

@@ -60,10 +60,10 @@ impl<'a> Pass<'a> {
 
     #[inline]
     pub(super) fn emit(&mut self, info: &BodyInfo, placement: Placement, sink: &mut impl Sink) {
-        let age = || self.time.saturating_sub(info.look_since);
+        let age = || info.animation.age(self.time);
         let wait = looks::emit(info, placement, (&self.space, &self.anchor), age, sink);
-        if wait.is_some() {
-            self.next_change = figures::sooner(self.next_change, wait);
+        if let Some(wait) = wait {
+            self.next_change = figures::sooner(self.next_change, info.animation.wait_for(wait));
         }
     }
 

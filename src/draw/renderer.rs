@@ -10,7 +10,7 @@ use super::pane::{Display, Pane};
 use super::scenery::{Layers, Scenery, Step};
 use super::shadows::Casters;
 use crate::error::{Error, Result};
-use crate::graphics::{Color, Image};
+use crate::graphics::{Color, Image, replacement};
 use crate::id::BodyId;
 use crate::input::Input;
 use crate::math::{Vec2, check};
@@ -56,6 +56,8 @@ pub struct Renderer {
     /// What drawing code sees without a window: the game's actions, none of them held.
     no_input: Input,
     scale_factor: f32,
+    /// How many saved pictures the sceneries have taken in.
+    replacements: u32,
 }
 
 impl Renderer {
@@ -72,6 +74,7 @@ impl Renderer {
             is_physics_busy: false,
             no_input: Input::default(),
             scale_factor: 1.0,
+            replacements: 0,
         }
     }
 
@@ -162,7 +165,9 @@ impl Renderer {
             *pane == Pane::new(pane.view, &interpolation, display)
                 && scenery.is_current(interpolation, pane, self.options(sample, pane))
         };
-        display == self.display && panes.iter().zip(&self.sceneries).all(is_current)
+        display == self.display
+            && self.replacements == replacement::count()
+            && panes.iter().zip(&self.sceneries).all(is_current)
     }
 
     pub(super) fn begin_frame<'a, G: Game>(
@@ -172,6 +177,11 @@ impl Renderer {
         display: Display,
     ) -> Frame<'a, G> {
         self.display = display;
+        let replacements = replacement::count();
+        if std::mem::replace(&mut self.replacements, replacements) != replacements {
+            self.sceneries.clear();
+            self.rasteriser.forget();
+        }
         Frame::begin(sample, &mut self.overlay, input, display)
     }
 

@@ -4,6 +4,7 @@
 //! apart that way at a fractional zoom, so scenery has its edges snapped instead.
 
 use super::basis::{Basis, Space};
+use crate::graphics::Sprite;
 use crate::math::{Vec2, vec2};
 
 /// An edge rounds up from this far past a pixel's start. Edges often lie at exactly a half, where
@@ -46,6 +47,19 @@ pub(super) fn edges(mut basis: Basis, size: Vec2) -> (Basis, Vec2) {
     };
     basis.origin = min.midpoint(max);
     (basis, turned(max - min) / basis.scale)
+}
+
+/// Does so to the frame of a sprite, wherever its pivot is.
+pub(super) fn sprite_edges(mut basis: Basis, sprite: &mut Sprite) -> Basis {
+    let (axis, scale) = (basis.x, basis.scale);
+    let to_center = |sprite: &Sprite| {
+        let center = sprite.frame_area(&sprite.cels[0]).center();
+        axis.rotate(center * sprite.flips() * scale)
+    };
+    basis.origin += to_center(sprite);
+    (basis, sprite.size) = edges(basis, sprite.size);
+    basis.origin -= to_center(sprite);
+    basis
 }
 
 /// Whether a size is a whole number of pixels each way.

@@ -84,6 +84,14 @@ impl Color {
         let scale = |channel: u8| ((u32::from(channel) * u32::from(self.a) + 127) / 255) as u8;
         u32::from_be_bytes([self.a, scale(self.r), scale(self.g), scale(self.b)])
     }
+
+    /// The colour whose [`premultiplied`](Self::premultiplied) form is `pixel`.
+    pub(crate) fn from_premultiplied(pixel: u32) -> Self {
+        let [a, r, g, b] = pixel.to_be_bytes();
+        let alpha = u32::from(a.max(1));
+        let straight = |channel: u8| ((u32::from(channel) * 255 + alpha / 2) / alpha) as u8;
+        Self::rgba(straight(r), straight(g), straight(b), a)
+    }
 }
 
 impl FromStr for Color {

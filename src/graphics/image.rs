@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::replacement::Replacement;
 use super::{Color, resample};
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check};
@@ -26,6 +27,8 @@ struct Pixels {
     /// Smaller copies of its regions, by how often each side is halved. Made when first drawn.
     halved: Mutex<FxHashMap<(Region, [u8; 2]), Image>>,
     wrapped: OnceLock<Image>,
+    /// Only an image whose file is watched has this.
+    replacement: OnceLock<Replacement<Image>>,
     /// The memory of an original and of all the copies made from it, which share this counter.
     total_bytes: Arc<AtomicUsize>,
 }
@@ -37,6 +40,13 @@ pub(crate) struct Region {
     pub y: u16,
     pub width: u16,
     pub height: u16,
+}
+
+impl Region {
+    #[inline]
+    pub(crate) fn size(self) -> Vec2 {
+        Vec2::new(self.width.into(), self.height.into())
+    }
 }
 
 impl Image {
@@ -75,6 +85,25 @@ impl Image {
     /// Its height in pixels.
     pub fn height(&self) -> u32 {
         self.0.height
+    }
+
+    /// The colour at `(x, y)` from the top left, as [`from_fn`](Self::from_fn) takes it, or `None`
+    /// outside the image. The more translucent a pixel is, the more its colour is rounded.
+    pub fn pixel(&self, x: u32, y: u32) -> Option<Color> {
+        let is_inside = x < self.width() && y < self.height();
+        is_inside.then(|| Color::from_premultiplied(self.pixels()[(y * self.width() + x) as usize]))
+    }
+
+    /// A copy of a rectangle of it, in pixels from its top left.
+    ///
+    /// # Errors
+    /// The rectangle is empty, or not inside the image.
+    pub fn crop(&self, x: u32, y: u32, width: u32, height: u32) -> Result<Self> {
+        self.region(x, y, width, height)?;
+        let rows = self.pixels().chunks(self.width() as usize).skip(y as usize);
+        let rows = rows.map(|row| &row[x as usize..(x + width) as usize]);
+        let pixels = rows.take(height as usize).collect::<Vec<_>>().concat();
+        Ok(Self::from_premultiplied(width, height, pixels))
     }
 
     /// Its pixels row by row from the top, each `0xAARRGGBB` with premultiplied alpha.
@@ -125,6 +154,7 @@ impl Image {
             padded: pixels,
             halved: Mutex::default(),
             wrapped: OnceLock::new(),
+            replacement: OnceLock::new(),
             total_bytes,
         }))
     }
@@ -180,6 +210,16 @@ impl Image {
         let pixels = resample::shrink(pixel, old_size, [width, height]);
         let copy = self.new_copy(width, height, pixels);
         copies().entry((region, counts)).or_insert(copy).clone()
+    }
+
+    /// Where to put the picture that is drawn in its place.
+    pub(crate) fn replaceable(&self) -> Replacement<Self> {
+        self.0.replacement.get_or_init(Replacement::new).clone()
+    }
+
+    /// What its file holds now, if that was saved while the game ran.
+    pub(crate) fn replacement(&self) -> Option<Self> {
+        self.0.replacement.get()?.get()
     }
 
     pub(crate) fn is_opaque(&self) -> bool {

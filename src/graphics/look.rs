@@ -132,10 +132,27 @@ impl Look {
         Arc::ptr_eq(&self.parts, &other.parts) && self.z == other.z
     }
 
+    pub(crate) fn sprites(&self) -> impl Iterator<Item = &Sprite> {
+        self.parts.iter().filter_map(|part| match &part.figure {
+            Figure::Sprite(sprite) => Some(sprite),
+            _ => None,
+        })
+    }
+
     pub(crate) fn is_animated(&self) -> bool {
-        self.parts
-            .iter()
-            .any(|part| matches!(&part.figure, Figure::Sprite(sprite) if sprite.is_animated()))
+        self.sprites().any(|it| it.animation().is_some())
+    }
+
+    /// Whether its age runs on when it takes the place of `earlier`: it has the same animations,
+    /// however they are flipped, tinted or placed, or else the very same parts.
+    pub(crate) fn continues(&self, earlier: &Self) -> bool {
+        let [mut own, other] =
+            [self, earlier].map(|it| it.sprites().filter_map(Sprite::animation).peekable());
+        if own.peek().is_some() {
+            own.eq(other)
+        } else {
+            self.parts == earlier.parts
+        }
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -152,10 +169,7 @@ impl Look {
                     shape.validate()?;
                     check::positive("stroke width", stroke.width)?;
                 }
-                Figure::Sprite(sprite) => {
-                    check::positive("sprite width", sprite.size.x)?;
-                    check::positive("sprite height", sprite.size.y)?;
-                }
+                Figure::Sprite(sprite) => sprite.validate()?,
             }
         }
         Ok(())
@@ -172,7 +186,7 @@ impl Look {
                 Figure::Outline(shape, stroke) => {
                     shape.distance_to_edge(local) <= chain_radius.max(stroke.width / 2.0)
                 }
-                Figure::Sprite(sprite) => local.abs().cmple(sprite.size / 2.0).all(),
+                Figure::Sprite(sprite) => sprite.covers(local),
             }
         })
     }
@@ -201,7 +215,7 @@ impl Part {
         let own = match &self.figure {
             Figure::Shape(shape, _) | Figure::Fill(shape, _) => shape.reach(),
             Figure::Outline(shape, stroke) => shape.reach() + stroke.reach(),
-            Figure::Sprite(sprite) => sprite.size.length() / 2.0,
+            Figure::Sprite(sprite) => sprite.reach(),
         };
         own + self.offset.position.length()
     }

@@ -1,6 +1,8 @@
 //! What can be drawn, as plain data: colours, fills, strokes, images, sprites, looks, particles
 //! and the layers of a map.
 
+pub(crate) mod animation;
+mod cel;
 mod color;
 pub(crate) mod decal;
 mod decoded;
@@ -11,11 +13,15 @@ mod image;
 mod look;
 pub(crate) mod map_layer;
 mod mosaic;
+pub(crate) mod nine_slice;
 mod particles;
+pub(crate) mod replacement;
 mod resample;
+mod sheet;
 mod sprite;
 mod stroke;
 
+pub(crate) use cel::Cel;
 pub use color::Color;
 pub(crate) use decoded::DecodedImages;
 pub(crate) use emission::Emission;
@@ -28,7 +34,7 @@ pub(crate) use look::CHAIN_RADIUS;
 pub use look::{Figure, Look, Part};
 pub(crate) use mosaic::Mosaic;
 pub use particles::Particles;
-pub(crate) use sprite::Cel;
-pub use sprite::{Sampling, Sheet, Sprite, SpriteView};
+pub use sheet::Sheet;
+pub use sprite::{Sampling, Sprite, SpriteView};
 pub(crate) use stroke::MITER_LIMIT;
 pub use stroke::{LineCap, LineJoin, Stroke};

@@ -159,8 +159,7 @@ impl Particles {
 
     pub(super) fn validate(&self) -> Result<()> {
         if let Some(sprite) = &self.sprite {
-            check::positive("sprite width", sprite.size.x)?;
-            check::positive("sprite height", sprite.size.y)?;
+            sprite.validate()?;
         }
         if let Some(spin) = &self.spin {
             check::bounded("the particles' least spin", spin.start)?;

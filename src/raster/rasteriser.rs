@@ -85,6 +85,11 @@ impl Rasteriser {
         }
     }
 
+    /// Has the next [`Self::update`] take every layer as new.
+    pub(crate) fn forget(&mut self) {
+        self.placings.clear();
+    }
+
     /// Takes in the changes of the layers, bottom layer first. Says whether the picture may differ
     /// from the last one drawn: changes add up until [`Self::draw`].
     pub(crate) fn update(

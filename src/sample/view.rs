@@ -83,7 +83,8 @@ pub struct BodyView<'a> {
     pub tag: u64,
     /// How it is drawn.
     pub look: &'a Look,
-    /// For how much simulated time it has had that look, by which its sprites are animated.
+    /// For how long the look's animations have run, at the body's
+    /// [speed of animation](crate::BodyMut::set_animation_speed).
     pub look_age: Duration,
     /// Sort by this to draw in the engine's order, least first.
     pub draw_order: (i32, u64),
@@ -318,7 +319,7 @@ fn view(interpolation: Interpolation<'_>, time: Duration, slot: usize) -> Option
         asleep: !interpolation.after.awake().contains(slot),
         tag: info.tag,
         look: &info.look,
-        look_age: time.saturating_sub(info.look_since),
+        look_age: info.animation.age(time),
         draw_order: interpolation.draw_order(slot, info),
     })
 }

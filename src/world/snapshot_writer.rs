@@ -48,22 +48,22 @@ impl SnapshotWriter {
     }
 
     pub(super) fn add(&mut self, slot: usize, info: BodyInfo, body: &rp::RigidBody) {
-        self.animated += usize::from(info.look.is_animated());
+        self.animated += usize::from(info.is_animated());
         self.snapshot.set_info(slot, Some(info));
         let cuts = self.snapshot.motions()[slot].cuts.wrapping_add(1);
         (self.snapshot).set_motion(slot, motion_of(body, 0, cuts), !is_asleep(body));
     }
 
     pub(super) fn remove(&mut self, slot: usize) {
-        self.animated -= usize::from(self.info(slot).look.is_animated());
+        self.animated -= usize::from(self.info(slot).is_animated());
         self.snapshot.set_info(slot, None);
     }
 
     pub(super) fn change_info(&mut self, slot: usize, change: impl FnOnce(&mut BodyInfo)) {
         let mut info = self.info(slot).clone();
-        self.animated -= usize::from(info.look.is_animated());
+        self.animated -= usize::from(info.is_animated());
         change(&mut info);
-        self.animated += usize::from(info.look.is_animated());
+        self.animated += usize::from(info.is_animated());
         self.snapshot.set_info(slot, Some(info));
     }
 

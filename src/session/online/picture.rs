@@ -171,7 +171,7 @@ fn is_same_body(a: &Snapshot, b: &Snapshot, slot: usize) -> bool {
 }
 
 fn looks_alike(a: &BodyInfo, b: &BodyInfo) -> bool {
-    (a.tag, a.is_fixed, a.look_since) == (b.tag, b.is_fixed, b.look_since)
+    (a.tag, a.is_fixed, a.animation) == (b.tag, b.is_fixed, b.animation)
         && a.look.is_same(&b.look)
         && Arc::ptr_eq(&a.colliders, &b.colliders)
 }

@@ -7,6 +7,7 @@ use rapier2d::prelude as rp;
 use super::registry::{BodyRecord, Needs};
 use crate::error::Result;
 use crate::graphics::Color;
+use crate::graphics::animation::AnimationClock;
 use crate::id::BodyId;
 use crate::model::{Body, BodyType};
 use crate::snapshot::BodyInfo;
@@ -62,7 +63,7 @@ impl World {
             tag: body.tag,
             is_fixed: self.rapier.bodies[handle].is_fixed(),
             look: look.unwrap_or_else(|| build::plain_look(&body.colliders, color)),
-            look_since: self.time(),
+            animation: AnimationClock::new(self.time()),
             colliders: Arc::from(body.colliders),
         };
         self.writer.add(slot, info, &self.rapier.bodies[handle]);

@@ -1,5 +1,6 @@
 //! Bodies: their records, their coming and going, and how they are read and changed.
 
+mod animation;
 pub(super) mod edit;
 mod explosion;
 pub(super) mod fall;

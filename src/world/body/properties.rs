@@ -14,8 +14,8 @@ use crate::world::collider::build::{self, plain_look};
 use crate::world::rapier::slot_of;
 
 impl BodyMut<'_> {
-    /// Changes how it is drawn. Setting the look that it has, at any `z`, does not restart an
-    /// animation, so a game can choose one on every tick.
+    /// Changes how it is drawn. Another animation starts from its beginning. The same one runs on,
+    /// however it is flipped, tinted or placed, so a game can choose its look on every tick.
     pub fn set_look(&mut self, look: Look) -> &mut Self {
         let slot = slot_of(self.handle);
         if self.world.writer.info(slot).look == look || self.accepts(look.validate()) {
@@ -222,8 +222,8 @@ impl BodyMut<'_> {
         let (slot, now) = (slot_of(self.handle), self.world.time());
         if self.world.writer.info(slot).look != look {
             self.world.writer.change_info(slot, |info| {
-                if info.look.parts() != look.parts() {
-                    info.look_since = now;
+                if !look.continues(&info.look) {
+                    info.animation.restart(now);
                 }
                 info.look = look;
             });

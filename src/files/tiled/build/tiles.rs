@@ -107,14 +107,13 @@ impl Tiles {
             let (image, [x, y, width, height]) =
                 (self.images.decode(cut.image, budget)?, cut.region);
             let region = image.region(x, y, width, height);
-            cels.push(Cel {
-                region: region.map_err(|cause| format!("{}: {cause}", tile.label))?,
-                image,
-                duration: cut.duration,
-            });
+            let region = region.map_err(|cause| format!("{}: {cause}", tile.label))?;
+            cels.push(Cel::new(image, region, cut.duration));
         }
         let mut sprite = Sprite::from_cels(cels.into());
-        sprite.looping = last.is_none() || !sprite.is_animated();
+        if last.is_some() && sprite.is_animated() {
+            sprite = sprite.once();
+        }
         Ok(tile.sprite.get_or_init(|| sprite).clone())
     }
 
