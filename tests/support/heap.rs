@@ -7,6 +7,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::backtrace::Backtrace;
 use std::cell::{Cell, RefCell};
+use std::time::Duration;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Usage {
@@ -28,6 +29,9 @@ thread_local! {
 }
 
 pub fn measure<T>(work: impl FnOnce() -> T) -> (T, Usage) {
+    // A thread's first wait for a lock can grow parking_lot's table of threads, so have that now.
+    let lock = parking_lot::Mutex::new(());
+    parking_lot::Condvar::new().wait_for(&mut lock.lock(), Duration::ZERO);
     USAGE.set(NONE);
     let result = work();
     (result, USAGE.get())
