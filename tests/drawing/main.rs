@@ -1,5 +1,6 @@
 //! The picture: where things land, strokes, fills, text, particles, the camera, views and lights.
 
+mod animations;
 mod camera;
 mod effects;
 mod fills;
@@ -9,6 +10,7 @@ mod order;
 mod particles;
 mod placement;
 mod scenery;
+mod sprites;
 mod strokes;
 mod support;
 mod text;
