@@ -39,7 +39,7 @@
 //! | Rules | [`Game`], [`Tick`] | [`FnGame`], [`Control`], [`Settings`], [`Error`], [`Result`] |
 //! | Input | [`Input`], [`Bindings`] | [`Key`], [`Button`], [`PadButton`], [`PadAxis`], [`Player`], [`Action`], [`Binding`], [`InputEvent`], [`Rumble`], `Gamepads` (feature `gamepad`) |
 //! | Commands and saves | [`Command`], [`Store`] | [`Value`], [`Remote`] |
-//! | Looks | [`Look`], [`Color`], [`Image`] | [`Sprite`], [`Sheet`], [`Sampling`], [`Fill`], [`Stroke`], [`LineCap`], [`LineJoin`], [`Particles`] |
+//! | Looks | [`Look`], [`Color`], [`Image`] | [`Sprite`], [`Atlas`], [`Sheet`], [`Sampling`], [`Fill`], [`Stroke`], [`LineCap`], [`LineJoin`], [`Particles`] |
 //! | Drawing | [`Frame`], [`Canvas`], [`Camera`] | [`TextStyle`], [`Font`], [`Align`], [`Viewport`] |
 //! | Menus | [`Ui`], [`Menu`] | [`Panel`], [`Anchor`], [`Style`] |
 //! | Sound | [`Sound`], [`Voice`] | [`VoiceId`], [`Bus`] |
@@ -114,7 +114,9 @@ pub use draw::{
     Align, Canvas, Font, Frame, Light, RenderTarget, Renderer, Surface, TextStyle, View,
 };
 pub use error::{Error, Result};
-pub use files::{Difference, Gif, Map, MapObject, MapOptions, Recorder, Recording, Store, asset};
+pub use files::{
+    Atlas, Difference, Gif, Map, MapObject, MapOptions, Recorder, Recording, Store, asset,
+};
 #[cfg(feature = "gamepad")]
 pub use gamepad::Gamepads;
 pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
@@ -154,7 +156,7 @@ pub mod prelude {
     #[cfg(feature = "app")]
     pub use crate::App;
     pub use crate::{
-        Align, Body, BodyId, BodyType, Button, Camera, Character, Collider, Color, Contact,
+        Align, Atlas, Body, BodyId, BodyType, Button, Camera, Character, Collider, Color, Contact,
         Control, Filter, Frame, Game, Image, InputEvent, Joint, JointId, Key, Layers, Look, Map,
         Pose, Recorder, Recording, Rect, RunOptions, Runner, Sampling, Shape, Sheet, Simulation,
         Sprite, TextStyle, Tick, Vec2, World, vec2,

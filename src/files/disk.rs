@@ -16,12 +16,8 @@ pub(crate) const MEGABYTE: u64 = 1 << 20;
 /// Reads an ordinary file of at most `limit` bytes.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let (file, length) = open(path)?;
-    let too_large = || {
-        let megabytes = limit / MEGABYTE;
-        Error::file(path, format!("is larger than the limit of {megabytes} MB"))
-    };
     if length > limit {
-        return Err(too_large());
+        return Err(too_large(path, limit));
     }
     let mut bytes = Vec::with_capacity(length as usize);
     // The file may grow, or its stated length may be wrong.
@@ -29,9 +25,14 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
         .read_to_end(&mut bytes)
         .map_err(|cause| unreadable(path, &cause))?;
     if bytes.len() as u64 > limit {
-        return Err(too_large());
+        return Err(too_large(path, limit));
     }
     Ok(bytes)
+}
+
+pub(crate) fn too_large(path: &Path, limit: u64) -> Error {
+    let megabytes = limit / MEGABYTE;
+    Error::file(path, format!("is larger than the limit of {megabytes} MB"))
 }
 
 /// Opens an ordinary file, and gives its length.

@@ -1,5 +1,5 @@
-//! Image files: PNG, JPEG, GIF and BMP in, and PNG out. An image's size is checked before its pixels
-//! are allocated.
+//! Image files: PNG, JPEG, GIF, BMP and Aseprite's in, and PNG out. An image's size is checked before
+//! its pixels are allocated.
 
 use std::io::{self, Cursor};
 use std::path::Path;
@@ -11,24 +11,25 @@ use image::{
     Limits,
 };
 
+use super::aseprite::{self, Composer, Document};
 use super::disk::{self, MEGABYTE};
-use super::foreign;
+use super::{assets, foreign};
 use crate::error::{Error, Result};
 use crate::graphics::{Color, Image};
 
 pub(crate) const MAX_FILE_BYTES: u64 = 128 * MEGABYTE;
 
 impl Image {
-    /// Reads a PNG, JPEG, GIF or BMP file, whatever its name. A GIF gives its first frame, and a
-    /// photo is turned upright as its EXIF data says.
+    /// Reads a PNG, JPEG, GIF, BMP or Aseprite file, whatever its name. An animation gives its first
+    /// frame, and a photo is turned upright as its EXIF data says.
     ///
     /// # Errors
     /// The file cannot be read, is damaged or in another format, or is above 128 MB, 16,384 pixels
     /// a side or 2²⁶ pixels in all.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let bytes = disk::read(path, MAX_FILE_BYTES)?;
-        decode_upright(&bytes).map_err(|error| Error::file(path, error))
+        let image = read(path.as_ref(), decode_upright)?;
+        follow_saves(&image, path.as_ref(), decode_upright);
+        Ok(image)
     }
 
     /// Decodes a file in memory, such as one from `include_bytes!`: a PNG, or any other format that
@@ -62,10 +63,31 @@ impl Image {
     }
 }
 
+fn read(path: &Path, decode: impl Fn(&[u8]) -> Result<Image>) -> Result<Image> {
+    decode(&disk::read(path, MAX_FILE_BYTES)?).map_err(|error| Error::file(path, error))
+}
+
+/// While a game is being developed, `image` is drawn as its file was last saved.
+pub(crate) fn follow_saves(
+    image: &Image,
+    path: &Path,
+    decode: impl Fn(&[u8]) -> Result<Image> + Send + Sync + 'static,
+) {
+    if assets::is_watched(path) {
+        let saved = path.to_owned();
+        assets::on_save(&[path], image.replaceable(), move |replacement| {
+            read(&saved, &decode).map(|newer| replacement.set(newer))
+        });
+    }
+}
+
 /// The width and height that [`decode`] would give, within the limits, without decoding any pixel.
 pub(crate) fn size(bytes: &[u8]) -> Result<(u32, u32)> {
     let (width, height) = match png_size(bytes) {
         Some(size) => size,
+        None if aseprite::is_aseprite(bytes) => {
+            Document::read(bytes).map_err(in_aseprite)?.size.into()
+        }
         None => decoder(bytes, 0)?.dimensions(),
     };
     Image::check_size(width, height)?;
@@ -115,6 +137,11 @@ pub(crate) fn decode_upright(bytes: &[u8]) -> Result<Image> {
 }
 
 fn decode_stored(bytes: &[u8], key: Option<Color>) -> Result<(Image, Orientation)> {
+    if aseprite::is_aseprite(bytes) {
+        let document = Document::read(bytes).map_err(in_aseprite)?;
+        let first = Composer::new(&document, 1).and_then(|mut frames| frames.next_frame());
+        return Ok((first.map_err(in_aseprite)?, Orientation::NoTransforms));
+    }
     let (width, height) = size(bytes)?;
     let mut decoder = decoder(bytes, u64::from(width) * u64::from(height))?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
@@ -142,6 +169,10 @@ fn decode_stored(bytes: &[u8], key: Option<Color>) -> Result<(Image, Orientation
     let pixels = samples.chunks_exact(channels.into()).map(pixel).collect();
     let image = Image::from_premultiplied(width, height, pixels);
     Ok((image, orientation))
+}
+
+fn in_aseprite(problem: String) -> Error {
+    Error::invalid("in the Aseprite file,", problem)
 }
 
 /// The decoder's own buffers are bounded in proportion to the file and to its `pixels`.
@@ -188,10 +219,8 @@ fn encode(image: &Image) -> ImageResult<Vec<u8>> {
     let channels = color_type.channel_count().into();
     let mut samples = Vec::with_capacity(image.pixels().len() * channels);
     for pixel in image.pixels() {
-        let [a, r, g, b] = pixel.to_be_bytes();
-        let alpha = u32::from(a.max(1));
-        let straight = |channel: u8| ((u32::from(channel) * 255 + alpha / 2) / alpha) as u8;
-        samples.extend_from_slice(&[straight(r), straight(g), straight(b), a][..channels]);
+        let Color { r, g, b, a } = Color::from_premultiplied(*pixel);
+        samples.extend_from_slice(&[r, g, b, a][..channels]);
     }
 
     let mut bytes = Vec::new();

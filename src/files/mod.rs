@@ -3,7 +3,9 @@
 //! A file is never trusted. Its size is checked before anything is allocated for it, and a refusal
 //! names the file, the place and the cause.
 
+mod aseprite;
 pub(crate) mod assets;
+mod atlas;
 mod crowding;
 pub(crate) mod disk;
 #[cfg(not(web))]
@@ -30,6 +32,7 @@ mod wav;
 pub use self::gif::Gif;
 pub use self::tiled::{Map, MapObject, MapOptions};
 pub use assets::asset;
+pub use atlas::Atlas;
 pub use recording::{Difference, Recorder, Recording};
 pub(crate) use recording::{RecordingWriter, Replay};
 pub use store::Store;

@@ -10,6 +10,12 @@ pub(crate) fn same_word(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
 
+/// Whether one letter of `word` is missing, extra, wrong or swapped. A short word is near too many.
+pub(crate) fn is_slip(written: &str, word: &str) -> bool {
+    let could_be = word.len() >= 4 && written.len().abs_diff(word.len()) <= 1;
+    could_be && strsim::osa_distance(written, word) == 1
+}
+
 /// The one of `known` that `written` is most like, unless all are far from it.
 pub(crate) fn nearest<'k>(written: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
     // Comparing costs the product of the lengths.

@@ -33,6 +33,18 @@ pub(crate) struct Progress {
 }
 
 impl Order {
+    /// No `passes` means that it loops.
+    pub(crate) fn new(is_reversed: bool, is_ping_pong: bool, passes: u16) -> Self {
+        Self {
+            is_reversed,
+            is_ping_pong,
+            repeat: match passes {
+                0 => Repeat::Forever,
+                _ => Repeat::Passes(passes),
+            },
+        }
+    }
+
     /// `cels` is not empty.
     pub(crate) fn progress(self, cels: &[Cel], age: Duration) -> Progress {
         let (count, steps) = (cels.len(), self.steps(cels.len()));

@@ -1,6 +1,7 @@
 //! One picture of a sprite.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::replacement::{self, Replacement};
@@ -20,9 +21,12 @@ pub(crate) struct Cel {
     pub offset: Vec2,
     /// The point of the frame that lies on the sprite's pose, as shares of the frame's size.
     pub pivot: Vec2,
-    /// Only the cels of an atlas that is watched have this, since saving an atlas can move them.
-    pub replacement: Option<Replacement<Cel>>,
+    /// Only the cels of an atlas that is watched have this, with their index in it.
+    pub replacement: Option<(Arc<SavedCels>, usize)>,
 }
+
+/// An atlas's cels as they were last saved. They are replaced one by one, since a packer moves them.
+pub(crate) type SavedCels = Replacement<Arc<[Option<Cel>]>>;
 
 impl Cel {
     /// A frame that `region` fills, with its pivot in the middle.
@@ -84,8 +88,8 @@ impl Cel {
 
     #[cold]
     fn replaced(&self) -> Option<Self> {
-        if let Some(replacement) = &self.replacement {
-            return replacement.get();
+        if let Some((cels, index)) = &self.replacement {
+            return cels.get()?[*index].clone();
         }
         let image = self.image.replacement()?;
         if self.region == self.image.whole() {

@@ -28,7 +28,7 @@ struct Pixels {
     halved: Mutex<FxHashMap<(Region, [u8; 2]), Image>>,
     wrapped: OnceLock<Image>,
     /// Only an image whose file is watched has this.
-    replacement: OnceLock<Replacement<Image>>,
+    replacement: OnceLock<Arc<Replacement<Image>>>,
     /// The memory of an original and of all the copies made from it, which share this counter.
     total_bytes: Arc<AtomicUsize>,
 }
@@ -213,8 +213,8 @@ impl Image {
     }
 
     /// Where to put the picture that is drawn in its place.
-    pub(crate) fn replaceable(&self) -> Replacement<Self> {
-        self.0.replacement.get_or_init(Replacement::new).clone()
+    pub(crate) fn replaceable(&self) -> &Arc<Replacement<Self>> {
+        (self.0.replacement).get_or_init(|| Arc::new(Replacement::new()))
     }
 
     /// What its file holds now, if that was saved while the game ran.

@@ -17,6 +17,14 @@ pub(crate) struct Border {
 pub(crate) type Piece = (Region, Rect);
 
 impl Border {
+    /// What a picture of `size` has around `center`.
+    pub(crate) fn around(center: Rect, size: Vec2) -> Self {
+        Self {
+            top_left: center.min.max(Vec2::ZERO),
+            bottom_right: (size - center.max).max(Vec2::ZERO),
+        }
+    }
+
     /// The pieces that fill `area` with `cel`, where a pixel of the border is `pixel_size` wide.
     pub(crate) fn pieces(self, cel: &Cel, area: Rect, pixel_size: f32) -> ArrayVec<Piece, 9> {
         let first = self.top_left.min(cel.frame);

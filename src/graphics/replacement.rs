@@ -1,7 +1,6 @@
 //! A picture that was saved while the game ran. Only drawing looks at it, so no tick can tell.
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use parking_lot::Mutex;
@@ -14,13 +13,12 @@ pub(crate) fn count() -> u32 {
     COUNT.load(Ordering::Acquire)
 }
 
-/// A place for the newest version of something. Clones share it.
-#[derive(Clone)]
-pub(crate) struct Replacement<T>(Arc<Mutex<Option<T>>>);
+/// A place for the newest version of something.
+pub(crate) struct Replacement<T>(Mutex<Option<T>>);
 
 impl<T: Clone> Replacement<T> {
     pub(crate) fn new() -> Self {
-        Self(Arc::default())
+        Self(Mutex::new(None))
     }
 
     pub(crate) fn get(&self) -> Option<T> {
@@ -30,11 +28,6 @@ impl<T: Clone> Replacement<T> {
     pub(crate) fn set(&self, newest: T) {
         *self.0.lock() = Some(newest);
         COUNT.fetch_add(1, Ordering::Release);
-    }
-
-    /// Whether anything but this handle is left to show it.
-    pub(crate) fn is_in_use(&self) -> bool {
-        Arc::strong_count(&self.0) > 1
     }
 }
 

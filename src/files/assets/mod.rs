@@ -24,8 +24,6 @@ pub use path::asset;
 pub(super) use path::warn_of_letter_case;
 pub(super) use path::why_missing;
 #[cfg(all(feature = "app", feature = "watch", not(web)))]
-#[cfg_attr(not(feature = "sound"), allow(unused_imports))]
 pub(crate) use reload::{is_watched, on_save, watch};
 #[cfg(not(all(feature = "app", feature = "watch", not(web))))]
-#[cfg_attr(not(feature = "sound"), allow(unused_imports))]
 pub(crate) use unwatched::{is_watched, on_save};

@@ -38,7 +38,6 @@ struct Entry {
 }
 
 /// Whether [`on_save`] would follow this file.
-#[cfg_attr(not(feature = "sound"), allow(dead_code))]
 pub(crate) fn is_watched(path: &Path) -> bool {
     is_in_crate(path)
 }
@@ -48,7 +47,6 @@ pub(crate) fn is_watched(path: &Path) -> bool {
 /// game's crate.
 ///
 /// It ends when `target` is dropped, so `reload` must not hold a clone of that.
-#[cfg_attr(not(feature = "sound"), allow(dead_code))]
 pub(crate) fn on_save<T: Send + Sync + 'static>(
     paths: &[&Path],
     target: &Arc<T>,

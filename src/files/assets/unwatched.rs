@@ -1,5 +1,4 @@
 //! What stands in for reloading in a build that cannot watch its assets.
-#![cfg_attr(not(feature = "sound"), allow(dead_code))]
 
 use std::path::Path;
 use std::sync::Arc;

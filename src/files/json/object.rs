@@ -2,9 +2,9 @@
 
 use super::field::Field;
 use super::node::{Fault, Node, Outcome};
-use crate::files::spelling::{advise, same_word};
+use crate::files::spelling::{advise, is_slip, same_word};
 
-/// An object in which every key is known, and none is repeated.
+/// The known keys of an object, none of which is repeated.
 pub(crate) struct Object<'a> {
     node: Node<'a>,
     fields: Vec<Field<'a>>,
@@ -13,6 +13,24 @@ pub(crate) struct Object<'a> {
 impl<'a> Field<'a> {
     /// An object that may have the keys in any of these groups.
     pub(crate) fn object(self, keys: &[&[&'static str]]) -> Outcome<'a, Object<'a>> {
+        self.object_ignoring(keys, |_| false)
+    }
+
+    /// An object that another program wrote, which may have keys besides these. Only one that is a
+    /// slip of the finger away from a missing key is refused.
+    pub(crate) fn open_object(self, keys: &[&'static str]) -> Outcome<'a, Object<'a>> {
+        self.object_ignoring(&[keys], |written| {
+            let is_meant =
+                |key: &&'static str| is_slip(written, key) && self.node.peek(key).is_none();
+            !keys.iter().any(is_meant)
+        })
+    }
+
+    fn object_ignoring(
+        self,
+        keys: &[&[&'static str]],
+        is_ignored: impl Fn(&str) -> bool,
+    ) -> Outcome<'a, Object<'a>> {
         if !self.node.0.starts_with('{') {
             return Err(self.must_be("an object in { }"));
         }
@@ -22,6 +40,9 @@ impl<'a> Field<'a> {
         node.each_entry(|key, value| {
             let written = key.text().unwrap_or_default();
             let Some(name) = known.clone().find(|name| same_word(name, &written)) else {
+                if is_ignored(&written) {
+                    return Ok(());
+                }
                 let advice = advise(&written, known.clone());
                 return Err(key.fault(format!("unknown key {}; {advice}", key.excerpt())));
             };
