@@ -1,6 +1,7 @@
-//! What is read and written: scenes, maps, recordings, images and animations.
+//! What is read and written: scenes, maps, recordings, atlases, images and animations.
 
 mod assets;
+mod atlases;
 mod gif;
 mod images;
 mod levels;
