@@ -180,6 +180,8 @@ mod manual {
     struct Assets;
     #[doc = include_str!("../docs/drawing.md")]
     struct Drawing;
+    #[doc = include_str!("../docs/sprites.md")]
+    struct Sprites;
     #[doc = include_str!("../docs/views.md")]
     struct Views;
     #[doc = include_str!("../docs/camera.md")]
