@@ -252,7 +252,7 @@ impl Canvas<'_> {
                 let crisp = match space {
                     Space::World(viewport) => viewport.pixel_snap,
                     // Text that grows or shrinks would jump from pixel to pixel.
-                    Space::Screen { .. } => self.transform.scale == 1.0,
+                    Space::Screen { .. } => self.transform.scale.fract() == 0.0,
                 };
                 glyphs.push(text, style, basis, crisp, list);
             });
