@@ -20,7 +20,7 @@ pub fn rows() -> tickframe::Result<Vec<Row>> {
     let mut letter = |_| char::from(b'a' + rng.below(26) as u8);
     let line = |_| String::from_iter((0..COLUMNS).map(&mut letter)) + "\n";
     let text: String = (0..LINES).map(line).collect();
-    let style = TextStyle::new(LINE_HEIGHT, Color::BLACK);
+    let style = TextStyle::new(LINE_HEIGHT, Color::BLACK).font(&tickframe::Font::monospace());
 
     let mut simulation = Simulation::new(World::new(), ());
     let mut renderer = drawing::one_thread().instruction_set(drawing::instruction_set())?;

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use std::time::Duration;
 
 use crate::control::Settings;
-use crate::draw::{Canvas, Frame, TextStyle};
+use crate::draw::{Canvas, Font, Frame, TextStyle};
 use crate::graphics::Color;
 use crate::math::{Shape, Vec2, vec2};
 use crate::sample::Stats;
@@ -155,7 +155,7 @@ impl Hud {
     }
 
     fn paint(&self, screen: Canvas<'_>, overloaded: bool) {
-        let style = |color: Color| TextStyle::new(LINE_HEIGHT, color);
+        let style = |color: Color| TextStyle::new(LINE_HEIGHT, color).font(&Font::monospace());
         let (figures, note) = (style(Color::WHITE), style(NOTE));
         let (figures_size, note_size) = (figures.measure(&self.text), note.measure(&self.note));
         let width = figures_size

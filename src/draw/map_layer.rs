@@ -7,7 +7,7 @@ use glam::{DAffine2, DVec2, Mat2, dvec2};
 
 use super::basis::Basis;
 use super::figures::sooner;
-use super::text::{Align, GlyphCache, TextStyle};
+use super::text::{Align, Font, GlyphCache, TextStyle};
 use super::view::ZRange;
 use crate::graphics::decal::Decal;
 use crate::graphics::grid::Grid;
@@ -256,7 +256,8 @@ impl LayerPass<'_> {
 
     fn label(&mut self, label: &Label, surface: Vec2, glyphs: &mut GlyphCache) {
         let align = [Align::Left, Align::Center, Align::Right][(2.0 * label.alignment.x) as usize];
-        let mut style = TextStyle::new(label.line_height, label.color).align(align);
+        let style = TextStyle::new(label.line_height, label.color);
+        let mut style = style.font(&Font::monospace()).align(align);
         if label.wraps {
             style = style.wrap(label.size.x.max(label.line_height));
         }

@@ -149,7 +149,7 @@ fn text_fills_what_it_measures_at_each_alignment() -> Result<()> {
 fn a_users_font_is_used_and_a_broken_one_refused() -> Result<()> {
     let font = Font::from_bytes(epaint_default_fonts::UBUNTU_LIGHT)?;
     let (built_in, own) = (
-        TextStyle::new(20.0, Color::BLACK),
+        TextStyle::new(20.0, Color::BLACK).font(&Font::monospace()),
         TextStyle::new(20.0, Color::BLACK).font(&font),
     );
     assert_eq!(built_in.measure("iii"), built_in.measure("WWW"));

@@ -13,6 +13,7 @@ use crate::support::{WIDTH, at, on_screen, worst};
 const DEJAVU: &str = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
 const CHINESE: &str = "/usr/share/fonts/truetype/wqy/wqy-microhei.ttc";
 const CFF: &str = "/usr/share/fonts/opentype/urw-base35/NimbusSans-Regular.otf";
+const PIXEL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/platformer/pixel.ttf");
 const SIDE: u32 = 200;
 
 fn black(size: f32) -> TextStyle {
@@ -101,10 +102,12 @@ fn glyphs_have_the_pixels_that_vello_gives_them() -> Result<()> {
 }
 
 #[test]
-fn the_built_in_font_has_the_size_that_its_tables_give() {
+fn the_monospaced_font_has_the_size_that_its_tables_give() {
     // Hack's advance, ascent and descent.
     let advance = 1233.0 / (1901.0 + 483.0);
-    let size = black(20.0).measure("a -> b\tfi \r\n\nc\n");
+    let size = black(20.0)
+        .font(&Font::monospace())
+        .measure("a -> b\tfi \r\n\nc\n");
     assert!(size.distance(vec2(9.0 * advance, 3.0) * 20.0) < 1e-3);
 }
 
@@ -158,7 +161,7 @@ fn a_missing_character_comes_from_the_next_font_and_last_from_the_built_in_one()
 
 #[test]
 fn a_combining_accent_sits_on_its_letter() -> Result<()> {
-    for font in [Font::default(), Font::open(DEJAVU)?] {
+    for font in [Font::default(), Font::monospace(), Font::open(DEJAVU)?] {
         let (style, top) = (black(60.0).font(&font), vec2(50.0, 50.0));
         assert!(written("e\u{301}", top, &style)? == written("é", top, &style)?);
         // Unicode has no single character for this.
@@ -310,5 +313,134 @@ fn text_on_a_canvas_turned_by_a_quarter_is_the_same_picture_on_its_side() {
             worst(&[at(&side, x, y)], &[at(&upside_down, 99 - y, x)]) <= 2,
             "{x}, {y}"
         );
+    }
+}
+
+#[test]
+fn the_default_font_is_proportional_and_takes_what_it_lacks_from_the_monospaced_one() -> Result<()>
+{
+    let (default, monospaced) = (black(40.0), black(40.0).font(&Font::monospace()));
+    assert!(default.measure("iii").x < default.measure("WWW").x / 2.0);
+    // A score must not shake as it counts.
+    assert_eq!(default.measure("111"), default.measure("808"));
+    let top = vec2(10.0, 10.0);
+    for symbol in ["∀", "\u{e0a0}"] {
+        assert!(written(symbol, top, &default)? == written(symbol, top, &monospaced)?);
+    }
+    let tall = ink(&written("ÅÉÖgjpçy", top, &default)?);
+    assert!(tall.min.y >= 9.0 && tall.max.y <= 51.0, "{tall:?}");
+    Ok(())
+}
+
+#[test]
+fn a_row_that_breaks_at_a_soft_hyphen_ends_with_a_hyphen() -> Result<()> {
+    for font in [Font::default(), Font::open(PIXEL)?] {
+        let (style, top) = (
+            black(20.0).font(&font).align(Align::Right),
+            vec2(150.0, 5.0),
+        );
+        let text = "a mill\u{ad}stone\u{ad}s";
+        let wrapped = style.clone().wrap(style.measure("a millstone").x - 1.0);
+        assert!(written(text, top, &wrapped)? == written("a mill-\nstones", top, &style)?);
+        assert!(written(text, top, &style)? == written("a millstones", top, &style)?);
+    }
+    // The last letter is narrower than a hyphen, and the whole word fits.
+    let size = black(20.0).measure("tax\u{ad}i");
+    assert_eq!(black(20.0).wrap(size.x).measure("tax\u{ad}i"), size);
+    Ok(())
+}
+
+/// The pixels that are on, from the top left of them all. No pixel may be partly on.
+fn lit(image: &Image) -> Vec<(u32, u32)> {
+    let levels = image.pixels().iter().map(|pixel| !*pixel as u8);
+    assert!(levels.clone().all(|level| level == 0 || level == 255));
+    let on = (0..).zip(levels).filter(|(_, level)| *level == 255);
+    let on = Vec::from_iter(on.map(|(index, _)| (index % image.width(), index / image.width())));
+    let left = on.iter().map(|(x, _)| *x).min().unwrap();
+    Vec::from_iter(on.iter().map(|(x, y)| (x - left, y - on[0].1)))
+}
+
+#[test]
+fn a_pixel_font_at_a_multiple_of_its_em_is_its_design_enlarged() -> Result<()> {
+    let font = Font::open(PIXEL)?;
+    let mut simulation = Simulation::new(World::new(), ());
+    let mut draw = |text: &str, em: f32, align, scale_factor: f32, zoom: f32| {
+        let style = TextStyle::em(em, Color::BLACK).font(&font).align(align);
+        let mut renderer = Renderer::new().scale_factor(scale_factor)?;
+        let image = renderer.screenshot(&simulation.sample(), 701, 400, |frame| {
+            let top = vec2(frame.size().x / 2.0, 3.3) / zoom;
+            frame.screen().scaled(zoom).text(text, top, &style);
+            Ok(())
+        });
+        image.map(|image| lit(&image))
+    };
+    // The letter L is a stem of seven pixels and a foot of four.
+    let letter = (0..7).map(|y| (0, y)).chain((1..4).map(|x| (x, 6)));
+    assert_eq!(
+        draw("L", 8.0, Align::Left, 1.0, 1.0)?,
+        Vec::from_iter(letter)
+    );
+    assert_eq!(draw("L", 320.0, Align::Left, 1.0, 1.0)?.len(), 10 * 40 * 40);
+    let text = "Jumpy fig, 42% Wm!";
+    let design = draw(text, 8.0, Align::Left, 1.0, 1.0)?;
+    for align in [Align::Left, Align::Center, Align::Right] {
+        for (em, scale_factor, zoom) in [
+            (8.0, 1.0, 1.0),
+            (24.0, 1.0, 1.0),
+            (8.0, 2.0, 1.0),
+            (16.0, 2.0, 1.0),
+            (16.0, 1.5, 1.0),
+            (8.0, 1.0, 3.0),
+        ] {
+            let times = (em * scale_factor * zoom / 8.0) as u32;
+            let drawn = draw(text, em, align, scale_factor, zoom)?;
+            assert_eq!(drawn.len(), design.len() * (times * times) as usize);
+            assert!(
+                drawn
+                    .iter()
+                    .all(|(x, y)| design.contains(&(x / times, y / times)))
+            );
+            let lines = draw(&format!("{text}\nL\n{text}"), em, align, scale_factor, zoom)?;
+            assert_eq!(lines.len(), 2 * drawn.len() + (10 * times * times) as usize);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn an_em_gives_the_line_that_the_font_s_tables_do() -> Result<()> {
+    let style = TextStyle::em(16.0, Color::BLACK).font(&Font::open(PIXEL)?);
+    assert_eq!(style.line_height(), 20.0);
+    assert!(style.measure("Li\nL").distance(vec2(14.0, 40.0)) < 1e-3);
+    assert_eq!(style.wrap(14.0).measure("Li Li").y, 40.0);
+    Ok(())
+}
+
+#[test]
+fn a_font_format_that_is_not_read_is_refused_by_its_name() {
+    let refusal = |file: &[u8]| Font::from_bytes(file).unwrap_err().to_string();
+    let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    for (text, name) in [
+        ("info face=\"Tiny\" size=8\ncommon lineHeight=9", "BMFont"),
+        (
+            "<?xml version=\"1.0\"?>\n<font>\n<info face=\"Tiny\"/>",
+            "BMFont",
+        ),
+        ("STARTFONT 2.1\nFONT tiny", "BDF"),
+        ("<?xml version=\"1.0\"?>\n<svg><defs><font id=\"a\">", "SVG"),
+    ] {
+        let windows = format!("\u{feff}\r\n{}", text.replace('\n', "\r\n"));
+        for file in [text.as_bytes(), windows.as_bytes(), &utf16(&windows)] {
+            assert!(refusal(file).contains(name), "{}", refusal(file));
+        }
+    }
+    for (file, name) in [
+        (&b"BMF\x03\x01\x13\0\0\0"[..], "BMFont"),
+        (b"wOFF\0\x01\0\0", "WOFF font"),
+        (b"wOF2\0\x01\0\0", "WOFF2"),
+        (b"\x01fcp\x09\0\0\0", "PCF"),
+        (b"\x1f\x8b\x08\0", "gzip"),
+    ] {
+        assert!(refusal(file).contains(name), "{}", refusal(file));
     }
 }

@@ -1,7 +1,7 @@
 //! The keys that change how a run goes. They act in the frame, so a slow tick cannot delay them.
 
-use tickframe::Settings;
 use tickframe::prelude::*;
+use tickframe::{Font, Settings};
 
 use crate::args::{Choices, DELAYS, LOOPS, SMOOTHINGS};
 use crate::player::Player;
@@ -31,7 +31,7 @@ pub fn draw_hint(frame: &Frame<Player>, is_in_room: bool) {
         }
         _ => "Space pauses  R restarts  H shows more",
     };
-    let style = TextStyle::new(13.0, Color::WHITE);
+    let style = TextStyle::new(13.0, Color::WHITE).font(&Font::monospace());
     let size = (style.measure(text) + 12.0).round();
     let panel = Color::rgba(16, 20, 28, 200);
     frame

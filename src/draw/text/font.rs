@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 use skrifa::font::Blob;
 use skrifa::raw::FontRef;
 
+use super::other_formats;
 use crate::error::{Error, Result};
 
 /// The tables without which text comes out wrong or not at all, if the font lists them.
@@ -14,11 +15,25 @@ const VITAL_TABLES: [&[u8; 4]; 9] = [
     b"head", b"hhea", b"maxp", b"hmtx", b"cmap", b"loca", b"glyf", b"CFF ", b"CFF2",
 ];
 
-static BUILT_IN: LazyLock<Font> = LazyLock::new(|| {
-    Font::read(epaint_default_fonts::HACK_REGULAR.into(), 0).expect("the built-in font is valid")
+static MONOSPACE: LazyLock<Font> =
+    LazyLock::new(|| Font::new(built_in(epaint_default_fonts::HACK_REGULAR)));
+
+/// Noto Sans leaves room in its line for the tall scripts of its family, which would make its letters
+/// 15% smaller than Hack's at one size. It is given Hack's line, which its own letters fit.
+static PROPORTIONAL: LazyLock<Font> = LazyLock::new(|| {
+    Font::new(Face {
+        ascent: MONOSPACE.0.ascent,
+        height: MONOSPACE.0.height,
+        ..built_in(ttf_noto_sans::REGULAR)
+    })
 });
 
-/// A TrueType or OpenType font. The default is Hack, a monospaced one that is built in.
+fn built_in(file: &'static [u8]) -> Face {
+    Face::read(file.into(), 0).expect("a built-in font is valid")
+}
+
+/// A TrueType or OpenType font. Two are built in: the default, which is the proportional Noto Sans, and
+/// a [monospaced](Self::monospace) one.
 #[derive(Clone)]
 pub struct Font(Arc<Face>);
 
@@ -32,13 +47,20 @@ struct Face {
 }
 
 impl Font {
+    /// Hack, the built-in monospaced font, for columns of figures. Any style takes from it the
+    /// characters that its own fonts lack.
+    pub fn monospace() -> Self {
+        MONOSPACE.clone()
+    }
+
     /// Reads a font from memory, such as the result of `include_bytes!`. Of a collection (`.ttc`)
     /// it reads the first.
     ///
     /// # Errors
-    /// The bytes are not a TrueType or OpenType font, or it is cut short or has no height.
+    /// The bytes are not a TrueType or OpenType font, or it is cut short or has no height. The error
+    /// names a format that is known and not read, such as BMFont or WOFF.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        Self::read(bytes.into().into(), 0)
+        Face::read(bytes.into().into(), 0).map(Self::new)
     }
 
     /// Another font of the collection that this one came from, counting from 0.
@@ -50,36 +72,11 @@ impl Font {
             let what = format!("font {index} of the collection");
             return Err(Error::invalid(what, "does not exist"));
         }
-        Self::read(self.0.file.clone(), index)
+        Face::read(self.0.file.clone(), index).map(Self::new)
     }
 
-    fn read(file: Blob, index: u32) -> Result<Self> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let refusal = |problem: &str| Error::invalid("the font", problem);
-        let no_font = || refusal("is not a TrueType or OpenType font");
-        let directory = FontRef::from_index(&file, index).map_err(|_| no_font())?;
-        for record in directory.table_directory().table_records() {
-            let (tag, end) = (record.tag(), record.offset().checked_add(record.length()));
-            let is_whole = end.is_some_and(|end| end as usize <= file.len());
-            if !is_whole && VITAL_TABLES.contains(&&tag.to_be_bytes()) {
-                return Err(refusal(&format!("is cut short in its {tag} table")));
-            }
-        }
-        let tables = skrifa::Font::new(file.clone(), index).ok_or_else(no_font)?;
-        let metrics = tables.metrics();
-        let em = f32::from(metrics.raw_units_per_em);
-        let line = (metrics.h_line())
-            .filter(|line| line.ascender > line.descender && em > 0.0 && metrics.num_glyphs > 0)
-            .ok_or_else(|| refusal("is damaged: it has no height, or no glyphs"))?;
-        let em = f32::from(tables.units_per_em());
-        Ok(Self(Arc::new(Face {
-            // Only uniqueness matters, so no ordering is needed.
-            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
-            ascent: line.ascender.to_f32() / em,
-            height: (line.ascender.to_f32() - line.descender.to_f32()) / em,
-            file,
-            tables,
-        })))
+    fn new(face: Face) -> Self {
+        Self(Arc::new(face))
     }
 
     /// Never used again, so a cache need not keep the font alive.
@@ -97,9 +94,45 @@ impl Font {
     }
 }
 
+impl Face {
+    fn read(file: Blob, index: u32) -> Result<Self> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let refusal = |problem: &str| Error::invalid("the font", problem);
+        let no_font = || match other_formats::name(&file) {
+            Some(name) => refusal(&format!(
+                "is {name}; only TrueType and OpenType fonts are read"
+            )),
+            None => refusal("is not a TrueType or OpenType font"),
+        };
+        let directory = FontRef::from_index(&file, index).map_err(|_| no_font())?;
+        for record in directory.table_directory().table_records() {
+            let (tag, end) = (record.tag(), record.offset().checked_add(record.length()));
+            let is_whole = end.is_some_and(|end| end as usize <= file.len());
+            if !is_whole && VITAL_TABLES.contains(&&tag.to_be_bytes()) {
+                return Err(refusal(&format!("is cut short in its {tag} table")));
+            }
+        }
+        let tables = skrifa::Font::new(file.clone(), index).ok_or_else(no_font)?;
+        let metrics = tables.metrics();
+        let em = f32::from(metrics.raw_units_per_em);
+        let line = (metrics.h_line())
+            .filter(|line| line.ascender > line.descender && em > 0.0 && metrics.num_glyphs > 0)
+            .ok_or_else(|| refusal("is damaged: it has no height, or no glyphs"))?;
+        let em = f32::from(tables.units_per_em());
+        Ok(Self {
+            // Only uniqueness matters, so no ordering is needed.
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            ascent: line.ascender.to_f32() / em,
+            height: (line.ascender.to_f32() - line.descender.to_f32()) / em,
+            file,
+            tables,
+        })
+    }
+}
+
 impl Default for Font {
     fn default() -> Self {
-        BUILT_IN.clone()
+        PROPORTIONAL.clone()
     }
 }
 
@@ -109,7 +142,7 @@ impl fmt::Debug for Font {
     }
 }
 
-/// A style's font, its fallbacks, and last the built-in one. All share the first's em and baseline.
+/// A style's font, its fallbacks, and last the monospaced one. All share the first's em and baseline.
 #[derive(Clone, Debug, Default)]
 pub(super) struct FontList {
     pub first: Font,
@@ -124,8 +157,13 @@ impl FontList {
     pub(super) fn get(&self, index: usize) -> &Font {
         match index.checked_sub(1) {
             None => &self.first,
-            Some(index) => self.fallbacks.get(index).unwrap_or(&BUILT_IN),
+            Some(index) => self.fallbacks.get(index).unwrap_or(&MONOSPACE),
         }
+    }
+
+    /// A line's height, in ems.
+    pub(super) fn line_height(&self) -> f32 {
+        self.first.0.height
     }
 
     /// From the top of a line to its baseline, in line heights.

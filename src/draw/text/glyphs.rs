@@ -6,7 +6,7 @@ use super::font::FontList;
 use super::layout::Glyph;
 use super::layout_cache::LayoutCache;
 use super::outline;
-use super::style::{Align, TextStyle};
+use super::style::{Align, SizeUnit, TextStyle};
 use crate::draw::basis::Basis;
 use crate::graphics::{Color, Image, Sampling};
 use crate::math::{Affine2, Rect, Vec2, vec2};
@@ -14,6 +14,8 @@ use crate::raster::draw_list::{DrawList, Primitive};
 
 /// Larger text is magnified from glyphs of this many pixels.
 const LARGEST_GLYPH: f32 = 256.0;
+/// The same for crisp text with an em, which may be a pixel font that magnifying would blur.
+const LARGEST_CRISP_EM: f32 = 1024.0;
 /// Zooming makes ever new sizes, so the cache is emptied when it holds this many.
 const MOST_GLYPHS: usize = 1 << 14;
 const MOST_GLYPH_PIXELS: usize = 1 << 24;
@@ -67,7 +69,7 @@ impl GlyphCache {
         };
         // All outlines go first, or each would cut into the letter before it.
         if let Some((width, color)) = style.outline {
-            let pixels = (width / style.size).min(WIDEST_OUTLINE) * pen.drawn_size;
+            let pixels = (width / style.line_height()).min(WIDEST_OUTLINE) * pen.drawn_size;
             let border = (pixels * BORDER_STEPS).ceil() / BORDER_STEPS;
             self.write(
                 text,
@@ -125,7 +127,7 @@ impl GlyphCache {
                         if (view.min.x..=view.max.x).contains(&place.x)
                             && let Some(picture) = self.picture(format.fonts, glyph, pen)
                         {
-                            list.push(pen.primitive(picture, place), pen.color);
+                            list.push(pen.primitive(picture, start, glyph.place), pen.color);
                         }
                     }
                 }
@@ -169,9 +171,15 @@ fn skip_lines(text: &str, count: usize) -> (usize, &str) {
 impl Pen {
     /// `None` if the text is too small to see, or a number is not finite.
     fn new(style: &TextStyle, basis: &Basis, crisp: bool) -> Option<Self> {
-        let size = style.size * basis.scale;
-        let drawn_size = size.round().min(LARGEST_GLYPH);
-        let crisp = crisp && size <= LARGEST_GLYPH && basis.x == Vec2::X;
+        let (size, given) = (style.line_height() * basis.scale, style.size * basis.scale);
+        let crisp = crisp && basis.x == Vec2::X;
+        let largest = match style.unit {
+            SizeUnit::Em if crisp => LARGEST_CRISP_EM,
+            _ => LARGEST_GLYPH,
+        };
+        // Whichever size was given is a whole number of pixels in the images.
+        let drawn_size = given.round().clamp(1.0, largest) * (style.line_height() / style.size);
+        let crisp = crisp && given <= largest;
         (size >= 1.0 && size.is_finite() && basis.origin.is_finite()).then_some(Self {
             top: basis.origin,
             along: basis.x * size,
@@ -193,9 +201,15 @@ impl Pen {
         Rect::new(view.min - REACH, view.max + REACH)
     }
 
-    fn primitive(&self, (image, offset): &(Image, Vec2), place: Vec2) -> Primitive {
-        let corner = self.top + self.along.rotate(place) + self.texel.rotate(*offset);
-        let corner = if self.crisp { corner.round() } else { corner };
+    /// `row` is the left end of a baseline, and `place` is measured from there.
+    fn primitive(&self, (image, offset): &(Image, Vec2), row: Vec2, place: Vec2) -> Primitive {
+        let corner = if self.crisp {
+            // Were the sum rounded, letters of a row that starts at half a pixel would go either way.
+            let start = (self.top + self.along.rotate(row)).round();
+            start + self.along.rotate(place).round() + *offset
+        } else {
+            self.top + self.along.rotate(row + place) + self.texel.rotate(*offset)
+        };
         Primitive::Image {
             image: image.clone(),
             region: image.whole(),

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::font::FontList;
 use super::runs::{self, Run};
-use super::shaper::Shaper;
-use super::wrap;
+use super::shaper::{Shaped, Shaper};
+use super::wrap::{self, SOFT_HYPHEN, Span, Widths};
 use crate::math::{Vec2, vec2};
 
 /// What a layout depends on besides its text.
@@ -45,7 +45,7 @@ pub(super) struct Typesetter {
     runs: Vec<Run>,
     shown: Vec<Run>,
     pens: Vec<f64>,
-    rows: Vec<Range<usize>>,
+    rows: Vec<Span>,
 }
 
 impl Typesetter {
@@ -58,23 +58,47 @@ impl Typesetter {
         match format.wrap {
             Some(width) => {
                 self.measure(format.fonts);
-                wrap::rows(&self.text, &self.pens, width, &mut self.rows);
+                let mut hyphen = 0.0;
+                if self.text.contains(SOFT_HYPHEN) {
+                    shape_hyphen(&mut self.shaper, format.fonts, |_, shaped| {
+                        hyphen += f64::from(shaped.advance)
+                    });
+                }
+                let widths = Widths {
+                    pens: &self.pens,
+                    hyphen,
+                    row: width,
+                };
+                wrap::rows(&self.text, widths, &mut self.rows);
             }
-            None => self.rows.push(0..self.text.len()),
+            None => self.rows.push(Span {
+                bytes: 0..self.text.len(),
+                is_hyphenated: false,
+            }),
         }
         // Each row is shaped by itself, since a break undoes kerning and ligatures across it.
         for row in &self.rows {
-            runs::arrange(&self.runs, row, &mut self.shown);
+            runs::arrange(&self.runs, &row.bytes, &mut self.shown);
             let (first, mut pen) = (page.glyphs.len(), 0.0);
-            for run in &self.shown {
-                self.shaper.shape(&self.text, run, format.fonts, |shaped| {
-                    page.glyphs.push(Glyph {
-                        font: run.font as u32,
-                        id: shaped.id,
-                        place: vec2(pen as f32, 0.0) + shaped.offset,
-                    });
-                    pen += f64::from(shaped.advance);
+            let mut add = |font: usize, shaped: Shaped| {
+                page.glyphs.push(Glyph {
+                    font: font as u32,
+                    id: shaped.id,
+                    place: vec2(pen as f32, 0.0) + shaped.offset,
                 });
+                pen += f64::from(shaped.advance);
+            };
+            for run in &self.shown {
+                let has_hyphen = row.is_hyphenated && run.bytes.end == row.bytes.end;
+                if has_hyphen && run.level.is_rtl() {
+                    shape_hyphen(&mut self.shaper, format.fonts, &mut add);
+                }
+                (self.shaper).shape(&self.text, run, format.fonts, |shaped| {
+                    add(run.font, shaped)
+                });
+                if has_hyphen && run.level.is_ltr() {
+                    shape_hyphen(&mut self.shaper, format.fonts, &mut add);
+                }
             }
             page.rows.push(Row {
                 glyphs: first..page.glyphs.len(),
@@ -96,6 +120,12 @@ impl Typesetter {
             self.pens[byte] += self.pens[byte - 1];
         }
     }
+}
+
+/// Gives the glyph that shows a soft hyphen, and the index of its font.
+fn shape_hyphen(shaper: &mut Shaper, fonts: &FontList, mut emit: impl FnMut(usize, Shaped)) {
+    let run = Run::of_symbol("-", fonts);
+    shaper.shape("-", &run, fonts, |shaped| emit(run.font, shaped));
 }
 
 #[cfg(test)]
@@ -149,6 +179,16 @@ mod tests {
         assert_eq!(
             shown(&format!("{HOUSE} 1 222222"), Some(3.5)),
             [format!("1 {JOINED}"), "222222".to_owned()]
+        );
+    }
+
+    #[test]
+    fn a_hyphen_stands_where_the_reading_of_its_row_ends() {
+        let ends = |text: &str| shown(text, Some(1.7))[0].replace(' ', "");
+        assert_eq!(ends("ab\u{ad}cde"), "ab-");
+        assert_eq!(
+            ends("\u{631}\u{632}\u{ad}\u{62f}\u{630}\u{648}"),
+            "-\u{632}\u{631}"
         );
     }
 

@@ -10,6 +10,7 @@ mod font;
 mod glyphs;
 mod layout;
 mod layout_cache;
+mod other_formats;
 mod outline;
 mod runs;
 mod shaper;

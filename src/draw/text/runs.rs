@@ -61,6 +61,16 @@ pub(super) fn arrange(runs: &[Run], row: &Range<usize>, shown: &mut Vec<Run>) {
 }
 
 impl Run {
+    /// All of `symbol`, which belongs to no script.
+    pub(super) fn of_symbol(symbol: &str, fonts: &FontList) -> Self {
+        Self {
+            bytes: 0..symbol.len(),
+            font: font_for(symbol, fonts),
+            script: None,
+            level: Level::ltr(),
+        }
+    }
+
     fn goes_on_with(&self, next: &Self) -> bool {
         let scripts = self.script.zip(next.script);
         (self.font, self.level) == (next.font, next.level) && scripts.is_none_or(|(a, b)| a == b)

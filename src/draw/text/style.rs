@@ -18,11 +18,19 @@ pub enum Align {
     Right,
 }
 
+/// What a style's size measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SizeUnit {
+    Line,
+    Em,
+}
+
 /// How text is drawn.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct TextStyle {
     pub(super) size: f32,
+    pub(super) unit: SizeUnit,
     pub(super) color: Color,
     pub(super) align: Align,
     /// Its width and its colour.
@@ -32,15 +40,33 @@ pub struct TextStyle {
 }
 
 impl TextStyle {
-    /// Left-aligned text in the built-in font. `size` is a line's height, in the canvas's units.
+    /// Left-aligned text in the default font. `size` is a line's height, in the canvas's units.
     pub fn new(size: f32, color: Color) -> Self {
         Self {
             size,
+            unit: SizeUnit::Line,
             color,
             align: Align::default(),
             outline: None,
             fonts: FontList::default(),
             wrap: None,
+        }
+    }
+
+    /// The same, with the size of the font's em, as CSS and most editors give it. A pixel font is sharp
+    /// when `em` is its design size or a whole multiple of that.
+    pub fn em(em: f32, color: Color) -> Self {
+        Self {
+            unit: SizeUnit::Em,
+            ..Self::new(em, color)
+        }
+    }
+
+    /// The height of a line, in the canvas's units.
+    pub fn line_height(&self) -> f32 {
+        match self.unit {
+            SizeUnit::Line => self.size,
+            SizeUnit::Em => self.size * self.fonts.line_height(),
         }
     }
 
@@ -51,7 +77,7 @@ impl TextStyle {
     }
 
     /// Draws a line around the letters, and outside them. `width` is in the canvas's units, and counts
-    /// up to a quarter of the size. The text's own alpha fades the line too.
+    /// up to a quarter of the line's height. The text's own alpha fades the line too.
     pub fn outline(mut self, width: f32, color: Color) -> Self {
         self.outline = (width > 0.0).then_some((width, color));
         self
@@ -63,7 +89,7 @@ impl TextStyle {
         self
     }
 
-    /// Adds a font for the characters that the earlier ones lack. The built-in font is always the
+    /// Adds a font for the characters that the earlier ones lack. The monospaced one is always the
     /// last resort. This allocates, so keep the style from frame to frame.
     pub fn fallback(mut self, font: &Font) -> Self {
         self.fonts.fallbacks.push(font.clone());
@@ -87,7 +113,7 @@ impl TextStyle {
             sizes.fold(Vec2::ZERO, |all, size| {
                 vec2(all.x.max(size.width), all.y + size.rows as f32)
             })
-        }) * self.size
+        }) * self.line_height()
     }
 
     /// If its outline would show through its letters: the same in an opaque colour, and the opacity to
@@ -106,7 +132,7 @@ impl TextStyle {
 
     /// What a layout depends on besides its text, unless no text fits.
     pub(super) fn format(&self) -> Option<Format<'_>> {
-        let wrap = self.wrap.map(|width| width / self.size);
+        let wrap = self.wrap.map(|width| width / self.line_height());
         let fonts = &self.fonts;
         (wrap.is_none_or(|width| width > 0.0)).then_some(Format { fonts, wrap })
     }
