@@ -70,9 +70,10 @@ mod input;
 mod link;
 mod time;
 
+mod sound;
+
 mod control;
 mod snapshot;
-mod sound;
 
 mod world;
 

@@ -6,6 +6,7 @@ use super::change::Control;
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::input::{Command, InputEvent, Message, Save, Value};
+use crate::sound::Sound;
 
 /// Anything that reaches a run from outside a tick. Its values have been checked.
 #[derive(Clone, Debug)]
@@ -15,6 +16,8 @@ pub(crate) enum Request {
     Message(Message),
     Save(Save),
     Control(Control),
+    /// A sound of the interface, which goes to the speaker alone.
+    Sound(Sound),
     /// Whether frames keep all presses from the game, as a modal menu does.
     Modal(bool),
     /// Whether the window cannot be seen, and the run is to stand still for that.

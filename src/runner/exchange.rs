@@ -34,6 +34,7 @@ impl<G: Game> Ticker<G> {
                 session.save(save)?;
             }
             Request::Control(control) => self.apply_control(control)?,
+            Request::Sound(sound) => self.sound.play_for_interface(sound),
             Request::Modal(is_modal) => self.is_behind_menu = is_modal,
             Request::Hidden(is_hidden) => self.is_hidden = is_hidden,
             Request::Select(body) => session.select(body),

@@ -217,3 +217,38 @@ fn retire(voices: impl IntoIterator<Item = Playing>, finished: &mut Vec<Playing>
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sound::Sound;
+
+    #[test]
+    fn a_sound_of_the_interface_goes_on_at_its_pitch_through_slow_motion_and_a_pause() {
+        let usual = MixSettings::new(&Saved::default(), DVec2::ZERO, Vec2::ONE);
+        let slow = MixSettings {
+            time_scale: 0.25,
+            effects_gain: 0.5,
+            ..usual
+        };
+        let sound = Sound::from_fn(Duration::from_millis(100), |_| 0.5).unwrap();
+        let mut mixer = Mixer::new(true);
+        mixer.post(Duration::ZERO, Order::MixSettings(slow));
+        for order in Order::for_interface(sound) {
+            mixer.post(Duration::ZERO, order);
+        }
+        let paused = MixSettings {
+            paused: true,
+            ..slow
+        };
+        mixer.post(Duration::from_millis(20), Order::MixSettings(paused));
+        let mut out = vec![[0.0; 2]; 9600];
+        mixer.mix(0.0, 48_000, &mut out);
+        assert!(
+            out[100..4700]
+                .iter()
+                .all(|[left, _]| (left - 0.25).abs() < 0.005)
+        );
+        assert!(out[4900..].iter().all(|frame| *frame == [0.0; 2]));
+    }
+}

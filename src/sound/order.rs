@@ -95,6 +95,13 @@ pub(crate) enum Order {
 }
 
 impl Order {
+    /// Plays `sound` for a menu, and not for the game.
+    pub(crate) fn for_interface(sound: Sound) -> [Self; 2] {
+        // Ticks count from 1, and a game may hold the default id, so no game can name this one.
+        let id = VoiceId { tick: 0, index: 1 };
+        [Self::Start(id, sound), Self::Change(id, Change::RealTime)]
+    }
+
     /// The tail of the streamed sound that this order may start.
     pub(super) fn tail(&self) -> Option<&Tail> {
         match self {
@@ -117,6 +124,8 @@ pub(crate) enum Change {
     Place(DVec2),
     Looped(bool),
     Music(bool),
+    /// It ignores pauses and the time scale, as music does, at the volume of the effects.
+    RealTime,
     /// It ends once its volume is zero.
     Stop,
 }
@@ -142,6 +151,7 @@ pub(crate) struct VoiceSettings {
     pub place: Option<DVec2>,
     pub looped: bool,
     pub music: bool,
+    pub real_time: bool,
 }
 
 impl Default for VoiceSettings {
@@ -153,6 +163,7 @@ impl Default for VoiceSettings {
             place: None,
             looped: false,
             music: false,
+            real_time: false,
         }
     }
 }
@@ -166,8 +177,14 @@ impl VoiceSettings {
             Change::Place(place) => self.place = Some(place),
             Change::Looped(looped) => self.looped = looped,
             Change::Music(music) => self.music = music,
+            Change::RealTime => self.real_time = true,
             Change::Stop => {}
         }
+    }
+
+    /// Whether a pause holds it, and the time scale changes its pitch.
+    pub(super) fn follows_game_time(&self) -> bool {
+        !self.music && !self.real_time
     }
 }
 

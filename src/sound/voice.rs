@@ -144,10 +144,10 @@ impl Playing {
         self.advance_fade(seconds);
         let wanted_gain =
             self.balance(mix_settings) * self.volume * f32::from(!self.is_held(mix_settings));
-        let scale = if self.settings.music {
-            1.0
-        } else {
+        let scale = if self.settings.follows_game_time() {
             mix_settings.time_scale
+        } else {
+            1.0
         };
         let wanted_speed = self.settings.pitch * scale;
         let reader = &mut self.reader;
@@ -177,7 +177,8 @@ impl Playing {
     }
 
     fn is_held(&self, mix_settings: &MixSettings) -> bool {
-        mix_settings.hidden || (mix_settings.paused && !self.settings.music && !self.ignores_pause)
+        mix_settings.hidden
+            || (mix_settings.paused && self.settings.follows_game_time() && !self.ignores_pause)
     }
 
     fn is_silent(&self) -> bool {
