@@ -16,10 +16,11 @@ use crate::control::{Control, Request};
 use crate::error::{Error, Result};
 use crate::graphics::Color;
 use crate::id::BodyId;
-use crate::input::{Binding, Command, Input, Player, Save, Value};
+use crate::input::{Binding, Command, Input, Player, Save, Value, help};
 use crate::math::{Rect, Vec2, check};
 use crate::sample::{Sample, Viewport};
 use crate::sim::Game;
+use crate::sound::Sound;
 
 /// One frame being drawn. The bodies are drawn for you; this is for everything else.
 ///
@@ -222,6 +223,38 @@ impl<'a, G: Game> Frame<'a, G> {
         saves
             .into_iter()
             .try_for_each(|entry| self.request_save(Save::plain(entry)))
+    }
+
+    /// Gives every action of every player its default bindings again, after this frame.
+    pub fn reset_bindings(&self) {
+        let saved = self.overlay.saved.borrow().clone();
+        for removal in saved.binding_removals() {
+            // A removal is never refused.
+            self.request_save(Save::plain(removal)).ok();
+        }
+    }
+
+    /// Help that names the keys as they are bound now. Each `{action}` in `template` becomes the first
+    /// thing that `player` presses for that action: on a pad, if that is what they play with.
+    ///
+    /// ```
+    /// # fn draw(frame: &tickframe::Frame<()>) -> tickframe::Result<()> {
+    /// let help = frame.help(tickframe::Player::ONE, "{-run} and {run} run, {jump} jumps")?;
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    /// The game has no such action, or a brace is not closed.
+    pub fn help(&self, player: Player, template: &str) -> Result<String> {
+        let prefers_pad = self.input.is_using_pad(player);
+        help::fill(template, self.sample.bindings(), player, prefers_pad)
+    }
+
+    /// Plays a sound of the interface, such as a click, at the volume of the
+    /// [effects](crate::Bus::Effects). It is heard through a pause and keeps its pitch in slow motion.
+    /// No tick, recording or other player knows of it.
+    pub fn play(&self, sound: &Sound) {
+        self.request(Request::Sound(sound.clone()));
     }
 
     /// Keeps presses, text, sticks and the wheel from the game, until a frame does not call this.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::switches::Switches;
 use super::{Binding, Command, PadAxis, Player, PlayerSet, Value};
 use crate::error::{Error, Result};
 
@@ -120,30 +121,77 @@ impl Bindings {
         action: &str,
         binding: Binding,
     ) -> Result<Vec<Command>> {
-        let side = self
-            .side(player, action)
-            .ok_or_else(|| self.unknown(player, action))?;
-        let is_alike = |other: &Binding| other.is_on_pad() == binding.is_on_pad();
-        let (replaced, mut kept): (Vec<_>, Vec<_>) =
-            side.bindings.iter().copied().partition(is_alike);
+        let side = self.known_side(player, action)?;
+        let mut kept = side.bindings.clone();
+        kept.retain(|other| other.is_on_pad() != binding.is_on_pad());
         kept.insert(if binding.is_on_pad() { kept.len() } else { 0 }, binding);
         let mut saves = vec![side.saved_as(&kept)?];
-        let rivals = self.sides.iter().filter(|other| {
-            let shares_device = other.player == player || !binding.is_on_pad();
-            shares_device && other.bindings.contains(&binding) && !replaced.contains(&binding)
-        });
-        for rival in rivals {
-            let exchange = |it: &Binding| {
-                if *it == binding {
-                    replaced.first().copied()
-                } else {
-                    Some(*it)
-                }
-            };
-            saves
-                .push(rival.saved_as(&Vec::from_iter(rival.bindings.iter().filter_map(exchange)))?);
+        let exchanged = self.exchanged_for(player, action, binding);
+        let exchange = |it: &Binding| if *it == binding { exchanged } else { Some(*it) };
+        for (other, name) in self.rivals(player, action, binding) {
+            let rival = self.known_side(other, name)?;
+            let kept = Vec::from_iter(rival.bindings.iter().filter_map(exchange));
+            saves.push(rival.saved_as(&kept)?);
         }
         Ok(saves)
+    }
+
+    /// The actions that lose `binding` when `action` is rebound to it.
+    pub(crate) fn rivals(
+        &self,
+        player: Player,
+        action: &str,
+        binding: Binding,
+    ) -> impl Iterator<Item = (Player, &str)> {
+        let is_new = !self.of(player, action).contains(&binding);
+        let rivals = self.sides.iter().filter(move |other| {
+            let shares_device = other.player == player || !binding.is_on_pad();
+            is_new && shares_device && other.bindings.contains(&binding)
+        });
+        rivals.map(|side| (side.player, side.name.as_str()))
+    }
+
+    /// What those get in its place.
+    pub(crate) fn exchanged_for(
+        &self,
+        player: Player,
+        action: &str,
+        binding: Binding,
+    ) -> Option<Binding> {
+        let mut own = self.of(player, action).iter().copied();
+        own.find(|other| other.is_on_pad() == binding.is_on_pad())
+    }
+
+    /// Whether one is an unchanged clone of the other.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.sides, &other.sides)
+    }
+
+    /// All that works one of `bindings` for `player`.
+    pub(super) fn switches<'b>(
+        &self,
+        player: Player,
+        bindings: impl Iterator<Item = &'b Binding>,
+    ) -> Switches {
+        let each = bindings.flat_map(|it| self.pads_of(player).map(|pad| Switches::of(pad, *it)));
+        each.fold(Switches::NONE, Switches::with)
+    }
+
+    /// All that works an action here which it does not work in `other`.
+    pub(super) fn switches_not_in(&self, other: &Self) -> Switches {
+        let each = self.sides.iter().map(|side| {
+            let kept = other.of(side.player, &side.name);
+            self.switches(
+                side.player,
+                side.bindings.iter().filter(|it| !kept.contains(it)),
+            )
+        });
+        each.fold(Switches::NONE, Switches::with)
+    }
+
+    /// Like [`of`](Self::of), but an action that `player` lacks is an error.
+    pub(super) fn of_known(&self, player: Player, action: &str) -> Result<&[Binding]> {
+        Ok(&self.known_side(player, action)?.bindings)
     }
 
     /// These, with each side that has a saved value replaced by it.
@@ -155,6 +203,10 @@ impl Bindings {
             }
         }
         bindings
+    }
+
+    fn known_side(&self, player: Player, name: &str) -> Result<&Side> {
+        (self.side(player, name)).ok_or_else(|| self.unknown(player, name))
     }
 
     fn side(&self, player: Player, name: &str) -> Option<&Side> {

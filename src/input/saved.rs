@@ -32,6 +32,12 @@ impl Saved {
         &self.bindings
     }
 
+    /// The saves that remove every saved binding.
+    pub(crate) fn binding_removals(&self) -> impl Iterator<Item = Command> {
+        let saved = (self.values.iter()).filter(|it| it.name.starts_with(SAVED_PREFIX));
+        saved.map(removal)
+    }
+
     /// Whether one is an unchanged clone of the other.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.values, &other.values)
@@ -84,10 +90,6 @@ impl Saved {
     pub(crate) fn saves_to(&self, target: &Self) -> impl Iterator<Item = Command> {
         let removed = (self.values.iter()).filter(|old| target.find(&old.name).is_err());
         let changed = (target.values.iter()).filter(|new| *self.get(&new.name) != new.value);
-        let removal = |old: &Command| Command {
-            value: Value::None,
-            ..old.clone()
-        };
         removed.map(removal).chain(changed.cloned())
     }
 
@@ -104,5 +106,12 @@ impl Saved {
                 }
             }
         });
+    }
+}
+
+fn removal(old: &Command) -> Command {
+    Command {
+        value: Value::None,
+        ..old.clone()
     }
 }

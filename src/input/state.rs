@@ -1,6 +1,7 @@
 //! The sum of the events since the last tick.
 
 use super::pad::{Axes, PLAYERS};
+use super::rebinding::Rebinding;
 use super::switches::Switches;
 use super::{
     Action, ActionNames, Binding, Bindings, Button, Command, Files, InputEvent, Key, PadAxis,
@@ -39,6 +40,9 @@ pub struct Input {
     pub(crate) commands: Vec<Command>,
     pub(crate) reloaded: Option<Files>,
     pub(crate) bindings: Bindings,
+    rebinding: Rebinding,
+    /// Whether the latest press was on the keyboard or the mouse.
+    is_at_desk: bool,
     /// `None` unless it is that of an online tick.
     pub(crate) seats: Option<Box<Seats>>,
 }
@@ -197,7 +201,11 @@ impl Input {
     #[track_caller]
     pub fn pad(&self, player: Player, button: impl Into<Binding>) -> Action {
         self.note_local_read("a pad", USE_ACTION);
-        self.sum([player].into_iter(), [&[button.into()], &[]])
+        self.sum(
+            [player].into_iter(),
+            [&[button.into()], &[]],
+            Switches::NONE,
+        )
     }
 
     /// The left stick of `player`'s pad, with y up and a length of at most 1. Its dead zone is
@@ -245,7 +253,24 @@ impl Input {
     /// What this machine's devices say of `action`, if `player` has it.
     pub(crate) fn bound_action(&self, player: Player, action: &str) -> Option<Action> {
         let sides = self.bindings.sides(player, action)?;
-        Some(self.sum(self.bindings.pads_of(player), sides))
+        let pads = self.bindings.pads_of(player);
+        let mut state = self.sum(pads, sides, self.rebinding.ignored());
+        state.released |=
+            (state.pressed || !state.held) && self.rebinding.has_released(player, action);
+        Some(state)
+    }
+
+    /// To be called once for each tick, before or after its events.
+    pub(crate) fn set_bindings(&mut self, bindings: &Bindings) {
+        self.rebinding.change(&self.bindings, bindings);
+        self.bindings.clone_from(bindings);
+    }
+
+    /// Whether `player` seems to play with a pad. One who plays alone may have put it aside.
+    pub(crate) fn is_using_pad(&self, player: Player) -> bool {
+        let mut pads = self.bindings.pads_of(player);
+        let is_alone = pads.clone().count() > 1;
+        !(is_alone && self.is_at_desk) && pads.any(|pad| self.pads[pad.index()].is_some())
     }
 
     /// Fails the tick, if that is online.
@@ -270,17 +295,27 @@ impl Input {
         self.pads[player.index()].unwrap_or_default()
     }
 
-    /// `sides` are the positive bindings and the negative ones.
-    fn sum(&self, pads: impl Iterator<Item = Player>, sides: [&[Binding]; 2]) -> Action {
+    /// `sides` are the positive bindings and the negative ones. What is `ignored` counts only if it is pressed anew.
+    fn sum(
+        &self,
+        pads: impl Iterator<Item = Player>,
+        sides: [&[Binding]; 2],
+        ignored: Switches,
+    ) -> Action {
+        let stale = ignored.without(self.pressed);
         let (mut switches, mut values) = (Switches::NONE, [0.0_f32; 2]);
         for pad in pads {
             for (bindings, most) in sides.iter().zip(&mut values) {
                 for &binding in *bindings {
-                    switches = switches.with(Switches::of(pad, binding));
+                    let switch = Switches::of(pad, binding);
+                    if stale.meets(switch) {
+                        continue;
+                    }
+                    switches = switches.with(switch);
                     *most = most.max(match binding {
                         Binding::Positive(axis) => self.axes(pad).value(axis),
                         Binding::Negative(axis) => -self.axes(pad).value(axis),
-                        _ => f32::from(self.held.meets(Switches::of(pad, binding))),
+                        _ => f32::from(self.held.meets(switch)),
                     });
                 }
             }
@@ -289,7 +324,8 @@ impl Input {
         Action {
             pressed,
             held,
-            released: self.released.meets(switches) && (pressed || !held),
+            released: (self.released.without(ignored).meets(switches) && (pressed || !held))
+                || (pressed && !held),
             // `max` may give either zero, by the platform.
             value: values[0].abs() - values[1].abs(),
         }
@@ -343,6 +379,7 @@ impl Input {
 
     /// Forgets what lasts for one tick.
     pub(crate) fn begin(&mut self) {
+        self.rebinding.begin(self.held, self.released);
         self.pressed = Switches::NONE;
         self.released = Switches::NONE;
         self.text.clear();
@@ -361,6 +398,9 @@ impl Input {
             self.pressed = self.pressed.with(down);
         }
         self.released = self.released.with(up);
+        if down != Switches::NONE {
+            self.is_at_desk = down.meets(Switches::DESK);
+        }
         match event {
             InputEvent::Text(character) => self.text.push(character),
             InputEvent::Pointer(point) => self.pointer = point,

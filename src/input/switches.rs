@@ -19,6 +19,7 @@ const _: () = assert!(PadButton::ALL.len() + 2 * PadAxis::ALL.len() <= u32::BITS
 
 impl Switches {
     pub(super) const NONE: Self = Self::desk(0);
+    pub(super) const DESK: Self = Self::desk(u128::MAX);
 
     /// The keyboard and the mouse belong to every player.
     pub(super) fn of(player: Player, binding: impl Into<Binding>) -> Self {
@@ -41,7 +42,7 @@ impl Switches {
             InputEvent::ButtonDown(button) => (Self::of(one, button), none),
             InputEvent::ButtonUp(button) => (none, Self::of(one, button)),
             InputEvent::Held(player, binding) => (Self::of(player, binding), none),
-            InputEvent::FocusLost => (none, Self::desk(u128::MAX)),
+            InputEvent::FocusLost => (none, Self::DESK),
             InputEvent::PadDown(player, button) => (Self::of(player, button), none),
             InputEvent::PadUp(player, button) => (none, Self::of(player, button)),
             InputEvent::PadDisconnected(player) => (none, Self::pad(player, u32::MAX)),
@@ -59,7 +60,7 @@ impl Switches {
             }
             _ => (none, none),
         };
-        (down.without(self), up.without(up.without(self)))
+        (down.without(self), up.among(self))
     }
 
     pub(super) fn with(self, other: Self) -> Self {
@@ -74,6 +75,10 @@ impl Switches {
             desk: self.desk & !other.desk,
             pads: std::array::from_fn(|index| self.pads[index] & !other.pads[index]),
         }
+    }
+
+    pub(super) fn among(self, other: Self) -> Self {
+        self.without(self.without(other))
     }
 
     pub(super) fn meets(self, other: Self) -> bool {

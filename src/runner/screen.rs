@@ -102,7 +102,7 @@ impl<G: Game> Screen<G> {
         overlay: impl FnOnce(&Frame<'_, G>),
     ) -> Result<bool> {
         self.input.begin();
-        self.input.bindings.clone_from(sample.bindings());
+        self.input.set_bindings(sample.bindings());
         self.taken.clear();
         self.queue.take(&mut self.taken, self.router.is_modal());
         for event in &self.taken {

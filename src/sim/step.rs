@@ -45,7 +45,7 @@ fn apply_input<G>(state: &mut State<G>, input: &TickInput) -> Result<()> {
         }
     }
     state.resolve_seats_picks();
-    state.input.bindings.clone_from(state.saved.bindings());
+    state.input.set_bindings(state.saved.bindings());
     Ok(())
 }
 

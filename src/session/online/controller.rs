@@ -41,7 +41,7 @@ impl Controller {
         events: &[InputEvent],
     ) {
         let devices = inbox.devices.get_or_insert_default();
-        devices.bindings.clone_from(inbox.saved.bindings());
+        devices.set_bindings(inbox.saved.bindings());
         events.iter().for_each(|event| devices.apply(*event));
         if std::mem::take(&mut client.was_away) {
             self.told.fill(None);

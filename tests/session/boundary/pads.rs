@@ -172,3 +172,44 @@ fn every_key_and_binding_parses_from_what_it_prints() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn presses_and_releases_pair_up_whenever_an_action_is_rebound() -> Result<()> {
+    let keys = [Key::Space, Key::F, Key::J];
+    let bindings = Bindings::new()
+        .bind("jump", Key::Space)
+        .bind("fire", Key::F);
+    let (mut simulation, seen) = watcher(bindings);
+    let (mut rng, mut is_down) = (Rng::new(5), [false; 3]);
+    let (mut is_held, mut presses) = ([false; 2], 0);
+    for _ in 0..2000 {
+        if rng.below(4) == 0 {
+            simulation.command("rebind", keys[rng.below(3) as usize].to_string())?;
+        }
+        let index = rng.below(3) as usize;
+        is_down[index] ^= true;
+        let event = if is_down[index] {
+            InputEvent::KeyDown
+        } else {
+            InputEvent::KeyUp
+        };
+        simulation.step(&[event(keys[index])])?;
+        let input = seen.recv().unwrap();
+        for (name, was_held) in ["jump", "fire"].into_iter().zip(&mut is_held) {
+            let action = input.action(name)?;
+            let balance = i32::from(action.pressed) - i32::from(action.released);
+            assert_eq!(
+                i32::from(*was_held) + balance,
+                i32::from(action.held),
+                "{action:?}"
+            );
+            assert_eq!(action.value, f32::from(action.held));
+            let is_bound = input.bindings().of(ONE, name).contains(&keys[index].into());
+            assert_eq!(action.pressed, is_down[index] && is_bound);
+            *was_held = action.held;
+            presses += u32::from(action.pressed);
+        }
+    }
+    assert!(presses > 500);
+    Ok(())
+}
