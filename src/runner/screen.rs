@@ -149,3 +149,65 @@ impl<G: Game> Screen<G> {
         self.picture.renderer.overlay.requests.get_mut().drain(..)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::input::Key;
+    use crate::session::Simulation;
+    use crate::sound::Sound;
+    use crate::ui::Ui;
+    use crate::world::World;
+
+    #[test]
+    fn a_menu_asks_for_one_sound_when_the_player_moves_or_presses_and_for_none_when_it_opens() {
+        let (mut simulation, mut screen) = (Simulation::new(World::new(), ()), Screen::new());
+        let [focus, press] = [10, 20].map(Duration::from_millis);
+        let mut ui = Ui::new();
+        ui.style.focus_sound = Sound::from_fn(focus, |_| 0.5).ok();
+        ui.style.press_sound = Sound::from_fn(press, |_| 0.5).ok();
+        let tap = |key| vec![InputEvent::KeyDown(key), InputEvent::KeyUp(key)];
+        for (events, wanted) in [
+            (Vec::new(), None),
+            (tap(Key::Left), None),
+            (tap(Key::Enter), Some(press)),
+            (tap(Key::Down), Some(focus)),
+            (tap(Key::Right), Some(press)),
+            (
+                vec![InputEvent::ScreenPointer(Vec2::new(200.0, 80.0))],
+                Some(focus),
+            ),
+            (
+                vec![InputEvent::ScreenPointer(Vec2::new(201.0, 80.0))],
+                None,
+            ),
+            (tap(Key::Escape), Some(press)),
+        ] {
+            events.iter().for_each(|event| drop(screen.route(*event)));
+            let draw = |frame: &Frame<'_, ()>| {
+                ui.show(frame, "", |menu| {
+                    menu.button("Play");
+                    menu.toggle("Hard", &mut false);
+                    menu.back();
+                    Ok(())
+                })
+            };
+            (screen.update(
+                &simulation.sample(),
+                Display::new(400, 200),
+                true,
+                draw,
+                |_| {},
+            ))
+            .unwrap();
+            let heard = screen.requests().filter_map(|request| match request {
+                Request::Sound(sound) => Some(sound.duration().as_millis()),
+                _ => None,
+            });
+            let wanted = Vec::from_iter(wanted.map(|it| it.as_millis()));
+            assert_eq!(Vec::from_iter(heard), wanted, "after {events:?}");
+        }
+    }
+}

@@ -67,6 +67,16 @@ const GESTURES: &[(Gesture, &[Binding])] = {
     ]
 };
 
+impl Gesture {
+    /// Whether one of its keys or buttons passes `test`.
+    pub(super) fn is(self, input: &Input, test: fn(Action) -> bool) -> bool {
+        let own = GESTURES.iter().filter(|(known, _)| *known == self);
+        let bindings = own.flat_map(|(_, bindings)| *bindings);
+        let mut states = bindings.flat_map(|it| Player::all().map(|player| input.pad(player, *it)));
+        states.any(test)
+    }
+}
+
 /// Repeats a gesture while its key or button is held.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Repeat {
@@ -88,19 +98,10 @@ impl Repeat {
 
     /// This frame's gesture. While a menu takes the input, a frame gets one press at a time.
     pub(super) fn gesture(&mut self, input: &Input, now: Duration) -> Option<Gesture> {
-        let is = |gesture: Gesture, test: fn(Action) -> bool| {
-            let bindings = GESTURES
-                .iter()
-                .filter(|(known, _)| *known == gesture)
-                .flat_map(|(_, bindings)| *bindings);
-            let mut states =
-                bindings.flat_map(|it| Player::all().map(|player| input.pad(player, *it)));
-            states.any(test)
-        };
         let pressed = GESTURES
             .iter()
             .map(|(gesture, _)| *gesture)
-            .find(|it| is(*it, |state| state.pressed));
+            .find(|it| it.is(input, |state| state.pressed));
         let repeats =
             |it: &Gesture| !matches!(it, Gesture::Confirm | Gesture::Space | Gesture::Back);
         if pressed.is_some() {
@@ -110,7 +111,7 @@ impl Repeat {
             });
         }
         self.held
-            .take_if(|held| !is(held.gesture, |state| state.held));
+            .take_if(|held| !held.gesture.is(input, |state| state.held));
         match &mut self.held {
             Some(Held { gesture, due }) if *due <= now => {
                 *due = now + REPEAT_INTERVAL;

@@ -4,31 +4,40 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use super::focus::Gesture;
 use super::layout::{Node, Widget};
+use super::scale::Scale;
 use super::style::Style;
 use crate::draw::Frame;
 use crate::error::Result;
-use crate::input::{Binding, Key, PadButton, Player};
+use crate::graphics::Sprite;
 use crate::math::{Rect, Vec2};
 use crate::sim::Game;
 use crate::sound::Bus;
 
-/// A slider moves by this share of its range for each press.
-const SLIDER_STEP: f32 = 0.05;
 const MOST_CHARACTERS: usize = 256;
 /// In logical pixels.
 const LARGEST_AREA: f32 = 1e5;
 
 /// What is kept about the focused widget from frame to frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Focus {
     /// Its index among the nodes.
     pub index: Option<usize>,
-    /// A row of bindings waits for a press.
-    pub listening: bool,
+    pub listening: Option<Listening>,
+    /// What it has to tell the player.
+    pub note: Option<String>,
     /// In a text field, the bytes after the caret.
     pub after_caret: usize,
+}
+
+/// A row of bindings waits for a press.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Listening {
+    /// While the left mouse button is held on it, when that will be bound.
+    pub binds_click_at: Option<Duration>,
 }
 
 /// What the user did to the focused widget in this frame. A widget takes what it uses.
@@ -56,6 +65,8 @@ pub struct Menu<'a, G: Game> {
     pub(super) nodes: Vec<Node>,
     pub(super) focus: Focus,
     pub(super) input: WidgetInput,
+    /// Whether a widget has answered a press, for which a sound is played.
+    pub(super) has_answered: bool,
 }
 
 impl<G: Game> Menu<'_, G> {
@@ -69,6 +80,12 @@ impl<G: Game> Menu<'_, G> {
         self.nodes.push(Node::new(text.as_ref(), Widget::Text));
     }
 
+    /// A picture of `size`, in logical pixels. It is centred in its row or column.
+    pub fn image(&mut self, sprite: &Sprite, size: Vec2) {
+        let widget = Widget::Image(sprite.clone(), limited(size));
+        self.nodes.push(Node::new("", widget));
+    }
+
     /// Room for a widget of your own, of at least `size`. Draw in it once the panel has been shown,
     /// where [`Ui::find`](crate::Ui::find) says that it is; its label is not shown.
     ///
@@ -76,8 +93,8 @@ impl<G: Game> Menu<'_, G> {
     pub fn area(&mut self, label: &str, size: Vec2) -> Option<Vec2> {
         let held = self.focused(label).zip(self.input.drag);
         let share = held.map(|(node, pointer)| (pointer - node.area.min) / node.area.size());
-        let size = size.max(Vec2::ONE).min(Vec2::splat(LARGEST_AREA));
-        self.nodes.push(Node::new(label, Widget::Area(size)));
+        self.nodes
+            .push(Node::new(label, Widget::Area(limited(size))));
         share.map(|share| share.clamp(Vec2::ZERO, Vec2::ONE))
     }
 
@@ -94,27 +111,27 @@ impl<G: Game> Menu<'_, G> {
         self.add(label, Widget::Toggle(*on), pressed)
     }
 
-    /// A number within `range`.
+    /// A number within `range`. A press moves it by a twentieth of that, so for a value that you round,
+    /// use [`stepped_slider`](Self::stepped_slider).
     pub fn slider(&mut self, label: &str, value: &mut f32, range: RangeInclusive<f32>) -> bool {
-        let (start, end) = range.into_inner();
-        let within = |share: f32| if share > 0.0 { share.min(1.0) } else { 0.0 };
-        let old = within((*value - start) / (end - start));
-        let mut share = match self.step(label) {
-            0 => old,
-            step => within(((old / SLIDER_STEP).round() + step as f32) * SLIDER_STEP),
-        };
-        if let Some((track, pointer)) = self.control(label).zip(self.input.drag) {
-            let knob = self.style.text_size;
-            // A click on the label only moves the focus.
-            if self.input.pressed_at.x > track.min.x - knob {
-                share = within((pointer.x - track.min.x - knob / 2.0) / (track.size().x - knob));
-            }
-        }
-        let changed = (share - old).abs() > 1e-5;
-        if changed {
-            *value = start * (1.0 - share) + end * share;
-        }
-        self.add(label, Widget::Slider(share), changed)
+        self.slide(label, value, range, None)
+    }
+
+    /// A number that is the start of `range` plus a whole number of `step`s, or its end. A press moves it
+    /// by one step. With a `step` that is not positive, it is a plain slider.
+    pub fn stepped_slider(
+        &mut self,
+        label: &str,
+        value: &mut f32,
+        range: RangeInclusive<f32>,
+        step: f32,
+    ) -> bool {
+        self.slide(
+            label,
+            value,
+            range,
+            Some(step).filter(|it| *it > 0.0 && it.is_finite()),
+        )
     }
 
     /// One of `options`, by its index.
@@ -132,7 +149,7 @@ impl<G: Game> Menu<'_, G> {
             *chosen =
                 (*chosen % options.len() + options.len().wrapping_add_signed(step)) % options.len();
         }
-        let writing = self.style.writing(1.0, self.style.text);
+        let writing = self.style.writing(self.style.text);
         let widths = options
             .iter()
             .map(|option| writing.measure(option.as_ref()).x);
@@ -150,43 +167,6 @@ impl<G: Game> Menu<'_, G> {
         let has_caret = self.control(label).is_some() && self.input.has_keys;
         let caret = has_caret.then(|| self.edit(text));
         self.add(label, Widget::Field(text.clone(), caret), *text != old)
-    }
-
-    /// Shows what `player` presses for `action`. Pressed, it waits for a key, a button or a stick,
-    /// and [rebinds](Frame::rebind) the action to that. Escape and the pad's Start cancel.
-    ///
-    /// # Errors
-    /// The game has no such action.
-    pub fn rebind(&mut self, label: &str, player: Player, action: &str) -> Result<bool> {
-        let input = self.frame.input();
-        input.action_of(player, action)?;
-        let (has_focus, mut changed) = (self.control(label).is_some(), false);
-        if let Some(binding) = input
-            .any_pressed()
-            .filter(|_| has_focus && self.focus.listening)
-        {
-            self.focus.listening = false;
-            changed = ![Key::Escape.into(), Binding::Pad(PadButton::Start)].contains(&binding);
-            if changed {
-                self.frame.rebind(player, action, binding)?;
-            }
-            self.frame.redraw_after(Duration::ZERO);
-        } else if self.is_pressed(label) {
-            self.focus.listening = true;
-        }
-        let has_pad = Player::all().any(|player| input.has_pad(player));
-        let bound = self.frame.bindings().of(player, action).iter();
-        let names = Vec::from_iter(
-            bound
-                .filter(|it| has_pad || !it.is_on_pad())
-                .map(Binding::to_string),
-        );
-        let shown = if has_focus && self.focus.listening {
-            "press a key".to_owned()
-        } else {
-            names.join(", ")
-        };
-        Ok(self.add(label, Widget::Bindings(shown), changed))
     }
 
     /// A slider that [saves](Frame::save) the volume of `bus`.
@@ -212,6 +192,7 @@ impl<G: Game> Menu<'_, G> {
             .gesture
             .take_if(|it| *it == Gesture::Back)
             .is_some();
+        self.has_answered |= is_back;
         self.after(is_back)
     }
 
@@ -233,7 +214,7 @@ impl<G: Game> Menu<'_, G> {
         result
     }
 
-    fn add(&mut self, label: &str, widget: Widget, changed: bool) -> bool {
+    pub(super) fn add(&mut self, label: &str, widget: Widget, changed: bool) -> bool {
         self.nodes.push(Node::new(label, widget));
         self.after(changed)
     }
@@ -253,7 +234,7 @@ impl<G: Game> Menu<'_, G> {
 
     /// That widget as it was last drawn, if it has the focus. It has only if it is the one that the
     /// user saw there.
-    fn focused(&self, label: &str) -> Option<&Node> {
+    pub(super) fn focused(&self, label: &str) -> Option<&Node> {
         let index = self
             .focus
             .index
@@ -261,33 +242,70 @@ impl<G: Game> Menu<'_, G> {
         (self.before.get(index)).filter(|node| node.label == label)
     }
 
-    fn is_pressed(&mut self, label: &str) -> bool {
+    pub(super) fn is_pressed(&mut self, label: &str) -> bool {
         let confirms = |gesture: &mut Gesture| matches!(gesture, Gesture::Confirm | Gesture::Space);
-        self.control(label).is_some()
-            && (self.input.gesture.take_if(confirms).is_some() || self.input.click.take().is_some())
+        let is_pressed = self.control(label).is_some()
+            && (self.input.gesture.take_if(confirms).is_some()
+                || self.input.click.take().is_some());
+        self.has_answered |= is_pressed;
+        is_pressed
     }
 
     /// -1 for Left, and 1 for Right.
     fn step(&mut self, label: &str) -> isize {
         let has_focus = self.control(label).is_some();
-        match self
-            .input
-            .gesture
-            .take_if(|it| has_focus && matches!(it, Gesture::Left | Gesture::Right))
-        {
+        let gesture = (self.input.gesture)
+            .take_if(|it| has_focus && matches!(it, Gesture::Left | Gesture::Right));
+        self.has_answered |= gesture.is_some();
+        match gesture {
             Some(Gesture::Left) => -1,
             Some(_) => 1,
             None => 0,
         }
     }
 
-    /// Returns where the caret is afterwards.
+    fn slide(
+        &mut self,
+        label: &str,
+        value: &mut f32,
+        range: RangeInclusive<f32>,
+        step: Option<f32>,
+    ) -> bool {
+        let scale = Scale::new(range, step);
+        let mut moved = match self.step(label) {
+            0 => None,
+            presses => Some(scale.stepped(*value, presses)),
+        };
+        if let Some((track, pointer)) = self.control(label).zip(self.input.drag) {
+            let knob = self.style.line_height();
+            // A click on the label only moves the focus.
+            if self.input.pressed_at.x > track.min.x - knob {
+                moved = Some(
+                    scale.at((pointer.x - track.min.x - knob / 2.0) / (track.size().x - knob)),
+                );
+            }
+        }
+        let moved = moved.filter(|it| (scale.share_of(*it) - scale.share_of(*value)).abs() > 1e-6);
+        *value = moved.unwrap_or(*value);
+        self.add(
+            label,
+            Widget::Slider(scale.share_of(*value)),
+            moved.is_some(),
+        )
+    }
+
+    /// Returns where the caret is afterwards. It moves by graphemes, so a flag or a letter with its
+    /// accents is never split.
     fn edit(&mut self, text: &mut String) -> usize {
-        let mut caret = text.floor_char_boundary(text.len().saturating_sub(self.focus.after_caret));
-        let (previous, next) = (
-            text.floor_char_boundary(caret.saturating_sub(1)),
-            text.ceil_char_boundary(caret + 1),
-        );
+        let wanted = text.len().saturating_sub(self.focus.after_caret);
+        let bounds = || {
+            text.grapheme_indices(true)
+                .map(|(start, _)| start)
+                .chain([text.len()])
+        };
+        let mut caret = bounds().find(|it| *it >= wanted).unwrap_or(0);
+        let previous = bounds().rfind(|it| *it < caret).unwrap_or(caret);
+        let next = bounds().find(|it| *it > caret).unwrap_or(caret);
         match self.input.gesture.take() {
             Some(Gesture::Left) => caret = previous,
             Some(Gesture::Right) => caret = next,
@@ -306,6 +324,10 @@ impl<G: Game> Menu<'_, G> {
         self.focus.after_caret = text.len() - caret - typed.len();
         caret + typed.len()
     }
+}
+
+fn limited(size: Vec2) -> Vec2 {
+    size.max(Vec2::ONE).min(Vec2::splat(LARGEST_AREA))
 }
 
 impl<G: Game> fmt::Debug for Menu<'_, G> {

@@ -1,55 +1,67 @@
 //! Draws a panel that has been laid out.
 
-use super::layout::{Node, TITLE_SCALE, Widget};
+use super::layout::{Node, Widget};
 use super::style::Style;
 use crate::draw::{Align, Canvas};
-use crate::graphics::Color;
+use crate::graphics::{Color, Sprite};
 use crate::math::{Rect, Shape, Vec2, vec2};
 
 const FOCUS_WIDTH: f32 = 2.0;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Highlight {
+    None,
+    Focused,
+    Pressed,
+}
+
 pub(super) struct Painter<'a> {
     pub canvas: Canvas<'a>,
     pub style: &'a Style,
+    /// The width that the panel was measured for.
+    pub room: f32,
 }
 
 impl Painter<'_> {
-    pub(super) fn node(&self, node: &Node, is_focused: bool) {
-        let Style {
-            text_size: line,
-            corner,
-            text,
-            accent,
-            ..
-        } = *self.style;
-        let (area, control) = (node.area, node.control);
-        if is_focused {
-            let ring = Rect::new(area.min - FOCUS_WIDTH, area.max + FOCUS_WIDTH);
-            self.canvas.rounded_rect(ring, corner + FOCUS_WIDTH, accent);
+    pub(super) fn panel(&self, area: Rect) {
+        let style = self.style;
+        match &style.panel_picture {
+            Some(picture) => self.picture(picture, area),
+            None => (self.canvas).rounded_rect(area, 2.0 * style.corner, style.panel),
         }
+    }
+
+    /// Writes `note` below `panel`, or over its foot if the screen ends first. It takes no room in the
+    /// panel, so no widget moves under the pointer when it appears.
+    pub(super) fn note(&self, note: &str, panel: Rect, screen: Vec2) {
+        let (style, inset) = (self.style, self.style.gap());
+        let writing = style
+            .writing(style.accent)
+            .align(Align::Center)
+            .wrap(self.room);
+        let size = writing.measure(note).ceil() + 2.0 * inset;
+        let corner = vec2(panel.center().x - size.x / 2.0, panel.max.y + inset);
+        let corner = corner.min(screen - size).max(Vec2::ZERO).round();
+        let area = Rect::new(corner, corner + size);
+        self.canvas.rounded_rect(area, style.corner, style.panel);
+        (self.canvas).text(note, vec2(area.center().x, area.min.y + inset), &writing);
+    }
+
+    pub(super) fn node(&self, node: &Node, highlight: Highlight) {
+        let Style { text, accent, .. } = *self.style;
+        let (area, control, line) = (node.area, node.control, self.style.line_height());
         if node.takes_focus() {
-            self.canvas.rounded_rect(area, corner, self.style.widget);
+            self.background(area, highlight);
         }
         let top = |x: f32| vec2(x, control.min.y);
         let ends = [control.min.x + line / 2.0, control.max.x - line / 2.0];
         let [left, right] = ends.map(|x| vec2(x, control.center().y));
         match &node.widget {
             Widget::Group(..) | Widget::Area(_) => return,
-            Widget::Text => return self.write(&node.label, area.min, Align::Left, text),
-            Widget::Title => {
-                let writing = self.style.writing(TITLE_SCALE, accent).align(Align::Center);
-                return self
-                    .canvas
-                    .text(&node.label, vec2(area.center().x, area.min.y), &writing);
-            }
-            Widget::Label => {
-                let height = self.style.writing(1.0, text).measure(&node.label).y;
-                return self.write(
-                    &node.label,
-                    area.center() - Vec2::Y * height / 2.0,
-                    Align::Center,
-                    text,
-                );
+            Widget::Title | Widget::Label | Widget::Text => return self.prose(node),
+            Widget::Image(sprite, size) => {
+                let corner = (area.center() - *size / 2.0).round();
+                return self.picture(sprite, Rect::new(corner, corner + *size));
             }
             Widget::Button => {
                 return self.write(&node.label, top(area.center().x), Align::Center, text);
@@ -79,14 +91,55 @@ impl Painter<'_> {
                 self.write(">", top(right.x), Align::Center, accent);
             }
             Widget::Field(content, caret) => self.field(control, content, *caret),
-            Widget::Bindings(names) => self.write(names, top(control.max.x), Align::Right, accent),
+            Widget::Bindings(row) => {
+                self.write(&row.shown, top(control.max.x), Align::Right, accent)
+            }
         }
         self.write(
             &node.label,
-            top(area.min.x + 2.0 * self.style.gap()),
+            top(area.min.x + self.style.widget_inset().x),
             Align::Left,
             text,
         );
+    }
+
+    fn background(&self, area: Rect, highlight: Highlight) {
+        let style = self.style;
+        let (normal, focused) = (
+            style.widget_picture.as_ref(),
+            style.focused_picture.as_ref(),
+        );
+        if highlight != Highlight::None && focused.is_none() {
+            let ring = Rect::new(area.min - FOCUS_WIDTH, area.max + FOCUS_WIDTH);
+            (self.canvas).rounded_rect(ring, style.corner + FOCUS_WIDTH, style.accent);
+        }
+        let picture = match highlight {
+            Highlight::None => normal,
+            Highlight::Focused => focused.or(normal),
+            Highlight::Pressed => style.pressed_picture.as_ref().or(focused).or(normal),
+        };
+        match picture {
+            Some(picture) => self.picture(picture, area),
+            None => self.canvas.rounded_rect(area, style.corner, style.widget),
+        }
+    }
+
+    fn picture(&self, sprite: &Sprite, area: Rect) {
+        let size = area.size();
+        (self.canvas).sprite(&sprite.clone().size(size.x, size.y), area.center());
+    }
+
+    fn prose(&self, node: &Node) {
+        let (area, writing) = (node.area, node.writing(self.style, self.room));
+        let (top, align) = match node.widget {
+            Widget::Text => (area.min, Align::Left),
+            Widget::Title => (vec2(area.center().x, area.min.y), Align::Center),
+            _ => {
+                let height = writing.measure(&node.label).y;
+                (area.center() - Vec2::Y * height / 2.0, Align::Center)
+            }
+        };
+        self.canvas.text(&node.label, top, &writing.align(align));
     }
 
     /// Text that is too long scrolls, to keep the caret in view.
@@ -97,7 +150,7 @@ impl Painter<'_> {
             style.corner / 2.0,
             style.panel,
         );
-        let writing = style.writing(1.0, style.text);
+        let writing = style.writing(style.text);
         let before = writing.measure(&content[..caret.unwrap_or(0)]).x;
         let start = area.min.x - (before - area.size().x).max(0.0).ceil();
         (self.canvas.clip(area)).text(content, vec2(start, area.min.y), &writing);
@@ -109,6 +162,6 @@ impl Painter<'_> {
 
     fn write(&self, text: &str, top: Vec2, align: Align, color: Color) {
         self.canvas
-            .text(text, top, &self.style.writing(1.0, color).align(align));
+            .text(text, top, &self.style.writing(color).align(align));
     }
 }

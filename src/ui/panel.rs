@@ -1,5 +1,8 @@
 //! Where a group of widgets stands, and how much input it takes.
 
+use std::time::Duration;
+
+use super::slide::Slide;
 use crate::math::{Vec2, vec2};
 
 /// A place on the screen.
@@ -32,6 +35,7 @@ pub struct Panel<'a> {
     pub(super) title: &'a str,
     pub(super) anchor: Anchor,
     pub(super) modal: bool,
+    pub(super) slide: Slide,
 }
 
 impl<'a> Panel<'a> {
@@ -42,12 +46,21 @@ impl<'a> Panel<'a> {
             title,
             anchor: Anchor::Center,
             modal: true,
+            slide: Slide::default(),
         }
     }
 
     /// Puts it at a side or in a corner.
     pub fn anchor(mut self, anchor: Anchor) -> Self {
         self.anchor = anchor;
+        self
+    }
+
+    /// When it opens, it slides in from beyond that side or corner of the screen, in `length` of real
+    /// time. It answers input on the way.
+    pub fn slide_in(mut self, from: Anchor, length: Duration) -> Self {
+        let side = 2.0 * from.share() - 1.0;
+        self.slide = Slide { side, length };
         self
     }
 

@@ -1,5 +1,5 @@
 use tickframe::prelude::*;
-use tickframe::{Anchor, Bus, Harness, PadAxis, PadButton, Panel, Player, Result, Store, Ui};
+use tickframe::{Anchor, Bus, Harness, Menu, PadAxis, PadButton, Panel, Player, Result, Store, Ui};
 
 use super::support::*;
 
@@ -10,11 +10,13 @@ struct Screen {
     hard: bool,
     level: usize,
     name: String,
+    help: String,
 }
 
 impl Screen {
     fn draw(&mut self, frame: &Frame<Puck>) -> Result<()> {
         self.draws += 1;
+        self.help = frame.help(Player::ONE, "{jump} jumps, {-steer} steers")?;
         let tools = Panel::new("").anchor(Anchor::TopRight).modal(false);
         self.ui
             .show(frame, tools, |menu| match menu.button("Pause") {
@@ -330,5 +332,152 @@ fn a_menu_stops_waiting_for_a_key_when_the_row_that_asked_is_gone() -> Result<()
         })?;
     }
     assert_eq!(presses, 1);
+    Ok(())
+}
+
+impl Desk {
+    fn keys_of(&self, action: &str) -> String {
+        let bound = self.0.last_sample().bindings().of(Player::ONE, action);
+        Vec::from_iter(bound.iter().map(|it| it.to_string())).join(", ")
+    }
+
+    fn note(&self) -> &str {
+        self.1.ui.note().unwrap_or_default()
+    }
+}
+
+#[test]
+fn a_row_that_waits_for_a_key_binds_no_click_and_says_how_to_leave() {
+    let mut desk = Desk::paused(puck());
+    let row = desk.area("Jump");
+    desk.click("Jump");
+    desk.click("Jump");
+    assert!(desk.note().contains("Escape") && desk.area("Jump") == row);
+    desk.click("Resume");
+    assert_eq!(desk.note(), "");
+    desk.keys(&[Key::J]);
+    assert_eq!(desk.keys_of("jump"), "Space, Pad South");
+
+    desk.click("Jump");
+    desk.send(&[InputEvent::ButtonDown(Button::Left)]);
+    (0..3).for_each(|_| desk.send(&[]));
+    desk.send(&[InputEvent::ButtonUp(Button::Left)]);
+    assert_eq!(
+        (&*desk.keys_of("jump"), desk.note()),
+        ("Mouse Left, Pad South", "")
+    );
+}
+
+#[test]
+fn the_player_is_told_which_action_lost_a_key_and_help_names_the_new_ones() {
+    let mut desk = Desk::paused(puck());
+    assert_eq!(desk.1.help, "Space jumps, Left steers");
+    desk.click("Jump");
+    desk.keys(&[Key::Left]);
+    assert_eq!(desk.note(), "\"-steer\" had Left, and now has Space.");
+    assert_eq!(desk.1.help, "Left jumps, Space steers");
+    desk.pad(PadButton::Down);
+    assert_eq!(desk.note(), "");
+    assert_eq!(desk.1.help, "Pad South jumps, Pad LeftX- steers");
+    desk.keys(&[Key::Up]);
+    assert_eq!(desk.1.help, "Left jumps, Space steers");
+}
+
+#[test]
+fn help_refuses_an_unknown_action_and_an_open_brace() -> Result<()> {
+    for (template, cause) in [("{jmup}", "\"jmup\""), ("{jump", "no }")] {
+        let mut harness = Harness::new(puck(), RunOptions::new())?;
+        let played = harness.play(ms(50), |frame| frame.help(Player::ONE, template).map(drop));
+        assert!(played.unwrap_err().to_string().contains(cause));
+    }
+    Ok(())
+}
+
+/// Taps each of `keys` on a panel that `list` fills.
+fn work(
+    keys: &[Key],
+    mut list: impl FnMut(&mut Menu<'_, Puck>) -> Result<()>,
+) -> Result<(Harness<Puck>, Ui)> {
+    let (mut harness, mut ui) = (Harness::new(puck(), RunOptions::new())?, Ui::new());
+    for key in [Key::F1].iter().chain(keys) {
+        tap(&mut harness, *key);
+        harness.play(ms(100), |frame| ui.show(frame, "Menu", &mut list))?;
+    }
+    Ok((harness, ui))
+}
+
+#[test]
+fn a_rival_goes_by_its_label_and_a_button_brings_the_defaults_back() -> Result<()> {
+    let list = |menu: &mut Menu<'_, Puck>| {
+        menu.rebind("Jump", Player::ONE, "jump")?;
+        menu.rebind("Go left", Player::ONE, "-steer")?;
+        menu.reset_bindings("Defaults");
+        Ok(())
+    };
+    let (harness, ui) = work(&[Key::Enter, Key::Left], list)?;
+    assert_eq!(ui.note(), Some("\"Go left\" had Left, and now has Space."));
+    let defaults = puck().game().bindings();
+    assert_ne!(*harness.last_sample().bindings(), defaults);
+    let (harness, _) = work(&[Key::Enter, Key::Left, Key::Up, Key::Enter], list)?;
+    assert_eq!(*harness.last_sample().bindings(), defaults);
+    assert_eq!(harness.simulation().saved("bind.1.jump").text(), None);
+    Ok(())
+}
+
+#[test]
+fn a_stepped_slider_moves_a_rounded_value_by_each_press_and_reaches_both_ends() -> Result<()> {
+    let (left, right) = (Key::Left, Key::Right);
+    let mut seen = vec![1];
+    work(
+        &[right, right, right, right, left, left, left, left],
+        |menu| {
+            let mut lives = seen[seen.len() - 1] as f32;
+            if menu.stepped_slider("Lives", &mut lives, 1.0..=6.0, 2.0) {
+                seen.push(lives as u32);
+            }
+            Ok(())
+        },
+    )?;
+    assert_eq!(seen, [1, 3, 5, 6, 5, 3, 1]);
+    Ok(())
+}
+
+#[test]
+fn a_dragged_stepped_slider_gives_each_step_once() -> Result<()> {
+    let (mut lives, mut seen) = (0.0, Vec::new());
+    let mut list = |menu: &mut Menu<'_, Puck>| {
+        if menu.stepped_slider("Lives", &mut lives, 0.0..=4.0, 1.0) {
+            seen.push(lives);
+        }
+        Ok(())
+    };
+    let (mut harness, mut ui) = work(&[], &mut list)?;
+    let row = ui.find("Lives").unwrap();
+    for left in (0..170_u8).rev().step_by(5) {
+        harness.send(InputEvent::ScreenPointer(row.max - vec2(left.into(), 9.0)));
+        harness.send(InputEvent::ButtonDown(Button::Left));
+        harness.play(ms(40), |frame| ui.show(frame, "Menu", &mut list))?;
+    }
+    assert_eq!(seen, [1.0, 2.0, 3.0, 4.0]);
+    Ok(())
+}
+
+#[test]
+fn a_text_field_erases_and_steps_over_whole_letters() -> Result<()> {
+    for letter in ["🇳🇴", "👍🏽", "e\u{301}", "👩‍👩‍👧"] {
+        for (keys, wanted) in [
+            (&[Key::Backspace][..], format!("{letter}b")),
+            (&[Key::Home, Key::Delete], format!("b{letter}")),
+            (&[Key::Left, Key::Backspace], letter.repeat(2)),
+            (&[Key::Home, Key::Right, Key::Delete], letter.repeat(2)),
+        ] {
+            let mut text = format!("{letter}b{letter}");
+            work(keys, |menu| {
+                menu.text_field("Name", &mut text);
+                Ok(())
+            })?;
+            assert_eq!(text, wanted);
+        }
+    }
     Ok(())
 }

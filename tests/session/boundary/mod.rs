@@ -7,5 +7,6 @@ mod menus;
 mod pads;
 mod pauses;
 mod released;
+mod skins;
 mod store;
 mod support;
