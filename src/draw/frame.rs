@@ -93,9 +93,9 @@ impl<'a, G: Game> Frame<'a, G> {
         self.canvas(Destination::Screen)
     }
 
-    /// The screen's width and height, in logical pixels.
+    /// The screen's width and height, in logical pixels. While the viewer is open, it ends above the timeline.
     pub fn size(&self) -> Vec2 {
-        self.display.size.as_vec2() / self.display.scale_factor
+        self.display.stage() / self.display.scale_factor
     }
 
     /// How the world maps to the logical pixels of [`screen`](Self::screen). Of several views, it is
@@ -288,6 +288,15 @@ impl<'a, G: Game> Frame<'a, G> {
     /// The same frame, for drawing code that is to see other input.
     pub(crate) fn with_input<'b>(&'b self, input: &'b Input) -> Frame<'b, G> {
         Frame { input, ..*self }
+    }
+
+    /// The same frame, whose [`size`](Self::size) includes the viewer's part of the screen.
+    pub(crate) fn with_whole_screen(&self) -> Self {
+        let display = Display {
+            docked: 0.0,
+            ..self.display
+        };
+        Self { display, ..*self }
     }
 
     pub(crate) fn request(&self, request: Request) {

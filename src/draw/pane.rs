@@ -19,6 +19,8 @@ pub(crate) struct Display {
     /// By how much the world's resolution is divided, to hold the frame rate.
     pub reduction: f32,
     pub magnifier: Option<Magnifier>,
+    /// The logical pixels along the bottom that the viewer keeps from the game.
+    pub docked: f32,
 }
 
 impl Display {
@@ -28,7 +30,14 @@ impl Display {
             scale_factor: 1.0,
             reduction: 1.0,
             magnifier: None,
+            docked: 0.0,
         }
+    }
+
+    /// The size of the game's part, in physical pixels. It has at least half of the height.
+    pub(super) fn stage(&self) -> Vec2 {
+        let docked = ((self.docked * self.scale_factor) as u32).min(self.size.y / 2);
+        (self.size - UVec2::Y * docked).as_vec2()
     }
 }
 
@@ -49,7 +58,7 @@ pub(super) struct Pane {
 
 impl Pane {
     pub(super) fn new(view: View, interpolation: &Interpolation<'_>, display: Display) -> Self {
-        let whole = display.size.as_vec2();
+        let whole = display.stage();
         let pixel = |point: Vec2| {
             (point * display.scale_factor)
                 .round()

@@ -55,8 +55,17 @@ impl<G: Game> Ticker<G> {
             // The session is left able to go on, for whoever is handed it back.
             Control::Quit => self.is_told_to_stop = true,
             Control::TimeScale(scale) if !self.settings.viewer => self.game_time_scale = scale,
-            Control::Viewer(false) => self.settings.time_scale = self.game_time_scale,
-            Control::DebugView(_) => session.shown.has_news = true,
+            Control::Viewer(false) => {
+                self.settings.time_scale = self.game_time_scale;
+                self.settings.debug_view = self.game_debug_view;
+                session.shown.has_news = true;
+            }
+            Control::DebugView(on) => {
+                if !self.settings.viewer {
+                    self.game_debug_view = on;
+                }
+                session.shown.has_news = true;
+            }
             _ => {}
         }
         if control.is_for_session() {
@@ -69,8 +78,10 @@ impl<G: Game> Ticker<G> {
     /// Follows the controls of the last tick or seek. The session has applied those that are its own.
     pub(super) fn apply_output_controls(&mut self) {
         for &control in &self.simulation.session.output.controls {
-            if let Control::TimeScale(scale) = control {
-                self.game_time_scale = scale;
+            match control {
+                Control::TimeScale(scale) => self.game_time_scale = scale,
+                Control::DebugView(on) => self.game_debug_view = on,
+                _ => {}
             }
             self.settings.apply(control);
         }

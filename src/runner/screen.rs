@@ -112,6 +112,7 @@ impl<G: Game> Screen<G> {
         let host = Host {
             display: Display {
                 magnifier: self.viewer.magnifier(sample.settings()),
+                docked: self.viewer.docked(sample.settings()),
                 ..display
             },
             input: &self.input,

@@ -82,6 +82,8 @@ pub(super) struct Ticker<G: Game> {
     pub settings: Settings,
     /// The time scale, apart from what was chosen in the viewer. It holds again when that closes.
     pub game_time_scale: f64,
+    /// The same for the debug view.
+    pub game_debug_view: bool,
 
     pub port: Port<G>,
     pub incoming: ToSession,
@@ -145,6 +147,7 @@ impl<G: Game> Ticker<G> {
             is_told_to_stop: false,
             settings: Settings::default(),
             game_time_scale: 1.0,
+            game_debug_view: false,
             port,
             incoming: ToSession::default(),
             input: InputQueue::default(),

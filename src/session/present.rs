@@ -265,7 +265,7 @@ impl<G: Game> Session<G> {
             Control::Quit => self.has_ended = true,
             Control::WaitAtEnd(on) => self.waits_at_end = on,
             Control::Viewer(on) => {
-                self.viewer.is_open = on;
+                self.viewer.set_open(on);
                 self.waits_at_end |= on;
             }
             _ => {}

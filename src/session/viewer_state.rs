@@ -18,10 +18,18 @@ pub(super) struct ViewerState {
     pub wants_scene: bool,
     /// That of the selected body.
     trail: Option<Trail>,
-    notice: Option<Arc<str>>,
+    /// Why a tick failed.
+    failure: Option<Arc<str>>,
+    /// What came of saving a scene, until the viewer closes.
+    saved: Option<Arc<str>>,
 }
 
 impl ViewerState {
+    pub(super) fn set_open(&mut self, is_open: bool) {
+        self.is_open = is_open;
+        self.saved.take_if(|_| !is_open);
+    }
+
     pub(super) fn select<G>(&mut self, body: Option<BodyId>, state: &State<G>) {
         self.trail = body.map(Trail::new);
         self.follow(state);
@@ -44,21 +52,23 @@ impl ViewerState {
         if let Some(trail) = &mut self.trail {
             trail.forget_after(tick);
         }
-        self.notice = None;
+        (self.failure, self.saved) = (None, None);
     }
 
     /// The same failure comes again at each try to pass it, and is worth only one warning.
     pub(super) fn note_failure(&mut self, tick: u64, cause: &Error) {
         let notice = format!("tick {tick} failed: {cause}");
-        if self.notice.as_deref() != Some(&notice) {
+        if self.failure.as_deref() != Some(&notice) {
             warn(&notice);
         }
-        self.notice = Some(notice.into());
+        (self.failure, self.saved) = (Some(notice.into()), None);
     }
 
     pub(super) fn save_scene_if_asked<G>(&mut self, state: &State<G>) {
         if std::mem::take(&mut self.wants_scene) {
-            self.notice = Some(save_scene(&state.world, state.tick).into());
+            let notice = save_scene(&state.world, state.tick);
+            // The viewer may have closed while a seek was on its way.
+            self.saved = self.is_open.then(|| notice.into());
         }
     }
 
@@ -86,7 +96,10 @@ impl ViewerState {
                 Some(Error::Diverged { tick, .. }) => Some(*tick),
                 _ => None,
             },
-            notice: too_large.or(self.notice.as_ref()).cloned(),
+            notice: too_large
+                .or(self.saved.as_ref())
+                .or(self.failure.as_ref())
+                .cloned(),
             has_selection: trail.is_some(),
             body: body.map(|body| BodyFacts::of(body, world)),
             trail: trail.map_or_else(Vec::new, |trail| trail.up_to(state.tick, world)),

@@ -13,8 +13,10 @@ use crate::ui::{Anchor, Panel, Style, Ui};
 const PLOT: &str = "Speed";
 /// In logical pixels.
 const PLOT_SIZE: Vec2 = vec2(220.0, 44.0);
-/// What the timeline and the fixed lines take of the screen's height.
-const TAKEN_HEIGHT: f32 = 330.0;
+/// What the margins, the plot and the fixed lines take of the height above the timeline.
+const TAKEN_HEIGHT: f32 = 220.0;
+/// A collider and a joint take two lines each, and a contact one.
+const LINES_AN_ITEM: usize = 5;
 const CONTACT_LENGTH: f32 = 16.0;
 
 const SELECTED: Color = Color::hex(0xff2fa0);
@@ -49,7 +51,9 @@ impl Inspector {
             match &inspection.body {
                 Some(body) => {
                     let (names, values): (Vec<_>, Vec<_>) =
-                        rows(body, (lines as usize / 4).max(2)).into_iter().unzip();
+                        rows(body, (lines as usize / LINES_AN_ITEM).max(2))
+                            .into_iter()
+                            .unzip();
                     menu.row(|menu| [names.join("\n"), values.join("\n")].map(|it| menu.text(it)));
                 }
                 None if inspection.has_selection => menu.text("The body does not exist now"),

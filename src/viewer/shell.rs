@@ -5,7 +5,7 @@ use super::lens::Lens;
 use super::timeline::Timeline;
 use super::transport::{Button, Transport};
 use crate::control::{Control, Settings};
-use crate::draw::{Frame, TextStyle};
+use crate::draw::{Font, Frame, TextStyle};
 use crate::error::Result;
 use crate::history::RewindStatus;
 use crate::input::{Input, InputEvent};
@@ -61,6 +61,15 @@ impl Viewer {
         self.lens.magnifier()
     }
 
+    /// The logical pixels along the bottom of the screen that the game is to leave free.
+    pub(crate) fn docked(&self, settings: &Settings) -> f32 {
+        if settings.viewer {
+            self.timeline.height
+        } else {
+            0.0
+        }
+    }
+
     /// The control that `event` calls for before the game gets it. After the viewer has closed in the
     /// past, any press goes back to the live game.
     pub(crate) fn control_for(&mut self, event: InputEvent) -> Option<Control> {
@@ -92,7 +101,10 @@ impl Viewer {
         self.no_input.bindings.clone_from(frame.bindings());
         draw_game(&frame.with_input(&self.no_input))?;
         frame.take_input();
+        // The inspector lines up columns of figures.
+        self.ui.style.font = Font::monospace();
         self.inspector.show(frame, &mut self.ui)?;
+        self.ui.style.font = Font::default();
         let clicked = self.timeline.show(frame, &mut self.ui)?;
         if let Some(view) = frame.views().nth(frame.pointer_view().unwrap_or(0))
             && let Some(point) = self.lens.read(&view, &self.ui)

@@ -1,4 +1,7 @@
-//! The panel along the bottom: the bar to drag, and the buttons.
+//! The panel along the bottom: the bar to drag, and the buttons. The game is drawn above it, so it covers
+//! nothing that the player saw.
+
+use std::time::Duration;
 
 use super::transport::{self, Button};
 use crate::draw::{Frame, TextStyle};
@@ -14,6 +17,10 @@ const BAR: &str = "Timeline";
 /// In logical pixels.
 const BAR_HEIGHT: f32 = 22.0;
 const MARGINS: f32 = 60.0;
+/// A row of buttons has at least this much room for each.
+const BUTTON_WIDTH: f32 = 80.0;
+/// The heading and its margins.
+const ABOVE_BAR: f32 = 33.0;
 
 const PLAYED: Color = Color::hex(0x4a5178);
 const PRESS: Color = Color::hex(0x5ec8ff);
@@ -23,6 +30,8 @@ const DIVERGENCE: Color = Color::hex(0xff4a4a);
 pub(super) struct Timeline {
     /// The tick that the pointer holds the bar at.
     dragged_to: Option<u64>,
+    /// As it was last shown, down to the end of the screen.
+    pub height: f32,
 }
 
 impl Timeline {
@@ -35,17 +44,26 @@ impl Timeline {
         let Some(status) = frame.rewind_status() else {
             return Ok(None);
         };
+        let (stage, frame) = (frame.size(), &frame.with_whole_screen());
+        let dock = Rect::new(vec2(0.0, stage.y), frame.size());
+        (frame.screen()).rounded_rect(dock, 0.0, ui.style.panel.with_alpha(u8::MAX));
         let width = frame.size().x - MARGINS;
+        let buttons = buttons(frame.settings().paused);
+        let rows = buttons
+            .len()
+            .div_ceil(((width / BUTTON_WIDTH) as usize).max(1));
         let (mut held_at, mut clicked) = (None, None);
         let panel = Panel::new("").anchor(Anchor::Bottom).modal(false);
         ui.show(frame, panel, |menu| {
             menu.text(heading(frame, status));
             held_at = menu.area(BAR, vec2(width, BAR_HEIGHT));
-            menu.row(|menu| {
-                for (label, button) in buttons(frame.settings().paused) {
-                    clicked = clicked.or(menu.button(label).then_some(button));
-                }
-            });
+            for row in buttons.chunks(buttons.len().div_ceil(rows)) {
+                menu.row(|menu| {
+                    for &(label, button) in row {
+                        clicked = clicked.or(menu.button(label).then_some(button));
+                    }
+                });
+            }
             Ok(())
         })?;
         let span = (status.last - status.first) as f64;
@@ -54,6 +72,10 @@ impl Timeline {
             tick.map_or(Ok(()), |tick| transport::go_to(frame, tick))?;
         }
         if let Some(bar) = ui.find(BAR) {
+            let height = frame.size().y - bar.min.y + ABOVE_BAR;
+            if std::mem::replace(&mut self.height, height) != height {
+                frame.redraw_after(Duration::ZERO);
+            }
             self.paint(frame, bar, status, &ui.style);
             paint_notice(frame, bar, &ui.style);
         }

@@ -9,6 +9,7 @@ const SELECTED: u32 = 0xffff_2fa0;
 const TRAIL: u32 = 0xff1f_9fff;
 const PRESS: u32 = 0xff5e_c8ff;
 const DIVERGENCE: u32 = 0xffff_4a4a;
+const WIDGET: u32 = 0xff32_374f;
 /// The timeline's bar on a screen of 800 by 600.
 const BAR: (f32, f32, f32) = (30.0, 770.0, 531.0);
 
@@ -17,6 +18,8 @@ struct User {
     ui: Ui,
     /// How often the game's own drawing code ran, saw a press, and showed its pause menu.
     seen: [u32; 3],
+    /// The screen, as that code last saw it.
+    size: Vec2,
 }
 
 impl User {
@@ -27,12 +30,18 @@ impl User {
         let mut harness = Harness::new(simulation, RunOptions::new())?;
         harness.set_screen_size(800, 600)?;
         let (ui, seen) = (Ui::new(), [0; 3]);
-        Ok(Self { harness, ui, seen })
+        Ok(Self {
+            harness,
+            ui,
+            seen,
+            size: Vec2::ZERO,
+        })
     }
 
     fn wait(&mut self, seconds: f32) -> Result<u64> {
         self.harness.play(SECOND.mul_f32(seconds), |frame| {
             self.seen[0] += 1;
+            self.size = frame.size();
             self.seen[1] += u32::from(frame.input().any_pressed().is_some());
             if !frame.settings().paused {
                 return Ok(());
@@ -77,7 +86,8 @@ impl User {
             .iter()
             .zip(0..)
             .filter(|(it, _)| **it == color);
-        Vec::from_iter(found.map(|(_, index)| vec2((index % 800) as f32, (index / 800) as f32)))
+        let width = picture.width();
+        Vec::from_iter(found.map(|(_, index)| vec2((index % width) as f32, (index / width) as f32)))
     }
 }
 
@@ -144,14 +154,17 @@ fn a_clicked_body_shows_its_past_and_stays_selected_through_a_seek() -> Result<(
     let mut user = User::new(toy())?;
     user.wait(2.0)?;
     let last = user.tap(Key::F9)?;
-    let (resting, start) = (vec2(400.0, 250.0), vec2(400.0, 150.0));
+    // The camera's 12 m fill the screen above the timeline.
+    let middle = user.size / 2.0;
+    let [resting, falling, start] =
+        [1.0, 2.4, 3.0].map(|up| middle - Vec2::Y * up * user.size.y / 12.0);
     let is_around = |pixels: Vec<Vec2>, middle: Vec2| {
         pixels.len() > 20 && pixels.iter().all(|it| it.distance(middle) < 28.0)
     };
     assert_eq!(user.drag(resting, resting)?, last);
     assert!(is_around(user.find(SELECTED), resting));
     let picture = user.harness.screenshot().unwrap();
-    let fall = picture.pixels()[180 * 800 + 400];
+    let fall = picture.pixels()[falling.y as usize * 800 + 400];
     assert!(
         fall != 0xffff_ffff && fall & 0xff == TRAIL & 0xff,
         "{fall:x}"
@@ -163,7 +176,8 @@ fn a_clicked_body_shows_its_past_and_stays_selected_through_a_seek() -> Result<(
     user.harness
         .send(InputEvent::Wheel(vec2(0.0, -0.5_f32.log(0.8))));
     user.wait(0.1)?;
-    assert!(is_around(user.find(SELECTED), vec2(210.0, 155.0)));
+    let halfway = (start + vec2(-40.0, 30.0)).midpoint(vec2(60.0, 130.0));
+    assert!(is_around(user.find(SELECTED), halfway));
     user.drag(vec2(100.0, 100.0), vec2(100.0, 100.0))?;
     assert!(user.find(SELECTED).is_empty());
     Ok(())
@@ -192,5 +206,72 @@ fn a_key_that_is_held_at_a_take_over_acts_without_being_pressed_again() -> Resul
     user.tap(Key::Enter)?;
     user.wait(0.5)?;
     assert!(user.harness.simulation().game().pushes > 25);
+    Ok(())
+}
+
+#[test]
+fn it_fits_a_telephone_and_a_low_window_and_covers_nothing_with_its_timeline() -> Result<()> {
+    for (width, height) in [(390, 844), (960, 540), (320, 480)] {
+        let mut simulation = toy();
+        let world = simulation.world_mut();
+        let low = Body::fixed(Shape::circle(0.3)).at(0.0, -5.5).sensor(true);
+        world.spawn(low.color(Color::hex(0x123456)))?;
+        let mut user = User::new(simulation)?;
+        user.harness.set_screen_size(width, height)?;
+        user.wait(0.5)?;
+        let whole = user.find(0xff12_3456).len() as f32;
+        user.tap(Key::F9)?;
+        let shrunk = (user.size.y / height as f32).powi(2);
+        let shown = user.find(0xff12_3456).len() as f32 / whole;
+        assert!(
+            shrunk > 0.4 && (shown / shrunk - 1.0).abs() < 0.15,
+            "{shown} for {shrunk}"
+        );
+
+        let widgets = user.find(WIDGET).into_iter();
+        let end = widgets.fold(Vec2::ZERO, Vec2::max);
+        assert!(
+            end.x < width as f32 - 15.0 && end.y < height as f32 - 15.0,
+            "{end}"
+        );
+        // The last button closes it.
+        user.drag(end - 8.0, end - 8.0)?;
+        assert_eq!(user.size, vec2(width as f32, height as f32));
+    }
+    Ok(())
+}
+
+#[test]
+fn closing_it_gives_the_game_its_own_debug_view_back() -> Result<()> {
+    for was_on in [false, true] {
+        let mut user = User::new(toy())?;
+        user.harness.control(Control::DebugView(was_on))?;
+        user.wait(0.5)?;
+        let is_on = |user: &User| user.harness.last_sample().settings().debug_view;
+        user.tap(Key::F9)?;
+        user.tap(Key::B)?;
+        assert_eq!(is_on(&user), !was_on);
+        user.tap(Key::Escape)?;
+        assert_eq!(is_on(&user), was_on);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_notice_of_a_saved_scene_goes_when_it_closes() -> Result<()> {
+    let mut user = User::new(toy())?;
+    user.wait(0.5)?;
+    user.harness.control(Control::Paused(true))?;
+    user.wait(0.2)?;
+    user.tap(Key::F9)?;
+    let picture = |user: &User| user.harness.screenshot().unwrap().pixels().to_vec();
+    let at_first = picture(&user);
+    let tick = user.tap(Key::S)?;
+    // The viewer saves into the working folder.
+    std::fs::remove_file(format!("tick-{tick}.json")).unwrap();
+    assert!(picture(&user) != at_first);
+    user.tap(Key::F9)?;
+    user.tap(Key::F9)?;
+    assert!(picture(&user) == at_first);
     Ok(())
 }
