@@ -390,6 +390,9 @@ pub(crate) fn draw(frame: &Frame<Hill>, ui: &mut Ui) -> Result<()> {
         let style = TextStyle::new(16.0, Color::WHITE).align(Align::Center);
         screen.text(name, at - Vec2::Y * 8.0, &style);
     }
+    let help = frame.help(Player::ONE, "{gas} drives, {-gas} brakes, {pause} pauses")?;
+    let style = TextStyle::new(16.0, Color::WHITE).outline(1.5, INK);
+    screen.text(&help, vec2(20.0, frame.size().y - 28.0), &style);
     if !frame.settings().paused {
         return Ok(());
     }
@@ -403,6 +406,7 @@ pub(crate) fn draw(frame: &Frame<Hill>, ui: &mut Ui) -> Result<()> {
         menu.volume("Volume", Bus::Master)?;
         menu.rebind("Gas", Player::ONE, "gas")?;
         menu.rebind("Brake", Player::ONE, "-gas")?;
+        menu.reset_bindings("Default keys");
         if menu.button("Quit") {
             frame.control(Control::Quit)?;
         }

@@ -396,10 +396,11 @@ impl Screen {
         let (multiplier, faint) = (format!("x{}", score.multiplier), FELT.lerp(CYAN, 0.5));
         write(&multiplier, 0.0, 8.2, 1.6, faint, Align::Center);
         let advice = match score.balls_left {
-            0 => "Game over\nSpace plays again",
-            _ => "Hold Space to shoot\nArrows flip",
+            0 => "Game over\n{shoot} plays again",
+            _ => "Hold {shoot} to shoot\n{left} and {right} flip",
         };
-        write(advice, 0.0, 6.0, 0.45, faint, Align::Center);
+        let advice = frame.help(Player::ONE, advice)?;
+        write(&advice, 0.0, 6.0, 0.45, faint, Align::Center);
 
         self.draw_flashes(frame);
         if frame.settings().paused {
@@ -422,6 +423,7 @@ impl Screen {
             for (label, action) in [("Left", "left"), ("Right", "right"), ("Shoot", "shoot")] {
                 menu.rebind(label, Player::ONE, action)?;
             }
+            menu.reset_bindings("Default keys");
             if menu.button("Quit") {
                 frame.control(Control::Quit)?;
             }

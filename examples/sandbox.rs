@@ -6,12 +6,12 @@ use std::f32::consts::TAU;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tickframe::Result;
 use tickframe::prelude::*;
+use tickframe::{Bindings, Player, Result};
 
 const HELP: &str = "\
-Left: use the tool, or drag and throw a body    Right: delete a body, or pan    Wheel: zoom
-Space: pause    S: save    O: open    V: show joints and contacts    Esc: quit";
+{use}: use the tool, or drag and throw a body  |  {delete}: delete a body, or pan  |  Wheel: zoom
+{pause}: pause  |  {save}: save  |  {open}: open  |  {joints}: show joints and contacts  |  {quit}: quit";
 
 const INK: Color = Color::hex(0x20242c);
 const ACCENT: Color = Color::hex(0xd9480f);
@@ -77,10 +77,10 @@ impl Game for Sandbox {
 
     // Input runs a tick even during a pause, so editing needs no code of its own for that.
     fn tick(&mut self, tick: &mut Tick) -> Result<()> {
-        if tick.input.pressed(Key::Space) {
+        if tick.input.action("pause")?.pressed {
             tick.control(Control::TogglePause)?;
         }
-        if tick.input.pressed(Key::Escape) {
+        if tick.input.action("quit")?.pressed {
             tick.quit();
         }
         let outcome = self
@@ -96,6 +96,17 @@ impl Game for Sandbox {
 
     fn status(&self) -> Panel {
         self.panel.clone()
+    }
+
+    fn bindings(&self) -> Bindings {
+        Bindings::new()
+            .bind("use", Button::Left)
+            .bind("delete", Button::Right)
+            .bind("pause", Key::Space)
+            .bind("save", Key::S)
+            .bind("open", Key::O)
+            .bind("joints", Key::V)
+            .bind("quit", Key::Escape)
     }
 }
 
@@ -128,7 +139,7 @@ impl Sandbox {
             self.say(tool.body().map_or("Click two bodies to join them", |_| ""));
         }
 
-        if input.button_pressed(Button::Left) {
+        if input.action("use")?.pressed {
             match (self.panel.tool.body(), input.picked()) {
                 (Some(_), Some(body)) => world.grab(body, point)?,
                 (Some(new), None) => {
@@ -139,13 +150,13 @@ impl Sandbox {
                 (None, None) => self.panel.first_end = None,
             }
         }
-        if input.button_held(Button::Left) {
+        if input.action("use")?.held {
             world.drag_to(point)?;
         } else {
             world.release();
         }
 
-        if input.button_pressed(Button::Right) {
+        if input.action("delete")?.pressed {
             self.panel.first_end = None;
             match input.picked() {
                 Some(body) => world.remove(body)?,
@@ -183,7 +194,7 @@ impl Sandbox {
             let metres_per_pixel = (camera.size / input.screen_size()).max_element();
             let moved = (input.screen_pointer() - from) * metres_per_pixel;
             camera = camera.pan(vec2(-moved.x, moved.y));
-            let held = input.button_held(Button::Right);
+            let held = input.action("delete")?.held;
             self.panning_from = held.then(|| input.screen_pointer());
         }
         if input.wheel().y != 0.0 {
@@ -197,11 +208,11 @@ impl Sandbox {
 
     // A file is not recorded input, so a run that opens one replays only while it is unchanged.
     fn save_or_open(&mut self, tick: &mut Tick) -> Result<()> {
-        if tick.input.pressed(Key::S) {
+        if tick.input.action("save")?.pressed {
             tick.world.save(&self.path)?;
             self.say(format!("Saved {}", self.path.display()));
         }
-        if tick.input.pressed(Key::O) {
+        if tick.input.action("open")?.pressed {
             *tick.world = World::open(&self.path)?;
             self.panel.first_end = None;
             self.say(format!("Opened {}", self.path.display()));
@@ -241,7 +252,8 @@ fn draw(frame: &Frame<Sandbox>) -> Result<()> {
         let label = format!("{} {tool:?}", index + 1);
         screen.text(&label, at, &TextStyle::new(18.0, color));
     }
-    screen.text(HELP, vec2(12.0, 36.0), &TextStyle::new(14.0, INK));
+    let help = frame.help(Player::ONE, HELP)?;
+    screen.text(&help, vec2(12.0, 36.0), &TextStyle::new(14.0, INK));
     let notice = TextStyle::new(16.0, ACCENT);
     screen.text(&panel.message, vec2(12.0, bar.y + 8.0), &notice);
     if frame.settings().paused {
@@ -252,7 +264,7 @@ fn draw(frame: &Frame<Sandbox>) -> Result<()> {
         );
     }
 
-    if frame.input().pressed(Key::V) {
+    if frame.input().action("joints")?.pressed {
         frame.control(Control::DebugView(!frame.settings().debug_view))?;
     }
     Ok(())

@@ -9,6 +9,7 @@ use super::{Arena, BARREL, BELT_SPEED, BULLET, COLORS, FIRE, INK, SEATS, WINNING
 /// The metres between the arrows on a belt.
 const ARROW_GAP: f32 = 1.5;
 const MINIMAP: Vec2 = vec2(182.0, 105.0);
+const KEYS: &str = "{y} {-x} {-y} {x} move\n{fire} fires, {carry} carries";
 const PALE: Color = Color::hex(0x9aa4c8);
 
 #[derive(Default)]
@@ -26,8 +27,7 @@ impl Picture {
         if self.is_dark {
             shine_lights(frame);
         }
-        draw_score(frame);
-        Ok(())
+        draw_score(frame)
     }
 }
 
@@ -109,7 +109,7 @@ fn shine_lights(frame: &Frame<Arena>) {
     }
 }
 
-fn draw_score(frame: &Frame<Arena>) {
+fn draw_score(frame: &Frame<Arena>) -> Result<()> {
     let (screen, size) = (frame.screen(), frame.size());
     let style = |height: f32, color: Color| {
         let style = TextStyle::new(height, color).align(Align::Center);
@@ -117,23 +117,23 @@ fn draw_score(frame: &Frame<Arena>) {
     };
     for (index, side) in [-1.0, 1.0].into_iter().enumerate() {
         let (color, score) = (COLORS[index], frame.status().score[index]);
+        // The first player at this machine has the first player's keys, whichever seat that is.
         let keys = match frame.local_players().position(|it| it == SEATS[index]) {
-            Some(0) => "WASD  F fires  G carries",
-            Some(_) => "Arrows  K fires  L carries",
-            None => "On another machine",
+            Some(local) => frame.help(SEATS[local], KEYS)?,
+            None => "On another machine".to_owned(),
         };
-        screen.text(
-            keys,
-            vec2(size.x * (0.5 + 0.28 * side), 24.0),
-            &style(21.0, color),
-        );
+        let place = vec2(size.x * (0.5 + 0.28 * side), 14.0);
+        screen.text(&keys, place, &style(18.0, color));
         let place = vec2(size.x / 2.0 + 42.0 * side, 4.0);
         screen.text(&score.to_string(), place, &style(56.0, color));
         if score == WINNING_SCORE {
-            let words = format!("{} wins!\nG plays again", ["Blue", "Red"][index]);
+            let again = frame.help(SEATS[0], "{carry} plays again")?;
+            let words = format!("{} wins!\n{again}", ["Blue", "Red"][index]);
             screen.text(&words, size * vec2(0.5, 0.4), &style(64.0, color));
         }
     }
-    let help = "N darkens   M changes the level   Tab plays online";
-    screen.text(help, vec2(size.x / 2.0, size.y - 21.0), &style(16.0, PALE));
+    let help = "{dark} darkens, {level} changes the level, Tab plays online";
+    let help = frame.help(SEATS[0], help)?;
+    screen.text(&help, vec2(size.x / 2.0, size.y - 21.0), &style(16.0, PALE));
+    Ok(())
 }
