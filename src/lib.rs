@@ -44,7 +44,7 @@
 //! | Menus | [`Ui`], [`Menu`] | [`Panel`], [`Anchor`], [`Style`] |
 //! | Sound | [`Sound`], [`Voice`] | [`VoiceId`], [`Bus`] |
 //! | Assets | [`asset`] | |
-//! | Levels | [`Map`], [`World::open`] | [`MapOptions`], [`MapObject`], [`Tile`], [`TileId`], [`Files`], `Watcher` (feature `watch`) |
+//! | Levels | [`Map`], [`World::open`] | [`MapOptions`], [`MapObject`], [`LayerInfo`], [`LevelInfo`], [`Tile`], [`TileId`], [`Files`], `Watcher` (feature `watch`) |
 //! | Replay and rewind | [`Recorder`], [`Recording`], [`Rewind`] | `Setup` (feature `app`), [`RewindStatus`], [`Checkpoint`], [`check_determinism`], [`StateHasher`] |
 //! | Online (feature `online`) | `Online`, `Lobby` | `RoomUrl`, `Relay`, `Network`, `Line`, `Direction`, [`Connection`], [`ConnectionState`], [`Difference`] |
 //! | Timing | [`RunOptions`], [`Harness`] | [`Loop`], [`Smoothing`], [`Delay`], [`Link`], [`Stats`], [`Report`], [`Percentiles`], [`UnevenFrames`] |
@@ -116,7 +116,8 @@ pub use draw::{
 };
 pub use error::{Error, Result};
 pub use files::{
-    Atlas, Difference, Gif, Map, MapObject, MapOptions, Recorder, Recording, Store, asset,
+    Atlas, Difference, Gif, LayerInfo, LayerKind, LevelInfo, Map, MapObject, MapOptions, Recorder,
+    Recording, Store, asset,
 };
 #[cfg(feature = "gamepad")]
 pub use gamepad::Gamepads;
@@ -191,7 +192,7 @@ mod manual {
     struct Loops;
     #[doc = include_str!("../docs/text.md")]
     struct Text;
-    #[doc = include_str!("../docs/tiled.md")]
+    #[doc = include_str!("../docs/levels.md")]
     struct Tiled;
     #[cfg(feature = "online")]
     #[doc = include_str!("../docs/online.md")]

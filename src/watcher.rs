@@ -128,10 +128,9 @@ type Loaded = (Result<(Vec<File>, Vec<String>)>, Vec<PathBuf>);
 
 fn load(path: &Path, options: &MapOptions, images: &mut DecodedImages) -> Loaded {
     let content = disk::read(path, MAX_FILE_BYTES);
-    let has_xml_name = path
-        .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("tmx"));
-    if has_xml_name || content.as_deref().is_ok_and(Map::is_map) {
+    let is_named = |ending| (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case(ending));
+    if ["tmx", "tmj", "ldtk"].into_iter().any(is_named) || content.as_deref().is_ok_and(Map::is_map)
+    {
         let (map, mut tried) = options.try_open(path, images);
         tried.push(path.to_owned());
         let parts = |map: Map| {

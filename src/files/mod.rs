@@ -1,4 +1,4 @@
-//! Files: scenes, Tiled maps, images, fonts, animations, sounds, recordings and the store.
+//! Files: scenes, levels, images, fonts, animations, sounds, recordings and the store.
 //!
 //! A file is never trusted. Its size is checked before anything is allocated for it, and a refusal
 //! names the file, the place and the cause.
@@ -15,6 +15,7 @@ mod foreign;
 mod gif;
 mod image;
 mod json;
+mod levels;
 mod lock;
 mod recording;
 mod reload;
@@ -25,14 +26,13 @@ mod sound;
 mod spelling;
 mod store;
 mod text;
-mod tiled;
 mod value;
 mod wav;
 
 pub use self::gif::Gif;
-pub use self::tiled::{Map, MapObject, MapOptions};
 pub use assets::asset;
 pub use atlas::Atlas;
+pub use levels::{LayerInfo, LayerKind, LevelInfo, Map, MapObject, MapOptions};
 pub use recording::{Difference, Recorder, Recording};
 pub(crate) use recording::{RecordingWriter, Replay};
 pub use store::Store;

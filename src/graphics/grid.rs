@@ -8,7 +8,8 @@ use super::decal::Decal;
 use crate::math::{Rect, Vec2};
 use crate::memory::Census;
 
-/// A tile of a map's tilesets, with any flips: Tiled's *global tile ID*.
+/// A tile of a map's tilesets, with any flips: Tiled's *global tile ID*. The tiles and the
+/// IntGrid values of an LDtk project are numbered in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TileId(u32);
 
@@ -32,6 +33,12 @@ pub(crate) struct TileFacts {
     pub class: Arc<str>,
     /// Sorted by name.
     pub properties: Arc<[(String, String)]>,
+    /// That of an IntGrid cell.
+    pub value: Option<u32>,
+    /// How many pixels LDtk's rules have moved it off its cell.
+    pub shift: IVec2,
+    /// Whether it looks as the same tile would if a game placed it: not moved, faded or cut off.
+    pub is_plain: bool,
 }
 
 /// The different tiles of one layer.
@@ -125,11 +132,16 @@ impl Block {
     }
 }
 
+/// At most one tile for each cell. A layer of LDtk is several grids with one `z`: its IntGrid values,
+/// if it has them, and then its stacked tiles from the bottom up.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
     pub name: Arc<str>,
     pub cell_size: Vec2,
     pub palette: Arc<Palette>,
+    pub holds_values: bool,
+    /// In the first grid of a layer of LDtk, the levels that the layer is for, in its pixels.
+    pub levels: Arc<[Rect]>,
     /// Whether a row is drawn from the right, and whether the rows are drawn from the bottom.
     pub leftwards: bool,
     pub upwards: bool,
@@ -226,6 +238,7 @@ impl Grid {
 
     pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
         census.add(&self.name);
+        census.add(&self.levels);
         census.add_with(&self.palette, |census| self.palette.count_shared(census));
         census.add_bytes(self.bands.capacity() * size_of::<Arc<Vec<Block>>>());
         for band in &self.bands {

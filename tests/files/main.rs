@@ -16,5 +16,7 @@ mod heap;
 mod maps;
 #[path = "../support/mutation.rs"]
 mod mutation;
+#[path = "../support/projects.rs"]
+mod projects;
 #[path = "../support/wait.rs"]
 mod wait;

@@ -145,6 +145,44 @@ fn a_closed_pipe_ends_it_quietly() {
 }
 
 #[test]
+fn a_recording_keeps_the_level_and_the_walls_that_were_chosen() {
+    use crate::projects::*;
+
+    let folder = folder();
+    let room = |name: &str, x: i32| {
+        let dynamic = vec![field("bodyType", "String", "dynamic".into())];
+        let layers = vec![
+            things(vec![entity(name, [0, 0, 4, 4], dynamic)]),
+            ground(&[".", ".", "1"]),
+        ];
+        level(name, [x, 0, 4, 12], layers)
+    };
+    let path = folder.path().join("game.ldtk");
+    fs::write(
+        &path,
+        project(vec![room("Hill", 0), room("Cave", 40)]).to_string(),
+    )
+    .unwrap();
+    let run = json(
+        &folder,
+        "sim game.ldtk --level Cave --solid earth --ticks 90 --record run.tfr",
+    );
+    let [_, fallen] = &run["bodies"].as_array().unwrap()[..] else {
+        panic!("{run}");
+    };
+    assert_eq!(fallen["name"], "Cave");
+    assert!((fallen["position"][1].as_f64().unwrap() + 1.5).abs() < 0.02);
+
+    let unknown = tickframe(&folder, "sim game.ldtk --level Sky --ticks 0")
+        .output()
+        .unwrap();
+    assert_eq!(unknown.status.code(), Some(2));
+    assert!(stderr(&unknown).contains("Hill, Cave"));
+    fs::remove_file(path).unwrap();
+    assert_eq!(json(&folder, "replay run.tfr"), run);
+}
+
+#[test]
 fn no_output_overwrites_a_file_that_a_map_uses() {
     let folder = folder();
     json(&folder, "sim drop.json --ticks 0 --png level.png");

@@ -8,6 +8,8 @@ mod data;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod pile;
+#[path = "../support/projects.rs"]
+mod projects;
 mod replay;
 #[cfg(target_os = "linux")]
 mod room;

@@ -23,6 +23,7 @@ Examples:
   tickframe pile --bodies 2000 --size 1280x720
   tickframe my-scene.json --record run.tfr   play a scene file, and record it
   tickframe level.tmx --solid walls --watch  open a Tiled map, and again at each save
+  tickframe world.ldtk --level Cave          open one level of an LDtk project
   tickframe --tick-load 3..20 --delay tick   see what late ticks do to a fixed delay
   tickframe sim pile --ticks 600 --png pile.png
   tickframe sim my-scene.json --ticks 600 --track bodies.csv --gif run.gif
@@ -83,7 +84,7 @@ pub struct RelayArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct SceneArgs {
-    /// A built-in scene, a scene file (.json) or a Tiled map (.tmx, .tmj, .json)
+    /// A built-in scene, a scene file (.json), a Tiled map (.tmx, .tmj, .json) or an LDtk project (.ldtk)
     #[arg(default_value = "pile")]
     pub scene: PathBuf,
     /// Ticks a second [default: the scene's, else 60]
@@ -96,9 +97,12 @@ pub struct SceneArgs {
     /// The seed of a generated scene [default: 1]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<u64>,
-    /// Make solid a map's layers of this name, and the tiles on which such a property is true
+    /// Make solid a map's layers or IntGrid values of this name, and the tiles on which such a property is true
     #[arg(long, value_name = "NAME")]
     pub solid: Vec<String>,
+    /// Open only this level, or this world, of an LDtk project [default: all of its first world]
+    #[arg(long, value_name = "NAME")]
+    pub level: Option<String>,
     /// Write a recording, for `tickframe replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,

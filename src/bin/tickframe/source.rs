@@ -39,6 +39,8 @@ struct Description {
     tick_hz: Option<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     solid: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    level: Option<String>,
     /// Whether clicks grab and add bodies. In a recording of 0.1.0 they must not.
     #[serde(default)]
     hand: bool,
@@ -46,7 +48,8 @@ struct Description {
 
 impl Description {
     fn map_options(&self) -> MapOptions {
-        self.solid.iter().fold(MapOptions::new(), MapOptions::solid)
+        let options = self.solid.iter().fold(MapOptions::new(), MapOptions::solid);
+        self.level.iter().fold(options, MapOptions::level)
     }
 }
 
@@ -67,6 +70,7 @@ impl Source {
             name: name.to_string(),
             tick_hz: args.tick_hz,
             solid: args.solid.clone(),
+            level: args.level.clone(),
             hand: true,
         };
         if path.to_str().and_then(scenes::find).is_some() {
@@ -89,7 +93,7 @@ impl Source {
             Self::map(describe(Kind::Map), &map.map_err(Exit::refused)?)
         };
         let source = match extension.as_ref().and_then(|text| text.to_str()) {
-            Some("tmx" | "tmj") => open_map(),
+            Some("tmx" | "tmj" | "ldtk") => open_map(),
             Some("tfr") => return Err(not_a_scene(path, "a recording; use `tickframe replay`")),
             Some("tsx" | "tsj" | "tx" | "tj") => {
                 return Err(not_a_scene(
@@ -220,6 +224,9 @@ impl Source {
         }
         if !description.solid.is_empty() && !matches!(description.kind, Kind::Map) {
             exit::warn("--solid changes only a map");
+        }
+        if description.level.is_some() && !matches!(description.kind, Kind::Map) {
+            exit::warn("--level changes only an LDtk project");
         }
         if !matches!(description.kind, Kind::BuiltIn { .. }) {
             world.warnings().iter().for_each(exit::warn);

@@ -4,12 +4,14 @@
 //! commas and free spelling of keys that it accepts, and that a stock parser would refuse.
 
 mod clean;
+mod entries;
 mod field;
 mod node;
 mod object;
 mod syntax;
 
 use super::text;
+pub(crate) use entries::Entries;
 pub(crate) use field::Field;
 pub(crate) use node::{Fault, Node, Outcome};
 pub(crate) use object::Object;
@@ -45,6 +47,10 @@ impl Strict {
     /// `node` must be of this text.
     pub(crate) fn offset(&self, node: Node<'_>) -> usize {
         node.0.as_ptr().addr() - self.0.as_ptr().addr()
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.0
     }
 
     pub(crate) fn before(&self, offset: usize) -> &str {

@@ -130,6 +130,9 @@ fn other_format(root: Node<'_>) -> Option<Fault<'_>> {
     if root.peek("tiledversion").is_some() || root.peek("tilewidth").is_some() {
         return Some(root.fault("this is a Tiled file, not a scene; a map in JSON opens with `Map::open`, as a .tmx does"));
     }
+    if root.peek("jsonVersion").is_some() {
+        return Some(root.fault("this is an LDtk project, not a scene; it opens with `Map::open`"));
+    }
     check_version(root.peek("version")?).err()
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
+use super::read::Place;
 use super::source::{EditableTiles, TileSource};
 use crate::error::{Error, Result};
 use crate::graphics::TileId;
@@ -21,6 +22,10 @@ impl World {
     /// Puts a tile at `point` of the first tile layer called `layer`, or with `None` empties that
     /// cell. The picture and the colliders follow.
     ///
+    /// The tile replaces all that are stacked in the cell. An IntGrid layer of LDtk holds a value and,
+    /// apart from that, the tiles that rules painted. No rule is run again: a value replaces the
+    /// value, a tile replaces the tiles, and `None` takes both away.
+    ///
     /// # Errors
     /// As for [`tile`](Self::tile); or the map is not [editable](crate::MapOptions::editable), has no
     /// such tile or lacks its image. Nothing is changed then.
@@ -33,27 +38,22 @@ impl World {
         };
         let not_editable = || refuse("open the map with `MapOptions::editable`".to_owned());
         let source = Arc::clone(&self.tiles.as_ref().ok_or_else(not_editable)?.source);
-        let mut grid = place.grid.clone();
-        let value = tile.map_or(Ok(0), |id| {
-            cell_for(&mut grid, id, &*source, place.tile_layer)
-        });
-        let value = value.map_err(refuse)?;
-        if value == grid.get(place.cell) {
+        let changed = changed_grids(&place, tile, &*source).map_err(refuse)?;
+        if changed.is_empty() {
             return Ok(());
         }
-        grid.set(place.cell, value);
-        if grid.block_count() > MOST_BLOCKS {
-            return Err(refuse(format!(
-                "the layer has the limit of {MOST_BLOCKS} blocks"
-            )));
-        }
-        let (index, corner) = (place.index, Block::corner_of(place.cell));
+        let (first, corner) = (place.index, Block::corner_of(place.cell));
         let mut grids = self.grids();
-        grids[place.tile_layer] = &grid;
+        for (index, grid) in &changed {
+            grids[place.grid_index + index] = grid;
+        }
         let bodies = source.bodies(corner, &grids).map_err(refuse)?;
         self.set_block_bodies(corner, bodies)?;
-        let layer = &mut Arc::make_mut(&mut self.writer.snapshot.globals.map_layers)[index];
-        *layer = MapLayer::new(layer.z, layer.plane, Content::Tiles(grid.into()));
+        let layers = Arc::make_mut(&mut self.writer.snapshot.globals.map_layers);
+        for (index, grid) in changed {
+            let layer = &mut layers[first + index];
+            *layer = MapLayer::new(layer.z, layer.plane, Content::Tiles(grid.into()));
+        }
         Ok(())
     }
 
@@ -117,6 +117,39 @@ impl World {
     }
 }
 
+/// The grids of a layer that `tile` changes, each with its index among them.
+fn changed_grids(
+    place: &Place<'_>,
+    tile: Option<TileId>,
+    source: &dyn TileSource,
+) -> Result<Vec<(usize, Grid)>, String> {
+    let is_value = tile.map(|id| source.is_value(id));
+    let (mut unplaced, mut changed) = (tile, Vec::new());
+    for (index, grid) in place.grids().enumerate() {
+        if is_value.is_some_and(|is_value| is_value != grid.holds_values) {
+            continue;
+        }
+        let mut grid = grid.clone();
+        let value = match unplaced.take() {
+            Some(id) => cell_for(&mut grid, id, source, place.grid_index + index)?,
+            None => 0,
+        };
+        if value == grid.get(place.cell) {
+            continue;
+        }
+        grid.set(place.cell, value);
+        if grid.block_count() > MOST_BLOCKS {
+            return Err(format!("the layer has the limit of {MOST_BLOCKS} blocks"));
+        }
+        changed.push((index, grid));
+    }
+    match unplaced.and(is_value) {
+        None => Ok(changed),
+        Some(true) => Err("only an IntGrid layer takes a value".to_owned()),
+        Some(false) => Err("an IntGrid layer with no tileset takes only values".to_owned()),
+    }
+}
+
 /// What a cell of `grid` holds for `id`, which joins its palette if need be.
 fn cell_for(
     grid: &mut Grid,
@@ -124,7 +157,8 @@ fn cell_for(
     source: &dyn TileSource,
     layer: usize,
 ) -> Result<u32, String> {
-    if let Some(index) = grid.palette.tiles.iter().position(|tile| tile.id == id) {
+    let mut known = grid.palette.tiles.iter();
+    if let Some(index) = known.position(|tile| tile.id == id && tile.is_plain) {
         return Ok(index as u32 + 1);
     }
     let (tile, decal) = source.tile(layer, id)?;

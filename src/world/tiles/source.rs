@@ -14,8 +14,11 @@ use crate::model::Body;
 
 /// Its answers depend on their arguments alone, since the clones of a world share it.
 pub(crate) trait TileSource: Send + Sync {
-    /// A tile as it is in the tile layer of this index. It has no decal if that is hidden.
+    /// A tile as it is in the grid of this index. It has no decal if that is hidden.
     fn tile(&self, layer: usize, id: TileId) -> Result<(TileFacts, Option<Decal>), String>;
+
+    /// Whether `id` is a value of an IntGrid layer.
+    fn is_value(&self, id: TileId) -> bool;
 
     /// The bodies for the block at `corner` of all `layers`, in the world's first coordinates. Each
     /// has a name, and no two have the same one and are both sensors or both not.

@@ -70,6 +70,7 @@ fn what_is_not_drawn_gets_one_warning_that_names_it() {
     let expected = [
         "<lightlayer> in <map> is not known, and is left out",
         r#"layer "glow": the blend mode "multiply" is drawn as "normal""#,
+        "nothing in the map is solid; to make walls, give `--solid` or `MapOptions::solid` one of: glow",
     ];
     assert_eq!(map.warnings(), expected);
 }

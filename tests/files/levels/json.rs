@@ -110,6 +110,31 @@ fn it_may_be_edited_by_hand() {
 }
 
 #[test]
+fn a_colour_and_a_file_in_a_class_are_as_in_xml() {
+    let xml = r##"<template><object name="a"><properties><property name="lamp" type="class"><properties>
+        <property name="glow" type="color" value="#80ff0000"/>
+        <property name="hum" type="file" value="../sounds/hum.ogg"/>
+        <property name="label" value="No. 5"/>
+        <property name="shade" type="class"><properties><property name="picture" type="file" value="a.PNG"/></properties></property>
+        </properties></property></properties></object></template>"##;
+    let json = r##"{"object": {"name": "a", "properties": [{"name": "lamp", "type": "class", "value":
+        {"glow": "#80ff0000", "hum": "../sounds/hum.ogg", "label": "No. 5", "shade": {"picture": "a.PNG"}}}]}}"##;
+    let level = tmx(
+        1,
+        1,
+        "",
+        r#"<objectgroup><object template="kit/a"/></objectgroup>"#,
+    );
+    for template in [xml, json] {
+        let map = open_with(&level, &[("kit/a", template.as_bytes())]).unwrap();
+        let members = ["glow", "hum", "label", "shade.picture"];
+        let values = members.map(|it| map.object("a").unwrap().property(&format!("lamp.{it}")));
+        let expected = ["#ff000080", "sounds/hum.ogg", "No. 5", "kit/a.PNG"];
+        assert_eq!(values, expected.map(Some));
+    }
+}
+
+#[test]
 fn a_fault_is_named_with_its_line() {
     let cases = [
         (

@@ -1,9 +1,10 @@
-//! Levels as people make them: JSON maps, their own walls, tiles that change, and saving again.
+//! Levels as people make them: JSON maps, LDtk, their own walls, tiles that change, and saving again.
 
 mod drawing;
 mod editing;
 mod files;
 mod json;
+mod ldtk;
 mod physics;
 mod quirks;
 mod reloading;

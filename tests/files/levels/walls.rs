@@ -1,7 +1,7 @@
 //! Walls that a map marks by a name or a property of its own.
 
-use tickframe::MapOptions;
 use tickframe::prelude::*;
+use tickframe::{LayerKind, MapOptions};
 
 use super::{cell, is_solid, open_as};
 use crate::maps::*;
@@ -42,6 +42,7 @@ fn marks_make_nothing_solid_by_themselves_but_each_gets_the_line_that_would() {
         "--solid collides",
         "--solid Collision",
         r"--solid 'Level'\''s walls'",
+        "nothing in the map is solid",
     ];
     assert_eq!(warnings.len(), lines.len(), "{warnings:?}");
     for (warning, line) in warnings.iter().zip(lines) {
@@ -62,6 +63,43 @@ fn a_name_that_marks_nothing_gets_a_warning() {
     let (_, warnings) = solid_cells(&["colision"]);
     let expected = "\"colision\" makes nothing solid";
     assert!(warnings.iter().any(|it| it.starts_with(expected)));
+}
+
+#[test]
+fn a_map_with_nothing_solid_says_so_and_lists_the_layers_that_could_be() {
+    let warnings = |options: MapOptions, ball: &str| {
+        let content = format!(
+            r#"{}{}<objectgroup name="no go"><object width="4" height="4"/></objectgroup>
+            <objectgroup name="marks"><object><point/></object>{ball}</objectgroup>"#,
+            tileset("", ""),
+            layer(r#"name="floor""#, &[1])
+        );
+        let map = open_as(&options, &tmx(1, 1, "", &content)).unwrap();
+        map.warnings().join("\n")
+    };
+    let plain = warnings(MapOptions::new(), "");
+    assert!(plain.starts_with("nothing in the map is solid;"), "{plain}");
+    assert!(plain.ends_with("one of: floor, 'no go'"), "{plain}");
+    let own = properties("bodyType=dynamic");
+    let ball = format!(r#"<object width="2" height="2">{own}</object>"#);
+    assert!(warnings(MapOptions::new(), &ball).contains("but its dynamic bodies"));
+    assert_eq!(warnings(MapOptions::new().solid("no go"), &ball), "");
+}
+
+#[test]
+fn layers_are_listed_from_the_bottom_up_with_their_groups() {
+    let map = open(&level());
+    let layers = map
+        .layers()
+        .map(|it| (it.name(), it.kind(), it.is_visible()));
+    let expected = [
+        ("ground", LayerKind::Tiles, true),
+        ("Collision", LayerKind::Tiles, false),
+        ("Level's walls", LayerKind::Group, true),
+        ("", LayerKind::Objects, true),
+    ];
+    assert_eq!(Vec::from_iter(layers), expected);
+    assert_eq!(map.levels().count(), 0);
 }
 
 #[test]

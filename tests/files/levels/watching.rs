@@ -9,7 +9,7 @@ use tickframe::prelude::*;
 use tickframe::{Error, MapOptions, Result, Rewind, Rng, Watcher};
 
 use crate::maps::*;
-use crate::mutation;
+use crate::{mutation, projects};
 
 /// Its status is how many bodies there are, and how often it has reloaded.
 #[derive(Clone, Default)]
@@ -172,6 +172,33 @@ fn a_map_follows_every_file_that_it_names_and_its_recording_holds_each_once() ->
         colors.push(it.sprite.image.pixels()[0])
     });
     assert_eq!(colors, [0xff12_3456]);
+    Ok(())
+}
+
+#[test]
+fn an_ldtk_project_follows_the_files_of_its_levels() -> Result<()> {
+    let level = |crates: i32| {
+        let fields = vec![projects::field("bodyType", "String", "dynamic".into())];
+        let entities = (0..crates).map(|x| projects::entity("A", [8 * x, 0, 4, 4], fields.clone()));
+        projects::level(
+            "A",
+            [0, 0, 32, 4],
+            vec![projects::things(entities.collect())],
+        )
+    };
+    let apart = serde_json::json!({"layerInstances": null, "externalRelPath": "a/A.ldtkl"});
+    let project = projects::project(vec![projects::with(level(0), apart)]).to_string();
+    let mut session = Session::start("a.ldtk", &[("a.ldtk", project.as_bytes())])?;
+    session.save("a/A.ldtkl", level(2).to_string(), 2, None);
+    session.save("a.ldtk", &project[..50], 2, Some("a.ldtk: line 1"));
+    session.save("a.ldtk", &project, 2, None);
+    session.save("a/A.ldtkl", level(3).to_string(), 3, None);
+    let path = session.path("run.tfr");
+    let (game, _) = session.runner.stop()?;
+    assert_eq!(
+        replay(&path)?.world().state_hash(),
+        game.world().state_hash()
+    );
     Ok(())
 }
 
