@@ -78,11 +78,9 @@ impl Resampler {
         if step == 1.0 && self.phase == 0.0 {
             self.copy(reader, out);
         } else if would_alias {
-            let stretch = step.min(WIDEST_STEP);
-            let (ahead, table) = ((stretch * REACH as f64) as u64 + 1, &SINC[..]);
-            self.interpolate(reader, step, ahead, out, |it| it.sinc(stretch, table));
+            self.filter(reader, step, out);
         } else {
-            self.interpolate(reader, step, 2, out, Self::spline);
+            self.interpolate(reader, step, out);
         }
     }
 
@@ -94,24 +92,33 @@ impl Resampler {
         }
     }
 
-    /// `value` reads up to `ahead` frames past the position.
-    #[inline]
-    fn interpolate(
-        &mut self,
-        reader: &mut Reader,
-        step: f64,
-        ahead: u64,
-        out: &mut [Vec2],
-        value: impl Fn(&Self) -> Vec2,
-    ) {
+    /// The step is below 2 here, so all that `out` needs fits in the ring at once.
+    fn interpolate(&mut self, reader: &mut Reader, step: f64, out: &mut [Vec2]) {
+        let span = (step * out.len() as f64) as u64 + 1;
+        self.fill(reader, self.position + span + 2);
+        let (mut offset, mut phase) = (0, self.phase);
+        for frame in out {
+            let nearest = [-1, 0, 1, 2].map(|it| self.frame(offset + it));
+            *frame = spline(nearest, phase as f32);
+            phase += step;
+            while phase >= 1.0 {
+                phase -= 1.0;
+                offset += 1;
+            }
+        }
+        self.position += offset as u64;
+        self.phase = phase;
+    }
+
+    fn filter(&mut self, reader: &mut Reader, step: f64, out: &mut [Vec2]) {
+        let (stretch, table) = (step.min(WIDEST_STEP), &SINC[..]);
+        let ahead = (stretch * REACH as f64) as u64 + 1;
         for frame in out {
             self.fill(reader, self.position + ahead);
-            *frame = value(self);
-            self.phase += step;
-            while self.phase >= 1.0 {
-                self.phase -= 1.0;
-                self.position += 1;
-            }
+            *frame = self.sinc(stretch, table);
+            let place = self.phase + step;
+            self.position += place as u64;
+            self.phase = place - (place as u64) as f64;
         }
     }
 
@@ -133,16 +140,6 @@ impl Resampler {
         self.ring[(self.position as usize).wrapping_add_signed(offset) % RING]
     }
 
-    /// A Catmull-Rom spline through the four nearest frames.
-    #[inline]
-    fn spline(&self) -> Vec2 {
-        let (a, b, c, d) = (self.frame(-1), self.frame(0), self.frame(1), self.frame(2));
-        let t = self.phase as f32;
-        let cubic = (d - a) + 3.0 * (b - c);
-        let square = 2.0 * a - 5.0 * b + 4.0 * c - d;
-        b + 0.5 * t * ((c - a) + t * (square + t * cubic))
-    }
-
     /// The mean of the frames under the sinc, when that is widened by `stretch`.
     fn sinc(&self, stretch: f64, table: &[f32]) -> Vec2 {
         // Places in the table have 16 bits of fraction, and are rounded to the nearest entry.
@@ -162,6 +159,14 @@ impl Resampler {
         let (after, weights_after) = side(1, 1, 1.0 - self.phase);
         (before + after) / (weights_before + weights_after)
     }
+}
+
+/// A Catmull-Rom spline through four frames, `t` of the way from the second to the third.
+#[inline]
+fn spline([a, b, c, d]: [Vec2; 4], t: f32) -> Vec2 {
+    let cubic = (d - a) + 3.0 * (b - c);
+    let square = 2.0 * a - 5.0 * b + 4.0 * c - d;
+    b + 0.5 * t * ((c - a) + t * (square + t * cubic))
 }
 
 impl fmt::Debug for Resampler {
