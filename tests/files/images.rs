@@ -175,3 +175,14 @@ fn a_photo_is_turned_upright_in_each_exif_orientation() {
         assert_eq!(Vec::from_iter(rows).join(" "), expected, "{orientation}");
     }
 }
+
+#[test]
+fn a_map_shows_a_photo_as_it_is_stored_as_tiled_does() {
+    let layer = r#"<imagelayer><image source="photo.jpg"/></imagelayer>"#;
+    let [plain, turned] = [1, 6].map(|orientation| {
+        let files = [("photo.jpg", &photo(orientation)[..])];
+        maps::Picture::of(&maps::open_with(&maps::tmx(6, 4, "", layer), &files).unwrap())
+    });
+    assert_ne!(plain.at(4, 4), plain.at(20, 12));
+    turned.assert_is(|x, y| plain.at(x, y));
+}
