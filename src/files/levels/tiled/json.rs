@@ -5,9 +5,15 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::element::{Document, Element, check_depth, known_attribute};
-use super::properties::member_type;
 use crate::files::json::{Node, Outcome, Strict};
 use crate::files::levels::limits::Budget;
+
+/// The endings by which a member of a class is known to be a file.
+#[rustfmt::skip]
+const FILE_ENDINGS: &[&str] = &[
+    "ase", "aseprite", "bmp", "csv", "flac", "gif", "jpeg", "jpg", "json", "lua", "mp3", "ogg",
+    "otf", "png", "tj", "tmj", "tmx", "tsj", "tsx", "ttf", "tx", "txt", "wav", "xml",
+];
 
 /// The element that `json` holds, which must stand for `root`. `document` has its text.
 pub(super) fn parse<'a>(
@@ -339,6 +345,19 @@ impl<'a> Parser<'a, '_> {
         let charged = self.budget.charge(elements, bytes);
         charged.map_err(|problem| node.fault(problem))
     }
+}
+
+/// JSON leaves the types of a class's members to the project file, which a map does not name. So a
+/// colour and a file are told by how Tiled spells them.
+fn member_type(value: &str) -> Option<&'static str> {
+    if value.len() == "#aarrggbb".len() && value.starts_with('#') {
+        return Some("color");
+    }
+    let ending = value
+        .rsplit_once('.')
+        .map(|(_, it)| it.to_ascii_lowercase());
+    let is_file = value.starts_with("../") || ending.is_some_and(|it| FILE_ENDINGS.contains(&&*it));
+    is_file.then_some("file")
 }
 
 fn is_object(node: Node<'_>) -> bool {

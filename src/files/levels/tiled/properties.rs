@@ -8,13 +8,6 @@ use crate::error::Result;
 use crate::files::levels::properties::{Properties, member_name};
 use crate::files::levels::sources::resolve;
 
-/// The endings by which a member of a class is known to be a file.
-#[rustfmt::skip]
-const FILE_ENDINGS: &[&str] = &[
-    "ase", "aseprite", "bmp", "csv", "flac", "gif", "jpeg", "jpg", "json", "lua", "mp3", "ogg",
-    "otf", "png", "tj", "tmj", "tmx", "tsj", "tsx", "ttf", "tx", "txt", "wav", "xml",
-];
-
 impl Reader<'_> {
     /// Those of all `owners`, of which a later one wins.
     pub(super) fn properties<'e, 'a: 'e>(
@@ -75,19 +68,6 @@ impl Reader<'_> {
 
 pub(super) fn finish(members: Members) -> Properties {
     Properties::new(members.into_values().flatten())
-}
-
-/// JSON leaves the types of a class's members to the project file, which a map does not name. So a
-/// colour and a file are told by how Tiled spells them.
-pub(super) fn member_type(value: &str) -> Option<&'static str> {
-    if value.len() == "#aarrggbb".len() && value.starts_with('#') {
-        return Some("color");
-    }
-    let ending = value
-        .rsplit_once('.')
-        .map(|(_, it)| it.to_ascii_lowercase());
-    let is_file = value.starts_with("../") || ending.is_some_and(|it| FILE_ENDINGS.contains(&&*it));
-    is_file.then_some("file")
 }
 
 /// Of two with one name, the later counts.
