@@ -16,7 +16,8 @@ pub(super) fn whole(field: Field<'_>, range: RangeInclusive<i32>) -> Outcome<'_,
         Ok(number) if range.contains(&number) => Ok(number),
         _ => {
             let (least, most) = range.into_inner();
-            Err(field.must_be(&format!("a whole number from {least} to {most}")))
+            let quotes = field.node.text().map_or("", |_| ", without quotes");
+            Err(field.must_be(&format!("a whole number from {least} to {most}{quotes}")))
         }
     }
 }
