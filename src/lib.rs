@@ -193,7 +193,7 @@ mod manual {
     #[doc = include_str!("../docs/text.md")]
     struct Text;
     #[doc = include_str!("../docs/levels.md")]
-    struct Tiled;
+    struct Levels;
     #[cfg(feature = "online")]
     #[doc = include_str!("../docs/online.md")]
     struct Online;
