@@ -29,7 +29,8 @@ pub fn hill(peer: &mut Peer, sample: &Sample<'_, Hill>) {
 }
 
 pub fn platformer(peer: &mut Peer, sample: &Sample<'_, Platformer>) {
-    let eye = peer.look_at(sample).visible().center();
+    let viewport = peer.look_at(sample);
+    let eye = viewport.visible().center();
     for index in (-3..12_i8).map(f32::from) {
         let at = eye * 0.85 + vec2(index * 6.5, 4.4 + (index * 2.4).sin());
         peer.line(at - Vec2::X, at + Vec2::X, 0.8, Color::WHITE);
@@ -42,6 +43,7 @@ pub fn platformer(peer: &mut Peer, sample: &Sample<'_, Platformer>) {
             peer.line(at, at - vec2(0.0, 9.0), 2.0 * radius, Color::hex(color));
         }
     }
+    sample.for_each_tile(&viewport, |tile| peer.tile(tile));
     peer.bodies(sample);
 }
 

@@ -21,7 +21,7 @@ mod arena;
 #[path = "../../examples/hill.rs"]
 mod hill;
 #[allow(unused, reason = "neither its `main` nor its tests run here")]
-#[path = "../../examples/platformer.rs"]
+#[path = "../../examples/platformer/main.rs"]
 mod platformer;
 
 use tickframe::prelude::*;
@@ -101,7 +101,7 @@ fn arena(size: Size) -> Result<()> {
 
 fn platformer(size: Size) -> Result<()> {
     let (world, game) = platformer::Platformer::new()?;
-    let mut screen = platformer::Screen::new(&game);
+    let mut screen = platformer::screen::Screen::new(&game)?;
     let mut race = Race::new(Simulation::new(world, game), size)?;
     race.hold(&[Key::Right]);
     race.tap(Key::Space);

@@ -6,7 +6,9 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use tickframe::prelude::*;
-use tickframe::{Figure, Fill, InstructionSet, Paint, Sample, SpriteView, Stroke, Viewport};
+use tickframe::{
+    Figure, Fill, InstructionSet, Paint, Sample, SpriteView, Stroke, TileView, Viewport,
+};
 use vello_cpu::color::{AlphaColor, PremulRgba8, Srgb};
 use vello_cpu::kurbo::{self, Affine, BezPath, Point, Shape as _};
 use vello_cpu::peniko::{Extend, Gradient, ImageQuality, ImageSampler};
@@ -194,11 +196,19 @@ impl Peer {
         assert!(mean < 3.0, "the pictures are {mean} levels apart");
     }
 
+    /// It must be upright.
+    pub fn tile(&mut self, tile: TileView<'_>) {
+        let (area, mut sprite) = (Rect::new(tile.corners[0], tile.corners[2]), tile.sprite);
+        sprite.size = area.size();
+        self.sprite(sprite, area.center().into());
+    }
+
     fn sprite(&mut self, sprite: SpriteView<'_>, at: Pose) {
         self.set_image(sprite.image, sprite.sampling, Extend::Pad);
         let mirror = vec2(if sprite.flip_x { -1.0 } else { 1.0 }, -1.0);
         let texel = sprite.size / sprite.region.size() * mirror;
-        let to_body = Affine::scale_non_uniform(texel.x.into(), texel.y.into())
+        let to_body = Affine::translate(point(sprite.offset).to_vec2())
+            * Affine::scale_non_uniform(texel.x.into(), texel.y.into())
             * Affine::translate(-point(sprite.region.center()).to_vec2());
         (self.context).set_transform(self.camera * affine(at) * to_body);
         self.context.reset_paint_transform();
