@@ -158,7 +158,7 @@ pub mod prelude {
     #[cfg(feature = "app")]
     pub use crate::App;
     pub use crate::{
-        Align, Atlas, Body, BodyId, BodyType, Button, Camera, Character, Collider, Color, Contact,
+        Align, Body, BodyId, BodyType, Button, Camera, Character, Collider, Color, Contact,
         Control, Filter, Frame, Game, Image, InputEvent, Joint, JointId, Key, Layers, Look, Map,
         Pose, Recorder, Recording, Rect, RunOptions, Runner, Sampling, Shape, Sheet, Simulation,
         Sprite, TextStyle, Tick, Vec2, World, vec2,

@@ -16,6 +16,7 @@ use crate::math::check;
 ///
 /// ```no_run
 /// use tickframe::prelude::*;
+/// use tickframe::{Atlas, asset};
 ///
 /// let hero = Atlas::open(asset("hero.aseprite"))?.pixel_size(1.0 / 16.0);
 /// let running = Look::sprite(hero.animation("run")?.pivot(0.5, 1.0));

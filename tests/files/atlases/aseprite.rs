@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tickframe::Atlas;
 use tickframe::prelude::*;
 use vello_cpu::peniko::{BlendMode, Compose, Mix};
 use vello_cpu::{Pixmap, RenderContext, Resources, color, kurbo};

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use serde_json::json;
+use tickframe::Atlas;
 use tickframe::Rng;
-use tickframe::prelude::*;
 
 use super::writer::{self, File, LAYER, Layer, cel};
 use super::{drawn, json};

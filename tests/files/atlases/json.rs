@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use tickframe::Atlas;
 use tickframe::Result;
 use tickframe::prelude::*;
 
