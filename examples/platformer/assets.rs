@@ -2,7 +2,7 @@
 //! it changes at once.
 
 use tickframe::prelude::*;
-use tickframe::{Error, MapObject, MapOptions, Result, Sound};
+use tickframe::{Atlas, Error, MapObject, MapOptions, Result, Sound, asset};
 
 /// A tile is 16 pixels wide, and one metre.
 const PIXEL: f32 = 1.0 / 16.0;

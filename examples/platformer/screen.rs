@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Anchor, Bus, Font, Panel, Player, Result, Sound, Ui};
+use tickframe::{Anchor, Bus, Font, Panel, Player, Result, Sound, Ui, asset};
 
 use super::Platformer;
 
