@@ -8,6 +8,8 @@ mod data;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod pile;
+#[cfg(target_os = "linux")]
+mod platformer;
 #[path = "../support/projects.rs"]
 mod projects;
 mod replay;

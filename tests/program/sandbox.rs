@@ -1,36 +1,13 @@
 //! The sandbox example, played in its real window with real keys and a real mouse.
 
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use serde_json::Value;
 use tickframe::prelude::*;
 
 use crate::support::*;
 use crate::x11::Display;
 
 const BACKGROUND: u32 = 0xf4f1ea;
-
-/// `cargo test` builds an example that has tests only as those tests.
-fn build_example(name: &str) -> PathBuf {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
-    cargo.args(["build", "--message-format=json", "--example", name]);
-    cargo.args(cfg!(feature = "parallel").then_some("--features=parallel"));
-    cargo.args(cfg!(feature = "sound").then_some("--features=sound"));
-    cargo.args(cfg!(feature = "gamepad").then_some("--features=gamepad"));
-    let profile = if cfg!(debug_assertions) {
-        "test"
-    } else {
-        "release"
-    };
-    cargo.args(["--profile", profile]);
-    let output = cargo.stderr(Stdio::piped()).output().unwrap();
-    assert!(output.status.success(), "{}", stderr(&output));
-    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
-    let built = messages.filter_map(|message| Some(message.ok()?["executable"].as_str()?.into()));
-    built.last().unwrap()
-}
 
 #[test]
 fn a_player_spawns_drags_joins_deletes_saves_and_opens() {

@@ -73,7 +73,7 @@ impl Display {
         let mut window = String::new();
         eventually("the window opens", || {
             window = self
-                .xdotool("search --onlyvisible --name ^(Tickframe|Sandbox)")
+                .xdotool("search --onlyvisible --name ^(Tickframe|Sandbox|Platformer)")
                 .trim()
                 .to_owned();
             !window.is_empty()

@@ -54,6 +54,8 @@ struct Entry {
     /// Its pixels were counted when it was added, so only a second decoding, with another
     /// transparent colour, counts them again.
     was_decoded: bool,
+    /// Whether it is in a file of its own, and not inside the map.
+    is_file: bool,
 }
 
 #[derive(Debug, Default)]
@@ -98,6 +100,7 @@ impl Images {
         budget.files.add(0).and(budget.file_bytes.add(0))?;
         let file = bytes.map(|bytes| (sources.path(name), bytes));
         let key = self.add(file, title, stated, budget)?;
+        self.entries[key.0].is_file = true;
         self.by_name.insert(name.to_owned(), key);
         Ok(key)
     }
@@ -120,6 +123,7 @@ impl Images {
             file: file.map_err(|cause| format!("{title} cannot be used: {cause}")),
             size,
             was_decoded: false,
+            is_file: false,
         });
         Ok(ImageKey(self.entries.len() - 1, None))
     }
@@ -144,6 +148,9 @@ impl Images {
             .cloned()
             .map_or_else(|| image::decode(bytes, key.1), Ok);
         let image = image.map_err(|cause| format!("{}: {cause}", path.display()))?;
+        if known.is_none() && entry.is_file {
+            image::follow_saves(&image, path, move |bytes| image::decode(bytes, key.1));
+        }
         self.decoded.insert(encoded, image.clone());
         self.by_key.insert(key, image.clone());
         Ok(image)
