@@ -18,7 +18,7 @@ const BAR: &str = "Timeline";
 const BAR_HEIGHT: f32 = 22.0;
 const MARGINS: f32 = 60.0;
 /// A row of buttons has at least this much room for each.
-const BUTTON_WIDTH: f32 = 80.0;
+const BUTTON_WIDTH: f32 = 70.0;
 /// The heading and its margins.
 const ABOVE_BAR: f32 = 33.0;
 
