@@ -132,7 +132,7 @@ pub use input::{
 pub use link::Link;
 pub use math::{Ease, Pose, Rect, Rng, Shape, Vec2, portable, vec2};
 pub use model::{
-    Body, BodyType, Camera, Collider, CombineRule, Joint, JointType, Layers, Material,
+    Body, BodyType, Camera, Collider, CombineRule, Field, Fluid, Joint, JointType, Layers, Material,
 };
 #[cfg(all(feature = "online", not(web)))]
 pub use online::Relay;
@@ -194,6 +194,8 @@ mod manual {
     struct Text;
     #[doc = include_str!("../docs/levels.md")]
     struct Levels;
+    #[doc = include_str!("../docs/fluids.md")]
+    struct Fluids;
     #[cfg(feature = "online")]
     #[doc = include_str!("../docs/online.md")]
     struct Online;

@@ -1,6 +1,6 @@
 //! The definition of a body, which a world turns into a live one.
 
-use super::{Collider, CombineRule, Layers};
+use super::{Collider, CombineRule, Field, Fluid, Layers};
 use crate::error::Result;
 use crate::graphics::{Color, Look};
 use crate::math::{Pose, Vec2, check, vec2};
@@ -206,6 +206,16 @@ impl Body {
     /// See [`Collider::sensor`].
     pub fn sensor(self, sensor: bool) -> Self {
         self.map_colliders(|collider| collider.sensor(sensor))
+    }
+
+    /// See [`Collider::fluid`].
+    pub fn fluid(self, fluid: Fluid) -> Self {
+        self.map_colliders(|collider| collider.fluid(fluid))
+    }
+
+    /// See [`Collider::field`].
+    pub fn field(self, field: Field) -> Self {
+        self.map_colliders(|collider| collider.field(field))
     }
 
     /// See [`Collider::one_way`].

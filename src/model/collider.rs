@@ -2,7 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use crate::error::Result;
+use super::zone::{Field, Fluid};
+use crate::error::{Error, Result};
 use crate::math::{Pose, Shape, check, vec2};
 
 /// A set of collision layers, out of 32. Combine sets with `|` and `&`, and invert one with `!`.
@@ -80,6 +81,8 @@ pub struct Material {
     pub restitution_rule: CombineRule,
     pub surface_speed: f32,
     pub sensor: bool,
+    pub fluid: Option<Fluid>,
+    pub field: Option<Field>,
     pub one_way: bool,
     pub layers: Layers,
     pub collides_with: Layers,
@@ -100,6 +103,9 @@ pub struct Collider {
     pub(crate) restitution_rule: CombineRule,
     pub(crate) surface_speed: f32,
     pub(crate) sensor: bool,
+    /// Only a sensor has a fluid or a field.
+    pub(crate) fluid: Option<Fluid>,
+    pub(crate) field: Option<Field>,
     pub(crate) one_way: bool,
     pub(crate) layers: Layers,
     pub(crate) collides_with: Layers,
@@ -118,6 +124,8 @@ impl Collider {
             restitution_rule: CombineRule::Average,
             surface_speed: 0.0,
             sensor: false,
+            fluid: None,
+            field: None,
             one_way: false,
             layers: Layers::DEFAULT,
             collides_with: Layers::ALL,
@@ -173,10 +181,26 @@ impl Collider {
         self
     }
 
-    /// Whether it only reports contacts, and pushes nothing.
+    /// Whether it only reports contacts, and pushes nothing. `false` takes away any fluid or field.
     pub fn sensor(mut self, sensor: bool) -> Self {
         self.sensor = sensor;
+        if !sensor {
+            (self.fluid, self.field) = (None, None);
+        }
         self
+    }
+
+    /// Fills it with a fluid, and makes it a [sensor](Self::sensor). Where fluids on the same layers
+    /// overlap, only the densest counts.
+    pub fn fluid(mut self, fluid: Fluid) -> Self {
+        self.fluid = Some(fluid);
+        self.sensor(true)
+    }
+
+    /// Fills it with a field, and makes it a [sensor](Self::sensor).
+    pub fn field(mut self, field: Field) -> Self {
+        self.field = Some(field);
+        self.sensor(true)
     }
 
     /// Whether it is solid only to what comes from above, along its body's y axis.
@@ -213,14 +237,27 @@ impl Collider {
             restitution_rule: self.restitution_rule,
             surface_speed: self.surface_speed,
             sensor: self.sensor,
+            fluid: self.fluid,
+            field: self.field,
             one_way: self.one_way,
             layers: self.layers,
             collides_with: self.collides_with,
         }
     }
 
+    /// Whether it has a fluid or a field.
+    pub(crate) fn is_zone(&self) -> bool {
+        self.fluid.is_some() || self.field.is_some()
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         self.shape.validate()?;
+        self.fluid.map_or(Ok(()), Fluid::validate)?;
+        self.field.map_or(Ok(()), Field::validate)?;
+        if self.is_zone() && matches!(self.shape, Shape::Chain { .. }) {
+            let problem = "needs a shape with an inside, which a chain is not";
+            return Err(Error::invalid("a fluid or a field", problem));
+        }
         check::vector("collider offset", self.offset.position)?;
         check::bounded("collider angle", self.offset.angle)?;
         check::positive("density", self.density)?;

@@ -288,6 +288,10 @@ impl JointKind {
         }
     }
 
+    pub(crate) fn has_length(self) -> bool {
+        matches!(self, Self::Rope | Self::Spring { .. })
+    }
+
     /// Its stiffness and damping, if it has a spring.
     pub(crate) fn spring(self) -> Option<(f32, f32)> {
         match self {

@@ -7,6 +7,7 @@ mod framing;
 mod joint;
 mod rig;
 mod shake;
+mod zone;
 
 pub use body::{Body, BodyType};
 pub use camera::Camera;
@@ -17,3 +18,4 @@ pub use joint::{Joint, JointType};
 pub(crate) use joint::{JointKind, Motor};
 pub(crate) use rig::{Rig, Shot};
 pub(crate) use shake::Shakes;
+pub use zone::{Field, Fluid};

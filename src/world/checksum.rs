@@ -13,7 +13,7 @@ use crate::graphics::grid::{Block, Grid};
 use crate::graphics::map_layer::Content;
 use crate::id::BodyId;
 use crate::math::{Shape, Vec2};
-use crate::model::{Collider, Joint, JointKind};
+use crate::model::{Collider, Field, Joint, JointKind};
 
 /// A world's checksums after one tick.
 #[derive(Clone, Debug, Default)]
@@ -193,8 +193,28 @@ fn of_colliders(colliders: &[Collider]) -> u64 {
         ]);
         hash.write(&it.layers.0.to_le_bytes());
         hash.write(&it.collides_with.0.to_le_bytes());
+        write_zone(&mut hash, it);
     }
     hash.finish()
+}
+
+fn write_zone(hash: &mut FnvHasher, collider: &Collider) {
+    let mut write = |kind: u8, vector: Vec2, numbers: [f32; 2]| {
+        hash.write(&[kind]);
+        write_numbers(hash, vector.to_array().into_iter().chain(numbers));
+    };
+    if let Some(fluid) = collider.fluid {
+        write(5, fluid.flow, [fluid.density, fluid.drag]);
+    }
+    match collider.field {
+        Some(Field::Gravity { acceleration }) => write(6, acceleration, [0.0; 2]),
+        Some(Field::Wind { velocity, drag }) => write(7, velocity, [drag, 0.0]),
+        Some(Field::Attractor {
+            acceleration,
+            radius,
+        }) => write(8, Vec2::ZERO, [acceleration, radius.unwrap_or(0.0)]),
+        None => {}
+    }
 }
 
 fn write_shape(hash: &mut FnvHasher, shape: &Shape) {

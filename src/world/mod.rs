@@ -29,6 +29,7 @@ mod step;
 mod tests;
 mod tiles;
 mod velocity;
+mod zone;
 
 pub use body::edit::BodyMut;
 pub use body::read::BodyRef;

@@ -8,6 +8,7 @@ use rapier2d::prelude as rp;
 use rustc_hash::FxHashMap;
 
 use super::collider::user_data::UserData;
+use super::zone::effect::ZoneEffect;
 use crate::id::{BodyId, JointId, Lineage};
 use crate::math::{Pose, Vec2, check};
 
@@ -71,13 +72,18 @@ impl Rapier {
         dt / self.integration_parameters.num_solver_iterations as f32
     }
 
-    /// The acceleration that gravity gives `body`.
+    /// The acceleration that gravity gives `body`, with that of any fluids and fields.
     pub(super) fn gravity_on(&self, body: &rp::RigidBody) -> rp::Vector {
-        if body.is_dynamic() {
-            self.gravity * body.gravity_scale()
-        } else {
-            rp::Vector::ZERO
+        if !body.is_dynamic() {
+            return rp::Vector::ZERO;
         }
+        let plain = self.gravity * body.gravity_scale();
+        ZoneEffect::of(body).map_or(plain, |effect| plain + effect.acceleration)
+    }
+
+    /// How strong gravity is where `body` is, before its own scale.
+    pub(super) fn gravity_at(&self, body: &rp::RigidBody) -> f32 {
+        ZoneEffect::of(body).map_or(self.gravity.length(), |effect| effect.gravity)
     }
 
     /// The substeps that `body` asks for. It gets more if a body in its island asks for more.

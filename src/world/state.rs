@@ -8,6 +8,7 @@ use rapier2d::prelude as rp;
 
 use super::body::fall::FallLimit;
 use super::body::registry::Registry;
+use super::character::gait::Gait;
 use super::character::obstacle::Obstacle;
 use super::contact::bounce::graph::Graph;
 use super::contact::event::Events;
@@ -24,6 +25,8 @@ use super::rapier::{Rapier, handle_of, id_of};
 use super::sleep::decision::Sleep;
 use super::snapshot_writer::SnapshotWriter;
 use super::tiles::source::EditableTiles;
+use super::zone::effect::ZoneEffect;
+use super::zone::table::Zones;
 use crate::error::{Error, Result};
 use crate::graphics::map_layer::MapLayer;
 use crate::graphics::{Color, DecodedImages, Emission};
@@ -76,6 +79,8 @@ pub struct World {
     pub(super) contacts: ContactTracker,
     /// Where the surface of one collider carries on in another.
     pub(super) seams: Seams,
+    /// The fluids and fields where they stand.
+    pub(super) zones: Zones,
     /// Scratch space for the bodies that a step's impacts reach.
     pub(super) bounces: Graph,
     /// The bodies that moved far in the last step.
@@ -106,6 +111,8 @@ pub struct World {
     pub(super) forced: Vec<rp::RigidBodyHandle>,
     /// Bodies that were asked to walk since the last step, in that order.
     pub(super) walking: Vec<BodyId>,
+    /// The dynamic bodies that walk in this step, in the order of their slots.
+    pub(super) gaits: Vec<Gait>,
     /// Scratch space for one character's walk.
     pub(super) obstacles: Vec<Obstacle>,
     /// The first value that a setter refused since the last step.
@@ -137,6 +144,7 @@ impl World {
             contacts: ContactTracker::default(),
             unindexed: Unindexed::default(),
             walking: Vec::new(),
+            gaits: Vec::new(),
             obstacles: Vec::new(),
             fall: FallLimit::default(),
             sleep: Sleep::default(),
@@ -149,6 +157,7 @@ impl World {
             drags: [None; PLAYERS],
             events: Events::default(),
             seams: Seams::default(),
+            zones: Zones::default(),
             bounces: Graph::default(),
             sweeps: Sweeps::default(),
             forced: Vec::new(),
@@ -181,6 +190,10 @@ impl World {
                 && body.is_enabled()
             {
                 self.rapier.bodies[handle].wake_up(true);
+                // Fluids and fields must see that it is awake.
+                if ZoneEffect::of(&self.rapier.bodies[handle]).is_some() {
+                    self.writer.copy(slot, &self.rapier.bodies[handle], false);
+                }
                 self.edited = true;
             }
         }

@@ -65,10 +65,14 @@ impl World {
         // A dragged platform gets its target first, so that a character can ride it.
         self.pull_dragged(seconds);
         self.move_characters(seconds);
+        self.follow_zones();
         // These three need the list of newly placed bodies, which solving empties.
         self.find_seams();
         self.wake_intruded(seconds);
         self.tune_joints(seconds);
+        self.wind_ropes(seconds);
+        // Joints are tuned by the true masses, to which this may add until `end_zones`.
+        self.apply_zones(seconds);
         self.find_grazes(seconds);
         // A rerun goes by the same answer, since rapier's tree is then a step ahead of the bodies.
         let may_bounce = self.may_bounce(seconds);
@@ -95,6 +99,8 @@ impl World {
         self.copy_moved_bodies();
         // These work from what that pass saw of each awake body.
         self.review_sleep(dt);
+        self.end_gaits(seconds);
+        self.end_zones();
         self.break_joints();
         self.freeze_fallen();
         self.check_finite()
@@ -137,6 +143,7 @@ impl World {
             joints: &self.joints,
             seams: &self.seams,
             grazes: &self.sweeps.grazes,
+            gaits: &self.gaits,
         };
         (self.rapier).step_with_events(&hooks, self.contacts.collector());
     }

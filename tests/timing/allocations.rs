@@ -6,11 +6,14 @@
 use std::backtrace::Backtrace;
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::hint::black_box;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use tickframe::prelude::*;
-use tickframe::{Fill, Harness, Link, Loop, Renderer, Result, Sample, Stroke, Surface};
+use tickframe::{
+    Field, Fill, Fluid, Harness, Link, Loop, Renderer, Result, Sample, Stroke, Surface,
+};
 
 use crate::wait::wait_until;
 use crate::{heap, pile};
@@ -27,7 +30,7 @@ const RAPIERS_OWN: [&str; 2] = [
     "rapier2d::dynamics::rigid_body_set",
 ];
 
-/// A stirred pile, a character, animated sprites, a joint, a ray, a status and cues.
+/// A stirred pile, a character, animated sprites, a joint, a tide, a ray, a status and cues.
 struct Busy {
     hero: BodyId,
     contacts: u64,
@@ -58,6 +61,7 @@ impl Game for Busy {
         let velocity = vec2(pace, if jumps { 6.0 } else { -3.0 });
         let mut hero = tick.world.body_mut(self.hero)?;
         hero.walk(Character::default(), velocity);
+        black_box(hero.read().submerged());
         let (above, below) = (vec2(pace, 12.0), vec2(pace, 0.0));
         if let Some(hit) = tick.world.cast_ray(above, below, Filter::default())? {
             tick.world.body_mut(hit.body)?.apply_force(vec2(0.0, 5.0));
@@ -95,6 +99,20 @@ fn busy_simulation(tracer: Option<mpsc::Sender<Vec<Backtrace>>>) -> Result<Simul
     let hero = world.spawn(hero.look(look.clone()))?;
     let bob = world.spawn(Body::dynamic(Shape::circle(0.3)).at(1.5, 13.0).look(look))?;
     world.join(Joint::revolute(ledge, bob, vec2(0.0, 12.0)))?;
+    let tide = Body::kinematic(Shape::rect(8.0, 8.0))
+        .at(40.0, 0.0)
+        .spin(0.1);
+    world.spawn(tide.fluid(Fluid::new(2.0)))?;
+    world.spawn(
+        Body::fixed(Shape::circle(9.0))
+            .at(40.0, 0.0)
+            .field(Field::attractor(30.0)),
+    )?;
+    world.spawn(
+        Body::dynamic(Shape::capsule(0.5, 0.3))
+            .at(40.0, 4.0)
+            .can_sleep(false),
+    )?;
     let camera = Camera::new(Vec2::ZERO, 36.0).follow(hero);
     world.set_camera(camera.ease(Duration::from_millis(100)))?;
     let game = Busy {

@@ -4,7 +4,7 @@
 //! exception: checking them is slow, and waits until the whole file is known to be within limits.
 
 use super::format::{BODY_TYPES, COMBINE_RULES, MAX_POINTS, MAX_SHAPES};
-use super::part;
+use super::{part, zone};
 use crate::files::json::{Field, Node, Object, Outcome};
 use crate::graphics::{Look, Part};
 use crate::math::{Pose, Shape, Vec2};
@@ -36,6 +36,8 @@ const MATERIAL_KEYS: &[&str] = &[
     "restitution_rule",
     "surface_speed",
     "sensor",
+    "fluid",
+    "field",
     "one_way",
     "layers",
     "collides_with",
@@ -183,7 +185,14 @@ fn material<'a>(object: &Object<'a>, mut collider: Collider) -> Outcome<'a, Coll
             "friction_rule" => collider.friction_rule = field.choice(COMBINE_RULES)?,
             "restitution_rule" => collider.restitution_rule = field.choice(COMBINE_RULES)?,
             "surface_speed" => collider.surface_speed = field.number()?,
-            "sensor" => collider.sensor = field.flag()?,
+            "sensor" => {
+                collider = collider.sensor(field.flag()?);
+                if !collider.sensor && object.get("fluid").or(object.get("field")).is_some() {
+                    return Err(field.must_be("true beside a fluid or a field, which stop nothing"));
+                }
+            }
+            "fluid" => collider = collider.fluid(zone::fluid(field)?),
+            "field" => collider = collider.field(zone::field(field)?),
             "one_way" => collider.one_way = field.flag()?,
             "layers" => collider.layers = layers(field)?,
             "collides_with" => collider.collides_with = layers(field)?,

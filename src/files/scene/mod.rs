@@ -11,6 +11,7 @@ mod read;
 #[cfg(test)]
 mod round_trip;
 mod write;
+mod zone;
 
 use std::io;
 use std::path::Path;

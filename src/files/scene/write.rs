@@ -8,7 +8,7 @@ use super::names::Names;
 use crate::graphics::{Color, Figure, Fill, Look, Paint, Stroke};
 use crate::id::BodyId;
 use crate::math::{Pose, Shape, Vec2};
-use crate::model::{Body, Camera, Collider, CombineRule, Joint, JointKind, Layers};
+use crate::model::{Body, Camera, Collider, CombineRule, Field, Fluid, Joint, JointKind, Layers};
 use crate::world::World;
 
 pub(super) fn scene(world: &World) -> String {
@@ -93,7 +93,13 @@ impl ObjectText {
         self.number("restitution", collider.restitution, default.restitution);
         self.rule("restitution_rule", collider.restitution_rule);
         self.number("surface_speed", collider.surface_speed, 0.0);
-        self.flag("sensor", collider.sensor);
+        self.flag("sensor", collider.sensor && !collider.is_zone());
+        if let Some(it) = collider.fluid {
+            self.put("fluid", fluid(it));
+        }
+        if let Some(it) = collider.field {
+            self.put("field", field(it));
+        }
         self.flag("one_way", collider.one_way);
         self.unless(default.layers, "layers", collider.layers, layers);
         let meets = collider.collides_with;
@@ -103,6 +109,33 @@ impl ObjectText {
     fn finish(self) -> String {
         format!("{{{}}}", self.0.join(", "))
     }
+}
+
+fn fluid(fluid: Fluid) -> String {
+    let mut entries = ObjectText::default();
+    entries.put("density", number(fluid.density));
+    entries.number("drag", fluid.drag, Fluid::new(1.0).drag);
+    entries.unless(Vec2::ZERO, "flow", fluid.flow, vector);
+    entries.finish()
+}
+
+fn field(field: Field) -> String {
+    let mut entries = ObjectText::default();
+    match field {
+        Field::Gravity { acceleration } => entries.put("gravity", vector(acceleration)),
+        Field::Wind { velocity, drag } => {
+            entries.put("wind", vector(velocity));
+            entries.put("drag", number(drag));
+        }
+        Field::Attractor {
+            acceleration,
+            radius,
+        } => {
+            entries.put("attractor", number(acceleration));
+            entries.optional("radius", radius);
+        }
+    }
+    entries.finish()
 }
 
 fn body(body: &Body, origin: Vec2) -> String {

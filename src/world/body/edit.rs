@@ -14,6 +14,7 @@ use crate::world::character::stride::WalkRequest;
 use crate::world::joint::assembly::joined_to;
 use crate::world::rapier::{slot_of, to_rapier};
 use crate::world::state::Refusal;
+use crate::world::zone::effect::ZoneEffect;
 use crate::world::{BodyRef, Character, Stride, World};
 
 /// A body in a world, to change. [`World::body_mut`] gives one.
@@ -99,13 +100,19 @@ impl<'a> BodyMut<'a> {
         self
     }
 
-    /// Moves a kinematic body at `velocity` for this tick, as a [`Character`]: it slides along
-    /// walls, climbs slopes and steps, rides platforms and pushes dynamic bodies.
+    /// Moves a body at `velocity` for this tick, as a [`Character`]: it slides along walls, climbs
+    /// slopes, rides platforms and pushes dynamic bodies. The next tick reads the outcome from
+    /// [`BodyRef::stride`]. Of several calls in one tick, only the last counts.
     ///
-    /// Gravity is the game's to add. The next tick reads the outcome from [`BodyRef::stride`]. Of
-    /// several calls in one tick, only the last counts.
+    /// A **kinematic** body goes exactly as it is told, and gravity is the game's to add.
+    ///
+    /// A **dynamic** body must have [locked rotation](crate::Body::lock_rotation). It makes for the
+    /// speed `velocity.x` with a bounded [acceleration](Character::acceleration), so gravity, ropes,
+    /// water and blasts move it too. A positive `velocity.y` is a jump at that speed if it stands on
+    /// something, and is otherwise ignored. Call this in every tick, with zero to stand still: in a
+    /// tick without it, the body slides like any other.
     pub fn walk(&mut self, character: Character, velocity: Vec2) -> &mut Self {
-        let checked = (self.check_kinematic("walk"))
+        let checked = (self.check_walker())
             .and(character.validate())
             .and(check::vector("velocity", velocity));
         if self.accepts(checked) {
@@ -261,10 +268,22 @@ impl<'a> BodyMut<'a> {
     }
 
     fn force(&mut self, add: impl FnOnce(&mut rp::RigidBody)) {
-        self.change(add);
+        self.change(|body| {
+            ZoneEffect::remove(body);
+            add(body);
+        });
         if self.world.forced.last() != Some(&self.handle) {
             self.world.forced.push(self.handle);
         }
+    }
+
+    fn check_walker(&self) -> Result<()> {
+        let body = self.read().rigid;
+        if body.is_kinematic() || (body.is_dynamic() && body.is_rotation_locked()) {
+            return Ok(());
+        }
+        let problem = "needs a kinematic body, or a dynamic one with locked rotation";
+        Err(Error::invalid("walk", problem))
     }
 
     fn check_kinematic(&self, what: &str) -> Result<()> {

@@ -102,6 +102,7 @@ impl World {
             sweeps: _,
             unindexed: _,
             tiles: _,
+            zones: _,
             // Found anew, since the joints have changed.
             assemblies: _,
             // These keep nothing of any one body from step to step.
@@ -112,6 +113,7 @@ impl World {
             packing: _,
             camera: _,
             map_images: _,
+            gaits: _,
             obstacles: _,
             refused: _,
             debug: _,

@@ -7,9 +7,11 @@ use rapier2d::prelude as rp;
 use crate::error::Result;
 use crate::graphics::Look;
 use crate::id::BodyId;
-use crate::math::{Pose, Vec2};
+use crate::math::polygon::bounding_box;
+use crate::math::{Pose, Rect, Shape, Vec2};
 use crate::model::{Body, BodyType, Collider, Joint};
-use crate::world::rapier::slot_of;
+use crate::world::collider::build::with_shape;
+use crate::world::rapier::{slot_of, to_rapier};
 use crate::world::{Stride, World, snapshot_writer};
 
 /// A body in a world, to read. [`World::body`] gives one.
@@ -142,6 +144,26 @@ impl<'a> BodyRef<'a> {
     /// Where its centre of mass is, in the world.
     pub fn center_of_mass(&self) -> Vec2 {
         self.rigid.position() * self.rigid.local_center_of_mass()
+    }
+
+    /// The smallest upright rectangle around its colliders, in the world. If it has none, that is
+    /// just its position.
+    pub fn bounds(&self) -> Rect {
+        let mut bounds = None;
+        for collider in self.colliders() {
+            let pose = self.rigid.position() * to_rapier(collider.offset);
+            let own = match &collider.shape {
+                Shape::Polygon { points } | Shape::Chain { points } => {
+                    bounding_box(points.iter().map(|point| pose * *point))
+                }
+                shape => {
+                    let around = with_shape(shape, |shape| shape.compute_aabb(&pose));
+                    Rect::new(around.mins, around.maxs)
+                }
+            };
+            bounds = Some(own.union(bounds.unwrap_or(own)));
+        }
+        bounds.unwrap_or(Rect::new(self.position(), self.position()))
     }
 
     /// The velocity of the point of it that is at `point` in the world.

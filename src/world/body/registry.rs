@@ -27,6 +27,8 @@ pub(crate) struct Needs {
     bounces: bool,
     /// It has a solid collider, and is not dynamic.
     is_obstacle: bool,
+    /// It has a fluid or a field.
+    has_zone: bool,
 }
 
 impl Needs {
@@ -36,6 +38,7 @@ impl Needs {
             sweeps: body.is_ccd_enabled() || colliders.iter().any(|collider| collider.sensor),
             bounces: solid().any(|collider| collider.restitution > 0.0),
             is_obstacle: !body.is_dynamic() && solid().next().is_some(),
+            has_zone: colliders.iter().any(Collider::is_zone),
         }
     }
 }
@@ -91,6 +94,7 @@ pub(crate) struct Registry {
     pub swept: BitSet,
     pub bouncy: BitSet,
     pub obstacles: BitSet,
+    pub zones: BitSet,
     /// The last few named bodies to be removed, for error messages.
     departed: VecDeque<Departed>,
 }
@@ -170,6 +174,7 @@ impl Registry {
             (&mut self.swept, needs.sweeps),
             (&mut self.bouncy, needs.bounces),
             (&mut self.obstacles, needs.is_obstacle),
+            (&mut self.zones, needs.has_zone),
         ] {
             slots.grow(slot + 1);
             slots.set(slot, is_member);

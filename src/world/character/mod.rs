@@ -1,5 +1,7 @@
-//! Characters: kinematic bodies that walk.
+//! Characters: kinematic or dynamic bodies that walk.
 
+mod dynamic;
+pub(super) mod gait;
 pub(super) mod obstacle;
 mod step;
 pub(super) mod stride;

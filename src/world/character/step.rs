@@ -6,11 +6,11 @@
 use super::stride::{WalkRequest, Walker};
 use super::walk::{Push, Walk};
 use crate::id::BodyId;
-use crate::world::rapier::handle_of;
+use crate::world::rapier::{handle_of, slot_of};
 use crate::world::{BodyMut, World};
 
 impl World {
-    /// Gives each body that was asked to walk its target, unless no time passes.
+    /// Gives each body that was asked to walk its target or its gait, unless no time passes.
     pub(in crate::world) fn move_characters(&mut self, dt: f32) {
         let mut walking = std::mem::take(&mut self.walking);
         let mut obstacles = std::mem::take(&mut self.obstacles);
@@ -23,6 +23,10 @@ impl World {
             else {
                 continue;
             };
+            if self.rapier.bodies[handle_of(id)].is_dynamic() {
+                self.start_gait(handle_of(id), character, velocity, dt);
+                continue;
+            }
             let outcome = Walk::run(self, id, character, velocity, dt, &mut obstacles);
             if let Some(walker) = self.walker(id) {
                 walker.stride = outcome.stride;
@@ -32,6 +36,7 @@ impl World {
                 BodyMut::new(self, body).apply_impulse(impulse);
             }
         }
+        self.gaits.sort_unstable_by_key(|gait| slot_of(gait.body));
         (self.walking, self.obstacles) = (walking, obstacles);
     }
 

@@ -6,7 +6,8 @@ use crate::error::Result;
 use crate::math::{Vec2, check};
 use crate::world::query::filter::Hit;
 
-/// How a kinematic body walks. Up is the y axis, and its first solid collider is its outline.
+/// How a body [walks](crate::BodyMut::walk). Up is the y axis, and its first solid collider is its
+/// outline.
 ///
 /// ```
 /// use tickframe::prelude::*;
@@ -38,6 +39,8 @@ pub struct Character {
     pub(super) snap_distance: f32,
     pub(super) push_force: f32,
     pub(super) drop_through: bool,
+    pub(super) acceleration: f32,
+    pub(super) air_acceleration: f32,
 }
 
 impl Character {
@@ -49,6 +52,8 @@ impl Character {
             snap_distance: 0.3,
             push_force: 50.0,
             drop_through: false,
+            acceleration: 30.0,
+            air_acceleration: 10.0,
         }
     }
 
@@ -57,7 +62,8 @@ impl Character {
         Self { max_slope, ..self }
     }
 
-    /// The highest step that it climbs without a jump, in metres. The default is 0.3.
+    /// The highest step that a kinematic body climbs without a jump, in metres. The default is 0.3.
+    /// A dynamic one gets over what its round foot meets as a slope.
     pub const fn step_height(mut self, metres: f32) -> Self {
         self.step_height = metres;
         self
@@ -69,9 +75,23 @@ impl Character {
         self
     }
 
-    /// How hard it pushes dynamic bodies, in newtons. The default is 50.
+    /// How hard a kinematic body pushes dynamic ones, in newtons. The default is 50.
     pub const fn push_force(self, push_force: f32) -> Self {
         Self { push_force, ..self }
+    }
+
+    /// How fast a dynamic body gains and loses speed on the ground, in metres a second squared. Times
+    /// its mass, that is how hard it pushes. The default is 30.
+    pub const fn acceleration(mut self, acceleration: f32) -> Self {
+        self.acceleration = acceleration;
+        self
+    }
+
+    /// How fast a dynamic body gains speed off the ground, in metres a second squared. It brakes there
+    /// only if it is steered the other way, so it can swing and be thrown. The default is 10.
+    pub const fn air_acceleration(mut self, acceleration: f32) -> Self {
+        self.air_acceleration = acceleration;
+        self
     }
 
     /// Whether it falls through one-way platforms.
@@ -80,10 +100,17 @@ impl Character {
         self
     }
 
+    /// The least y of a normal that it can stand on.
+    pub(super) fn level_enough(self) -> f32 {
+        Vec2::from_angle(self.max_slope).x.max(0.05) - 1e-3
+    }
+
     pub(crate) fn validate(self) -> Result<()> {
         check::within("max_slope", self.max_slope, 0.0..=FRAC_PI_2)?;
         check::not_negative("step_height", self.step_height)?;
         check::not_negative("snap_distance", self.snap_distance)?;
+        check::not_negative("acceleration", self.acceleration)?;
+        check::not_negative("air_acceleration", self.air_acceleration)?;
         check::not_negative("push_force", self.push_force).map(drop)
     }
 }
@@ -99,7 +126,8 @@ impl Default for Character {
 #[non_exhaustive]
 pub struct Stride {
     /// The velocity that it was given, less what floors, walls and ceilings took away. A
-    /// platform's or a conveyor's motion is not part of it.
+    /// platform's or a conveyor's motion is not part of it. Of a dynamic body, it is the velocity
+    /// that the body has, less that of its ground.
     pub velocity: Vec2,
     /// What it stands on. Wedged between slopes that are too steep, it stands on one of them, with
     /// a normal that points straight up.

@@ -95,7 +95,7 @@ impl Walk<'_> {
                 start: own.pose.translation,
                 farthest: 0.0,
                 obstacles,
-                level_enough: Vec2::from_angle(character.max_slope).x.max(0.05) - 1e-3,
+                level_enough: character.level_enough(),
                 stride,
                 push: None,
             };

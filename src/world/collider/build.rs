@@ -14,7 +14,7 @@ use crate::model::{Collider, CombineRule};
 use crate::world::rapier::{Rapier, to_rapier};
 
 /// A chain has no area, so it weighs what a strip of this many metres' width would.
-const CHAIN_WIDTH: f32 = 0.05;
+pub(crate) const CHAIN_WIDTH: f32 = 0.05;
 
 /// Where a collider that is not in use waits, from its offset: out of the range of everything else.
 const PARKING: Vec2 = Vec2::new(0.0, 4.0 * check::MAX_MAGNITUDE);

@@ -1,5 +1,5 @@
 //! rapier's physics hooks, which filter and modify contacts before they are solved. They implement
-//! one-way colliders and conveyors, remove ghost collisions at seams, keep continuous collision
+//! one-way colliders, conveyors and dynamic characters, remove ghost collisions at seams, keep continuous collision
 //! detection (CCD) from stopping jointed bodies at each other, and correct the contacts of fast
 //! wheels.
 //!
@@ -11,9 +11,10 @@ use super::rolling;
 use super::seam::ghost::{Meeting, Verdict};
 use super::seam::table::Seams;
 use crate::math::Vec2;
+use crate::world::character::gait::Gait;
 use crate::world::collider::user_data::UserData;
 use crate::world::joint::table::Joints;
-use crate::world::rapier::Rapier;
+use crate::world::rapier::{Rapier, slot_of};
 
 /// The cosine of the steepest normal that still counts as coming from above.
 pub(crate) const FROM_ABOVE: f32 = 0.5;
@@ -30,6 +31,8 @@ pub(crate) struct Hooks<'a> {
     pub seams: &'a Seams,
     /// Sorted by their raw parts. The first of each pair is dynamic, and the second is not.
     pub grazes: &'a [[rp::ColliderHandle; 2]],
+    /// Sorted by their bodies' slots.
+    pub gaits: &'a [Gait],
 }
 
 /// A collider with its body.
@@ -64,6 +67,8 @@ impl rp::PhysicsHooks for Hooks<'_> {
         let passes = !sensed
             && (self.joints.keeps_apart(first, second)
                 || self.is_graze(a, b)
+                || self.drops_through(first, b)
+                || self.drops_through(second, a)
                 || a.is_over(b)
                 || b.is_over(a)
                 || glides(a, b)
@@ -150,7 +155,16 @@ impl rp::PhysicsHooks for Hooks<'_> {
             contacts.clear();
         }
         // The two surfaces face each other, so their clockwise speeds add up.
-        let speed = UserData::of(a.collider).surface_speed + UserData::of(b.collider).surface_speed;
+        let mut speed =
+            UserData::of(a.collider).surface_speed + UserData::of(b.collider).surface_speed;
+        let walkers = [(first, -normal), (second, normal)].into_iter();
+        let tractions =
+            walkers.filter_map(|(body, normal)| Some(self.gait(body)?.traction(normal)));
+        // Of two characters, the one that stands on the other decides.
+        if let Some((friction, walking)) = tractions.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            *manifold.friction = friction;
+            speed += walking;
+        }
         for contact in contacts {
             contact.tangent_velocity = -normal.perp() * speed;
             for attached in [a, b]
@@ -170,6 +184,15 @@ impl rp::PhysicsHooks for Hooks<'_> {
 }
 
 impl Hooks<'_> {
+    fn gait(&self, body: rp::RigidBodyHandle) -> Option<&Gait> {
+        let found = (self.gaits).binary_search_by_key(&slot_of(body), |gait| slot_of(gait.body));
+        found.ok().map(|index| &self.gaits[index])
+    }
+
+    fn drops_through(&self, body: rp::RigidBodyHandle, platform: BodyCollider<'_>) -> bool {
+        self.gait(body).is_some_and(Gait::drops_through) && UserData::of(platform.collider).one_way
+    }
+
     fn is_graze(&self, a: BodyCollider<'_>, b: BodyCollider<'_>) -> bool {
         let ends = if a.body.is_dynamic() { [a, b] } else { [b, a] };
         let raw = |pair: &[rp::ColliderHandle; 2]| pair.map(|end| end.into_raw_parts());

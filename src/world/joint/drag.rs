@@ -36,7 +36,7 @@ impl Drag {
         let wanted = (self.target - point) * EAGERNESS.min(0.5 / dt);
         // Gravity adds to the velocity during the step, and half of that gain shows in the step's
         // travel. Cancel that half.
-        let falling = gravity * body.gravity_scale() * dt / 2.0;
+        let falling = gravity * dt / 2.0;
         let change = wanted - body.velocity_at_point(point) - falling;
 
         // The inverse effective mass matrix at the held point, multiplied by the body's mass.

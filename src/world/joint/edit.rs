@@ -2,7 +2,7 @@
 
 use rapier2d::prelude as rp;
 
-use super::build::{generic_joint, restated};
+use super::build::{generic_joint, rest_length, restated};
 use super::geometry::Geometry;
 use super::tuning;
 use crate::error::{Error, Result};
@@ -65,6 +65,31 @@ impl World {
         max_force: f32,
     ) -> Result<()> {
         self.change_joint(id, |joint| joint.motor_to(target, speed, max_force))
+    }
+
+    /// Changes the [length](crate::JointRef::length) of a rope, or that at which a spring is at rest.
+    ///
+    /// Change it a little in every tick for a winch: the load then moves at the winch's speed. After
+    /// one large change, a rope draws its load in at up to 3 metres a second.
+    ///
+    /// # Errors
+    /// The joint was removed or is neither a rope nor a spring, or the length is out of range.
+    #[track_caller]
+    pub fn set_rope_length(&mut self, id: JointId, metres: f32) -> Result<()> {
+        let handle = self.joint_handle(id)?;
+        let old = self.joints.record(handle).definition;
+        if !old.kind.has_length() {
+            return Err(Error::invalid("a length", "needs a rope or a spring"));
+        }
+        if metres == rest_length(&old) {
+            return Ok(());
+        }
+        self.store_loads();
+        self.change_joint(id, |joint| joint.length(metres))?;
+        if old.kind == JointKind::Rope {
+            self.joints.start_winch(handle, rest_length(&old));
+        }
+        Ok(())
     }
 
     /// Gives a joint new [limits](Joint::limits) as `[min, max]`, or none.

@@ -90,6 +90,15 @@ impl World {
         if joules <= noise {
             return false;
         }
+        // A character's feet are a moving surface.
+        let walks = |body| {
+            self.gaits
+                .iter()
+                .any(|gait| gait.body == body && gait.is_walking())
+        };
+        if bodies.clone().any(walks) {
+            return false;
+        }
         let supplies = bodies
             .clone()
             .map(|it| supply(it, &self.rapier, &self.joints));
@@ -102,13 +111,14 @@ impl World {
     }
 }
 
-/// An upper bound on the joules that motors and moving surfaces can have given a body in a step.
+/// An upper bound on the joules that motors, winches and moving surfaces can have given a body in a step.
 fn supply(body: rp::RigidBodyHandle, rapier: &Rapier, joints: &Joints) -> f32 {
     let mut others = neighbours(rapier, body, |_| true).map(|other| &rapier.bodies[other]);
     let mut manifolds = pairs_of(rapier, &rapier.bodies[body]).flat_map(|pair| pair.manifolds());
     if others.any(|other| other.is_kinematic() && other.is_moving())
         || manifolds.any(|manifold| manifold.data.restitution > 1.0)
         || is_conveyed(rapier, &rapier.bodies[body])
+        || (rapier.impulse_joints_with(body)).any(|(_, _, it, _)| joints.record(it).winch.is_some())
     {
         return f32::INFINITY;
     }
@@ -192,7 +202,7 @@ pub(super) fn keep(assembly: &mut Assembly, rapier: &mut Rapier, turning: Option
     };
     let (mut kinetic, mut rounding) = (0.0, 0.0);
     for body in bodies() {
-        rounding += body.mass() * rapier.gravity.length() * body.translation().length();
+        rounding += body.mass() * rapier.gravity_at(body) * body.translation().length();
         let (linear, angular) = (body.linvel() - drift, body.angvel());
         kinetic += kinetic_energy(body, Velocity { linear, angular });
     }
@@ -218,7 +228,7 @@ pub(super) fn keep(assembly: &mut Assembly, rapier: &mut Rapier, turning: Option
 }
 
 /// The fastest rotation at a joint, in radians a second: of either body, or of a rope itself.
-/// `None` if a motor, damper, limit or moving anchor may have done work. Springs alone lose nothing,
+/// `None` if a motor, winch, damper, limit or moving anchor may have done work. Springs alone lose nothing,
 /// so they count as free only where they are `mixed` with rigid joints.
 pub(super) fn free_turn(now: &Geometry<'_>, mixed: bool) -> Option<f32> {
     let (joint, limits) = (&now.record.definition, &now.live.data.limits);
@@ -227,6 +237,7 @@ pub(super) fn free_turn(now: &Geometry<'_>, mixed: bool) -> Option<f32> {
         .spring()
         .is_some_and(|(_, damping)| damping > 0.0 || !mixed)
         || joint.motor.is_some_and(|motor| motor.max_force > 0.0)
+        || now.record.winch.is_some()
         || (joint.limits.is_some() && limits.iter().any(|limit| limit.impulse != 0.0))
         || (now.bodies.iter()).any(|body| !body.is_dynamic() && body.is_moving());
     let [a, b] = now.bodies;

@@ -114,9 +114,10 @@ impl World {
     }
 
     fn pull(&mut self, drag: Drag, dt: f32) {
-        let (handle, gravity) = (handle_of(drag.body), self.gravity());
+        let handle = handle_of(drag.body);
         let body = &self.rapier.bodies[handle];
         if body.is_dynamic() {
+            let gravity = self.rapier.gravity_on(body);
             BodyMut::new(self, handle).change(|body| drag.pull(body, gravity, dt));
         } else if body.is_kinematic() {
             let pose = drag.pose_at_target(body);

@@ -17,3 +17,4 @@ mod step;
 mod substeps;
 pub(super) mod table;
 pub(super) mod tuning;
+mod winch;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use rapier2d::prelude as rp;
 
+use super::build::rest_length;
 use super::geometry::Geometry;
 use crate::error::Result;
 use crate::id::{BodyId, JointId};
@@ -88,9 +89,20 @@ impl<'a> JointRef<'a> {
     }
 
     /// For a hinge or a weld, its [angle](Self::angle). For a prismatic or wheel joint, the travel
-    /// along its axis in metres. For a rope or a spring, its length in metres.
+    /// along its axis in metres. For a rope or a spring, the metres between its anchors.
     pub fn position(&self) -> f32 {
         self.now().position()
+    }
+
+    /// The metres to which a rope can stretch, or at which a spring is at rest. It is 0 for any other
+    /// joint. [`World::set_rope_length`] changes it.
+    pub fn length(&self) -> f32 {
+        let joint = &self.now().record.definition;
+        if joint.kind.has_length() {
+            rest_length(joint)
+        } else {
+            0.0
+        }
     }
 
     /// How fast its [position](Self::position) changes, per second.

@@ -143,7 +143,7 @@ impl Assembly {
         let substep = dt / self.island.substeps as f32;
         let is_lying = self.touched && !self.anchored;
         let gravity = if is_lying {
-            rapier.gravity.length()
+            rapier.gravity_at(&rapier.bodies[self.members[0].handle])
         } else {
             0.0
         };

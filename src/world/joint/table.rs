@@ -29,6 +29,18 @@ pub(crate) struct JointRecord {
     pub load: Load,
     /// Whether it breaks in this step, in which it bears `load` and no more.
     pub is_breaking: bool,
+    /// `None` unless it is a rope that is being wound in or out.
+    pub winch: Option<Winch>,
+}
+
+/// How a rope stood in the last step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Winch {
+    pub length: f32,
+    /// How fast it was wound in, in metres a second.
+    pub speed: f32,
+    /// By how many metres its ends were too far apart.
+    pub excess: f32,
 }
 
 /// The force that a joint applies to `b` at its anchor, and the torque about that anchor.
@@ -47,6 +59,8 @@ pub(crate) struct Joints {
     apart: BTreeMap<(usize, usize), usize>,
     /// Whether a joint, or the type or mass of a jointed body, has changed since the last step.
     pub changed: bool,
+    /// The ropes that have a winch, and some that have been removed since the last step.
+    pub(super) winding: Vec<rp::ImpulseJointHandle>,
 }
 
 impl Joints {
@@ -69,6 +83,18 @@ impl Joints {
     /// The number of slots: the most joints that have existed at once.
     pub(crate) fn slots(&self) -> usize {
         self.by_slot.len()
+    }
+
+    /// To be called when a rope that was `length` metres long gets another length.
+    pub(super) fn start_winch(&mut self, handle: rp::ImpulseJointHandle, length: f32) {
+        if self.record(handle).winch.is_none() {
+            self.record_mut(handle).winch = Some(Winch {
+                length,
+                speed: 0.0,
+                excess: 0.0,
+            });
+            self.winding.push(handle);
+        }
     }
 
     pub(super) fn forget_places(&mut self) {
@@ -106,6 +132,7 @@ impl Joints {
             place: None,
             load: Load::default(),
             is_breaking: false,
+            winch: None,
         });
         self.by_age.insert(self.made, handle);
         self.made += 1;

@@ -8,7 +8,7 @@ use crate::model::{Joint, JointKind, Motor};
 use crate::world::jacobian::Jacobian;
 
 /// The gain of a velocity motor. It is so high that only `max_force` limits the motor.
-const MOTOR_GAIN: f32 = 1e9;
+pub(super) const MOTOR_GAIN: f32 = 1e9;
 /// A motor is at its target within this many metres or radians.
 const ON_TARGET: f32 = 1e-4;
 /// In metres: the friction torque in a hinge, over the weight that causes it.

@@ -4,11 +4,13 @@
 
 use rapier2d::prelude as rp;
 
+use super::support::NOISE;
 use crate::math::Vec2;
 use crate::snapshot::Motion;
 use crate::world::contact::points::pairs_of;
 use crate::world::rapier::Rapier;
 use crate::world::velocity::Velocity;
+use crate::world::zone::effect::ZoneEffect;
 
 /// In metres a second. A pendulum of 1 m is this slow only within 0.04 degrees of hanging straight.
 const STILL_SPEED: f32 = 0.002;
@@ -80,6 +82,18 @@ impl RecentMotion {
     /// stretches, only one can hide a turning point.
     pub(super) fn is_moving(&self, body: &rp::RigidBody) -> bool {
         self.speeds(body).iter().any(|speed| *speed > STILL_SPEED)
+    }
+
+    /// Whether a body in a fluid or a wind is still rising, sinking, bobbing or drifting.
+    pub(super) fn is_carried(&self, rapier: &Rapier, handle: rp::RigidBodyHandle) -> bool {
+        let body = &rapier.bodies[handle];
+        let Some(effect) = ZoneEffect::of(body).filter(|effect| effect.is_immersed) else {
+            return false;
+        };
+        // Contacts and joints shake a body by more than the least motion of a free one.
+        let is_free = || !rapier.is_jointed(handle) && points_of_support(rapier, body) == 0;
+        self.is_moving(body)
+            || (effect.is_adrift && self.speeds(body).iter().any(|it| *it > NOISE) && is_free())
     }
 
     fn speeds(&self, body: &rp::RigidBody) -> [f32; 2] {

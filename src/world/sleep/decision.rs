@@ -82,6 +82,7 @@ impl Sleep {
             let stays_awake = (rapier.is_jointed(handle)
                 && body.is_dynamic()
                 && (recent.is_moving(body) || is_driven(rapier, joints, handle)))
+                || recent.is_carried(rapier, handle)
                 || (time_left > 0.0
                     && (recent.is_tipping(rapier, body, seconds)
                         || (recent.is_moving(body) && is_conveyed(rapier, body))

@@ -1,12 +1,13 @@
 //! Whether anything holds a slow body, or it is in free flight.
 //!
 //! Bodies that push each other or are joined fly as one group, which is held if it reaches a body that is not
-//! dynamic.
+//! dynamic, or one that is in a fluid or a wind.
 
 use rapier2d::prelude as rp;
 
 use crate::world::contact::points::{neighbours, solved_points};
 use crate::world::rapier::{Rapier, slot_of};
+use crate::world::zone::effect::ZoneEffect;
 
 /// In metres or radians a second. Less is the solver's rounding, not motion.
 pub(super) const NOISE: f32 = 1e-4;
@@ -62,7 +63,9 @@ impl Groups {
         let support = &mut self.by_slot[slot_of(body)];
         if *support == Support::Unknown {
             self.visited.push(body);
-            *support = if rapier.bodies[body].is_dynamic() {
+            let body = &rapier.bodies[body];
+            let is_immersed = ZoneEffect::of(body).is_some_and(|effect| effect.is_immersed);
+            *support = if body.is_dynamic() && !is_immersed {
                 Support::Free
             } else {
                 Support::Held
@@ -80,7 +83,7 @@ fn pushes(pair: &&rp::ContactPair) -> bool {
 
 /// Whether it would keep moving, yet stay slow, if nothing held it.
 fn would_go_on(rapier: &Rapier, body: &rp::RigidBody) -> bool {
-    let pull = (rapier.gravity * body.gravity_scale()).length();
+    let pull = rapier.gravity_on(body).length();
     if pull > 0.0 {
         // Under ordinary gravity only what is held stays slow, so a pile is never searched.
         let falls_for = body.activation().time_until_sleep;

@@ -7,6 +7,7 @@ mod lost;
 mod machines;
 mod refusals;
 mod saving;
+mod zones;
 
 use tickframe::Rng;
 use tickframe::prelude::*;

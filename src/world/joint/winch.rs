@@ -1,0 +1,86 @@
+//! Winds a rope whose length the game changes.
+//!
+//! rapier draws in a rope that is too long by moving its ends, at up to 3 m/s and without giving them
+//! that velocity, so a swing would not speed up. A rope gets a motor instead until it has its length.
+
+use rapier2d::prelude as rp;
+
+use super::build::{TAUT, rest_length};
+use super::geometry::Geometry;
+use super::table::Winch;
+use super::tuning::MOTOR_GAIN;
+use crate::world::World;
+use crate::world::rapier::Rapier;
+
+/// A load that lags behind the winch catches up at this multiple of its speed.
+const CATCH_UP: f32 = 1.25;
+/// In metres a second: how fast a rope is drawn in after one large change.
+const CLOSING_SPEED: f32 = 3.0;
+/// In metres a second squared: how it then slows down. This is less than gravity, so that the load
+/// does not hop.
+const BRAKING: f32 = 4.0;
+
+impl World {
+    /// Gives rapier the length and the motor of each rope that is being wound, for a step of `dt`
+    /// seconds.
+    pub(in crate::world) fn wind_ropes(&mut self, dt: f32) {
+        let mut winding = std::mem::take(&mut self.joints.winding);
+        winding.retain(|handle| {
+            self.rapier.impulse_joints.contains(*handle) && self.wind(*handle, dt)
+        });
+        self.joints.winding = winding;
+    }
+
+    /// Says whether the rope is still being wound.
+    fn wind(&mut self, handle: rp::ImpulseJointHandle, dt: f32) -> bool {
+        let now = Geometry::of(&self.rapier, &self.joints, handle);
+        let Some(before) = now.record.winch else {
+            return false;
+        };
+        let length = rest_length(&now.record.definition);
+        let (speed, excess) = ((before.length - length) / dt, now.position() - length);
+        // A rope that stays stretched by its load gets no nearer to its length.
+        let is_closing = excess > TAUT && excess < before.excess;
+        let mut data = now.live.data;
+        data.motor_axes.remove(rp::JointAxesMask::LIN_X);
+        data.motors[0] = rp::JointMotor::default();
+        data.set_limits(rp::JointAxis::LinX, [0.0, length]);
+        let steady = speed.min(before.speed).max(0.0);
+        if (speed != 0.0 || is_closing)
+            && let Some(target) = motor_speed(&self.rapier, &now, steady, dt)
+        {
+            data.set_motor_velocity(rp::JointAxis::LinX, target, MOTOR_GAIN)
+                .set_limits(
+                    rp::JointAxis::LinX,
+                    [0.0, length.max(now.position()) + TAUT],
+                );
+        }
+        if data != now.live.data
+            && let Some(live) = self.rapier.impulse_joints.get_mut(handle, false)
+        {
+            live.data = data;
+        }
+        let goes_on = speed != 0.0 || is_closing;
+        self.joints.record_mut(handle).winch = goes_on.then_some(Winch {
+            length,
+            speed,
+            excess,
+        });
+        goes_on
+    }
+}
+
+/// How fast the rope's ends must part in this step, or `None` if it needs no motor. The winch has taken in
+/// rope at no less than the speed `steady` for two steps.
+fn motor_speed(rapier: &Rapier, now: &Geometry<'_>, steady: f32, dt: f32) -> Option<f32> {
+    let needed = (rest_length(&now.record.definition) - now.position()) / dt;
+    let gentle = (2.0 * BRAKING * (-needed * dt).max(0.0))
+        .sqrt()
+        .min(CLOSING_SPEED);
+    let target = needed.max(-gentle.max(CATCH_UP * steady));
+    // A motor can push as well, so it is left off if the rope would go slack by itself.
+    let [on_a, on_b] = now.bodies.map(|body| rapier.gravity_on(body));
+    let unheld = now.speed_along(now.free_jacobian()) + (on_b - on_a).dot(now.axis()) * dt;
+    let pulls = unheld > target - 0.01 * steady;
+    pulls.then_some(target)
+}
