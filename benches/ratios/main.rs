@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! cargo bench --bench ratios -- [drawing] [painting] [text] [maps] [digging] [particles] [change]
-//!     [sleepers] [tick] [scale] [rewind] [rewind-large] [cores]
+//!     [sleepers] [tick] [floating] [scale] [rewind] [rewind-large] [cores]
 //! ```
 //!
 //! The two sides of a ratio take turns within one run, so a machine that drifts affects both.
@@ -10,6 +10,7 @@
 mod change;
 mod cores;
 mod digging;
+mod floating;
 mod maps;
 mod painting;
 mod particles;
@@ -35,7 +36,7 @@ use table::Row;
 
 type Section = fn() -> tickframe::Result<Vec<Row>>;
 
-const SECTIONS: [(&str, Section); 13] = [
+const SECTIONS: [(&str, Section); 14] = [
     ("drawing", redraw::rows),
     ("painting", painting::rows),
     ("text", text::rows),
@@ -46,6 +47,7 @@ const SECTIONS: [(&str, Section); 13] = [
     ("change", change::rows),
     ("sleepers", sleepers::rows),
     ("tick", tick::rows),
+    ("floating", floating::rows),
     ("scale", scale::rows),
     ("rewind", rewind::rows),
     ("rewind-large", rewind::large_rows),
