@@ -8,6 +8,7 @@ use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::event_loop::ActiveEventLoop;
 use winit::platform::web::{WindowAttributesExtWebSys, WindowExtWebSys};
 use winit::window::{Window, WindowAttributes};
 
@@ -30,7 +31,7 @@ extern "C" {
     fn current_time(this: &Timeline) -> f64;
 }
 
-pub(super) fn attributes(config: &Config) -> Result<WindowAttributes> {
+pub(super) fn attributes(_: &ActiveEventLoop, config: &Config) -> Result<WindowAttributes> {
     let canvas = page::element("game").and_then(|it| it.dyn_into::<HtmlCanvasElement>().ok());
     let canvas = canvas.ok_or_else(|| cannot_open("the page has no <canvas id=\"game\">"))?;
     page::set_title(&config.title);

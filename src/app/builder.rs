@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::files::{Recorder, Recording, Store};
 use crate::graphics::Image;
 use crate::history::Rewind;
+use crate::math::check;
 use crate::runner::{Remote, Report, RunOptions};
 use crate::session::Simulation;
 use crate::sim::{FnGame, Game, Tick};
@@ -58,6 +59,7 @@ impl App {
             config: Config {
                 title: "Tickframe".to_owned(),
                 size: LogicalSize::new(800, 600).into(),
+                screen_share: None,
                 options: RunOptions::new(),
                 close_after: None,
                 pause_when_hidden: false,
@@ -87,6 +89,13 @@ impl App {
     /// The window's first size, in the screen's own pixels.
     pub fn physical_size(mut self, width: u32, height: u32) -> Self {
         self.config.size = PhysicalSize::new(width, height).into();
+        self
+    }
+
+    /// Scales the window's first [size](Self::size), keeping its shape, until it takes `share` of the
+    /// screen's width or height, from 0.1 to 1. If the screen's size is not known, it stays as it is.
+    pub fn fit_screen(mut self, share: f32) -> Self {
+        self.config.screen_share = Some(share);
         self
     }
 
@@ -183,6 +192,9 @@ impl App {
         let mut config = self.config;
         let size = config.size.to_physical::<u32>(1.0);
         Image::check_size(size.width, size.height)?;
+        if let Some(share) = config.screen_share {
+            check::within("the window's share of the screen", share.into(), 0.1..=1.0)?;
+        }
         config.options.validate()?;
         let mut simulation = game.into().start(self.world)?;
         if let Some(store) = self.store {

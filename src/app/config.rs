@@ -15,6 +15,8 @@ type OnExit = Box<dyn FnOnce(&Report)>;
 pub(super) struct Config {
     pub title: String,
     pub size: Size,
+    /// How much of the screen's width or height `size` is scaled to.
+    pub screen_share: Option<f32>,
     pub options: RunOptions,
     pub close_after: Option<Duration>,
     pub pause_when_hidden: bool,

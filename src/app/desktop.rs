@@ -4,7 +4,8 @@ use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use softbuffer::{Context, Surface};
-use winit::dpi::PhysicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
 use super::config::Config;
@@ -14,9 +15,25 @@ use crate::error::Result;
 use crate::raster::PixelRect;
 use crate::time::Instant;
 
-pub(super) fn attributes(config: &Config) -> Result<WindowAttributes> {
+pub(super) fn attributes(
+    event_loop: &ActiveEventLoop,
+    config: &Config,
+) -> Result<WindowAttributes> {
     let attributes = Window::default_attributes().with_title(&config.title);
-    Ok(attributes.with_inner_size(config.size))
+    let fitted = (config.screen_share).and_then(|share| fit(event_loop, config.size, share));
+    Ok(attributes.with_inner_size(fitted.unwrap_or(config.size)))
+}
+
+fn fit(event_loop: &ActiveEventLoop, size: Size, share: f32) -> Option<Size> {
+    // Wayland has no primary monitor.
+    let monitor =
+        (event_loop.primary_monitor()).or_else(|| event_loop.available_monitors().next())?;
+    let screen: LogicalSize<f64> = monitor.size().to_logical(monitor.scale_factor());
+    let size: LogicalSize<f64> = size.to_logical(monitor.scale_factor());
+    let scale = f64::from(share) * (screen.width / size.width).min(screen.height / size.height);
+    let fitted = LogicalSize::new(size.width * scale, size.height * scale);
+    // Where there is no monitor, X11 reports one of a single pixel.
+    (fitted.width.min(fitted.height) >= 16.0).then(|| fitted.into())
 }
 
 pub(super) fn first_size(window: &Window) -> PhysicalSize<u32> {

@@ -41,7 +41,7 @@ pub(super) struct Window {
 
 impl Window {
     pub(super) fn open(event_loop: &ActiveEventLoop, config: &Config) -> Result<Self> {
-        let created = event_loop.create_window(platform::attributes(config)?);
+        let created = event_loop.create_window(platform::attributes(event_loop, config)?);
         let native = Rc::new(created.map_err(cannot_open)?);
         // Dead keys type accents there only through the input method.
         if cfg!(target_os = "macos") {
