@@ -27,7 +27,7 @@ mod tick;
 mod drawing;
 #[path = "../../tests/support/heap.rs"]
 mod heap;
-#[path = "../../src/bin/tickframe/scenes/pile.rs"]
+#[path = "../../src/bin/tickframe/plain_pile.rs"]
 mod pile;
 
 use std::process::ExitCode;

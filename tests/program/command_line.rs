@@ -40,24 +40,6 @@ fn the_tick_rate_sets_how_far_a_tick_goes() {
 }
 
 #[test]
-fn every_listed_scene_runs_and_draws() {
-    let folder = folder();
-    let list = tickframe(&folder, "list").output().unwrap().stdout;
-    let list = String::from_utf8(list).unwrap();
-    let names: Vec<&str> = list
-        .lines()
-        .filter_map(|line| line.split(' ').next())
-        .collect();
-    assert_eq!(names, ["pile", "square", "grid"]);
-    for name in names {
-        json(&folder, &format!("sim {name} --ticks 5 --png out.png"));
-        let picture = Image::open(folder.path().join("out.png")).unwrap();
-        assert_eq!((picture.width(), picture.height()), (640, 480));
-        assert!(picture.pixels().iter().any(|pixel| *pixel != 0xffffffff));
-    }
-}
-
-#[test]
 fn a_wrong_call_exits_with_2_and_names_the_cause() {
     let folder = folder();
     fs::write(

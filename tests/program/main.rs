@@ -7,6 +7,8 @@ mod command_line;
 mod data;
 #[cfg(target_os = "linux")]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod gallery;
 mod pile;
 #[cfg(target_os = "linux")]
 mod platformer;
@@ -15,6 +17,7 @@ mod projects;
 mod replay;
 #[cfg(target_os = "linux")]
 mod room;
+mod samples;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod support;

@@ -5,7 +5,7 @@ use tickframe::prelude::*;
 
 use crate::support::*;
 
-#[path = "../../src/bin/tickframe/scenes/pile.rs"]
+#[path = "../../src/bin/tickframe/plain_pile.rs"]
 mod scene;
 
 #[test]
@@ -49,4 +49,16 @@ fn a_seed_always_gives_the_same_run_and_another_seed_another() {
         |seed: u64| json(&folder, &format!("sim pile --ticks 90 --seed {seed}"))["hash"].clone();
     assert_eq!(hash(7), hash(7));
     assert_ne!(hash(7), hash(8));
+}
+
+#[test]
+fn the_default_sample_is_the_plain_pile_whatever_it_looks_like() -> Result<()> {
+    let mut simulation = Simulation::new(scene::world(150, 1)?, ());
+    assert_eq!(simulation.world().tick_hz(), 30.0);
+    for _ in 0..120 {
+        simulation.step(&[])?;
+    }
+    let hash = format!("{:016x}", simulation.world().state_hash());
+    assert_eq!(json(&folder(), "sim --ticks 120")["hash"], hash);
+    Ok(())
 }

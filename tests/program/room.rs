@@ -16,7 +16,7 @@ const WHITE: u32 = 0xffffff;
 const WINDOW: &str = "drop.json --size 200x200 --no-hud";
 
 /// A relay, and its address.
-fn relay(folder: &TempDir) -> (Running, String) {
+pub fn relay(folder: &TempDir) -> (Running, String) {
     let mut command = tickframe(folder, "relay --listen 127.0.0.1:0");
     let mut relay = Running(command.stdout(Stdio::piped()).spawn().unwrap());
     let mut line = String::new();

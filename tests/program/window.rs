@@ -11,7 +11,8 @@ use crate::x11::Display;
 const RED: u32 = 0xff0000;
 const WHITE: u32 = 0xffffff;
 const GREY: u32 = 0x808080;
-const EMPTY_CELL: u32 = 0xe8ebf0;
+const EMPTY_CELL: u32 = 0x4a5680;
+const CORAL: u32 = 0xff7a6b;
 
 /// Opens `drop.json`, and waits until the ball lies on the floor.
 fn landed(display: &Display, folder: &TempDir, args: &str) -> (Running, String) {
@@ -24,7 +25,7 @@ fn landed(display: &Display, folder: &TempDir, args: &str) -> (Running, String) 
 }
 
 #[track_caller]
-fn falls_silent(program: &Running) {
+pub fn falls_silent(program: &Running) {
     eventually("no thread wakes", || {
         let before = program.context_switches("");
         thread::sleep(Duration::from_millis(700));
@@ -139,11 +140,11 @@ fn a_run_with_keys_pauses_and_a_restart_replays_to_the_same_hash() {
 #[test]
 fn the_grid_presents_one_frame_a_tick() {
     let (display, folder) = (Display::new(), folder());
-    let args = "grid --size 660x552 --report report.json";
+    let args = "grid --size 660x306 --no-hud --report report.json";
     let program = display.spawn(&mut tickframe(&folder, args));
     // A cell is 60 pixels wide, and each tick colours one of the 30.
     let is_empty =
-        |cell: &usize| display.pixel(60 + cell % 10 * 60, 258 + cell / 10 * 60) == EMPTY_CELL;
+        |cell: &usize| display.pixel(60 + cell % 10 * 60, 60 + cell / 10 * 60) == EMPTY_CELL;
     eventually("the grid shows", || is_empty(&29));
     let (mut empty, mut single_ticks) = (0, 0);
     eventually("three ticks have each had a frame of their own", || {
@@ -188,12 +189,15 @@ fn with_no_thread_to_be_had_it_falls_back_to_the_fixed_loop() {
 fn a_minimised_window_draws_nothing_and_does_not_spin() {
     let (display, folder) = (Display::new(), folder());
     let _manager = display.start_window_manager();
-    let mut command = tickframe(&folder, "square --no-hud --report report.json");
+    let mut command = tickframe(
+        &folder,
+        "square --size 640x480 --no-hud --report report.json",
+    );
     let (program, window) = display.open(&mut command);
     let square_moves = || {
         for red in [true, false] {
             eventually("the square passes the screen's middle", || {
-                (display.pixel(640, 440) == RED) == red
+                (display.pixel(640, 365) == CORAL) == red
             });
         }
     };

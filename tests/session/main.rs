@@ -12,7 +12,7 @@ mod warnings;
 mod heap;
 #[path = "../support/mutation.rs"]
 mod mutation;
-#[path = "../../src/bin/tickframe/scenes/pile.rs"]
+#[path = "../../src/bin/tickframe/plain_pile.rs"]
 mod pile;
 #[cfg(all(feature = "sound", target_os = "linux"))]
 #[path = "../support/pulse.rs"]

@@ -17,7 +17,7 @@ mod support;
 
 #[path = "../support/heap.rs"]
 mod heap;
-#[path = "../../src/bin/tickframe/scenes/pile.rs"]
+#[path = "../../src/bin/tickframe/plain_pile.rs"]
 mod pile;
 #[path = "../support/wait.rs"]
 mod wait;

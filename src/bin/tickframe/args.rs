@@ -12,14 +12,15 @@ use clap::{ArgGroup, Parser, Subcommand};
 use tickframe::{Delay, Link, Loop, RoomUrl, Smoothing};
 
 use crate::load::Load;
-use crate::scenes::MOST_BODIES;
+use crate::samples::MOST_BODIES;
 
 const LONGEST_SIDE: u32 = 16_384;
 const MOST_PIXELS: u32 = 1 << 26;
 
 const EXAMPLES: &str = "\
 Examples:
-  tickframe                                  watch 150 bodies fall
+  tickframe                                  open the samples, at a pile of 150 bodies
+  tickframe timing                           see slow ticks on one thread and on two
   tickframe pile --bodies 2000 --size 1280x720
   tickframe my-scene.json --record run.tfr   play a scene file, and record it
   tickframe level.tmx --solid walls --watch  open a Tiled map, and again at each save
@@ -32,8 +33,8 @@ Examples:
   tickframe relay                            let others play with you, and then:
   tickframe pile --room ws://127.0.0.1:7420/friday
 
-Keys: Space pauses, . steps, R restarts, F9 opens the viewer, H opens the HUD, Esc quits. The HUD
-lists the rest.";
+Keys: Up and Down choose a sample, Space pauses, . steps, R restarts, F9 opens the viewer, H opens
+the HUD, Esc quits. The HUD lists the rest.";
 
 /// A 2D engine with fixed-rate physics on its own thread. With no command, it opens a window.
 #[derive(Debug, Parser)]
@@ -43,9 +44,9 @@ pub struct Args {
     pub command: Option<Command>,
     #[command(flatten)]
     pub scene: SceneArgs,
-    /// The window's size in physical pixels
-    #[arg(long, value_name = "WxH", default_value = "640x480")]
-    pub size: Size,
+    /// The window's size in physical pixels [default: for a sample, one that suits the screen; else 640x480]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
     /// Load the scene file or the map again whenever it, or a file that it names, is saved
     #[arg(long)]
     pub watch: bool,
@@ -62,7 +63,7 @@ pub enum Command {
     Sim(SimArgs),
     /// Rerun a recording, check it, and print the bodies and joints as JSON
     Replay(ReplayArgs),
-    /// Name the built-in scenes
+    /// Name the samples
     List,
     /// Run a relay, in whose rooms any game can be played, and print its address
     Relay(RelayArgs),
@@ -84,17 +85,17 @@ pub struct RelayArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct SceneArgs {
-    /// A built-in scene, a scene file (.json), a Tiled map (.tmx, .tmj, .json) or an LDtk project (.ldtk)
+    /// A sample, a scene file (.json), a Tiled map (.tmx, .tmj, .json) or an LDtk project (.ldtk)
     #[arg(default_value = "pile")]
     pub scene: PathBuf,
     /// Ticks a second [default: the scene's, else 60]
     #[arg(long, value_name = "N", value_parser = rate, allow_negative_numbers = true)]
     pub tick_hz: Option<f64>,
-    /// How many bodies a generated scene has [default: 150]
+    /// How many bodies the pile has [default: 150]
     #[arg(long, value_name = "N", allow_negative_numbers = true,
           value_parser = |text: &str| within(text, 0..=MOST_BODIES))]
     pub bodies: Option<u32>,
-    /// The seed of a generated scene [default: 1]
+    /// The seed of a sample [default: 1]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<u64>,
     /// Make solid a map's layers or IntGrid values of this name, and the tiles on which such a property is true
@@ -147,7 +148,7 @@ pub struct ReplayArgs {
         allow_negative_numbers = true
     )]
     pub from: Option<u64>,
-    /// The size of the window and the GIF [default: 640x480; for the GIF of a map, the map's own]
+    /// The size of the window and the GIF [default: as for a live run and for `sim`]
     #[arg(long, value_name = "WxH", requires = "picture")]
     pub size: Option<Size>,
     #[command(flatten)]

@@ -1,7 +1,9 @@
 //! Each player's hand: the left button grabs and throws a body, and the right one adds more.
 
 use tickframe::prelude::*;
-use tickframe::{Bindings, Player, Stroke};
+use tickframe::{Action, Bindings, Player, Stroke};
+
+use crate::theme;
 
 const GRAB: &str = "grab";
 const ADD: &str = "add";
@@ -21,13 +23,18 @@ pub fn bindings() -> Bindings {
         .bind(ADD, Button::Right)
 }
 
-/// Whether `player` drags empty space.
-pub fn is_empty_drag(tick: &Tick, player: Player) -> tickframe::Result<bool> {
-    Ok(tick.input.action_of(player, GRAB)?.held && tick.world.grabbed_by(player).is_none())
+/// The left button of `player`, which counts as neither pressed nor held while it holds a body.
+pub fn tool(tick: &Tick, player: Player) -> tickframe::Result<Action> {
+    let mut action = tick.input.action_of(player, GRAB)?;
+    let is_free = tick.world.grabbed_by(player).is_none();
+    action.pressed &= is_free;
+    action.held &= is_free;
+    Ok(action)
 }
 
-/// What is out of the world's range is left undone, so that no click ends the run.
-pub fn tick(tick: &mut Tick, player: Player) -> tickframe::Result<()> {
+/// What is out of the world's range is left undone, so that no click ends the run. In a sample,
+/// new bodies get the gallery's look.
+pub fn tick(tick: &mut Tick, player: Player, is_sample: bool) -> tickframe::Result<()> {
     let (input, is_running) = (tick.input, !tick.is_paused());
     let (grab, add) = (
         input.action_of(player, GRAB)?,
@@ -46,13 +53,13 @@ pub fn tick(tick: &mut Tick, player: Player) -> tickframe::Result<()> {
         world.release_for(player);
     }
     if add.pressed || (is_running && add.held) {
-        add_body(world, player, pointer).ok();
+        add_body(world, player, pointer, is_sample).ok();
     }
     Ok(())
 }
 
 /// Adds a body if there is room, so that a held button pours them.
-fn add_body(world: &mut World, player: Player, at: Vec2) -> tickframe::Result<()> {
+fn add_body(world: &mut World, player: Player, at: Vec2, is_sample: bool) -> tickframe::Result<()> {
     let radius = world.camera_of(player).size.y * world.rng().range(SIZES);
     let near = world.bodies_in(&Shape::circle(1.5 * radius), at, Filter::default())?;
     let is_solid = |id: BodyId| {
@@ -67,7 +74,10 @@ fn add_body(world: &mut World, player: Player, at: Vec2) -> tickframe::Result<()
         false => Shape::rect(2.0 * radius, 1.6 * radius),
     };
     // Without damping a ball rolls for minutes, and keeps a pile awake.
-    let body = Body::dynamic(shape).angular_damping(2.0).pose(at);
+    let mut body = Body::dynamic(shape.clone()).angular_damping(2.0).pose(at);
+    if is_sample {
+        body = body.look(theme::shaded(&shape, theme::color(world.body_count())));
+    }
     world.spawn(body).map(drop)
 }
 

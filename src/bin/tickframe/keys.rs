@@ -4,8 +4,6 @@ use tickframe::prelude::*;
 use tickframe::{Font, Settings};
 
 use crate::args::{Choices, DELAYS, LOOPS, SMOOTHINGS};
-use crate::player::Player;
-use crate::scenes::Lesson;
 
 pub const HELP: &str = "\
 Space pause  . step  R restart  H hud
@@ -14,22 +12,20 @@ L loop  S smoothing  D delay  F fps
 P partial  B debug  F11 full  Esc quit
 drag throws or pans  wheel zooms
 right click adds a body  F9 viewer";
+pub const SAMPLES_HELP: &str = "Up Down sample  Left Right Tab sliders";
 
 const TIME_SCALES: &[f64] = &[0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0];
 const TICK_RATES: &[f64] = &[1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0, 240.0];
 const FRAME_RATES: &[f64] = &[15.0, 30.0, 60.0, 144.0];
 
-/// What stands in for the HUD until that is opened.
-pub fn draw_hint(frame: &Frame<Player>, is_in_room: bool) {
-    let text = match (frame.settings().paused, &frame.status().lesson) {
-        _ if is_in_room => {
-            "Drag to throw, right click to add\nR restarts for everyone  H shows more"
-        }
-        (true, _) => "Paused. Space resumes, . steps\nR restarts  F9 rewinds  H shows more",
-        (_, Lesson::None) => {
-            "Drag to throw, right click to add\nSpace pauses  R restarts  H shows more"
-        }
-        _ => "Space pauses  R restarts  H shows more",
+/// What stands in for the HUD over a scene file or a map, until that is opened.
+pub fn draw_hint<G: Game>(frame: &Frame<G>, is_in_room: bool) {
+    let text = if is_in_room {
+        "Drag to throw, right click to add\nR restarts for everyone  H shows more"
+    } else if frame.settings().paused {
+        "Paused. Space resumes, . steps\nR restarts  F9 rewinds  H shows more"
+    } else {
+        "Drag to throw, right click to add\nSpace pauses  R restarts  H shows more"
     };
     let style = TextStyle::new(13.0, Color::WHITE).font(&Font::monospace());
     let size = (style.measure(text) + 12.0).round();

@@ -1,6 +1,8 @@
 //! Artificial work, to see what a slow tick or frame does.
 
 use std::hint;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use tickframe::Rng;
@@ -23,10 +25,36 @@ impl Load {
     }
 
     pub fn burn(&mut self) {
-        let began = Instant::now();
-        let cost = Duration::from_secs_f32(self.rng.range(self.least_ms..self.most_ms) / 1000.0);
-        while began.elapsed() < cost {
-            hint::spin_loop();
+        burn(Duration::from_secs_f32(
+            self.rng.range(self.least_ms..self.most_ms) / 1000.0,
+        ));
+    }
+}
+
+/// A load that frames set and ticks bear. It is no part of the game's state, so a run with no window,
+/// or a seek from another sample, does not wait for it.
+#[derive(Clone, Debug, Default)]
+pub struct Dial {
+    milliseconds: Arc<AtomicU32>,
+}
+
+impl Dial {
+    pub fn set(&self, milliseconds: f32) {
+        self.milliseconds
+            .store(milliseconds as u32, Ordering::Relaxed);
+    }
+
+    pub fn burn(&self) {
+        let milliseconds = self.milliseconds.load(Ordering::Relaxed);
+        if milliseconds > 0 {
+            burn(Duration::from_millis(milliseconds.into()));
         }
+    }
+}
+
+fn burn(cost: Duration) {
+    let began = Instant::now();
+    while began.elapsed() < cost {
+        hint::spin_loop();
     }
 }

@@ -15,26 +15,33 @@ const HEIGHTS: (f32, f32) = (0.01, 100_000.0);
 /// The commands: how many metres the pointer was dragged, and how many notches the wheel turned.
 const PAN: &str = "pan";
 const ZOOM: &str = "zoom";
+/// The command that gives an offline tick the size of the world's part of the screen.
+const STAGE: &str = "stage";
 
 #[derive(Clone, Debug, Default)]
 pub struct LookAround {
     /// Where the pointer last was during a drag. Its place in the world moves with the camera, so
     /// this is on the screen.
     dragged_from: Option<Vec2>,
+    /// In logical pixels, once a frame has sent it. Until then it is all of the screen.
+    stage: Option<Vec2>,
 }
 
 impl LookAround {
-    pub fn tick_offline(&mut self, tick: &mut Tick) {
+    pub fn tick_offline(&mut self, tick: &mut Tick, can_pan: bool) {
         let (input, before) = (tick.input, tick.world.camera());
+        self.stage = input.command(STAGE).and_then(Value::point).or(self.stage);
         let mut camera = before;
         if let Some(from) = self.dragged_from {
-            let metres_a_pixel = (camera.size / input.screen_size()).max_element();
+            let stage = self.stage.unwrap_or_else(|| input.screen_size());
+            let metres_a_pixel = (camera.size / stage).max_element();
             camera = pan(
                 camera,
                 (input.screen_pointer() - from) * vec2(-1.0, 1.0) * metres_a_pixel,
             );
         }
-        let is_panning = input.button_held(Button::Left) && tick.world.grabbed().is_none();
+        let is_panning =
+            can_pan && input.button_held(Button::Left) && tick.world.grabbed().is_none();
         self.dragged_from = is_panning.then(|| input.screen_pointer());
         if input.wheel().y != 0.0 {
             camera = zoom(camera, input.wheel().y, input.pointer());
@@ -43,6 +50,17 @@ impl LookAround {
             // At the edge of the world's range the view just stays where it is.
             tick.world.set_camera(camera).ok();
         }
+    }
+
+    /// The frame's part offline, where the gallery may leave the world less than the screen.
+    pub fn send_stage<G: Game>(frame: &Frame<G>) -> tickframe::Result<()> {
+        let (input, stage) = (frame.input(), frame.view().area());
+        let begins_drag =
+            input.button_pressed(Button::Left) && stage.contains(input.screen_pointer());
+        if begins_drag && !frame.settings().viewer {
+            frame.command(STAGE, stage.size())?;
+        }
+        Ok(())
     }
 
     /// The frame's part in a room.
@@ -63,8 +81,8 @@ impl LookAround {
 }
 
 /// The tick's part in a room.
-pub fn tick_online(tick: &mut Tick, player: Player) -> tickframe::Result<()> {
-    let (input, is_panning) = (tick.input, hand::is_empty_drag(tick, player)?);
+pub fn tick_online(tick: &mut Tick, player: Player, can_pan: bool) -> tickframe::Result<()> {
+    let (input, is_panning) = (tick.input, can_pan && hand::tool(tick, player)?.held);
     for command in input.commands().iter().filter(|it| it.player == player) {
         let camera = tick.world.camera_of(player);
         let camera = match (&*command.name, &command.value) {

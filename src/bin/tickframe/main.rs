@@ -1,8 +1,10 @@
 //! The `tickframe` program. It uses the library's public API alone.
 
 mod args;
+mod backdrop;
 mod data;
 mod exit;
+mod gallery;
 mod hand;
 mod headless;
 mod interrupt;
@@ -11,10 +13,12 @@ mod load;
 mod look_around;
 mod output;
 mod picture;
+mod plain_pile;
 mod player;
 mod room;
-mod scenes;
+mod samples;
 mod source;
+mod theme;
 mod view;
 mod windowed;
 
@@ -23,7 +27,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use tickframe::Recording;
 
-use args::{Args, Command, ReplayArgs, Size};
+use args::{Args, Command, ReplayArgs};
 use exit::{Exit, Outcome};
 use source::Source;
 
@@ -36,7 +40,7 @@ fn run(args: Args) -> Outcome<()> {
         None => windowed::play(&args),
         Some(Command::Sim(sim)) => headless::simulate(sim),
         Some(Command::Replay(args)) => replay(args),
-        Some(Command::List) => output::print_scenes(),
+        Some(Command::List) => output::print_samples(),
         Some(Command::Relay(args)) => room::relay(args),
         Some(Command::Compare { first, second }) => room::compare(first, second),
     }
@@ -70,9 +74,8 @@ fn replay(args: &ReplayArgs) -> Outcome<()> {
     let gif_size = picture::size(args.size, &source, args.data.gif.is_some())?;
 
     // The window keeps its world to itself, so the JSON and the files come from a second, fast run.
-    let window_size = args.size.unwrap_or(Size::DEFAULT);
     let ticks = match args.window {
-        true => windowed::replay(&source, &recording, args.from, window_size, window)?,
+        true => windowed::replay(&source, &recording, args.from, args.size, window)?,
         false => recording.ticks(),
     };
     headless::replay(&source, recording, ticks, &args.data, gif_size)

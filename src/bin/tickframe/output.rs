@@ -11,7 +11,7 @@ use tickframe::prelude::*;
 use tickframe::{BodyRef, JointRef, Percentiles, Report};
 
 use crate::exit::{Exit, Outcome};
-use crate::scenes;
+use crate::samples;
 use crate::source::Source;
 
 #[derive(Serialize)]
@@ -109,10 +109,10 @@ fn write_list(out: &mut dyn Write, items: impl Iterator<Item = impl Serialize>) 
     write!(out, "\n]")
 }
 
-pub fn print_scenes() -> Outcome<()> {
+pub fn print_samples() -> Outcome<()> {
     print(|out| {
-        let mut scenes = scenes::ALL.iter();
-        scenes.try_for_each(|scene| writeln!(out, "{:8}{}", scene.name, scene.summary))
+        let mut samples = samples::ALL.iter();
+        samples.try_for_each(|sample| writeln!(out, "{:15}{}", sample.name, sample.hint))
     })
 }
 

@@ -7,10 +7,10 @@ use tickframe::prelude::*;
 use tickframe::{Bindings, Files, MapOptions};
 
 use crate::hand::{self, Pointers};
-use crate::load::Load;
+use crate::load::{Dial, Load};
 use crate::look_around::{self, LookAround};
 use crate::output::JointNumbers;
-use crate::scenes::Lesson;
+use crate::samples::{Pointer, Running};
 use crate::source::Source;
 
 const RESTART: &str = "restart";
@@ -18,14 +18,14 @@ const RESTART: &str = "restart";
 /// What frames draw besides the bodies.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
-    pub lesson: Lesson,
+    pub sample: Option<Running>,
     pub pointers: Pointers,
 }
 
-/// What R goes back to.
+/// What R goes back to in a scene file or a map. A sample is built again.
 #[derive(Clone, Debug)]
 enum Start {
-    First(Arc<(World, Lesson)>),
+    First(Arc<World>),
     /// The files that were last saved, and the view that they opened with unless it follows a body.
     /// A world kept here for each save would be memory that the rewind budget does not see.
     Saved(Files, Option<Camera>),
@@ -33,13 +33,14 @@ enum Start {
 
 #[derive(Clone, Debug)]
 pub struct Player {
-    lesson: Lesson,
-    /// A run without input needs none.
+    sample: Option<Running>,
+    /// A sample, and a run without input, need none.
     start: Option<Start>,
     /// How a file that is saved again is opened, and the rate chosen for it.
     reopening: Arc<(MapOptions, Option<f64>)>,
     joint_numbers: Arc<JointNumbers>,
     load: Option<Load>,
+    dial: Dial,
     has_hand: bool,
     pointers: Pointers,
     look_around: LookAround,
@@ -48,9 +49,9 @@ pub struct Player {
 
 impl Player {
     pub fn new(source: &Source, load: Option<Load>) -> Self {
-        let first = Arc::new((source.world.clone(), source.lesson.clone()));
+        let first = || Start::First(Arc::new(source.world.clone()));
         Self {
-            start: Some(Start::First(first)),
+            start: source.sample.is_none().then(first),
             load,
             ..Self::without_input(source)
         }
@@ -58,16 +59,22 @@ impl Player {
 
     pub fn without_input(source: &Source) -> Self {
         Self {
-            lesson: source.lesson.clone(),
+            sample: source.sample.clone(),
             reopening: Arc::new((source.map_options(), source.tick_hz())),
             joint_numbers: Arc::new(JointNumbers::of(&source.world)),
             start: None,
             load: None,
+            dial: Dial::default(),
             has_hand: source.has_hand(),
             pointers: Pointers::default(),
             look_around: LookAround::default(),
             elapsed: Duration::ZERO,
         }
+    }
+
+    /// With this, frames can make its ticks slow.
+    pub fn dial(&self) -> Dial {
+        self.dial.clone()
     }
 
     pub fn joint_numbers(&self) -> &JointNumbers {
@@ -87,27 +94,36 @@ impl Player {
     }
 
     fn play(&mut self, tick: &mut Tick, player: tickframe::Player) -> tickframe::Result<()> {
-        if self.has_hand {
-            hand::tick(tick, player)?;
-        }
         if tick.is_online() {
             self.pointers[player.index()] = Some(tick.input.pointer_of(player));
-            look_around::tick_online(tick, player)
+        }
+        let pointer = (self.sample.as_ref()).map_or(Pointer::Hand, |it| it.about().pointer);
+        if pointer == Pointer::Own {
+            return Ok(());
+        }
+        if self.has_hand {
+            hand::tick(tick, player, self.sample.is_some())?;
+        }
+        let can_pan = pointer == Pointer::Hand;
+        if tick.is_online() {
+            look_around::tick_online(tick, player, can_pan)
         } else {
-            self.look_around.tick_offline(tick);
+            self.look_around.tick_offline(tick, can_pan);
             Ok(())
         }
     }
 
     fn restart(&mut self, world: &mut World) -> tickframe::Result<()> {
+        if let Some(sample) = &mut self.sample {
+            return sample.restart(world);
+        }
         let tick_hz = world.tick_hz();
         match self.start.clone() {
             None => return Ok(()),
-            Some(Start::First(first)) => (*world, self.lesson) = (*first).clone(),
+            Some(Start::First(first)) => *world = (*first).clone(),
             Some(Start::Saved(files, view)) => {
                 self.reload(world, &files)?;
                 view.map_or(Ok(()), |view| world.cut_camera(view))?;
-                self.lesson = Lesson::None;
             }
         }
         world.set_tick_hz(tick_hz)
@@ -123,6 +139,14 @@ impl Game for Player {
         if let Some(load) = &mut self.load {
             load.burn();
         }
+        self.dial.burn();
+        let room_hz = tick.is_online().then(|| tick.world.tick_hz());
+        let (_, chosen_hz) = *self.reopening;
+        if let Some(sample) = &mut self.sample
+            && sample.obey(tick, room_hz.or(chosen_hz))?
+        {
+            self.joint_numbers = Arc::new(JointNumbers::of(tick.world));
+        }
         if let Some(files) = tick.input.reloaded() {
             self.reload(tick.world, files)?;
             let view = Some(tick.world.camera()).filter(|camera| camera.follow.is_none());
@@ -133,21 +157,18 @@ impl Game for Player {
             if tick.input.action_of(player, RESTART)?.pressed {
                 self.restart(tick.world)?;
             }
-            if self.lesson == Lesson::None {
-                self.play(tick, player)?;
-            }
+            self.play(tick, player)?;
         }
         for player in tick.left() {
             tick.world.release_for(player);
             tick.world.cut_camera_for(player, tick.world.camera())?;
         }
-        self.lesson.tick(tick);
-        Ok(())
+        (self.sample.as_mut()).map_or(Ok(()), |sample| sample.tick(tick))
     }
 
     fn status(&self) -> Status {
         Status {
-            lesson: self.lesson.clone(),
+            sample: self.sample.clone(),
             pointers: self.pointers,
         }
     }

@@ -10,7 +10,7 @@ use tickframe::{Map, MapOptions, Recorder, Recording, World};
 
 use crate::args::SceneArgs;
 use crate::exit::{self, Exit, Outcome};
-use crate::scenes::{self, Lesson, Recipe};
+use crate::samples::{self, Recipe, Running};
 
 pub const SOURCE: &str = "source";
 const SCENE_FILE: &str = "scene";
@@ -21,7 +21,8 @@ const LARGEST_FILE: u64 = 64 << 20;
 #[derive(Debug)]
 pub struct Source {
     pub world: World,
-    pub lesson: Lesson,
+    /// Unless the world is from a file.
+    pub sample: Option<Running>,
     /// A map's own size in pixels.
     pub pixel_size: Option<(u32, u32)>,
     /// The files that were read, which no output may overwrite.
@@ -34,7 +35,7 @@ pub struct Source {
 struct Description {
     #[serde(flatten)]
     kind: Kind,
-    /// Of the built-in scene, or of the file.
+    /// Of the sample, or of the file.
     name: String,
     tick_hz: Option<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -73,7 +74,7 @@ impl Source {
             level: args.level.clone(),
             hand: true,
         };
-        if path.to_str().and_then(scenes::find).is_some() {
+        if path.to_str().and_then(samples::find).is_some() {
             let recipe = Recipe {
                 bodies: args.bodies.unwrap_or(150),
                 seed: args.seed.unwrap_or(1),
@@ -83,10 +84,10 @@ impl Source {
         }
         let extension = path.extension().map(|text| text.to_ascii_lowercase());
         if extension.is_none() && !path.exists() {
-            return Err(Exit::refused(scenes::unknown(&path.to_string_lossy())));
+            return Err(Exit::refused(samples::unknown(&path.to_string_lossy())));
         }
         if args.bodies.is_some() || args.seed.is_some() {
-            exit::warn("--bodies and --seed change only a generated scene, not a file");
+            exit::warn("--bodies and --seed change only a sample, not a file");
         }
         let open_map = || {
             let map = describe(Kind::Map).map_options().open(path);
@@ -170,8 +171,10 @@ impl Source {
         self.description.hand
     }
 
-    pub fn is_built_in(&self) -> bool {
-        matches!(self.description.kind, Kind::BuiltIn { .. })
+    /// Chooses another rate, as `--tick-hz` does.
+    pub fn set_tick_hz(&mut self, hz: f64) -> Outcome<()> {
+        self.description.tick_hz = Some(hz);
+        self.world.set_tick_hz(hz).map_err(Exit::refused)
     }
 
     /// Records to `path`; or with none, only if a tick fails.
@@ -187,16 +190,16 @@ impl Source {
 
     fn built_in(description: Description, recipe: Recipe) -> Outcome<Self> {
         let name = &description.name;
-        let scene = scenes::find(name).ok_or_else(|| Exit::refused(scenes::unknown(name)))?;
-        if recipe.bodies > scenes::MOST_BODIES {
-            let most = scenes::MOST_BODIES;
+        let index = samples::find(name).ok_or_else(|| Exit::refused(samples::unknown(name)))?;
+        if recipe.bodies > samples::MOST_BODIES {
+            let most = samples::MOST_BODIES;
             return Err(Exit::refused(format_args!(
                 "a scene has at most {most} bodies"
             )));
         }
-        let (world, lesson) = (scene.build)(recipe).map_err(Exit::failed)?;
+        let (world, sample) = Running::open(index, recipe).map_err(Exit::failed)?;
         Ok(Self {
-            lesson,
+            sample: Some(sample),
             ..Self::new(description, world, Vec::new())?
         })
     }
@@ -233,7 +236,7 @@ impl Source {
         }
         Ok(Self {
             world,
-            lesson: Lesson::None,
+            sample: None,
             pixel_size: None,
             paths: Vec::new(),
             description,

@@ -1,20 +1,24 @@
-//! What the program draws over a scene's bodies, in a window and in a picture alike.
+//! What the program draws around a scene's bodies, in a window and in a picture alike.
 
 use tickframe::prelude::*;
 
+use crate::backdrop::Backdrop;
 use crate::hand;
 use crate::player::Player;
-use crate::scenes::LessonView;
 
 #[derive(Debug, Default)]
 pub struct View {
-    lesson: LessonView,
+    backdrop: Backdrop,
 }
 
 impl View {
     pub fn draw(&mut self, frame: &Frame<Player>) -> tickframe::Result<()> {
         let (before, now) = (frame.previous_status(), frame.status());
+        if let Some(sample) = &now.sample {
+            self.backdrop.draw(frame);
+            sample.draw(frame, before.sample.as_ref().unwrap_or(sample))?;
+        }
         hand::draw(frame, &before.pointers, &now.pointers);
-        self.lesson.draw(frame, &before.lesson, &now.lesson)
+        Ok(())
     }
 }

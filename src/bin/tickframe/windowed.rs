@@ -7,6 +7,7 @@ use tickframe::{Loop, Online, Recording, Report, Rewind, RoomUrl, Setup, Watcher
 
 use crate::args::{Args, Size, WindowArgs};
 use crate::exit::{Exit, Outcome};
+use crate::gallery::{Gallery, Run};
 use crate::interrupt::on_interrupt;
 use crate::look_around::LookAround;
 use crate::player::Player;
@@ -14,12 +15,37 @@ use crate::source::Source;
 use crate::view::View;
 use crate::{keys, output};
 
+/// The shape of the samples' window, and how much of the screen it takes.
+const GALLERY_SIZE: (u32, u32) = (1152, 720);
+const GALLERY_SHARE: f32 = 0.8;
+/// A room keeps its first tick rate for every sample, and joints need this much.
+const LEAST_ROOM_HZ: f64 = 30.0;
+
+/// Where a window's input comes from.
+enum Players {
+    Local,
+    Room(RoomUrl),
+    Recorded,
+}
+
 pub fn play(args: &Args) -> Outcome<()> {
-    let (source, window) = (Source::from_args(&args.scene)?, &args.window);
-    if args.watch && source.is_built_in() {
+    let (mut source, window) = (Source::from_args(&args.scene)?, &args.window);
+    if args.watch && source.sample.is_some() {
         return Err(Exit::refused(
-            "--watch needs a scene file or a map, not a built-in scene",
+            "--watch needs a scene file or a map, not a sample",
         ));
+    }
+    if let Some(sample) = source.sample.as_ref().filter(|_| args.room.is_some()) {
+        let about = sample.about();
+        if let Some(why) = about.why_solo {
+            let name = about.name;
+            return Err(Exit::refused(format_args!(
+                "`{name}` cannot be shared in a room: {why}"
+            )));
+        }
+        if source.tick_hz().is_none() && source.world.tick_hz() < LEAST_ROOM_HZ {
+            source.set_tick_hz(LEAST_ROOM_HZ)?;
+        }
     }
     if args.room.is_some() && !matches!(window.run_loop, Loop::Threaded | Loop::Fixed) {
         return Err(Exit::refused("--room needs the threaded or the fixed loop"));
@@ -39,7 +65,7 @@ pub fn play(args: &Args) -> Outcome<()> {
         args.size,
         window,
         options(window),
-        args.room.clone(),
+        args.room.clone().map_or(Players::Local, Players::Room),
     )
     .map(drop)
 }
@@ -49,7 +75,7 @@ pub fn replay(
     source: &Source,
     recording: &Recording,
     from: Option<u64>,
-    size: Size,
+    size: Option<Size>,
     args: &WindowArgs,
 ) -> Outcome<u64> {
     let app = App::new(source.world.clone()).replay(recording.clone());
@@ -65,17 +91,17 @@ pub fn replay(
         ];
         options = controls.into_iter().fold(options, RunOptions::control);
     }
-    run(app, source, size, args, options, None)
+    run(app, source, size, args, options, Players::Recorded)
 }
 
 /// Returns the number of the last tick.
 fn run(
     app: App,
     source: &Source,
-    size: Size,
+    size: Option<Size>,
     args: &WindowArgs,
     options: RunOptions,
-    room: Option<RoomUrl>,
+    players: Players,
 ) -> Outcome<u64> {
     let (sender, written) = mpsc::channel();
     let (report_path, trace_path) = (args.report.clone(), args.trace.clone());
@@ -84,12 +110,7 @@ fn run(
         let written = output::write_report(report, report_path.as_deref(), trace_path.as_deref());
         sender.send(written.map(|()| report.ticks)).ok();
     };
-    let mut app = app
-        .title(format!("Tickframe: {}", source.name()))
-        .physical_size(size.width, size.height)
-        .options(options)
-        .hud_note(keys::HELP)
-        .on_exit(write);
+    let mut app = dress(app, source, size).options(options).on_exit(write);
     if let Some(seconds) = args.seconds {
         app = app.close_after(seconds);
     }
@@ -98,31 +119,62 @@ fn run(
     on_interrupt(move || _ = remote.control(Control::Quit));
 
     let (mut view, mut load) = (View::default(), args.frame_load.clone());
-    let (is_in_room, mut look_around) = (room.is_some(), LookAround::default());
+    let (is_in_room, mut look_around) =
+        (matches!(players, Players::Room(_)), LookAround::default());
     let player = Player::new(source, args.tick_load.clone());
+    let run = Run {
+        is_in_room,
+        is_replay: matches!(players, Players::Recorded),
+        has_history: !is_in_room && args.rewind_budget > 0,
+        is_shown: !args.no_hud,
+    };
+    let mut gallery = Gallery::new(run, player.dial());
     let draw = |frame: &Frame<Player>| {
         if let Some(load) = &mut load {
             load.burn();
         }
         keys::handle(frame, is_in_room)?;
+        if let Some(sample) = &frame.status().sample {
+            gallery.show(frame, sample, || view.draw(frame))?;
+        } else {
+            view.draw(frame)?;
+            if !args.no_hud && !frame.settings().hud && !frame.settings().viewer {
+                keys::draw_hint(frame, is_in_room);
+            }
+        }
         if is_in_room {
             look_around.send(frame)?;
-        }
-        view.draw(frame)?;
-        if !args.no_hud && !frame.settings().hud && !frame.settings().viewer {
-            keys::draw_hint(frame, is_in_room);
+        } else if source.sample.is_some() {
+            LookAround::send_stage(frame)?;
         }
         Ok(())
     };
     let mut game = Setup::new(player);
-    if let Some(url) = room {
+    if let Players::Room(url) = players {
         let online = Online::new("tickframe", env!("CARGO_PKG_VERSION"));
         game = game.online(online.level(source.name()).room(url));
-    } else if args.rewind_budget > 0 {
+    } else if run.has_history {
         game = game.rewind(Rewind::new().budget(args.rewind_budget << 20));
     }
     app.run(game, draw).map_err(Exit::run_failed)?;
     written.try_recv().unwrap_or(Ok(0))
+}
+
+/// Gives the window its title, its size and the HUD's list of keys.
+fn dress(app: App, source: &Source, size: Option<Size>) -> App {
+    if source.sample.is_none() {
+        let Size { width, height } = size.unwrap_or(Size::DEFAULT);
+        let app = app.title(format!("Tickframe: {}", source.name()));
+        return app.physical_size(width, height).hud_note(keys::HELP);
+    }
+    let help = format!("{}\n{}", keys::HELP, keys::SAMPLES_HELP);
+    let app = app.title("Tickframe samples").hud_note(help);
+    match size {
+        Some(Size { width, height }) => app.physical_size(width, height),
+        None => app
+            .size(GALLERY_SIZE.0, GALLERY_SIZE.1)
+            .fit_screen(GALLERY_SHARE),
+    }
 }
 
 fn options(args: &WindowArgs) -> RunOptions {

@@ -1,4 +1,5 @@
-//! Circles and rectangles dropped into a container.
+//! Circles and rectangles dropped into a container, in plain colours. Benchmarks and tests time this
+//! world as it is, and the sample `pile` gives it the gallery's look.
 
 use tickframe::Rng;
 use tickframe::prelude::*;
