@@ -2,7 +2,9 @@
 
 pub(crate) mod bits;
 pub(crate) mod check;
+pub(crate) mod clip;
 mod ease;
+pub(crate) mod outline;
 pub(crate) mod polygon;
 pub mod portable;
 mod pose;

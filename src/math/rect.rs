@@ -40,6 +40,23 @@ impl Rect {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
 
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    pub(crate) fn grown(self, margin: f32) -> Self {
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
+    }
+
+    /// Counter-clockwise where y points up.
+    pub(crate) fn corners(self) -> [Vec2; 4] {
+        let Self { min, max } = self;
+        [min, min.with_x(max.x), max, max.with_x(min.x)]
+    }
+
     /// The smallest rectangle that holds both.
     #[must_use]
     pub fn union(self, other: Self) -> Self {

@@ -96,7 +96,8 @@ impl Shape {
             Self::Rect { size } => size.length() / 2.0,
             Self::Capsule { height, radius } => height / 2.0 + radius,
             Self::Polygon { points } | Self::Chain { points } => {
-                points.iter().map(|p| p.length()).fold(0.0, f32::max)
+                let squares = points.iter().map(|point| point.length_squared());
+                squares.fold(0.0, f32::max).sqrt()
             }
         }
     }
