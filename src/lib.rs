@@ -184,6 +184,8 @@ mod manual {
     struct Drawing;
     #[doc = include_str!("../docs/sprites.md")]
     struct Sprites;
+    #[doc = include_str!("../docs/matter.md")]
+    struct Matter;
     #[doc = include_str!("../docs/views.md")]
     struct Views;
     #[doc = include_str!("../docs/camera.md")]

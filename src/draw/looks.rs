@@ -82,7 +82,7 @@ pub(super) fn silhouette(shape: &Shape, basis: &Basis, pool: &mut Pool) -> Primi
     only
 }
 
-/// Only what has straight edges and stays in place is likely to share an edge.
+/// Only what has straight edges and stays in place, or was cut, is likely to share an edge.
 #[inline]
 fn blend(part: &Part, is_fixed: bool) -> Blend {
     let may_abut = || match &part.figure {
@@ -94,7 +94,7 @@ fn blend(part: &Part, is_fixed: bool) -> Blend {
     };
     if part.additive {
         Blend::Add
-    } else if is_fixed && may_abut() {
+    } else if (is_fixed || part.is_cut) && may_abut() {
         Blend::Abut
     } else {
         Blend::Over

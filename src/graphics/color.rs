@@ -79,6 +79,17 @@ impl Color {
         )
     }
 
+    /// Each channel, and the alpha, multiplied by the other's.
+    pub(crate) fn times(self, other: Self) -> Self {
+        let times = |a: u8, b: u8| ((u32::from(a) * u32::from(b) + 127) / 255) as u8;
+        Self::rgba(
+            times(self.r, other.r),
+            times(self.g, other.g),
+            times(self.b, other.b),
+            times(self.a, other.a),
+        )
+    }
+
     /// `0xAARRGGBB`, with each colour channel multiplied by alpha.
     pub(crate) fn premultiplied(self) -> u32 {
         let scale = |channel: u8| ((u32::from(channel) * u32::from(self.a) + 127) / 255) as u8;

@@ -40,6 +40,8 @@ pub struct Part {
     pub offset: Pose,
     /// See [`Look::additive`].
     pub additive: bool,
+    /// Whether it was cut from a larger one, and so may share an edge with the next.
+    pub(crate) is_cut: bool,
 }
 
 /// What a [`Part`] draws.
@@ -156,23 +158,7 @@ impl Look {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        for part in self.parts() {
-            check::vector("look offset", part.offset.position)?;
-            check::finite("look angle", part.offset.angle)?;
-            match &part.figure {
-                Figure::Shape(shape, _) => shape.validate()?,
-                Figure::Fill(shape, fill) => {
-                    shape.validate()?;
-                    fill.validate()?;
-                }
-                Figure::Outline(shape, stroke) => {
-                    shape.validate()?;
-                    check::positive("stroke width", stroke.width)?;
-                }
-                Figure::Sprite(sprite) => sprite.validate()?,
-            }
-        }
-        Ok(())
+        self.parts.iter().try_for_each(Part::validate)
     }
 
     /// Whether a part covers `point`, in the body's coordinates. A sprite covers its rectangle.
@@ -208,6 +194,21 @@ impl Part {
             figure,
             offset,
             additive: false,
+            is_cut: false,
+        }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        check::vector("look offset", self.offset.position)?;
+        check::finite("look angle", self.offset.angle)?;
+        match &self.figure {
+            Figure::Shape(shape, _) => shape.validate(),
+            Figure::Fill(shape, fill) => shape.validate().and_then(|()| fill.validate()),
+            Figure::Outline(shape, stroke) => {
+                shape.validate()?;
+                check::positive("stroke width", stroke.width).map(drop)
+            }
+            Figure::Sprite(sprite) => sprite.validate(),
         }
     }
 

@@ -4,6 +4,7 @@
 pub(crate) mod animation;
 mod cel;
 mod color;
+mod cutting;
 pub(crate) mod decal;
 mod decoded;
 mod emission;

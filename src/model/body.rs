@@ -1,5 +1,6 @@
 //! The definition of a body, which a world turns into a live one.
 
+use super::matter::Matter;
 use super::{Collider, CombineRule, Field, Fluid, Layers};
 use crate::error::Result;
 use crate::graphics::{Color, Look};
@@ -45,6 +46,7 @@ pub struct Body {
     pub(crate) bullet: bool,
     pub(crate) lock_rotation: bool,
     pub(crate) can_sleep: bool,
+    pub(crate) carvable: bool,
     /// Only a saved world has such a definition.
     pub(crate) lost: bool,
     pub(crate) name: Option<String>,
@@ -149,6 +151,13 @@ impl Body {
         self
     }
 
+    /// Whether its polygons are divided into small ones when it is spawned. Any body can be
+    /// [carved](crate::World::carve), but otherwise the first cut into a long outline has to do that.
+    pub fn carvable(mut self, carvable: bool) -> Self {
+        self.carvable = carvable;
+        self
+    }
+
     /// A name to find it by, which scene files keep.
     pub fn name(mut self, name: impl Into<String>) -> Self {
         self.name = Some(name.into());
@@ -241,6 +250,7 @@ impl Body {
             bullet: false,
             lock_rotation: false,
             can_sleep: true,
+            carvable: false,
             lost: false,
             name: None,
             tag: 0,
@@ -258,6 +268,21 @@ impl Body {
         check::bounded("gravity_scale", self.gravity_scale)?;
         self.colliders.iter().try_for_each(Collider::validate)?;
         self.look.as_ref().map_or(Ok(()), Look::validate)
+    }
+
+    /// The same body with its polygons divided.
+    pub(crate) fn divided(self) -> Self {
+        let mut matter = Matter {
+            colliders: self.colliders,
+            parts: self.look.iter().flat_map(Look::parts).cloned().collect(),
+            ..Matter::default()
+        };
+        matter.divide();
+        Self {
+            colliders: matter.colliders,
+            look: (self.look).map(|look| Look::from_parts(matter.parts).z(look.z)),
+            ..self
+        }
     }
 
     fn map_colliders(mut self, change: impl FnMut(Collider) -> Collider) -> Self {

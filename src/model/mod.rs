@@ -5,6 +5,7 @@ mod camera;
 mod collider;
 mod framing;
 mod joint;
+pub(crate) mod matter;
 mod rig;
 mod shake;
 mod zone;

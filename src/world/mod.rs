@@ -14,6 +14,7 @@ mod debug_marks;
 pub(crate) mod hash;
 mod jacobian;
 mod joint;
+mod matter;
 mod origin;
 mod packing;
 mod particles;

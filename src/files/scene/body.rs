@@ -115,6 +115,7 @@ impl BodyReader {
                 figure: part::figure(&part, shape)?,
                 offset: offset(&part)?,
                 additive: part.read_or("additive", Field::flag, false)?,
+                is_cut: false,
             });
             Ok(())
         })?;

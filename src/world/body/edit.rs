@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::id::BodyId;
 use crate::math::{Pose, Vec2, check};
 use crate::world::character::stride::WalkRequest;
+use crate::world::collider::user_data::UserData;
 use crate::world::joint::assembly::joined_to;
 use crate::world::rapier::{slot_of, to_rapier};
 use crate::world::state::Refusal;
@@ -223,8 +224,9 @@ impl<'a> BodyMut<'a> {
             // rapier would leave its colliders out of its mass until the next step.
             let rapier = &mut *world.rapier;
             for collider in rapier.bodies[handle].colliders() {
-                rapier.colliders[*collider].set_enabled(false);
-                rapier.colliders[*collider].set_enabled(true);
+                let collider = &mut rapier.colliders[*collider];
+                collider.set_enabled(false);
+                collider.set_enabled(!UserData::of(collider).is_parked());
             }
             rapier.bodies[handle].recompute_mass_properties_from_colliders(&rapier.colliders);
             world.refresh_joints_of(handle);

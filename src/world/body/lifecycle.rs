@@ -34,8 +34,12 @@ impl World {
     /// One of its values is not finite or is out of range, or a shape is degenerate.
     pub fn spawn(&mut self, body: Body) -> Result<BodyId> {
         body.validate()?;
+        let body = if body.carvable { body.divided() } else { body };
         let handle = self.rapier.insert_body(rigid_body(&body));
         build::attach(&mut self.rapier, handle, &body.colliders);
+        if body.carvable && body.body_type == BodyType::Fixed {
+            build::add_spares(&mut self.rapier, handle);
+        }
 
         let order = self.registry.next_order();
         let color = body.color.unwrap_or(match body.body_type {

@@ -190,7 +190,30 @@ impl BodyMut<'_> {
         }
     }
 
-    fn replace_colliders(&mut self, new: Arc<[Collider]>) {
+    /// To be called once rapier has `colliders` by [`build::splice`], which gave `changed`.
+    pub(in crate::world) fn note_spliced(
+        &mut self,
+        colliders: Arc<[Collider]>,
+        changed: &[rp::ColliderHandle],
+        has_grown: bool,
+    ) {
+        let (world, handle, slot) = (&mut *self.world, self.handle, slot_of(self.handle));
+        world
+            .registry
+            .set_needs(slot, Needs::of(&world.rapier.bodies[handle], &colliders));
+        (world.writer).change_info(slot, |info| info.colliders = colliders);
+        for collider in changed {
+            world.seams.forget_collider(*collider);
+            world.unindexed.add_collider(*collider);
+        }
+        if has_grown {
+            world.fall.note_placed(&world.rapier, handle);
+            world.wake_around(changed);
+        }
+        world.edited = true;
+    }
+
+    pub(in crate::world) fn replace_colliders(&mut self, new: Arc<[Collider]>) {
         let (world, handle) = (&mut *self.world, self.handle);
         world.contacts.note_departure(&world.rapier, handle);
         world.seams.forget(&world.rapier, handle);

@@ -47,11 +47,8 @@ pub(super) fn carry(world: &World, ground: Hit, dt: f32) -> Vec2 {
 
 /// How fast the ground's surface runs clockwise.
 pub(super) fn belt_speed(world: &World, ground: Hit) -> f32 {
-    let user_data = |handle: &rp::ColliderHandle| UserData::of(&world.rapier.colliders[*handle]);
-    // They are in the order of their indices, and one body can be a whole map.
-    let colliders = world.rapier.bodies[handle_of(ground.body)].colliders();
-    let found = colliders.binary_search_by_key(&ground.collider, |handle| user_data(handle).index);
-    found.map_or(0.0, |at| user_data(&colliders[at]).surface_speed)
+    let colliders = &world.writer.info(ground.body.slot as usize).colliders;
+    (colliders.get(ground.collider)).map_or(0.0, |collider| collider.surface_speed)
 }
 
 /// Lists what `own` could meet within `reach` metres, in an order that no query affects.

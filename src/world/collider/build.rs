@@ -19,6 +19,9 @@ pub(crate) const CHAIN_WIDTH: f32 = 0.05;
 /// Where a collider that is not in use waits, from its offset: out of the range of everything else.
 const PARKING: Vec2 = Vec2::new(0.0, 4.0 * check::MAX_MAGNITUDE);
 
+/// The size of a body's first batch of spare colliders.
+const LEAST_SPARES: usize = 16;
+
 pub(crate) fn attach(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders: &[Collider]) {
     let body_type = rapier.bodies[body].body_type();
     for_each_part(colliders, |collider, shape, user_data| {
@@ -48,11 +51,102 @@ pub(crate) fn reshape(rapier: &mut Rapier, body: rp::RigidBodyHandle, colliders:
     });
     for (handle, _) in spare {
         if !UserData::of(&rapier.colliders[handle]).is_parked() {
-            let live = &mut rapier.colliders[handle];
-            live.set_shape(rp::SharedShape::segment(PARKING, PARKING + Vec2::X / 4.0));
-            live.user_data = UserData::PARKED.pack();
+            park(&mut rapier.colliders[handle]);
         }
     }
+}
+
+/// Gives a fixed body `colliders`, of which those with a source are its old ones of that index.
+/// Returns the rapier colliders that it changed.
+///
+/// When a body gains or loses a collider, rapier looks at all of them anew and wakes whatever touches
+/// any. So one that is not needed is switched off and kept, and new ones come in batches.
+pub(crate) fn splice(
+    rapier: &mut Rapier,
+    body: rp::RigidBodyHandle,
+    colliders: &[Collider],
+    sources: &[Option<usize>],
+) -> Vec<rp::ColliderHandle> {
+    let mut new_indices = vec![None; sources.iter().flatten().max().map_or(0, |last| last + 1)];
+    for (index, source) in sources.iter().enumerate() {
+        source.inspect(|source| new_indices[*source] = Some(index));
+    }
+    let (mut spare, mut changed) = (Vec::new(), Vec::new());
+    for handle in rapier.bodies[body].colliders().to_vec() {
+        let old = UserData::of(&rapier.colliders[handle]);
+        match new_indices.get(old.index).copied().flatten() {
+            Some(index) if index == old.index => {}
+            Some(index) => rapier.colliders[handle].user_data = UserData { index, ..old }.pack(),
+            None if old.is_parked() => spare.push(handle),
+            None => changed.push(handle),
+        }
+    }
+    // Those that were just given up are used first, so that their contacts go on.
+    for handle in &changed {
+        switch_off(&mut rapier.colliders[*handle]);
+        spare.push(*handle);
+    }
+    for (index, collider) in colliders
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| sources[*index].is_none())
+    {
+        for_each_part(
+            std::slice::from_ref(collider),
+            |collider, shape, user_data| {
+                if spare.is_empty() {
+                    spare = add_spares(rapier, body);
+                }
+                let Some(handle) = spare.pop() else { return };
+                let live = &mut rapier.colliders[handle];
+                if Rapier::offset(live) != to_rapier(collider.offset) {
+                    live.set_position_wrt_parent(to_rapier(collider.offset));
+                }
+                live.set_shape(shape);
+                live.set_sensor(collider.sensor);
+                live.set_enabled(true);
+                live.user_data = UserData { index, ..user_data }.pack();
+                set_material(live, collider, rp::RigidBodyType::Fixed);
+                changed.push(handle);
+            },
+        );
+    }
+    let rapier = &mut **rapier;
+    rapier.bodies[body].recompute_mass_properties_from_colliders(&rapier.colliders);
+    changed
+}
+
+/// Gives a fixed body colliders that are switched off, for [`splice`] to use.
+pub(crate) fn add_spares(
+    rapier: &mut Rapier,
+    body: rp::RigidBodyHandle,
+) -> Vec<rp::ColliderHandle> {
+    let (model, first) = (
+        Collider::new(Shape::circle(1.0)),
+        rapier.bodies[body].colliders().len(),
+    );
+    let mut spare = built(
+        &model,
+        shared_shape(&model.shape),
+        UserData::PARKED,
+        rp::RigidBodyType::Fixed,
+    );
+    switch_off(&mut spare);
+    for _ in 0..LEAST_SPARES.max(first / 2) {
+        rapier.insert_collider(spare.clone(), Some(body));
+    }
+    rapier.bodies[body].colliders()[first..].to_vec()
+}
+
+fn switch_off(live: &mut rp::Collider) {
+    park(live);
+    live.set_enabled(false);
+}
+
+fn park(live: &mut rp::Collider) {
+    live.set_shape(rp::SharedShape::segment(PARKING, PARKING + Vec2::X / 4.0));
+    live.set_density(0.0);
+    live.user_data = UserData::PARKED.pack();
 }
 
 /// Calls `visit` for each of rapier's colliders that `colliders` need.
@@ -160,6 +254,10 @@ fn set_material(live: &mut rp::Collider, collider: &Collider, body_type: rp::Rig
     });
     match link {
         Some(link) => live.set_mass_properties(link_mass(link.a, link.b, collider.density)),
+        // Otherwise rapier would weigh every polygon of a ground again after each cut.
+        None if body_type.is_fixed() && matches!(collider.shape, Shape::Polygon { .. }) => {
+            live.set_mass_properties(live.shape().mass_properties(collider.density));
+        }
         None => live.set_density(collider.density),
     }
     live.set_friction(collider.friction);

@@ -23,6 +23,11 @@ pub(crate) fn sides(shape: &dyn rp::Shape) -> impl Iterator<Item = [Vec2; 2]> {
     })
 }
 
+/// Whether one of its [`sides`] lies between two of its pieces.
+pub(crate) fn is_internal(shape: &dyn rp::Shape, [from, to]: [Vec2; 2]) -> bool {
+    shape.as_compound().is_some() && sides(shape).any(|side| side == [to, from])
+}
+
 fn side_of(piece: &dyn rp::Shape, index: usize) -> Option<[Vec2; 2]> {
     let around =
         |corners: &[Vec2]| Some([*corners.get(index)?, corners[(index + 1) % corners.len()]]);

@@ -3,10 +3,31 @@
 //! rapier wakes them only after it has filed their new contact as one that needs no solving. It then
 //! reuses that contact, so they would stay inside.
 
+use rapier2d::parry::bounding_volume::BoundingVolume;
+use rapier2d::prelude as rp;
+
 use crate::world::World;
 use crate::world::rapier::slot_of;
 
 impl World {
+    /// Wakes whatever is in the boxes of these colliders.
+    pub(in crate::world) fn wake_around(&mut self, colliders: &[rp::ColliderHandle]) {
+        let mut sleepers = Vec::new();
+        for region in colliders
+            .iter()
+            .filter_map(|it| Some(self.candidate(*it)?.bounds()))
+        {
+            self.for_each_candidate(
+                |bounds| bounds.intersects(&region),
+                |found| {
+                    let is_inside = found.body.is_dynamic() && found.bounds().intersects(&region);
+                    sleepers.extend(is_inside.then_some(found.owner));
+                },
+            );
+        }
+        self.wake_in_order(sleepers);
+    }
+
     pub(in crate::world) fn wake_intruded(&mut self, dt: f32) {
         let (obstacles, mut sleepers) = (&self.registry.obstacles, Vec::new());
         let placed = self.unindexed.slots().iter();
@@ -21,6 +42,10 @@ impl World {
                 }
             });
         }
+        self.wake_in_order(sleepers);
+    }
+
+    fn wake_in_order(&mut self, mut sleepers: Vec<rp::RigidBodyHandle>) {
         sleepers.sort_unstable_by_key(|body| slot_of(*body));
         for body in sleepers {
             self.rapier.wake_up(body, true);

@@ -16,5 +16,6 @@ pub(super) mod read;
 mod step;
 mod substeps;
 pub(super) mod table;
+mod transfer;
 pub(super) mod tuning;
 mod winch;

@@ -114,10 +114,7 @@ impl Joints {
         definition: Joint,
         stance: [rp::Pose; 2],
     ) {
-        if !definition.collide {
-            let key = pair_key(handle_of(definition.a), handle_of(definition.b));
-            *self.apart.entry(key).or_default() += 1;
-        }
+        self.keep_apart(&definition);
         let slot = handle.into_raw_parts().0 as usize;
         if slot >= self.by_slot.len() {
             self.by_slot.resize(slot + 1, None);
@@ -152,7 +149,25 @@ impl Joints {
         };
         self.by_age.remove(&record.order);
         self.changed = true;
-        let joint = record.definition;
+        self.let_meet(&record.definition);
+    }
+
+    /// Gives a joint a definition with other bodies.
+    pub(super) fn redefine(&mut self, handle: rp::ImpulseJointHandle, definition: Joint) {
+        let old = std::mem::replace(&mut self.record_mut(handle).definition, definition);
+        self.let_meet(&old);
+        self.keep_apart(&definition);
+        self.changed = true;
+    }
+
+    fn keep_apart(&mut self, joint: &Joint) {
+        if !joint.collide {
+            let key = pair_key(handle_of(joint.a), handle_of(joint.b));
+            *self.apart.entry(key).or_default() += 1;
+        }
+    }
+
+    fn let_meet(&mut self, joint: &Joint) {
         let key = pair_key(handle_of(joint.a), handle_of(joint.b));
         if let Some(count) = self.apart.get_mut(&key).filter(|_| !joint.collide) {
             *count -= 1;

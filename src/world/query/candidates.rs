@@ -57,6 +57,13 @@ impl World {
                 visit(found);
             }
         }
+        let cut = self
+            .unindexed
+            .colliders()
+            .iter()
+            .filter_map(|it| self.candidate(*it));
+        cut.filter(|found| reaches(&found.bounds()))
+            .for_each(&mut visit);
         if self.unindexed.slots().is_empty() {
             return;
         }

@@ -6,6 +6,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rapier2d::parry::partitioning::Bvh;
+use rapier2d::prelude as rp;
 
 use crate::world::body::registry::Registry;
 
@@ -13,6 +14,8 @@ use crate::world::body::registry::Registry;
 pub(crate) struct Unindexed {
     /// The slots whose record is marked.
     marked: Vec<u32>,
+    /// Single colliders of fixed bodies that a cut has changed. The rest of each body stays indexed.
+    colliders: Vec<rp::ColliderHandle>,
     /// Filled by the first query that needs it, so that spawning does not pay for it.
     lookup: Mutex<Lookup>,
 }
@@ -36,6 +39,16 @@ impl Unindexed {
         }
     }
 
+    pub(crate) fn add_collider(&mut self, collider: rp::ColliderHandle) {
+        if !self.colliders.contains(&collider) {
+            self.colliders.push(collider);
+        }
+    }
+
+    pub(crate) fn colliders(&self) -> &[rp::ColliderHandle] {
+        &self.colliders
+    }
+
     pub(crate) fn slots(&self) -> &[u32] {
         &self.marked
     }
@@ -45,6 +58,7 @@ impl Unindexed {
         for slot in self.marked.drain(..) {
             registry.records[slot as usize].unindexed = false;
         }
+        self.colliders.clear();
         let lookup = self.lookup_mut();
         lookup.loose.clear();
         if !lookup.tree.is_empty() {
@@ -65,6 +79,7 @@ impl Clone for Unindexed {
     fn clone(&self) -> Self {
         Self {
             marked: self.marked.clone(),
+            colliders: self.colliders.clone(),
             lookup: Mutex::new(self.lookup().clone()),
         }
     }

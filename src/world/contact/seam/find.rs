@@ -10,7 +10,7 @@ use rapier2d::prelude as rp;
 
 use super::table::{FLUSH, Seam, Seams};
 use crate::world::World;
-use crate::world::collider::outline::sides;
+use crate::world::collider::outline::{is_internal, sides};
 use crate::world::collider::user_data::UserData;
 use crate::world::query::candidates::Candidate;
 use crate::world::rapier::slot_of;
@@ -48,6 +48,14 @@ impl World {
                     .max();
                 self.registry.records[slot as usize].crowd = crowd.unwrap_or(0);
             }
+        }
+        for own in self
+            .unindexed
+            .colliders()
+            .iter()
+            .filter_map(|it| self.candidate(*it))
+        {
+            self.seams_around(own, &mut seams);
         }
         for slot in self.unindexed.slots() {
             // A lost body's colliders were not searched.
@@ -95,7 +103,9 @@ impl World {
                 || layers.filter.is_empty())
         };
         // The seams within a body stay as they are however it moves.
-        let looks_within = !record(own).has_own_seams && own.body.colliders().len() > 1;
+        let is_cut = |found: Candidate<'_>| self.unindexed.colliders().contains(&found.handle);
+        let looks_within =
+            (!record(own).has_own_seams || is_cut(own)) && own.body.colliders().len() > 1;
         if !is_solid(own) || (own.body.is_dynamic() && !looks_within) {
             return 0;
         }
@@ -107,7 +117,8 @@ impl World {
         let searches = |other: Candidate<'_>| {
             let slot = slot_of(other.owner) as u32;
             let has_moved = || self.sweeps.platforms.binary_search(&slot).is_ok();
-            record(other).unindexed
+            is_cut(other)
+                || (record(other).unindexed && !(is_cut(own) && other.owner == own.owner))
                 || (other.body.is_kinematic() && record(other).walker.is_none() && has_moved())
         };
         let mut neighbours = std::mem::take(&mut seams.neighbours);
@@ -225,12 +236,8 @@ fn find<'a>(
                 {
                     continue;
                 }
-                for [start, end] in sides(shape) {
-                    let [start, end] = if sign > 0.0 {
-                        [start, end]
-                    } else {
-                        [end, start]
-                    };
+                for side in sides(shape) {
+                    let [start, end] = if sign > 0.0 { side } else { [side[1], side[0]] };
                     let (onward, length) = (end - start).normalize_and_length();
                     let passed = (at - start).dot(onward);
                     let meets = start + onward * passed.clamp(0.0, length);
@@ -241,6 +248,9 @@ fn find<'a>(
                     if gap <= FLUSH
                         && passed + FLUSH.min(length / 2.0) < length
                         && onward.dot(along) > LEAST_ALIGNMENT
+                        // The test above lets an internal edge pass that runs just below the surface.
+                        && !is_internal(own.collider.shape(), [from, to])
+                        && !is_internal(shape, side)
                     {
                         found.push(Seam {
                             corner,

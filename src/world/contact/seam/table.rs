@@ -73,7 +73,11 @@ impl Seams {
     /// To be called before a body's colliders are removed.
     pub(crate) fn forget(&mut self, rapier: &Rapier, body: rp::RigidBodyHandle) {
         for collider in rapier.bodies[body].colliders() {
-            self.by_collider.remove(collider);
+            self.forget_collider(*collider);
         }
+    }
+
+    pub(crate) fn forget_collider(&mut self, collider: rp::ColliderHandle) {
+        self.by_collider.remove(&collider);
     }
 }
