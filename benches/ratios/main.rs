@@ -7,6 +7,7 @@
 //!
 //! The two sides of a ratio take turns within one run, so a machine that drifts affects both.
 
+mod carving;
 mod change;
 mod cores;
 mod digging;
@@ -42,6 +43,7 @@ const SECTIONS: [(&str, Section); 14] = [
     ("text", text::rows),
     ("maps", maps::rows),
     ("digging", digging::rows),
+    ("carving", carving::rows),
     ("particles", particles::rows),
     ("cores", cores::rows),
     ("change", change::rows),

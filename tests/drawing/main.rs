@@ -2,6 +2,7 @@
 
 mod animations;
 mod camera;
+mod cuts;
 mod effects;
 mod fills;
 mod groups;
