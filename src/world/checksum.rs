@@ -281,3 +281,33 @@ fn write_numbers(hash: &mut FnvHasher, numbers: impl IntoIterator<Item = f32>) {
         hash.write(&(number + 0.0).to_le_bytes());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::model::Fluid;
+
+    #[test]
+    fn each_value_of_a_fluid_or_a_field_changes_the_checksum() {
+        let sensor = || Collider::new(Shape::circle(1.0)).sensor(true);
+        let water = Fluid::new(1.0);
+        let fluids = [water, Fluid::new(2.0), water.drag(1.0), water.flow(Vec2::X)];
+        let fields = [
+            Field::gravity(Vec2::X),
+            Field::gravity(Vec2::Y),
+            Field::wind(Vec2::X, 0.0),
+            Field::wind(Vec2::X, 1.0),
+            Field::wind(Vec2::Y, 1.0),
+            Field::attractor(1.0),
+            Field::attractor(2.0),
+            Field::attractor(1.0).inverse_square(1.0),
+        ];
+        let mut colliders = vec![sensor()];
+        colliders.extend(fluids.map(|fluid| sensor().fluid(fluid)));
+        colliders.extend(fields.map(|field| sensor().field(field)));
+        let sums: BTreeSet<u64> = colliders.chunks(1).map(of_colliders).collect();
+        assert_eq!(sums.len(), colliders.len());
+    }
+}

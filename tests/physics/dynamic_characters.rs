@@ -59,9 +59,10 @@ fn it_stands_still_on_any_slope_within_its_limit_and_walks_it_either_way() {
         let start = rig.at(id);
         walk(&mut rig, id, 0.0, hz);
         let slid = rig.at(id).distance(start);
-        require(slid < 0.002 && rig.body(id).is_asleep(), || {
-            format!("slid {slid} at {angle}")
-        })?;
+        require(
+            slid < 0.002 && is_grounded(&rig, id) && rig.body(id).is_asleep(),
+            || format!("slid {slid} at {angle}"),
+        )?;
         for tick in 0..hz {
             walk(&mut rig, id, speed, 1);
             require(is_grounded(&rig, id), || {
@@ -188,6 +189,20 @@ fn it_pushes_a_crate_unless_friction_outdoes_its_acceleration() {
         walk(&mut rig, id, 1.0, 180);
         assert_eq!(rig.at(load).x > 1.5, moves, "{}", rig.at(load));
     }
+}
+
+#[test]
+fn a_fast_winch_does_not_pull_it_through_a_thin_ceiling() {
+    let (mut rig, id) = standing();
+    rig.spawn(Body::fixed(Shape::rect(9.0, 0.1)).at(0.0, 5.05));
+    let hook = rig.spawn(Body::fixed(Shape::circle(0.1)).at(0.0, 12.9));
+    let rope = rig.join(Joint::rope(hook, id, vec2(0.0, 12.9), rig.at(id)));
+    for tick in 1..=120 {
+        let length = (12.0 - 12.0 * DT * tick as f32).max(0.0);
+        rig.world().set_rope_length(rope, length).unwrap();
+        walk(&mut rig, id, 0.0, 1);
+    }
+    assert_near(rig.at(id).y, 4.1, 0.05);
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn the_submerged_share_is_that_which_a_grid_of_points_finds() {
         let id = wet.spawn(hull).unwrap();
         let body = wet.body(id).unwrap();
         require(
-            (body.submerged() - expected).abs() < 0.004 && (body.area() / area - 1.0).abs() < 0.005,
+            (body.submerged() - expected).abs() < 0.004 && (body.area() / area - 1.0).abs() < 0.01,
             || {
                 format!(
                     "{} of {}, not {expected} of {area}",

@@ -73,6 +73,35 @@ fn one_large_change_flings_nothing_and_the_same_length_wakes_nothing() {
 }
 
 #[test]
+fn a_winch_drags_a_crate_and_stalls_when_that_meets_a_wall() {
+    let mut rig = Rig::new();
+    rig.spawn(Body::fixed(Shape::rect(40.0, 1.0)).at(0.0, -1.0));
+    rig.spawn(Body::fixed(Shape::rect(1.0, 4.0)).at(3.0, 0.0));
+    let (load, rope) = hang(&mut rig, block().at(8.0, 0.0));
+    (0..120).for_each(|_| wind(&mut rig, rope, 1.0));
+    assert_at(rig.body(load).velocity(), Vec2::NEG_X, 0.02);
+    (0..240).for_each(|_| wind(&mut rig, rope, 1.0));
+    assert_near(rig.at(load).x, 4.0, 0.1);
+    assert!(settle(&mut rig, load, 5));
+    assert_near(rig.at(load).x, 4.0, 0.1);
+    rig.world().unjoin(rope).unwrap();
+    assert!(settle(&mut rig, load, 5));
+    assert_near(rig.at(load).x, 4.0, 0.1);
+}
+
+#[test]
+fn a_winch_lifts_a_heavy_load_by_a_light_hook() {
+    let mut rig = Rig::new();
+    let (hook, rope) = hang(&mut rig, block().at(0.0, -8.0));
+    let load = rig.spawn(block().density(50.0).at(0.0, -10.0));
+    rig.join(Joint::rope(hook, load, rig.at(hook), rig.at(load)));
+    (0..180).for_each(|_| wind(&mut rig, rope, 1.0));
+    assert_near(rig.at(load).y, -7.0, 0.1);
+    assert!(settle(&mut rig, load, 10));
+    assert_near(rig.at(load).y, -7.0, 0.05);
+}
+
+#[test]
 fn a_spring_takes_a_new_rest_length_and_a_hinge_none() {
     let mut rig = Rig::weightless();
     let (hook, load) = (post(&mut rig), rig.spawn(ball().at(2.0, 0.0)));

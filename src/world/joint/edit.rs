@@ -70,7 +70,8 @@ impl World {
     /// Changes the [length](crate::JointRef::length) of a rope, or that at which a spring is at rest.
     ///
     /// Change it a little in every tick for a winch: the load then moves at the winch's speed. After
-    /// one large change, a rope draws its load in at up to 3 metres a second.
+    /// one large change, a rope draws its load in at up to 3 metres a second. The winch pulls with at
+    /// most 20 times the load's usual weight, so it stalls if that is stuck.
     ///
     /// # Errors
     /// The joint was removed or is neither a rope nor a spring, or the length is out of range.

@@ -39,8 +39,8 @@ pub(crate) struct Winch {
     pub length: f32,
     /// How fast it was wound in, in metres a second.
     pub speed: f32,
-    /// By how many metres its ends were too far apart.
-    pub excess: f32,
+    /// How far apart its ends may be: more than its length while the load lags behind.
+    pub reach: f32,
 }
 
 /// The force that a joint applies to `b` at its anchor, and the torque about that anchor.
@@ -91,7 +91,7 @@ impl Joints {
             self.record_mut(handle).winch = Some(Winch {
                 length,
                 speed: 0.0,
-                excess: 0.0,
+                reach: length,
             });
             self.winding.push(handle);
         }

@@ -19,6 +19,9 @@ const CLOSING_SPEED: f32 = 3.0;
 /// In metres a second squared: how it then slows down. This is less than gravity, so that the load
 /// does not hop.
 const BRAKING: f32 = 4.0;
+/// The most that a winch accelerates its load, in metres a second squared. It stalls on a load that is
+/// stuck, which a stronger one would pull through the wall.
+const STRENGTH: f32 = 200.0;
 
 impl World {
     /// Gives rapier the length and the motor of each rope that is being wound, for a step of `dt`
@@ -38,35 +41,50 @@ impl World {
             return false;
         };
         let length = rest_length(&now.record.definition);
-        let (speed, excess) = ((before.length - length) / dt, now.position() - length);
-        // A rope that stays stretched by its load gets no nearer to its length.
-        let is_closing = excess > TAUT && excess < before.excess;
+        let speed = (before.length - length) / dt;
+        let reach = before.reach.min(now.position()).max(length);
+        let goes_on = speed != 0.0 || reach > length + TAUT;
         let mut data = now.live.data;
         data.motor_axes.remove(rp::JointAxesMask::LIN_X);
         data.motors[0] = rp::JointMotor::default();
-        data.set_limits(rp::JointAxis::LinX, [0.0, length]);
+        // Until the winch stops, the limit is a ratchet that only keeps the ends from parting again.
+        let limit = if goes_on { reach + TAUT } else { length };
+        data.set_limits(rp::JointAxis::LinX, [0.0, limit]);
         let steady = speed.min(before.speed).max(0.0);
-        if (speed != 0.0 || is_closing)
-            && let Some(target) = motor_speed(&self.rapier, &now, steady, dt)
-        {
+        if goes_on && let Some(target) = motor_speed(&self.rapier, &now, steady, dt) {
             data.set_motor_velocity(rp::JointAxis::LinX, target, MOTOR_GAIN)
-                .set_limits(
-                    rp::JointAxis::LinX,
-                    [0.0, length.max(now.position()) + TAUT],
-                );
+                .set_motor_max_force(rp::JointAxis::LinX, STRENGTH * self.hauled_mass(&now));
         }
         if data != now.live.data
             && let Some(live) = self.rapier.impulse_joints.get_mut(handle, false)
         {
             live.data = data;
         }
-        let goes_on = speed != 0.0 || is_closing;
         self.joints.record_mut(handle).winch = goes_on.then_some(Winch {
             length,
             speed,
-            excess,
+            reach,
         });
         goes_on
+    }
+
+    /// The kilograms at the rope's lighter end, with whatever may hang from that or lie on it.
+    fn hauled_mass(&self, now: &Geometry<'_>) -> f32 {
+        let Some([assembly, _]) = now.record.place else {
+            return 0.0;
+        };
+        let assembly = &self.assemblies[assembly];
+        let ends = [now.live.body1(), now.live.body2()].into_iter();
+        let masses = ends
+            .filter(|end| self.rapier.bodies[*end].is_dynamic())
+            .map(|end| {
+                if self.rapier.impulse_joints_with(end).count() > 1 {
+                    assembly.effort.mass
+                } else {
+                    self.rapier.bodies[end].mass()
+                }
+            });
+        masses.reduce(f32::min).unwrap_or(0.0) + assembly.cargo
     }
 }
 

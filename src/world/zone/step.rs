@@ -28,7 +28,13 @@ impl World {
             .bodies
             .extend(table.sources.iter().map(|it| it.handle));
         self.fill_zone_table(table, zones.scratch.get_mut());
-        let is_new = |source: &&Source| !zones.bodies.contains(&source.handle);
+        let is_new = |source: &&Source| {
+            let order = |body: &rp::RigidBodyHandle| self.registry.order(slot_of(*body));
+            zones
+                .bodies
+                .binary_search_by_key(&source.order, order)
+                .is_err()
+        };
         (zones.disturbed).extend(table.sources.iter().filter(is_new).map(|it| it.bounds));
 
         zones.bodies.clear();

@@ -126,6 +126,13 @@ impl Scope {
     }
 }
 
+impl Cell {
+    fn may_overlap(&self, other: &Self) -> bool {
+        self.bounds.max.cmpgt(other.bounds.min).all()
+            && other.bounds.max.cmpgt(self.bounds.min).all()
+    }
+}
+
 impl Table {
     /// Works out everything else from the sources.
     pub(super) fn rebuild(&mut self, rapier: &Rapier, scratch: &mut Scratch) {
@@ -198,8 +205,7 @@ impl Table {
         let covers = |other: &&Cell| {
             other.medium.density > 0.0
                 && other.medium.scope.layers == own.medium.scope.layers
-                && other.bounds.max.cmpgt(own.bounds.min).all()
-                && own.bounds.max.cmpgt(other.bounds.min).all()
+                && other.may_overlap(own)
         };
         for cover in self.whole[..index].iter().filter(covers) {
             for part in self.cells.drain(first..) {
@@ -260,11 +266,21 @@ fn subtract(
     Scratch { kept, spare, .. }: &mut Scratch,
     parts: &mut Vec<Cell>,
 ) {
+    if !own.may_overlap(cover) {
+        return parts.push(own);
+    }
     let (first_side, first_part) = (sides.len(), parts.len());
     kept.clear();
     kept.extend(sides[own.sides.clone()].iter().map(|side| side.point));
+    let shuts_out = |side: &HalfPlane| kept.iter().all(|corner| side.depth(*corner) <= 0.0);
+    if sides[cover.sides.clone()].iter().any(shuts_out) {
+        return parts.push(own);
+    }
     for index in cover.sides.clone() {
         let side = sides[index];
+        if kept.iter().all(|corner| side.depth(*corner) >= 0.0) {
+            continue;
+        }
         side.flipped().clip(kept, spare);
         parts.extend(cell(own.medium, spare, sides));
         side.clip(kept, spare);
