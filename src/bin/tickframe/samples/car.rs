@@ -100,12 +100,10 @@ fn road(world: &mut World) -> Result<()> {
         let top = Look::outline(Shape::chain(stretch.iter().copied()), &rim);
         world.spawn(Body::decor(Look::fill(soil, &earth).with(top)))?;
     }
-    for stack in 1..8 {
-        for level in 0..3 {
-            let at = surface(36.0 * stack as f32 - 12.0) + Vec2::Y * (0.4 + 0.72 * level as f32);
-            let color = theme::color(stack + level);
-            world.spawn(kit::piece(Shape::rect(0.7, 0.7), color).pose(at))?;
-        }
+    for index in 1..12 {
+        let at = surface(24.0 * index as f32) + Vec2::Y * 0.8;
+        let ball = kit::piece(Shape::circle(0.7), theme::color(index)).pose(at);
+        world.spawn(ball.restitution(0.9).friction(0.05))?;
     }
     Ok(())
 }

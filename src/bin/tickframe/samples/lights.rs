@@ -10,7 +10,7 @@ const REACH: Slider = Slider::new("Reach", 2.0..=20.0, 8.0).unit("m");
 const DAYLIGHT: Slider = Slider::new("Daylight", 0.0..=100.0, 0.0)
     .step(5.0)
     .unit("%");
-const NIGHT: Color = Color::hex(0x1e2340);
+const NIGHT: Color = Color::hex(0x282e50);
 const WALL: Color = Color::hex(0xf0e8e4);
 /// The lamps and their hooks are on this layer, which casts no shadows.
 const FITTINGS: Layers = Layers::from_bits(0b10);
@@ -57,18 +57,18 @@ impl Sample for Lights {
             Result::Ok(Lamp { body, hook, color })
         };
         let lamps = [
-            lamp(-6.0, -2.2, theme::CORAL)?,
-            lamp(0.0, -1.25, theme::AMBER)?,
-            lamp(6.0, -0.9, theme::SKY)?,
+            lamp(-6.0, -1.0, theme::CORAL)?,
+            lamp(0.0, -1.1, theme::AMBER)?,
+            lamp(6.0, -1.2, theme::SKY)?,
         ];
         for index in 0..5 {
             let x = 3.2 * (index as f32 - 2.0);
-            let vane = kit::piece(Shape::rect(1.5, 0.25), theme::CREAM).at(x, 3.3);
+            let vane = kit::piece(Shape::rect(1.5, 0.25), theme::HORIZON).at(x, 3.3);
             let axle = world.spawn(Body::decor(Look::default()).at(x, 3.3))?;
             let vane = world.spawn(vane.angle(index as f32))?;
             world.join(Joint::revolute(axle, vane, vec2(x, 3.3)).motor(0.5, 5.0))?;
             for level in 0..=index % 2 {
-                let block = kit::piece(Shape::rect(0.9, 0.9), theme::CREAM);
+                let block = kit::piece(Shape::rect(0.9, 0.9), theme::STEEL);
                 world.spawn(block.at(x + 0.2 * level as f32, 0.45 + 0.9 * level as f32))?;
             }
         }
@@ -91,7 +91,7 @@ impl Sample for Lights {
                 Light::point(at, sliders.get(&REACH), lamp.color.with_alpha(175))
                     .shadows(!FITTINGS),
             );
-            kit::draw_rope(frame.behind(), lamp.hook, at, ROPE);
+            kit::draw_rope(frame.world(), lamp.hook, at, ROPE);
             let bulb = lamp.color.lerp(Color::WHITE, 0.8);
             frame.world().shape(&Shape::circle(0.35), at, bulb);
         }

@@ -4,6 +4,7 @@
 mod all;
 mod bridge;
 mod car;
+mod carving;
 mod grid;
 mod kit;
 mod lights;
@@ -12,6 +13,8 @@ mod planet;
 mod ragdolls;
 mod running;
 mod sample;
+mod shattering;
+mod slicing;
 mod slider;
 mod square;
 mod ten_thousand;

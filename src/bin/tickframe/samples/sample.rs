@@ -47,6 +47,8 @@ pub struct About {
 pub enum Pointer {
     /// It grabs and adds bodies, pans and zooms.
     Hand,
+    /// The same, but a drag that grabs nothing is the sample's, and does not pan.
+    Tool,
     /// Only what the sample makes of it.
     Own,
 }

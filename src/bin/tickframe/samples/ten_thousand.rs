@@ -27,7 +27,7 @@ impl Sample for TenThousand {
     )
     .sliders(&[STIR, BEADS])
     .tick_hz(30.0)
-    .solo("so many bodies are too large to keep copies of, and too slow to run twice");
+    .solo("its world is too large to copy, and too slow to run again");
 
     fn build(recipe: Recipe, sliders: &Sliders) -> Result<(World, Self)> {
         let mut world = kit::stage(recipe, 108.0, -4.0, 54.0)?;
