@@ -58,14 +58,14 @@ impl Meeting<'_> {
         if let Some(verdict) = self.reversed(piece, normal, points.clone()) {
             return verdict;
         }
-        if let Some(outward) = self.side_under(normal, points.clone()) {
-            return Verdict::OnSide { outward };
-        }
-        let Some((corner, outward)) = self.hidden_corner(normal, points.clone()) else {
-            return if self.is_on_cut(normal, points) {
-                Verdict::Ghost
-            } else {
-                Verdict::Real
+        // A side that continues in one neighbour may still be covered by another, as in two rows.
+        let side = self.side_under(normal, points.clone());
+        let Some((corner, outward)) = self.hidden_corner(side.unwrap_or(normal), points.clone())
+        else {
+            return match side {
+                Some(outward) => Verdict::OnSide { outward },
+                None if self.is_on_cut(normal, points) => Verdict::Ghost,
+                None => Verdict::Real,
             };
         };
         let (corner, outward) = (self.own.position() * corner, self.own.rotation() * outward);
