@@ -3,13 +3,16 @@
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Harness, MapOptions, Renderer, Result, Rng};
+use tickframe::{Fluid, Harness, MapOptions, Renderer, Result, Rng};
 
 /// A game that uses every part of the world, steered by the world's own generator.
 #[derive(Clone)]
 struct Workout {
     hero: BodyId,
     hinge: JointId,
+    /// Ground that is carved, and a tower that shatters into the water beside it.
+    bank: BodyId,
+    tower: BodyId,
     loose: Vec<BodyId>,
     /// Changes with every contact and with their order.
     digest: u32,
@@ -60,6 +63,20 @@ impl Game for Workout {
                 45 => world.set_motor(self.hinge, place.x, 200.0)?,
                 _ => {}
             }
+        }
+        let shore = vec2(place.x - 30.0, place.y / 4.0 - 3.0);
+        match number {
+            60 => _ = world.shatter(self.tower, vec2(-24.5, 1.0), 10)?,
+            90 => _ = world.slice(self.tower, world.body(self.tower)?.center_of_mass(), place)?,
+            _ if number % 40 == 5 => _ = world.carve(self.bank, &Shape::circle(1.2), shore, 4.0)?,
+            // The hash sees a crater through what rolls into it.
+            _ if number % 40 == 6 => {
+                _ = world.spawn(Body::dynamic(Shape::circle(0.3)).at(shore.x, 2.0))?
+            }
+            _ if number % 100 == 7 => {
+                world.deposit(self.bank, &Shape::rect(1.0, 0.6), Pose::new(shore, place.x))?
+            }
+            _ => {}
         }
         let fall = world.body(self.hero)?.stride().velocity.y - 0.5;
         let run = if number % 200 < 100 { 3.0 } else { -3.0 };
@@ -135,7 +152,11 @@ fn workout(asks_questions: bool) -> Result<Simulation<Workout>> {
     )?;
     world.spawn(Body::fixed(Shape::circle(2.0)).at(0.0, 5.0).sensor(true))?;
     let paddle = world.spawn(Body::dynamic(Shape::rect(3.0, 0.3)).at(4.5, 2.0))?;
+    let pond = Body::fixed(Shape::rect(26.0, 7.0)).at(-26.0, -4.0);
+    world.spawn(pond.fluid(Fluid::new(2.0).flow(vec2(-0.2, 0.0))))?;
     let game = Workout {
+        bank: world.spawn(Body::fixed(Shape::rect(12.0, 6.0)).at(-30.0, -3.0))?,
+        tower: world.spawn(Body::dynamic(Shape::rect(1.0, 5.0)).at(-24.2, 2.5))?,
         hero: world.spawn(Body::kinematic(Shape::capsule(0.8, 0.4)).at(-3.0, 1.0))?,
         hinge: world.join(Joint::revolute(ground, paddle, vec2(4.5, 2.0)))?,
         loose: Vec::new(),

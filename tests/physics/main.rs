@@ -4,6 +4,7 @@
 mod bodies;
 mod bounces;
 mod breaking;
+mod carving;
 mod chains;
 mod character;
 mod character_properties;
@@ -24,6 +25,7 @@ mod random_edits;
 mod reading;
 mod rig;
 mod seams;
+mod shattering;
 mod sleep;
 mod support;
 mod surfaces;
