@@ -85,6 +85,7 @@ fn body(rng: &mut Rng) -> Body {
         bullet: rng.chance(0.3),
         lock_rotation: rng.chance(0.3),
         can_sleep: rng.chance(0.7),
+        carvable: false,
         lost: rng.chance(0.15),
         name: names.get(rng.below(7) as usize).map(ToString::to_string),
         tag: u64::MAX - u64::from(rng.below(1000)),
