@@ -37,7 +37,7 @@ use table::Row;
 
 type Section = fn() -> tickframe::Result<Vec<Row>>;
 
-const SECTIONS: [(&str, Section); 14] = [
+const SECTIONS: [(&str, Section); 15] = [
     ("drawing", redraw::rows),
     ("painting", painting::rows),
     ("text", text::rows),
