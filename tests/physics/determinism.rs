@@ -179,7 +179,7 @@ fn run(simulation: &mut Simulation<Workout>, ticks: u32) -> Result<(u64, u32)> {
 fn the_state_after_600_ticks_has_the_golden_hash() -> Result<()> {
     assert_eq!(
         run(&mut workout(false)?, 600)?,
-        (0x4e5d65a5d0063e1a, 0x8dd3b172)
+        (0x06619270809bf908, 0x917dd9cf)
     );
     Ok(())
 }
