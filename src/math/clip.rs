@@ -17,7 +17,7 @@ const MOST_CORNERS: usize = 24;
 pub(crate) const LEAST_THICKNESS: f32 = 0.001;
 /// Near a cut, a polygon is halved until it is this many metres long, or four times the cut.
 const LONGEST_SIDE: f32 = 16.0;
-/// The same for all polygons, when there is no cut.
+/// The same for all polygons when there is no cut, or a 32nd of the whole.
 const LONGEST_UNCUT_SIDE: f32 = 64.0;
 
 type Ring = Vec<IntPoint<i32>>;
@@ -32,7 +32,8 @@ pub(crate) fn clip(
 ) -> Vec<Vec<Vec2>> {
     let corners = |outlines: &[&[Vec2]]| polygon::bounding_box(outlines.concat());
     let cut = corners(cutter);
-    let grid = Grid::over(corners(subject).union(cut));
+    let whole = corners(subject);
+    let grid = Grid::over(whole.union(cut));
     let [subject, clip] = [subject, cutter].map(|outlines| grid.rings(outlines));
     let mut pending = overlay(&subject, operation, &clip);
 
@@ -46,7 +47,7 @@ pub(crate) fn clip(
         let bounds = polygon::bounding_box(outline.iter().copied());
         let side = bounds.size().max_element();
         let is_long = match cutter {
-            [] => side > LONGEST_UNCUT_SIDE,
+            [] => side > LONGEST_UNCUT_SIDE.max(whole.size().max_element() / 32.0),
             _ => side > longest && bounds.meets(cut),
         };
         let line = match &region[1..] {

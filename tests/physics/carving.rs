@@ -155,6 +155,14 @@ fn a_deposit_joins_the_ground_in_its_material_and_lifts_a_sleeper() {
 }
 
 #[test]
+fn ground_of_any_size_is_divided_into_a_bounded_number_of_polygons() {
+    let mut rig = Rig::new();
+    let ground = rig.spawn(Body::fixed(Shape::rect(1e6, 1e6)).carvable(true));
+    assert!(rig.body(ground).colliders().len() <= 64 * 64);
+    assert_near(rig.body(ground).area() / 1e12, 1.0, 1e-3);
+}
+
+#[test]
 fn a_chain_is_cut_where_the_shape_crosses_it() {
     let mut rig = Rig::new();
     let chain = Shape::chain([vec2(-9.0, 0.0), vec2(0.5, 0.0), vec2(9.0, 0.0)]);
