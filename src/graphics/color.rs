@@ -79,20 +79,25 @@ impl Color {
         )
     }
 
+    /// The product of two shares of 255, rounded.
+    #[inline]
+    pub(crate) fn scale(a: u8, b: u8) -> u8 {
+        ((u32::from(a) * u32::from(b) + 127) / 255) as u8
+    }
+
     /// Each channel, and the alpha, multiplied by the other's.
     pub(crate) fn times(self, other: Self) -> Self {
-        let times = |a: u8, b: u8| ((u32::from(a) * u32::from(b) + 127) / 255) as u8;
         Self::rgba(
-            times(self.r, other.r),
-            times(self.g, other.g),
-            times(self.b, other.b),
-            times(self.a, other.a),
+            Self::scale(self.r, other.r),
+            Self::scale(self.g, other.g),
+            Self::scale(self.b, other.b),
+            Self::scale(self.a, other.a),
         )
     }
 
     /// `0xAARRGGBB`, with each colour channel multiplied by alpha.
     pub(crate) fn premultiplied(self) -> u32 {
-        let scale = |channel: u8| ((u32::from(channel) * u32::from(self.a) + 127) / 255) as u8;
+        let scale = |channel: u8| Self::scale(channel, self.a);
         u32::from_be_bytes([self.a, scale(self.r), scale(self.g), scale(self.b)])
     }
 

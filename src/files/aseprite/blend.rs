@@ -41,7 +41,7 @@ impl BlendMode {
 
     #[inline]
     pub(super) fn apply(self, below: Color, above: Color, opacity: u8) -> Color {
-        let above = above.with_alpha(scale(above.a, opacity));
+        let above = above.with_alpha(Color::scale(above.a, opacity));
         if above.a == 0 {
             return below;
         }
@@ -61,14 +61,9 @@ impl BlendMode {
     }
 }
 
-/// The product of two shares of 255.
-pub(super) fn scale(a: u8, b: u8) -> u8 {
-    ((u32::from(a) * u32::from(b) + 127) / 255) as u8
-}
-
 /// In whole numbers, rounded as the editor does, so that a frame equals its exported picture.
 fn over(below: Color, above: Color) -> Color {
-    let alpha = above.a + (below.a - scale(below.a, above.a));
+    let alpha = above.a + (below.a - Color::scale(below.a, above.a));
     let mix = |from: u8, to: u8| {
         let change = (i32::from(to) - i32::from(from)) * i32::from(above.a) / i32::from(alpha);
         (i32::from(from) + change) as u8

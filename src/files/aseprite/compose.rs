@@ -94,7 +94,7 @@ impl<'a> Composer<'a> {
     /// Blends `above` into `picture`, as its layer says and with an opacity of its own.
     fn lay(&self, above: &Pixels, at: IVec2, (layer, opacity): (usize, u8), picture: &mut Pixels) {
         let layer = &self.document.layers[layer];
-        let opacity = super::blend::scale(opacity, layer.opacity);
+        let opacity = Color::scale(opacity, layer.opacity);
         let (skipped_above, skipped) = ((-at).max(IVec2::ZERO), at.max(IVec2::ZERO));
         let rows_above = above.colors.chunks(above.width.max(1) as usize);
         let rows = picture.colors.chunks_mut(picture.width as usize);
