@@ -59,14 +59,13 @@ impl World {
         rebuild.remove(cuts.iter().map(|(index, _)| *index));
         rebuild.add(cuts.into_iter().flat_map(|(_, left)| left));
         rebuild.matter.cut_parts(Operation::Difference, &cutter);
+        if loosen == 0.0 {
+            return self.rebuild(rebuild, Vec::new());
+        }
 
         let mut pieces = Vec::new();
         // A blast may hit two things that were never joined, and frees neither by that.
-        for hit in Connections::new(&old)
-            .all_groups()
-            .iter()
-            .filter(|_| loosen > 0.0)
-        {
+        for hit in Connections::new(&old).all_groups() {
             let hit = Vec::from_iter(hit.members.iter().map(|index| old[*index].outline()));
             let colliders = &rebuild.matter.colliders;
             let seeds = Vec::from_iter(
