@@ -57,6 +57,7 @@ mod id;
 mod memory;
 #[cfg(web)]
 mod page;
+mod wire;
 
 mod error;
 
