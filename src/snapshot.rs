@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use crate::graphics::animation::AnimationClock;
 use crate::graphics::map_layer::MapLayer;
@@ -45,7 +46,7 @@ impl Epoch {
 }
 
 /// The part of a body that changes from tick to tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Motion {
     pub position: Vec2,
     /// Cosine and sine of the angle: an arctangent for each body would cost more than the copy.
@@ -60,7 +61,7 @@ pub(crate) struct Motion {
 }
 
 /// The part of a body that seldom changes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct BodyInfo {
     pub generation: u32,
     /// Rises with each spawn, and breaks ties in the draw order.
@@ -70,6 +71,7 @@ pub(crate) struct BodyInfo {
     pub is_fixed: bool,
     pub look: Look,
     pub animation: AnimationClock,
+    #[serde(with = "crate::wire::shared")]
     pub colliders: Arc<[Collider]>,
 }
 
@@ -81,7 +83,7 @@ impl BodyInfo {
 }
 
 /// Something that only the debug view draws.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum DebugMark {
     /// Each end is a body and a point in that body's coordinates.
     Joint([(BodyId, Vec2); 2]),
@@ -92,7 +94,7 @@ pub(crate) enum DebugMark {
 }
 
 /// What a snapshot says about the world as a whole.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Globals {
     /// Simulated time.
     pub time: Duration,
@@ -108,6 +110,7 @@ pub(crate) struct Globals {
     pub background: Color,
     /// Whether bodies of equal `z` are drawn from the highest to the lowest.
     pub y_sort: bool,
+    #[serde(with = "crate::wire::shared")]
     pub map_layers: Arc<[MapLayer]>,
     pub lineage: Lineage,
 }

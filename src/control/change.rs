@@ -1,5 +1,7 @@
 //! What can be changed about a run while it goes on.
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result};
 use crate::math::check;
 use crate::time::{Delay, Loop, Rate, Smoothing};
@@ -15,7 +17,7 @@ use crate::time::{Delay, Loop, Rate, Smoothing};
 ///
 /// In a room those are refused, and so are `Step`, `TimeScale`, `TickHz` and a loop with no fixed rate.
 /// A frame's pause there only sets [`Settings::paused`](crate::Settings::paused), and stops nothing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Control {
     /// Stops or starts time. While it is stopped, a command runs a tick with a `dt` of zero. So does a

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::input::{Player, PlayerSet};
 
 /// How a run stands with its room. Counts are since it joined.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Connection {
     /// The room's URL.
@@ -31,7 +33,7 @@ pub struct Connection {
 }
 
 /// Whether an online game goes on, or what it waits for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ConnectionState {
     /// The relay has not answered yet.

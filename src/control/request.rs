@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::change::Control;
 use crate::error::Result;
 use crate::id::BodyId;
@@ -34,7 +36,7 @@ pub(crate) enum Request {
     LoadError(Option<Arc<str>>),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(not(feature = "online"), expect(dead_code))]
 pub(crate) enum RoomRequest {
     Enter { url: Arc<str>, may_open: bool },

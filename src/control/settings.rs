@@ -1,10 +1,12 @@
 //! How a run is set.
 
+use serde::{Deserialize, Serialize};
+
 use super::change::Control;
 use crate::time::{Delay, Loop, Rate, Smoothing};
 
 /// The sum of the [`Control`]s so far.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
     /// See [`Control::Paused`].

@@ -2,17 +2,19 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::Cel;
 
 /// The order in which an animation shows its cels.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Order {
     pub is_reversed: bool,
     pub is_ping_pong: bool,
     pub repeat: Repeat,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Repeat {
     #[default]
     Forever,
@@ -124,7 +126,7 @@ impl Order {
 }
 
 /// The age of a body's animation, as a function of the world's time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct AnimationClock {
     /// The world's time when the animation began or its speed was last set.
     since: Duration,

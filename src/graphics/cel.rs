@@ -4,13 +4,15 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::replacement::{self, Replacement};
 use super::{Color, Image, Region};
 use crate::math::{Rect, Vec2};
 
 /// One frame of an animation. An atlas trims the clear margin of a frame, so its pixels may fill only
 /// a part of it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cel {
     pub image: Image,
     pub region: Region,
@@ -22,6 +24,7 @@ pub(crate) struct Cel {
     /// The point of the frame that lies on the sprite's pose, as shares of the frame's size.
     pub pivot: Vec2,
     /// Only the cels of an atlas that is watched have this, with their index in it.
+    #[serde(skip)]
     pub replacement: Option<(Arc<SavedCels>, usize)>,
 }
 

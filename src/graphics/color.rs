@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::Error;
 
 /// An sRGB colour with straight (not premultiplied) alpha.
@@ -13,7 +15,7 @@ use crate::error::Error;
 /// assert_eq!("#f80".parse::<Color>()?, Color::hex(0xff8800));
 /// # Ok::<(), tickframe::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Color {
     /// Red.
     pub r: u8,

@@ -1,10 +1,12 @@
 //! One picture of a map.
 
+use serde::{Deserialize, Serialize};
+
 use super::Sprite;
 use crate::math::{Affine2, Rect, Vec2};
 
 /// A picture in its place.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Decal {
     /// Its pictures, tint and sampling. Its size and flips are not used.
     pub sprite: Sprite,

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::{Color, Particles, Sprite};
 use crate::error::Result;
@@ -42,7 +43,7 @@ pub struct ParticleView {
     pub behind: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Emission {
     kind: Particles,
     /// In the coordinates that the world began with.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Color, Image, Sampling};
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check};
@@ -19,7 +21,7 @@ use crate::memory::Census;
 /// let stops = [(0.0, Color::YELLOW), (1.0, Color::TRANSPARENT)];
 /// let glow = Look::fill(Shape::circle(2.0), Fill::radial(Vec2::ZERO, 2.0, stops)).additive(true);
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]
 pub struct Fill {
@@ -30,7 +32,7 @@ pub struct Fill {
 }
 
 /// The colours of a [`Fill`], for a renderer of your own.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Paint {
     /// One colour.

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, IVec2};
+use serde::{Deserialize, Serialize};
 
 use super::decal::Decal;
 use crate::math::{Rect, Vec2};
@@ -10,7 +11,7 @@ use crate::memory::Census;
 
 /// A tile of a map's tilesets, with any flips: Tiled's *global tile ID*. The tiles and the
 /// IntGrid values of an LDtk project are numbered in the same way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TileId(u32);
 
 impl TileId {
@@ -27,7 +28,7 @@ impl TileId {
 }
 
 /// What a game can read of a tile.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct TileFacts {
     pub id: TileId,
     pub class: Arc<str>,
@@ -42,7 +43,7 @@ pub(crate) struct TileFacts {
 }
 
 /// The different tiles of one layer.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Palette {
     pub tiles: Vec<TileFacts>,
     /// One for each tile, placed from the top left of its cell. A hidden layer has none.
@@ -52,6 +53,7 @@ pub(crate) struct Palette {
     pub is_animated: bool,
     /// Each decal shrunk to its cell, as premultiplied texels row by row, after a clear one. They are
     /// made when the layer is first seen from afar.
+    #[serde(skip)]
     pub thumbnails: OnceLock<Vec<[u32; 16]>>,
 }
 
@@ -96,10 +98,11 @@ impl Palette {
 }
 
 /// A square of cells. Each holds an index into the palette plus 1, or 0 if it is empty.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Block {
     /// The column and row of its top left cell: multiples of [`Self::SIDE`].
     pub corner: IVec2,
+    #[serde(with = "crate::wire::shared")]
     pub rows: Arc<[[u32; Self::SIDE as usize]; Self::SIDE as usize]>,
 }
 
@@ -134,13 +137,15 @@ impl Block {
 
 /// At most one tile for each cell. A layer of LDtk is several grids with one `z`: its IntGrid values,
 /// if it has them, and then its stacked tiles from the bottom up.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Grid {
     pub name: Arc<str>,
     pub cell_size: Vec2,
+    #[serde(with = "crate::wire::shared")]
     pub palette: Arc<Palette>,
     pub holds_values: bool,
     /// In the first grid of a layer of LDtk, the levels that the layer is for, in its pixels.
+    #[serde(with = "crate::wire::shared")]
     pub levels: Arc<[Rect]>,
     /// Whether a row is drawn from the right, and whether the rows are drawn from the bottom.
     pub leftwards: bool,

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::replacement::Replacement;
 use super::{Color, resample};
@@ -15,8 +16,8 @@ use crate::memory::Census;
 
 /// A picture in memory. Clones share the pixels, and only clones compare equal, so one can be
 /// the key of a texture cache.
-#[derive(Clone)]
-pub struct Image(Arc<Pixels>);
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Image(#[serde(with = "crate::wire::shared")] Arc<Pixels>);
 
 struct Pixels {
     width: u32,
@@ -34,7 +35,7 @@ struct Pixels {
 }
 
 /// A rectangle of whole pixels inside an image, from its top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Region {
     pub x: u16,
     pub y: u16,
@@ -125,38 +126,13 @@ impl Image {
 
     /// The size must have passed [`Self::check_size`].
     pub(crate) fn from_premultiplied(width: u32, height: u32, pixels: Vec<u32>) -> Self {
-        Self::counted_in(Arc::default(), width, height, pixels)
+        Self(Arc::new(Pixels::new(Arc::default(), width, height, pixels)))
     }
 
     /// An image that this one will keep, and whose memory therefore counts as this one's.
     fn new_copy(&self, width: u32, height: u32, pixels: Vec<u32>) -> Self {
-        Self::counted_in(Arc::clone(&self.0.total_bytes), width, height, pixels)
-    }
-
-    fn counted_in(
-        total_bytes: Arc<AtomicUsize>,
-        width: u32,
-        height: u32,
-        mut pixels: Vec<u32>,
-    ) -> Self {
-        debug_assert_eq!(pixels.len(), width as usize * height as usize);
-        let opaque = pixels.iter().all(|pixel| pixel >> 24 == 0xff);
-        pixels.reserve_exact(2 * Self::MARGIN);
-        pixels.extend([0; 2 * Self::MARGIN]);
-        pixels.rotate_right(Self::MARGIN);
-        // Twice the struct leaves room for the counters, and for a copy's entry in `halved`.
-        let bytes = 2 * size_of::<Pixels>() + pixels.capacity() * size_of::<u32>();
-        total_bytes.fetch_add(bytes, Ordering::Relaxed);
-        Self(Arc::new(Pixels {
-            width,
-            height,
-            opaque,
-            padded: pixels,
-            halved: Mutex::default(),
-            wrapped: OnceLock::new(),
-            replacement: OnceLock::new(),
-            total_bytes,
-        }))
+        let total_bytes = Arc::clone(&self.0.total_bytes);
+        Self(Arc::new(Pixels::new(total_bytes, width, height, pixels)))
     }
 
     /// A smaller copy of `region` to draw at `size` pixels, if the original would have texels that
@@ -255,6 +231,50 @@ impl Image {
 
     pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
         census.add_growing(&self.0.total_bytes);
+    }
+}
+
+impl Pixels {
+    /// Its memory is added to `total_bytes`.
+    fn new(total_bytes: Arc<AtomicUsize>, width: u32, height: u32, mut pixels: Vec<u32>) -> Self {
+        debug_assert_eq!(pixels.len(), width as usize * height as usize);
+        let opaque = pixels.iter().all(|pixel| pixel >> 24 == 0xff);
+        pixels.reserve_exact(2 * Image::MARGIN);
+        pixels.extend([0; 2 * Image::MARGIN]);
+        pixels.rotate_right(Image::MARGIN);
+        // Twice the struct leaves room for the counters, and for a copy's entry in `halved`.
+        let bytes = 2 * size_of::<Self>() + pixels.capacity() * size_of::<u32>();
+        total_bytes.fetch_add(bytes, Ordering::Relaxed);
+        Self {
+            width,
+            height,
+            opaque,
+            padded: pixels,
+            halved: Mutex::default(),
+            wrapped: OnceLock::new(),
+            replacement: OnceLock::new(),
+            total_bytes,
+        }
+    }
+}
+
+/// The width and then the pixels, as one run of bytes, which is far quicker than a list of numbers.
+impl Serialize for Pixels {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let pixels = &self.padded[Image::MARGIN..self.padded.len() - Image::MARGIN];
+        let words = std::iter::once(&self.width).chain(pixels);
+        serializer.serialize_bytes(Vec::from_iter(words.map(|it| it.to_le_bytes())).as_flattened())
+    }
+}
+
+impl<'de> Deserialize<'de> for Pixels {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (words, _) = <&[u8]>::deserialize(deserializer)?.as_chunks();
+        let mut words = words.iter().map(|bytes| u32::from_le_bytes(*bytes));
+        let width = words.next().filter(|width| *width > 0);
+        let width = width.ok_or_else(|| de::Error::custom("an image has no width"))?;
+        let height = words.len() as u32 / width;
+        Ok(Self::new(Arc::default(), width, height, words.collect()))
     }
 }
 

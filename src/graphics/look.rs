@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Color, Fill, Paint, Sprite, Stroke};
 use crate::error::Result;
 use crate::math::{Pose, Shape, Vec2, check};
@@ -21,9 +23,10 @@ pub(crate) const CHAIN_RADIUS: f32 = 0.025;
 /// let face = Look::shape(Shape::circle(0.5), Color::YELLOW).with(eye).z(1);
 /// assert_eq!(face.parts().len(), 2);
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Look {
+    #[serde(with = "crate::wire::shared")]
     parts: Arc<[Part]>,
     pub(crate) z: i32,
     /// No part reaches farther than this from the body's origin.
@@ -31,7 +34,7 @@ pub struct Look {
 }
 
 /// One shape or sprite of a [`Look`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Part {
     /// What is drawn.
@@ -45,7 +48,7 @@ pub struct Part {
 }
 
 /// What a [`Part`] draws.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Figure {
     /// A filled shape.
@@ -53,7 +56,7 @@ pub enum Figure {
     /// A picture.
     Sprite(Sprite),
     /// A shape filled with a gradient or a repeating image.
-    Fill(Shape, Arc<Fill>),
+    Fill(Shape, #[serde(with = "crate::wire::shared")] Arc<Fill>),
     /// A line along the edge of a shape.
     Outline(Shape, Stroke),
 }

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use glam::{DVec2, dvec2};
+use serde::{Deserialize, Serialize};
 
 use super::Color;
 use super::decal::Decal;
@@ -14,7 +15,7 @@ use crate::math::{Affine2, Vec2, vec2};
 use crate::memory::Census;
 
 /// A layer that is drawn among the bodies, under those of the same `z`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct MapLayer {
     pub z: i32,
     pub plane: Plane,
@@ -71,7 +72,7 @@ impl MapLayer {
 }
 
 /// How a layer's pixels lie in the world.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Plane {
     pub pixels_per_meter: f32,
     /// The layer's origin, in the map's pixels. The map's origin is the world's.
@@ -103,23 +104,23 @@ impl Plane {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Content {
-    Tiles(Arc<Grid>),
+    Tiles(#[serde(with = "crate::wire::shared")] Arc<Grid>),
     /// From the bottom up.
-    Decals(Arc<[Decal]>),
-    Label(Arc<Label>),
+    Decals(#[serde(with = "crate::wire::shared")] Arc<[Decal]>),
+    Label(#[serde(with = "crate::wire::shared")] Arc<Label>),
     /// An upright picture, which may repeat without end along x and along y.
     Backdrop {
         decal: Decal,
         repeats: [bool; 2],
     },
     /// Lines that only the debug view draws. One of a single point is a dot.
-    Outlines(Arc<[Vec<Vec2>]>),
+    Outlines(#[serde(with = "crate::wire::shared")] Arc<[Vec<Vec2>]>),
 }
 
 /// A text object.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Label {
     pub text: String,
     /// From the pixels of its box to the layer's. It does not scale.

@@ -1,12 +1,13 @@
 //! Stretching the middle of a picture, and not its border.
 
 use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
 
 use super::{Cel, Region};
 use crate::math::{Rect, Vec2, vec2};
 
 /// The widths of a picture's border, in its pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Border {
     pub top_left: Vec2,
     pub bottom_right: Vec2,

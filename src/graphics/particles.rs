@@ -4,6 +4,8 @@ use std::f32::consts::TAU;
 use std::ops::Range;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Color, Sprite};
 use crate::error::Result;
 use crate::math::{Vec2, check};
@@ -29,7 +31,7 @@ const LONGEST_LIFE: f32 = 60.0;
 /// World::new().burst(&sparks, vec2(0.0, 1.0), 40)?;
 /// # Ok::<(), tickframe::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Particles {
     /// The longest, in seconds.
@@ -49,7 +51,7 @@ pub struct Particles {
 }
 
 /// Values that are evenly spaced over a life.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Stops<T> {
     /// The last is repeated to the end.
     values: [T; MOST_STOPS + 1],

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
 
 use super::animation::{Order, Progress, Repeat};
 use super::nine_slice::{Border, Piece};
@@ -13,7 +14,7 @@ use crate::math::{Rect, Vec2, check, vec2};
 use crate::memory::Census;
 
 /// How a sprite's pixels are read when it is scaled or turned.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Sampling {
     /// Hard pixels, for pixel art. Below its own size a picture is smooth all the same.
@@ -45,10 +46,11 @@ impl Sampling {
 /// let body = Body::dynamic(Shape::rect(0.5, 0.5)).look(Look::sprite(sprite));
 /// # Ok::<(), tickframe::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Sprite {
     /// Never empty.
+    #[serde(with = "crate::wire::shared")]
     pub(crate) cels: Arc<[Cel]>,
     pub(crate) order: Order,
     /// That of the first frame. A frame with more or fewer pixels is drawn to the same scale.

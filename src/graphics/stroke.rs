@@ -1,5 +1,7 @@
 //! How a line is drawn.
 
+use serde::{Deserialize, Serialize};
+
 use super::Color;
 
 /// The longest miter, in widths of its stroke. A sharper corner is bevelled.
@@ -13,7 +15,7 @@ pub(crate) const MITER_LIMIT: f32 = 4.0;
 ///
 /// let frame = Stroke::new(2.0, Color::BLACK).join(LineJoin::Miter);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]
 pub struct Stroke {
@@ -28,7 +30,7 @@ pub struct Stroke {
 }
 
 /// The outside of a [`Stroke`]'s corner.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum LineJoin {
     /// An arc.
@@ -41,7 +43,7 @@ pub enum LineJoin {
 }
 
 /// The end of a [`Stroke`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum LineCap {
     /// Half a disc.

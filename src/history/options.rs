@@ -1,5 +1,7 @@
 //! How a run keeps its history, and what it says about it.
 
+use serde::{Deserialize, Serialize};
+
 use crate::input::Key;
 
 /// How a run keeps its history, so that it can go back to any earlier tick.
@@ -52,7 +54,7 @@ impl Default for Rewind {
 }
 
 /// The ticks that a run can go to.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RewindStatus {
     /// The earliest.

@@ -1,7 +1,9 @@
 //! The state of an action, as a tick reads it and as it crosses a network.
 
+use serde::{Deserialize, Serialize};
+
 /// The state of an [action](crate::Bindings), or of one button of a pad.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Action {
     /// Whether anything bound to it went down since the last tick.
@@ -15,7 +17,7 @@ pub struct Action {
 }
 
 /// An action's state in two bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct PackedAction {
     /// 1 for pressed, 2 for held and 4 for released.
     pub flags: u8,

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use super::pad::partner;
 use super::{Button, Key, PadAxis, PadButton};
 use crate::error::{Error, Result};
@@ -10,7 +12,7 @@ use crate::error::{Error, Result};
 /// One thing that can be pressed. An axis counts as pressed from half its way.
 ///
 /// It prints and parses as `Space`, `Mouse Left`, `Pad South`, `Pad LeftX-` or `Pad LeftTrigger`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Binding {
     /// A key.

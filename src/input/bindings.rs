@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::switches::Switches;
 use super::{Binding, Command, PadAxis, Player, PlayerSet, Value};
 use crate::error::{Error, Result};
@@ -27,17 +29,18 @@ pub(super) const SAVED_PREFIX: &str = "bind.";
 ///     .pair("steer", Key::Left, Key::Right);
 /// assert_eq!(bindings.of(Player::TWO, "-steer"), [Key::Left.into()]);
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Bindings {
     /// Shared, so that each frame can have its own copy for nothing.
+    #[serde(with = "crate::wire::shared")]
     sides: Arc<[Side]>,
     /// Whom `bind` binds for.
     player: Player,
 }
 
 /// One side of one player's action.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Side {
     player: Player,
     name: String,

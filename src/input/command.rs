@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Player;
 use crate::error::{Error, Result};
 use crate::math::{Vec2, check, vec2};
@@ -12,7 +14,7 @@ const MAX_TEXT_BYTES: usize = 4096;
 
 /// What a [`Command`] carries, or a [`Store`](crate::Store) keeps. Numbers must be finite, and
 /// text at most 4,096 bytes long.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Value {
     /// Nothing. It is made from `()`.
@@ -117,7 +119,7 @@ value_from! {
 }
 
 /// A name and a value, sent to the game from outside a tick. It is recorded like a key.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Command {
     /// From 1 to 128 bytes.

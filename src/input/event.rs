@@ -1,11 +1,13 @@
 //! One thing that the user did.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Binding, Button, Key, PadAxis, PadButton, Player};
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
 
 /// One thing that the user did. A tick's result depends only on these and its `dt`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum InputEvent {
     /// A key went down. A repeat of a held key is ignored.

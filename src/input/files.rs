@@ -3,10 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::memory::Census;
 
 /// The files of a scene or a map, as [`Input::reloaded`](crate::Input::reloaded) gives them.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Files {
     /// Each one's name and content. There is at least one.
     pub(crate) list: Arc<[(String, Arc<[u8]>)]>,

@@ -12,6 +12,7 @@ macro_rules! switches {
         ///
         /// It prints as the name of its variant, and parses from that in any letter case.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         #[non_exhaustive]
         pub enum $name {
             $(#[doc = concat!("`", stringify!($variant), "`")] $variant,)*

@@ -1,9 +1,11 @@
 //! Input for a tick that is not an [`InputEvent`](super::InputEvent).
 
+use serde::{Deserialize, Serialize};
+
 use super::seats::{ActionNames, SeatEvent};
 use super::{Command, Files, Player};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Message {
     Command(Command),
     /// Changes a saved value.

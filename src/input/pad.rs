@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use serde::{Deserialize, Deserializer, Serialize, de};
+
 use super::PadAxis;
 use crate::math::{Vec2, vec2};
 
@@ -13,8 +15,17 @@ const DEAD_ZONE: f32 = 0.15;
 const STEPS: f32 = 128.0;
 
 /// One of eight seats. A pad that is plugged in takes the first seat that has none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Player(u8);
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+pub struct Player(#[serde(deserialize_with = "seat_index")] u8);
+
+fn seat_index<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u8, D::Error> {
+    let index = u8::deserialize(deserializer)?;
+    let player = Player::new(usize::from(index) + 1);
+    let player = player.ok_or_else(|| de::Error::custom("a player's index must be from 0 to 7"))?;
+    Ok(player.0)
+}
 
 impl Player {
     /// The first player, and the only one in most games.
@@ -48,7 +59,7 @@ impl fmt::Display for Player {
 }
 
 /// Some of the eight players: one bit for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct PlayerSet(pub u8);
 
 impl PlayerSet {
@@ -79,7 +90,7 @@ impl FromIterator<Player> for PlayerSet {
 }
 
 /// What [`Tick::rumble`](crate::Tick::rumble) asked of a pad.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rumble {
     /// Whose pad it is.

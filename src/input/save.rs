@@ -1,9 +1,11 @@
 //! Changes to saved values, on their way to a session or to the store.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Command, Value};
 use crate::error::{Error, Result};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Save {
     /// [`Value::None`] removes the value of that name.
     pub entry: Command,
@@ -34,7 +36,7 @@ impl Save {
 }
 
 /// Saves in order, with at most one for each name, so a dragged slider cannot make it grow.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Saves(Vec<Save>);
 
 impl Saves {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::bindings::{self, SAVED_PREFIX};
 use super::{Bindings, Command, Save, Value};
 use crate::error::{Error, Result};
@@ -10,9 +12,10 @@ use crate::memory::Census;
 const MAX_VALUES: usize = 1000;
 
 /// A clone shares everything.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Saved {
     /// In the order of their names.
+    #[serde(with = "crate::wire::shared")]
     values: Arc<[Command]>,
     defaults: Bindings,
     /// The defaults, as the values change them.

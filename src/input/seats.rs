@@ -3,6 +3,8 @@
 use std::panic::Location;
 use std::sync::{Arc, OnceLock};
 
+use serde::{Deserialize, Serialize};
+
 use super::Command;
 use super::action::{Action, PackedAction};
 use super::pad::{PLAYERS, Player, PlayerSet};
@@ -14,7 +16,7 @@ use crate::math::Vec2;
 pub(crate) type ActionNames = Arc<[Box<str>]>;
 
 /// One thing that happened at one seat. Its values have been checked.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum SeatEvent {
     Joined,
     Left,

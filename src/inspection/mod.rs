@@ -4,6 +4,8 @@ mod trail;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::id::BodyId;
 use crate::math::Vec2;
 use crate::model::{BodyType, Collider, JointType};
@@ -16,12 +18,12 @@ pub(crate) const STRETCHES: usize = 1024;
 const MOST_LISTED: usize = 64;
 
 /// It goes with each snapshot while the viewer is open.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Inspection {
     /// Differs for each inspection, so that a frame can tell that it changed.
     pub number: u64,
     /// For each stretch of the history, whether it has a press or a command.
-    pub presses: [bool; STRETCHES],
+    pub presses: Box<[bool]>,
     pub divergence: Option<u64>,
     pub notice: Option<Arc<str>>,
     pub has_selection: bool,
@@ -32,7 +34,7 @@ pub(crate) struct Inspection {
     pub game_lines: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct BodyFacts {
     pub id: BodyId,
     pub name: String,
@@ -53,7 +55,7 @@ pub(crate) struct BodyFacts {
 /// The first few, and how many there are in all.
 pub(crate) type Listed<T> = (Vec<T>, usize);
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct JointFacts {
     pub joint_type: JointType,
     pub other: String,

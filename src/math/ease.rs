@@ -2,6 +2,8 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
+use serde::{Deserialize, Serialize};
+
 use super::portable;
 
 /// How a change starts. Its methods turn a share of the time into a share of the way, with the same
@@ -16,7 +18,7 @@ use super::portable;
 /// assert_eq!(Ease::Quad.ease_out(0.5), 0.75);
 /// assert!(Ease::Back.ease_out(0.7) > 1.0);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ease {
     /// At one speed.

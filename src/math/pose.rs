@@ -1,9 +1,11 @@
 //! A position with an angle.
 
+use serde::{Deserialize, Serialize};
+
 use super::Vec2;
 
 /// Where something is and how it is turned. A [`Vec2`] converts to one with no turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     /// The position.
     pub position: Vec2,

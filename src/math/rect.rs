@@ -1,9 +1,11 @@
 //! An upright rectangle.
 
+use serde::{Deserialize, Serialize};
+
 use super::Vec2;
 
 /// An upright rectangle, by its least and greatest corner.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     /// The corner with the least coordinates.
     pub min: Vec2,

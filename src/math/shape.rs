@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Vec2, check, polygon, vec2};
 use crate::error::Result;
 use crate::memory::Census;
 
 /// A shape around the origin. It is checked when a body is spawned with it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Shape {
     /// A disc.

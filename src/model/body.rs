@@ -1,5 +1,7 @@
 //! The definition of a body, which a world turns into a live one.
 
+use serde::{Deserialize, Serialize};
+
 use super::matter::Matter;
 use super::{Collider, CombineRule, Field, Fluid, Layers};
 use crate::error::Result;
@@ -7,7 +9,7 @@ use crate::graphics::{Color, Look};
 use crate::math::{Pose, Vec2, check, vec2};
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BodyType {
     /// Gravity, forces and contacts move it.

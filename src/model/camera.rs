@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::math::{Rect, Vec2, check, vec2};
@@ -20,7 +22,7 @@ const MOST_SECONDS: f64 = 60.0;
 /// world.set_camera(Camera::new(Vec2::ZERO, 12.0).follow(hero).bounds(level))?;
 /// # Ok::<(), tickframe::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]
 pub struct Camera {

@@ -2,12 +2,14 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
+use serde::{Deserialize, Serialize};
+
 use super::zone::{Field, Fluid};
 use crate::error::{Error, Result};
 use crate::math::{Pose, Shape, check, vec2};
 
 /// A set of collision layers, out of 32. Combine sets with `|` and `&`, and invert one with `!`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Layers(pub(crate) u32);
 
 impl Layers {
@@ -55,7 +57,7 @@ impl Not for Layers {
 
 /// How two colliders' friction or restitution make that of their contact. Where their rules differ,
 /// the later in this list wins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum CombineRule {
     /// The mean of the two.
@@ -91,7 +93,7 @@ pub struct Material {
 /// One solid part of a body: a shape, its place on the body and its material.
 ///
 /// A [`Shape`] converts to one with the default material.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Collider {
     pub(crate) shape: Shape,

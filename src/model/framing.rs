@@ -1,10 +1,12 @@
 //! One camera, with where it has got to.
 
+use serde::{Deserialize, Serialize};
+
 use super::camera::Camera;
 use super::rig::Rig;
 use crate::math::Vec2;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Framing {
     pub camera: Camera,
     /// Where the camera has got to, if it eases, looks ahead or has a dead zone.

@@ -3,6 +3,8 @@
 
 use std::f32::consts::TAU;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result};
 use crate::id::BodyId;
 use crate::math::{Vec2, check};
@@ -27,7 +29,7 @@ pub(crate) enum JointKind {
 }
 
 /// The kind of a joint.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum JointType {
     /// See [`Joint::revolute`].

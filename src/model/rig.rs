@@ -7,6 +7,7 @@ use std::f32::consts::{PI, TAU};
 use std::time::Duration;
 
 use glam::BVec2;
+use serde::{Deserialize, Serialize};
 
 use super::camera::{Camera, camera_axis};
 use crate::math::Vec2;
@@ -18,7 +19,7 @@ const UNSEEN: f32 = 1e-4;
 const SAME_PACE: f32 = 0.125;
 
 /// The values of a camera that can be part of the way from one setting to another.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Shot {
     pub center: Vec2,
     pub size: Vec2,
@@ -59,7 +60,7 @@ impl Shot {
 }
 
 /// The state of a camera that does not simply stand where it is told.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Rig {
     /// Where the followed body last was, or zero if there is none.
     followed: Vec2,

@@ -4,12 +4,14 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::math::{Vec2, portable, vec2};
 
 /// Two waves for each axis, in hertz. They share no short period, so no pattern shows.
 const WAVES: [[f64; 2]; 2] = [[9.7, 16.3], [12.1, 7.3]];
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Shake {
     metres: f32,
     start: Duration,
@@ -32,7 +34,7 @@ impl Shake {
 }
 
 /// The shakes that are under way. At each instant the strongest counts.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Shakes([Shake; 4]);
 
 impl Shakes {

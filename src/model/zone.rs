@@ -1,5 +1,7 @@
 //! Fluids and fields: what a collider that stops nothing can do to the bodies inside it.
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::Result;
 use crate::math::{Vec2, check};
 
@@ -13,7 +15,7 @@ use crate::math::{Vec2, check};
 /// World::new().spawn(Body::fixed(Shape::rect(40.0, 4.0)).fluid(river))?;
 /// # Ok::<(), tickframe::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]
 pub struct Fluid {
@@ -63,7 +65,7 @@ impl Fluid {
 /// World::new().spawn(Body::fixed(Shape::circle(5.0)).with(pull))?;
 /// # Ok::<(), tickframe::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]
 pub enum Field {

@@ -4,6 +4,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::control::{Request, Settings};
 use crate::input::{Rumble, Saved};
 use crate::sample::Cues;
@@ -32,7 +34,7 @@ pub(super) struct FromSession<C> {
 }
 
 /// How a run stands. Each one replaces the last.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct RunState {
     pub settings: Settings,
     pub saved: Saved,

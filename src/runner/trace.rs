@@ -5,10 +5,12 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 /// About 8 MB, and half an hour of ticks at 120 Hz.
 const CAPACITY: usize = 200_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Track {
     /// A tick is due, and waits for more input.
     Hold,
@@ -18,10 +20,10 @@ pub(super) enum Track {
     /// A counter, whose value is the span's length.
     Lag,
     /// An uneven frame, by its cause.
-    Uneven(&'static str),
+    Uneven(#[serde(skip)] &'static str),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Span {
     track: Track,
     time: Range<Duration>,
@@ -29,7 +31,7 @@ struct Span {
 }
 
 /// It holds nothing unless tracing is on.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Trace(Option<VecDeque<Span>>);
 
 impl Trace {

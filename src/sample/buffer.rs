@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::control::Connection;
 use crate::history::RewindStatus;
 use crate::inspection::Inspection;
@@ -14,7 +16,7 @@ const CAPACITY: usize = 16;
 
 /// Counts the breaks in a run: a seek, or a world that was replaced. Two snapshots may be blended
 /// only if theirs is the same.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Continuity(u64);
 
 impl Continuity {

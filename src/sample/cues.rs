@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 /// At most this many wait for the picture. More are dropped and counted.
 pub(crate) const MOST_CUES: usize = 4096;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Moment {
     pub tick: u64,
     /// The world's time after that tick.

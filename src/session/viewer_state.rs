@@ -91,7 +91,7 @@ impl ViewerState {
         let too_large = journal.history.as_ref().and_then(|it| it.too_large());
         Inspection {
             number,
-            presses: std::array::from_fn(has_press),
+            presses: (0..STRETCHES).map(has_press).collect(),
             divergence: match journal.source.replay().and_then(|it| it.divergence()) {
                 Some(Error::Diverged { tick, .. }) => Some(*tick),
                 _ => None,

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 /// The grid is judged by this many gaps between frames.
 const GAPS: usize = 8;
 /// Frames are on no grid if those gaps differ by more than their mean divided by this.
@@ -14,7 +16,7 @@ pub(crate) struct Cadence {
 }
 
 /// When the coming frames are due, and what they will show.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Forecast {
     /// The real time of the last frame.
     frame: Duration,

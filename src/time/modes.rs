@@ -1,7 +1,9 @@
 //! The choices that a user has about timing.
 
+use serde::{Deserialize, Serialize};
+
 /// How ticks and frames take turns. The same game runs under each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Loop {
     /// Ticks run on their own thread at a fixed rate, so neither side can slow the other.
@@ -17,7 +19,7 @@ pub enum Loop {
 }
 
 /// How a frame is made from the snapshots.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Smoothing {
     /// Between the two snapshots around a slightly past instant. Even and true, but a tick behind.
@@ -30,7 +32,7 @@ pub enum Smoothing {
 }
 
 /// How far behind the present an interpolated frame is, in the threaded loop.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Delay {
     /// One tick, plus as much as ticks have recently been late. Late ticks do not show.

@@ -2,6 +2,7 @@
 //! rapier's manifolds.
 
 use rapier2d::prelude as rp;
+use serde::{Deserialize, Serialize};
 
 use super::points::{Sum, bodies_of, contact_points, pairs_of, sensor_contact};
 use crate::id::BodyId;
@@ -11,7 +12,7 @@ use crate::world::rapier::{ContactPoint, slot_of};
 use crate::world::{BodyRef, World};
 
 /// One of a body's colliders touches another body's. [`BodyRef::touches`] lists them.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Touch {
     /// The other body.
