@@ -1,21 +1,21 @@
-// A headless Chromium on a site of its own, driven through the DevTools protocol.
+// A headless browser on a site of its own: Chromium, or Firefox with TEST_BROWSER=firefox.
 
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { basename, extname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Chromium } from "./chromium.mjs";
+import { Firefox } from "./firefox.mjs";
+import { Speakers } from "./speakers.mjs";
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
-const FLAGS = [
-  "--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic", "--no-first-run",
-  "--disable-background-networking", "--disable-component-update", "--disable-sync",
-  "--autoplay-policy=document-user-activation-required",
-  // Chromium refuses to run its sandbox as root.
-  ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-];
+const DRIVERS = { chromium: Chromium, firefox: Firefox };
+
+/** Which browser the tests run in. */
+export const BROWSER = process.env.TEST_BROWSER ?? "chromium";
+if (!DRIVERS[BROWSER]) throw new Error(`TEST_BROWSER must be chromium or firefox, but is ${BROWSER}`);
 
 /** Waits for a state. The limit only turns a hang into a failure. */
 export async function eventually(what, holds) {
@@ -28,8 +28,6 @@ export async function eventually(what, holds) {
 }
 
 export class Browser {
-  #waiting = new Map();
-  #calls = 0;
   /** The game is not served until this resolves, and not at all if it gives false. */
   gate = true;
   /** Files to serve besides the site's own, by their paths. */
@@ -47,76 +45,95 @@ export class Browser {
     }).listen(0, "127.0.0.1");
     await once(browser.server, "listening");
     browser.profile = await mkdtemp(join(tmpdir(), "tickframe-"));
-    const flags = [...FLAGS, `--user-data-dir=${browser.profile}`, `--force-device-scale-factor=${scale}`];
-    const stdio = ["ignore", "ignore", "ignore", "pipe", "pipe"];
-    browser.process = spawn(process.env.CHROMIUM ?? "chromium", flags, { stdio });
-    let unread = "";
-    browser.process.stdio[4].setEncoding("utf8").on("data", (data) => {
-      const messages = (unread + data).split("\0");
-      unread = messages.pop();
-      for (const { id, result, error } of messages.map((text) => JSON.parse(text))) {
-        browser.#waiting.get(id)?.(result, error);
-      }
-    });
+    try {
+      browser.speakers = await Speakers.start(browser.profile);
+      browser.driver = await DRIVERS[BROWSER].start(browser.profile, scale, browser.speakers.env);
+    } catch (error) {
+      await browser.close();
+      throw error;
+    }
     return browser;
   }
 
-  send(method, params = {}, sessionId = undefined) {
-    const id = ++this.#calls;
-    this.process.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
-    return new Promise((resolve, reject) => this.#waiting.set(id, (result, error) =>
-      error ? reject(new Error(`${method}: ${error.message}`)) : resolve(result)));
+  /** A command in the browser's own protocol, which ties a test to that browser. */
+  send(method, params, sessionId) {
+    return this.driver.protocol.send(method, params, sessionId);
   }
 
   /** A new tab with the game. `prepare` runs in the page before any of its own code, and `link` ends its URL. */
   async open({ width = 400, height = 300, prepare = () => {}, link = "" } = {}) {
-    const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
-    const { sessionId } = await this.send("Target.attachToTarget", { targetId, flatten: true });
-    const page = new Page(this, targetId, sessionId);
-    await page.resize(width, height);
-    await page.send("Page.enable");
-    await page.send("Page.addScriptToEvaluateOnNewDocument", { source: `(${prepare})()` });
-    await page.send("Page.navigate", { url: `http://127.0.0.1:${this.server.address().port}/${link}` });
-    return page;
+    const tab = await this.driver.newTab();
+    await tab.resize(width, height);
+    await tab.navigate(`http://127.0.0.1:${this.server.address().port}/${link}`, prepare);
+    return new Page(tab);
+  }
+
+  /** Hides every page behind a new, empty tab. */
+  async hidePages() {
+    await this.driver.newTab();
   }
 
   async close() {
-    this.send("Browser.close").catch(() => {});
-    await once(this.process, "exit");
+    if (this.driver) {
+      this.driver.quit().catch(() => {});
+      await once(this.driver.process, "exit");
+    }
+    await this.speakers?.close();
     this.server.close();
     await rm(this.profile, { recursive: true, force: true, maxRetries: 10 });
   }
 }
 
 class Page {
-  constructor(browser, targetId, sessionId) {
-    this.send = (method, params) => browser.send(method, params, sessionId);
-    this.close = () => browser.send("Target.closeTarget", { targetId });
+  #tab;
+
+  constructor(tab) {
+    this.#tab = tab;
   }
 
-  async run(code, ...args) {
-    const expression = `(${code})(...${JSON.stringify(args)})`;
-    const { result, exceptionDetails } =
-      await this.send("Runtime.evaluate", { expression, awaitPromise: true, returnByValue: true });
-    if (exceptionDetails) throw new Error(result.description);
-    return result.value;
+  /** A command in the browser's own protocol, which ties a test to that browser. */
+  send(method, params) {
+    return this.#tab.send(method, params);
+  }
+
+  close() {
+    return this.#tab.close();
+  }
+
+  run(code, ...args) {
+    return this.#tab.evaluate(`(${code})(...${JSON.stringify(args)})`);
   }
 
   resize(width, height) {
-    return this.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 0, mobile: false });
+    return this.#tab.resize(width, height);
   }
 
-  /** `code` is as in a `KeyboardEvent`. */
+  bringToFront() {
+    return this.#tab.bringToFront();
+  }
+
+  /** `type` is keyDown or keyUp, and `code` is as in a `KeyboardEvent`. */
   key(type, code) {
-    const named = { Space: 32, Enter: 13, Escape: 27, ArrowLeft: 37, ArrowRight: 39, ArrowDown: 40 };
-    const key = code === "Space" ? " " : code.replace(/^Key(.)/, (_, letter) => letter.toLowerCase());
-    const windowsVirtualKeyCode = named[code] ?? code.charCodeAt(3);
-    return this.send("Input.dispatchKeyEvent", { type, code, key, windowsVirtualKeyCode });
+    const key = code === "Space" ? " " : code.replace(/^(?:Key|Digit)(.)/, (_, letter) => letter.toLowerCase());
+    return this.#tab.key(type, code, key);
   }
 
   async press(code) {
     await this.key("keyDown", code);
     await this.key("keyUp", code);
+  }
+
+  /** `type` is mousePressed, mouseMoved or mouseReleased, of the left button. */
+  mouse(type, x, y) {
+    return this.#tab.mouse(type, x, y);
+  }
+
+  /**
+   * `type` is touchStart, touchMove or touchEnd, and each point is `{ id, x, y }`. A touchEnd lifts the
+   * fingers that it lists, or all of them if it lists none.
+   */
+  touch(type, points = []) {
+    return this.#tab.touch(type, points);
   }
 
   message() {

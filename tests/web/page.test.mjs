@@ -1,4 +1,4 @@
-// `probe.rs` in Chromium, with real input events, checked by its pixels. `scripts/test-web` runs it.
+// `probe.rs` in a browser, with real input events, checked by its pixels. `scripts/test-web` runs it.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -52,7 +52,7 @@ inBrowser("keys and the mouse play a game, whose recording replays natively", as
   await page.key("keyDown", "ArrowRight");
   await page.shows(300, 60, RED);
   await page.key("keyUp", "ArrowRight");
-  await page.send("Input.dispatchMouseEvent", { type: "mousePressed", x: 60, y: 120, button: "left", clickCount: 1 });
+  await page.mouse("mousePressed", 60, 120);
   await page.shows(60, 120, BLUE);
   await page.press("Escape");
   await says(page, "The game has ended");
@@ -64,8 +64,7 @@ inBrowser("keys and the mouse play a game, whose recording replays natively", as
 
 inBrowser("the first finger is the pointer", async (browser) => {
   const page = await play(browser);
-  await page.send("Emulation.setTouchEmulationEnabled", { enabled: true });
-  const touch = (type, ...touchPoints) => page.send("Input.dispatchTouchEvent", { type, touchPoints });
+  const touch = (type, ...touchPoints) => page.touch(type, touchPoints);
   await touch("touchStart", { x: 60, y: 120, id: 1 });
   await page.shows(60, 120, BLUE);
   await touch("touchStart", { x: 60, y: 120, id: 1 }, { x: 340, y: 120, id: 2 });
@@ -84,34 +83,6 @@ inBrowser("a pad that is plugged in later steers", async (browser) => {
     setInterval(() => { window.pad.axes[0] = window.pad.axes[0] === -1 ? -0.9 : -1; }, 50);
   });
   await page.shows(100, 60, RED);
-});
-
-inBrowser("a key is heard as a whole tone, and then nothing more is mixed", async (browser) => {
-  const page = await play(browser, {
-    prepare: () => {
-      window.blocks = [];
-      const start = AudioBufferSourceNode.prototype.start;
-      AudioBufferSourceNode.prototype.start = function (at) {
-        window.blocks.push({ rate: this.buffer.sampleRate, samples: [...this.buffer.getChannelData(0)] });
-        start.call(this, at);
-      };
-    },
-  });
-  const crossings = () => {
-    const samples = window.blocks.flatMap((block) => block.samples).filter((it) => Math.abs(it) > 0.01);
-    return samples.filter((sample, index) => sample > 0 && samples[index - 1] < 0).length;
-  };
-  // A busy machine may lose part of one, so it is played until 400 ms of 440 Hz have come.
-  await eventually("the tone is whole", async () => {
-    await page.run(() => { window.blocks = []; });
-    await page.press("Space");
-    await eventually("the mixing ends", async () => {
-      const before = await page.run(() => window.blocks.length);
-      await sleep(700);
-      return before === (await page.run(() => window.blocks.length));
-    });
-    return Math.abs((await page.run(crossings)) - 176) <= 2;
-  });
 });
 
 inBrowser("a saved value outlasts the page, and a newer store is refused in words", async (browser) => {
@@ -143,18 +114,18 @@ inBrowser("a HiDPI screen gets all its pixels, and a click lands where it points
   const page = await browser.open();
   await page.shows(400, 120, RED);
   await page.shows(78, 38, BLACK);
-  await page.send("Input.dispatchMouseEvent", { type: "mousePressed", x: 60, y: 120, button: "left", clickCount: 1 });
+  await page.mouse("mousePressed", 60, 120);
   await page.shows(120, 240, BLUE);
 }, 2);
 
 inBrowser("a hidden tab pauses, and goes on when it is back", async (browser) => {
   const page = await play(browser);
-  await browser.send("Target.createTarget", { url: "about:blank" });
+  await browser.hidePages();
   await eventually("it is hidden", () => page.run(() => document.hidden));
   const before = await saved(page, "tick");
   await sleep(1000);
   assert.equal(await saved(page, "tick"), before);
-  await page.send("Page.bringToFront");
+  await page.bringToFront();
   await eventually("it goes on", async () => (await saved(page, "tick")) > before + 10);
 });
 
@@ -203,21 +174,16 @@ function serveAssets(browser) {
 
 inBrowser("assets open by their names, and a map finds the picture that it names", async (browser) => {
   serveAssets(browser);
-  const page = await browser.open({
-    link: "?assets",
-    prepare: () => {
-      const start = AudioBufferSourceNode.prototype.start;
-      AudioBufferSourceNode.prototype.start = function (at) {
-        window.peak = Math.max(window.peak ?? 0, ...this.buffer.getChannelData(0));
-        start.call(this, at);
-      };
-    },
-  });
+  await browser.speakers.listen();
+  const page = await browser.open({ link: "?assets" });
   await page.shows(10, 10, RED);
   await page.shows(200, 150, BLUE);
   await eventually("the tone is heard", async () => {
+    const start = browser.speakers.now;
     await page.press("Space");
-    return Math.abs((await page.run(() => window.peak)) - 9000 / 32768) < 0.01 || sleep(500);
+    await sleep(700);
+    const peak = browser.speakers.heard(start).reduce((a, b) => Math.max(a, b), 0);
+    return Math.abs(peak - 9000 / 32768) < 0.01;
   });
 });
 

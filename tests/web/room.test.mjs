@@ -1,4 +1,4 @@
-// `duel.rs` in Chromium against the same in a desktop window, through a real relay.
+// `duel.rs` in a browser against the same in a desktop window, through a real relay.
 
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
@@ -36,11 +36,11 @@ test("a desktop and a browser play one room, and their recordings replay to one 
   await page.shows(10, 150, GREEN);
   // The desktop plays on while the tab is hidden, and the page then catches up.
   const recorded = async () => Number((await readFile(paths[0], "utf8")).match(/(?<=^tick )\d+$/gm).pop());
-  await browser.send("Target.createTarget", { url: "about:blank" });
+  await browser.hidePages();
   await eventually("the tab is hidden", () => page.run(() => document.hidden));
   const hiddenAt = await recorded();
   await eventually("the desktop has gone on", async () => (await recorded()) > hiddenAt + 180);
-  await page.send("Page.bringToFront");
+  await page.bringToFront();
 
   // A machine that stands still takes no keys, so they are pressed until they have counted.
   const lamp = () => document.getElementById("game").getContext("2d").getImageData(30, 150, 1, 1).data[1];
