@@ -8,7 +8,7 @@
 //! | --- | --- | --- |
 //! | [`Simulation`] | a world, a game and `step`; no thread and no clock | tests, servers, replays |
 //! | [`Runner`] | the physics thread and `sample(now)`; no window | your own renderer |
-//! | `App` (feature `app`) | a window, input, drawing and a HUD | a game in one file |
+//! | `App` (feature `app` or `window`) | a window, input, drawing and a HUD | a game in one file |
 //!
 //! ```
 //! use tickframe::prelude::*;
@@ -45,7 +45,7 @@
 //! | Sound | [`Sound`], [`Voice`] | [`VoiceId`], [`Bus`] |
 //! | Assets | [`asset`] | |
 //! | Levels | [`Map`], [`World::open`] | [`MapOptions`], [`MapObject`], [`LayerInfo`], [`LevelInfo`], [`Tile`], [`TileId`], [`Files`], `Watcher` (feature `watch`) |
-//! | Replay and rewind | [`Recorder`], [`Recording`], [`Rewind`] | `Setup` (feature `app`), [`RewindStatus`], [`Checkpoint`], [`check_determinism`], [`StateHasher`] |
+//! | Replay and rewind | [`Recorder`], [`Recording`], [`Rewind`] | `Setup` (feature `app` or `window`), [`RewindStatus`], [`Checkpoint`], [`check_determinism`], [`StateHasher`] |
 //! | Online (feature `online`) | `Online`, `Lobby` | `RoomUrl`, `Relay`, `Network`, `Line`, `Direction`, [`Connection`], [`ConnectionState`], [`Difference`] |
 //! | Timing | [`RunOptions`], [`Harness`] | [`Loop`], [`Smoothing`], [`Delay`], [`Link`], [`Stats`], [`Report`], [`Percentiles`], [`UnevenFrames`] |
 //! | Pictures with no window | [`Renderer`] | [`Surface`], [`Gif`], [`InstructionSet`] |
@@ -106,10 +106,10 @@ mod gamepad;
 #[cfg(feature = "watch")]
 mod watcher;
 
-#[cfg(feature = "app")]
+#[cfg(feature = "window")]
 mod app;
 
-#[cfg(feature = "app")]
+#[cfg(feature = "window")]
 pub use app::{App, Setup};
 pub use control::{Connection, ConnectionState, Control, Settings};
 pub use draw::{
@@ -156,7 +156,7 @@ pub use world::{
 
 /// What a game needs: `use tickframe::prelude::*;`.
 pub mod prelude {
-    #[cfg(feature = "app")]
+    #[cfg(feature = "window")]
     pub use crate::App;
     pub use crate::{
         Align, Body, BodyId, BodyType, Button, Camera, Character, Collider, Color, Contact,

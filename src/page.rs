@@ -2,7 +2,7 @@
 //!
 //! The page has a canvas with the id `game`, and an element with the id `message`. Whatever is put
 //! in it is set as text, never as markup.
-#![cfg_attr(not(all(feature = "app", feature = "sound")), allow(dead_code))]
+#![cfg_attr(not(all(feature = "window", feature = "speaker")), allow(dead_code))]
 
 use std::cell::{Cell, RefCell};
 use std::sync::Once;

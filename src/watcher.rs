@@ -28,7 +28,7 @@ const MAX_FILE_BYTES: u64 = 64 * MEGABYTE;
 /// use tickframe::prelude::*;
 /// use tickframe::{MapOptions, Watcher};
 ///
-/// # #[cfg(feature = "app")] {
+/// # #[cfg(feature = "window")] {
 /// let options = MapOptions::new().solid("walls");
 /// let app = App::new(options.open("level.tmx")?.world());
 /// let _watcher = Watcher::start("level.tmx", &options, app.remote())?;

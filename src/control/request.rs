@@ -23,7 +23,7 @@ pub(crate) enum Request {
     /// Whether frames keep all presses from the game, as a modal menu does.
     Modal(bool),
     /// Whether the window cannot be seen, and the run is to stand still for that.
-    #[cfg_attr(not(feature = "app"), expect(dead_code))]
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     Hidden(bool),
     /// The body that the viewer is to inspect.
     Select(Option<BodyId>),

@@ -6,6 +6,6 @@ mod warning;
 
 pub use kind::{Error, Result};
 pub(crate) use panic::catch_panic;
-#[cfg(any(feature = "app", feature = "sound"))]
+#[cfg(any(feature = "window", feature = "speaker"))]
 pub(crate) use panic::panic_message;
 pub(crate) use warning::warn;

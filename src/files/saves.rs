@@ -20,7 +20,7 @@ const LONGEST_WAIT: Duration = Duration::from_millis(250);
 enum Signal {
     /// These paths changed. With none, any file may have.
     Changed(Vec<PathBuf>),
-    #[cfg(all(feature = "app", not(web)))]
+    #[cfg(all(feature = "window", not(web)))]
     Wake,
     Stop,
 }
@@ -128,7 +128,7 @@ impl Saves {
                         saved.extend(files);
                     }
                 }
-                #[cfg(all(feature = "app", not(web)))]
+                #[cfg(all(feature = "window", not(web)))]
                 Some(Signal::Wake) => on_save(self, &BTreeSet::new()),
                 Some(Signal::Stop) => return,
                 None => {}
@@ -152,7 +152,7 @@ impl Saves {
 
 impl SaveThread {
     /// Has the thread call its function at once with no paths, so that it can follow other files.
-    #[cfg(all(feature = "app", not(web)))]
+    #[cfg(all(feature = "window", not(web)))]
     pub(crate) fn wake(&self) {
         self.sender.send(Signal::Wake).ok();
     }

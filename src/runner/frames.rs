@@ -8,14 +8,14 @@ use super::timings::Timings;
 use super::trace::{Trace, Track};
 use crate::control::Settings;
 use crate::sample::Stats;
-#[cfg(feature = "app")]
+#[cfg(feature = "window")]
 use crate::time::Refresh;
 use crate::time::{Loop, Pacer, Rate};
 
 #[derive(Debug)]
 pub(crate) struct Frames {
     pacer: Pacer,
-    #[cfg(feature = "app")]
+    #[cfg(feature = "window")]
     refresh: Refresh,
     paced: bool,
     /// The frame before, if the picture was moving then.
@@ -65,7 +65,7 @@ impl Frames {
     pub(crate) fn new(options: &RunOptions) -> Self {
         Self {
             pacer: Pacer::new(Rate::DEFAULT),
-            #[cfg(feature = "app")]
+            #[cfg(feature = "window")]
             refresh: Refresh::default(),
             paced: true,
             previous: None,
@@ -82,7 +82,7 @@ impl Frames {
     /// With no frame rate set, it is the monitor's, and failing that 60.
     pub(crate) fn configure(&mut self, settings: &Settings, monitor_hz: Option<f64>) {
         let hz = settings.fps.or(monitor_hz);
-        #[cfg(feature = "app")]
+        #[cfg(feature = "window")]
         let hz = hz.or(self.refresh.hz());
         let rate = hz.and_then(|hz| Rate::from_hz("frame rate", hz).ok());
         self.pacer.set_rate(rate.unwrap_or(Rate::DEFAULT));
@@ -90,14 +90,14 @@ impl Frames {
     }
 
     /// The display asked for a frame `at` that time.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "window")]
     pub(crate) fn follow(&mut self, at: Duration) {
         self.refresh.note_frame(at);
         self.pacer.follow(at);
     }
 
     /// The time that a frame has, unless frames are not paced.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "window")]
     pub(crate) fn period(&self) -> Option<Duration> {
         self.paced.then(|| self.pacer.period())
     }
@@ -126,7 +126,7 @@ impl Frames {
     }
 
     /// No frames were wanted for a while, so the gap before the next is no fault.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "window")]
     pub(crate) fn interrupt(&mut self) {
         self.previous = None;
     }

@@ -154,13 +154,13 @@ impl<G: Game> Runner<G> {
         Ok((simulation?, report))
     }
 
-    #[cfg(feature = "app")]
+    #[cfg(feature = "window")]
     pub(crate) fn started(&self) -> Instant {
         self.start
     }
 
     /// [`Self::wake_at`], as time since the start.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "window")]
     pub(crate) fn wake_after(&self) -> Option<Duration> {
         self.wake_at
     }
@@ -198,7 +198,7 @@ impl<G: Game> Runner<G> {
     }
 
     /// What the last [`Self::advance`] arrived at, and whether a late tick made it uneven.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "window")]
     pub(crate) fn current(&self) -> (Sample<'_, G>, bool) {
         (self.sampler.sample(), self.sampler.shown.starved)
     }

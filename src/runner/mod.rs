@@ -27,13 +27,13 @@ mod ticker;
 mod timings;
 mod trace;
 
-#[cfg(feature = "app")]
+#[cfg(feature = "window")]
 pub(crate) use frames::{FrameOutcome, Frames};
 pub use handle::Runner;
 pub use harness::Harness;
 pub use options::RunOptions;
 pub use remote::Remote;
 pub use report::{Report, UnevenFrames};
-#[cfg(feature = "app")]
+#[cfg(feature = "window")]
 pub(crate) use screen::Screen;
 pub use timings::Percentiles;

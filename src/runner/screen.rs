@@ -43,7 +43,7 @@ impl<G: Game> Screen<G> {
         }
     }
 
-    #[cfg(feature = "app")]
+    #[cfg(feature = "window")]
     pub(crate) fn has_input(&self) -> bool {
         !self.queue.is_empty()
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -48,19 +48,19 @@ pub struct Sound {
     pub(super) peak: f32,
     frames: u64,
     /// Set if its file is watched.
-    #[cfg(feature = "sound")]
+    #[cfg(feature = "speaker")]
     pub(super) latest: Option<Arc<Latest>>,
 }
 
 /// The newest version of a sound, once its file has been saved again. Only a device plays it.
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 #[derive(Debug, Default)]
 pub(crate) struct Latest {
     version: parking_lot::Mutex<Option<Sound>>,
     is_news: AtomicBool,
 }
 
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 impl Latest {
     pub(crate) fn set(&self, version: Sound) {
         *self.version.lock() = Some(version);
@@ -158,14 +158,14 @@ impl Sound {
     }
 
     /// This sound, which a device exchanges for whatever is put into `latest`.
-    #[cfg(feature = "sound")]
+    #[cfg(feature = "speaker")]
     pub(crate) fn following(self, latest: Arc<Latest>) -> Self {
         let latest = Some(latest);
         Self { latest, ..self }
     }
 
     /// Whether it is another version of the same file.
-    #[cfg(feature = "sound")]
+    #[cfg(feature = "speaker")]
     pub(super) fn is_replaced_by(&self, other: &Self) -> bool {
         let files = self.latest.as_ref().zip(other.latest.as_ref());
         files.is_some_and(|(a, b)| Arc::ptr_eq(a, b)) && !Arc::ptr_eq(&self.head, &other.head)
@@ -187,7 +187,7 @@ impl Sound {
             head,
             tail: None,
             tail_bytes: 0,
-            #[cfg(feature = "sound")]
+            #[cfg(feature = "speaker")]
             latest: None,
         })
     }

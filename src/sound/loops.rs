@@ -47,7 +47,7 @@ impl Loops {
                     }
                 }
                 Order::MixSettings(_) | Order::Seek | Order::Restore(..) => {}
-                #[cfg(feature = "sound")]
+                #[cfg(feature = "speaker")]
                 Order::Replace(_) => {}
             }
         }

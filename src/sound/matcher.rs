@@ -81,7 +81,7 @@ impl SoundMatcher {
                     out.extend(self.alias(*id).map(|it| Order::Change(it, *change)))
                 }
                 Order::MixSettings(_) | Order::Seek | Order::Restore(..) => {}
-                #[cfg(feature = "sound")]
+                #[cfg(feature = "speaker")]
                 Order::Replace(_) => {}
             }
         }

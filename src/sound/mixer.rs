@@ -104,7 +104,7 @@ impl Mixer {
                         sound.map(|it| Playing::new(id, Reader::new(it, due.chunks), false));
                     self.restore(id, fresh, settings);
                 }
-                #[cfg(feature = "sound")]
+                #[cfg(feature = "speaker")]
                 Order::Replace(sound) => self.replace(&sound, due.chunks),
                 Order::Change(id, change) => {
                     if let Some(voice) = self.voices.iter_mut().rfind(|voice| voice.id == id) {
@@ -130,14 +130,14 @@ impl Mixer {
     }
 
     /// When the first sound that has yet to start is due.
-    #[cfg(feature = "sound")]
+    #[cfg(feature = "speaker")]
     pub(super) fn next_start(&self) -> Option<Duration> {
         let mut waiting = self.waiting.iter();
         waiting.find_map(|it| matches!(it.order, Order::Start(..)).then_some(it.at))
     }
 
     /// Whether nothing can be heard until another order comes.
-    #[cfg(feature = "sound")]
+    #[cfg(feature = "speaker")]
     pub(super) fn is_silent(&self) -> bool {
         self.next_start().is_none()
             && self
@@ -159,7 +159,7 @@ impl Mixer {
     }
 
     /// There is one source of `chunks`, so a streamed sound is replaced in its newest voice only.
-    #[cfg(feature = "sound")]
+    #[cfg(feature = "speaker")]
     fn replace(&mut self, sound: &super::clip::Sound, mut chunks: Option<Box<dyn ChunkSource>>) {
         for index in (0..self.voices.len()).rev() {
             let voice = &mut self.voices[index];

@@ -4,48 +4,48 @@
 //! On the way to a device, orders pass from `speaker` through `queue` to `device_mixer`, which the
 //! output (`desktop` or `browser`) runs.
 
-#[cfg(all(feature = "sound", web))]
+#[cfg(all(feature = "speaker", web))]
 mod browser;
 mod clip;
-#[cfg(all(feature = "sound", not(web)))]
+#[cfg(all(feature = "speaker", not(web)))]
 mod desktop;
-#[cfg(all(feature = "sound", not(web)))]
+#[cfg(all(feature = "speaker", not(web)))]
 mod device;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 mod device_mixer;
 mod loops;
 #[cfg(feature = "online")]
 mod matcher;
 mod mixer;
 mod order;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 mod playhead;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 mod queue;
 mod reader;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 mod reloads;
 mod resampler;
-#[cfg(not(feature = "sound"))]
+#[cfg(not(feature = "speaker"))]
 mod silence;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 mod speaker;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 mod streaming;
 mod voice;
 
 #[cfg(test)]
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 #[path = "../../tests/support/heap.rs"]
 mod heap;
 
-#[cfg(all(feature = "sound", web))]
+#[cfg(all(feature = "speaker", web))]
 use browser as output;
 pub use clip::Sound;
 pub(crate) use clip::Stereo;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 pub(crate) use clip::{Chunks, Latest, RATES};
-#[cfg(all(feature = "sound", not(web)))]
+#[cfg(all(feature = "speaker", not(web)))]
 use desktop as output;
 pub(crate) use loops::Loops;
 #[cfg(feature = "online")]
@@ -53,7 +53,7 @@ pub(crate) use matcher::SoundMatcher;
 pub(crate) use mixer::Mixer;
 pub use order::{Bus, Voice, VoiceId};
 pub(crate) use order::{MixSettings, Order, Orders};
-#[cfg(not(feature = "sound"))]
+#[cfg(not(feature = "speaker"))]
 pub(crate) use silence::Speaker;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 pub(crate) use speaker::Speaker;

@@ -90,7 +90,7 @@ pub(crate) enum Order {
     /// the voice is the sound started, so one id never plays twice.
     Restore(VoiceId, Option<Sound>, VoiceSettings),
     /// The sound's file has been saved. Loops and music that play an older version start again.
-    #[cfg(feature = "sound")]
+    #[cfg(feature = "speaker")]
     Replace(Sound),
 }
 
@@ -106,7 +106,7 @@ impl Order {
     pub(super) fn tail(&self) -> Option<&Tail> {
         match self {
             Self::Start(_, sound) | Self::Restore(_, Some(sound), _) => sound.tail.as_ref(),
-            #[cfg(feature = "sound")]
+            #[cfg(feature = "speaker")]
             Self::Replace(sound) => sound.tail.as_ref(),
             _ => None,
         }

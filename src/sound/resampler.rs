@@ -38,7 +38,7 @@ static SINC: LazyLock<Vec<f32>> = LazyLock::new(|| {
 });
 
 /// Computes the table, which a device's callback must not be the first to ask for.
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 pub(super) fn prepare() {
     LazyLock::force(&SINC);
 }

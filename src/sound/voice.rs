@@ -70,13 +70,13 @@ impl Playing {
     }
 
     /// Whether it should start again with `sound`. One that will soon end is left to do so.
-    #[cfg(feature = "sound")]
+    #[cfg(feature = "speaker")]
     pub(super) fn is_replaced_by(&self, sound: &super::clip::Sound) -> bool {
         self.is_loop_or_music() && !self.stopping && self.reader.sound.is_replaced_by(sound)
     }
 
     /// Stops, and gives a voice that plays `reader` in its place.
-    #[cfg(feature = "sound")]
+    #[cfg(feature = "speaker")]
     pub(super) fn hand_over(&mut self, reader: Reader) -> Self {
         let successor = Self {
             reader,
@@ -127,7 +127,7 @@ impl Playing {
     }
 
     /// Whether it needs no device: it waits, or loops at no volume.
-    #[cfg(feature = "sound")]
+    #[cfg(feature = "speaker")]
     pub(super) fn is_idle(&self, mix_settings: &MixSettings) -> bool {
         let is_mute =
             self.settings.looped && self.is_silent() && self.loudness(mix_settings) == 0.0;

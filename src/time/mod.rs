@@ -11,7 +11,7 @@ mod modes;
 mod pacer;
 mod playback;
 mod rate;
-#[cfg(feature = "app")]
+#[cfg(feature = "window")]
 mod refresh;
 mod schedule;
 
@@ -22,7 +22,7 @@ pub use modes::{Delay, Loop, Smoothing};
 pub(crate) use pacer::Pacer;
 pub(crate) use playback::{Playback, Shown};
 pub(crate) use rate::Rate;
-#[cfg(feature = "app")]
+#[cfg(feature = "window")]
 pub(crate) use refresh::Refresh;
 pub(crate) use schedule::{Schedule, Stamp};
 // In a browser, std's panics.

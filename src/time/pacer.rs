@@ -40,7 +40,7 @@ impl Pacer {
 
     /// Moves the grid towards a display that asked for a frame `at` that time. Such a signal can
     /// come late but never early, so the grid goes back at once, and forward little by little.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "window")]
     pub(crate) fn follow(&mut self, at: Duration) {
         let reach = (at + self.period() / 4).saturating_sub(self.anchor);
         let index = self.rate.count(reach);
@@ -66,7 +66,7 @@ impl Pacer {
     }
 }
 
-#[cfg(all(test, feature = "app"))]
+#[cfg(all(test, feature = "window"))]
 mod tests {
     use super::*;
     use crate::math::Rng;

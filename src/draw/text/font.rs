@@ -4,10 +4,11 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 
+use skrifa::GlyphId;
 use skrifa::font::Blob;
 use skrifa::raw::FontRef;
 
-use super::other_formats;
+use super::{built_in, other_formats};
 use crate::error::{Error, Result};
 
 /// The tables without which text comes out wrong or not at all, if the font lists them.
@@ -15,8 +16,7 @@ const VITAL_TABLES: [&[u8; 4]; 9] = [
     b"head", b"hhea", b"maxp", b"hmtx", b"cmap", b"loca", b"glyf", b"CFF ", b"CFF2",
 ];
 
-static MONOSPACE: LazyLock<Font> =
-    LazyLock::new(|| Font::new(built_in(epaint_default_fonts::HACK_REGULAR)));
+static MONOSPACE: LazyLock<Font> = LazyLock::new(|| Font::new(read_built_in(built_in::MONOSPACE)));
 
 /// Noto Sans leaves room in its line for the tall scripts of its family, which would make its letters
 /// 15% smaller than Hack's at one size. It is given Hack's line, which its own letters fit.
@@ -24,16 +24,16 @@ static PROPORTIONAL: LazyLock<Font> = LazyLock::new(|| {
     Font::new(Face {
         ascent: MONOSPACE.0.ascent,
         height: MONOSPACE.0.height,
-        ..built_in(ttf_noto_sans::REGULAR)
+        ..read_built_in(built_in::PROPORTIONAL)
     })
 });
 
-fn built_in(file: &'static [u8]) -> Face {
+fn read_built_in(file: &'static [u8]) -> Face {
     Face::read(file.into(), 0).expect("a built-in font is valid")
 }
 
 /// A TrueType or OpenType font. Two are built in: the default, which is the proportional Noto Sans, and
-/// a [monospaced](Self::monospace) one.
+/// a [monospaced](Self::monospace) one. Without the `shaping` feature, both have only Latin letters.
 #[derive(Clone)]
 pub struct Font(Arc<Face>);
 
@@ -88,9 +88,9 @@ impl Font {
         &self.0.tables
     }
 
-    pub(super) fn has(&self, character: char) -> bool {
+    pub(super) fn glyph(&self, character: char) -> Option<GlyphId> {
         let glyph = self.tables().charmap().map_unicode(character);
-        glyph.is_some_and(|glyph| glyph.to_u32() != 0)
+        glyph.filter(|glyph| *glyph != GlyphId::NOTDEF)
     }
 }
 

@@ -3,9 +3,15 @@
 use std::ops::Range;
 
 use super::font::FontList;
-use super::runs::{self, Run};
-use super::shaper::{Shaped, Shaper};
+use super::shaped::Shaped;
+#[cfg(not(feature = "shaping"))]
+use super::unshaped::{self as runs, Run, Shaper};
 use super::wrap::{self, SOFT_HYPHEN, Span, Widths};
+#[cfg(feature = "shaping")]
+use super::{
+    runs::{self, Run},
+    shaper::Shaper,
+};
 use crate::math::{Vec2, vec2};
 
 /// What a layout depends on besides its text.
@@ -90,13 +96,13 @@ impl Typesetter {
             };
             for run in &self.shown {
                 let has_hyphen = row.is_hyphenated && run.bytes.end == row.bytes.end;
-                if has_hyphen && run.level.is_rtl() {
+                if has_hyphen && run.is_rtl() {
                     shape_hyphen(&mut self.shaper, format.fonts, &mut add);
                 }
                 (self.shaper).shape(&self.text, run, format.fonts, |shaped| {
                     add(run.font, shaped)
                 });
-                if has_hyphen && run.level.is_ltr() {
+                if has_hyphen && !run.is_rtl() {
                     shape_hyphen(&mut self.shaper, format.fonts, &mut add);
                 }
             }
@@ -128,7 +134,7 @@ fn shape_hyphen(shaper: &mut Shaper, fonts: &FontList, mut emit: impl FnMut(usiz
     shaper.shape("-", &run, fonts, |shaped| emit(run.font, shaped));
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "shaping"))]
 mod tests {
     use super::super::font::Font;
     use super::*;

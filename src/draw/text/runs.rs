@@ -7,6 +7,7 @@ use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::font::{Font, FontList};
+use super::shaped::is_invisible;
 
 #[derive(Clone, Debug)]
 pub(super) struct Run {
@@ -71,6 +72,10 @@ impl Run {
         }
     }
 
+    pub(super) fn is_rtl(&self) -> bool {
+        self.level.is_rtl()
+    }
+
     fn goes_on_with(&self, next: &Self) -> bool {
         let scripts = self.script.zip(next.script);
         (self.font, self.level) == (next.font, next.level) && scripts.is_none_or(|(a, b)| a == b)
@@ -89,7 +94,12 @@ fn own_script(character: char) -> Option<Script> {
 
 /// A letter and its marks come from one font, since only that knows where the marks go.
 fn font_for(cluster: &str, fonts: &FontList) -> usize {
-    let has_letter = |font: &Font| cluster.chars().take(1).all(|letter| font.has(letter));
+    let has_letter = |font: &Font| {
+        cluster
+            .chars()
+            .take(1)
+            .all(|letter| font.glyph(letter).is_some())
+    };
     (fonts.iter().position(|font| has_all(font, cluster)))
         .or_else(|| fonts.iter().position(has_letter))
         .unwrap_or(0)
@@ -102,21 +112,6 @@ fn has_all(font: &Font, cluster: &str) -> bool {
         let letter = parts.next()?;
         char::from_u32(parts.try_fold(letter, unicode::compose)?)
     };
-    shown().all(|part| font.has(part)) || composed().is_some_and(|whole| font.has(whole))
-}
-
-/// Joiners, marks of direction and variation selectors, which steer shaping and need no glyph.
-fn is_invisible(character: char) -> bool {
-    matches!(
-        character,
-        '\u{ad}'
-            | '\u{34f}'
-            | '\u{61c}'
-            | '\u{200b}'..='\u{200f}'
-            | '\u{202a}'..='\u{202e}'
-            | '\u{2060}'..='\u{206f}'
-            | '\u{fe00}'..='\u{fe0f}'
-            | '\u{feff}'
-            | '\u{e0000}'..='\u{e0fff}'
-    )
+    let has = |character: char| font.glyph(character).is_some();
+    shown().all(has) || composed().is_some_and(has)
 }

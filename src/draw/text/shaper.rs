@@ -4,20 +4,11 @@ use harfrust::{Buffer, Direction, Script, ShapeOptions, ShapePlan, ShaperFont};
 
 use super::font::FontList;
 use super::runs::Run;
-use crate::math::{Vec2, vec2};
+use super::shaped::Shaped;
+use crate::math::vec2;
 
 /// A game needs one for each font, script and direction, so this many means that fonts come and go.
 const MOST_PLANS: usize = 64;
-
-/// Distances are in line heights, with y down.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Shaped {
-    pub id: u32,
-    /// Where its characters start in the paragraph.
-    pub byte: usize,
-    pub offset: Vec2,
-    pub advance: f32,
-}
 
 /// A font, a script and a direction.
 type PlanKey = (u64, Option<Script>, Direction);

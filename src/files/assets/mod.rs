@@ -8,9 +8,9 @@ mod browser;
 #[cfg(not(web))]
 mod desktop;
 mod path;
-#[cfg(all(feature = "app", feature = "watch", not(web)))]
+#[cfg(all(feature = "window", feature = "watch", not(web)))]
 mod reload;
-#[cfg(not(all(feature = "app", feature = "watch", not(web))))]
+#[cfg(not(all(feature = "window", feature = "watch", not(web))))]
 mod unwatched;
 
 #[cfg(web)]
@@ -23,7 +23,7 @@ pub use path::asset;
 #[cfg(not(web))]
 pub(super) use path::warn_of_letter_case;
 pub(super) use path::why_missing;
-#[cfg(all(feature = "app", feature = "watch", not(web)))]
+#[cfg(all(feature = "window", feature = "watch", not(web)))]
 pub(crate) use reload::{is_watched, on_save, watch};
-#[cfg(not(all(feature = "app", feature = "watch", not(web))))]
+#[cfg(not(all(feature = "window", feature = "watch", not(web))))]
 pub(crate) use unwatched::{is_watched, on_save};

@@ -1,13 +1,13 @@
 //! Names the format of a file that was given as an atlas, and is none that can be read.
 
-use crate::files::foreign;
 use crate::files::json::Node;
+use crate::files::{foreign, image};
 
 const ADVICE: &str = "export it as JSON, in Aseprite's or TexturePacker's form";
 
 /// What to say of a file that is not JSON, if its format is known.
 pub(super) fn of_bytes(file: &[u8]) -> Option<String> {
-    if image::guess_format(file).is_ok() {
+    if image::is_picture(file) {
         return Some(
             "is a picture; open the JSON beside it, or cut it up with a `Sheet`".to_owned(),
         );

@@ -17,6 +17,8 @@ pub(super) struct Container {
     pub media: Box<dyn MediaSource>,
     /// The format, if it looks like one that cannot be read.
     pub foreign: Option<&'static str>,
+    /// The feature that it needs, if this build is without that.
+    pub missing_feature: Option<&'static str>,
     /// symphonia takes an Ogg's length from the last page that is there, and so misses a cut.
     pub is_cut_off: bool,
 }
@@ -29,11 +31,17 @@ impl Container {
             !has_last_page(&end)
         };
         let is_wav = start.starts_with(b"RIFF") && start.get(8..12) == Some(b"WAVE");
+        let has_tag = start.starts_with(b"ID3");
+        // The second is a FLAC inside an Ogg.
+        let is_flac = start.starts_with(b"fLaC") || start.get(28..33) == Some(b"\x7fFLAC");
+        let is_mp3 = matches!(start[..], [0xff, kind, ..] if kind & 0xe6 == 0xe2);
+        let missing_feature = if is_flac {
+            (!cfg!(feature = "flac")).then_some("flac")
+        } else {
+            ((is_mp3 || has_tag) && !cfg!(feature = "mp3")).then_some("mp3")
+        };
         // What follows their own signatures may by chance be another format's.
-        let is_known = is_wav
-            || start.starts_with(b"fLaC")
-            || start.starts_with(b"ID3")
-            || matches!(start[..], [0xff, kind, ..] if kind & 0xe6 == 0xe2);
+        let is_known = is_wav || is_flac || is_mp3 || has_tag;
         bytes.rewind()?;
         let media: Box<dyn MediaSource> = if is_wav {
             let header = mended_wav_header(&mut bytes, size)?;
@@ -44,6 +52,7 @@ impl Container {
         Ok(Self {
             media,
             foreign: foreign::name(&start).filter(|_| !is_known),
+            missing_feature,
             is_cut_off,
         })
     }

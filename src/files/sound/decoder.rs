@@ -24,6 +24,12 @@ const FRAMES_PER_LOSS: u64 = 10;
 /// So few bytes after an MP3 are its closing tag, and not another MP3.
 const CLOSING_TAG_BYTES: u64 = 512;
 const KNOWN: &str = "WAV, Ogg Vorbis, MP3 or FLAC";
+/// For a file whose first bytes do not tell its format.
+const LEFT_OUT: &str = if cfg!(all(feature = "flac", feature = "mp3")) {
+    ""
+} else {
+    "; MP3 and FLAC need Tickframe's `mp3` and `flac` features"
+};
 
 pub(super) struct Decoder {
     pub rate: u32,
@@ -55,6 +61,12 @@ impl Decoder {
         // symphonia looks for an MP3 anywhere in a file, and may find what looks like one.
         if let Some(name) = container.foreign {
             return Err(format!("is not a {KNOWN} file: it is {name}"));
+        }
+        if let Some(feature) = container.missing_feature {
+            let format = feature.to_ascii_uppercase();
+            return Err(format!(
+                "is {format}; turn on Tickframe's `{feature}` feature, or save it as Ogg Vorbis"
+            ));
         }
         if container.is_cut_off {
             return Err("is cut off: its last Ogg page is missing".to_owned());
@@ -231,7 +243,9 @@ fn mixed_rates(first: u32, second: u32) -> String {
 
 fn explain(fault: Fault) -> String {
     match fault {
-        Fault::Unsupported(what) => format!("is not a {KNOWN} file that can be read ({what})"),
+        Fault::Unsupported(what) => {
+            format!("is not a {KNOWN} file that can be read ({what}){LEFT_OUT}")
+        }
         Fault::ResetRequired => "has several streams in a row; export it as one".to_owned(),
         Fault::IoError(cause) if cause.kind() == ErrorKind::UnexpectedEof => {
             "is cut off".to_owned()

@@ -1,14 +1,14 @@
 //! Sound files. Only this module names symphonia.
 
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 mod container;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 mod decoder;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 mod load;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 mod mp3;
-#[cfg(not(feature = "sound"))]
+#[cfg(not(feature = "speaker"))]
 mod silent;
 mod source;
 
@@ -16,9 +16,9 @@ use std::path::Path;
 
 use crate::error::Result;
 use crate::sound::Sound;
-#[cfg(feature = "sound")]
+#[cfg(feature = "speaker")]
 use load::load;
-#[cfg(not(feature = "sound"))]
+#[cfg(not(feature = "speaker"))]
 use silent::load;
 use source::Source;
 
@@ -26,8 +26,8 @@ impl Sound {
     /// Opens a WAV, Ogg Vorbis, MP3 or FLAC file, in mono or stereo. One that is longer than about
     /// 20 s is streamed from the file as it plays. A little damage is skipped, with a warning.
     ///
-    /// Without the `sound` feature the file must exist, but is not decoded: the sound is silent, and
-    /// its [duration](Self::duration) is zero.
+    /// The `sound` feature reads all four, and `speaker` the first two. With neither, the file must
+    /// exist, but is not decoded: the sound is silent, and its [duration](Self::duration) is zero.
     ///
     /// # Errors
     /// The file cannot be read, is in another format, is cut off or badly damaged, or is over 512 MB
