@@ -39,6 +39,8 @@ pub fn draw_hint<G: Game>(frame: &Frame<G>, is_in_room: bool) {
 pub fn handle<G: Game>(frame: &Frame<G>, is_in_room: bool) -> tickframe::Result<()> {
     let bindings = bindings(frame.settings()).into_iter();
     let bindings = bindings.filter(|(_, control)| !(is_in_room && changes_time(*control)));
+    // A page has nothing to quit to, and Escape is how a browser leaves fullscreen.
+    let bindings = bindings.filter(|(_, control)| !(cfg!(web) && matches!(control, Control::Quit)));
     let mut pressed = bindings.filter(|(key, _)| frame.input().pressed(*key));
     pressed.try_for_each(|(_, control)| frame.control(control))
 }

@@ -3,9 +3,10 @@
 use std::hint;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tickframe::Rng;
+use web_time::Instant;
 
 /// It has a generator of its own, so that a load never changes a run's result.
 #[derive(Clone, Debug)]

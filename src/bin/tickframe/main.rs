@@ -1,20 +1,32 @@
 //! The `tickframe` program. It uses the library's public API alone.
+//!
+//! In a browser it is only the samples' window, which leaves the code of the other commands unused.
+#![cfg_attr(web, allow(dead_code))]
 
 mod args;
 mod backdrop;
+#[cfg(web)]
+mod browser;
+#[cfg(not(web))]
+mod command;
+#[cfg(not(web))]
 mod data;
 mod exit;
 mod gallery;
 mod hand;
+#[cfg(not(web))]
 mod headless;
+#[cfg(not(web))]
 mod interrupt;
 mod keys;
 mod load;
 mod look_around;
 mod output;
+#[cfg(not(web))]
 mod picture;
 mod plain_pile;
 mod player;
+#[cfg(not(web))]
 mod room;
 mod samples;
 mod source;
@@ -24,59 +36,13 @@ mod windowed;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-use tickframe::Recording;
-
-use args::{Args, Command, ReplayArgs};
-use exit::{Exit, Outcome};
-use source::Source;
-
+#[cfg(not(web))]
 fn main() -> ExitCode {
-    run(Args::parse()).map_or_else(Exit::report, |()| ExitCode::SUCCESS)
+    let outcome = command::run(clap::Parser::parse());
+    outcome.map_or_else(exit::Exit::report, |()| ExitCode::SUCCESS)
 }
 
-fn run(args: Args) -> Outcome<()> {
-    match &args.command {
-        None => windowed::play(&args),
-        Some(Command::Sim(sim)) => headless::simulate(sim),
-        Some(Command::Replay(args)) => replay(args),
-        Some(Command::List) => output::print_samples(),
-        Some(Command::Relay(args)) => room::relay(args),
-        Some(Command::Compare { first, second }) => room::compare(first, second),
-    }
-}
-
-fn replay(args: &ReplayArgs) -> Outcome<()> {
-    let mut recording = Recording::open(&args.file).map_err(Exit::refused)?;
-    if args.unchecked {
-        recording = recording.unchecked();
-    }
-    let source = Source::from_recording(&recording, &args.file)?;
-    if !recording.is_complete() {
-        exit::warn(format_args!(
-            "{} is cut off after tick {}, as a killed run leaves it",
-            args.file.display(),
-            recording.ticks()
-        ));
-    }
-    if let Some(tick) = args.to {
-        recording = recording.up_to(tick).map_err(Exit::refused)?;
-    }
-    if let Some(tick) = args.from {
-        recording.clone().up_to(tick).map_err(Exit::refused)?;
-    }
-    let mut outputs = args.data.paths().to_vec();
-    let window = &args.window_args;
-    if args.window {
-        outputs.extend([window.report.as_deref(), window.trace.as_deref()]);
-    }
-    output::check_paths(&source, &outputs)?;
-    let gif_size = picture::size(args.size, &source, args.data.gif.is_some())?;
-
-    // The window keeps its world to itself, so the JSON and the files come from a second, fast run.
-    let ticks = match args.window {
-        true => windowed::replay(&source, &recording, args.from, args.size, window)?,
-        false => recording.ticks(),
-    };
-    headless::replay(&source, recording, ticks, &args.data, gif_size)
+#[cfg(web)]
+fn main() -> ExitCode {
+    browser::play().map_or_else(exit::Exit::report, |()| ExitCode::SUCCESS)
 }

@@ -8,6 +8,7 @@ use tickframe::{Loop, Online, Recording, Report, Rewind, RoomUrl, Setup, Watcher
 use crate::args::{Args, Size, WindowArgs};
 use crate::exit::{Exit, Outcome};
 use crate::gallery::{Gallery, Run};
+#[cfg(not(web))]
 use crate::interrupt::on_interrupt;
 use crate::look_around::LookAround;
 use crate::player::Player;
@@ -114,9 +115,12 @@ fn run(
     if let Some(seconds) = args.seconds {
         app = app.close_after(seconds);
     }
-    let remote = app.remote();
-    // Quitting is never refused.
-    on_interrupt(move || _ = remote.control(Control::Quit));
+    #[cfg(not(web))]
+    {
+        let remote = app.remote();
+        // Quitting is never refused.
+        on_interrupt(move || _ = remote.control(Control::Quit));
+    }
 
     let (mut view, mut load) = (View::default(), args.frame_load.clone());
     let (is_in_room, mut look_around) =

@@ -2,10 +2,11 @@
 //! that it borrows.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tickframe::prelude::*;
 use tickframe::{Loop, Result, Settings};
+use web_time::Instant;
 
 use super::layout::{self, GAP};
 use super::widgets::{CORNER, Widgets};
