@@ -52,6 +52,19 @@ pub(crate) fn say(text: &str) {
     }
 }
 
+/// Asks for a line of text in the browser's own dialog, and waits. `None` if that is cancelled.
+pub(crate) fn ask(question: &str, suggestion: &str) -> Option<String> {
+    let answer = web_sys::window()?.prompt_with_message_and_default(question, suggestion);
+    answer.ok().flatten()
+}
+
+/// Whether the device is pointed at mainly with a finger, as a phone or a tablet is.
+pub(crate) fn has_touch_screen() -> bool {
+    let query =
+        web_sys::window().and_then(|window| window.match_media("(pointer: coarse)").ok()?);
+    query.is_some_and(|query| query.matches())
+}
+
 pub(crate) fn warn(text: &str) {
     web_sys::console::warn_1(&text.into());
 }

@@ -21,6 +21,7 @@ pub(crate) struct Display {
     pub magnifier: Option<Magnifier>,
     /// The logical pixels along the bottom that the viewer keeps from the game.
     pub docked: f32,
+    pub uses_touch: bool,
 }
 
 impl Display {
@@ -31,6 +32,7 @@ impl Display {
             reduction: 1.0,
             magnifier: None,
             docked: 0.0,
+            uses_touch: false,
         }
     }
 

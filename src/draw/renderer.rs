@@ -228,28 +228,35 @@ impl Renderer {
 
     /// Notes which view of the last frame is at `point` of the screen, in logical pixels.
     pub(crate) fn point_at(&mut self, point: Vec2) {
-        let view = self.overlay.view_at(point * self.display.scale_factor);
-        self.overlay.pointer_view.set(view);
+        self.overlay.pointer_view.set(self.view_at(point));
+    }
+
+    /// The topmost view of the last frame at `point` of the screen.
+    pub(crate) fn view_at(&self, point: Vec2) -> Option<usize> {
+        self.overlay.view_at(point * self.display.scale_factor)
     }
 
     /// What the pointer's view of the last frame has at `point` of the screen.
     pub(crate) fn to_world(&self, point: Vec2) -> Option<Vec2> {
-        Some((self.pointer_pane()?.outer).to_world(point * self.display.scale_factor))
+        self.to_world_in(self.overlay.pointer_view.get(), point)
+    }
+
+    /// The same for any view.
+    pub(crate) fn to_world_in(&self, view: Option<usize>, point: Vec2) -> Option<Vec2> {
+        Some((self.pane(view)?.outer).to_world(point * self.display.scale_factor))
     }
 
     /// The body that the pointer's view shows at `point` of the world.
     pub(crate) fn pick<G: Game>(&self, sample: &Sample<'_, G>, point: Vec2) -> Option<BodyId> {
-        let shown = self.pointer_pane()?.view.z;
+        let shown = self.pane(self.overlay.pointer_view.get())?.view.z;
         sample.pick_among(point, |z| shown.contains(z))
     }
 
     /// A single view also has the pointer while that is outside it.
-    fn pointer_pane(&self) -> Option<Pane> {
+    fn pane(&self, view: Option<usize>) -> Option<Pane> {
         let panes = self.overlay.panes.borrow();
         let only = (panes.len() == 1).then_some(0);
-        panes
-            .get(only.or(self.overlay.pointer_view.get())?)
-            .copied()
+        panes.get(only.or(view)?).copied()
     }
 
     fn options<G: Game>(&self, sample: &Sample<'_, G>, pane: &Pane) -> Options {
