@@ -37,7 +37,7 @@
 //! | Contacts and queries | [`Contact`], [`Impact`] | [`Touch`], [`Filter`], [`Hit`] |
 //! | Characters | [`Character`] | [`Stride`] |
 //! | Rules | [`Game`], [`Tick`] | [`FnGame`], [`Control`], [`Settings`], [`Error`], [`Result`] |
-//! | Input | [`Input`], [`Bindings`] | [`Key`], [`Button`], [`PadButton`], [`PadAxis`], [`Player`], [`Action`], [`Binding`], [`InputEvent`], [`Rumble`], `Gamepads` (feature `gamepad`) |
+//! | Input | [`Input`], [`Bindings`] | [`Key`], [`Button`], [`PadButton`], [`PadAxis`], [`Player`], [`Action`], [`Binding`], [`InputEvent`], [`TouchControl`], [`TouchControlId`], [`Corner`], [`Finger`], [`FingerId`], [`Rumble`], `Gamepads` (feature `gamepad`) |
 //! | Commands and saves | [`Command`], [`Store`] | [`Value`], [`Remote`] |
 //! | Looks | [`Look`], [`Color`], [`Image`] | [`Sprite`], [`Atlas`], [`Sheet`], [`Sampling`], [`Fill`], [`Stroke`], [`LineCap`], [`LineJoin`], [`Particles`] |
 //! | Drawing | [`Frame`], [`Canvas`], [`Camera`] | [`TextStyle`], [`Font`], [`Align`], [`Viewport`] |
@@ -127,8 +127,8 @@ pub use graphics::{Fill, LineCap, LineJoin, Paint, ParticleView, Particles, Stro
 pub use history::{Rewind, RewindStatus};
 pub use id::{BodyId, JointId};
 pub use input::{
-    Action, Binding, Bindings, Button, Command, Files, Input, InputEvent, Key, PadAxis, PadButton,
-    Player, Rumble, Value,
+    Action, Binding, Bindings, Button, Command, Corner, Files, Finger, FingerId, Input, InputEvent,
+    Key, PadAxis, PadButton, Player, Rumble, TouchControl, TouchControlId, Value,
 };
 pub use link::Link;
 pub use math::{Ease, Pose, Rect, Rng, Shape, Vec2, portable, vec2};
@@ -175,6 +175,8 @@ mod manual {
     struct Guide;
     #[doc = include_str!("../docs/input.md")]
     struct Input;
+    #[doc = include_str!("../docs/touch.md")]
+    struct Touch;
     #[doc = include_str!("../docs/rewind.md")]
     struct Rewind;
     #[doc = include_str!("../docs/sound.md")]

@@ -177,6 +177,13 @@ impl<'a, G: Game> Frame<'a, G> {
         self.input
     }
 
+    /// Whether the player is at a touch screen: from the start on a phone or a tablet, and otherwise from
+    /// a touch until a key or a button is pressed. [Touch controls](crate::TouchControl) show only then,
+    /// and menus are larger.
+    pub fn uses_touch(&self) -> bool {
+        self.display.uses_touch
+    }
+
     /// Changes the run, after this frame.
     ///
     /// # Errors
@@ -235,7 +242,7 @@ impl<'a, G: Game> Frame<'a, G> {
     }
 
     /// Help that names the keys as they are bound now. Each `{action}` in `template` becomes the first
-    /// thing that `player` presses for that action: on a pad, if that is what they play with.
+    /// thing that `player` presses for that action: on a pad or a touch screen, if that is what they play with.
     ///
     /// ```
     /// # fn draw(frame: &tickframe::Frame<()>) -> tickframe::Result<()> {
@@ -247,7 +254,13 @@ impl<'a, G: Game> Frame<'a, G> {
     /// The game has no such action, or a brace is not closed.
     pub fn help(&self, player: Player, template: &str) -> Result<String> {
         let prefers_pad = self.input.is_using_pad(player);
-        help::fill(template, self.sample.bindings(), player, prefers_pad)
+        help::fill(
+            template,
+            self.sample.bindings(),
+            player,
+            prefers_pad,
+            self.uses_touch(),
+        )
     }
 
     /// Plays a sound of the interface, such as a click, at the volume of the
@@ -278,6 +291,11 @@ impl<'a, G: Game> Frame<'a, G> {
     pub fn redraw_after(&self, wait: Duration) {
         let asked = &self.overlay.redraw_after;
         asked.set(sooner(asked.get(), Some(wait)));
+    }
+
+    /// Whether [`take_input`](Self::take_input) has been called.
+    pub(crate) fn is_input_taken(&self) -> bool {
+        self.overlay.takes_input.get()
     }
 
     /// Marks this frame's presses as answered by a menu.

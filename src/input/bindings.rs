@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::switches::Switches;
-use super::{Binding, Command, PadAxis, Player, PlayerSet, Value};
-use crate::error::{Error, Result};
+use super::touch_control::Push;
+use super::{Binding, Command, PadAxis, Player, PlayerSet, TouchControl, TouchControlId, Value};
+use crate::error::{Error, Result, warn};
 
 /// What a saved binding's name begins with. The player's number and the action follow.
 pub(super) const SAVED_PREFIX: &str = "bind.";
@@ -35,6 +36,8 @@ pub struct Bindings {
     /// Shared, so that each frame can have its own copy for nothing.
     #[serde(with = "crate::wire::shared")]
     sides: Arc<[Side]>,
+    #[serde(with = "crate::wire::shared")]
+    touch_controls: Arc<[TouchControl]>,
     /// Whom `bind` binds for.
     player: Player,
 }
@@ -45,6 +48,13 @@ struct Side {
     player: Player,
     name: String,
     bindings: Vec<Binding>,
+}
+
+/// A side of an action, in the order of [`Bindings::sides`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sign {
+    Positive,
+    Negative,
 }
 
 impl Bindings {
@@ -82,7 +92,54 @@ impl Bindings {
         self.pair(action, Binding::Negative(axis), Binding::Positive(axis))
     }
 
-    /// What `player` presses for `action`.
+    /// Adds a stick or a button that appears on a touch screen. Its actions need no other binding, and
+    /// rebinding them leaves it as it is. A game can have 16; any more are left out, with a warning.
+    pub fn touch(mut self, mut control: TouchControl) -> Self {
+        if TouchControlId::new(self.touch_controls.len()).is_none() {
+            warn("a game can have 16 touch controls; the others are left out");
+            return self;
+        }
+        control.player = self.player;
+        for (_, name) in &control.sides {
+            self.set(self.player, name, self.of(self.player, name).to_vec());
+        }
+        self.touch_controls = [&self.touch_controls[..], &[control]].concat().into();
+        self
+    }
+
+    pub(crate) fn touch_controls(&self) -> impl Iterator<Item = (TouchControlId, &TouchControl)> {
+        TouchControlId::all().zip(&*self.touch_controls)
+    }
+
+    /// What works `action` for `player` on a touch screen, and on which side of it.
+    pub(super) fn pushes<'a>(
+        &'a self,
+        player: Player,
+        action: &'a str,
+    ) -> impl Iterator<Item = (Push, Sign)> {
+        let own = (self.touch_controls()).filter(move |(_, control)| control.player == player);
+        own.flat_map(move |(control, declared)| {
+            declared.sides.iter().filter_map(move |(direction, name)| {
+                let push = Push {
+                    control,
+                    direction: *direction,
+                };
+                match name.strip_suffix(action)? {
+                    "" => Some((push, Sign::Positive)),
+                    "-" => Some((push, Sign::Negative)),
+                    _ => None,
+                }
+            })
+        })
+    }
+
+    /// What help text calls the first touch control of `action`.
+    pub(super) fn touch_name(&self, player: Player, action: &str) -> Option<&str> {
+        let (push, _) = (self.pushes(player, action)).find(|(_, sign)| *sign == Sign::Positive)?;
+        Some(self.touch_controls[push.control.index()].name(push.direction))
+    }
+
+    /// What `player` presses for `action`, apart from touch controls.
     pub fn of(&self, player: Player, action: &str) -> &[Binding] {
         self.side(player, action).map_or(&[], |side| &side.bindings)
     }

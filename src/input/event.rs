@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Binding, Button, Key, PadAxis, PadButton, Player};
+use super::{Binding, Button, FingerId, Key, PadAxis, PadButton, Player, TouchControlId};
 use crate::id::{BodyId, Lineage};
 use crate::math::Vec2;
 
@@ -31,7 +31,7 @@ pub enum InputEvent {
     Picked(Option<BodyId>),
     /// The wheel turned by this many notches; positive y is away from the user.
     Wheel(Vec2),
-    /// The window lost the focus, which releases every key and mouse button.
+    /// The window lost the focus, which releases every key, mouse button, finger and touch control.
     FocusLost,
     /// A pad was plugged in. Any other event of a pad implies this one.
     PadConnected(Player),
@@ -46,6 +46,21 @@ pub enum InputEvent {
     /// It went down while the game got no input, as behind a menu. It is now `held`, and was never
     /// `pressed`. For a key or a mouse button the player does not matter.
     Held(Player, Binding),
+    /// A finger came down at this point of the screen, in logical pixels from the top left.
+    FingerDown(FingerId, Vec2),
+    /// A finger is at this point of the screen. If it was not down, it is now `held`, and was never
+    /// `pressed`.
+    FingerMoved(FingerId, Vec2),
+    /// A finger was lifted.
+    FingerUp(FingerId),
+    /// A finger is at this point of the world, in metres. A window sends it just before a `FingerDown` or
+    /// a `FingerMoved`, and when the camera moves.
+    FingerInWorld(FingerId, Vec2),
+    /// A [touch control](crate::TouchControl) has this value. A stick's is from -1 to 1 with y up. A
+    /// button's is (1, 0) while it is down. A window sends it in place of the finger's own events.
+    TouchControl(TouchControlId, Vec2),
+    /// The same, but it got there while the game got no input, so it was never `pressed`.
+    TouchControlHeld(TouchControlId, Vec2),
 }
 
 impl InputEvent {
@@ -55,18 +70,42 @@ impl InputEvent {
 
     /// Whether a timeline marks it.
     pub(crate) fn is_press(self) -> bool {
+        match self {
+            Self::TouchControl(_, value) => value == Vec2::X,
+            Self::Wheel(_) => true,
+            _ => self.release().is_some(),
+        }
+    }
+
+    /// Whether what goes down by it is only `held`, and not `pressed`.
+    pub(super) fn is_late(self) -> bool {
         matches!(
             self,
-            Self::KeyDown(_) | Self::ButtonDown(_) | Self::PadDown(..) | Self::Wheel(_)
+            Self::Held(..) | Self::FingerMoved(..) | Self::TouchControlHeld(..)
         )
     }
 
-    /// The event that undoes it, if it is a key or a button going down.
+    /// The finger that it is about.
+    pub(crate) fn finger(self) -> Option<FingerId> {
+        match self {
+            Self::FingerDown(id, _)
+            | Self::FingerMoved(id, _)
+            | Self::FingerUp(id)
+            | Self::FingerInWorld(id, _) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The event that undoes it, if it is a key, a button, a finger or a touch control going down.
     pub(crate) fn release(self) -> Option<Self> {
         match self {
             Self::KeyDown(key) => Some(Self::KeyUp(key)),
             Self::ButtonDown(button) => Some(Self::ButtonUp(button)),
             Self::PadDown(player, button) => Some(Self::PadUp(player, button)),
+            Self::FingerDown(id, _) => Some(Self::FingerUp(id)),
+            Self::TouchControl(id, value) if value != Vec2::ZERO => {
+                Some(Self::TouchControl(id, Vec2::ZERO))
+            }
             _ => None,
         }
     }
@@ -82,10 +121,11 @@ impl InputEvent {
     }
 
     pub(crate) fn is_release(self) -> bool {
-        matches!(
-            self,
-            Self::KeyUp(_) | Self::ButtonUp(_) | Self::PadUp(..) | Self::FocusLost
-        )
+        match self {
+            Self::KeyUp(_) | Self::ButtonUp(_) | Self::PadUp(..) | Self::FingerUp(_) => true,
+            Self::TouchControl(_, value) => value == Vec2::ZERO,
+            _ => self == Self::FocusLost,
+        }
     }
 
     /// The same event for any run of the game, whose worlds may have been built again.
@@ -96,12 +136,14 @@ impl InputEvent {
         }
     }
 
-    /// Its value, if it is a move: of the pointer, the wheel, an axis or the screen's edges.
+    /// Its value, if it has one: of the pointer, a finger, the wheel, an axis or the screen's edges.
     pub(super) fn movement(self) -> Option<Vec2> {
         match self {
             Self::Pointer(v) | Self::ScreenPointer(v) | Self::ScreenSize(v) | Self::Wheel(v) => {
                 Some(v)
             }
+            Self::FingerDown(_, v) | Self::FingerMoved(_, v) | Self::FingerInWorld(_, v) => Some(v),
+            Self::TouchControl(_, v) | Self::TouchControlHeld(_, v) => Some(v),
             Self::PadAxis(_, _, value) => Some(Vec2::splat(value)),
             _ => None,
         }

@@ -10,6 +10,7 @@ pub(crate) fn fill(
     bindings: &Bindings,
     player: Player,
     prefers_pad: bool,
+    prefers_touch: bool,
 ) -> Result<String> {
     let (mut text, mut rest) = (String::new(), template);
     while let Some((before, opened)) = rest.split_once('{') {
@@ -20,9 +21,13 @@ pub(crate) fn fill(
         let bound = bindings.of_known(player, action)?;
         let preferred = bound.iter().find(|it| it.is_on_pad() == prefers_pad);
         text += before;
-        match preferred.or(bound.first()) {
-            Some(binding) => text += &binding.to_string(),
-            None => text += "(no key)",
+        match (
+            bindings.touch_name(player, action),
+            preferred.or(bound.first()),
+        ) {
+            (Some(name), binding) if prefers_touch || binding.is_none() => text += name,
+            (_, Some(binding)) => text += &binding.to_string(),
+            (_, None) => text += "(no key)",
         }
         rest = after;
     }

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::time::Duration;
 
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 
-use super::PadAxis;
+use super::{PadAxis, index};
 use crate::math::{Vec2, vec2};
 
 pub(crate) const PLAYERS: usize = 8;
 /// A stick or a trigger that is nearer to its rest than this counts as resting.
-const DEAD_ZONE: f32 = 0.15;
+pub(crate) const DEAD_ZONE: f32 = 0.15;
 /// An axis has this many steps on either side of zero, so that a trembling one sends few events.
 const STEPS: f32 = 128.0;
 
@@ -18,14 +18,7 @@ const STEPS: f32 = 128.0;
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
-pub struct Player(#[serde(deserialize_with = "seat_index")] u8);
-
-fn seat_index<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u8, D::Error> {
-    let index = u8::deserialize(deserializer)?;
-    let player = Player::new(usize::from(index) + 1);
-    let player = player.ok_or_else(|| de::Error::custom("a player's index must be from 0 to 7"))?;
-    Ok(player.0)
-}
+pub struct Player(#[serde(deserialize_with = "index::below::<PLAYERS, _>")] u8);
 
 impl Player {
     /// The first player, and the only one in most games.

@@ -6,6 +6,7 @@ use std::mem::discriminant;
 use super::pad::{Axes, PLAYERS, partner};
 use super::switches::Switches;
 use super::{Button, InputEvent, PadAxis, Player};
+use crate::math::Vec2;
 
 /// Beyond this, presses and text are refused. Releases, and the moves between them, still get in:
 /// there can be only as many as there are keys held.
@@ -58,14 +59,25 @@ impl InputQueue {
                 }
             }
             InputEvent::PadDisconnected(player) => {
-                if self.pads[player.index()].take().is_some() {
+                let was_connected = self.pads[player.index()].take().is_some();
+                if was_connected {
                     self.add(event);
                 }
             }
             InputEvent::Text(_) | InputEvent::Picked(_) => _ = self.offer(event),
+            InputEvent::FingerDown(..) if changes_nothing => {}
+            // A stick that swings round must let go of its old direction, even if the new one is refused.
+            InputEvent::TouchControl(id, _) | InputEvent::TouchControlHeld(id, _)
+                if down != Switches::NONE =>
+            {
+                let is_refused = !self.offer(event);
+                if is_refused && up != Switches::NONE {
+                    self.add(InputEvent::TouchControl(id, Vec2::ZERO));
+                }
+            }
+            _ if down != Switches::NONE => _ = self.offer(event),
             _ if event.movement().is_some() || up != Switches::NONE => self.add(event),
-            _ if changes_nothing => {}
-            _ => _ = self.offer(event),
+            _ => {}
         }
     }
 
@@ -76,8 +88,9 @@ impl InputQueue {
         self.events.iter().any(|&(event, _)| match event {
             InputEvent::Pointer(_) | InputEvent::ScreenPointer(_) => is_dragging,
             InputEvent::Text(_) | InputEvent::Wheel(_) => true,
-            InputEvent::Held(player, binding) => {
-                held = held.with(Switches::of(player, binding));
+            InputEvent::FingerMoved(..) => true,
+            _ if event.is_late() => {
+                held = held.with(held.edges(event).0);
                 false
             }
             _ => held.edges(event) != (Switches::NONE, Switches::NONE),
@@ -91,7 +104,7 @@ impl InputQueue {
     }
 
     /// Takes one tick's events. It stops at one that would hide an earlier one from that tick: a
-    /// second press or release of the same key, or a pointer move after a click. With `in_order`
+    /// second press or release of the same key, or a move after a click or a tap. With `in_order`
     /// it stops at any press after a press or text, whose order a sum would lose.
     pub(crate) fn take(&mut self, taken: &mut Vec<InputEvent>, in_order: bool) {
         let (mut pressed, mut released) = (Switches::NONE, Switches::NONE);
@@ -102,10 +115,14 @@ impl InputQueue {
                 event,
                 InputEvent::Pointer(_) | InputEvent::ScreenPointer(_) | InputEvent::Picked(_)
             );
+            let leaves_the_tap = !event.is_release()
+                && (event.finger())
+                    .is_some_and(|id| pressed.with(released).meets(Switches::of_finger(id)));
             let is_out_of_order = down != Switches::NONE && (typed || pressed != Switches::NONE);
             if pressed.meets(down)
                 || released.meets(up)
                 || (clicked && leaves_the_click)
+                || leaves_the_tap
                 || (in_order && is_out_of_order)
             {
                 return;
@@ -165,13 +182,9 @@ impl InputQueue {
 
     /// Merges a move into one of its kind that no key or click has followed, if there is one.
     fn coalesce(&mut self, event: InputEvent) -> bool {
-        let kind = |event: InputEvent| match event {
-            InputEvent::PadAxis(player, axis, _) => (discriminant(&event), Some((player, axis))),
-            _ => (discriminant(&event), None),
-        };
         let latest = self.events.iter_mut().rev();
         let mut moves = latest.take_while(|(_, is_move)| *is_move);
-        let Some((queued, _)) = moves.find(|(queued, _)| kind(*queued) == kind(event)) else {
+        let Some((queued, _)) = moves.find(|(queued, _)| move_the_same(*queued, event)) else {
             return false;
         };
         *queued = match (*queued, event) {
@@ -182,5 +195,19 @@ impl InputQueue {
             _ => event,
         };
         true
+    }
+}
+
+fn move_the_same(a: InputEvent, b: InputEvent) -> bool {
+    use InputEvent::{PadAxis, TouchControl, TouchControlHeld};
+    match (a, b) {
+        (PadAxis(player, axis, _), PadAxis(other, other_axis, _)) => {
+            (player, axis) == (other, other_axis)
+        }
+        (
+            TouchControl(id, _) | TouchControlHeld(id, _),
+            TouchControl(other, _) | TouchControlHeld(other, _),
+        ) => id == other,
+        _ => discriminant(&a) == discriminant(&b) && a.finger() == b.finger(),
     }
 }

@@ -1,11 +1,14 @@
 //! The sum of the events since the last tick.
 
+use super::bindings::Sign;
+use super::finger::{FINGERS, FingerPlace};
 use super::pad::{Axes, PLAYERS};
 use super::rebinding::Rebinding;
 use super::switches::Switches;
+use super::touch_control::{Push, TOUCH_CONTROLS};
 use super::{
-    Action, ActionNames, Binding, Bindings, Button, Command, Files, InputEvent, Key, PadAxis,
-    Player, SeatEvent, Seats, Value,
+    Action, ActionNames, Binding, Bindings, Button, Command, Files, Finger, FingerId, InputEvent,
+    Key, PadAxis, Player, SeatEvent, Seats, TouchControlId, Value,
 };
 use crate::error::{Error, Result};
 use crate::id::BodyId;
@@ -16,7 +19,7 @@ const USE_ACTION: &str = "bind it to an action in `Game::bindings`, and read `In
 const USE_COMMAND: &str =
     "read it from `Frame::input`, and send what it means with `Frame::command`";
 
-/// The keyboard, the mouse, the pads and the commands as one tick, or one frame, sees them.
+/// The keyboard, the mouse, the pads, the fingers and the commands as one tick, or one frame, sees them.
 ///
 /// Each press and each release is seen exactly once. A key that went down and up between two
 /// ticks is both `pressed` and `released` in the next. One that went down behind a menu, or while
@@ -37,6 +40,11 @@ pub struct Input {
     wheel: Vec2,
     /// `None` while unplugged.
     pads: [Option<Axes>; PLAYERS],
+    fingers: [FingerPlace; FINGERS],
+    /// How far apart the first two were before this tick's events.
+    spread_before: Option<f32>,
+    /// The value of each.
+    touch_controls: [Vec2; TOUCH_CONTROLS],
     pub(crate) commands: Vec<Command>,
     pub(crate) reloaded: Option<Files>,
     pub(crate) bindings: Bindings,
@@ -148,6 +156,37 @@ impl Input {
         self.wheel
     }
 
+    /// The fingers that are on the screen, or were lifted since the last tick, in the order of their ids.
+    /// Those on a [touch control](crate::TouchControl) are left out, and for a tick those on a menu too.
+    #[track_caller]
+    pub fn fingers(&self) -> impl Iterator<Item = Finger> + Clone {
+        let remedy = "add a `TouchControl` to `Game::bindings`, or read `Input::pointer_of`";
+        self.note_local_read("the fingers", remedy);
+        let all = FingerId::all().zip(&self.fingers).map(|(id, place)| {
+            let switch = Switches::of_finger(id);
+            Finger {
+                id,
+                position: place.world,
+                screen_position: place.screen,
+                pressed: self.pressed.meets(switch),
+                held: self.held.meets(switch),
+                released: self.released.meets(switch),
+            }
+        });
+        all.filter(|finger| finger.held || finger.released)
+    }
+
+    /// By what factor the first two fingers have moved apart on the screen since the last tick: to zoom
+    /// by. It is 1 unless two were down all that time.
+    #[track_caller]
+    pub fn pinch(&self) -> f32 {
+        let is_steady = self.fingers().all(|it| !it.pressed && !it.released);
+        match (self.spread_before, self.spread()) {
+            (Some(before), Some(now)) if is_steady => now / before,
+            _ => 1.0,
+        }
+    }
+
     /// The first player's `action`.
     ///
     /// # Errors
@@ -204,6 +243,7 @@ impl Input {
         self.sum(
             [player].into_iter(),
             [&[button.into()], &[]],
+            std::iter::empty(),
             Switches::NONE,
         )
     }
@@ -254,7 +294,8 @@ impl Input {
     pub(crate) fn bound_action(&self, player: Player, action: &str) -> Option<Action> {
         let sides = self.bindings.sides(player, action)?;
         let pads = self.bindings.pads_of(player);
-        let mut state = self.sum(pads, sides, self.rebinding.ignored());
+        let pushes = self.bindings.pushes(player, action);
+        let mut state = self.sum(pads, sides, pushes, self.rebinding.ignored());
         state.released |=
             (state.pressed || !state.held) && self.rebinding.has_released(player, action);
         Some(state)
@@ -271,6 +312,10 @@ impl Input {
         let mut pads = self.bindings.pads_of(player);
         let is_alone = pads.clone().count() > 1;
         !(is_alone && self.is_at_desk) && pads.any(|pad| self.pads[pad.index()].is_some())
+    }
+
+    pub(crate) fn is_finger_down(&self, finger: FingerId) -> bool {
+        self.held.meets(Switches::of_finger(finger))
     }
 
     /// Fails the tick, if that is online.
@@ -291,6 +336,13 @@ impl Input {
         }
     }
 
+    /// The logical pixels between the first two fingers that are down. It is never zero or infinite.
+    fn spread(&self) -> Option<f32> {
+        let down = FingerId::all().filter(|id| self.is_finger_down(*id));
+        let mut places = down.map(|id| self.fingers[id.index()].screen);
+        Some(places.next()?.distance(places.next()?).clamp(1.0, 1e6))
+    }
+
     fn axes(&self, player: Player) -> Axes {
         self.pads[player.index()].unwrap_or_default()
     }
@@ -300,6 +352,7 @@ impl Input {
         &self,
         pads: impl Iterator<Item = Player>,
         sides: [&[Binding]; 2],
+        pushes: impl Iterator<Item = (Push, Sign)>,
         ignored: Switches,
     ) -> Action {
         let stale = ignored.without(self.pressed);
@@ -320,6 +373,11 @@ impl Input {
                 }
             }
         }
+        for (push, sign) in pushes {
+            switches = switches.with(Switches::of_push(push));
+            let share = (push.direction).share_of(self.touch_controls[push.control.index()]);
+            values[sign as usize] = values[sign as usize].max(share);
+        }
         let (pressed, held) = (self.pressed.meets(switches), self.held.meets(switches));
         Action {
             pressed,
@@ -332,7 +390,9 @@ impl Input {
     }
 
     pub(crate) fn any_held(&self) -> bool {
-        self.held != Switches::NONE || self.pads.iter().flatten().any(|axes| !axes.is_resting())
+        self.held != Switches::NONE
+            || self.pads.iter().flatten().any(|axes| !axes.is_resting())
+            || self.touch_controls != [Vec2::ZERO; TOUCH_CONTROLS]
     }
 
     /// Appends the events after which the devices stand as they do in `target`. None of them is a
@@ -375,6 +435,23 @@ impl Input {
                 }
             }
         }
+        self.touch_events_to(target, events);
+    }
+
+    fn touch_events_to(&self, target: &Self, events: &mut Vec<InputEvent>) {
+        for (id, place) in FingerId::all().zip(target.fingers) {
+            if !target.is_finger_down(id) {
+                events.extend(self.is_finger_down(id).then_some(InputEvent::FingerUp(id)));
+            } else if !self.is_finger_down(id) || place != self.fingers[id.index()] {
+                events.push(InputEvent::FingerInWorld(id, place.world));
+                events.push(InputEvent::FingerMoved(id, place.screen));
+            }
+        }
+        for (id, value) in TouchControlId::all().zip(target.touch_controls) {
+            if value != self.touch_controls[id.index()] {
+                events.push(InputEvent::TouchControlHeld(id, value));
+            }
+        }
     }
 
     /// Forgets what lasts for one tick.
@@ -386,6 +463,7 @@ impl Input {
         self.commands.clear();
         self.reloaded = None;
         self.wheel = Vec2::ZERO;
+        self.spread_before = self.spread();
         if let Some(seats) = &mut self.seats {
             seats.begin();
         }
@@ -394,7 +472,7 @@ impl Input {
     pub(crate) fn apply(&mut self, event: InputEvent) {
         let (down, up) = self.held.edges(event);
         self.held = self.held.with(down).without(up);
-        if !matches!(event, InputEvent::Held(..)) {
+        if !event.is_late() {
             self.pressed = self.pressed.with(down);
         }
         self.released = self.released.with(up);
@@ -415,6 +493,14 @@ impl Input {
                 (self.pads[player.index()].get_or_insert_default()).set(axis, value);
             }
             InputEvent::PadDisconnected(player) => self.pads[player.index()] = None,
+            InputEvent::FingerDown(id, point) | InputEvent::FingerMoved(id, point) => {
+                self.fingers[id.index()].screen = point;
+            }
+            InputEvent::FingerInWorld(id, point) => self.fingers[id.index()].world = point,
+            InputEvent::TouchControl(id, value) | InputEvent::TouchControlHeld(id, value) => {
+                self.touch_controls[id.index()] = value;
+            }
+            InputEvent::FocusLost => self.touch_controls = Default::default(),
             _ => {}
         }
     }

@@ -1,7 +1,12 @@
 //! Sets of things that are pressed, on all devices.
 
+use super::finger::FINGERS;
 use super::pad::PLAYERS;
-use super::{Binding, Button, InputEvent, Key, PadAxis, PadButton, Player};
+use super::touch_control::{Direction, Push, TOUCH_CONTROLS};
+use super::{
+    Binding, Button, FingerId, InputEvent, Key, PadAxis, PadButton, Player, TouchControlId,
+};
+use crate::math::Vec2;
 
 /// An axis counts as pressed from the first of these, until it is back under the second.
 const AXIS_DOWN: f32 = 0.5;
@@ -12,10 +17,13 @@ pub(super) struct Switches {
     /// The keyboard and the mouse.
     desk: u128,
     pads: [u32; PLAYERS],
+    /// The fingers, and then each direction of each touch control.
+    touch: u128,
 }
 
 const _: () = assert!(Key::ALL.len() + Button::ALL.len() <= u128::BITS as usize);
 const _: () = assert!(PadButton::ALL.len() + 2 * PadAxis::ALL.len() <= u32::BITS as usize);
+const _: () = assert!(FINGERS + Direction::ALL.len() * TOUCH_CONTROLS <= u128::BITS as usize);
 
 impl Switches {
     pub(super) const NONE: Self = Self::desk(0);
@@ -33,6 +41,15 @@ impl Switches {
         }
     }
 
+    pub(super) fn of_finger(finger: FingerId) -> Self {
+        Self::touch(1 << finger.index())
+    }
+
+    pub(super) fn of_push(push: Push) -> Self {
+        let first = FINGERS + Direction::ALL.len() * push.control.index();
+        Self::touch(1 << (first + push.direction as usize))
+    }
+
     /// What `event` presses, and what it releases, while these are held.
     pub(super) fn edges(self, event: InputEvent) -> (Self, Self) {
         let (one, none) = (Player::ONE, Self::NONE);
@@ -42,7 +59,15 @@ impl Switches {
             InputEvent::ButtonDown(button) => (Self::of(one, button), none),
             InputEvent::ButtonUp(button) => (none, Self::of(one, button)),
             InputEvent::Held(player, binding) => (Self::of(player, binding), none),
-            InputEvent::FocusLost => (none, Self::DESK),
+            InputEvent::FocusLost => (none, Self::DESK.with(Self::touch(u128::MAX))),
+            InputEvent::FingerDown(id, _) | InputEvent::FingerMoved(id, _) => {
+                (Self::of_finger(id), none)
+            }
+            InputEvent::FingerUp(id) => (none, Self::of_finger(id)),
+            InputEvent::TouchControl(id, value) | InputEvent::TouchControlHeld(id, value) => (
+                Self::pushes(id, value, |share| share >= AXIS_DOWN),
+                Self::pushes(id, value, |share| share < AXIS_UP),
+            ),
             InputEvent::PadDown(player, button) => (Self::of(player, button), none),
             InputEvent::PadUp(player, button) => (none, Self::of(player, button)),
             InputEvent::PadDisconnected(player) => (none, Self::pad(player, u32::MAX)),
@@ -67,6 +92,7 @@ impl Switches {
         Self {
             desk: self.desk | other.desk,
             pads: std::array::from_fn(|index| self.pads[index] | other.pads[index]),
+            touch: self.touch | other.touch,
         }
     }
 
@@ -74,6 +100,7 @@ impl Switches {
         Self {
             desk: self.desk & !other.desk,
             pads: std::array::from_fn(|index| self.pads[index] & !other.pads[index]),
+            touch: self.touch & !other.touch,
         }
     }
 
@@ -87,7 +114,27 @@ impl Switches {
 
     const fn desk(desk: u128) -> Self {
         let pads = [0; PLAYERS];
-        Self { desk, pads }
+        Self {
+            desk,
+            pads,
+            touch: 0,
+        }
+    }
+
+    fn touch(touch: u128) -> Self {
+        Self {
+            touch,
+            ..Self::NONE
+        }
+    }
+
+    /// The directions in which a control with `value` is pushed by a share that passes `test`.
+    fn pushes(control: TouchControlId, value: Vec2, test: fn(f32) -> bool) -> Self {
+        let directions = Direction::ALL
+            .into_iter()
+            .filter(|it| test(it.share_of(value)));
+        let each = directions.map(|direction| Self::of_push(Push { control, direction }));
+        each.fold(Self::NONE, Self::with)
     }
 
     fn pad(player: Player, bits: u32) -> Self {

@@ -7,7 +7,10 @@ use std::time::Duration;
 use super::header::MAX_ATTACHMENTS;
 use crate::files::value;
 use crate::id::{BodyId, Lineage};
-use crate::input::{ActionNames, Command, InputEvent, Message, PackedAction, Player, SeatEvent};
+use crate::input::{
+    ActionNames, Command, FingerId, InputEvent, Message, PackedAction, Player, SeatEvent,
+    TouchControlId,
+};
 use crate::math::{Vec2, vec2};
 use crate::sim::LONGEST_DT;
 use crate::time::Rate;
@@ -117,6 +120,14 @@ fn write_event(f: &mut fmt::Formatter<'_>, event: InputEvent) -> fmt::Result {
         InputEvent::PadUp(player, button) => write!(f, "pad-up {player} {button}"),
         InputEvent::PadAxis(player, axis, value) => write!(f, "pad-axis {player} {axis} {value}"),
         InputEvent::Held(player, binding) => write!(f, "held {player} {binding}"),
+        InputEvent::FingerDown(id, at) => write!(f, "finger-down {id} {} {}", at.x, at.y),
+        InputEvent::FingerMoved(id, at) => write!(f, "finger-moved {id} {} {}", at.x, at.y),
+        InputEvent::FingerUp(id) => write!(f, "finger-up {id}"),
+        InputEvent::FingerInWorld(id, at) => write!(f, "finger-in-world {id} {} {}", at.x, at.y),
+        InputEvent::TouchControl(id, to) => write!(f, "touch-control {id} {} {}", to.x, to.y),
+        InputEvent::TouchControlHeld(id, to) => {
+            write!(f, "touch-control-held {id} {} {}", to.x, to.y)
+        }
     }
 }
 
@@ -241,6 +252,21 @@ fn parse_event(word: &str, value: &str) -> Option<InputEvent> {
             let (axis, value) = pair(on_pad)?;
             InputEvent::PadAxis(player()?, axis, value)
         }
+        ("finger-up", _) => InputEvent::FingerUp(FingerId::new(value.parse().ok()?)?),
+        _ => return parse_touch(word, value),
+    })
+}
+
+/// The events that have an index and a point.
+fn parse_touch(word: &str, value: &str) -> Option<InputEvent> {
+    let (index, point) = value.split_once(' ')?;
+    let (index, point) = (index.parse().ok()?, vector(point)?);
+    Some(match word {
+        "finger-down" => InputEvent::FingerDown(FingerId::new(index)?, point),
+        "finger-moved" => InputEvent::FingerMoved(FingerId::new(index)?, point),
+        "finger-in-world" => InputEvent::FingerInWorld(FingerId::new(index)?, point),
+        "touch-control" => InputEvent::TouchControl(TouchControlId::new(index)?, point),
+        "touch-control-held" => InputEvent::TouchControlHeld(TouchControlId::new(index)?, point),
         _ => return None,
     })
 }
