@@ -82,6 +82,9 @@ impl<'a, G: Game> FrameLoop<'a, G> {
             was_hidden: false,
         };
         frame_loop.timers.set(Timer::Close, config.close_after);
+        frame_loop
+            .screen
+            .expect_touch(frame_loop.window.is_touch_screen());
         frame_loop.input.send_size(&frame_loop.window);
         frame_loop.route_input();
         let (events, closer) = (frame_loop.remote_input.clone(), config.closer.clone());

@@ -13,8 +13,12 @@ mod hud;
 mod keys;
 mod resolution;
 mod setup;
+#[cfg(web)]
+mod shortcuts;
 mod timers;
 mod user_input;
+#[cfg(web)]
+mod web_fullscreen;
 mod window;
 #[cfg(target_os = "linux")]
 mod x11;

@@ -6,8 +6,8 @@ use winit::keyboard::{ModifiersState, PhysicalKey};
 
 use super::keys;
 use super::window::Window;
-use crate::input::{Button, InputEvent, Key};
-use crate::math::vec2;
+use crate::input::{FINGERS, FingerId, InputEvent, Key};
+use crate::math::{Vec2, vec2};
 
 /// A touchpad scrolls by pixels. This many count as one notch of a wheel.
 const PIXELS_A_NOTCH: f32 = 40.0;
@@ -17,8 +17,8 @@ const SHIFTS: [Key; 2] = [Key::ShiftLeft, Key::ShiftRight];
 pub(super) struct UserInput {
     /// For the frame loop to take.
     pub events: Vec<InputEvent>,
-    /// The touch that moves the pointer.
-    finger: Option<u64>,
+    /// The system's id for each finger that is down.
+    fingers: [Option<u64>; FINGERS],
     modifiers: ModifiersState,
     shifts_held: [bool; 2],
     /// The next turn of the wheel is only the release of the last.
@@ -34,10 +34,19 @@ impl UserInput {
                 is_synthetic: false,
                 ..
             } => self.key(event),
-            WindowEvent::Focused(false) => self.events.push(InputEvent::FocusLost),
+            WindowEvent::Focused(false) => {
+                self.fingers = Default::default();
+                self.events.push(InputEvent::FocusLost);
+            }
             WindowEvent::ModifiersChanged(modifiers) => self.set_modifiers(modifiers.state()),
             WindowEvent::Ime(Ime::Commit(text)) => self.type_text(text),
-            WindowEvent::CursorMoved { position, .. } => self.move_to(*position, window),
+            // On X11, winit moves the cursor with the first finger, even if that is on a touch control.
+            WindowEvent::CursorMoved { .. } if window.on_x11 && self.fingers != [None; FINGERS] => {
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                self.events
+                    .push(InputEvent::ScreenPointer(logical(*position, window)));
+            }
             WindowEvent::MouseInput { state, button, .. } => match keys::button(*button) {
                 Some(button) if state.is_pressed() => {
                     self.events.push(InputEvent::ButtonDown(button))
@@ -86,31 +95,23 @@ impl UserInput {
         }
     }
 
-    fn move_to(&mut self, to: PhysicalPosition<f64>, window: &Window) {
-        let logical = vec2(to.x as f32, to.y as f32) / window.scale_factor();
-        self.events.push(InputEvent::ScreenPointer(logical));
-    }
-
-    /// The first finger is the pointer with its left button.
+    /// An eleventh finger is ignored.
     fn touch(&mut self, touch: &Touch, window: &Window) {
-        if touch.phase == TouchPhase::Started {
-            self.finger.get_or_insert(touch.id);
-        }
-        if self.finger != Some(touch.id) {
+        let wanted = (touch.phase != TouchPhase::Started).then_some(touch.id);
+        let Some(id) = FingerId::all().find(|id| self.fingers[id.index()] == wanted) else {
             return;
-        }
-        // A browser gives no place for a touch that it cancels.
-        if touch.phase != TouchPhase::Cancelled {
-            self.move_to(touch.location, window);
-        }
+        };
+        let point = logical(touch.location, window);
+        let (moved, up) = (InputEvent::FingerMoved(id, point), InputEvent::FingerUp(id));
         match touch.phase {
-            TouchPhase::Started => self.events.push(InputEvent::ButtonDown(Button::Left)),
-            TouchPhase::Moved => {}
-            TouchPhase::Ended | TouchPhase::Cancelled => {
-                self.finger = None;
-                self.events.push(InputEvent::ButtonUp(Button::Left));
-            }
+            TouchPhase::Started => self.events.push(InputEvent::FingerDown(id, point)),
+            TouchPhase::Moved => self.events.push(moved),
+            TouchPhase::Ended => self.events.extend([moved, up]),
+            // A browser gives no place for a touch that it cancels.
+            TouchPhase::Cancelled => self.events.push(up),
         }
+        let is_down = matches!(touch.phase, TouchPhase::Started | TouchPhase::Moved);
+        self.fingers[id.index()] = is_down.then_some(touch.id);
     }
 
     fn key(&mut self, event: &KeyEvent) {
@@ -152,6 +153,10 @@ impl UserInput {
         let typed = text.chars().filter(|character| !character.is_control());
         self.events.extend(typed.map(InputEvent::Text));
     }
+}
+
+fn logical(position: PhysicalPosition<f64>, window: &Window) -> Vec2 {
+    vec2(position.x as f32, position.y as f32) / window.scale_factor()
 }
 
 #[cfg(test)]

@@ -13,6 +13,8 @@ use super::display::cannot_open;
 use super::platform::{self, Pixels};
 #[cfg(target_os = "linux")]
 use super::x11;
+#[cfg(web)]
+use super::{shortcuts, web_fullscreen::Refusals};
 use crate::draw;
 use crate::error::Result;
 use crate::graphics::Image;
@@ -37,6 +39,8 @@ pub(super) struct Window {
     is_fullscreen: bool,
     /// `is_fullscreen` has changed, and the run has not been told.
     has_switched: bool,
+    #[cfg(web)]
+    refusals: Refusals,
 }
 
 impl Window {
@@ -47,6 +51,10 @@ impl Window {
         if cfg!(target_os = "macos") {
             native.set_ime_allowed(true);
         }
+        #[cfg(web)]
+        if let Some(canvas) = winit::platform::web::WindowExtWebSys::canvas(&*native) {
+            shortcuts::leave_to_browser(&canvas);
+        }
         let handle = native.window_handle().map_err(cannot_open)?.as_raw();
         Ok(Self {
             size: drawable(platform::first_size(&native)),
@@ -55,6 +63,8 @@ impl Window {
             signals_frames: cfg!(web) || matches!(handle, RawWindowHandle::Wayland(_)),
             on_x11: matches!(handle, RawWindowHandle::Xlib(_)),
             pixels: Pixels::new(&native)?,
+            #[cfg(web)]
+            refusals: Refusals::watch(&native),
             native,
             #[cfg(target_os = "linux")]
             x11_state: match handle {
@@ -71,6 +81,14 @@ impl Window {
 
     pub(super) fn scale_factor(&self) -> f32 {
         self.native.scale_factor() as f32
+    }
+
+    /// Whether the player can be expected to use touch. A desktop does not say before the first one.
+    pub(super) fn is_touch_screen(&self) -> bool {
+        #[cfg(web)]
+        return crate::page::has_touch_screen();
+        #[cfg(not(web))]
+        false
     }
 
     pub(super) fn is_hidden(&self) -> bool {
@@ -101,14 +119,23 @@ impl Window {
             std::mem::replace(&mut self.is_fullscreen, is_fullscreen) != is_fullscreen;
     }
 
-    /// Whether it is fullscreen, if the user or the system has just changed that.
+    /// Whether it is fullscreen, if the user or the system has just changed that, or refused to.
     pub(super) fn take_switch(&mut self) -> Option<bool> {
+        #[cfg(web)]
+        if self.refusals.take() {
+            self.asked_for_fullscreen = self.is_fullscreen;
+            return Some(self.is_fullscreen);
+        }
         let is_news = self.is_fullscreen != self.asked_for_fullscreen;
         (std::mem::take(&mut self.has_switched) && is_news).then_some(self.is_fullscreen)
     }
 
     pub(super) fn set_fullscreen(&mut self, fullscreen: bool) {
         if std::mem::replace(&mut self.asked_for_fullscreen, fullscreen) != fullscreen {
+            #[cfg(web)]
+            if !self.refusals.may_ask(&self.native) {
+                return;
+            }
             let mode = fullscreen.then_some(Fullscreen::Borderless(None));
             self.native.set_fullscreen(mode);
         }

@@ -135,8 +135,12 @@ impl<G: Game> Harness<G> {
         Ok(())
     }
 
-    /// Sends input as a window does: to the frames, and to the game unless a menu takes it.
+    /// Sends input as a window does: to the frames, and to the game unless a menu takes it. A finger
+    /// works the [touch controls](crate::TouchControl) that [`play`](Self::play) last drew, or the pointer.
     pub fn send(&mut self, event: InputEvent) {
+        if event.finger().is_some() {
+            return self.send_from_mouse(event);
+        }
         for request in self.screen.route(event) {
             // The queue counts what it cannot take.
             self.request(request).ok();

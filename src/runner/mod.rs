@@ -25,6 +25,7 @@ mod sound;
 mod thread;
 mod ticker;
 mod timings;
+mod touch;
 mod trace;
 
 #[cfg(feature = "window")]

@@ -28,8 +28,22 @@ impl Router {
 
     /// What the game gets of `event`. `panels` are the parts of the screen that keep the pointer.
     pub(super) fn route(&mut self, event: InputEvent, panels: &[Rect]) -> Option<InputEvent> {
+        let is_new_finger = (event.finger()).is_some_and(|id| !self.devices.is_finger_down(id));
         follow(&mut self.devices, event);
+        let is_covered = |point| self.is_modal || panels.iter().any(|panel| panel.contains(point));
         let is_taken = match event {
+            InputEvent::FingerDown(id, point) | InputEvent::FingerMoved(id, point) => {
+                if is_new_finger {
+                    is_covered(point)
+                } else {
+                    !self.told.is_finger_down(id)
+                }
+            }
+            InputEvent::TouchControl(id, _) | InputEvent::TouchControlHeld(id, _)
+                if self.is_modal =>
+            {
+                return Some(self.pass(InputEvent::TouchControl(id, Vec2::ZERO)));
+            }
             InputEvent::PadAxis(player, axis, _) if self.is_modal => {
                 return Some(self.pass(InputEvent::PadAxis(player, axis, 0.0)));
             }
@@ -38,8 +52,7 @@ impl Router {
             | InputEvent::PadDown(..)
             | InputEvent::Held(..) => self.is_modal,
             InputEvent::ButtonDown(_) | InputEvent::Picked(_) | InputEvent::Wheel(_) => {
-                let pointer = self.devices.screen_pointer();
-                self.is_modal || panels.iter().any(|panel| panel.contains(pointer))
+                is_covered(self.devices.screen_pointer())
             }
             _ => false,
         };
@@ -64,8 +77,9 @@ impl Router {
         }
         let mut missed = Vec::new();
         self.told.events_to(&self.devices, &mut missed);
-        // A click that began on a menu is the menu's to its end.
+        // A click or a touch that began on a menu is the menu's to its end.
         missed.retain(|event| !matches!(event, InputEvent::Held(_, Binding::Mouse(_))));
+        missed.retain(|event| event.finger().is_none_or(|id| self.told.is_finger_down(id)));
         requests.extend(missed.into_iter().map(|it| Request::Event(self.pass(it))));
     }
 

@@ -4,14 +4,18 @@ use arrayvec::ArrayVec;
 
 use super::banner::Banner;
 use super::routing::Router;
+use super::touch::TouchScreen;
 use crate::control::Request;
 use crate::draw::{Display, Frame, Host, OnChange};
 use crate::error::Result;
-use crate::input::{Input, InputEvent, InputQueue};
+use crate::input::{FINGERS, Input, InputEvent, InputQueue};
 use crate::math::Vec2;
 use crate::sample::Sample;
 use crate::sim::Game;
 use crate::viewer::Viewer;
+
+/// The most requests that come at once: one for each finger, and a few for the pointer.
+const MOST_ROUTED: usize = FINGERS + 4;
 
 pub(crate) struct Screen<G: Game> {
     pub picture: OnChange<G>,
@@ -22,6 +26,9 @@ pub(crate) struct Screen<G: Game> {
     queue: InputQueue,
     taken: Vec<InputEvent>,
     router: Router,
+    touch: TouchScreen,
+    /// What the run gets of the event that is being routed.
+    routed: ArrayVec<Request, MOST_ROUTED>,
     /// Where a mouse or a finger is on the screen, once it has been there.
     cursor: Option<Vec2>,
     /// Where the ticks were last told that it is in the world.
@@ -38,6 +45,8 @@ impl<G: Game> Screen<G> {
             queue: InputQueue::default(),
             taken: Vec::new(),
             router: Router::default(),
+            touch: TouchScreen::default(),
+            routed: ArrayVec::new(),
             cursor: None,
             pointer: None,
         }
@@ -48,48 +57,74 @@ impl<G: Game> Screen<G> {
         !self.queue.is_empty()
     }
 
+    /// Takes the player to be at a touch screen, until they use something else.
+    #[cfg(feature = "window")]
+    pub(crate) fn expect_touch(&mut self, is_expected: bool) {
+        self.touch.is_in_use = is_expected;
+    }
+
     /// Queues `event` for the frames, and gives what the run gets of it. That is decided now, by
     /// the picture that the user saw, so that the game's input never waits for a frame.
     pub(crate) fn route(&mut self, event: InputEvent) -> impl Iterator<Item = Request> + use<G> {
-        self.queue.push(event);
-        let control = self.viewer.control_for(event).map(Request::Control);
-        let panels = self.picture.renderer.overlay.takes_pointer.get_mut();
-        let event = self.router.route(event, panels).map(Request::Event);
-        self.follow_views();
-        control.into_iter().chain(event)
+        self.touch.note_other_device(event);
+        self.deliver(event);
+        self.routed.take().into_iter()
     }
 
     /// Routes an event of a real device, with what follows from it by `seen`, the picture that the user
-    /// is looking at: where the pointer is in the world, and which body a click picks.
+    /// is looking at: where the pointer is in the world, which body a click picks, and what a finger
+    /// stands for.
     pub(crate) fn route_device(
         &mut self,
         event: InputEvent,
         seen: &Sample<'_, G>,
     ) -> impl Iterator<Item = Request> + use<G> {
-        let mut requests = ArrayVec::<Request, 6>::new();
-        if let InputEvent::ButtonDown(_) = event {
-            requests.extend(self.follow_camera());
-            let picked = (self.pointer).and_then(|point| self.picture.renderer.pick(seen, point));
-            requests.extend(self.route(InputEvent::Picked(picked)));
+        if event.finger().is_some() {
+            for event in self.touch.translate(event, &self.picture.renderer) {
+                self.deliver_with_pointer(event, seen);
+            }
+        } else {
+            self.touch.note_other_device(event);
+            self.deliver_with_pointer(event, seen);
         }
-        requests.extend(self.route(event));
-        if let InputEvent::ScreenPointer(cursor) = event {
-            self.cursor = Some(cursor);
-            requests.extend(self.follow_camera());
-        }
-        requests.into_iter()
+        self.routed.take().into_iter()
     }
 
-    /// A pointer that stands still moves through the world when the camera does.
+    /// A pointer or a finger that stands still moves through the world when the camera does.
     pub(crate) fn follow_camera(&mut self) -> impl Iterator<Item = Request> + use<G> {
-        let pointer = self
-            .cursor
-            .and_then(|it| self.picture.renderer.to_world(it));
-        let moved = pointer.filter(|it| self.pointer.replace(*it) != Some(*it));
-        moved
-            .map(|it| self.route(InputEvent::Pointer(it)))
-            .into_iter()
-            .flatten()
+        self.place_pointer();
+        for event in self.touch.follow_camera(&self.picture.renderer) {
+            self.deliver(event);
+        }
+        self.routed.take().into_iter()
+    }
+
+    fn deliver(&mut self, event: InputEvent) {
+        self.queue.push(event);
+        (self.routed).extend(self.viewer.control_for(event).map(Request::Control));
+        let panels = self.picture.renderer.overlay.takes_pointer.get_mut();
+        (self.routed).extend(self.router.route(event, panels).map(Request::Event));
+        self.follow_views();
+    }
+
+    fn deliver_with_pointer(&mut self, event: InputEvent, seen: &Sample<'_, G>) {
+        if let InputEvent::ButtonDown(_) = event {
+            self.place_pointer();
+            let picked = (self.pointer).and_then(|point| self.picture.renderer.pick(seen, point));
+            self.deliver(InputEvent::Picked(picked));
+        }
+        self.deliver(event);
+        if let InputEvent::ScreenPointer(cursor) = event {
+            self.cursor = Some(cursor);
+            self.place_pointer();
+        }
+    }
+
+    fn place_pointer(&mut self) {
+        let pointer = (self.cursor).and_then(|it| self.picture.renderer.to_world(it));
+        if let Some(point) = pointer.filter(|it| self.pointer.replace(*it) != Some(*it)) {
+            self.deliver(InputEvent::Pointer(point));
+        }
     }
 
     /// Moves on to the next frame's input, and then does [`OnChange::update`].
@@ -113,6 +148,7 @@ impl<G: Game> Screen<G> {
             display: Display {
                 magnifier: self.viewer.magnifier(sample.settings()),
                 docked: self.viewer.docked(sample.settings()),
+                uses_touch: self.touch.is_in_use,
                 ..display
             },
             input: &self.input,
@@ -121,10 +157,12 @@ impl<G: Game> Screen<G> {
         };
         let draw = |frame: &Frame<'_, G>| self.viewer.draw(frame, draw);
         let overlay = |frame: &Frame<'_, G>| {
+            self.touch.draw(frame);
             overlay(frame);
             self.banner.draw(frame);
         };
         let changed = self.picture.update(sample, host, draw, overlay)?;
+        self.release_hidden_controls();
         self.follow_menus();
         self.follow_views();
         Ok(changed)
@@ -135,6 +173,14 @@ impl<G: Game> Screen<G> {
         if let Some(point) = self.router.hovered() {
             self.picture.renderer.point_at(point);
         }
+    }
+
+    fn release_hidden_controls(&mut self) {
+        for release in self.touch.release_hidden() {
+            self.deliver(release);
+        }
+        let requests = self.picture.renderer.overlay.requests.get_mut();
+        requests.extend(self.routed.take());
     }
 
     fn follow_menus(&mut self) {

@@ -142,7 +142,8 @@ pub(super) fn measure(tree: &mut [Node], style: &Style, room: f32) -> Vec2 {
             let height = text(f32::INFINITY).y + 2.0 * style.widget_inset().y;
             let control = node.control_width(style, room);
             node.control = Rect::new(Vec2::ZERO, Vec2::X * control);
-            vec2(node.width_without_control(style) + control, height)
+            let width = node.width_without_control(style) + control;
+            vec2(width.max(style.least_widget), height)
         }
     };
     node.area = Rect::new(Vec2::ZERO, size.ceil());

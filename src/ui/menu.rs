@@ -161,9 +161,19 @@ impl<G: Game> Menu<'_, G> {
         )
     }
 
-    /// A line of up to 256 characters, which takes what is typed while it has the focus.
+    /// A line of up to 256 characters, which takes what is typed while it has the focus. In a browser,
+    /// a tap on it asks for the text in a dialog, since that brings up a phone's keyboard.
     pub fn text_field(&mut self, label: &str, text: &mut String) -> bool {
         let old = text.clone();
+        #[cfg(web)]
+        if self.frame.uses_touch()
+            && self.control(label).is_some()
+            && self.input.click.take().is_some()
+            && let Some(answer) = crate::page::ask(label, text)
+        {
+            let typed = answer.chars().filter(|character| !character.is_control());
+            *text = typed.take(MOST_CHARACTERS).collect();
+        }
         let has_caret = self.control(label).is_some() && self.input.has_keys;
         let caret = has_caret.then(|| self.edit(text));
         self.add(label, Widget::Field(text.clone(), caret), *text != old)

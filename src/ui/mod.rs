@@ -1,4 +1,4 @@
-//! Menus: a few immediate-mode widgets, built on the public `Frame` and `Canvas` alone.
+//! Menus and touch controls: a few immediate-mode widgets, built on the public `Frame` and `Canvas` alone.
 //!
 //! A widget answers input by where it was last drawn, which is what the user saw. Layout and
 //! painting follow once the whole panel has been listed.
@@ -14,10 +14,14 @@ mod shown;
 mod slide;
 mod state;
 mod style;
+mod swipe;
+mod touch_controls;
 mod transition;
 
 pub use menu::Menu;
 pub use panel::{Anchor, Panel};
+pub(crate) use state::FINGER_SIZE;
 pub use state::Ui;
 pub use style::Style;
+pub(crate) use touch_controls::{PlacedControl, place_controls};
 pub use transition::Transition;

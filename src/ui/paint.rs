@@ -47,6 +47,16 @@ impl Painter<'_> {
         (self.canvas).text(note, vec2(area.center().x, area.min.y + inset), &writing);
     }
 
+    /// Shows that `panel` goes on beyond a screen of `height`, and that it is scrolled by `share` of the way.
+    pub(super) fn scroll_bar(&self, panel: Rect, height: f32, share: f32) {
+        let inset = self.style.panel_inset();
+        let track = height - 2.0 * inset;
+        let length = track * height / panel.size().y;
+        let top = vec2(panel.max.x - inset / 2.0, inset + share * (track - length));
+        let color = self.style.text.with_alpha(120);
+        self.canvas.line(top, top + Vec2::Y * length, 4.0, color);
+    }
+
     pub(super) fn node(&self, node: &Node, highlight: Highlight) {
         let Style { text, accent, .. } = *self.style;
         let (area, control, line) = (node.area, node.control, self.style.line_height());

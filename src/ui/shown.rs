@@ -9,6 +9,7 @@ use super::paint::{Highlight, Painter};
 use super::panel::Anchor;
 use super::slide::Slide;
 use super::style::Style;
+use super::swipe::{Intent, Swipe};
 use crate::draw::Frame;
 use crate::error::Result;
 use crate::input::{Button, Input, Key};
@@ -41,6 +42,9 @@ pub(super) struct Shown {
     repeat: Repeat,
     /// How far up a panel that is taller than the screen has been moved.
     scroll: f32,
+    /// How far it can be moved.
+    most_scroll: f32,
+    swipe: Option<Swipe>,
 }
 
 impl Shown {
@@ -57,7 +61,7 @@ impl Shown {
         }
         let focus_before = self.focus.index;
         let input = if is_active {
-            self.read(frame)
+            self.read(frame, style)
         } else {
             WidgetInput::default()
         };
@@ -103,7 +107,7 @@ impl Shown {
     }
 
     /// Moves the focus by the pointer, and says what the focused widget is to answer.
-    fn read<G: Game>(&mut self, frame: &Frame<'_, G>) -> WidgetInput {
+    fn read<G: Game>(&mut self, frame: &Frame<'_, G>, style: &Style) -> WidgetInput {
         let input = frame.input();
         let confirms = [Gesture::Confirm, Gesture::Space];
         self.is_held_by_key &= confirms.iter().any(|it| it.is(input, |state| state.held));
@@ -114,15 +118,22 @@ impl Shown {
         let hovered =
             (self.nodes.iter()).position(|node| node.takes_focus() && node.area.contains(pointer));
         let is_pressed = input.button_pressed(Button::Left);
-        let follows_pointer = pointer != self.pointer && !self.is_held && !self.is_typing();
+        let is_hovering = !self.is_held && !frame.uses_touch();
+        let follows_pointer = pointer != self.pointer && is_hovering && !self.is_typing();
         if (is_pressed || follows_pointer) && (hovered.is_some() || !self.modal) {
             self.move_focus(hovered);
         }
         if is_pressed {
             self.pressed_at = pointer;
+            let is_swipe = frame.uses_touch() && (self.modal || self.area(style).contains(pointer));
+            self.swipe = is_swipe.then(|| Swipe::new(pointer, self.scroll));
         }
         self.is_held |= is_pressed && hovered.is_some();
-        let drag = self.is_held.then_some(pointer);
+        let intent = self.follow_swipe(input);
+        let is_tap = intent == Some(Intent::Tap);
+        // A slider must stay where it is while the finger on it may yet scroll.
+        let may_scroll = is_tap && self.most_scroll > 0.0 && self.swipe.is_some();
+        let drag = (self.is_held && !may_scroll).then_some(pointer);
         self.is_held &= input.button_held(Button::Left);
         let has_keys = self.takes_keys();
         let gesture = has_keys
@@ -141,9 +152,21 @@ impl Shown {
             gesture,
             drag,
             pressed_at: self.pressed_at,
-            click: drag.filter(|_| !self.is_held && hovered == self.focus.index),
+            // The first touch makes the widgets larger, which can move one from under the finger.
+            click: drag.filter(|_| !self.is_held && (is_tap || hovered == self.focus.index)),
             has_keys,
         }
+    }
+
+    /// Scrolls with a finger, which then holds no widget. Says what the finger means, if there is one.
+    fn follow_swipe(&mut self, input: &Input) -> Option<Intent> {
+        let swipe = self.swipe.as_mut()?;
+        if let Some(scroll) = swipe.follow(input.screen_pointer(), self.most_scroll > 0.0) {
+            (self.scroll, self.is_held) = (scroll, false);
+        }
+        let intent = swipe.intent;
+        self.swipe.take_if(|_| !input.button_held(Button::Left));
+        Some(intent)
     }
 
     fn focused(&self) -> Option<&Widget> {
@@ -223,7 +246,8 @@ impl Shown {
             // A text field shows its caret only once it has been listed with the focus.
             frame.redraw_after(Duration::ZERO);
         }
-        scroll = scroll.min(-spare.y - 2.0 * margin).max(0.0).round();
+        self.most_scroll = (-spare.y - 2.0 * margin).max(0.0).round();
+        scroll = scroll.min(self.most_scroll).max(0.0).round();
         layout::shift(&mut self.nodes, Vec2::Y * (self.scroll - scroll));
         self.scroll = scroll;
 
@@ -265,6 +289,9 @@ impl Shown {
         for (index, node) in self.nodes.iter().enumerate() {
             painter.node(node, self.highlight(index));
         }
+        if frame.uses_touch() && self.most_scroll > 0.0 {
+            painter.scroll_bar(area, screen.y, self.scroll / self.most_scroll);
+        }
         if let Some(note) = &self.focus.note {
             painter.note(note, area, screen);
         }
@@ -274,7 +301,8 @@ impl Shown {
         let node = &self.nodes[index];
         // A button that the pointer has left will not be pressed, but a slider still follows it.
         let follows = node.area.contains(self.pointer) || matches!(node.widget, Widget::Slider(_));
-        if self.focus.index != Some(index) {
+        let is_scrolling = self.swipe.is_some_and(|it| it.intent == Intent::Scroll);
+        if self.focus.index != Some(index) || is_scrolling {
             Highlight::None
         } else if self.is_held_by_key || (self.is_held && follows) {
             Highlight::Pressed

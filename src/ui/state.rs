@@ -10,6 +10,9 @@ use crate::error::Result;
 use crate::math::{Rect, Vec2};
 use crate::sim::Game;
 
+/// The logical pixels that a widget needs each way for a finger to hit it.
+pub(crate) const FINGER_SIZE: f32 = 44.0;
+
 /// A game's menus. Keep one beside the drawing code, and [`show`](Self::show) a panel in each frame
 /// in which it is open. A menu that nobody touches costs no frames.
 ///
@@ -65,6 +68,7 @@ impl Ui {
         if panel.modal && frame.settings().viewer {
             return Ok(());
         }
+        self.style.least_widget = if frame.uses_touch() { FINGER_SIZE } else { 0.0 };
         let mut shown = self.take(frame.number(), panel);
         let is_active =
             !shown.nodes.is_empty() && self.modal.as_ref().is_none_or(|id| *id == shown.id);

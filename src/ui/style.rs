@@ -46,6 +46,8 @@ pub struct Style {
     pub focus_sound: Option<Sound>,
     /// Played when the player presses a widget, steps its value, or goes back.
     pub press_sound: Option<Sound>,
+    /// The least width and height of a widget. `Ui::show` sets it, by what the player points with.
+    pub(super) least_widget: f32,
 }
 
 impl Default for Style {
@@ -68,6 +70,7 @@ impl Default for Style {
             widget_padding: 0.0,
             focus_sound: None,
             press_sound: None,
+            least_widget: 0.0,
         }
     }
 }
@@ -105,6 +108,7 @@ impl Style {
 
     /// From a widget's edge to its text.
     pub(super) fn widget_inset(&self) -> Vec2 {
-        vec2(2.0, 1.0) * self.gap() + self.widget_padding.max(0.0).round()
+        let usual = vec2(2.0, 1.0) * self.gap() + self.widget_padding.max(0.0).round();
+        usual.max(Vec2::Y * ((self.least_widget - self.line_height()) / 2.0).ceil())
     }
 }

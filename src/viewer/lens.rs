@@ -13,6 +13,7 @@ const ZOOM_A_NOTCH: f32 = 1.25;
 const MOST_ZOOM: f32 = 1000.0;
 /// A press that moves farther than this many logical pixels is a drag, and no click.
 const SLACK: f32 = 4.0;
+const FINGER_SLACK: f32 = 10.0;
 
 #[derive(Debug)]
 pub(super) struct Lens {
@@ -35,15 +36,15 @@ impl Lens {
         ((shift, zoom) != (Vec2::ZERO, 1.0)).then_some(Magnifier { shift, zoom })
     }
 
-    /// Follows the wheel and drags beside the panels, and gives the point of the world that was
+    /// Follows the wheel, pinches and drags beside the panels, and gives the point of the world that was
     /// clicked. To be called once every panel has been shown.
     pub(super) fn read<G: Game>(&mut self, frame: &Frame<'_, G>, ui: &Ui) -> Option<Vec2> {
         let (input, view) = (frame.input(), frame.view());
         let pointer = input.screen_pointer();
         let (point, is_free) = (view.to_world(pointer), !ui.covers(pointer));
-        if is_free && input.wheel().y != 0.0 {
-            let zoom = self.zoom * ZOOM_A_NOTCH.powf(input.wheel().y);
-            let zoom = zoom.clamp(MOST_ZOOM.recip(), MOST_ZOOM);
+        let factor = ZOOM_A_NOTCH.powf(input.wheel().y) * input.pinch();
+        if is_free && factor != 1.0 {
+            let zoom = (self.zoom * factor).clamp(MOST_ZOOM.recip(), MOST_ZOOM);
             self.shift += (point - view.visible().center()) * (1.0 - self.zoom / zoom);
             self.zoom = zoom;
             frame.redraw_after(Duration::ZERO);
@@ -52,7 +53,12 @@ impl Lens {
             self.press = Some((pointer, false));
         }
         let (from, is_drag) = self.press.as_mut()?;
-        *is_drag |= from.distance(pointer) > SLACK;
+        *is_drag |= from.distance(pointer)
+            > if frame.uses_touch() {
+                FINGER_SLACK
+            } else {
+                SLACK
+            };
         if *is_drag && *from != pointer {
             self.shift += view.to_world(std::mem::replace(from, pointer)) - point;
             frame.redraw_after(Duration::ZERO);

@@ -152,11 +152,16 @@ impl Viewer {
             return;
         }
         let mut text = "Playing recorded input.".to_owned();
-        if let Some(key) = status.viewer_key {
+        if let Some(key) = status.viewer_key.filter(|_| !frame.uses_touch()) {
             text += &format!(" {key} opens the viewer.");
         }
         if !status.is_replay {
-            text += "\nAny other key returns to the game.";
+            let press = if frame.uses_touch() {
+                "A touch"
+            } else {
+                "Any other key"
+            };
+            text += &format!("\n{press} returns to the game.");
         }
         let style = TextStyle::new(TEXT_SIZE, self.ui.style.text);
         let size = style.measure(&text);

@@ -11,7 +11,7 @@ use crate::history::RewindStatus;
 use crate::inspection::STRETCHES;
 use crate::math::{Rect, Vec2, vec2};
 use crate::sim::Game;
-use crate::ui::{Anchor, Panel, Style, Ui};
+use crate::ui::{Anchor, FINGER_SIZE, Panel, Style, Ui};
 
 const BAR: &str = "Timeline";
 /// In logical pixels.
@@ -52,11 +52,16 @@ impl Timeline {
         let rows = buttons
             .len()
             .div_ceil(((width / BUTTON_WIDTH) as usize).max(1));
+        let bar_height = if frame.uses_touch() {
+            FINGER_SIZE
+        } else {
+            BAR_HEIGHT
+        };
         let (mut held_at, mut clicked) = (None, None);
         let panel = Panel::new("").anchor(Anchor::Bottom).modal(false);
         ui.show(frame, panel, |menu| {
             menu.text(heading(frame, status));
-            held_at = menu.area(BAR, vec2(width, BAR_HEIGHT));
+            held_at = menu.area(BAR, vec2(width, bar_height));
             for row in buttons.chunks(buttons.len().div_ceil(rows)) {
                 menu.row(|menu| {
                     for &(label, button) in row {

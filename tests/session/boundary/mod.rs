@@ -10,3 +10,4 @@ mod released;
 mod skins;
 mod store;
 mod support;
+mod touch;
