@@ -3,7 +3,7 @@
 use crate::draw::{Align, Canvas, TextStyle};
 use crate::graphics::{Color, Stroke};
 use crate::input::{Corner, DEAD_ZONE, TouchControl, TouchControlId, TouchKind};
-use crate::math::{Pose, Shape, Vec2, vec2};
+use crate::math::{Rect, Shape, Vec2, vec2};
 
 /// All lengths are in logical pixels. The bottom has more room, since a phone's own gestures begin there.
 const TOP_MARGIN: Vec2 = vec2(10.0, 10.0);
@@ -27,7 +27,8 @@ const FACE: Color = Color::hex(0x10131c);
 pub(crate) struct PlacedControl {
     pub id: TouchControlId,
     pub center: Vec2,
-    radius: f32,
+    /// Half of its width and of its height. Its ends are round.
+    half_size: Vec2,
     /// For a stick, 1 along each axis that it moves along.
     axes: Option<Vec2>,
 }
@@ -40,15 +41,15 @@ struct Row {
 }
 
 impl Row {
-    /// Makes room for a control of `width`, and gives its centre.
-    fn add(&mut self, width: f32) -> Vec2 {
-        if self.next.x > 0.0 && self.next.x + width > ROW_WIDTH {
+    /// Makes room for a control of `size`, and gives its centre.
+    fn add(&mut self, size: Vec2) -> Vec2 {
+        if self.next.x > 0.0 && self.next.x + size.x > ROW_WIDTH {
             self.next = vec2(0.0, self.next.y + self.height + GAP);
             self.height = 0.0;
         }
-        let center = self.next + width / 2.0;
-        self.next.x += width + GAP;
-        self.height = self.height.max(width);
+        let center = self.next + size / 2.0;
+        self.next.x += size.x + GAP;
+        self.height = self.height.max(size.y);
         center
     }
 }
@@ -67,11 +68,13 @@ pub(crate) fn place_controls<'a>(
             Corner::BottomLeft => (Vec2::Y, BOTTOM_MARGIN),
             Corner::BottomRight => (Vec2::ONE, BOTTOM_MARGIN),
         };
-        let offset = margin + rows[control.corner as usize].add(control.width());
+        let is_flat = control.kind == TouchKind::HorizontalStick;
+        let own_size = control.width() * vec2(1.0, if is_flat { 0.5 } else { 1.0 });
+        let offset = margin + rows[control.corner as usize].add(own_size);
         PlacedControl {
             id,
             center: size * share + offset * scale * (1.0 - 2.0 * share),
-            radius: scale * control.width() / 2.0,
+            half_size: scale * own_size / 2.0,
             axes: match control.kind {
                 TouchKind::Stick => Some(Vec2::ONE),
                 TouchKind::HorizontalStick => Some(Vec2::X),
@@ -84,8 +87,10 @@ pub(crate) fn place_controls<'a>(
 impl PlacedControl {
     /// How far outside its edge `point` is, if a finger that comes down there works it.
     pub(crate) fn miss(&self, point: Vec2) -> Option<f32> {
-        let miss = point.distance(self.center) - self.radius;
-        (miss <= MISS * self.radius).then_some(miss)
+        let straight = Vec2::X * (self.half_size.x - self.half_size.y);
+        let nearest = point.clamp(self.center - straight, self.center + straight);
+        let miss = point.distance(nearest) - self.half_size.y;
+        (miss <= MISS * self.half_size.x).then_some(miss)
     }
 
     /// Its value while the finger that holds it is at `point`.
@@ -93,7 +98,7 @@ impl PlacedControl {
         let Some(axes) = self.axes else {
             return Vec2::X;
         };
-        let offset = (point - self.center) * axes * vec2(1.0, -1.0) / (TRAVEL * self.radius);
+        let offset = (point - self.center) * axes * vec2(1.0, -1.0) / (TRAVEL * self.half_size.x);
         let reach = ((offset.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
         // Adding zero turns -0 into 0.
         (offset.normalize_or_zero() * reach * STEPS).round() / STEPS + 0.0
@@ -101,24 +106,19 @@ impl PlacedControl {
 
     /// Dark with a light edge, so that it shows on any game.
     pub(crate) fn paint(&self, screen: Canvas<'_>, control: &TouchControl, value: Vec2) {
-        let (canvas, radius) = (screen.at(self.center), self.radius);
+        let (canvas, radius) = (screen.at(self.center), self.half_size.x);
         let is_held = value != Vec2::ZERO;
         let (edge, ink) = (Color::WHITE.with_alpha(150), Color::WHITE.with_alpha(235));
-        let shape = if control.kind == TouchKind::HorizontalStick {
-            Shape::capsule(radius, radius / 2.0)
-        } else {
-            Shape::circle(radius)
-        };
-        let lying = Pose::new(Vec2::ZERO, std::f32::consts::FRAC_PI_2);
+        let (area, rounding) = (Rect::new(-self.half_size, self.half_size), self.half_size.y);
         let is_lit = is_held && !control.is_stick();
-        canvas.shape(
-            &shape,
-            lying,
+        canvas.rounded_rect(
+            area,
+            rounding,
             FACE.with_alpha(if is_lit { 200 } else { 100 }),
         );
-        canvas.outline(
-            &shape,
-            lying,
+        canvas.rounded_outline(
+            area,
+            rounding,
             &Stroke::new(2.0, if is_lit { ink } else { edge }),
         );
         match &control.kind {

@@ -57,7 +57,11 @@ impl Inspector {
                     menu.row(|menu| [names.join("\n"), values.join("\n")].map(|it| menu.text(it)));
                 }
                 None if inspection.has_selection => menu.text("The body does not exist now"),
-                None => menu.text("Click a body to inspect it\nDrag pans, the wheel zooms"),
+                None => menu.text(if frame.uses_touch() {
+                    "Tap a body to inspect it\nDrag pans, a pinch zooms"
+                } else {
+                    "Click a body to inspect it\nDrag pans, the wheel zooms"
+                }),
             }
             if inspection.has_selection {
                 menu.area(PLOT, PLOT_SIZE);
