@@ -6,14 +6,18 @@ use std::f32::consts::{PI, TAU};
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Bindings, Bus, Fill, PadAxis, PadButton, Particles, Player, Result};
-use tickframe::{Sound, Store, Stroke, Ui, VoiceId, portable};
+use tickframe::{Bindings, Bus, Corner, Fill, PadAxis, PadButton, Particles, Player, Result};
+use tickframe::{Sound, Store, Stroke, TouchControl, Ui, VoiceId, portable};
 
 /// The metres in a piece of terrain. Of every six, one has a bridge and one has fuel.
 const CHUNK: f64 = 32.0;
 const TANK_SECONDS: f32 = 32.0;
 const TOP_SPIN: f32 = 36.0;
+/// The least shape of the view. Its width keeps the car in sight on an upright screen.
+const VIEW: Vec2 = vec2(1.25, 1.0);
 const WHEEL: f32 = 0.48;
+/// The logical pixels across a pedal on a touch screen.
+const PEDAL: f32 = 104.0;
 const FUEL: u64 = 1;
 const PLANK: u64 = 2;
 /// The car and its driver are on this layer, and do not meet it.
@@ -72,13 +76,14 @@ impl Game for Hill {
             (*tick.world, *self) = Self::new()?;
             tick.control(Control::Paused(false))
         } else if tick.input.action("pause")?.pressed || self.stopped.as_secs() >= 2 {
-            tick.save_best("best", self.dash.metres)?;
             tick.control(Control::Paused(true))
         } else if tick.is_paused() {
             Ok(())
         } else {
             self.meet_things(tick)?;
             self.drive(tick)?;
+            // At once, since a page can be closed or reloaded at any moment.
+            tick.save_best("best", self.dash.metres)?;
             self.lay_ground(tick.world)
         }
     }
@@ -89,12 +94,16 @@ impl Game for Hill {
 
     fn bindings(&self) -> Bindings {
         let pedals = [PadAxis::LeftTrigger, PadAxis::RightTrigger];
+        let brake = TouchControl::button("-gas", "Brake");
         Bindings::new()
             .pair("gas", Key::Left, Key::Right)
             .pair("gas", pedals[0], pedals[1])
             .axis("gas", PadAxis::LeftX)
             .bind("pause", Key::Escape)
             .bind("pause", PadButton::Start)
+            .touch(TouchControl::button("gas", "Gas").size(PEDAL))
+            .touch(brake.size(PEDAL).corner(Corner::BottomLeft))
+            .touch(TouchControl::pause("pause"))
     }
 }
 
@@ -151,7 +160,7 @@ impl Hill {
         }
         belts.push(world.join(Joint::revolute(car, limbs[4], Vec2::from(hand) + Vec2::Y))?);
 
-        let camera = Camera::new(vec2(2.0, 1.0), 13.0).follow(car);
+        let camera = Camera::fit(Rect::centered(Vec2::ZERO, 13.0 * VIEW)).follow(car);
         world.set_camera(camera.ease(ms(350)).look_ahead(ms(650)))?;
         let soil = Image::from_fn(24, 24, |_, _| {
             let grain = world.rng().range(0.0..1.0);
@@ -260,7 +269,7 @@ impl Hill {
         let engine = tick.voice(engine).pitch(0.8 + 2.4 * dash.revs);
         engine.fade_to(runs * (0.2 + 0.15 * gas.abs()), ms(150));
         let mut camera = tick.world.camera();
-        camera.size.y = 12.0 + 0.3 * speed;
+        camera.size = (12.0 + 0.3 * speed) * VIEW;
         tick.world.set_camera(camera)
     }
 
@@ -383,16 +392,24 @@ pub(crate) fn draw(frame: &Frame<Hill>, ui: &mut Ui) -> Result<()> {
         (70.0, "FUEL", 1.0 - dash.fuel_used, GOLD),
         (170.0, "REVS", dash.revs, RED),
     ];
+    // On a touch screen the corner has the pause button, and an upright one has no room beside that.
+    let corner = match (frame.uses_touch(), frame.size().x < 500.0) {
+        (false, _) => Vec2::ZERO,
+        (true, false) => vec2(-50.0, 0.0),
+        (true, true) => vec2(14.0, 60.0),
+    };
     for (x, name, share, color) in dials {
-        let at = vec2(frame.size().x - x, 60.0);
+        let at = corner + vec2(frame.size().x - x, 60.0);
         screen.shape(&Shape::circle(46.0), at, INK.with_alpha(200));
         screen.arc(at, 35.0, 2.4..2.4 + 4.6 * share, &Stroke::new(9.0, color));
         let style = TextStyle::new(16.0, Color::WHITE).align(Align::Center);
         screen.text(name, at - Vec2::Y * 8.0, &style);
     }
-    let help = frame.help(Player::ONE, "{gas} drives, {-gas} brakes, {pause} pauses")?;
-    let style = TextStyle::new(16.0, Color::WHITE).outline(1.5, INK);
-    screen.text(&help, vec2(20.0, frame.size().y - 28.0), &style);
+    if !frame.uses_touch() {
+        let help = frame.help(Player::ONE, "{gas} drives, {-gas} brakes, {pause} pauses")?;
+        let style = TextStyle::new(16.0, Color::WHITE).outline(1.5, INK);
+        screen.text(&help, vec2(20.0, frame.size().y - 28.0), &style);
+    }
     if !frame.settings().paused {
         return Ok(());
     }
@@ -404,9 +421,11 @@ pub(crate) fn draw(frame: &Frame<Hill>, ui: &mut Ui) -> Result<()> {
             frame.command("again", ())?;
         }
         menu.volume("Volume", Bus::Master)?;
-        menu.rebind("Gas", Player::ONE, "gas")?;
-        menu.rebind("Brake", Player::ONE, "-gas")?;
-        menu.reset_bindings("Default keys");
+        if !frame.uses_touch() {
+            menu.rebind("Gas", Player::ONE, "gas")?;
+            menu.rebind("Brake", Player::ONE, "-gas")?;
+            menu.reset_bindings("Default keys");
+        }
         if menu.button("Quit") {
             frame.control(Control::Quit)?;
         }
@@ -440,6 +459,23 @@ mod tests {
             assert!(car.position().length() < 600.0 && run.world().body_count() < 50);
         }
         assert!((covered - 20_000.0).abs() < 20.0, "{covered}");
+        Ok(())
+    }
+
+    #[test]
+    fn the_record_is_saved_while_the_car_drives_and_an_upright_screen_shows_the_car() -> Result<()>
+    {
+        let (world, game) = Hill::new()?;
+        let mut run = Simulation::new(world, game);
+        while run.game().dash.metres < 400 && run.game().dash.end.is_none() {
+            steer(&mut run, 14.0)?;
+            let (car, sample) = (run.game().car, run.sample());
+            let place = sample.body(car).expect("it is never removed").pose.position;
+            let across = sample.viewport(390, 844).to_screen(place).x;
+            assert!((20.0..370.0).contains(&across), "{across} at {place}");
+        }
+        let metres = f64::from(run.game().dash.metres);
+        assert!(metres > 100.0 && run.saved("best").number() == Some(metres));
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! A cart with a planted bug, which `docs/rewind.md` hunts down. Hold Right to drive.
+//! A cart with a planted bug, which `docs/rewind.md` hunts down. Hold Right to drive. Escape pauses.
 //!
 //! ```text
 //! cargo run --example hunt               drive until it fails, which leaves a recording
@@ -6,7 +6,7 @@
 //! ```
 
 use tickframe::prelude::*;
-use tickframe::{Error, Result, Rewind};
+use tickframe::{Bindings, Error, Result, Rewind, TouchControl};
 
 const GROUND: Layers = Layers::from_bits(0b001);
 const CART: Layers = Layers::from_bits(0b010);
@@ -50,7 +50,9 @@ impl Cart {
             Ok(wheel)
         };
         let wheels = [wheel(-0.9, "rear wheel")?, wheel(0.9, "front wheel")?];
-        world.set_camera(Camera::new(vec2(1.0, -1.0), 8.0).follow(chassis))?;
+        world.set_camera(
+            Camera::fit(Rect::centered(Vec2::ZERO, Vec2::splat(8.0))).follow(chassis),
+        )?;
         let splashes = 0;
         Ok((
             world,
@@ -68,13 +70,16 @@ impl Game for Cart {
     type Cue = ();
 
     fn tick(&mut self, tick: &mut Tick) -> Result<()> {
+        if tick.input.action("pause")?.pressed {
+            tick.control(Control::TogglePause)?;
+        }
         let ended = tick.contacts.iter().filter(|contact| !contact.began);
         for body in ended.filter_map(|contact| contact.other(self.puddle)) {
             // A wheel splashes only once. The bug is here: this should be `!WATER`.
             tick.world.body_mut(body)?.set_layers(CART, WATER);
             self.splashes += 1;
         }
-        let torque = -0.4 * tick.input.axis(Key::Left, Key::Right);
+        let torque = -0.4 * tick.input.action("drive")?.value;
         for wheel in self.wheels {
             tick.world.body_mut(wheel)?.apply_torque(torque);
             if tick.world.body(wheel)?.position().y < -0.2 {
@@ -85,6 +90,14 @@ impl Game for Cart {
     }
 
     fn status(&self) {}
+
+    fn bindings(&self) -> Bindings {
+        Bindings::new()
+            .pair("drive", Key::Left, Key::Right)
+            .bind("pause", Key::Escape)
+            .touch(TouchControl::horizontal_stick("drive"))
+            .touch(TouchControl::pause("pause"))
+    }
 
     fn inspect(&self, _: Option<BodyId>) -> Vec<String> {
         vec![format!("splashes: {}", self.splashes)]

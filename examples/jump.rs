@@ -1,4 +1,4 @@
-//! The smallest game: Space makes the ball jump.
+//! The smallest game: Space or a tap makes the ball jump. A second finger pauses.
 
 use tickframe::prelude::*;
 
@@ -8,7 +8,11 @@ fn main() -> tickframe::Result<()> {
     let ball = world.spawn(Body::dynamic(Shape::circle(0.5)).color(Color::BLUE))?;
 
     App::new(world).title("Jump").run_fn(move |tick| {
-        if tick.input.pressed(Key::Space) {
+        if tick.input.fingers().skip(1).any(|finger| finger.pressed) {
+            tick.control(Control::TogglePause)?;
+        }
+        let is_tapped = tick.input.button_pressed(Button::Left) && !tick.is_paused();
+        if tick.input.pressed(Key::Space) || is_tapped {
             tick.world.body_mut(ball)?.apply_impulse(vec2(0.0, 5.0));
         }
         Ok(())

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tickframe::prelude::*;
 use tickframe::{Anchor, Bindings, Bus, Font, Menu, PadButton, Panel, Player, Result};
-use tickframe::{Sound, Store, Style, Transition, Ui};
+use tickframe::{Sound, Store, Style, TouchControl, Transition, Ui};
 
 /// Each level's name, and its gravity.
 const LEVELS: [(&str, f32); 3] = [("Mars", 3.7), ("Earth", 9.8), ("Jupiter", 24.8)];
@@ -105,7 +105,7 @@ impl Screens {
 
     fn options(&mut self, frame: &Frame<Juggle>) -> Result<()> {
         self.ui.show(frame, "Options", |menu| {
-            settings(menu)?;
+            settings(frame, menu)?;
             if menu.button("Back") || menu.back() {
                 self.transition.go_to(Screen::Title);
             }
@@ -131,7 +131,11 @@ impl Screens {
     fn play(&mut self, frame: &Frame<Juggle>, level: usize) -> Result<()> {
         let writing = |em: f32| TextStyle::em(em, INK).font(&self.ui.style.font);
         let (screen, score) = (frame.screen(), frame.status().to_string());
-        let help = frame.help(Player::ONE, "{kick} kicks a falling ball\n{pause} pauses")?;
+        let help = if frame.uses_touch() {
+            "Kick the ball as it falls".to_owned()
+        } else {
+            frame.help(Player::ONE, "{kick} kicks a falling ball\n{pause} pauses")?
+        };
         screen.text(&score, vec2(16.0, 8.0), &writing(3.0 * EM));
         screen.text(&help, vec2(16.0, 72.0), &writing(EM));
 
@@ -153,7 +157,7 @@ impl Screens {
             if menu.button("Resume") || menu.back() {
                 frame.control(Control::Paused(false))?;
             }
-            settings(menu)?;
+            settings(frame, menu)?;
             if menu.button("Give up") {
                 self.transition.go_to(Screen::Levels);
             }
@@ -178,10 +182,12 @@ impl Screens {
 }
 
 /// The rows that the options and the pause menu share.
-fn settings(menu: &mut Menu<Juggle>) -> Result<()> {
+fn settings(frame: &Frame<Juggle>, menu: &mut Menu<Juggle>) -> Result<()> {
     menu.volume("Volume", Bus::Master)?;
-    menu.rebind("Kick", Player::ONE, "kick")?;
-    menu.reset_bindings("Default keys");
+    if !frame.uses_touch() {
+        menu.rebind("Kick", Player::ONE, "kick")?;
+        menu.reset_bindings("Default keys");
+    }
     Ok(())
 }
 
@@ -330,5 +336,7 @@ impl Game for Juggle {
             .bind("kick", PadButton::South)
             .bind("pause", Key::Escape)
             .bind("pause", PadButton::Start)
+            .touch(TouchControl::button("kick", "Kick").size(110.0))
+            .touch(TouchControl::pause("pause"))
     }
 }

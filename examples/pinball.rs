@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Bindings, Bus, PadButton, Player, Result, Sound, Store, Ui};
+use tickframe::{Bindings, Bus, Corner, PadButton, Player, Result, Sound, Store, TouchControl, Ui};
 
 // The field is ten metres wide, around x = 0. The plunger's lane is to the right of it.
 const LEFT: f32 = -5.0;
@@ -133,6 +133,7 @@ impl Game for Pinball {
     }
 
     fn bindings(&self) -> Bindings {
+        let flip = |action| TouchControl::button(action, "Flip").size(96.0);
         Bindings::new()
             .bind("left", Key::Left)
             .bind("left", PadButton::LeftBumper)
@@ -142,6 +143,10 @@ impl Game for Pinball {
             .bind("shoot", PadButton::South)
             .bind("pause", Key::Escape)
             .bind("pause", PadButton::Start)
+            .touch(flip("left").corner(Corner::BottomLeft))
+            .touch(flip("right"))
+            .touch(TouchControl::button("shoot", "Shoot").size(60.0))
+            .touch(TouchControl::pause("pause"))
     }
 }
 
@@ -397,6 +402,7 @@ impl Screen {
         write(&multiplier, 0.0, 8.2, 1.6, faint, Align::Center);
         let advice = match score.balls_left {
             0 => "Game over\n{shoot} plays again",
+            _ if frame.uses_touch() => "Hold {shoot}, and let go",
             _ => "Hold {shoot} to shoot\n{left} and {right} flip",
         };
         let advice = frame.help(Player::ONE, advice)?;
@@ -420,10 +426,12 @@ impl Screen {
                 frame.command("restart", ())?;
             }
             menu.volume("Volume", Bus::Master)?;
-            for (label, action) in [("Left", "left"), ("Right", "right"), ("Shoot", "shoot")] {
-                menu.rebind(label, Player::ONE, action)?;
+            if !frame.uses_touch() {
+                for (label, action) in [("Left", "left"), ("Right", "right"), ("Shoot", "shoot")] {
+                    menu.rebind(label, Player::ONE, action)?;
+                }
+                menu.reset_bindings("Default keys");
             }
-            menu.reset_bindings("Default keys");
             if menu.button("Quit") {
                 frame.control(Control::Quit)?;
             }

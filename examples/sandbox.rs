@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tickframe::prelude::*;
-use tickframe::{Bindings, Player, Result};
+use tickframe::{Anchor, Bindings, Corner, Player, Result, TouchControl, Ui};
 
 const HELP: &str = "\
 {use}: use the tool, or drag and throw a body  |  {delete}: delete a body, or pan  |  Wheel: zoom
@@ -25,9 +25,12 @@ enum Tool {
     Rope,
     Spring,
     Hinge,
+    /// These two do what the right button does, for a screen that has none.
+    Erase,
+    Pan,
 }
 
-const TOOLS: [(Key, Tool); 7] = [
+const TOOLS: [(Key, Tool); 9] = [
     (Key::Digit1, Tool::Ball),
     (Key::Digit2, Tool::Crate),
     (Key::Digit3, Tool::Star),
@@ -35,10 +38,12 @@ const TOOLS: [(Key, Tool); 7] = [
     (Key::Digit5, Tool::Rope),
     (Key::Digit6, Tool::Spring),
     (Key::Digit7, Tool::Hinge),
+    (Key::Digit8, Tool::Erase),
+    (Key::Digit9, Tool::Pan),
 ];
 
 impl Tool {
-    /// What it spawns. The other tools join.
+    /// What it spawns, if anything.
     fn body(self) -> Option<Body> {
         let body = match self {
             Self::Ball => Body::dynamic(Shape::circle(0.5)).restitution(0.6),
@@ -48,9 +53,18 @@ impl Tool {
                 Vec2::from_angle(TAU * corner as f32 / 10.0) * radius
             }))),
             Self::Ledge => Body::fixed(Shape::rect(3.0, 0.4)).color(Color::GRAY),
-            Self::Rope | Self::Spring | Self::Hinge => return None,
+            Self::Rope | Self::Spring | Self::Hinge | Self::Erase | Self::Pan => return None,
         };
         Some(body.angular_damping(0.3))
+    }
+
+    fn advice(self) -> &'static str {
+        match self {
+            Self::Ball | Self::Crate | Self::Star | Self::Ledge => "",
+            Self::Rope | Self::Spring | Self::Hinge => "Pick two bodies to join them",
+            Self::Erase => "Pick a body to delete it",
+            Self::Pan => "Drag to pan, and pinch to zoom",
+        }
     }
 }
 
@@ -107,6 +121,10 @@ impl Game for Sandbox {
             .bind("open", Key::O)
             .bind("joints", Key::V)
             .bind("quit", Key::Escape)
+            .touch(TouchControl::button("save", "Save").corner(Corner::TopLeft))
+            .touch(TouchControl::button("open", "Open").corner(Corner::TopLeft))
+            .touch(TouchControl::pause("pause"))
+            .touch(TouchControl::button("joints", "Joints").corner(Corner::TopRight))
     }
 }
 
@@ -133,14 +151,22 @@ impl Sandbox {
         let (world, input) = (&mut *tick.world, tick.input);
         let point = input.pointer();
         self.panel.pointer = point;
-        if let Some((_, tool)) = TOOLS.into_iter().find(|(key, _)| input.pressed(*key)) {
+        let by_key = TOOLS.iter().find(|(key, _)| input.pressed(*key));
+        let by_menu = input
+            .command("tool")
+            .and_then(|index| TOOLS.get(index.whole()? as usize));
+        if let Some(&(_, tool)) = by_key.or(by_menu) {
             self.panel.tool = tool;
             self.panel.first_end = None;
-            self.say(tool.body().map_or("Click two bodies to join them", |_| ""));
+            self.say(tool.advice());
         }
 
         if input.action("use")?.pressed {
             match (self.panel.tool.body(), input.picked()) {
+                _ if self.panel.tool == Tool::Pan => {
+                    self.panning_from = Some(input.screen_pointer())
+                }
+                (_, Some(body)) if self.panel.tool == Tool::Erase => world.remove(body)?,
                 (Some(_), Some(body)) => world.grab(body, point)?,
                 (Some(new), None) => {
                     let body = world.spawn(new.pose(point))?;
@@ -194,12 +220,12 @@ impl Sandbox {
             let metres_per_pixel = (camera.size / input.screen_size()).max_element();
             let moved = (input.screen_pointer() - from) * metres_per_pixel;
             camera = camera.pan(vec2(-moved.x, moved.y));
-            let held = input.action("delete")?.held;
+            let held = input.action("delete")?.held || input.action("use")?.held;
             self.panning_from = held.then(|| input.screen_pointer());
         }
-        if input.wheel().y != 0.0 {
-            // The standard `powf` differs between platforms, so a tick must not call it.
-            let zoom = tickframe::portable::powf(1.15, input.wheel().y);
+        // The standard `powf` differs between platforms, so a tick must not call it.
+        let zoom = tickframe::portable::powf(1.15, input.wheel().y) * input.pinch();
+        if zoom != 1.0 {
             let height = (camera.size.y / zoom).clamp(1.0, 500.0);
             camera = camera.zoom(camera.size.y / height, input.pointer());
         }
@@ -224,7 +250,10 @@ impl Sandbox {
 fn first_world() -> Result<World> {
     let mut world = World::new();
     world.set_background(Color::hex(0xf4f1ea));
-    world.set_camera(Camera::new(vec2(0.0, 6.5), 16.0))?;
+    world.set_camera(Camera::fit(Rect::centered(
+        vec2(0.0, 6.5),
+        vec2(23.0, 16.0),
+    )))?;
     world.set_fall_limit(50.0)?;
     let tray = Body::fixed(Collider::new(Shape::rect(22.0, 1.0)).at(0.0, -0.5))
         .with(Collider::new(Shape::rect(0.5, 3.0)).at(-10.75, 1.5))
@@ -233,7 +262,7 @@ fn first_world() -> Result<World> {
     Ok(world)
 }
 
-fn draw(frame: &Frame<Sandbox>) -> Result<()> {
+fn draw(frame: &Frame<Sandbox>, ui: &mut Ui) -> Result<()> {
     let panel = frame.status();
     if let Some((body, local)) = panel.first_end
         && let Some(body) = frame.body(body)
@@ -242,13 +271,59 @@ fn draw(frame: &Frame<Sandbox>) -> Result<()> {
         frame.world().line(from, panel.pointer, 0.06, ACCENT);
     }
 
-    let screen = frame.screen();
+    if frame.input().action("joints")?.pressed {
+        frame.control(Control::DebugView(!frame.settings().debug_view))?;
+    }
+    if frame.uses_touch() {
+        show_tool_menu(frame, ui)
+    } else {
+        draw_key_bar(frame)
+    }
+}
+
+fn show_tool_menu(frame: &Frame<Sandbox>, ui: &mut Ui) -> Result<()> {
+    let panel = frame.status();
+    let paused = if frame.settings().paused {
+        "Paused\n"
+    } else {
+        ""
+    };
+    let style = TextStyle::new(16.0, ACCENT).wrap(frame.size().x - 24.0);
+    (frame.screen()).text(
+        &format!("{paused}{}", panel.message),
+        vec2(12.0, 68.0),
+        &style,
+    );
+
+    // Sideways, the tray leaves only the top free.
+    let is_upright = frame.size().x < frame.size().y;
+    let anchor = if is_upright {
+        Anchor::Bottom
+    } else {
+        Anchor::Top
+    };
+    ui.show(
+        frame,
+        tickframe::Panel::new("").anchor(anchor).modal(false),
+        |menu| {
+            let names = TOOLS.map(|(_, tool)| format!("{tool:?}"));
+            let mut index = (TOOLS.iter().position(|(_, tool)| *tool == panel.tool)).unwrap_or(0);
+            if menu.choice("Tool", &mut index, &names) {
+                frame.command("tool", index)?;
+            }
+            Ok(())
+        },
+    )
+}
+
+fn draw_key_bar(frame: &Frame<Sandbox>) -> Result<()> {
+    let (panel, screen) = (frame.status(), frame.screen());
     let bar = vec2(frame.size().x, 78.0);
     let backing = Color::WHITE.with_alpha(220);
     screen.shape(&Shape::rect(bar.x, bar.y), bar / 2.0, backing);
     for (index, (_, tool)) in TOOLS.into_iter().enumerate() {
         let color = if tool == panel.tool { ACCENT } else { INK };
-        let at = vec2(12.0 + 96.0 * index as f32, 8.0);
+        let at = vec2(12.0 + 88.0 * index as f32, 8.0);
         let label = format!("{} {tool:?}", index + 1);
         screen.text(&label, at, &TextStyle::new(18.0, color));
     }
@@ -262,10 +337,6 @@ fn draw(frame: &Frame<Sandbox>) -> Result<()> {
             vec2(bar.x - 12.0, 8.0),
             &notice.align(Align::Right),
         );
-    }
-
-    if frame.input().action("joints")?.pressed {
-        frame.control(Control::DebugView(!frame.settings().debug_view))?;
     }
     Ok(())
 }
@@ -281,7 +352,10 @@ fn main() -> Result<()> {
         .idle(true)
         .control(Control::DebugView(true));
     let app = App::new(world).title("Sandbox").size(900, 600);
-    app.options(options).run(sandbox, draw)
+    let mut ui = Ui::new();
+    ui.style.text_size = 16.0;
+    app.options(options)
+        .run(sandbox, |frame| draw(frame, &mut ui))
 }
 
 #[cfg(test)]
@@ -393,7 +467,7 @@ mod tests {
         let mut player = Player::new("scene.json");
         let start = player.world().camera();
         // 16 m on 800 pixels.
-        player.send(&[InputEvent::ScreenSize(vec2(1000.0, 800.0))]);
+        player.send(&[InputEvent::ScreenSize(vec2(1200.0, 800.0))]);
         player.press(Button::Right, vec2(0.0, 9.0));
         player.send(&[InputEvent::ScreenPointer(vec2(100.0, 50.0))]);
         player.send(&[InputEvent::ButtonUp(Button::Right)]);

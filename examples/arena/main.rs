@@ -1,6 +1,7 @@
 //! Two players, seen from above. Carry the crate to your circle, five times. Shoot the barrels.
 //! Blue has WASD, F to fire and G to carry; red has the arrows, K and L. Each can have a pad.
 //! N puts the lights out. M changes to the larger level, where the screen is split, and back.
+//! Escape pauses. On a touch screen, the controls are blue's.
 //!
 //! Tab opens a room or joins one, in which each player has WASD. So does a room's URL as the argument.
 
@@ -12,7 +13,7 @@ use std::time::Duration;
 
 use tickframe::prelude::*;
 use tickframe::{Bindings, Fill, PadAxis, PadButton, Particles, Player, Result, Sound, Stroke};
-use tickframe::{Lobby, Online, Setup, StateHasher, Ui};
+use tickframe::{Corner, Lobby, Online, Setup, StateHasher, TouchControl, Ui};
 
 use level::Level;
 use picture::Picture;
@@ -38,12 +39,34 @@ fn main() -> Result<()> {
     app.run(Setup::new(game).online(online), |frame| {
         picture.draw(frame)?;
         lobby.is_open |= frame.input().pressed(Key::Tab);
+        if !lobby.is_open {
+            pause(frame, &mut ui, &mut lobby)?;
+        }
         lobby.show(frame, &mut ui)
     })
 }
 
+fn pause(frame: &Frame<Arena>, ui: &mut Ui, lobby: &mut Lobby) -> Result<()> {
+    if !frame.settings().paused {
+        if frame.input().action("pause")?.pressed {
+            frame.control(Control::Paused(true))?;
+        }
+        return Ok(());
+    }
+    // A room plays on behind this menu.
+    let is_online = frame.connection().is_some();
+    ui.show(frame, if is_online { "Menu" } else { "Paused" }, |menu| {
+        let resumes = menu.button("Resume") || menu.back();
+        lobby.is_open = menu.button("Play online");
+        if resumes || lobby.is_open {
+            frame.control(Control::Paused(false))?;
+        }
+        Ok(())
+    })
+}
+
 fn online() -> Online {
-    Online::new("arena", "2").most_players(2).pointer(false)
+    Online::new("arena", "3").most_players(2).pointer(false)
 }
 
 /// What the picture needs to know.
@@ -129,7 +152,15 @@ impl Game for Arena {
             all = all.bind("carry", carry).bind("carry", PadButton::East);
             all = all.bind("level", M).bind("dark", N);
         }
-        all
+        all.player(Player::ONE)
+            .bind("pause", Escape)
+            .bind("pause", PadButton::Start)
+            .touch(TouchControl::stick("x", "y"))
+            .touch(TouchControl::button("fire", "Fire"))
+            .touch(TouchControl::button("carry", "Carry"))
+            .touch(TouchControl::button("level", "Level").corner(Corner::TopLeft))
+            .touch(TouchControl::button("dark", "Dark").corner(Corner::TopLeft))
+            .touch(TouchControl::pause("pause"))
     }
 }
 

@@ -33,10 +33,13 @@ impl Picture {
 
 /// A view for each player at this machine, and a map of the whole level over them.
 fn split_the_screen(frame: &Frame<Arena>) -> Result<()> {
-    let place = vec2(
-        frame.size().x / 2.0,
-        frame.size().y - MINIMAP.y / 2.0 - 36.0,
-    );
+    // An upright screen is split across its middle, and may have touch controls all along its foot.
+    let size = frame.size();
+    let place = if size.x < size.y {
+        size / 2.0
+    } else {
+        vec2(size.x / 2.0, size.y - MINIMAP.y / 2.0 - 36.0)
+    };
     let area = Rect::centered(place, MINIMAP);
     let minimap = View::through(Camera::fit(frame.status().level.floor())).area(area);
     let minimap = minimap.drawing(false).particles(false).lights(false);
@@ -123,14 +126,20 @@ fn draw_score(frame: &Frame<Arena>) -> Result<()> {
             None => "On another machine".to_owned(),
         };
         let place = vec2(size.x * (0.5 + 0.28 * side), 14.0);
-        screen.text(&keys, place, &style(18.0, color));
+        if !frame.uses_touch() {
+            screen.text(&keys, place, &style(18.0, color));
+        }
         let place = vec2(size.x / 2.0 + 42.0 * side, 4.0);
         screen.text(&score.to_string(), place, &style(56.0, color));
         if score == WINNING_SCORE {
             let again = frame.help(SEATS[0], "{carry} plays again")?;
             let words = format!("{} wins!\n{again}", ["Blue", "Red"][index]);
-            screen.text(&words, size * vec2(0.5, 0.4), &style(64.0, color));
+            let height = (size.x / 9.0).min(64.0);
+            screen.text(&words, size * vec2(0.5, 0.4), &style(height, color));
         }
+    }
+    if frame.uses_touch() {
+        return Ok(());
     }
     let help = "{dark} darkens, {level} changes the level, Tab plays online";
     let help = frame.help(SEATS[0], help)?;

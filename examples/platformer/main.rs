@@ -14,7 +14,8 @@ use std::time::Duration;
 
 use tickframe::prelude::*;
 use tickframe::{
-    Bindings, Ease, MapObject, PadAxis, PadButton, Particles, Player, Result, Rewind, Store, Stride,
+    Bindings, Ease, MapObject, PadAxis, PadButton, Particles, Player, Result, Rewind, Store,
+    Stride, TouchControl,
 };
 
 use assets::Assets;
@@ -116,6 +117,11 @@ impl Game for Platformer {
             .bind("restart", PadButton::Select)
             .bind("pause", Key::Escape)
             .bind("pause", PadButton::Start)
+            .touch(TouchControl::horizontal_stick("run"))
+            .touch(TouchControl::button("jump", "Jump").size(92.0))
+            .touch(TouchControl::button("drop", "Drop").size(60.0))
+            .touch(TouchControl::button("rewind", "Rewind").size(60.0))
+            .touch(TouchControl::pause("pause"))
     }
 
     fn inspect(&self, selected: Option<BodyId>) -> Vec<String> {
@@ -153,7 +159,9 @@ impl Platformer {
         // The walls at the level's sides stay out of sight.
         let level = assets.map.bounds();
         let bounds = Rect::new(level.min + Vec2::X, level.max - Vec2::X);
-        world.set_camera(Camera::new(Vec2::ZERO, 12.0).follow(hero).bounds(bounds))?;
+        // An upright screen would otherwise show too little of the way ahead.
+        let view = Rect::centered(Vec2::ZERO, vec2(11.0, 12.0));
+        world.set_camera(Camera::fit(view).follow(hero).bounds(bounds))?;
 
         let game = Self {
             hero,

@@ -10,14 +10,18 @@ use super::Platformer;
 const INK: Color = Color::hex(0x2b2440);
 /// The font's em is 8 pixels, so it is sharp at any multiple of that.
 const EM: f32 = 8.0;
+/// A screen of fewer logical pixels across gets smaller text.
+const NARROW: f32 = 600.0;
 const HELP: &str =
     "{-run} and {run} run, {jump} jumps\n{drop} drops through planks\n{rewind} turns time back";
+const TOUCH_HELP: &str = "{drop} drops through planks\n{rewind} turns time back";
 
 pub struct Screen {
     font: Font,
     coin: Sprite,
     /// Where the help stands in the level.
     sign: Vec2,
+    level: Rect,
     ui: Ui,
 }
 
@@ -40,13 +44,18 @@ impl Screen {
             font,
             coin: pictures.animation("coin")?,
             sign: game.assets.entity("Sign")?.position(),
+            level: game.assets.map.bounds(),
             ui,
         })
     }
 
     pub fn draw(&mut self, frame: &Frame<'_, Platformer>) -> Result<()> {
         Self::draw_distance(frame);
-        let help = frame.help(Player::ONE, HELP)?;
+        // An upright screen sees below the level.
+        let deep = vec2(self.level.max.x, self.level.min.y - 30.0);
+        (frame.behind()).rounded_rect(Rect::new(self.level.min, deep), 0.0, INK);
+        let help = if frame.uses_touch() { TOUCH_HELP } else { HELP };
+        let help = frame.help(Player::ONE, help)?;
         frame
             .behind()
             .text(&help, self.sign, &self.writing(EM / 22.5));
@@ -67,10 +76,20 @@ impl Screen {
         screen.sprite(&self.coin, vec2(30.0, 30.0));
         let (coins, all, deaths) = (score.coins, score.all_coins, score.deaths);
         let line = format!("{coins} / {all}    Deaths {deaths}");
-        screen.text(&line, vec2(58.0, 17.0), &self.writing(3.0 * EM));
+        let em = if frame.size().x < NARROW {
+            2.0 * EM
+        } else {
+            3.0 * EM
+        };
+        screen.text(&line, vec2(58.0, 29.0 - em / 2.0), &self.writing(em));
         if score.finished {
-            let text = frame.help(Player::ONE, "You made it!\n{restart} plays again")?;
-            let style = self.writing(5.0 * EM).align(Align::Center);
+            let again = if frame.uses_touch() {
+                "Pause to start again"
+            } else {
+                "{restart} plays again"
+            };
+            let text = frame.help(Player::ONE, &format!("You made it!\n{again}"))?;
+            let style = self.writing(2.0 * em - EM).align(Align::Center);
             screen.text(&text, frame.size() * vec2(0.5, 0.15), &style);
         }
         Ok(())
@@ -101,10 +120,12 @@ impl Screen {
                 frame.command("restart", ())?;
             }
             menu.volume("Volume", Bus::Master)?;
-            for (label, action) in [("Left", "-run"), ("Right", "run"), ("Jump", "jump")] {
-                menu.rebind(label, Player::ONE, action)?;
+            if !frame.uses_touch() {
+                for (label, action) in [("Left", "-run"), ("Right", "run"), ("Jump", "jump")] {
+                    menu.rebind(label, Player::ONE, action)?;
+                }
+                menu.reset_bindings("Default keys");
             }
-            menu.reset_bindings("Default keys");
             if menu.button("Quit") {
                 frame.control(Control::Quit)?;
             }

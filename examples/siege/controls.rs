@@ -1,7 +1,7 @@
 //! What a knight is asked to do in a tick, by a player or by the computer.
 
 use tickframe::prelude::*;
-use tickframe::{Bindings, Input, PadAxis, PadButton, Player, Result};
+use tickframe::{Bindings, Input, PadAxis, PadButton, Player, Result, TouchControl};
 
 pub const MOST_KNIGHTS: usize = 4;
 
@@ -60,5 +60,12 @@ pub fn bindings() -> Bindings {
             .bind("hook", PadButton::RightBumper)
             .bind("pause", PadButton::Start);
     }
-    bindings.player(Player::ONE).bind("pause", Key::Escape)
+    bindings
+        .player(Player::ONE)
+        .bind("pause", Key::Escape)
+        .touch(TouchControl::stick("run", "aim"))
+        .touch(TouchControl::button("bomb", "Bomb"))
+        .touch(TouchControl::button("jump", "Jump"))
+        .touch(TouchControl::button("hook", "Hook"))
+        .touch(TouchControl::pause("pause"))
 }

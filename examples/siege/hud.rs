@@ -15,6 +15,8 @@ use crate::sea::FLOOD;
 const PAGE: Vec2 = vec2(1280.0, 720.0);
 const CARD: Vec2 = vec2(210.0, 34.0);
 const CARD_GAP: f32 = 12.0;
+/// On a lower screen the menu would cover the game's name.
+const LEAST_TITLE_HEIGHT: f32 = 480.0;
 const KEYS: &str = "{-run} {run} run  ·  {aim} {-aim} aim  ·  {jump} jumps  ·  \
                     hold {bomb} to throw  ·  hold {hook} to hook";
 /// For how long the keys show, and an announcement.
@@ -27,15 +29,27 @@ pub fn draw(frame: &Frame<Siege>) -> Result<()> {
     let page = frame.screen().at(corner).scaled(scale);
     let (status, now) = (frame.status(), frame.time());
 
-    let first = (1.0 - status.knights.len() as f32) / 2.0;
-    for (index, knight) in status.knights.iter().enumerate() {
-        let x = PAGE.x / 2.0 + (first + index as f32) * (CARD.x + CARD_GAP);
-        draw_card(page.at(vec2(x, 28.0)), knight);
+    // An upright screen has room above the picture, where the cards can be large enough to read.
+    if corner.y > 2.0 * (CARD.y + CARD_GAP) {
+        let scale = (frame.size().x / (2.0 * (CARD.x + CARD_GAP))).min(1.0);
+        let above = frame.screen().at(vec2(frame.size().x / 2.0, corner.y));
+        for (row, knights) in status.knights.chunks(2).rev().enumerate() {
+            let y = -(row as f32 + 0.5) * (CARD.y + CARD_GAP);
+            draw_cards(above.scaled(scale).at(Vec2::Y * y), knights);
+        }
+    } else {
+        draw_cards(page.at(vec2(PAGE.x / 2.0, 28.0)), &status.knights);
     }
     let news = match status.phase {
         Phase::Title => {
             let style = lettering(150.0, Color::hex(0xffd45a));
-            page.text("SIEGE", vec2(PAGE.x / 2.0, 20.0), &style);
+            let top = frame
+                .screen()
+                .at(vec2(frame.size().x / 2.0, 0.0))
+                .scaled(scale);
+            if frame.size().y >= LEAST_TITLE_HEIGHT {
+                top.text("SIEGE", Vec2::Y * 20.0, &style);
+            }
             return Ok(());
         }
         Phase::Countdown => "Ready…",
@@ -44,10 +58,19 @@ pub fn draw(frame: &Frame<Siege>) -> Result<()> {
         _ => "",
     };
     page.text(news, PAGE * vec2(0.5, 0.36), &lettering(96.0, Color::WHITE));
-    if now < KEYS_TIME || frame.settings().paused {
+    if !frame.uses_touch() && (now < KEYS_TIME || frame.settings().paused) {
         draw_keys(frame, page)?;
     }
     Ok(())
+}
+
+/// The origin of `row` is its middle.
+fn draw_cards(row: Canvas<'_>, knights: &[Knight]) {
+    let first = (1.0 - knights.len() as f32) / 2.0;
+    for (index, knight) in knights.iter().enumerate() {
+        let x = (first + index as f32) * (CARD.x + CARD_GAP);
+        draw_card(row.at(Vec2::X * x), knight);
+    }
 }
 
 /// The origin of `card` is its middle.
