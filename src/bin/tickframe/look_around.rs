@@ -1,11 +1,11 @@
-//! The wheel zooms and a drag of empty space pans, so that a large scene or map can be
+//! The wheel or a pinch zooms, and a drag of empty space pans, so that a large scene or map can be
 //! looked at closely.
 //!
 //! Offline a tick reads both itself. A room's ticks know no wheel and no screen, so there the frame
 //! sends them as commands, and each player has a camera of their own.
 
 use tickframe::prelude::*;
-use tickframe::{Player, Value, portable};
+use tickframe::{Input, Player, Value, portable};
 
 use crate::hand;
 
@@ -43,8 +43,8 @@ impl LookAround {
         let is_panning =
             can_pan && input.button_held(Button::Left) && tick.world.grabbed().is_none();
         self.dragged_from = is_panning.then(|| input.screen_pointer());
-        if input.wheel().y != 0.0 {
-            camera = zoom(camera, input.wheel().y, input.pointer());
+        if notches(input) != 0.0 {
+            camera = zoom(camera, notches(input), input.pointer());
         }
         if camera != before {
             // At the edge of the world's range the view just stays where it is.
@@ -73,8 +73,8 @@ impl LookAround {
             frame.command(PAN, (to - from) * vec2(-1.0, 1.0) / frame.view().scale())?;
         }
         self.dragged_from = now;
-        if input.wheel().y != 0.0 {
-            frame.command(ZOOM, input.wheel().y)?;
+        if notches(input) != 0.0 {
+            frame.command(ZOOM, notches(input))?;
         }
         Ok(())
     }
@@ -95,6 +95,11 @@ pub fn tick_online(tick: &mut Tick, player: Player, can_pan: bool) -> tickframe:
         tick.world.set_camera_for(player, camera).ok();
     }
     Ok(())
+}
+
+/// How far the wheel has turned. A pinch counts as the turn that zooms as much.
+fn notches(input: &Input) -> f32 {
+    input.wheel().y + portable::ln(input.pinch()) / portable::ln(ZOOM_A_NOTCH)
 }
 
 /// `pulled` is along the axes of the view.

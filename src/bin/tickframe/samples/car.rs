@@ -28,6 +28,7 @@ impl Sample for Car {
         "Car",
         "Left and Right work the throttle. If the car lands on its roof, pick it up.",
     )
+    .touch_hint("The slider works the throttle. If the car lands on its roof, pick it up.")
     .sliders(&[THROTTLE, GRIP]);
 
     fn build(recipe: Recipe, _: &Sliders) -> Result<(World, Self)> {

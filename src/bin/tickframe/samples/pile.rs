@@ -20,6 +20,7 @@ impl Sample for Pile {
         "Pile",
         "Drag a body to throw it, or hold the right button to pour more.",
     )
+    .touch_hint("Drag a body to throw it, or pinch to zoom.")
     .sliders(&[GRAVITY, BOUNCE])
     .tick_hz(30.0);
 

@@ -35,6 +35,8 @@ pub struct About {
     pub title: &'static str,
     /// What to try, in one line.
     pub hint: &'static str,
+    /// For a touch screen, if the hint names a key or a part of the mouse.
+    pub touch_hint: Option<&'static str>,
     pub sliders: &'static [Slider],
     pub tick_hz: f64,
     pub pointer: Pointer,
@@ -59,10 +61,18 @@ impl About {
             name,
             title,
             hint,
+            touch_hint: None,
             sliders: &[],
             tick_hz: 60.0,
             pointer: Pointer::Hand,
             why_solo: None,
+        }
+    }
+
+    pub const fn touch_hint(self, hint: &'static str) -> Self {
+        Self {
+            touch_hint: Some(hint),
+            ..self
         }
     }
 

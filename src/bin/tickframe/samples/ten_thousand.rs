@@ -25,6 +25,7 @@ impl Sample for TenThousand {
         "Ten thousand",
         "Plough through them with the big ball, and zoom in with the wheel.",
     )
+    .touch_hint("Plough through them with the big ball, and pinch to zoom in.")
     .sliders(&[STIR, BEADS])
     .tick_hz(30.0)
     .solo("its world is too large to copy, and too slow to run again");
