@@ -5,12 +5,15 @@ use tickframe::prelude::*;
 pub const MARGIN: f32 = 14.0;
 pub const GAP: f32 = 8.0;
 pub const BUTTON_HEIGHT: f32 = 32.0;
+/// The height of a button or a row on a touch screen.
+pub const FINGER_HEIGHT: f32 = 44.0;
 const SIDEBAR_WIDTH: f32 = 176.0;
 const HINT_LINE: f32 = 19.0;
 const SLIDER_HEIGHT: f32 = 52.0;
 const SLIDER_GAP: f32 = 24.0;
 const WIDEST_SLIDER: f32 = 280.0;
 const GRAPH_HEIGHT: f32 = 92.0;
+const LEAST_STAGE: Vec2 = vec2(260.0, 80.0);
 
 /// Lengths are in the gallery's own units, each of which is `zoom` logical pixels.
 #[derive(Clone, Copy, Debug)]
@@ -26,28 +29,35 @@ pub struct Layout {
     pub stage: Rect,
     pub graph: Option<Rect>,
     pub is_narrow: bool,
+    pub button_height: f32,
     dock: Rect,
     columns: usize,
 }
 
 impl Layout {
-    pub fn new(size: Vec2, sliders: usize, has_graph: bool) -> Self {
+    pub fn new(size: Vec2, sliders: usize, has_graph: bool, uses_touch: bool) -> Self {
         let fit = (size / vec2(1100.0, 660.0)).min_element();
         let zoom = ((4.0 * fit).floor() / 4.0).max(1.0);
         let screen = Rect::new(Vec2::ZERO, (size / zoom).ceil());
         let is_narrow = screen.max.x < 600.0;
-        let has_sidebar = screen.max.x >= 860.0 && screen.max.y >= 500.0;
+        let button_height = if uses_touch {
+            FINGER_HEIGHT
+        } else {
+            BUTTON_HEIGHT
+        };
+        // The sidebar's rows are too low for a finger.
+        let has_sidebar = !uses_touch && screen.max.x >= 860.0 && screen.max.y >= 500.0;
 
         let mut rest = inset(screen, Vec2::splat(MARGIN));
         let sidebar = has_sidebar.then(|| {
             rest.min.x = SIDEBAR_WIDTH;
             Rect::new(Vec2::ZERO, vec2(SIDEBAR_WIDTH, screen.max.y))
         });
-        let title = take_top(&mut rest, BUTTON_HEIGHT);
+        let title = take_top(&mut rest, button_height);
         let hint_lines = if rest.size().x < 640.0 { 2.0 } else { 1.0 };
         let hint = take_top(&mut rest, hint_lines * HINT_LINE + 1.5 * GAP + 1.0);
         let buttons = if is_narrow {
-            take_bottom(&mut rest, BUTTON_HEIGHT + GAP)
+            take_bottom(&mut rest, button_height + GAP)
         } else {
             rest.max.y += GAP;
             title
@@ -55,8 +65,11 @@ impl Layout {
         let columns = if is_narrow { 2 } else { sliders }.clamp(1, sliders.max(1));
         let dock = take_bottom(&mut rest, sliders.div_ceil(columns) as f32 * SLIDER_HEIGHT);
         rest.max.y -= GAP;
-        let graph = has_graph.then(|| {
-            let graph = take_bottom(&mut rest, GRAPH_HEIGHT.min(screen.max.y / 5.5).round());
+        let graph_height = GRAPH_HEIGHT.min(screen.max.y / 5.5).round();
+        // With no keys, the graph must give way before the buttons do.
+        let is_cramped = uses_touch && rest.size().y - graph_height - GAP < LEAST_STAGE.y;
+        let graph = (has_graph && !is_cramped).then(|| {
+            let graph = take_bottom(&mut rest, graph_height);
             rest.max.y -= GAP;
             graph
         });
@@ -70,6 +83,7 @@ impl Layout {
             stage: rest,
             graph,
             is_narrow,
+            button_height,
             dock,
             columns,
         }
@@ -77,7 +91,7 @@ impl Layout {
 
     /// Whether the sample itself still has a useful part of the screen.
     pub fn fits(&self) -> bool {
-        self.stage.size().cmpge(vec2(260.0, 80.0)).all()
+        self.stage.size().cmpge(LEAST_STAGE).all()
     }
 
     pub fn slider(&self, index: usize) -> Rect {

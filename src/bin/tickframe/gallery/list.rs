@@ -2,7 +2,7 @@
 
 use tickframe::prelude::*;
 
-use super::layout::{self, BUTTON_HEIGHT, GAP, MARGIN};
+use super::layout::{self, BUTTON_HEIGHT, FINGER_HEIGHT, GAP, MARGIN};
 use super::widgets::{CORNER, Widgets};
 use crate::samples::ALL;
 use crate::theme;
@@ -42,7 +42,9 @@ impl List {
 
     /// The same, in rows that are tall enough for a finger.
     pub fn sheet(self, widgets: &Widgets, area: Rect) -> Option<usize> {
-        let columns = ALL.len().div_ceil((area.size().y / 38.0).max(1.0) as usize);
+        let columns = ALL
+            .len()
+            .div_ceil((area.size().y / FINGER_HEIGHT).max(1.0) as usize);
         self.rows(widgets, area, columns, 48.0)
     }
 

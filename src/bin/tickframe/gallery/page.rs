@@ -7,7 +7,7 @@ use tickframe::{Result, View};
 
 use super::dock::{self, Dock};
 use super::echo::Echo;
-use super::layout::{self, BUTTON_HEIGHT, GAP, Layout, MARGIN};
+use super::layout::{self, GAP, Layout, MARGIN};
 use super::list::List;
 use super::stopwatch::Stopwatch;
 use super::widgets::{CORNER, Widgets};
@@ -82,7 +82,12 @@ impl Gallery {
         self.dock.read_keys(frame, sample, is_in_room)?;
 
         let sliders = dock::sliders(sample, is_in_room).count();
-        let layout = Layout::new(frame.size(), sliders, self.stopwatch.is_some());
+        let layout = Layout::new(
+            frame.size(),
+            sliders,
+            self.stopwatch.is_some(),
+            frame.uses_touch(),
+        );
         if !self.run.is_shown || !layout.fits() {
             return draw_world();
         }
@@ -210,7 +215,12 @@ impl Gallery {
                 theme::title(theme::TEXT),
             );
             let style = theme::body(theme::MUTED).wrap(layout.hint.size().x);
-            (widgets.canvas).text(about.hint, layout.hint.min + Vec2::Y * 5.0, &style);
+            let hint = about.touch_hint.filter(|_| frame.uses_touch());
+            (widgets.canvas).text(
+                hint.unwrap_or(about.hint),
+                layout.hint.min + Vec2::Y * 5.0,
+                &style,
+            );
         }
         if let Some((stopwatch, area)) = self.stopwatch.as_ref().zip(layout.graph) {
             stopwatch.draw(frame, widgets, area);
@@ -235,7 +245,7 @@ impl Gallery {
                 let pitch = (layout.buttons.size().x + GAP) / count as f32;
                 let corner = layout.buttons.max - Vec2::X * (place as f32 * pitch).round();
                 Rect::new(
-                    corner - vec2((pitch - GAP).round(), BUTTON_HEIGHT + GAP / 2.0),
+                    corner - vec2((pitch - GAP).round(), layout.button_height + GAP / 2.0),
                     corner,
                 )
             } else {
@@ -282,5 +292,5 @@ impl Gallery {
 /// The button at `place` of `row`, counted from its right end.
 fn button_at(row: Rect, place: usize) -> Rect {
     let corner = row.max - Vec2::X * place as f32 * (BUTTON_WIDTH + GAP);
-    Rect::new(corner - vec2(BUTTON_WIDTH, BUTTON_HEIGHT), corner)
+    Rect::new(corner - vec2(BUTTON_WIDTH, row.size().y), corner)
 }

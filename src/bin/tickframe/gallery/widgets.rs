@@ -13,6 +13,7 @@ pub struct Widgets<'a> {
     pub canvas: Canvas<'a>,
     pub input: &'a Input,
     pub pointer: Vec2,
+    uses_touch: bool,
 }
 
 impl<'a> Widgets<'a> {
@@ -21,12 +22,13 @@ impl<'a> Widgets<'a> {
             canvas: frame.screen().scaled(zoom),
             input: frame.input(),
             pointer: frame.input().screen_pointer() / zoom,
+            uses_touch: frame.uses_touch(),
         }
     }
 
-    /// A drag that passes over `area` does not count.
+    /// A drag that passes over `area` does not count, nor does a finger that has been lifted.
     pub fn is_hovered(&self, area: Rect) -> bool {
-        area.contains(self.pointer) && !self.input.button_held(Button::Left)
+        area.contains(self.pointer) && !self.input.button_held(Button::Left) && !self.uses_touch
     }
 
     pub fn is_pressed(&self, area: Rect) -> bool {
