@@ -1,11 +1,13 @@
 //! The game that `page.test.mjs` plays. Given a recording, it replays that and prints the last hash.
 //!
 //! It is `duel` instead if the page's link names a room, or given `duel RECORDING [ROOM]`. It is
-//! `gallery` if the link has a query.
+//! `touch` if the link ends in `?touch`, or given `touch RECORDING`, and `gallery` if the link has another
+//! query.
 
 mod duel;
 #[cfg(web)]
 mod gallery;
+mod touch;
 
 use std::f32::consts::TAU;
 use std::time::Duration;
@@ -35,12 +37,20 @@ fn main() -> Result<()> {
         ["duel", path] => {
             return replay(Simulation::new(duel::world()?, duel::Duel::default()), path);
         }
+        ["touch", path] => {
+            let (world, game) = touch::start()?;
+            return replay(Simulation::new(world, game), path);
+        }
         [path] => return replay(Simulation::new(world, probe), path),
         _ => {}
     }
     #[cfg(web)]
     if web_sys::window().is_some_and(|it| it.location().hash().is_ok_and(|it| !it.is_empty())) {
         return duel::play(App::new(duel::world()?), None);
+    }
+    #[cfg(web)]
+    if web_sys::window().is_some_and(|it| it.location().search().is_ok_and(|it| it == "?touch")) {
+        return touch::play();
     }
     #[cfg(web)]
     if web_sys::window().is_some_and(|it| it.location().search().is_ok_and(|it| !it.is_empty())) {
