@@ -143,10 +143,14 @@ pub(crate) fn repeat(pause: Duration, mut work: impl FnMut() -> bool + 'static) 
             repeat(pause, work);
         }
     });
-    if let Some(window) = web_sys::window() {
-        let (once, millis) = (once.unchecked_ref(), pause.as_millis() as i32);
-        (window.set_timeout_with_callback_and_timeout_and_arguments_0(once, millis)).ok();
-    }
+    set_timeout(&once, pause.as_millis() as u32);
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// A worker has it too, but has no `window`.
+    #[wasm_bindgen(js_name = setTimeout)]
+    fn set_timeout(work: &JsValue, millis: u32);
 }
 
 /// Calls `work` at each such event of the page, for as long as that is open.
