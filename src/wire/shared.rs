@@ -34,12 +34,12 @@ pub(super) struct Sent {
 /// Each value is an `Arc`.
 pub(super) type Received = FxHashMap<SharedId, Box<dyn Any>>;
 
-pub(super) trait Watched {
+pub(super) trait Watched: Send {
     #[cfg_attr(not(any(web, test)), expect(dead_code))]
     fn is_dropped(&self) -> bool;
 }
 
-impl<T: ?Sized> Watched for Weak<T> {
+impl<T: ?Sized + Send + Sync> Watched for Weak<T> {
     fn is_dropped(&self) -> bool {
         self.strong_count() == 0
     }
@@ -47,7 +47,7 @@ impl<T: ?Sized> Watched for Weak<T> {
 
 impl Sent {
     /// The id of `value`, and whether it is a new one.
-    fn id_of<T: ?Sized + 'static>(&mut self, value: &Arc<T>) -> (SharedId, bool) {
+    fn id_of<T: ?Sized + Send + Sync + 'static>(&mut self, value: &Arc<T>) -> (SharedId, bool) {
         // Empty slices of different types may have one address.
         let key = (Arc::as_ptr(value).cast::<()>().addr(), TypeId::of::<T>());
         if let Some((id, _)) = self.by_address.get(&key) {
@@ -62,7 +62,7 @@ impl Sent {
 
 pub(crate) fn serialize<T, S>(value: &Arc<T>, serializer: S) -> Result<S::Ok, S::Error>
 where
-    T: ?Sized + Serialize + 'static,
+    T: ?Sized + Serialize + Send + Sync + 'static,
     S: Serializer,
 {
     let found = SENT.with_borrow_mut(|sent| Some(sent.as_mut()?.id_of(value)));
