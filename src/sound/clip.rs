@@ -7,6 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result};
 use crate::math::check;
 use crate::memory::Census;
@@ -18,13 +20,40 @@ pub(crate) const MAX_FRAMES: usize = 1 << 26;
 /// One frame: left and right.
 pub(crate) type Stereo = [f32; 2];
 pub(crate) type Chunks = Box<dyn Iterator<Item = Result<Vec<Stereo>>> + Send + Sync>;
-/// Starts to decode what follows a long sound's head.
-pub(crate) type Tail = Arc<dyn Fn() -> Result<Chunks> + Send + Sync>;
+
+/// What follows a long sound's head.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Tail(#[serde(with = "crate::wire::shared")] Arc<dyn Stream>);
+
+/// Where a tail comes from. `files::sound` implements it, and serialises it.
+pub(crate) trait Stream: Send + Sync {
+    /// Starts to decode the tail.
+    fn decode(&self) -> Result<Chunks>;
+
+    fn file(&self) -> Result<SoundFile>;
+}
+
+/// A file that is not yet decoded.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SoundFile {
+    /// For warnings.
+    pub name: Option<String>,
+    pub bytes: Vec<u8>,
+}
+
+impl Tail {
+    pub(super) fn decode(&self) -> Result<Chunks> {
+        self.0.decode()
+    }
+}
 
 /// Something to [play](crate::Tick::play). Clones share its samples.
 ///
 /// It is heard only with the `sound` feature, which also decodes files. Without it a game still
 /// builds, and [records its sound](crate::Simulation::record_sound).
+///
+/// It implements serde's traits so that a game's status or cue can hold it on the way from a browser's
+/// worker. Any other format, such as JSON, gives an error.
 ///
 /// ```
 /// use std::time::Duration;
@@ -36,10 +65,11 @@ pub(crate) type Tail = Arc<dyn Fn() -> Result<Chunks> + Send + Sync>;
 /// assert_eq!(beep.duration(), Duration::from_millis(200));
 /// # Ok::<(), tickframe::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Sound {
     pub(super) rate: u32,
     /// All of it, unless it has a tail.
+    #[serde(with = "crate::wire::shared")]
     pub(super) head: Arc<[Stereo]>,
     pub(super) tail: Option<Tail>,
     /// The memory that the tail keeps: its file, unless it reads that from the disk.
@@ -49,6 +79,7 @@ pub struct Sound {
     frames: u64,
     /// Set if its file is watched.
     #[cfg(feature = "speaker")]
+    #[serde(skip)]
     pub(super) latest: Option<Arc<Latest>>,
 }
 
@@ -132,7 +163,7 @@ impl Sound {
     pub fn to_frames(&self) -> Result<Vec<[f32; 2]>> {
         let mut frames = self.head.to_vec();
         if let Some(tail) = &self.tail {
-            for chunk in tail()? {
+            for chunk in tail.decode()? {
                 frames.extend(chunk?);
             }
         }
@@ -147,9 +178,9 @@ impl Sound {
     }
 
     /// This sound, followed by `tail`, which makes it `frames` long.
-    pub(crate) fn with_tail(self, tail: Tail, tail_bytes: usize, frames: u64) -> Self {
+    pub(crate) fn with_tail(self, tail: Arc<dyn Stream>, tail_bytes: usize, frames: u64) -> Self {
         Self {
-            tail: Some(tail),
+            tail: Some(Tail(tail)),
             tail_bytes,
             frames,
             peak: 1.0,
@@ -195,7 +226,7 @@ impl Sound {
     pub(crate) fn count_shared(&self, census: &mut Census<'_>) {
         census.add(&self.head);
         if let Some(tail) = &self.tail {
-            census.add_with(tail, |census| census.add_bytes(self.tail_bytes));
+            census.add_with(&tail.0, |census| census.add_bytes(self.tail_bytes));
         }
     }
 }

@@ -12,7 +12,9 @@ use rtrb::{Consumer, RingBuffer};
 
 use super::clip::Stereo;
 use super::device;
-use super::device_mixer::{DeviceMixer, Housekeeper};
+use super::device_mixer::{DeviceMixer, Housekeeper, LINGER};
+use super::order::Order;
+use super::playhead::Lateness;
 use super::queue::SharedSender;
 use crate::error::warn;
 
@@ -25,8 +27,6 @@ const RETRY_EVERY: Duration = Duration::from_secs(1);
 const STALLED: Duration = Duration::from_secs(3);
 /// So is one that reports an error after asking for nothing for this long.
 const FAILING: Duration = Duration::from_millis(500);
-/// When the run ends, its last sounds get this long.
-const LINGER: Duration = Duration::from_millis(300);
 
 #[derive(Debug)]
 pub(super) struct Output {
@@ -35,7 +35,8 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub(super) fn start(device_mixer: DeviceMixer, housekeeper: Housekeeper) -> Option<Self> {
+    pub(super) fn start(start: Instant) -> Option<Self> {
+        let (device_mixer, housekeeper) = DeviceMixer::new(start);
         let sender = housekeeper.sender.clone();
         let supervisor = Supervisor {
             housekeeper,
@@ -46,7 +47,25 @@ impl Output {
         Some(Self { sender, thread })
     }
 
-    pub(super) fn wake(&self) {
+    pub(super) fn is_asleep(&self) -> bool {
+        self.sender.lock().asleep
+    }
+
+    pub(super) fn send<'a>(
+        &mut self,
+        at: Duration,
+        lateness: Lateness,
+        orders: impl Iterator<Item = &'a Order>,
+    ) {
+        let mut sender = self.sender.lock();
+        sender.lateness = lateness;
+        sender.send(at, orders);
+        if std::mem::take(&mut sender.asleep) {
+            self.wake();
+        }
+    }
+
+    fn wake(&self) {
         self.thread.thread().unpark();
     }
 }

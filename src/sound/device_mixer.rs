@@ -18,6 +18,8 @@ use crate::time::Instant;
 
 /// An output stays open through this much silence, so that a beat keeps its time.
 const HOLD_OPEN: Duration = Duration::from_millis(1500);
+/// When the run ends, its last sounds get this long.
+pub(super) const LINGER: Duration = Duration::from_millis(300);
 /// Nobody hears what is mixed with no device, so a low rate is enough.
 const UNHEARD_RATE: u32 = 4000;
 const LONGEST_UNHEARD: Duration = Duration::from_secs(6);
@@ -27,8 +29,9 @@ const MOST_FINISHED: usize = 512;
 /// The device's callback owns it while a stream is open, and the output does at other times.
 #[derive(Debug)]
 pub(super) struct DeviceMixer {
-    /// All times count from here.
+    /// All times count from `time_at_start` before this.
     start: Instant,
+    time_at_start: Duration,
     pub mixer: Mixer,
     orders: Receiver,
     finished: Producer<Playing>,
@@ -52,6 +55,7 @@ impl DeviceMixer {
         let (finished_in, finished_out) = RingBuffer::new(MOST_FINISHED);
         let device_mixer = Self {
             start,
+            time_at_start: Duration::ZERO,
             mixer: Mixer::new(false),
             orders,
             finished: finished_in,
@@ -67,6 +71,24 @@ impl DeviceMixer {
         (device_mixer, housekeeper)
     }
 
+    /// Sets the run's time. A worker's `Instant` cannot name a moment before the worker began.
+    #[cfg(web)]
+    pub(super) fn set_time(&mut self, now: Duration) {
+        (self.start, self.time_at_start) = (Instant::now(), now);
+    }
+
+    /// Carries out the orders that are overdue, and has the next block find its place anew.
+    #[cfg(web)]
+    pub(super) fn skip_to_present(&mut self) {
+        let now = self.now();
+        self.mixer.carry_out(|at| at <= now);
+        self.playhead = None;
+    }
+
+    fn now(&self) -> Duration {
+        self.time_at_start + self.start.elapsed()
+    }
+
     pub(super) fn has_long_been_silent(&self) -> bool {
         self.last_filled.saturating_sub(self.last_heard) > HOLD_OPEN
     }
@@ -77,7 +99,7 @@ impl DeviceMixer {
         if self.mixer.is_silent() {
             self.mixer.carry_out(|_| true);
         }
-        let now = self.start.elapsed();
+        let now = self.now();
         (self.playhead, self.last_filled, self.last_heard) = (None, now, now);
         !self.mixer.is_silent()
     }
@@ -85,7 +107,7 @@ impl DeviceMixer {
     /// Mixes the next block. `delay` is the seconds until its first frame is heard.
     pub(super) fn fill(&mut self, out: &mut [Stereo], rate: u32, delay: f64) {
         self.exchange();
-        self.last_filled = self.start.elapsed();
+        self.last_filled = self.now();
         if !self.mixer.is_silent() {
             self.last_heard = self.last_filled;
         }
@@ -106,8 +128,9 @@ impl DeviceMixer {
     /// With no device, mixes up to the present and discards the result. That keeps the voices at
     /// the right place for when a device comes.
     pub(super) fn play_unheard(&mut self, housekeeper: &mut Housekeeper) {
-        let now = self.start.elapsed();
-        let span = (now - std::mem::replace(&mut self.last_filled, now)).min(LONGEST_UNHEARD);
+        let now = self.now();
+        let last_filled = std::mem::replace(&mut self.last_filled, now);
+        let span = now.saturating_sub(last_filled).min(LONGEST_UNHEARD);
         let frames = (span * UNHEARD_RATE).as_secs() as usize;
         // In short blocks, so that streamed sounds are refilled on the way.
         let mut block = [[0.0; 2]; 64];
@@ -146,6 +169,7 @@ impl Housekeeper {
         self.prefetchers.retain_mut(Prefetcher::refill);
     }
 
+    #[cfg(not(web))]
     pub(super) fn has_run_ended(&self) -> bool {
         self.sender.lock().closed
     }
@@ -158,11 +182,22 @@ mod tests {
     use glam::DVec2;
 
     use super::*;
-    use crate::sound::{Chunks, Latest, Orders, Sound, Voice, VoiceId, heap};
+    use crate::error::Result;
+    use crate::sound::{Chunks, Latest, Orders, Sound, SoundFile, Stream, Voice, VoiceId, heap};
 
     const RATE: u32 = 48_000;
     const HEAD: f32 = 0.125;
     const TAIL: f32 = 0.25;
+
+    impl<F: Fn() -> Result<Chunks> + Send + Sync> Stream for F {
+        fn decode(&self) -> Result<Chunks> {
+            self()
+        }
+
+        fn file(&self) -> Result<SoundFile> {
+            unreachable!("these tests send no sound to a worker")
+        }
+    }
 
     fn steady(level: f32) -> Sound {
         Sound::from_samples(RATE, [level; 1000]).unwrap()

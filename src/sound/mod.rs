@@ -1,8 +1,8 @@
 //! Sound. A tick gives orders, each order carries its tick's time, and the mixer carries it out at
 //! that sample. The mixer has no clock: a device drives it, or a file does.
 //!
-//! On the way to a device, orders pass from `speaker` through `queue` to `device_mixer`, which the
-//! output (`desktop` or `browser`) runs.
+//! On the way to a device, orders pass from `speaker` to the output (`desktop` or `browser`), and
+//! there through `queue` to `device_mixer`.
 
 #[cfg(all(feature = "speaker", web))]
 mod browser;
@@ -41,10 +41,13 @@ mod heap;
 
 #[cfg(all(feature = "speaker", web))]
 use browser as output;
+#[cfg(all(feature = "speaker", web))]
+#[allow(unused_imports)]
+pub(crate) use browser::{port_for_worker, use_port};
 pub use clip::Sound;
-pub(crate) use clip::Stereo;
+pub(crate) use clip::{Chunks, SoundFile, Stereo, Stream};
 #[cfg(feature = "speaker")]
-pub(crate) use clip::{Chunks, Latest, RATES};
+pub(crate) use clip::{Latest, RATES};
 #[cfg(all(feature = "speaker", not(web)))]
 use desktop as output;
 pub(crate) use loops::Loops;

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::clip::{Sound, Tail};
 use crate::error::{Error, Result};
@@ -42,14 +43,14 @@ impl Bus {
 
 /// Names one playing of a sound. It is the same in every replay. Once the sound has ended, orders
 /// for it do nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct VoiceId {
     pub(super) tick: u64,
     pub(super) index: usize,
 }
 
 /// All that affects every voice.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct MixSettings {
     pub music_gain: f32,
     pub effects_gain: f32,
@@ -79,7 +80,7 @@ impl MixSettings {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Order {
     MixSettings(MixSettings),
     Start(VoiceId, Sound),
@@ -113,7 +114,7 @@ impl Order {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Change {
     Volume {
         to: f32,
@@ -141,7 +142,7 @@ impl Change {
 }
 
 /// The sum of the changes that a voice has been given.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct VoiceSettings {
     /// During a fade, the volume at its end.
     pub volume: f32,

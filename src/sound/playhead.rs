@@ -5,6 +5,8 @@
 //! every order to have come, and should put the sound where the picture is. It is corrected too
 //! slowly to hear, and in one step only where there is no beat to keep.
 
+use serde::{Deserialize, Serialize};
+
 /// Room for a tick that is later than any recent one.
 const MARGIN: f64 = 0.010;
 /// More lag than is wanted, by up to this, is left alone.
@@ -19,7 +21,7 @@ const WINDOW: f64 = 0.5;
 const LONGEST_BEAT: f64 = 1.2;
 
 /// The worst of the recent ticks.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Lateness {
     /// From the time of a tick's orders to their posting. It is negative if they come early.
     pub orders: f64,

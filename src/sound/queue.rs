@@ -39,8 +39,10 @@ pub(super) struct Sender {
     pub prefetchers: Vec<Prefetcher>,
     reloads: Reloads,
     /// The output waits to be woken.
+    #[cfg(not(web))]
     pub asleep: bool,
     /// The run has ended.
+    #[cfg(not(web))]
     pub closed: bool,
 }
 
@@ -64,7 +66,9 @@ pub(super) fn channel() -> (SharedSender, Receiver) {
         lateness: Lateness::default(),
         prefetchers: Vec::new(),
         reloads: Reloads::default(),
+        #[cfg(not(web))]
         asleep: false,
+        #[cfg(not(web))]
         closed: false,
     };
     let receiver = Receiver {

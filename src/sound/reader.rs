@@ -89,7 +89,7 @@ impl TailDecoder {
 
     /// The next chunk, which is empty after each pass. A failure gives a warning and `None`.
     pub(super) fn decode(&mut self) -> Option<Vec<Stereo>> {
-        let chunks = self.chunks.take().map_or_else(&*self.tail, Ok);
+        let chunks = self.chunks.take().map_or_else(|| self.tail.decode(), Ok);
         let mut chunks = chunks.map_err(warn).ok()?;
         let Some(chunk) = chunks.next() else {
             return Some(Vec::new());

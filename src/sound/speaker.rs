@@ -6,11 +6,9 @@
 
 use std::time::Duration;
 
-use super::device_mixer::DeviceMixer;
 use super::order::{MixSettings, Order};
 use super::output::Output;
 use super::playhead::Lateness;
-use super::queue::SharedSender;
 use crate::time::Instant;
 
 /// Lateness is remembered for one to two of these.
@@ -19,7 +17,7 @@ const LATENESS_WINDOW: Duration = Duration::from_secs(1);
 #[derive(Debug)]
 pub(crate) struct Speaker {
     start: Instant,
-    output: Option<(SharedSender, Output)>,
+    output: Option<Output>,
     /// The one that was last sent.
     mix_settings: Option<MixSettings>,
     lateness: RecentLateness,
@@ -68,15 +66,11 @@ impl Speaker {
 
     pub(crate) fn post(&mut self, at: Duration, mix_settings: MixSettings, orders: &[Order]) {
         if self.output.is_none() {
-            let (device_mixer, housekeeper) = DeviceMixer::new(self.start);
-            let sender = housekeeper.sender.clone();
-            self.output = Output::start(device_mixer, housekeeper).map(|output| (sender, output));
+            self.output = Output::start(self.start);
         }
-        let Some((sender, output)) = &self.output else {
+        let Some(output) = &mut self.output else {
             return;
         };
-        let mut sender = sender.lock();
-        sender.lateness = worse(self.lateness.current, self.lateness.previous).unwrap_or_default();
         // A camera that moves is no reason to wake the output.
         let unmoved = |last: MixSettings| {
             MixSettings {
@@ -85,15 +79,13 @@ impl Speaker {
                 ..mix_settings
             } == last
         };
-        if orders.is_empty() && sender.asleep && self.mix_settings.is_some_and(unmoved) {
+        if orders.is_empty() && output.is_asleep() && self.mix_settings.is_some_and(unmoved) {
             return;
         }
         let new_room = (self.mix_settings.replace(mix_settings) != Some(mix_settings))
             .then_some(Order::MixSettings(mix_settings));
-        sender.send(at, new_room.iter().chain(orders));
-        if std::mem::take(&mut sender.asleep) {
-            output.wake();
-        }
+        let lateness = worse(self.lateness.current, self.lateness.previous).unwrap_or_default();
+        output.send(at, lateness, new_room.iter().chain(orders));
     }
 }
 

@@ -12,8 +12,8 @@ use super::reader::{ChunkSource, TailDecoder};
 
 /// Decoded chunks that may wait: about two seconds.
 const CHUNKS_AHEAD: usize = 24;
-/// Bounds the time of one refill, which in a browser holds up the page.
-const CHUNKS_PER_REFILL: usize = 8;
+/// Bounds the time of one refill, which in a browser holds up the next block.
+const CHUNKS_PER_REFILL: usize = if cfg!(web) { 1 } else { 8 };
 
 /// The decoding end.
 #[derive(Debug)]

@@ -2,11 +2,13 @@
 //!
 //! It is `duel` instead if the page's link names a room, or given `duel RECORDING [ROOM]`. It is
 //! `touch` if the link ends in `?touch`, or given `touch RECORDING`, and `gallery` if the link has another
-//! query.
+//! query. It is `sound` if the site has an asset that asks for that.
 
 mod duel;
 #[cfg(web)]
 mod gallery;
+#[cfg(web)]
+mod sound;
 mod touch;
 
 use std::f32::consts::TAU;
@@ -27,6 +29,10 @@ struct Probe {
 }
 
 fn main() -> Result<()> {
+    #[cfg(web)]
+    if sound::is_wanted() {
+        return sound::play();
+    }
     let words = Vec::from_iter(std::env::args().skip(1));
     let (world, probe) = start()?;
     match Vec::from_iter(words.iter().map(String::as_str))[..] {

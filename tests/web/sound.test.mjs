@@ -1,23 +1,115 @@
-// What `probe.rs` plays in a browser, checked by the samples that reach a sound server.
+// `sound.rs` in a browser, checked by the samples that reach a sound server.
+//
+// A busy machine may break up any sound, so each check is tried until it has held once. None can
+// hold by luck: a mixer that stands still plays nothing, however often it is asked.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Browser, eventually } from "./browser.mjs";
+import { BROWSER, Browser, eventually } from "./browser.mjs";
+import { WITHOUT_WORKLETS, openGame, stretches } from "./sound.mjs";
+import { RATE } from "./speakers.mjs";
 
-test("a key is heard as a whole tone", { timeout: 180_000 }, async (context) => {
-  const browser = await Browser.start(process.env.SITE);
-  context.after(() => browser.close());
-  await browser.speakers.listen();
-  const page = await browser.open();
-  await page.shows(200, 60, 0xff0000);
-  // A busy machine may lose part of one, so it is played until 400 ms of 440 Hz have come.
-  await eventually("the tone is whole", async () => {
-    const start = browser.speakers.now;
-    await page.press("Space");
-    await sleep(1000);
-    const samples = browser.speakers.heard(start).filter((it) => Math.abs(it) > 0.01);
-    return Math.abs(samples.filter((sample, index) => sample > 0 && samples[index - 1] < 0).length - 176) <= 2;
+/** `prepare` takes something away from the browser, before the page's own code runs. */
+function listening(name, body, prepare = () => {}) {
+  test(name, { timeout: 180_000 }, async (context) => {
+    const browser = await Browser.start(process.env.SITE);
+    context.after(() => browser.close());
+    const page = await openGame(browser, prepare);
+    /** Repeats `action` until what is heard during it `holds`. */
+    const until = async (what, action, holds) => {
+      for (const end = Date.now() + 60_000; Date.now() < end;) {
+        const start = browser.speakers.now;
+        await action();
+        if (holds(browser.speakers.heard(start))) return;
+      }
+      assert.fail(`gave up waiting until ${what}`);
+    };
+    await body({ browser, page, until });
   });
-  assert.equal(await page.message(), "");
+}
+
+const unbroken = (samples) => Math.max(0, ...stretches(samples));
+const wait = (seconds) => () => sleep(1000 * seconds);
+const lasts = (seconds) => (samples) => unbroken(samples) >= seconds;
+const isSilent = (samples) => samples.length > RATE / 10 && samples.every((it) => Math.abs(it) < 1e-4);
+
+const stall = (page) => () => page.run(() => {
+  for (const end = Date.now() + 2000; Date.now() < end;);
 });
+
+function hearsBeep(page, until) {
+  const press = () => page.press("Space").then(wait(1));
+  return until("the beep is whole", press, (samples) => Math.abs(unbroken(samples) - 0.4) < 0.005);
+}
+
+listening("the first sound opens the device, and a key is heard as a whole tone", async ({ page, until }) => {
+  assert.equal(await page.run(() => window.contexts), 0);
+  await hearsBeep(page, until);
+  // Again, once the mixer has gone to sleep.
+  await until("it is silent", wait(2), isSilent);
+  await hearsBeep(page, until);
+  assert.deepEqual(await page.run(() => [window.contexts, window.blocks]), [1, 0]);
+});
+
+listening("streamed music goes on through a stalled page and a slow tick, but not in a hidden tab", async ({ browser, page, until }) => {
+  await page.press("KeyM");
+  // This is longer than the part of it that is kept decoded.
+  await until("the music plays", wait(2), lasts(1.5));
+  await until("it outlasts a stalled page", stall(page), lasts(1.5));
+  await until("it outlasts a slow tick", () => page.press("KeyT").then(wait(2)), lasts(1.8));
+  await browser.hidePages();
+  await until("it stands still", wait(0.5), isSilent);
+  await page.bringToFront();
+  await until("it goes on", wait(0.5), lasts(0.3));
+  await page.press("Escape");
+  await until("it ends with the game", wait(0.5), isSilent);
+});
+
+listening("with ticks on the page, a loop outlasts a stall, and ends at a panic", async ({ page, until }) => {
+  await page.press("KeyL");
+  await until("the loop plays", wait(0.5), lasts(0.3));
+  await until("it outlasts a stalled page", stall(page), lasts(1.5));
+  await page.press("KeyX");
+  await until("it ends", wait(0.5), isSilent);
+}, () => {
+  window.Worker = class extends Worker {
+    constructor(url, options) {
+      if (options?.name !== "sound") throw new Error("no worker for the ticks");
+      super(url, options);
+    }
+  };
+});
+
+const LACKS = {
+  "worklets, as on plain http": WITHOUT_WORKLETS,
+  "a worker that starts": () => {
+    window.Worker = class extends Worker {
+      constructor() {
+        super("missing.js");
+      }
+    };
+  },
+};
+
+for (const [what, prepare] of Object.entries(LACKS)) {
+  listening(`without ${what}, the page mixes, until all is silent`, async ({ page, until }) => {
+    await hearsBeep(page, until);
+    await eventually("the mixing ends", async () => {
+      const before = await page.run(() => window.blocks);
+      await sleep(700);
+      return before > 0 && before === (await page.run(() => window.blocks));
+    });
+  }, prepare);
+}
+
+// Firefox ignores the hint.
+if (BROWSER === "chromium") {
+  const hint = () => { window.latencyHint = 0.087; };
+  for (const [where, prepare] of [["a worker", () => {}], ["the page", WITHOUT_WORKLETS]]) {
+    listening(`${where} mixes far enough ahead for a device with a long buffer`, async ({ page, until }) => {
+      await page.press("KeyL");
+      await until("the loop has no gap", wait(2), lasts(1.5));
+    }, `() => { (${hint})(); (${prepare})(); }`);
+  }
+}

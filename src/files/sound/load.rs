@@ -60,10 +60,10 @@ fn decode(source: Source) -> Result<Sound> {
         Source::File(_) | Source::Copy(..) => 0,
         Source::Bytes(bytes) => bytes.len(),
     };
-    Ok(sound.with_tail(Arc::new(move || tail(source.clone())), tail_bytes, length))
+    Ok(sound.with_tail(Arc::new(source), tail_bytes, length))
 }
 
-fn tail(source: Source) -> Result<Chunks> {
+pub(super) fn tail(source: Source) -> Result<Chunks> {
     let (mut decoder, mut skip) = (open(&source)?, HEAD_FRAMES);
     let mut next = move || {
         let (mut chunk, was_whole) = (Vec::new(), decoder.damage().is_none());

@@ -11,15 +11,16 @@ mod mp3;
 #[cfg(not(feature = "speaker"))]
 mod silent;
 mod source;
+mod stream;
 
 use std::path::Path;
 
 use crate::error::Result;
 use crate::sound::Sound;
 #[cfg(feature = "speaker")]
-use load::load;
+use load::{load, tail};
 #[cfg(not(feature = "speaker"))]
-use silent::load;
+use silent::{load, tail};
 use source::Source;
 
 impl Sound {

@@ -17,8 +17,8 @@ impl<T: Read + Seek + Send + Sync> Bytes for T {}
 pub(super) enum Source {
     File(PathBuf),
     Bytes(Arc<[u8]>),
-    /// A file as it was when it was read, since it may be saved again while it is streamed.
-    #[cfg(feature = "speaker")]
+    /// A file as it was when it was read, since it may be saved again while it is streamed, or
+    /// as it was sent to a worker.
     Copy(PathBuf, Arc<[u8]>),
 }
 
@@ -29,7 +29,6 @@ impl Source {
         let (bytes, size) = match self {
             Self::File(path) => disk::open(path).map(|(file, size)| (Box::new(file) as _, size))?,
             Self::Bytes(bytes) => in_memory(bytes),
-            #[cfg(feature = "speaker")]
             Self::Copy(_, bytes) => in_memory(bytes),
         };
         let megabytes = MAX_BYTES / MEGABYTE;
@@ -44,7 +43,6 @@ impl Source {
         match self {
             Self::File(path) => Error::file(path, problem),
             Self::Bytes(_) => Error::invalid("the sound", problem),
-            #[cfg(feature = "speaker")]
             Self::Copy(path, _) => Error::file(path, problem),
         }
     }
