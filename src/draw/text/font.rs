@@ -4,9 +4,9 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use skrifa::GlyphId;
-use skrifa::font::Blob;
-use skrifa::raw::FontRef;
+use read_fonts::FontRef;
+use read_fonts::model::{self, Blob};
+use read_fonts::types::GlyphId;
 
 use super::{built_in, other_formats};
 use crate::error::{Error, Result};
@@ -40,7 +40,7 @@ pub struct Font(Arc<Face>);
 struct Face {
     id: u64,
     file: Blob,
-    tables: skrifa::Font,
+    tables: model::Font,
     /// From the top of a line to its baseline, and to its bottom, in ems.
     ascent: f32,
     height: f32,
@@ -84,7 +84,7 @@ impl Font {
         self.0.id
     }
 
-    pub(super) fn tables(&self) -> &skrifa::Font {
+    pub(super) fn tables(&self) -> &model::Font {
         &self.0.tables
     }
 
@@ -112,7 +112,7 @@ impl Face {
                 return Err(refusal(&format!("is cut short in its {tag} table")));
             }
         }
-        let tables = skrifa::Font::new(file.clone(), index).ok_or_else(no_font)?;
+        let tables = model::Font::new(file.clone(), index).ok_or_else(no_font)?;
         let metrics = tables.metrics();
         let em = f32::from(metrics.raw_units_per_em);
         let line = (metrics.h_line())

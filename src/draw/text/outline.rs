@@ -1,6 +1,7 @@
 //! A glyph's outline as straight edges, and those as an image.
 
-use skrifa::{DrawMemory, GlyphId, PathSink, ScalerFont};
+use read_fonts::model::glyph::outline::{DrawMemory, DrawOptions, PathSink};
+use read_fonts::types::GlyphId;
 
 use super::coverage::Coverage;
 use super::font::Font;
@@ -21,9 +22,11 @@ pub(super) fn picture(font: &Font, id: u32, scale: f32, border: f32) -> Option<(
         scale: vec2(scale, -scale),
         ..Outline::default()
     };
-    let scaler = ScalerFont::unhinted(font.tables().clone(), None);
-    let glyph = scaler.outline(GlyphId::new(id))?;
-    glyph.draw(DrawMemory::Scratch, &mut outline).ok()?;
+    let glyph = font.tables().outline_glyphs().get(GlyphId::new(id))?;
+    let unscaled = DrawOptions::new();
+    glyph
+        .draw(&unscaled, DrawMemory::Scratch, &mut outline)
+        .ok()?;
     outline.close();
 
     let points = || outline.edges.iter().flatten().copied();

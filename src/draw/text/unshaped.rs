@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::Once;
 
-use skrifa::GlyphId;
+use read_fonts::types::GlyphId;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::font::FontList;
