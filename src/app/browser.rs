@@ -1,6 +1,5 @@
 //! What a window in a browser does in its own way: it is the page's canvas, whose size the page sets.
 
-use std::arch::wasm32::{u8x16_shuffle, u8x16_splat, u32x4, u32x4_extract_lane};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -61,9 +60,8 @@ pub(super) struct Pixels {
     canvas: HtmlCanvasElement,
     context: CanvasRenderingContext2d,
     size: PhysicalSize<u32>,
+    /// As the canvas takes them.
     drawn: Vec<u32>,
-    /// The same, as the canvas takes them.
-    rgba: Vec<[u8; 4]>,
 }
 
 impl Pixels {
@@ -77,7 +75,6 @@ impl Pixels {
             context: context.unchecked_into(),
             size: PhysicalSize::default(),
             drawn: Vec::new(),
-            rgba: Vec::new(),
         })
     }
 
@@ -95,14 +92,12 @@ impl Pixels {
             self.canvas.set_width(width);
             self.canvas.set_height(height);
             self.drawn.resize((width * height) as usize, 0);
-            self.rgba.resize(self.drawn.len(), [0; 4]);
         }
-        let surface = draw::Surface::new(&mut self.drawn, width, height)?;
+        let surface = draw::Surface::new(&mut self.drawn, width, height)?.for_canvas();
         let damage = draw(surface.age(u8::from(keep_old && !resized)));
         // Each call to the canvas costs more than many rows do, so one call covers all the damage.
         let (mut min, mut max) = ([width, height], [0, 0]);
         for area in damage {
-            self.convert(area);
             min = [min[0].min(area.x), min[1].min(area.y)];
             max = [
                 max[0].max(area.x + area.width),
@@ -113,7 +108,8 @@ impl Pixels {
             (min, max) = ([0, 0], [width, height]);
         }
         let [x, y, across, down] = [min[0], min[1], max[0] - min[0], max[1] - min[1]];
-        let image = ImageData::new_with_u8_clamped_array(Clamped(self.rgba.as_flattened()), width);
+        let bytes = Clamped(bytemuck::cast_slice(&self.drawn));
+        let image = ImageData::new_with_u8_clamped_array(bytes, width);
         let put = |image: ImageData| {
             (self.context).put_image_data_with_dirty_x_and_dirty_y_and_dirty_width_and_dirty_height(
                 &image,
@@ -129,32 +125,4 @@ impl Pixels {
             .and_then(put)
             .map_err(|thrown| lost(page::refusal(thrown)))
     }
-
-    fn convert(&mut self, area: &PixelRect) {
-        for y in area.y..area.y + area.height {
-            let start = (y * self.size.width + area.x) as usize;
-            let row = start..start + area.width as usize;
-            let (fours, rest) = self.drawn[row.clone()].as_chunks::<4>();
-            let (out, rest_out) = self.rgba[row].as_chunks_mut::<4>();
-            for (out, pixels) in out.iter_mut().zip(fours) {
-                *out = to_rgba(*pixels);
-            }
-            for (out, pixel) in rest_out.iter_mut().zip(rest) {
-                *out = to_rgba([*pixel; 4])[0];
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn to_rgba([a, b, c, d]: [u32; 4]) -> [[u8; 4]; 4] {
-    let (pixels, opaque) = (u32x4(a, b, c, d), u8x16_splat(u8::MAX));
-    let rgba =
-        u8x16_shuffle::<2, 1, 0, 16, 6, 5, 4, 16, 10, 9, 8, 16, 14, 13, 12, 16>(pixels, opaque);
-    [
-        u32x4_extract_lane::<0>(rgba).to_le_bytes(),
-        u32x4_extract_lane::<1>(rgba).to_le_bytes(),
-        u32x4_extract_lane::<2>(rgba).to_le_bytes(),
-        u32x4_extract_lane::<3>(rgba).to_le_bytes(),
-    ]
 }

@@ -5,6 +5,7 @@
 use fearless_simd::{Simd, f32x16, mask32x16, prelude::*};
 use glam::DVec2;
 
+use super::bounds::Bounds;
 use super::extent::Extent;
 use super::tile_buffer::{lane_columns, lane_rows};
 use super::tiling::BLOCK;
@@ -16,7 +17,7 @@ pub(super) const BLOCK_RADIUS: f32 = 2.13;
 /// Clamps to the range of coverage.
 #[inline(always)]
 pub(super) fn unit<S: Simd>(values: f32x16<S>) -> f32x16<S> {
-    values.max(0.0).min(1.0)
+    values.at_least(0.0).at_most(1.0)
 }
 
 /// Sixteen points in an extent.
@@ -140,15 +141,15 @@ impl Band {
     /// The share of a pixel behind one line. `depth` is half a pixel more than its centre's.
     #[inline(always)]
     fn behind<S: Simd>(&self, depth: f32x16<S>) -> f32x16<S> {
-        let depth = depth.max(0.5 - self.outer).min(0.5 + self.outer);
-        let corner = depth - depth.max(0.5 - self.inner).min(0.5 + self.inner);
+        let depth = depth.at_least(0.5 - self.outer).at_most(0.5 + self.outer);
+        let corner = depth - depth.at_least(0.5 - self.inner).at_most(0.5 + self.inner);
         depth - corner * self.bend * corner.abs()
     }
 
     #[inline(always)]
     fn overlap<S: Simd>(&self, centers: Points<S>) -> Overlap<S> {
         let [first, second] = self.depths(centers);
-        let (depth, margin) = (first.min(second), 4.0 * self.outer);
+        let (depth, margin) = (first.at_most(second), 4.0 * self.outer);
         Overlap {
             touched: depth.simd_gt(-margin),
             covered: depth.simd_ge(margin),
@@ -166,7 +167,7 @@ impl Band {
         if THIN {
             self.behind(first) + self.behind(second) - 1.0
         } else {
-            self.behind(first.min(second))
+            self.behind(first.at_most(second))
         }
     }
 }
@@ -265,7 +266,7 @@ impl<Shape: Coverage> Coverage for Ring<Shape> {
 
     #[inline(always)]
     fn coverage<S: Simd>(&self, centers: Points<S>) -> f32x16<S> {
-        (self.outer.coverage(centers) - self.hole.coverage(centers)).max(0.0)
+        (self.outer.coverage(centers) - self.hole.coverage(centers)).at_least(0.0)
     }
 }
 

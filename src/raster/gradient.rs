@@ -4,6 +4,7 @@ use fearless_simd::{Simd, f32x16, i32x16, prelude::*, u16x32, u32x16};
 use glam::DAffine2;
 
 use super::blend::{Channels, Step};
+use super::bounds::Bounds;
 use super::coverage::Points;
 use super::output::Output;
 use super::tile_buffer::{lane_columns, lane_rows};
@@ -31,7 +32,9 @@ impl Span {
     /// Adds as much of its step as `shares` have passed.
     #[inline(always)]
     fn advance<S: Simd>(self, colors: Channels<S>, shares: f32x16<S>) -> Channels<S> {
-        let passed = within_full((shares - self.start) * self.per_share);
+        let passed = ((shares - self.start) * self.per_share)
+            .at_least(0.0)
+            .at_most(f32::from(FULL));
         colors.advance(self.step, Weights::from_floats(passed))
     }
 }
@@ -174,18 +177,4 @@ fn ramp<S: Simd>(
 fn add_pairs<S: Simd>(pairs: u32x16<S>, step: u32) -> u32x16<S> {
     let step: u16x32<S> = u32x16::splat(pairs.simd, step).bitcast();
     (pairs.bitcast::<u16x32<S>>() + step).bitcast()
-}
-
-/// WebAssembly's minimum and maximum take pains over NaN, at several times the cost of a comparison.
-#[inline(always)]
-fn within_full<S: Simd>(weights: f32x16<S>) -> f32x16<S> {
-    if !cfg!(target_feature = "simd128") {
-        return weights.max(0.0).min(f32::from(FULL));
-    }
-    let (none, full) = (
-        f32x16::splat(weights.simd, 0.0),
-        f32x16::splat(weights.simd, FULL.into()),
-    );
-    let weights = weights.simd_lt(none).select(none, weights);
-    full.simd_lt(weights).select(full, weights)
 }

@@ -5,6 +5,7 @@ use glam::DAffine2;
 
 use super::blend::{Tint, over};
 use super::blit;
+use super::bounds::Bounds;
 use super::coverage::{Band, Coverage, Parallelogram, Points};
 use super::extent::Extent;
 use super::placed_image::{NUDGE, PlacedImage, SLACK};
@@ -119,6 +120,6 @@ fn hard_coverage<S: Simd>(simd: S, bands: &[Band; 2], centers: Points<S>) -> f32
         y: centers.y + NUDGE.y,
     };
     let ([a, b], [c, d]) = (bands[0].depths(points), bands[1].depths(points));
-    let inside = a.min(b).min(c.min(d)).simd_gt(-SLACK);
+    let inside = a.at_most(b).at_most(c.at_most(d)).simd_gt(-SLACK);
     inside.select(f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0))
 }

@@ -17,6 +17,7 @@ mod bins;
 mod blend;
 mod blit;
 mod blocks;
+mod bounds;
 mod clip;
 mod coverage;
 mod damage;
@@ -42,6 +43,8 @@ mod placed_image;
 mod polygon;
 mod pool;
 mod prefetch;
+#[cfg(target_feature = "simd128")]
+mod quarters;
 mod rasteriser;
 mod reach;
 mod rounded_box;

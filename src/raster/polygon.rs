@@ -9,6 +9,7 @@ use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::DVec2;
 
 use super::blend::Brush;
+use super::bounds::Bounds;
 use super::coverage::unit;
 use super::extent::Extent;
 use super::path::Path;
@@ -182,7 +183,7 @@ impl Deltas {
         let columns = Self::columns(left, right);
         let mut x = lane_columns(simd) + f32::from((columns.start * BLOCK) as u8);
         for column in columns {
-            let width = (x + 1.0).max(left).min(right) - x.max(left).min(right);
+            let width = (x + 1.0).at_least(left).at_most(right) - x.at_least(left).at_most(right);
             add(&mut self.columns[column][0], width * sign);
             self.written[column] |= 1;
             x += BLOCK as f32;
@@ -205,7 +206,10 @@ impl Deltas {
         for column in columns {
             // The piece of the segment in each column of pixels, and how high its ends lie above
             // the bottom of each pixel.
-            let (start, end) = (x.max(0.0).min(run), (x + 1.0).max(0.0).min(run));
+            let (start, end) = (
+                x.at_least(0.0).at_most(run),
+                (x + 1.0).at_least(0.0).at_most(run),
+            );
             let (first, last) = crossings.next_rows();
             let heights = heights + TOPS[first];
             let (mut at_start, mut at_end) = (heights - start * slope, heights - end * slope);
@@ -254,7 +258,7 @@ impl Deltas {
                 sum += f32x16::load_array_ref(simd, &deltas[start]);
                 zero.store_array(&mut deltas[start]);
                 let run = std::mem::replace(&mut start, end)..end;
-                let coverage = sum.max(sum * other_winding).min(1.0);
+                let coverage = sum.at_least(sum * other_winding).at_most(1.0);
                 if is_large || run.len() > 2 {
                     if coverage.simd_lt(INVISIBLE).all_true() {
                         continue;
@@ -321,8 +325,8 @@ impl Crossings {
 /// The integral of [`unit`] up to `height`.
 #[inline(always)]
 fn integral<S: Simd>(height: f32x16<S>) -> f32x16<S> {
-    let height = height.max(0.0);
-    let within = height.min(1.0);
+    let height = height.at_least(0.0);
+    let within = height.at_most(1.0);
     within * (height - within * 0.5)
 }
 

@@ -7,6 +7,7 @@ use super::bins::Bins;
 use super::damage::{Damage, PixelRect, Redrawn};
 use super::draw_list::DrawList;
 use super::enlargement::Enlargement;
+use super::surface::PixelFormat;
 use super::thread_pool::Workload;
 use super::tiling::{TILE, Tiling};
 use super::upright::Source;
@@ -160,7 +161,7 @@ impl Rasteriser {
             level: self.level,
             tiling,
             background: self.background,
-            kept_bits: surface.kept_bits(),
+            format: surface.format,
             layers: &shown,
             damage: &self.damage,
             age: surface.age,
@@ -219,7 +220,7 @@ impl Target {
             width: width as u32,
             height: height as u32,
             age: 1,
-            has_alpha: true,
+            format: PixelFormat::Premultiplied,
         };
         self.rasteriser.draw(layers, surface, most_threads);
     }

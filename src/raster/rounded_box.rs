@@ -4,6 +4,7 @@
 use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::DVec2;
 
+use super::bounds::Bounds;
 use super::coverage::{BLOCK_RADIUS, Coverage, Dot, Overlap, Points, Ring, unit};
 use crate::math::Vec2;
 
@@ -81,8 +82,8 @@ impl Corners {
     #[inline(always)]
     fn depths<S: Simd>(&self, Points { x, y }: Points<S>) -> Points<S> {
         Points {
-            x: (x - self.min.x).min(-x + self.max.x),
-            y: (y - self.min.y).min(-y + self.max.y),
+            x: (x - self.min.x).at_most(-x + self.max.x),
+            y: (y - self.min.y).at_most(-y + self.max.y),
         }
     }
 }
@@ -105,7 +106,7 @@ impl Coverage for Corners {
     fn coverage<S: Simd>(&self, centers: Points<S>) -> f32x16<S> {
         let Points { x, y } = self.depths(centers);
         let sharp = unit(x + 0.5) * unit(y + 0.5);
-        let is_corner = x.max(y).simd_lt(self.radius);
+        let is_corner = x.at_least(y).simd_lt(self.radius);
         if self.radius == 0.0 || !is_corner.any_true() {
             return sharp;
         }
@@ -126,5 +127,5 @@ impl Coverage for Corners {
 /// The square of how far each point lies past the centre of a corner's circle, along one axis.
 #[inline(always)]
 fn beyond<S: Simd>(offsets: f32x16<S>) -> f32x16<S> {
-    offsets.max(0.0) * offsets
+    offsets.at_least(0.0) * offsets
 }

@@ -6,6 +6,7 @@
 
 use fearless_simd::{Simd, f32x16, prelude::*, u32x16};
 
+use super::bounds::Bounds;
 use super::item::{Blend, Item};
 use super::tiling::BLOCKS;
 
@@ -44,21 +45,21 @@ impl SharedCoverage {
         }
         let before = f32x16::load_array_ref(coverage.simd, covered);
         let is_filled = (before + coverage).simd_ge(WHOLE) & coverage.simd_gt(0.0);
-        let coverage = is_filled.select(coverage.max(-before + 1.0), coverage);
-        let overlap = (before + coverage - 1.0).max(0.0);
+        let coverage = is_filled.select(coverage.at_least(-before + 1.0), coverage);
+        let overlap = (before + coverage - 1.0).at_least(0.0);
         is_filled
             .select(overlap, before + coverage)
             .store_array(covered);
         // What still shows of the background, and how much of that this shape hides.
         let showing = -(before * opacity) + 1.0;
         let hidden = coverage - overlap * opacity;
-        let share = (hidden / showing.max(1e-3)).max(0.0).min(1.0);
+        let share = (hidden / showing.at_least(1e-3)).at_least(0.0).at_most(1.0);
         let share = showing.simd_lt(1e-3).select(coverage, share);
         // In layered chunks, the next chunk's lower layer has filled the pixel, and so has hidden
         // this paint's earlier part. That is then laid again.
         let left = u32x16::load_array_ref(coverage.simd, &self.left[block]);
         let is_kept = below.simd_eq(left) | coverage.simd_le(0.0);
-        is_kept.select(share, (before + coverage).min(1.0))
+        is_kept.select(share, (before + coverage).at_most(1.0))
     }
 
     /// Follows [`Self::join`], with the result of blending.

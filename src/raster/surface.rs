@@ -1,5 +1,7 @@
 //! Pixels that the caller owns.
 
+use fearless_simd::{Simd, u32x16};
+
 use crate::error::{Error, Result};
 use crate::graphics::Image;
 
@@ -10,8 +12,7 @@ pub struct Surface<'a> {
     pub(crate) width: u32,
     pub(crate) height: u32,
     pub(super) age: u8,
-    /// Only the engine's own have.
-    pub(super) has_alpha: bool,
+    pub(super) format: PixelFormat,
 }
 
 impl<'a> Surface<'a> {
@@ -33,7 +34,7 @@ impl<'a> Surface<'a> {
             width,
             height,
             age: 0,
-            has_alpha: false,
+            format: PixelFormat::Rgb,
         })
     }
 
@@ -45,12 +46,43 @@ impl<'a> Surface<'a> {
         self
     }
 
-    /// The bits of a premultiplied pixel that it holds.
-    pub(super) fn kept_bits(&self) -> u32 {
-        if self.has_alpha {
-            u32::MAX
-        } else {
-            0x00ff_ffff
-        }
+    /// Has the pixels drawn as a browser's canvas takes them, which spares a pass over all of them.
+    #[cfg(all(web, feature = "window"))]
+    pub(crate) fn for_canvas(mut self) -> Self {
+        self.format = PixelFormat::Canvas;
+        self
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum PixelFormat {
+    /// `0x00RRGGBB`.
+    Rgb,
+    /// `0xAARRGGBB`, as a tile has them.
+    Premultiplied,
+    /// The bytes red, green, blue and 255.
+    #[cfg(all(web, feature = "window"))]
+    Canvas,
+}
+
+impl PixelFormat {
+    /// `pixels` are premultiplied.
+    #[inline(always)]
+    pub(super) fn encode<S: Simd>(self, pixels: u32x16<S>) -> u32x16<S> {
+        let kept_bits = match self {
+            Self::Rgb => 0x00ff_ffff,
+            Self::Premultiplied => u32::MAX,
+            #[cfg(all(web, feature = "window"))]
+            Self::Canvas => return swap_red_and_blue(pixels) | 0xff00_0000,
+        };
+        pixels & kept_bits
+    }
+}
+
+#[cfg(all(web, feature = "window"))]
+#[inline(always)]
+fn swap_red_and_blue<S: Simd>(pixels: u32x16<S>) -> u32x16<S> {
+    use fearless_simd::{prelude::*, u8x64};
+    const PLACES: [[u8; 16]; 4] = [[2, 1, 0, 3, 6, 5, 4, 7, 10, 9, 8, 11, 14, 13, 12, 15]; 4];
+    pixels.swizzle_dyn_within_blocks(u8x64::from_slice(pixels.simd, PLACES.as_flattened()))
 }

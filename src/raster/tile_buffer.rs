@@ -5,6 +5,7 @@ use fearless_simd::{Simd, f32x16, prelude::*, u32x4, u32x16};
 use super::blocks::Blocks;
 use super::extent::Extent;
 use super::prefetch::Prefetch;
+use super::surface::PixelFormat;
 use super::tiling::{BLOCK, BLOCKS, TILE, TILE_BLOCKS};
 
 /// The column of each lane of a block.
@@ -92,13 +93,13 @@ impl TileBuffer {
         );
     }
 
-    /// Writes the `kept_bits` of its top left `width` by `height` pixels into rows `stride` apart.
+    /// Writes its top left `width` by `height` pixels into rows `stride` apart.
     #[inline(always)]
     pub(super) fn copy_to<S: Simd>(
         &self,
         simd: S,
         pixels: &mut [u32],
-        (stride, kept_bits): (usize, u32),
+        (stride, format): (usize, PixelFormat),
         (width, height): (usize, usize),
         mut prefetch: Prefetch,
     ) {
@@ -110,7 +111,9 @@ impl TileBuffer {
                     prefetch.line(simd);
                     let out = &mut pixels[(row * BLOCK + line) * stride..][..TILE];
                     for (out, group) in out.as_chunks_mut().0.iter_mut().zip(blocks.as_chunks().0) {
-                        (row_of(simd, group, line * BLOCK) & kept_bits).store_array(out);
+                        format
+                            .encode(row_of(simd, group, line * BLOCK))
+                            .store_array(out);
                     }
                 }
             }
@@ -121,10 +124,10 @@ impl TileBuffer {
             let lane = y % BLOCK * BLOCK;
             let (whole, rest) = pixels[y * stride..][..width].as_chunks_mut::<16>();
             for (out, group) in whole.iter_mut().zip(groups) {
-                (row_of(simd, group, lane) & kept_bits).store_array(out);
+                format.encode(row_of(simd, group, lane)).store_array(out);
             }
             if !rest.is_empty() {
-                let last = row_of(simd, &groups[whole.len()], lane) & kept_bits;
+                let last = format.encode(row_of(simd, &groups[whole.len()], lane));
                 rest.copy_from_slice(&last.as_slice()[..rest.len()]);
             }
         }

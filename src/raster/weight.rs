@@ -12,6 +12,9 @@ use std::arch::x86_64::{_mm_mulhrs_epi16, _mm256_mulhrs_epi16, _mm512_mulhrs_epi
 
 use fearless_simd::{Simd, f32x16, i16x32, i32x16, prelude::*, u8x64, u16x32, u32x16};
 
+#[cfg(target_feature = "simd128")]
+use super::quarters::quarterwise;
+
 /// Bits after the point.
 pub(super) const BITS: u32 = 15;
 /// Stands for 1. It is close enough to leave any colour as it is.
@@ -81,11 +84,7 @@ impl<S: Simd> Weights<S> {
 }
 
 /// Calls a kernel on each of the vectors of type `$vector` that make up `$a` and `$b`.
-#[cfg(any(
-    target_arch = "x86_64",
-    target_arch = "aarch64",
-    target_feature = "simd128"
-))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! piecewise {
     ($token:ident: $set:ident, $vector:ident, $instruction:ident, $a:ident, $b:ident) => {{
         use fearless_simd::{$set, $vector};
@@ -131,5 +130,5 @@ fn scale_natively(level: fearless_simd::Level, a: [i16; 32], b: [i16; 32]) -> Op
 #[inline(always)]
 fn scale_natively(level: fearless_simd::Level, a: [i16; 32], b: [i16; 32]) -> Option<[i16; 32]> {
     let token = level.as_wasm_simd128()?;
-    Some(piecewise!(token: WasmSimd128, i16x8, i16x8_q15mulr_sat, a, b))
+    Some(quarterwise!(token, i16x32, i16x8_q15mulr_sat, a, b))
 }

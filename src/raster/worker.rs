@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::mem::discriminant;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u32x16};
 
 use super::bins::Bins;
 use super::damage::{Damage, PixelRect};
@@ -13,6 +13,7 @@ use super::item::{Item, Primitive};
 use super::painter::Painter;
 use super::prefetch::Prefetch;
 use super::reach::Reach;
+use super::surface::PixelFormat;
 use super::tiling::{TILE, Tiling};
 use super::upright::Source;
 use super::{occlusion, tile_buffer};
@@ -23,8 +24,7 @@ pub(super) struct Scene<'a> {
     pub tiling: Tiling,
     /// Premultiplied.
     pub background: u32,
-    /// Of each pixel, those that the surface takes.
-    pub kept_bits: u32,
+    pub format: PixelFormat,
     pub layers: &'a [Shown<'a>],
     pub damage: &'a Damage,
     /// Of the surface.
@@ -155,12 +155,13 @@ impl Worker {
             }
         }
         let Some(color) = blank else {
-            let format = (stride, scene.kept_bits);
+            let format = (stride, scene.format);
             return (painter.tile).copy_to(simd, corner, format, (width, height), painter.prefetch);
         };
+        let color = scene.format.encode(u32x16::splat(simd, color))[0];
         for line in corner.chunks_mut(stride).take(height) {
             painter.prefetch.line(simd);
-            tile_buffer::fill(simd, &mut line[..width], color & scene.kept_bits);
+            tile_buffer::fill(simd, &mut line[..width], color);
         }
     }
 
