@@ -37,7 +37,6 @@ pub(crate) enum Request {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(not(feature = "online"), expect(dead_code))]
 pub(crate) enum RoomRequest {
     Enter { url: Arc<str>, may_open: bool },
     Leave,
