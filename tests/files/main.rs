@@ -4,6 +4,7 @@ mod assets;
 mod atlases;
 mod gif;
 mod images;
+mod left_out;
 mod levels;
 mod recordings;
 mod scenes;
