@@ -20,12 +20,16 @@ fn main() -> io::Result<()> {
 }
 
 /// `cfg(web)` means that the build is for a page, and has a feature that talks to the browser.
-/// With no such feature, a WebAssembly build imports nothing, and runs in any host.
+/// With no such feature, a WebAssembly build imports nothing, and runs in any host. `cfg(worker)`
+/// means that it also has `App`, which can run its ticks in a worker.
 fn set_web() {
-    println!("cargo::rustc-check-cfg=cfg(web)");
+    println!("cargo::rustc-check-cfg=cfg(web, worker)");
     let has = |feature: &str| env::var_os(format!("CARGO_FEATURE_{feature}")).is_some();
     let is_for_page = env::var("TARGET").is_ok_and(|target| target == "wasm32-unknown-unknown");
     if is_for_page && ["WINDOW", "SPEAKER", "GAMEPAD"].into_iter().any(has) {
         println!("cargo::rustc-cfg=web");
+    }
+    if is_for_page && has("WINDOW") {
+        println!("cargo::rustc-cfg=worker");
     }
 }

@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::{Deserialize, Serialize};
 
+static NEXT_LINEAGE: AtomicU32 = AtomicU32::new(1);
+
 /// Tells apart the ids of unrelated worlds. Clones of a world share it.
 ///
 /// It differs from run to run, so it must never reach a hash, an ordering of bodies or a file.
@@ -17,9 +19,15 @@ impl Lineage {
     pub(crate) const UNBOUND: Self = Self(0);
 
     pub(crate) fn fresh() -> Self {
-        static NEXT: AtomicU32 = AtomicU32::new(1);
         // Only uniqueness matters, so no ordering is needed.
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+        Self(NEXT_LINEAGE.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// A page and its worker have counted alike through `main`, so the ids made there hold in both. The
+    /// worlds that they make after that are not the same ones.
+    #[cfg(worker)]
+    pub(crate) fn avoid_those_of_worker() {
+        NEXT_LINEAGE.fetch_add(1 << 31, Ordering::Relaxed);
     }
 }
 

@@ -26,8 +26,8 @@ use crate::world::World;
 /// The game's tick runs on the physics thread, and its drawing on this one. It keeps every key for
 /// itself. A process can run one app, on its main thread.
 ///
-/// In a browser, the window is the page's canvas, and the loop is [`Fixed`](crate::Loop::Fixed). The
-/// calls that run it never return there: the page shows how the run ended.
+/// In a browser, the window is the page's canvas, and a [worker](Setup::worker) takes the thread's place.
+/// The calls that run it never return there: the page shows how the run ended.
 ///
 /// ```no_run
 /// use tickframe::prelude::*;
@@ -168,7 +168,8 @@ impl App {
         self.run(Setup::new(game).rewind(rewind), draw)
     }
 
-    /// Runs a game that is one closure, and draws only the bodies.
+    /// Runs a game that is one closure, and draws only the bodies. In a browser it runs in a
+    /// [worker](Setup::worker).
     ///
     /// # Errors
     /// As for [`run`](Self::run).
@@ -176,7 +177,7 @@ impl App {
         self,
         tick: impl FnMut(&mut Tick<'_>) -> Result<()> + Send + 'static,
     ) -> Result<()> {
-        self.run(FnGame(Box::new(tick)), |_| Ok(()))
+        self.run(Setup::new(FnGame(Box::new(tick))).worker(), |_| Ok(()))
     }
 
     /// Runs `game` until it quits or the window is closed. It is a [`Game`], or a [`Setup`] of one.
@@ -196,7 +197,8 @@ impl App {
             check::within("the window's share of the screen", share.into(), 0.1..=1.0)?;
         }
         config.options.validate()?;
-        let mut simulation = game.into().start(self.world)?;
+        let mut game = game.into().prepare(self.world)?;
+        let simulation = &mut game.simulation;
         if let Some(store) = self.store {
             simulation.set_store(store)?;
         }
@@ -205,14 +207,23 @@ impl App {
             let failed_tick = recording.ends_in_failure().then(|| recording.ticks());
             simulation.replay(recording)?;
             if let Some(tick) = failed_tick {
-                open_viewer_at(tick - 1, &mut simulation)?;
+                open_viewer_at(tick - 1, simulation)?;
             }
         }
+        let recorder = (self.recorder).or_else(|| (!is_replay).then(Recorder::on_failure));
+        let record = |simulation: &mut Simulation<G>| recorder.map(|it| simulation.record(it));
+        #[cfg(worker)]
+        if crate::page::worker::scope().is_some() {
+            record(simulation).transpose()?;
+            let worker = (game.worker).ok_or_else(|| display::cannot_open("this is a worker"))?;
+            return Err(worker.serve(game.simulation, config.options, config.remote));
+        }
         let event_loop = display::connect(&config.closer)?;
-        match self.recorder {
-            Some(recorder) => simulation.record(recorder)?,
-            None if is_replay => {}
-            None => simulation.record(Recorder::on_failure())?,
+        record(simulation).transpose()?;
+        #[cfg(worker)]
+        if let Some(worker) = &game.worker {
+            let closer = config.closer.clone();
+            worker.launch(simulation, &config.options, move || closer.wake());
         }
 
         let proxy = event_loop.create_proxy();
@@ -225,7 +236,7 @@ impl App {
             let closer = config.closer.clone();
             crate::files::assets::watch(move || closer.wake())
         };
-        let mut handler = Handler::new(config, simulation, &mut draw);
+        let mut handler = Handler::new(config, game, &mut draw);
         let ran = event_loop.run_app(&mut handler).map_err(display::lost);
         let ended = handler.finish();
         ran.and(ended)

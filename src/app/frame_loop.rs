@@ -8,6 +8,7 @@ use super::config::Config;
 use super::hud::Hud;
 use super::platform;
 use super::resolution::{FrameCost, Governor};
+use super::setup::Prepared;
 use super::timers::{Timer, Timers};
 use super::user_input::UserInput;
 use super::window::Window;
@@ -19,7 +20,7 @@ use crate::gamepad::Gamepads;
 use crate::input::InputQueue;
 use crate::link::Shared;
 use crate::runner::{FrameOutcome, Frames, Report, Runner, Screen};
-use crate::session::Simulation;
+use crate::sample::Sample;
 use crate::sim::Game;
 use crate::time::{Instant, Loop, Rate};
 
@@ -57,7 +58,7 @@ impl<'a, G: Game> FrameLoop<'a, G> {
     /// The clock starts here, with the world built and the window open.
     pub(super) fn start(
         window: Window,
-        simulation: Simulation<G>,
+        game: Prepared<G>,
         draw: Draw<'a, G>,
         config: &Config,
     ) -> Result<Self> {
@@ -72,7 +73,7 @@ impl<'a, G: Game> FrameLoop<'a, G> {
             remote_input: Shared::default(),
             #[cfg(feature = "gamepad")]
             gamepads: Gamepads::connect(config.remote.clone()),
-            runner: Runner::start(simulation, config.options.clone())?,
+            runner: game.start(config.options.clone())?,
             still: false,
             timers: Timers::default(),
             awaiting_redraw: false,
@@ -101,8 +102,20 @@ impl<'a, G: Game> FrameLoop<'a, G> {
         Ok(frame_loop)
     }
 
-    pub(super) fn is_over(&mut self) -> bool {
-        self.runner.is_finished() || self.timers.expire(Timer::Close, self.runner.elapsed())
+    /// `is_closing` says that the window has been asked to close.
+    pub(super) fn is_over(&mut self, is_closing: bool) -> bool {
+        let now = self.runner.elapsed();
+        let is_closing = is_closing || self.timers.expire(Timer::Close, now);
+        // A page cannot block until its worker has stopped, so it goes on drawing meanwhile.
+        #[cfg(worker)]
+        if self.runner.has_worker() {
+            if is_closing && self.timers.get(Timer::WorkerHung).is_none() {
+                self.runner.control(Control::Quit).ok();
+                (self.timers).set(Timer::WorkerHung, Some(now + crate::runner::PATIENCE));
+            }
+            return self.runner.is_finished() || self.timers.expire(Timer::WorkerHung, now);
+        }
+        self.runner.is_finished() || is_closing
     }
 
     /// The physics has published something, or another thread has sent something.
@@ -177,16 +190,24 @@ impl<'a, G: Game> FrameLoop<'a, G> {
     pub(super) fn finish(mut self) -> (Report, Result<()>) {
         let display = self.display(1.0);
         drop(self.window);
+        #[cfg(worker)]
+        if self.runner.has_worker() {
+            // Far enough on for the picture to reach the last tick.
+            self.runner
+                .advance(self.runner.elapsed() + Duration::from_secs(1));
+            let (sample, _) = self.runner.current();
+            let drawn = draw_last_cues(&mut self.screen, &sample, display, self.draw);
+            send(&self.runner, self.screen.requests());
+            let (mut report, outcome) = self.runner.finish_in_worker();
+            self.frames.add_to(&mut report);
+            return (report, outcome.and(drawn));
+        }
         let (mut report, simulation) = self.runner.finish();
         self.frames.add_to(&mut report);
         let outcome = simulation.and_then(|mut simulation| {
-            if simulation.session.shown.cues.items.is_empty() {
-                return Ok(());
-            }
-            // The drawing code runs once more, unseen, so that it misses no cue.
             let mut sample = simulation.sample();
             sample.settings = self.runner.settings();
-            (self.screen).update(&sample, display, false, self.draw, |_| {})?;
+            draw_last_cues(&mut self.screen, &sample, display, self.draw)?;
             for request in self.screen.requests() {
                 if let Request::Save(save) = request {
                     simulation.session.save(save)?;
@@ -326,6 +347,19 @@ impl<'a, G: Game> FrameLoop<'a, G> {
         self.timers
             .set(Timer::Tick, wanted.and(wanted.max(earliest)));
     }
+}
+
+/// The drawing code runs once more, unseen, so that it misses no cue.
+fn draw_last_cues<G: Game>(
+    screen: &mut Screen<G>,
+    sample: &Sample<'_, G>,
+    display: Display,
+    draw: Draw<'_, G>,
+) -> Result<()> {
+    if !sample.cues.0.is_empty() {
+        screen.update(sample, display, false, draw, |_| {})?;
+    }
+    Ok(())
 }
 
 fn send<G: Game>(runner: &Runner<G>, requests: impl Iterator<Item = Request>) {

@@ -8,24 +8,26 @@ use winit::window::WindowId;
 use super::config::Config;
 use super::display;
 use super::frame_loop::{Draw, FrameLoop};
+use super::setup::Prepared;
 use super::window::Window;
 use crate::error::Result;
-use crate::session::Simulation;
 use crate::sim::Game;
 
 pub(super) struct Handler<'a, G: Game> {
     config: Config,
-    /// Until winit lets a window be opened.
-    waiting: Option<(Simulation<G>, Draw<'a, G>)>,
+    /// Until winit lets a window be opened, and a browser's worker has started or failed to.
+    waiting: Option<(Prepared<G>, Draw<'a, G>)>,
+    may_open: bool,
     frame_loop: Option<FrameLoop<'a, G>>,
     outcome: Result<()>,
 }
 
 impl<'a, G: Game> Handler<'a, G> {
-    pub(super) fn new(config: Config, simulation: Simulation<G>, draw: Draw<'a, G>) -> Self {
+    pub(super) fn new(config: Config, game: Prepared<G>, draw: Draw<'a, G>) -> Self {
         Self {
             config,
-            waiting: Some((simulation, draw)),
+            waiting: Some((game, draw)),
+            may_open: false,
             frame_loop: None,
             outcome: Ok(()),
         }
@@ -38,6 +40,18 @@ impl<'a, G: Game> Handler<'a, G> {
             return Err(display::cannot_open("the system never asked for one"));
         }
         self.outcome
+    }
+
+    fn open(&mut self, event_loop: &ActiveEventLoop) {
+        #[cfg(worker)]
+        if crate::runner::worker::is_starting() {
+            return;
+        }
+        if let Some((game, draw)) = self.waiting.take_if(|_| self.may_open) {
+            let frame_loop = Window::open(event_loop, &self.config)
+                .and_then(|window| FrameLoop::start(window, game, draw, &self.config));
+            self.frame_loop = self.exit_on_error(event_loop, frame_loop);
+        }
     }
 
     fn close(&mut self) {
@@ -65,14 +79,12 @@ impl<'a, G: Game> Handler<'a, G> {
 
 impl<G: Game> ApplicationHandler for Handler<'_, G> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some((simulation, draw)) = self.waiting.take() {
-            let frame_loop = Window::open(event_loop, &self.config)
-                .and_then(|window| FrameLoop::start(window, simulation, draw, &self.config));
-            self.frame_loop = self.exit_on_error(event_loop, frame_loop);
-        }
+        self.may_open = true;
+        self.open(event_loop);
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        self.open(event_loop);
         if let Some(frame_loop) = &mut self.frame_loop {
             frame_loop.wake();
         }
@@ -106,7 +118,7 @@ impl<G: Game> ApplicationHandler for Handler<'_, G> {
         let Some(frame_loop) = self.frame_loop.as_mut().filter(|_| !event_loop.exiting()) else {
             return;
         };
-        if frame_loop.is_over() || self.config.closer.is_closing() {
+        if frame_loop.is_over(self.config.closer.is_closing()) {
             return exit(event_loop);
         }
         let polled = frame_loop.poll();

@@ -2,8 +2,14 @@
 
 use std::fmt;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use crate::error::Result;
 use crate::history::Rewind;
+#[cfg(worker)]
+use crate::runner::worker::WorkerDriver;
+use crate::runner::{RunOptions, Runner};
 use crate::session::Simulation;
 use crate::sim::Game;
 use crate::world::World;
@@ -29,13 +35,26 @@ pub struct Setup<G: Game> {
     game: G,
     /// Each was made where the bound that it needs was known, so running them needs none.
     steps: Vec<Step<G>>,
+    #[cfg(worker)]
+    worker: Option<WorkerDriver<G>>,
+}
+
+/// A game that is built, and waits for its window.
+pub(super) struct Prepared<G: Game> {
+    pub simulation: Simulation<G>,
+    #[cfg(worker)]
+    pub worker: Option<WorkerDriver<G>>,
 }
 
 impl<G: Game> Setup<G> {
     /// The game alone.
     pub fn new(game: G) -> Self {
-        let steps = Vec::new();
-        Self { game, steps }
+        Self {
+            game,
+            steps: Vec::new(),
+            #[cfg(worker)]
+            worker: None,
+        }
     }
 
     /// Keeps the game's history, as [`Simulation::set_rewind`] does. It can then go back, and F9
@@ -65,12 +84,66 @@ impl<G: Game> Setup<G> {
         self
     }
 
-    pub(super) fn start(self, world: World) -> Result<Simulation<G>> {
+    /// In a browser, runs the ticks in a worker, so that a slow one holds up no frame. On a desktop they
+    /// have their thread anyway.
+    ///
+    /// The worker is a second instance of the program, and runs `main` up to [`App::run`](crate::App::run)
+    /// too. The status and the cues cross from it as bytes, and nothing else is shared. If no worker
+    /// starts, or `main` builds another world there, the game runs on the page's one thread.
+    ///
+    /// ```no_run
+    /// use serde::{Deserialize, Serialize};
+    /// use tickframe::prelude::*;
+    ///
+    /// #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+    /// struct Score {
+    ///     points: u32,
+    /// }
+    ///
+    /// impl Game for Score {
+    ///     type Status = Score;
+    ///     type Cue = ();
+    ///     # fn tick(&mut self, _: &mut Tick) -> tickframe::Result<()> { Ok(()) }
+    ///     # fn status(&self) -> Score { self.clone() }
+    ///     // ...
+    /// }
+    ///
+    /// let game = tickframe::Setup::new(Score::default()).worker();
+    /// App::new(World::new()).run(game, |_frame| Ok(()))?;
+    /// # Ok::<(), tickframe::Error>(())
+    /// ```
+    pub fn worker(self) -> Self
+    where
+        G::Status: Serialize + DeserializeOwned,
+        G::Cue: Serialize + DeserializeOwned,
+    {
+        Self {
+            #[cfg(worker)]
+            worker: Some(WorkerDriver::new()),
+            ..self
+        }
+    }
+
+    pub(super) fn prepare(self, world: World) -> Result<Prepared<G>> {
         let mut simulation = Simulation::new(world, self.game);
         for step in self.steps {
             step(&mut simulation)?;
         }
-        Ok(simulation)
+        Ok(Prepared {
+            simulation,
+            #[cfg(worker)]
+            worker: self.worker,
+        })
+    }
+}
+
+impl<G: Game> Prepared<G> {
+    pub(super) fn start(self, options: RunOptions) -> Result<Runner<G>> {
+        #[cfg(worker)]
+        if let Some(worker) = self.worker {
+            return Runner::start_with(worker, self.simulation, options);
+        }
+        Runner::start(self.simulation, options)
     }
 }
 

@@ -14,6 +14,9 @@ pub(super) enum Timer {
     Withheld,
     /// The window closes by itself.
     Close,
+    /// A worker that was told to stop has had long enough.
+    #[cfg(worker)]
+    WorkerHung,
     /// Until then, the system is not asked again about the window. It wakes nothing.
     WindowCheck,
     /// Until then, frames at a set rate do not test whether Wayland shows them. It wakes nothing.

@@ -11,7 +11,7 @@ use crate::input::{Command, InputEvent, Message, Save, Value};
 use crate::sound::Sound;
 
 /// Anything that reaches a run from outside a tick. Its values have been checked.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Request {
     Event(InputEvent),
     /// A command or a reload.

@@ -91,6 +91,12 @@ impl<T> Sender<T> {
         queued
     }
 
+    /// Counts those that were dropped on their way here.
+    #[cfg(any(worker, test))]
+    pub(crate) fn count_dropped(&mut self, count: u64) {
+        self.dropped += count;
+    }
+
     pub(crate) fn dropped(&self) -> u64 {
         self.dropped
     }

@@ -49,7 +49,7 @@ struct Socket {
 }
 
 pub(super) fn invitation() -> Option<String> {
-    let fragment = web_sys::window()?.location().hash().ok()?;
+    let fragment = page::location().hash().ok()?;
     decode_uri_component(fragment.strip_prefix(FRAGMENT)?)
         .ok()
         .map(String::from)
@@ -57,12 +57,7 @@ pub(super) fn invitation() -> Option<String> {
 
 pub(super) fn set_invitation(text: Option<&str>) {
     let link = text.map_or_else(|| "#".to_owned(), |text| format!("{FRAGMENT}{text}"));
-    if let Some(history) = web_sys::window().and_then(|window| window.history().ok()) {
-        // A page that may not change its link still plays.
-        history
-            .replace_state_with_url(&JsValue::NULL, "", Some(&link))
-            .ok();
-    }
+    page::set_link(&link);
 }
 
 pub(super) fn connect(url: &RoomUrl) -> Box<dyn Transport> {

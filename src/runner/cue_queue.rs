@@ -3,17 +3,21 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::sample::{Cues, MOST_CUES, Moment};
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct CueQueue<C> {
     queue: VecDeque<Queued<C>>,
     /// How many of the first are due wherever the picture is.
     overdue: usize,
+    /// Whether all cues have been made due, since the queue was last taken for a page.
+    has_skipped: bool,
     pub dropped: u64,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Queued<C> {
     cue: C,
     moment: Moment,
@@ -26,6 +30,7 @@ impl<C> CueQueue<C> {
         Self {
             queue: VecDeque::with_capacity(MOST_CUES),
             overdue: 0,
+            has_skipped: false,
             dropped: 0,
         }
     }
@@ -40,7 +45,28 @@ impl<C> CueQueue<C> {
 
     /// For when the picture will never reach their ticks.
     pub(super) fn make_all_due(&mut self) {
-        self.overdue = self.queue.len();
+        (self.overdue, self.has_skipped) = (self.queue.len(), true);
+    }
+
+    /// Empties a worker's queue, for the page to [`append`](Self::append) to its own.
+    #[cfg(any(worker, test))]
+    pub(super) fn take(&mut self) -> Self {
+        Self {
+            queue: self.queue.drain(..).collect(),
+            overdue: std::mem::take(&mut self.overdue),
+            has_skipped: std::mem::take(&mut self.has_skipped),
+            dropped: std::mem::take(&mut self.dropped),
+        }
+    }
+
+    #[cfg(any(worker, test))]
+    pub(super) fn append(&mut self, later: Self) {
+        let room = MOST_CUES - self.queue.len();
+        if later.has_skipped {
+            self.overdue = self.queue.len() + later.overdue.min(room);
+        }
+        self.dropped += later.dropped + later.queue.len().saturating_sub(room) as u64;
+        self.queue.extend(later.queue.into_iter().take(room));
     }
 
     /// Moves into `due` those up to `instant` on the timeline, of ticks up to `tick`.

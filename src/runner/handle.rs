@@ -9,6 +9,8 @@ use super::report::Report;
 use super::sampler::Sampler;
 use super::thread::PhysicsThread;
 use super::ticker::{self, Ticker};
+#[cfg(worker)]
+use super::worker::{self, WorkerDriver};
 use crate::control::{Control, Request, Settings};
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
@@ -18,7 +20,7 @@ use crate::sim::Game;
 use crate::time::{Instant, Loop};
 
 /// How long a stop waits for the tick in progress before it calls that tick hung.
-const PATIENCE: Duration = Duration::from_secs(3);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(3);
 
 /// A simulation running in real time on its own thread, with no window.
 ///
@@ -52,6 +54,9 @@ enum Driver<G: Game> {
     Thread(PhysicsThread<G>),
     /// Ticks run inside `sample`.
     Inline(Box<Ticker<G>>),
+    /// See [`worker`].
+    #[cfg(worker)]
+    Worker,
     Gone,
 }
 
@@ -90,6 +95,33 @@ impl<G: Game> Runner<G> {
         };
         runner.follow_loop_setting();
         Ok(runner)
+    }
+
+    /// Like [`start`](Self::start), but the ticks run in `driver`'s worker if that is ready.
+    #[cfg(worker)]
+    pub(crate) fn start_with(
+        driver: WorkerDriver<G>,
+        simulation: Simulation<G>,
+        options: RunOptions,
+    ) -> Result<Self> {
+        if !driver.is_ready() {
+            return Self::start(simulation, options);
+        }
+        let (ticker, sampler) = ticker::start(simulation, options)?;
+        let (start, remote, mailbox) = (Instant::now(), Remote::new(), sampler.mailbox.clone());
+        driver.begin(*ticker);
+        remote.connect(move |request| {
+            mailbox.with(|it| it.request(request))?;
+            worker::flush();
+            Ok(())
+        });
+        Ok(Self {
+            sampler,
+            driver: Driver::Worker,
+            start,
+            remote,
+            wake_at: None,
+        })
     }
 
     /// The world as a frame due at `now` should show it. For even motion, pass the time at which
@@ -179,6 +211,9 @@ impl<G: Game> Runner<G> {
     pub(crate) fn advance(&mut self, due: Duration) {
         self.run_due_ticks(due);
         self.sampler.advance(due);
+        // A thread reads the forecast of the next frames by itself.
+        #[cfg(worker)]
+        worker::flush();
     }
 
     /// In a loop with one thread, runs the ticks that come before a frame due at `due`.
@@ -214,7 +249,7 @@ impl<G: Game> Runner<G> {
                 Err(Error::Hung { tick: ticks() + 1 })
             }
             Driver::Thread(thread) => thread.join().ok_or_else(|| lost_thread(ticks())),
-            Driver::Gone => Err(lost_thread(ticks())),
+            _ => Err(lost_thread(ticks())),
         };
         if let Ok(ticker) = &mut ticker {
             ticker.end();
@@ -231,9 +266,29 @@ impl<G: Game> Runner<G> {
         (report, simulation)
     }
 
+    #[cfg(worker)]
+    pub(crate) fn has_worker(&self) -> bool {
+        matches!(self.driver, Driver::Worker)
+    }
+
+    /// A page cannot wait, so the worker must have [finished](Self::is_finished), or it counts as hung.
+    /// Its simulation stays there.
+    #[cfg(worker)]
+    pub(crate) fn finish_in_worker(&mut self) -> (Report, Result<()>) {
+        self.driver = Driver::Gone;
+        self.sampler.receive();
+        let ticks = self.sampler.mailbox.with(|mailbox| mailbox.state.tick);
+        let mut report = Report::new(self.elapsed(), ticks, &self.sampler.current_stats());
+        let outcome = worker::finish(&mut report);
+        (report, outcome)
+    }
+
     fn nudge(&self) {
-        if let Driver::Thread(thread) = &self.driver {
-            thread.nudge();
+        match &self.driver {
+            Driver::Thread(thread) => thread.nudge(),
+            #[cfg(worker)]
+            Driver::Worker => worker::flush(),
+            Driver::Inline(_) | Driver::Gone => {}
         }
     }
 

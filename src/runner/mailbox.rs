@@ -34,6 +34,8 @@ pub(super) struct Mailbox<C> {
     pub max_queued: usize,
     /// Set by each sample before it looks at the link, and taken by the next publish.
     pub wants_wake: bool,
+    /// Whether the session has reported since a worker last told its page.
+    pub has_report: bool,
     /// The physics thread, while there is one.
     pub thread: Option<Thread>,
 }
@@ -55,6 +57,7 @@ impl<C> Mailbox<C> {
             snapshots_dropped: 0,
             max_queued: 0,
             wants_wake: true,
+            has_report: false,
             thread: None,
         }
     }
@@ -112,7 +115,12 @@ impl<C> Mailbox<C> {
         }
         self.cues.post(&mut message.cues, message.at);
         self.rumbles.post(&mut message.rumbles, message.at);
-        self.state.clone_from(&message.state);
+        self.set_state(&message.state);
+    }
+
+    pub(super) fn set_state(&mut self, reported: &RunState) {
+        self.state.clone_from(reported);
+        self.has_report = true;
         if self.state.has_ended {
             // A host draws few frames after the end, so what is left does not wait for the picture.
             self.make_cues_due();

@@ -49,3 +49,17 @@ pub(super) struct RunState {
     /// No more ticks will run.
     pub has_ended: bool,
 }
+
+#[cfg(any(worker, test))]
+impl RunState {
+    /// Applies what will come of a request that is on its way to the session.
+    pub(super) fn expect(&mut self, request: &Request) {
+        match request {
+            Request::Control(control) => self.settings.apply(*control),
+            // If it is one value too many by now, the session says so.
+            Request::Save(save) => drop(self.saved.apply(save)),
+            Request::Message(_) => self.commands_waiting += 1,
+            _ => {}
+        }
+    }
+}

@@ -27,9 +27,13 @@ mod ticker;
 mod timings;
 mod touch;
 mod trace;
+#[cfg(any(worker, test))]
+pub(crate) mod worker;
 
 #[cfg(feature = "window")]
 pub(crate) use frames::{FrameOutcome, Frames};
+#[cfg(worker)]
+pub(crate) use handle::PATIENCE;
 pub use handle::Runner;
 pub use harness::Harness;
 pub use options::RunOptions;

@@ -124,6 +124,14 @@ impl RunOptions {
         self
     }
 
+    /// The loop that the run begins in.
+    #[cfg(worker)]
+    pub(super) fn first_loop(&self) -> crate::time::Loop {
+        let mut settings = crate::control::Settings::default();
+        self.controls.iter().for_each(|it| settings.apply(*it));
+        settings.run_loop
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         check::within("publish_every", self.publish_every, 1..=10_000)?;
         check::within("catch-up ticks", self.catch_up_ticks, 1..=u32::MAX)?;

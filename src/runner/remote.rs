@@ -74,6 +74,12 @@ impl Remote {
         });
     }
 
+    /// For the worker's instance of a game: the page's has been sent the same.
+    #[cfg(worker)]
+    pub(super) fn forget_early(&self) {
+        self.0.with(|(_, early)| early.clear());
+    }
+
     pub(crate) fn request(&self, request: Request) -> Result<()> {
         let target = self.0.with(|(target, early)| match target {
             Some(target) => Ok(Some((Arc::clone(target), request))),

@@ -16,7 +16,8 @@ use super::{Report, RunOptions};
 use crate::control::{Request, Settings};
 use crate::error::{Error, Result};
 use crate::input::{InputEvent, InputQueue};
-use crate::link::{self, Shared};
+use crate::link::{self, Receiver, Shared};
+use crate::sample::Packet;
 use crate::session::Simulation;
 use crate::sim::Game;
 use crate::time::{Hold, Loop, Schedule};
@@ -25,6 +26,8 @@ use crate::time::{Hold, Loop, Schedule};
 const RESIMULATION_A_FRAME: Duration = Duration::from_millis(8);
 /// How often a long seek shows how far it has got.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(30);
+
+pub(super) type Snapshots<G> = Receiver<Packet<<G as Game>::Status>>;
 
 /// What a driver is to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +120,17 @@ pub(super) fn start<G: Game>(
     simulation: Simulation<G>,
     options: RunOptions,
 ) -> Result<(Box<Ticker<G>>, Sampler<G>)> {
+    let (mut ticker, receiver) = start_ticker(simulation, options)?;
+    let first = ticker.publisher.fill(None, &ticker.simulation.session);
+    let sampler = Sampler::new(receiver, ticker.port.mailbox.clone(), first);
+    Ok((ticker, sampler))
+}
+
+/// The session's side alone, and where its snapshots arrive.
+pub(super) fn start_ticker<G: Game>(
+    simulation: Simulation<G>,
+    options: RunOptions,
+) -> Result<(Box<Ticker<G>>, Snapshots<G>)> {
     options.validate()?;
     let has_history = simulation.rewind_status().is_some();
     let mailbox = Shared::new(Mailbox::new(
@@ -125,15 +139,14 @@ pub(super) fn start<G: Game>(
     ));
     let (snapshots, receiver) = link::connect(options.link);
     let port = Port {
-        mailbox: mailbox.clone(),
+        mailbox,
         snapshots,
         on_publish: options.on_publish.clone(),
     };
     let mut ticker = Box::new(Ticker::new(simulation, options, port));
     ticker.apply_options()?;
     ticker.send();
-    let first = ticker.publisher.fill(None, &ticker.simulation.session);
-    Ok((ticker, Sampler::new(receiver, mailbox, first)))
+    Ok((ticker, receiver))
 }
 
 impl<G: Game> Ticker<G> {

@@ -26,8 +26,10 @@ impl Continuity {
 }
 
 /// What one tick publishes.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Packet<S> {
+    /// Only its changes cross to a page, beside the packet.
+    #[serde(skip)]
     pub snapshot: Snapshot,
     pub status: S,
     pub stamp: Stamp,

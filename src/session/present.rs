@@ -296,6 +296,12 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
+    /// For a page whose worker runs the game in its place.
+    #[cfg(any(worker, test))]
+    pub(crate) fn take_store(&mut self) -> Option<StoreWriter> {
+        self.store.take()
+    }
+
     /// Brings [`Shown::save_error`] up to date, and says whether it may change again by itself.
     pub(crate) fn follow_store(&mut self) -> bool {
         // In this order, a write that ends between the two is not missed.

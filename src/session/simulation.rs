@@ -9,7 +9,7 @@ use super::present::Session;
 use super::source::Source;
 use crate::control::{Control, Settings};
 use crate::error::{Error, Result};
-use crate::files::{Recorder, Recording, Replay, Soundtrack, Store};
+use crate::files::{Recorder, Recording, Replay, Soundtrack, Store, StoreWriter};
 use crate::history::{History, Rewind, RewindStatus};
 use crate::input::{Bindings, Command, Input, InputEvent, Message, Value};
 use crate::math::check;
@@ -250,10 +250,15 @@ impl<G: Game> Simulation<G> {
     /// # Errors
     /// Together with those that the game has saved already, there are over 1,000 values.
     pub fn set_store(&mut self, store: Store) -> Result<()> {
-        for save in store.values() {
-            self.session.inbox.saved.set(save)?;
+        let values = store.values().to_vec();
+        self.save_to(store.into_writer(), &values)
+    }
+
+    pub(crate) fn save_to(&mut self, writer: StoreWriter, stored: &[Command]) -> Result<()> {
+        for value in stored {
+            self.session.inbox.saved.set(value)?;
         }
-        self.session.store = Some(store.into_writer());
+        self.session.store = Some(writer);
         Ok(())
     }
 

@@ -41,8 +41,7 @@ mod heap;
 
 #[cfg(all(feature = "speaker", web))]
 use browser as output;
-#[cfg(all(feature = "speaker", web))]
-#[allow(unused_imports)]
+#[cfg(all(feature = "speaker", worker))]
 pub(crate) use browser::{port_for_worker, use_port};
 pub use clip::Sound;
 pub(crate) use clip::{Chunks, SoundFile, Stereo, Stream};

@@ -16,7 +16,7 @@ pub(crate) struct Cadence {
 }
 
 /// When the coming frames are due, and what they will show.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Forecast {
     /// The real time of the last frame.
     frame: Duration,

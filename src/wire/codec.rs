@@ -1,6 +1,5 @@
 //! The two ends of a stream of messages. A message is its value, followed by the ids of the shared
 //! values that the sender has dropped.
-#![cfg_attr(web, allow(dead_code))]
 
 use std::mem;
 

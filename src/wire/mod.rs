@@ -8,5 +8,4 @@ mod codec;
 pub(crate) mod shared;
 
 #[cfg(any(web, test))]
-#[allow(unused_imports)]
 pub(crate) use codec::{Decoder, Encoder};

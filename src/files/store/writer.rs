@@ -23,6 +23,8 @@ pub(crate) struct StoreWriter {
     queue: Shared<Queue>,
     /// It lives only while there is something to write.
     thread: Option<JoinHandle<()>>,
+    /// A worker has no storage, so its saves wait here for the page's writer.
+    for_page: Option<Shared<Saves>>,
 }
 
 #[derive(Default)]
@@ -49,10 +51,21 @@ impl StoreWriter {
             path,
             queue: Shared::new(queue),
             thread: None,
+            for_page: None,
         }
     }
 
+    #[cfg(any(worker, test))]
+    pub(crate) fn forwarding(for_page: Shared<Saves>) -> Self {
+        let mut writer = Self::new(PathBuf::new(), Entries::default(), None);
+        writer.for_page = Some(for_page);
+        writer
+    }
+
     pub(crate) fn save(&mut self, save: Save) {
+        if let Some(for_page) = &self.for_page {
+            return for_page.with(|saves| saves.push(save));
+        }
         let was_writing = self.queue.with(|queue| {
             queue.saves.push(save);
             mem::replace(&mut queue.is_writing, true)

@@ -13,4 +13,5 @@ mod start;
 mod worklet;
 
 pub(super) use output::Output;
+#[cfg(worker)]
 pub(crate) use output::{port_for_worker, use_port};

@@ -31,7 +31,7 @@ pub(in crate::sound) struct Output {
 }
 
 /// For the page to give to a worker that will run the ticks. It opens nothing until a sound plays.
-#[allow(dead_code)]
+#[cfg(worker)]
 pub(crate) fn port_for_worker() -> Option<MessagePort> {
     let channel = MessageChannel::new().ok()?;
     on_message(&channel.port1(), |orders| start::open(orders.into()));
@@ -39,7 +39,7 @@ pub(crate) fn port_for_worker() -> Option<MessagePort> {
 }
 
 /// For that worker to call before its first tick.
-#[allow(dead_code)]
+#[cfg(worker)]
 pub(crate) fn use_port(port: MessagePort) {
     TO_PAGE.set(Some(port));
 }

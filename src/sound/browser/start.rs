@@ -9,8 +9,8 @@ use std::time::Duration;
 use wasm_bindgen::prelude::*;
 use web_sys::js_sys::{Array, Promise};
 use web_sys::{
-    AudioContext, AudioWorkletNode, AudioWorkletNodeOptions, Blob, BlobPropertyBag, MessageChannel,
-    MessagePort, Url, Worker, WorkerOptions, WorkerType,
+    AudioContext, AudioWorkletNode, AudioWorkletNodeOptions, MessageChannel, MessagePort, Worker,
+    WorkerOptions, WorkerType,
 };
 
 use super::buffers::{Buffers, base_latency};
@@ -18,17 +18,12 @@ use super::playback;
 use super::port::give_up;
 use crate::error::warn;
 use crate::page;
+use crate::page::worker::{glue_url, script_url};
 
 /// A browser lets sound start only from one of these.
 const GESTURES: [&str; 3] = ["keydown", "pointerup", "touchend"];
 /// A worker that has neither answered nor failed by then is given up.
 const STARTS_WITHIN: Duration = Duration::from_secs(10);
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(thread_local_v2, js_namespace = ["import", "meta"], js_name = url)]
-    static GLUE_URL: String;
-}
 
 thread_local! {
     static AUDIO: OnceCell<Result<Audio, JsValue>> = const { OnceCell::new() };
@@ -88,7 +83,7 @@ impl Audio {
 
 /// The worker, and a promise that it is ready.
 fn start_worker() -> Result<(Worker, Promise), JsValue> {
-    let import = GLUE_URL.with(|url| format!("import * as glue from {url:?};\n"));
+    let import = format!("import * as glue from {:?};\n", glue_url());
     let options = WorkerOptions::new();
     options.set_type(WorkerType::Module);
     options.set_name("sound");
@@ -132,11 +127,4 @@ fn mix_on_page(context: AudioContext, orders: MessagePort, thrown: JsValue) {
         "sound is mixed on the page, so a slow frame leaves a gap: {why}"
     ));
     playback::start(orders, Buffers::new(context));
-}
-
-fn script_url(text: &str) -> Result<String, JsValue> {
-    let options = BlobPropertyBag::new();
-    options.set_type("text/javascript");
-    let blob = Blob::new_with_str_sequence_and_options(&Array::of1(&text.into()), &options)?;
-    Url::create_object_url_with_blob(&blob)
 }
