@@ -10,7 +10,7 @@ import { Chromium } from "./chromium.mjs";
 import { Firefox } from "./firefox.mjs";
 import { Speakers } from "./speakers.mjs";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+export const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
 const DRIVERS = { chromium: Chromium, firefox: Firefox };
 
 /** Which browser the tests run in. */

@@ -3,8 +3,9 @@
 import { spawn } from "node:child_process";
 import { Protocol } from "./protocol.mjs";
 
-const FLAGS = [
-  "--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic", "--no-first-run",
+/** With these, it contacts nothing by itself. */
+export const QUIET_FLAGS = [
+  "--disable-gpu", "--disable-quic", "--no-first-run",
   "--disable-background-networking", "--disable-component-update", "--disable-sync",
   "--autoplay-policy=document-user-activation-required",
   // Chromium refuses to run its sandbox as root.
@@ -12,11 +13,13 @@ const FLAGS = [
 ];
 const KEY_CODES = {
   Backspace: 8, Tab: 9, Enter: 13, Escape: 27, Space: 32, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40,
+  F9: 120,
 };
 
 export class Chromium {
   static async start(profile, scale, env) {
-    const flags = [...FLAGS, `--user-data-dir=${profile}`, `--force-device-scale-factor=${scale}`];
+    const flags = [...QUIET_FLAGS, "--headless", "--remote-debugging-pipe"];
+    flags.push(`--user-data-dir=${profile}`, `--force-device-scale-factor=${scale}`);
     const stdio = ["ignore", "ignore", "ignore", "pipe", "pipe"];
     const child = spawn(process.env.CHROMIUM ?? "chromium", flags, { stdio, env });
     const protocol = new Protocol((text) => child.stdio[3].write(`${text}\0`));

@@ -27,8 +27,10 @@ pub fn play(app: App, room: Option<&str>) -> Result<()> {
     if let Some(url) = room {
         online = online.room(url.parse()?);
     }
+    #[cfg(web)]
+    let app = app.store(tickframe::Store::open("duel")?);
     app.title("Duel")
-        .run(Setup::new(Duel::default()).online(online), draw)
+        .run(Setup::new(Duel::default()).online(online).worker(), draw)
 }
 
 impl Game for Duel {
@@ -54,6 +56,7 @@ impl Game for Duel {
             if tick.input.action_of(player, "quit")?.pressed {
                 tick.quit();
             }
+            tick.save_for(player, "tick", tick.number)?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ import { Protocol } from "./protocol.mjs";
 
 /** WebDriver names these keys by characters of Unicode's private area. */
 const KEYS = {
-  Backspace: "\ue003", Tab: "\ue004", Enter: "\ue006", Escape: "\ue00c",
+  Backspace: "\ue003", Tab: "\ue004", Enter: "\ue006", Escape: "\ue00c", F9: "\ue039",
   ArrowLeft: "\ue012", ArrowUp: "\ue013", ArrowRight: "\ue014", ArrowDown: "\ue015",
 };
 

@@ -26,8 +26,11 @@ pub fn play() -> Result<()> {
     let picture = Sprite::new(&picture).size(20.0, 20.0);
     let level = Map::open(asset("levels/one.tmx"))?;
     let tone = Sound::open(asset("tone.wav"))?;
-    App::new(level.world()).run(Gallery { tone }, |frame: &Frame<Gallery>| {
-        frame.screen().sprite(&picture, vec2(10.0, 10.0));
-        Ok(())
-    })
+    App::new(level.world()).run(
+        tickframe::Setup::new(Gallery { tone }).worker(),
+        |frame: &Frame<Gallery>| {
+            frame.screen().sprite(&picture, vec2(10.0, 10.0));
+            Ok(())
+        },
+    )
 }

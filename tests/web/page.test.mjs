@@ -9,6 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Browser, eventually } from "./browser.mjs";
 
 const [RED, GREEN, BLUE, BLACK] = [0xff0000, 0x00ff00, 0x0000ff, 0];
+const LAMPS = { worker: [50, 10], cue: [70, 10], key: [90, 10], paddle: [110, 10] };
 
 function inBrowser(name, body, scale = 1) {
   test(name, { timeout: 180_000 }, async () => {
@@ -21,6 +22,7 @@ function inBrowser(name, body, scale = 1) {
 async function play(browser, options) {
   const page = await browser.open(options);
   await page.shows(200, 60, RED);
+  await eventually("a tick has run", () => page.run(() => "probe/store.json" in localStorage));
   return page;
 }
 
@@ -122,25 +124,119 @@ inBrowser("a hidden tab pauses, and goes on when it is back", async (browser) =>
   const page = await play(browser);
   await browser.hidePages();
   await eventually("it is hidden", () => page.run(() => document.hidden));
-  const before = await saved(page, "tick");
-  await sleep(1000);
-  assert.equal(await saved(page, "tick"), before);
+  // The worker hears of it a moment later.
+  const before = await eventually("it stands still", async () => {
+    const tick = await saved(page, "tick");
+    await sleep(1000);
+    return tick === (await saved(page, "tick")) && tick;
+  });
   await page.bringToFront();
   await eventually("it goes on", async () => (await saved(page, "tick")) > before + 10);
 });
 
-for (const [key, text] of [["KeyP", "a <b>panic</b>"], ["KeyE", "an <b>error</b>"]]) {
-  inBrowser(`${text} is shown as text, with the recording that leads to it`, async (browser) => {
-    const page = await play(browser);
-    await page.press(key);
-    await says(page, text);
-    assert.equal(await page.run(() => document.querySelector("b")), null);
-    const { text: recording, status, stderr } = await replay(browser, page);
-    const [, tick] = recording.match(/tick (\d+)\nfailed\n$/);
-    assert.notEqual(status, 0);
-    assert.ok(stderr.includes(`tick ${tick} failed`) && stderr.includes(text), stderr);
+for (const link of ["", "?one-thread"]) {
+  const where = link ? "on the page" : "in the worker";
+  for (const [key, text] of [["KeyP", "a <b>panic</b>"], ["KeyE", "an <b>error</b>"]]) {
+    inBrowser(`${text} ${where} is shown as text, with the recording that leads to it`, async (browser) => {
+      const page = await play(browser, { link });
+      await page.shows(...LAMPS.worker, link ? BLACK : GREEN);
+      await page.press(key);
+      await says(page, text);
+      assert.equal(await page.run(() => document.querySelector("b")), null);
+      const { text: recording, status, stderr } = await replay(browser, page);
+      const [, tick] = recording.match(/tick (\d+)\nfailed\n$/);
+      assert.notEqual(status, 0);
+      assert.ok(stderr.includes(`tick ${tick} failed`) && stderr.includes(text), stderr);
+      assert.equal(await saved(page, "tick"), tick - 1);
+    });
+  }
+}
+
+inBrowser("a panic in a frame stops the worker, whose recording is then offered", async (browser) => {
+  const page = await play(browser);
+  await page.press("KeyX");
+  await says(page, "a <b>frame</b>");
+  await says(page, "Download the recording");
+  const { text, stdout, stderr } = await replay(browser, page);
+  assert.equal(stdout.trim(), text.match(/hash (\w+)\nend\n$/)[1], stderr);
+});
+
+inBrowser("a tick that never returns holds up no frame", async (browser) => {
+  const page = await play(browser);
+  await page.press("KeyH");
+  await eventually("it hangs", async () => {
+    const tick = await saved(page, "tick");
+    await sleep(500);
+    return tick === (await saved(page, "tick"));
+  });
+  await page.press("KeyL");
+  await page.shows(...LAMPS.key, GREEN);
+});
+
+inBrowser("cues, ids from `main`, downloads, seeks and the viewer cross to the worker", async (browser) => {
+  const page = await play(browser, {
+    prepare: () => {
+      HTMLAnchorElement.prototype.click = function () { window.downloaded = this.download; };
+    },
+  });
+  await page.shows(...LAMPS.worker, GREEN);
+  await page.press("Space");
+  await page.shows(...LAMPS.cue, GREEN);
+  await page.key("keyDown", "ArrowRight");
+  await page.shows(...LAMPS.paddle, GREEN);
+  await page.key("keyUp", "ArrowRight");
+  await page.press("KeyD");
+  await eventually("the scene is downloaded", async () => (await page.run(() => window.downloaded)) === "probe.json");
+  await page.press("KeyB");
+  await page.shows(200, 60, RED);
+  await page.shows(...LAMPS.paddle, BLACK);
+
+  const corner = () => document.getElementById("game").getContext("2d").getImageData(2, 297, 1, 1).data.join();
+  const before = await page.run(corner);
+  await page.press("F9");
+  await eventually("the timeline shows", async () => (await page.run(corner)) !== before);
+});
+
+for (const [why, options] of Object.entries({
+  "a browser with no workers": { prepare: () => { delete window.Worker; } },
+  "a worker that fails to start": {
+    prepare: () => { window.Worker = class extends Worker { constructor() { super("missing.js"); } }; },
+  },
+  "a `main` that uses the page": { link: "?uses-page" },
+  "a `main` that builds another world each time": { link: "?random" },
+})) {
+  inBrowser(`with ${why}, the game plays on one thread`, async (browser) => {
+    const page = await play(browser, options);
+    await page.shows(...LAMPS.worker, BLACK);
+    await page.key("keyDown", "ArrowRight");
+    await page.shows(...LAMPS.paddle, GREEN);
   });
 }
+
+inBrowser("a closure runs in a worker, which says nothing more once the world is at rest", async (browser) => {
+  const page = await browser.open({
+    link: "?glide&idle",
+    prepare: () => {
+      window.messages = 0;
+      window.Worker = class extends Worker {
+        constructor(...args) {
+          super(...args);
+          this.addEventListener("message", () => window.messages++);
+        }
+      };
+    },
+  });
+  await page.shows(200, 150, 0xffffff);
+  const messages = () => page.run(() => window.messages);
+  const atRest = await eventually("it rests", async () => {
+    const count = await messages();
+    await sleep(1000);
+    return count === (await messages()) && count;
+  });
+  await page.press("ArrowRight");
+  await page.shows(200, 150, BLACK);
+  await eventually("its ticks have come from the worker", async () => (await messages()) > atRest + 20);
+});
 
 inBrowser("the page says that it is loading, and that it could not", async (browser) => {
   let refuse;

@@ -1,12 +1,13 @@
 //! The game that `page.test.mjs` plays. Given a recording, it replays that and prints the last hash.
 //!
-//! It is `duel` instead if the page's link names a room, or given `duel RECORDING [ROOM]`. It is
-//! `touch` if the link ends in `?touch`, or given `touch RECORDING`, and `gallery` if the link has another
-//! query. It is `sound` if the site has an asset that asks for that.
+//! The page's link, or the first argument, can choose the game of one of the modules instead.
 
 mod duel;
 #[cfg(web)]
 mod gallery;
+#[cfg(web)]
+mod glide;
+mod link;
 #[cfg(web)]
 mod sound;
 mod touch;
@@ -15,7 +16,7 @@ use std::f32::consts::TAU;
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Bindings, Error, PadAxis, Result, Rewind, Sound, Store};
+use tickframe::{Bindings, Error, PadAxis, Result, Rewind, Setup, Sound, Store};
 
 const RED: Color = Color::rgb(255, 0, 0);
 const BLUE: Color = Color::rgb(0, 0, 255);
@@ -34,7 +35,8 @@ fn main() -> Result<()> {
         return sound::play();
     }
     let words = Vec::from_iter(std::env::args().skip(1));
-    let (world, probe) = start()?;
+    #[cfg_attr(not(web), expect(unused_mut))]
+    let (mut world, probe) = start()?;
     match Vec::from_iter(words.iter().map(String::as_str))[..] {
         ["duel", path, room] => {
             let app = App::new(duel::world()?).record(Recorder::create(path)?);
@@ -51,19 +53,45 @@ fn main() -> Result<()> {
         _ => {}
     }
     #[cfg(web)]
-    if web_sys::window().is_some_and(|it| it.location().hash().is_ok_and(|it| !it.is_empty())) {
-        return duel::play(App::new(duel::world()?), None);
+    if let Some(play) = chosen_by_link() {
+        return play();
     }
     #[cfg(web)]
-    if web_sys::window().is_some_and(|it| it.location().search().is_ok_and(|it| it == "?touch")) {
-        return touch::play();
-    }
-    #[cfg(web)]
-    if web_sys::window().is_some_and(|it| it.location().search().is_ok_and(|it| !it.is_empty())) {
-        return gallery::play();
-    }
+    differ_in_worker(&mut world)?;
+    let paddle = probe.paddle;
     let app = App::new(world).title("Tickframe <i>probe</i>");
-    (app.store(Store::open("probe")?)).run_with_rewind(probe, Rewind::new(), draw)
+    let app = app.store(Store::open("probe")?).options(link::options());
+    let game = Setup::new(probe).rewind(Rewind::new()).worker();
+    let mut lamps = Lamps::default();
+    app.run(game, |frame| lamps.draw(frame, paddle))
+}
+
+#[cfg(web)]
+type Play = fn() -> Result<()>;
+
+#[cfg(web)]
+fn chosen_by_link() -> Option<Play> {
+    let games: [(&str, Play); 4] = [
+        ("touch", touch::play),
+        ("room", || duel::play(App::new(duel::world()?), None)),
+        ("assets", gallery::play),
+        ("glide", glide::play),
+    ];
+    let (_, play) = games.into_iter().find(|(name, _)| link::has(name))?;
+    Some(play)
+}
+
+/// Ways in which a game's `main` may not suit a worker.
+#[cfg(web)]
+fn differ_in_worker(world: &mut World) -> Result<()> {
+    if link::has("uses-page") {
+        drop(web_sys::window());
+    }
+    if link::has("random") {
+        let x = web_sys::js_sys::Math::random() as f32;
+        world.spawn(Body::fixed(Shape::circle(1.0)).at(x, 99.0))?;
+    }
+    Ok(())
 }
 
 fn replay<G: Game>(mut simulation: Simulation<G>, path: &str) -> Result<()> {
@@ -97,13 +125,14 @@ fn start() -> Result<(World, Probe)> {
 
 impl Game for Probe {
     type Status = ();
-    type Cue = ();
+    /// Where a box was dropped.
+    type Cue = Vec2;
 
     fn bindings(&self) -> Bindings {
         (Bindings::new().pair("steer", Key::Left, Key::Right)).axis("steer", PadAxis::LeftX)
     }
 
-    fn tick(&mut self, tick: &mut Tick) -> Result<()> {
+    fn tick(&mut self, tick: &mut Tick<Vec2>) -> Result<()> {
         let input = tick.input;
         let mut place = tick.world.body(self.paddle)?.position();
         place.x = (place.x + 0.2 * input.action("steer")?.value).clamp(-3.0, 3.0);
@@ -119,6 +148,7 @@ impl Game for Probe {
                     .restitution(0.4),
             )?;
             tick.play(&self.tone);
+            tick.emit(vec2(x, 0.0));
         }
         tick.save("tick", tick.number as f64)?;
         if input.pressed(Key::S) {
@@ -126,6 +156,12 @@ impl Game for Probe {
         }
         if input.pressed(Key::Escape) {
             tick.quit();
+        }
+        if input.pressed(Key::D) {
+            tick.world.save("probe.json")?;
+        }
+        while input.pressed(Key::H) {
+            std::hint::spin_loop();
         }
         assert!(!input.pressed(Key::P), "a <b>panic</b>");
         match input.pressed(Key::E) {
@@ -137,20 +173,41 @@ impl Game for Probe {
     fn status(&self) {}
 }
 
-/// Two lamps at the top left: for the saved value, and for fullscreen.
-fn draw(frame: &Frame<Probe>) -> Result<()> {
-    let fullscreen = frame.settings().fullscreen;
-    if frame.input().pressed(Key::F) {
-        frame.control(Control::Fullscreen(!fullscreen))?;
+#[derive(Default)]
+struct Lamps {
+    has_had_cue: bool,
+    has_had_key: bool,
+}
+
+impl Lamps {
+    /// A row of lamps at the top left, each 20 pixels wide.
+    fn draw(&mut self, frame: &Frame<Probe>, paddle: BodyId) -> Result<()> {
+        let (settings, input) = (frame.settings(), frame.input());
+        if input.pressed(Key::F) {
+            frame.control(Control::Fullscreen(!settings.fullscreen))?;
+        }
+        if input.pressed(Key::B) {
+            frame.control(Control::Paused(true))?;
+            frame.control(Control::Seek(1))?;
+        }
+        assert!(!input.pressed(Key::X), "a <b>frame</b>");
+        self.has_had_cue |= !frame.cues().is_empty();
+        self.has_had_key |= input.pressed(Key::L);
+        let lamps = [
+            frame.saved("lamp").flag() == Some(true),
+            settings.fullscreen,
+            settings.run_loop == tickframe::Loop::Threaded,
+            self.has_had_cue,
+            self.has_had_key,
+            frame
+                .body(paddle)
+                .is_some_and(|it| it.pose.position.x > 2.0),
+        ];
+        for (index, is_lit) in lamps.into_iter().enumerate() {
+            let color = if is_lit { GREEN } else { Color::BLACK };
+            let place = vec2(10.0 + 20.0 * index as f32, 10.0);
+            frame.screen().shape(&Shape::rect(20.0, 20.0), place, color);
+        }
+        Ok(())
     }
-    for (x, is_lit) in [
-        (10.0, frame.saved("lamp").flag() == Some(true)),
-        (30.0, fullscreen),
-    ] {
-        let color = if is_lit { GREEN } else { Color::BLACK };
-        frame
-            .screen()
-            .shape(&Shape::rect(20.0, 20.0), vec2(x, 10.0), color);
-    }
-    Ok(())
 }

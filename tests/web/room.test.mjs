@@ -34,12 +34,14 @@ test("a desktop and a browser play one room, and their recordings replay to one 
 
   const page = await browser.open({ link: `#room=${relay}/duel` });
   await page.shows(10, 150, GREEN);
-  // The desktop plays on while the tab is hidden, and the page then catches up.
+  // Both play on while the tab is hidden. The page saves the number of each final tick.
   const recorded = async () => Number((await readFile(paths[0], "utf8")).match(/(?<=^tick )\d+$/gm).pop());
   await browser.hidePages();
   await eventually("the tab is hidden", () => page.run(() => document.hidden));
   const hiddenAt = await recorded();
   await eventually("the desktop has gone on", async () => (await recorded()) > hiddenAt + 180);
+  const ticked = () => JSON.parse(localStorage["duel/store.json"]).values.tick;
+  await eventually("the page has gone on", async () => (await page.run(ticked)) > hiddenAt + 180);
   await page.bringToFront();
 
   // A machine that stands still takes no keys, so they are pressed until they have counted.

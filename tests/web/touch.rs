@@ -14,7 +14,14 @@ pub struct Thumbs {
 #[cfg(web)]
 pub fn play() -> Result<()> {
     let (world, game) = start()?;
-    App::new(world).run(game, |_| Ok(()))
+    let game = tickframe::Setup::new(game).worker();
+    App::new(world).run(game, |frame| {
+        // A lamp that says that the ticks run in the worker.
+        if frame.settings().run_loop == tickframe::Loop::Threaded {
+            (frame.screen()).shape(&Shape::rect(20.0, 20.0), vec2(10.0, 10.0), MARKERS[1]);
+        }
+        Ok(())
+    })
 }
 
 pub fn start() -> Result<(World, Thumbs)> {

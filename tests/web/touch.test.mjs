@@ -29,10 +29,11 @@ const showsControls = (page, scale) => eventually("the controls show", () => pag
   (x, y) => document.getElementById("game").getContext("2d").getImageData(x, y, 1, 1).data[0] < 200,
   scale * (PAUSE.x + 15), scale * PAUSE.y));
 
-inBrowser("two fingers, a stick and a button play a game, whose recording replays natively", async (browser) => {
+inBrowser("two fingers, a stick and a button play a game in a worker, whose recording replays natively", async (browser) => {
   const page = await browser.open({ link: "?touch" });
   const shows = (x, y, color) => page.shows(2 * x, 2 * y, color);
   await shows(200, 60, RED);
+  await shows(10, 10, GREEN);
   await shows(PAUSE.x + 15, PAUSE.y, WHITE);
 
   const first = { id: 1, x: 50, y: 100 };
