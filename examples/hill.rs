@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use std::f32::consts::{PI, TAU};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Bindings, Bus, Corner, Fill, PadAxis, PadButton, Particles, Player, Result};
-use tickframe::{Sound, Store, Stroke, TouchControl, Ui, VoiceId, portable};
+use tickframe::{Setup, Sound, Store, Stroke, TouchControl, Ui, VoiceId, portable};
 
 /// The metres in a piece of terrain. Of every six, one has a bridge and one has fuel.
 const CHUNK: f64 = 32.0;
@@ -35,16 +36,22 @@ fn main() -> Result<()> {
     let app = App::new(world).title("Hill").size(1024, 576);
     let app = app.options(RunOptions::new().control(Control::Paused(true)));
     let app = app.store(Store::open("tickframe-hill")?);
-    app.run(game, |frame| draw(frame, &mut ui))
+    app.run(Setup::new(game).worker(), |frame| draw(frame, &mut ui))
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Dash {
     metres: u32,
     /// Both from 0 to 1.
     fuel_used: f32,
     revs: f32,
-    end: Option<&'static str>,
+    end: Option<End>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum End {
+    Crashed,
+    OutOfFuel,
 }
 
 pub(crate) struct Hill {
@@ -203,7 +210,7 @@ impl Hill {
                 tick.play(chime);
                 self.dash.fuel_used = 0.0;
             } else if contact.other(self.head).is_some() && !contact.sensor {
-                self.dash.end = Some("Ouch!");
+                self.dash.end = Some(End::Crashed);
                 for belt in self.belts.drain(..) {
                     tick.world.unjoin(belt)?;
                 }
@@ -240,7 +247,7 @@ impl Hill {
         dash.fuel_used = (dash.fuel_used + tick.dt.as_secs_f32() / TANK_SECONDS).min(1.0);
         let is_dry = dash.fuel_used == 1.0;
         let is_stranded = is_dry && speed < 1.0;
-        dash.end = dash.end.or(is_stranded.then_some("Out of fuel"));
+        dash.end = dash.end.or(is_stranded.then_some(End::OutOfFuel));
         self.stopped += tick.dt * u32::from(dash.end.is_some());
         let runs = f32::from(!is_dry && dash.end.is_none());
         let gas = tick.input.action("gas")?.value * runs;
@@ -413,7 +420,12 @@ pub(crate) fn draw(frame: &Frame<Hill>, ui: &mut Ui) -> Result<()> {
     if !frame.settings().paused {
         return Ok(());
     }
-    ui.show(frame, dash.end.unwrap_or("Hill"), |menu| {
+    let title = match dash.end {
+        None => "Hill",
+        Some(End::Crashed) => "Ouch!",
+        Some(End::OutOfFuel) => "Out of fuel",
+    };
+    ui.show(frame, title, |menu| {
         if dash.end.is_none() && (menu.button("Drive") || menu.back()) {
             frame.control(Control::Paused(false))?;
         }
@@ -490,7 +502,7 @@ mod tests {
         let metres = run.game().dash.metres;
         assert!((74..84).contains(&metres), "it broke at {metres} m");
         (0..60 * 30).try_for_each(|_| steer(&mut run, 0.0))?;
-        assert_eq!(run.game().dash.end, Some("Out of fuel"));
+        assert_eq!(run.game().dash.end, Some(End::OutOfFuel));
         assert!(run.saved("best").number() > Some(70.0));
         Ok(())
     }

@@ -6,7 +6,7 @@
 //! ```
 
 use tickframe::prelude::*;
-use tickframe::{Bindings, Error, Result, Rewind, TouchControl};
+use tickframe::{Bindings, Error, Result, Rewind, Setup, TouchControl};
 
 const GROUND: Layers = Layers::from_bits(0b001);
 const CART: Layers = Layers::from_bits(0b010);
@@ -18,7 +18,7 @@ fn main() -> Result<()> {
     if let Some(path) = std::env::args_os().nth(1) {
         app = app.replay(Recording::open(path)?);
     }
-    app.run_with_rewind(cart, Rewind::new(), |_| Ok(()))
+    app.run(Setup::new(cart).rewind(Rewind::new()).worker(), |_| Ok(()))
 }
 
 #[derive(Clone)]

@@ -6,9 +6,10 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Anchor, Bindings, Bus, Font, Menu, PadButton, Panel, Player, Result};
-use tickframe::{Sound, Store, Style, TouchControl, Transition, Ui};
+use tickframe::{Setup, Sound, Store, Style, TouchControl, Transition, Ui};
 
 /// Each level's name, and its gravity.
 const LEVELS: [(&str, f32); 3] = [("Mars", 3.7), ("Earth", 9.8), ("Jupiter", 24.8)];
@@ -30,7 +31,7 @@ fn main() -> Result<()> {
         .title("Juggle")
         .store(Store::open("tickframe-juggle")?)
         .options(RunOptions::new().control(Control::Paused(true)))
-        .run(game, |frame| screens.draw(frame))
+        .run(Setup::new(game).worker(), |frame| screens.draw(frame))
 }
 
 // The screens
@@ -265,7 +266,7 @@ fn beep(hz: f32, milliseconds: u64) -> Result<Sound> {
 // The game
 
 /// The cue for the end of a round.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Dropped;
 
 struct Juggle {

@@ -4,8 +4,11 @@
 use std::f32::consts::{PI, TAU};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
-use tickframe::{Bindings, Bus, Corner, PadButton, Player, Result, Sound, Store, TouchControl, Ui};
+use tickframe::{
+    Bindings, Bus, Corner, PadButton, Player, Result, Setup, Sound, Store, TouchControl, Ui,
+};
 
 // The field is ten metres wide, around x = 0. The plunger's lane is to the right of it.
 const LEFT: f32 = -5.0;
@@ -39,10 +42,10 @@ fn main() -> Result<()> {
     let mut screen = Screen::new();
     let app = App::new(world).title("Pinball").size(480, 840);
     let app = app.store(Store::open("tickframe-pinball")?);
-    app.run(game, |frame| screen.draw(frame))
+    app.run(Setup::new(game).worker(), |frame| screen.draw(frame))
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Score {
     points: u32,
     balls_left: u32,
@@ -58,7 +61,7 @@ const NEW_GAME: Score = Score {
 };
 
 /// Something scored here, and lights up.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Flash {
     place: Vec2,
     radius: f32,

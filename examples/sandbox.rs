@@ -6,8 +6,9 @@ use std::f32::consts::TAU;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
-use tickframe::{Anchor, Bindings, Corner, Player, Result, TouchControl, Ui};
+use tickframe::{Anchor, Bindings, Corner, Player, Result, Setup, TouchControl, Ui};
 
 const HELP: &str = "\
 {use}: use the tool, or drag and throw a body  |  {delete}: delete a body, or pan  |  Wheel: zoom
@@ -16,7 +17,7 @@ const HELP: &str = "\
 const INK: Color = Color::hex(0x20242c);
 const ACCENT: Color = Color::hex(0xd9480f);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Tool {
     Ball,
     Crate,
@@ -69,7 +70,7 @@ impl Tool {
 }
 
 /// The part of the game that is drawn.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Panel {
     tool: Tool,
     /// The first end of a joint: a body, and a point in its own coordinates.
@@ -355,7 +356,7 @@ fn main() -> Result<()> {
     let mut ui = Ui::new();
     ui.style.text_size = 16.0;
     app.options(options)
-        .run(sandbox, |frame| draw(frame, &mut ui))
+        .run(Setup::new(sandbox).worker(), |frame| draw(frame, &mut ui))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Where things are. The large level is the small one at twice its size, with more pillars.
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 
 const FLOOR: Vec2 = vec2(26.0, 15.0);
@@ -18,7 +19,7 @@ const PILLARS: [Vec2; 5] = [
     vec2(5.0, 0.8),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) enum Level {
     /// All of it is always in sight.
     Small,

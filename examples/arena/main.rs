@@ -17,6 +17,7 @@ use tickframe::{Corner, Lobby, Online, Setup, StateHasher, TouchControl, Ui};
 
 use level::Level;
 use picture::Picture;
+use serde::{Deserialize, Serialize};
 
 pub(crate) const COLORS: [Color; 2] = [Color::hex(0x4aa8ff), Color::hex(0xff5a5f)];
 const SEATS: [Player; 2] = [Player::ONE, Player::TWO];
@@ -36,7 +37,7 @@ fn main() -> Result<()> {
     let (mut lobby, mut ui) = (Lobby::new(&online), Ui::new());
     let mut picture = Picture::default();
     let app = App::new(world).title("Arena").size(1024, 640);
-    app.run(Setup::new(game).online(online), |frame| {
+    app.run(Setup::new(game).online(online).worker(), |frame| {
         picture.draw(frame)?;
         lobby.is_open |= frame.input().pressed(Key::Tab);
         if !lobby.is_open {
@@ -70,7 +71,7 @@ fn online() -> Online {
 }
 
 /// What the picture needs to know.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Status {
     pub level: Level,
     players: [BodyId; 2],

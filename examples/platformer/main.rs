@@ -12,9 +12,10 @@ mod tests;
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{
-    Bindings, Ease, MapObject, PadAxis, PadButton, Particles, Player, Result, Rewind, Store,
+    Bindings, Ease, MapObject, PadAxis, PadButton, Particles, Player, Result, Rewind, Setup, Store,
     Stride, TouchControl,
 };
 
@@ -44,10 +45,11 @@ fn main() -> Result<()> {
     let mut screen = Screen::new(&game)?;
     let app = App::new(world).title("Platformer").size(960, 540);
     let app = app.store(Store::open("tickframe-platformer")?);
-    app.run_with_rewind(game, Rewind::new(), |frame| screen.draw(frame))
+    let game = Setup::new(game).rewind(Rewind::new()).worker();
+    app.run(game, |frame| screen.draw(frame))
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Score {
     coins: u32,
     all_coins: u32,

@@ -7,6 +7,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Bindings, Player, Result, StateHasher, Value};
 
@@ -19,7 +20,7 @@ pub const COUNTDOWN: Duration = Duration::from_secs(2);
 /// How long the last ragdoll is watched before the results.
 const AFTERMATH: Duration = Duration::from_millis(2500);
 
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Phase {
     /// The chosen level stands empty behind the menu.
     Title,
@@ -31,7 +32,7 @@ pub enum Phase {
 }
 
 /// What is chosen on the title.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Choices {
     pub level: usize,
     /// How many fight. The computer plays those that nobody else does.
@@ -41,7 +42,7 @@ pub struct Choices {
 }
 
 /// What the drawing code needs to know.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     pub phase: Phase,
     pub choices: Choices,

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::Result;
 use tickframe::prelude::*;
 
@@ -19,13 +20,13 @@ const WINCH_SPEED: f32 = 6.0;
 const TRIES: [f32; 5] = [0.0, 0.15, -0.15, 0.3, -0.3];
 const RELOAD: Duration = Duration::from_millis(300);
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hook {
     pub rope: Option<Rope>,
     reloaded_at: Duration,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Rope {
     joint: JointId,
     /// Where the hook is, in the world.

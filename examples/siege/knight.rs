@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Player, Result};
 
@@ -37,7 +38,7 @@ const SHIELD: Duration = Duration::from_secs(2);
 const JUMP_GRACE: Duration = Duration::from_millis(100);
 
 /// Its times are those of the world.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Knight {
     pub player: Player,
     pub is_computer: bool,

@@ -51,7 +51,7 @@ fn main() -> Result<()> {
         .title("Siege")
         .size(1280, 720)
         .store(Store::open("tickframe-siege")?)
-        .run(Setup::new(game).online(online), |frame| {
+        .run(Setup::new(game).online(online).worker(), |frame| {
             picture::draw(frame, &assets);
             hud::draw(frame)?;
             menus.show(frame)
