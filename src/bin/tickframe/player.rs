@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Bindings, Files, MapOptions};
 
@@ -16,7 +17,7 @@ use crate::source::Source;
 const RESTART: &str = "restart";
 
 /// What frames draw besides the bodies.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     pub sample: Option<Running>,
     pub pointers: Pointers,
@@ -138,6 +139,11 @@ impl Game for Player {
         self.elapsed += tick.dt;
         if let Some(load) = &mut self.load {
             load.burn();
+        }
+        if cfg!(web) {
+            // No frame can reach the dial of a worker.
+            let sample = self.sample.as_ref().filter(|_| !tick.dt.is_zero());
+            self.dial.set(sample.map_or(0.0, Running::load));
         }
         self.dial.burn();
         let room_hz = tick.is_online().then(|| tick.world.tick_hz());

@@ -153,7 +153,7 @@ fn run(
         }
         Ok(())
     };
-    let mut game = Setup::new(player);
+    let mut game = Setup::new(player).worker();
     if let Players::Room(url) = players {
         let online = Online::new("tickframe", env!("CARGO_PKG_VERSION"));
         game = game.online(online.level(source.name()).room(url));

@@ -111,7 +111,19 @@ impl Dock {
             None => frame.command(&sample.command_for(slider), value),
             Some(Setting::TickRate) => frame.control(Control::TickHz(value.into())),
             Some(Setting::FrameRate) => frame.control(Control::Fps(Some(value.into()))),
+            // A game cannot move between a page and its worker, so the page starts again.
+            #[cfg(web)]
+            Some(Setting::Threads) => {
+                let threads = if value == 1.0 { "&one-thread" } else { "" };
+                if let Some(window) = web_sys::window() {
+                    let query = format!("?{}{threads}", sample.about().name);
+                    window.location().set_search(&query).ok();
+                }
+                Ok(())
+            }
+            #[cfg(not(web))]
             Some(Setting::Threads) if value == 1.0 => frame.control(Control::Loop(Loop::Fixed)),
+            #[cfg(not(web))]
             Some(Setting::Threads) => frame.control(Control::Loop(Loop::Threaded)),
         }
     }

@@ -1,5 +1,6 @@
 //! The list of the samples.
 
+use serde::{Deserialize, Serialize};
 use tickframe::Result;
 use tickframe::prelude::*;
 
@@ -12,7 +13,7 @@ macro_rules! samples {
     ($($module:ident::$name:ident,)*) => {
         pub const ALL: &[About] = &[$(super::$module::$name::ABOUT),*];
 
-        #[derive(Clone, Debug, PartialEq)]
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         pub enum State {
             $($name(super::$module::$name)),*
         }

@@ -1,5 +1,6 @@
 //! Hinged planks that show their load, and break under too much of it.
 
+use serde::{Deserialize, Serialize};
 use tickframe::Result;
 use tickframe::prelude::*;
 
@@ -22,7 +23,7 @@ fn margin(hinge: usize) -> f32 {
     1.0 + 0.5 * hinge.abs_diff(PLANKS / 2 - 1) as f32
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bridge {
     planks: Vec<BodyId>,
     hinges: Vec<JointId>,

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Result, Stroke, portable};
 
@@ -16,7 +17,7 @@ const TORQUE: f32 = 650.0;
 const ROAD: i16 = 320;
 const START: Vec2 = vec2(0.0, 1.3);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Car {
     chassis: BodyId,
     wheels: [(BodyId, JointId); 2],

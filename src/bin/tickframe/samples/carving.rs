@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Fill, Particles, Result, portable};
 
@@ -15,7 +16,7 @@ const LOOSEN: f32 = 40.0;
 const BEDROCK: f32 = -5.0;
 const METEOR: u64 = 1;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Carving {
     bedrock: BodyId,
     /// It grows with time, and the next meteor falls when it reaches 1.

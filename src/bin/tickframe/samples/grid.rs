@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Result, Rng};
 
@@ -34,9 +35,9 @@ fn cell(index: usize) -> Rect {
     Rect::centered(center, Vec2::splat(0.9))
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grid {
-    cells: [Color; CELLS],
+    cells: Vec<Color>,
     coloured: u32,
     random: bool,
     pulse: bool,
@@ -58,7 +59,7 @@ impl Sample for Grid {
         world.set_background(theme::ZENITH);
         world.set_camera(Camera::fit(Rect::new(vec2(-0.5, -1.6), vec2(10.5, 3.5))))?;
         let grid = Self {
-            cells: [theme::GROUND; CELLS],
+            cells: vec![theme::GROUND; CELLS],
             coloured: 0,
             random: false,
             pulse: false,

@@ -1,5 +1,6 @@
 //! Lamps that swing in the dark. Bodies cast shadows.
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Light, Result};
 
@@ -16,12 +17,12 @@ const WALL: Color = Color::hex(0xf0e8e4);
 const FITTINGS: Layers = Layers::from_bits(0b10);
 const ROPE: f32 = 3.9;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lights {
     lamps: [Lamp; 3],
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Lamp {
     body: BodyId,
     hook: Vec2,

@@ -1,5 +1,6 @@
 //! Circles and rectangles fall into a container, and go to sleep.
 
+use serde::{Deserialize, Serialize};
 use tickframe::Result;
 use tickframe::prelude::*;
 
@@ -11,7 +12,7 @@ const GRAVITY: Slider = Slider::new("Gravity", 0.0..=300.0, 100.0)
     .unit("%");
 const BOUNCE: Slider = Slider::new("Bounce", 0.0..=100.0, 0.0).step(5.0).unit("%");
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pile;
 
 impl Sample for Pile {

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Field, Fill, Result, Stroke};
 
@@ -15,7 +16,7 @@ const MOONS: Slider = Slider::new("Moons", 0.0..=120.0, 60.0)
 const RADIUS: f32 = 2.4;
 const ORBITS: [f32; 5] = [4.6, 5.5, 6.4, 7.3, 8.2];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Planet {
     well: BodyId,
 }

@@ -1,5 +1,6 @@
 //! Figures of hinged limbs: one hangs from a bar, and the others tumble down a stair.
 
+use serde::{Deserialize, Serialize};
 use tickframe::Result;
 use tickframe::prelude::*;
 
@@ -11,7 +12,7 @@ const MUSCLE: Slider = Slider::new("Muscle", 0.0..=100.0, 0.0).step(5.0).unit("%
 /// Of a joint at full muscle, in newton metres.
 const MOST_TORQUE: f32 = 3.0;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ragdolls;
 
 impl Sample for Ragdolls {

@@ -2,17 +2,20 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tickframe::prelude::*;
 use tickframe::{Command, Result};
 
 use super::all::{ALL, State, find};
 use super::sample::{About, Recipe};
 use super::slider::{Slider, Sliders};
+use super::timing::LOAD;
 
 /// The command that opens the sample of that name, or restarts the one that is open.
 pub const OPEN: &str = "open";
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Running {
     index: usize,
     recipe: Recipe,
@@ -48,6 +51,15 @@ impl Running {
 
     pub fn value(&self, slider: &Slider) -> f32 {
         self.sliders.get(slider)
+    }
+
+    /// The milliseconds that each tick is to waste.
+    pub fn load(&self) -> f32 {
+        if self.about().sliders.contains(&LOAD) {
+            self.value(&LOAD)
+        } else {
+            0.0
+        }
     }
 
     /// The command that moves `slider`. It names the sample, so that one which arrives after
@@ -113,5 +125,20 @@ impl Running {
         let slider = about.sliders.iter().find(|it| it.label == label)?;
         self.sliders.set(slider, command.value.number()? as f32);
         Some(slider)
+    }
+}
+
+impl Serialize for Running {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+/// The list of sliders does not cross from a worker, since the page has the same.
+impl<'de> Deserialize<'de> for Running {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut running = Self::deserialize(deserializer)?;
+        running.sliders.list = running.about().sliders;
+        Ok(running)
     }
 }

@@ -1,5 +1,6 @@
 //! What a sample is.
 
+use serde::{Deserialize, Serialize};
 use tickframe::Result;
 use tickframe::prelude::*;
 
@@ -22,7 +23,7 @@ pub trait Sample: Sized {
 }
 
 /// The options from which a sample is generated.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
     pub bodies: u32,
     pub seed: u64,

@@ -1,5 +1,6 @@
 //! Panes that break where they are hit, and whose pieces break again.
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Fill, Result};
 
@@ -12,7 +13,7 @@ const TOUGHNESS: Slider = Slider::new("Breaks at", 2.0..=20.0, 7.0).unit("m/s");
 const SMALLEST: f32 = 0.8;
 const GLASS: u64 = 1;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shattering;
 
 impl Sample for Shattering {

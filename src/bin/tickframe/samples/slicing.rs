@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::Result;
 use tickframe::prelude::*;
 
@@ -15,7 +16,7 @@ const SMALLEST: f32 = 0.05;
 const FIRST_CUT: [Vec2; 2] = [vec2(-7.5, 0.6), vec2(2.5, 5.6)];
 const FIRST_CUT_AT: Duration = Duration::from_millis(900);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Slicing {
     /// The two ends of each player's stroke, during a drag.
     strokes: [Option<[Vec2; 2]>; 8],

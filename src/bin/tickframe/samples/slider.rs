@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 const MOST_SLIDERS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,9 +82,10 @@ impl Slider {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sliders {
-    list: &'static [Slider],
+    #[serde(skip)]
+    pub(super) list: &'static [Slider],
     values: [f32; MOST_SLIDERS],
     /// The values that the sample's tick has been told of.
     known: [f32; MOST_SLIDERS],

@@ -1,5 +1,6 @@
 //! One square at a constant speed. It is no rigid body: frames read it from the status.
 
+use serde::{Deserialize, Serialize};
 use tickframe::Result;
 use tickframe::prelude::*;
 
@@ -13,7 +14,7 @@ const SIDE: f32 = 1.2;
 const INTERPOLATED: f32 = 1.3;
 const RAW: f32 = -1.7;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Square {
     /// From the left edge, where it starts again after each crossing.
     travelled: f32,

@@ -1,5 +1,6 @@
 //! Ten thousand beads, a paddle that stirs them, and a ball to plough through them.
 
+use serde::{Deserialize, Serialize};
 use tickframe::Result;
 use tickframe::prelude::*;
 
@@ -14,7 +15,7 @@ const COLUMNS: usize = 200;
 const SPACING: f32 = 0.5;
 const HALF_WIDTH: f32 = 51.0;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TenThousand {
     paddle: BodyId,
 }

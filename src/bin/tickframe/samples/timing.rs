@@ -3,6 +3,7 @@
 
 use std::f32::consts::TAU;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Result, Stroke};
 
@@ -14,7 +15,7 @@ pub const LOAD: Slider = Slider::new("Tick load", 0.0..=80.0, 36.0).unit("ms");
 const RADIUS: f32 = 4.0;
 const STAVES: usize = 24;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Timing;
 
 impl Sample for Timing {

@@ -1,5 +1,6 @@
 //! Things of several densities float, tip over or sink in a pool.
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Fluid, Result};
 
@@ -16,7 +17,7 @@ const POOL: Rect = Rect {
     max: vec2(7.5, 0.0),
 };
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Water {
     pool: BodyId,
 }

@@ -1,5 +1,6 @@
 //! A crane: a trolley on a beam, and a skip on two ropes whose length changes.
 
+use serde::{Deserialize, Serialize};
 use tickframe::Result;
 use tickframe::prelude::*;
 
@@ -16,7 +17,7 @@ const DRUM: Vec2 = vec2(0.6, 0.0);
 const EYE: Vec2 = vec2(1.5, 1.2);
 const SIDES: [Vec2; 2] = [vec2(-1.0, 1.0), vec2(1.0, 1.0)];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Winch {
     trolley: BodyId,
     skip: BodyId,

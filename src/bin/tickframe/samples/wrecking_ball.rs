@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
 use tickframe::{Particles, Result};
 
@@ -16,7 +17,7 @@ const ROPE: f32 = 8.5;
 const PILLAR: Vec2 = vec2(0.35, 1.15);
 const SLAB: Vec2 = vec2(1.5, 0.3);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WreckingBall {
     ball: BodyId,
 }
