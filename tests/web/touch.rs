@@ -60,8 +60,10 @@ impl Game for Thumbs {
             let cube = Body::dynamic(Shape::rect(1.0, 1.0)).color(Color::BLACK);
             tick.world.spawn(cube)?;
         }
-        for (marker, finger) in self.markers.iter().zip(input.fingers()) {
-            tick.world.body_mut(*marker)?.teleport(finger.position);
+        for finger in input.fingers() {
+            if let Some(marker) = self.markers.get(finger.id.index()) {
+                tick.world.body_mut(*marker)?.teleport(finger.position);
+            }
         }
         if input.action("end")?.pressed {
             tick.quit();
