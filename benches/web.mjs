@@ -1,7 +1,7 @@
 // `hill` in Chromium at 1280x720, beside the native build under Xvfb. docs/web.md has the command.
 //
 // Each side drives for ten seconds. What is compared is the time of the thread that draws, for each
-// frame. In the browser that thread also runs the ticks, so the ratio is an upper bound.
+// frame. In the browser that is the page's animation callback, with its present.
 
 import { execFileSync, spawn } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
