@@ -1,4 +1,4 @@
-//! The game of `benches/web_motion.mjs`: a white square on black, which the arrow keys turn round.
+//! The game of `benches/web-motion.mjs`: a white square on black, which the arrow keys turn round.
 //!
 //! The page's link sets it up, as in `?glide&hz=30&least=15&most=32&speed=4`. A tick wastes from `least`
 //! to `most` milliseconds, and a metre is 20 pixels.
