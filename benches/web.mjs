@@ -1,7 +1,8 @@
 // `hill` in Chromium at 1280x720, beside the native build under Xvfb. docs/web.md has the command.
 //
 // Each side drives for ten seconds. What is compared is the time of the thread that draws, for each
-// frame. In the browser that is the page's animation callback, with its present.
+// frame. In the browser that is the page's animation callback, with its present, and what the page
+// spends on the worker's messages.
 
 import { execFileSync, spawn } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -31,11 +32,22 @@ async function inBrowser() {
         hasPresented = true;
         put.apply(this, args);
       };
+      let receiving = 0;
+      window.Worker = class extends Worker {
+        set onmessage(receive) {
+          super.onmessage = (event) => {
+            const began = performance.now();
+            receive(event);
+            receiving += performance.now() - began;
+          };
+        }
+      };
       window.requestAnimationFrame = (frame) => request((at) => {
         const began = performance.now();
         frame(at);
-        if (hasPresented) window.presented.push({ at, took: performance.now() - began });
-        hasPresented = false;
+        if (!hasPresented) return;
+        window.presented.push({ at, took: performance.now() - began + receiving });
+        [hasPresented, receiving] = [false, 0];
       });
     },
   });
