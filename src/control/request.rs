@@ -23,13 +23,11 @@ pub(crate) enum Request {
     /// Whether frames keep all presses from the game, as a modal menu does.
     Modal(bool),
     /// Whether the window cannot be seen, and the run is to stand still for that.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     Hidden(bool),
     /// The body that the viewer is to inspect.
     Select(Option<BodyId>),
     /// The viewer wants the present world written as a scene file.
     SaveScene,
-    #[cfg_attr(not(feature = "online"), expect(dead_code))]
     Room(RoomRequest),
     /// Why the watched files cannot be loaded, or that they can again.
     #[cfg(feature = "watch")]
