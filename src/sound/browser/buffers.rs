@@ -7,7 +7,7 @@ use wasm_bindgen::JsValue;
 use web_sys::js_sys::Reflect;
 use web_sys::{AudioContext, AudioContextState};
 
-use super::playback::{Device, Request};
+use super::playback::Device;
 use super::port::give_up;
 use crate::sound::clip::Stereo;
 
@@ -63,17 +63,17 @@ impl Device for Buffers {
         self.next = None;
     }
 
-    fn poll(&mut self) -> Option<Request> {
+    fn poll(&mut self) -> Option<f64> {
         if self.has_failed || self.context.state() != AudioContextState::Running {
             return None;
         }
         let rate = f64::from(self.rate());
         let now = self.context.current_time() * rate;
         let horizon = now + (AHEAD + base_latency(&self.context)) * rate;
-        let follows_gap = self.next.take_if(|next| *next < now).is_some();
+        // After a stall, what was missed is left out.
+        self.next.take_if(|next| *next < now);
         let next = *self.next.get_or_insert(horizon.floor() - 1.0);
-        let delay = (next - now) / rate;
-        (next < horizon).then_some(Request { delay, follows_gap })
+        (next < horizon).then_some((next - now) / rate)
     }
 }
 

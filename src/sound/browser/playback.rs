@@ -37,20 +37,13 @@ pub(super) trait Device: 'static {
     /// It asks for blocks only while it is awake.
     fn set_awake(&mut self, is_awake: bool);
 
-    /// For a device that has to be polled: its request for a block, if it has one.
-    fn poll(&mut self) -> Option<Request> {
+    /// For a device that has to be polled: if it wants a block, the seconds until that is heard.
+    fn poll(&mut self) -> Option<f64> {
         None
     }
 
     /// The run has ended, and its last sound too.
     fn close(&mut self) {}
-}
-
-pub(super) struct Request {
-    /// Seconds until the block is heard.
-    pub delay: f64,
-    /// The device has run out of blocks.
-    pub follows_gap: bool,
 }
 
 pub(super) struct Playback<D> {
@@ -62,7 +55,10 @@ pub(super) struct Playback<D> {
     block: Vec<Stereo>,
     /// While it is awake: until when the device may take to ask for a block.
     deadline: Option<Instant>,
-    /// Orders have had to wait, for longer than later ones should be held to keep a beat.
+    /// When the device will have played all that it has. After that there is a gap, and so no beat
+    /// to keep: sounds are heard as soon as they can be, and not as late as those before them.
+    runs_dry: Option<Instant>,
+    /// Orders have had to wait, as for the worker to start.
     is_behind: bool,
     run_ended: Option<Instant>,
 }
@@ -77,6 +73,7 @@ pub(super) fn start<D: Device>(orders: MessagePort, device: D) -> SharedPlayback
         housekeeper,
         block: vec![[0.0; 2]; D::BLOCK_FRAMES],
         deadline: None,
+        runs_dry: None,
         is_behind: true,
         run_ended: None,
     }));
@@ -93,17 +90,21 @@ pub(super) fn start<D: Device>(orders: MessagePort, device: D) -> SharedPlayback
 }
 
 impl<D: Device> Playback<D> {
-    pub(super) fn answer(&mut self, request: Request) {
+    /// Gives the device a block, which is heard in `delay` seconds.
+    pub(super) fn answer(&mut self, delay: f64) {
         // It may have been on its way when the mixer went to sleep.
         if self.deadline.is_none() {
             return;
         }
-        self.is_behind |= request.follows_gap;
-        if std::mem::take(&mut self.is_behind) {
+        let now = Instant::now();
+        let follows_gap = self.runs_dry.is_some_and(|it| now > it);
+        if std::mem::take(&mut self.is_behind) || follows_gap {
             self.device_mixer.skip_to_present();
         }
-        self.mix(request.delay);
-        self.deadline = Some(Instant::now() + ASKS_WITHIN);
+        self.mix(delay);
+        let length = D::BLOCK_FRAMES as f64 / f64::from(self.device.rate());
+        self.runs_dry = Some(now + Duration::from_secs_f64(delay + length));
+        self.deadline = Some(now + ASKS_WITHIN);
     }
 
     fn mix(&mut self, delay: f64) {
@@ -165,8 +166,8 @@ impl<D: Device> Playback<D> {
         {
             self.device_mixer.mixer.stop_all();
         }
-        while let Some(request) = self.device.poll() {
-            self.answer(request);
+        while let Some(delay) = self.device.poll() {
+            self.answer(delay);
         }
         let is_unheard = self.deadline.is_some_and(|it| Instant::now() > it);
         if is_unheard {
@@ -177,7 +178,7 @@ impl<D: Device> Playback<D> {
         // An order that still waits may end the silence.
         let stays_awake = is_playing || self.device_mixer.prepare(&mut self.housekeeper);
         if !stays_awake {
-            self.deadline = None;
+            (self.deadline, self.runs_dry) = (None, None);
             self.device.set_awake(false);
             self.rest();
         }

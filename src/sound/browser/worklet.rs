@@ -14,7 +14,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::MessagePort;
 use web_sys::js_sys::{Array, Float32Array};
 
-use super::playback::{self, Device, Request};
+use super::playback::{self, Device};
 use super::port::on_message;
 use crate::sound::clip::Stereo;
 
@@ -35,10 +35,7 @@ pub fn mix(orders: MessagePort, worklet: MessagePort, rate: f32) {
     let port = worklet.clone();
     let playback = playback::start(orders, Worklet { port, rate });
     on_message(&worklet, move |delay| {
-        playback.borrow_mut().answer(Request {
-            delay: delay.as_f64().unwrap_or_default(),
-            follows_gap: false,
-        });
+        (playback.borrow_mut()).answer(delay.as_f64().unwrap_or_default());
     });
 }
 
