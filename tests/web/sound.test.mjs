@@ -66,6 +66,17 @@ listening("streamed music goes on through a stalled page and a slow tick, but no
   await until("it ends with the game", wait(0.5), isSilent);
 });
 
+listening("with ticks in a worker, new sounds start while the page is stalled", async ({ page, until }) => {
+  await page.press("KeyK");
+  const clicks = (samples) => stretches(samples).filter((seconds) => seconds > 0.02).length;
+  await until("the beat is heard", wait(1), (samples) => clicks(samples) > 0);
+  await until("it goes on", stall(page), (samples) => clicks(samples) >= 7);
+  await page.press("KeyL");
+  await until("a loop plays", wait(0.5), lasts(0.1));
+  await page.press("KeyX");
+  await until("a panic ends it", wait(0.5), isSilent);
+});
+
 listening("with ticks on the page, a loop outlasts a stall, and ends at a panic", async ({ page, until }) => {
   await page.press("KeyL");
   await until("the loop plays", wait(0.5), lasts(0.3));
@@ -78,6 +89,24 @@ listening("with ticks on the page, a loop outlasts a stall, and ends at a panic"
       if (options?.name !== "sound") throw new Error("no worker for the ticks");
       super(url, options);
     }
+  };
+});
+
+listening("a loop that starts before the browser allows sound is heard after a gesture", async ({ page, until }) => {
+  await page.press("KeyL");
+  await eventually("the context is made", () => page.run(() => window.contexts));
+  await until("it is silent", wait(1), isSilent);
+  await page.run(() => { delete AudioContext.prototype.resume; });
+  await page.press("KeyQ");
+  await until("the loop plays", wait(0.5), lasts(0.3));
+}, () => {
+  window.AudioContext = class extends AudioContext {
+    constructor() {
+      super();
+      this.suspend();
+    }
+
+    resume() {}
   };
 });
 
