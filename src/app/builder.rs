@@ -169,7 +169,8 @@ impl App {
     }
 
     /// Runs a game that is one closure, and draws only the bodies. In a browser it runs in a
-    /// [worker](Setup::worker).
+    /// [worker](Setup::worker), where it shares nothing with the page. To keep it on the page, start
+    /// in [`Loop::Fixed`](crate::Loop::Fixed).
     ///
     /// # Errors
     /// As for [`run`](Self::run).

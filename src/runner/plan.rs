@@ -13,7 +13,7 @@ const LONGEST_VARIABLE_STEP: Duration = Duration::from_millis(50);
 const PAUSED_TICK_INTERVAL: Duration = Duration::from_millis(8);
 /// How often a run that stands still in a room looks for news from the relay.
 const ROOM_CHECK_INTERVAL: Duration = Duration::from_millis(4);
-const STORE_CHECK_INTERVAL: Duration = Duration::from_millis(500);
+pub(super) const STORE_CHECK_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A job that takes none of the run's time.
 fn at_once(work: Work, now: Duration) -> Next {

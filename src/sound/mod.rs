@@ -42,7 +42,7 @@ mod heap;
 #[cfg(all(feature = "speaker", web))]
 use browser as output;
 #[cfg(all(feature = "speaker", worker))]
-pub(crate) use browser::{port_for_worker, use_port};
+pub(crate) use browser::{close_device, port_for_worker, use_port};
 pub use clip::Sound;
 pub(crate) use clip::{Chunks, SoundFile, Stereo, Stream};
 #[cfg(feature = "speaker")]

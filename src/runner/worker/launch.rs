@@ -17,6 +17,7 @@ use crate::error::{Error, Result, warn};
 use crate::id::Lineage;
 use crate::page;
 use crate::page::worker::{BOOTSTRAP, Message, Subject, glue_url, pack, script_url};
+use crate::runner::plan::STORE_CHECK_INTERVAL;
 use crate::runner::ticker::Ticker;
 use crate::runner::{Remote, Report, RunOptions};
 use crate::session::Simulation;
@@ -37,6 +38,10 @@ struct Launched {
     worker: Worker,
     stage: Stage,
     has_warned: bool,
+    /// Whether a timer looks for the outcome of the store's next try.
+    follows_store: bool,
+    /// Whether the worker has said that it has ended, and so has stopped its sounds.
+    has_said_goodbye: bool,
 }
 
 enum Stage {
@@ -54,6 +59,7 @@ trait AnyPageEnd {
     fn message(&mut self) -> Result<Option<Vec<u8>>>;
     fn receive(&mut self, bytes: &[u8]) -> Result<()>;
     fn end(&mut self, ending: Ending);
+    fn is_saving(&self) -> bool;
     fn finish(&mut self, report: &mut Report) -> Result<()>;
 }
 
@@ -68,6 +74,10 @@ impl<G: Crosses> AnyPageEnd for PageEnd<G> {
 
     fn end(&mut self, ending: Ending) {
         PageEnd::end(self, ending);
+    }
+
+    fn is_saving(&self) -> bool {
+        PageEnd::is_saving(self)
     }
 
     fn finish(&mut self, report: &mut Report) -> Result<()> {
@@ -125,6 +135,8 @@ impl<G: Game> WorkerDriver<G> {
                 worker,
                 stage,
                 has_warned: false,
+                follows_store: false,
+                has_said_goodbye: false,
             })),
             Err(thrown) => warn_of_one_thread(&page::refusal(thrown).to_string()),
         }
@@ -232,6 +244,10 @@ fn begin<G: Crosses>(ticker: Ticker<G>) {
             post(&worker, Subject::Stop, &[]);
             page::repeat(ENDS_WITHIN, move || {
                 worker.terminate();
+                #[cfg(feature = "speaker")]
+                if with_launched(|launched| launched.has_said_goodbye) == Some(false) {
+                    crate::sound::close_device();
+                }
                 false
             });
         });
@@ -308,7 +324,10 @@ impl Launched {
                 }
             }
             Subject::Ended => match Decoder::default().decode(&message.bytes) {
-                Ok(ending) => end.end(ending),
+                Ok(ending) => {
+                    self.has_said_goodbye = true;
+                    end.end(ending);
+                }
                 Err(why) => self.fail(why.to_string()),
             },
             Subject::UsedPage if !std::mem::replace(&mut self.has_warned, true) => {
@@ -317,6 +336,22 @@ impl Launched {
             _ => {}
         }
         self.flush();
+        if self.is_saving() && !std::mem::replace(&mut self.follows_store, true) {
+            page::repeat(STORE_CHECK_INTERVAL, || {
+                with_launched(Self::follow_store) == Some(true)
+            });
+        }
+    }
+
+    fn is_saving(&self) -> bool {
+        matches!(&self.stage, Stage::Running(end) if end.is_saving())
+    }
+
+    /// Says whether to look again.
+    fn follow_store(&mut self) -> bool {
+        self.flush();
+        self.follows_store = self.is_saving();
+        self.follows_store
     }
 
     fn flush(&mut self) {

@@ -46,7 +46,8 @@ impl<G: Crosses> PageEnd<G> {
     /// Takes the place of a ticker that has run no tick. Also gives the values in its store.
     pub(super) fn new(mut ticker: Ticker<G>) -> (Self, Option<Vec<Command>>) {
         let session = &mut ticker.simulation.session;
-        let store = session.take_store();
+        // A replay writes nothing, not even once it has been taken over.
+        let store = session.take_store().filter(|_| !session.is_replay());
         let stored = store.as_ref().map(|_| session.saved().values().to_vec());
         let page_end = Self {
             port: ticker.port,
@@ -93,6 +94,11 @@ impl<G: Crosses> PageEnd<G> {
     pub(super) fn receive(&mut self, bytes: &[u8]) -> Result<()> {
         let mut update: Update<G::Status, G::Cue> =
             self.decoder.decode(bytes).map_err(cannot_cross)?;
+        if self.has_ended() {
+            // The page has failed first, and the worker has yet to hear of it.
+            self.write(update.saves.drain());
+            return Ok(());
+        }
         self.unacknowledged += 1;
         self.in_flight.drain(..update.acknowledged);
         for request in self.in_flight.iter().flatten() {
@@ -116,13 +122,13 @@ impl<G: Crosses> PageEnd<G> {
         Ok(())
     }
 
-    /// Only the first ending counts: a panic is followed by the browser's own report of it.
+    /// The first ending is the outcome: a panic is followed by the browser's own report of it.
     pub(super) fn end(&mut self, mut ending: Ending) {
+        self.write_unseen_saves();
+        self.write(ending.saves.drain());
         if self.has_ended() {
             return;
         }
-        let unseen = mem::take(&mut self.in_flight).into_iter().flatten();
-        self.write(unseen.filter_map(into_save).chain(ending.saves.drain()));
         self.outcome = Some(Outcome {
             failure: ending.failure,
             ticks_report: ending.ticks_report,
@@ -135,13 +141,22 @@ impl<G: Crosses> PageEnd<G> {
         self.port.wake_host();
     }
 
-    pub(super) fn has_ended(&self) -> bool {
+    fn has_ended(&self) -> bool {
         self.outcome.is_some()
+    }
+
+    /// Whether a write that failed will be tried again, which may change what frames are to show.
+    #[cfg(worker)]
+    pub(super) fn is_saving(&self) -> bool {
+        self.store.as_ref().is_some_and(StoreWriter::is_writing)
     }
 
     /// Completes `report`, and says how the run ended. A worker that has not ended by now has hung.
     pub(super) fn finish(&mut self, report: &mut Report) -> Result<()> {
         let Some(outcome) = &mut self.outcome else {
+            self.end(Ending::default());
+            // That writes the saves that still wait in the mailbox.
+            self.message()?;
             let tick = report.ticks + 1;
             return Err(Error::Hung { tick });
         };
@@ -159,6 +174,12 @@ impl<G: Crosses> PageEnd<G> {
         }
         packet.snapshot.update_from(&self.snapshot);
         self.port.publish(packet);
+    }
+
+    /// Frames have made these, and the worker may never come to them.
+    fn write_unseen_saves(&mut self) {
+        let unseen = mem::take(&mut self.in_flight).into_iter().flatten();
+        self.write(unseen.filter_map(into_save));
     }
 
     fn write(&mut self, saves: impl Iterator<Item = Save>) {

@@ -1,6 +1,6 @@
 //! In the worker: a thin driver that gives its end of the run real time, timers and messages.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 use std::{mem, panic};
@@ -31,6 +31,10 @@ const LONGEST_TASK: Duration = Duration::from_millis(1);
 const CLOCK_LEAD: Duration = Duration::from_millis(1);
 /// Beyond this, the system's date has been changed while the first message was on its way.
 const LONGEST_DELIVERY: Duration = Duration::from_secs(1);
+
+thread_local! {
+    static IS_IN_JOB: Cell<bool> = const { Cell::new(false) };
+}
 
 /// The page's first message.
 #[derive(Serialize, Deserialize)]
@@ -153,7 +157,13 @@ impl<G: Crosses> Driver<G> {
         }
         let mailbox = end.ticker.port.mailbox.clone();
         remote.forget_early();
-        remote.connect(move |request| mailbox.with(|it| it.request(request)));
+        remote.connect(move |request| {
+            // Whatever else `main` has set up to use the remote does so on the page too.
+            if !IS_IN_JOB.get() {
+                return Ok(());
+            }
+            mailbox.with(|it| it.request(request))
+        });
         report_panics(end.saves.clone());
         self.stage = Stage::Running(end);
         Ok(())
@@ -182,7 +192,9 @@ impl<G: Crosses> Driver<G> {
             let now = self.start.elapsed();
             let next = end.next(now);
             if let Next::Run(job) = next {
+                IS_IN_JOB.set(true);
                 end.ticker.run(job);
+                IS_IN_JOB.set(false);
                 end.ticker.complete(job, now, self.start.elapsed());
             }
             if let Some(update) = end.update()? {

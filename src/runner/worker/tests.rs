@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::message::Ending;
 use super::page_end::{MOST_MESSAGES, PageEnd};
 use super::worker_end::{MOST_UPDATES, WorkerEnd};
 use crate::control::Request;
@@ -317,8 +318,54 @@ fn the_page_writes_the_store_up_to_a_failure_and_reports_that() {
 }
 
 #[test]
-fn a_worker_that_never_ends_has_hung() {
-    let mut rig = Rig::new(None);
+fn a_worker_that_never_ends_has_hung_and_the_saves_of_frames_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store.json");
+    let mut rig = Rig::new(Some(Store::at(&path).unwrap()));
+    // More than can be on their way at once.
+    for index in 0..2 * MOST_MESSAGES {
+        let value = Command::new(&index.to_string(), true).unwrap();
+        rig.request(Request::Save(Save::plain(value)));
+    }
     let outcome = rig.page.finish(&mut Report::default());
     assert!(matches!(outcome, Err(Error::Hung { tick: 1 })));
+    drop(rig);
+    assert_eq!(Store::at(&path).unwrap().values().len(), 2 * MOST_MESSAGES);
+}
+
+#[test]
+fn a_failure_on_the_page_stands_though_the_worker_still_sends_news() {
+    let mut rig = Rig::new(None);
+    rig.play(10);
+    rig.run(3, &[Rig::run_worker]);
+    rig.page.end(Ending {
+        failure: Some("it cannot cross".to_owned()),
+        ..Ending::default()
+    });
+    rig.worker.as_mut().unwrap().ticker.is_told_to_stop = true;
+    rig.play(3);
+    let failure = rig.page.finish(&mut Report::default()).unwrap_err();
+    assert_eq!(failure.to_string(), "it cannot cross");
+}
+
+#[test]
+fn a_replay_leaves_the_store_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let [recorded, stored] = ["run.tfr", "store.json"].map(|name| folder.path().join(name));
+    let mut run = Simulation::new(World::new(), ());
+    run.record(Recorder::create(&recorded).unwrap()).unwrap();
+    run.step(&[]).unwrap();
+    run.finish().unwrap();
+
+    let mut replay = Simulation::new(World::new(), ());
+    replay.set_store(Store::at(&stored).unwrap()).unwrap();
+    replay.replay(Recording::open(recorded).unwrap()).unwrap();
+    let (ticker, sampler) = ticker::start(replay, RunOptions::new()).unwrap();
+    let (mut page, _) = PageEnd::new(*ticker);
+    page.end(Ending::default());
+    let best = Save::best("best", 9).unwrap();
+    sampler.request(Request::Save(best)).unwrap();
+    page.message().unwrap();
+    page.finish(&mut Report::default()).unwrap();
+    assert!(!stored.exists());
 }

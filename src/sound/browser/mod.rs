@@ -15,3 +15,5 @@ mod worklet;
 pub(super) use output::Output;
 #[cfg(worker)]
 pub(crate) use output::{port_for_worker, use_port};
+#[cfg(worker)]
+pub(crate) use start::close_device;

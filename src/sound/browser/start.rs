@@ -65,6 +65,16 @@ pub(super) fn open(orders: MessagePort) {
     on_failure.forget();
 }
 
+/// For a run that could not tell its mixer that it had ended, whose loops would play for ever.
+#[cfg(worker)]
+pub(crate) fn close_device() {
+    AUDIO.with(|audio| {
+        if let Some(Ok(audio)) = audio.get() {
+            drop(audio.context.close());
+        }
+    });
+}
+
 impl Audio {
     fn new() -> Result<Self, JsValue> {
         let context = AudioContext::new()?;
