@@ -3,9 +3,10 @@
 //
 // It reads the pixels of a real window from Xvfb's frame buffer. The game is tests/web/glide.rs.
 
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, openSync, readFileSync, readSync, rmSync } from "node:fs";
+import { mkdtempSync, openSync, readFileSync, readSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { basename, extname, join } from "node:path";
@@ -15,7 +16,9 @@ import { QUIET_FLAGS } from "../tests/web/chromium.mjs";
 
 const [site] = process.argv.slice(2);
 const [WIDTH, HEIGHT, PIXELS_A_METRE, FRAME_MILLIS] = [1280, 200, 20, 1000 / 60];
-const [ROUNDS, GLIDE_MILLIS, TURNS] = [3, 11_000, 50];
+const [ROUNDS, GLIDE_MILLIS] = [3, 11_000];
+/** Lag depends on how the ticks happen to fall between the frames, so the page is loaded many times. */
+const [LOADS, TURNS] = [8, 20];
 /** By this long after a key, any loop shows the square on its new way. */
 const SETTLED_MILLIS = 170;
 
@@ -37,8 +40,11 @@ class Screen {
     const flags = [...QUIET_FLAGS, ...window, `--user-data-dir=${join(screen.folder, "profile")}`, url];
     screen.browser = spawn(process.env.CHROMIUM ?? "chromium", flags, { env: screen.env, stdio: "ignore" });
     await eventually("the square shows", () => screen.place() !== null);
-    await sleep(3000);
-    execFileSync("xdotool", ["mousemove", "5", "5", "click", "1"], { env: screen.env });
+    await sleep(2000);
+    // One process for all keys, since starting one takes longer than the lag.
+    screen.keyboard = spawn("xdotool", ["-"], { env: screen.env, stdio: ["pipe", "ignore", "inherit"] });
+    screen.keyboard.stdin.write("mousemove 5 5 click 1\n");
+    await sleep(500);
     return screen;
   }
 
@@ -60,8 +66,9 @@ class Screen {
 
   /** Gives the time of the press. */
   press(key) {
-    execFileSync("xdotool", ["key", "--delay", "0", key], { env: this.env });
-    return performance.now();
+    const pressed = performance.now();
+    this.keyboard.stdin.write(`key --delay 0 ${key}\n`);
+    return pressed;
   }
 
   /** The time and the square's place at each change of the picture. */
@@ -80,11 +87,11 @@ class Screen {
   }
 
   async close() {
-    for (const child of [this.browser, this.server]) {
+    for (const child of [this.keyboard, this.browser, this.server]) {
       child.kill();
       await once(child, "exit");
     }
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 });
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 10 });
   }
 }
 
@@ -104,6 +111,8 @@ function evenness(screen, speed) {
 
 /** The square zigzags, and the lag is the mean time from a key to the corner where two legs meet. */
 function lag(screen, speed) {
+  // The first ticks are slow while the browser compiles them, and the worker allows for that for 256 more.
+  screen.watch(4500);
   const pixelsAMilli = (speed * PIXELS_A_METRE) / 1000;
   const legs = Array.from({ length: TURNS }, (_, turn) => {
     const way = turn % 2 ? -1 : 1;
@@ -133,13 +142,17 @@ async function measure(link, speed, how) {
   }
 }
 
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const LOOPS = { "in a worker": "", "on one thread": "&one-thread" };
+const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
+const percent = (shares) => `${(100 * mean(shares)).toFixed(1)}%`;
+
 console.log("| Ticks run | Even, at 30 Hz of 15 to 32 ms | On time | Lag, at 60 Hz of no cost |\n| --- | ---: | ---: | ---: |");
-for (let round = 0; round < ROUNDS; round++) {
-  for (const [name, link] of [["in a worker", ""], ["on one thread", "&one-thread"]]) {
-    const { even, onTime } = await measure(`hz=30&least=15&most=32&from=-30${link}`, 4, evenness);
-    const millis = await measure(`hz=60${link}`, 10, lag);
-    console.log(`| ${name} | ${percent(even)} | ${percent(onTime)} | ${millis.toFixed(1)} ms |`);
-  }
+for (const [name, link] of Object.entries(LOOPS)) {
+  const [runs, lags] = [[], []];
+  while (runs.length < ROUNDS) runs.push(await measure(`hz=30&least=15&most=32&from=-30${link}`, 4, evenness));
+  while (lags.length < LOADS) lags.push(await measure(`hz=60${link}`, 10, lag));
+  const [even, onTime] = [percent(runs.map((run) => run.even)), percent(runs.map((run) => run.onTime))];
+  const range = `${Math.min(...lags).toFixed(1)} to ${Math.max(...lags).toFixed(1)}`;
+  console.log(`| ${name} | ${even} | ${onTime} | ${mean(lags).toFixed(1)} ms, from ${range} |`);
 }
 server.close();
