@@ -37,6 +37,8 @@ thread_local! {
 struct Launched {
     worker: Worker,
     stage: Stage,
+    /// Called when the worker is ready, or has been given up.
+    wake: Box<dyn Fn()>,
     has_warned: bool,
     /// Whether a timer looks for the outcome of the store's next try.
     follows_store: bool,
@@ -45,11 +47,8 @@ struct Launched {
 }
 
 enum Stage {
-    Starting {
-        fingerprint: String,
-        /// Called when it is ready, or has been given up.
-        wake: Box<dyn FnOnce()>,
-    },
+    /// With the fingerprint that the worker must report.
+    Starting(String),
     Ready,
     Running(Box<dyn AnyPageEnd>),
 }
@@ -121,19 +120,16 @@ impl<G: Game> WorkerDriver<G> {
         &self,
         simulation: &Simulation<G>,
         options: &RunOptions,
-        wake: impl FnOnce() + 'static,
+        wake: impl Fn() + 'static,
     ) {
         if options.first_loop() != Loop::Threaded {
             return;
         }
-        let stage = Stage::Starting {
-            fingerprint: serve::fingerprint(simulation),
-            wake: Box::new(wake),
-        };
         match spawn() {
             Ok(worker) => LAUNCHED.set(Some(Launched {
                 worker,
-                stage,
+                stage: Stage::Starting(serve::fingerprint(simulation)),
+                wake: Box::new(wake),
                 has_warned: false,
                 follows_store: false,
                 has_said_goodbye: false,
@@ -156,7 +152,7 @@ impl<G: Game> WorkerDriver<G> {
 }
 
 pub(crate) fn is_starting() -> bool {
-    let is_starting = |it: &Launched| matches!(it.stage, Stage::Starting { .. });
+    let is_starting = |it: &Launched| matches!(it.stage, Stage::Starting(_));
     LAUNCHED.with_borrow(|it| it.as_ref().is_some_and(is_starting))
 }
 
@@ -269,34 +265,26 @@ fn hear(message: Message) {
 }
 
 fn accept(fingerprint: &str) {
-    let wake =
-        with_launched(
-            |launched| match std::mem::replace(&mut launched.stage, Stage::Ready) {
-                Stage::Starting {
-                    fingerprint: own,
-                    wake,
-                } if own == fingerprint => Some(wake),
-                other => {
-                    launched.stage = other;
-                    None
-                }
-            },
-        );
-    match wake.flatten() {
-        Some(wake) => wake(),
-        None => give_up("its `main` built another world there than on the page"),
+    with_launched(|launched| {
+        if matches!(&launched.stage, Stage::Starting(own) if own == fingerprint) {
+            launched.stage = Stage::Ready;
+            // winit runs its handler only after this returns.
+            (launched.wake)();
+        }
+    });
+    if is_starting() {
+        give_up("its `main` built another world there than on the page");
     }
 }
 
 /// Lets the run begin on the page, if the worker is still starting.
 fn give_up(why: &str) {
     if is_starting()
-        && let Some(Launched { worker, stage, .. }) = LAUNCHED.take()
-        && let Stage::Starting { wake, .. } = stage
+        && let Some(launched) = LAUNCHED.take()
     {
-        worker.terminate();
+        launched.worker.terminate();
         warn_of_one_thread(why);
-        wake();
+        (launched.wake)();
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::mem;
 
 use super::changes::Changes;
-use super::message::{Crosses, Ending, TicksReport, ToWorker, Update, cannot_cross};
+use super::message::{Crosses, Ending, ToWorker, Update, cannot_cross};
 use crate::control::Request;
 use crate::error::{Error, Result};
 use crate::files::StoreWriter;
@@ -34,12 +34,8 @@ pub(super) struct PageEnd<G: Crosses> {
     sent_forecast: Option<Forecast>,
     /// As the last update had it.
     dropped_in_worker: u64,
-    outcome: Option<Outcome>,
-}
-
-struct Outcome {
-    failure: Option<String>,
-    ticks_report: Option<TicksReport>,
+    /// The first one to come, without its saves.
+    ending: Option<Ending>,
 }
 
 impl<G: Crosses> PageEnd<G> {
@@ -59,7 +55,7 @@ impl<G: Crosses> PageEnd<G> {
             unacknowledged: 0,
             sent_forecast: None,
             dropped_in_worker: 0,
-            outcome: None,
+            ending: None,
         };
         (page_end, stored)
     }
@@ -129,10 +125,7 @@ impl<G: Crosses> PageEnd<G> {
         if self.has_ended() {
             return;
         }
-        self.outcome = Some(Outcome {
-            failure: ending.failure,
-            ticks_report: ending.ticks_report,
-        });
+        self.ending = Some(ending);
         self.port.mailbox.with(|mailbox| {
             let mut state = mailbox.state.clone();
             state.has_ended = true;
@@ -142,7 +135,7 @@ impl<G: Crosses> PageEnd<G> {
     }
 
     fn has_ended(&self) -> bool {
-        self.outcome.is_some()
+        self.ending.is_some()
     }
 
     /// Whether a write that failed will be tried again, which may change what frames are to show.
@@ -153,18 +146,18 @@ impl<G: Crosses> PageEnd<G> {
 
     /// Completes `report`, and says how the run ended. A worker that has not ended by now has hung.
     pub(super) fn finish(&mut self, report: &mut Report) -> Result<()> {
-        let Some(outcome) = &mut self.outcome else {
+        let Some(ending) = &mut self.ending else {
             self.end(Ending::default());
             // That writes the saves that still wait in the mailbox.
             self.message()?;
             let tick = report.ticks + 1;
             return Err(Error::Hung { tick });
         };
-        if let Some(ticks_report) = outcome.ticks_report.take() {
+        if let Some(ticks_report) = ending.ticks_report.take() {
             ticks_report.add_to(report);
         }
         let stored = self.store.as_mut().map_or(Ok(()), StoreWriter::finish);
-        (outcome.failure.take()).map_or(stored, |failure| Err(Error::game(failure)))
+        (ending.failure.take()).map_or(stored, |failure| Err(Error::game(failure)))
     }
 
     fn publish(&mut self, mut packet: Box<Packet<G::Status>>, changes: Changes) {
