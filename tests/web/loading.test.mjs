@@ -3,18 +3,9 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
-import { Browser, eventually } from "./browser.mjs";
+import { eventually } from "./browser.mjs";
+import { inBrowser, says } from "./support.mjs";
 
-function inBrowser(name, body) {
-  test(name, { timeout: 180_000 }, async () => {
-    const browser = await Browser.start(process.env.SITE);
-    await body(browser).finally(() => browser.close());
-  });
-}
-
-const says = (page, text) =>
-  eventually(`the page says "${text}"`, async () => (await page.message())?.includes(text));
 const starts = (page) => eventually("the game has started", async () => (await page.message()) === "");
 
 /** Makes the page's long waits short. */

@@ -4,19 +4,12 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Browser, eventually } from "./browser.mjs";
+import { eventually } from "./browser.mjs";
+import { inBrowser, offeredRecording, says } from "./support.mjs";
 
 const [RED, GREEN, BLUE, BLACK] = [0xff0000, 0x00ff00, 0x0000ff, 0];
 const LAMPS = { worker: [50, 10], cue: [70, 10], key: [90, 10], paddle: [110, 10] };
-
-function inBrowser(name, body, scale = 1) {
-  test(name, { timeout: 180_000 }, async () => {
-    const browser = await Browser.start(process.env.SITE, scale);
-    await body(browser).finally(() => browser.close());
-  });
-}
 
 /** At 400 by 300 a metre is 30 pixels, and the paddle starts above the middle. */
 async function play(browser, options) {
@@ -29,12 +22,9 @@ async function play(browser, options) {
 const saved = (page, name) =>
   page.run((name) => JSON.parse(localStorage["probe/store.json"]).values[name], name);
 
-const says = (page, text) =>
-  eventually(`the page says "${text}"`, async () => (await page.message())?.includes(text));
-
 /** Takes the recording that the page offers, and gives it to the native build. */
 async function replay(browser, page) {
-  const text = await page.run(async () => (await fetch(document.querySelector("#message a").href)).text());
+  const text = await offeredRecording(page);
   const path = join(browser.profile, "run.tfr");
   await writeFile(path, text);
   return { text, ...spawnSync(process.env.NATIVE, [path], { encoding: "utf8" }) };

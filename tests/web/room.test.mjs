@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Browser, eventually } from "./browser.mjs";
+import { offeredRecording } from "./support.mjs";
 
 const GREEN = 0x00ff00;
 
@@ -58,7 +59,7 @@ test("a desktop and a browser play one room, and their recordings replay to one 
   });
   assert.deepEqual(await exited, [0, null]);
 
-  await writeFile(paths[1], await page.run(async () => (await fetch(document.querySelector("#message a").href)).text()));
+  await writeFile(paths[1], await offeredRecording(page));
   const hashes = paths.map((path) => spawnSync(process.env.NATIVE, ["duel", path], { encoding: "utf8" }).stdout);
   assert.match(hashes[0], /^[0-9a-f]{16}\n$/);
   assert.equal(hashes[1], hashes[0]);

@@ -12,7 +12,7 @@ const RATE: u32 = 48_000;
 /// Long enough to be streamed.
 const SONG_FRAMES: u32 = 23 * RATE;
 
-/// An asset, unlike the page's link, is seen in a worker too.
+/// A test asks for this game by serving that asset.
 pub fn is_wanted() -> bool {
     Sound::open("assets/sound.wav").is_ok()
 }

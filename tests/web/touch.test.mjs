@@ -4,25 +4,18 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { test } from "node:test";
-import { Browser, eventually } from "./browser.mjs";
+import { eventually } from "./browser.mjs";
+import { inBrowser, offeredRecording, says } from "./support.mjs";
 
 const [RED, GREEN, BLUE, BLACK, WHITE] = [0xff0000, 0x00ff00, 0x0000ff, 0, 0xffffff];
 
 /** At 400 by 300 a metre is 30 pixels, and these are the middles of the controls. */
 const [STICK, DROP, PAUSE] = [{ x: 84, y: 239 }, { x: 346, y: 236 }, { x: 366, y: 34 }];
 
-function inBrowser(name, body, scale = 1) {
-  test(name, { timeout: 180_000 }, async () => {
-    const browser = await Browser.start(process.env.SITE, scale);
-    await body(browser).finally(() => browser.close());
-  });
-}
-
 /** The recording that the page offers once the game has ended. */
 async function recording(page) {
-  await eventually("the game has ended", async () => (await page.message())?.includes("The game has ended"));
-  return page.run(async () => (await fetch(document.querySelector("#message a").href)).text());
+  await says(page, "The game has ended");
+  return offeredRecording(page);
 }
 
 const showsControls = (page, scale) => eventually("the controls show", () => page.run(
