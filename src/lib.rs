@@ -173,6 +173,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/guide.md")]
     struct Guide;
+    #[doc = include_str!("../docs/physics.md")]
+    struct Physics;
     #[doc = include_str!("../docs/input.md")]
     struct Input;
     #[doc = include_str!("../docs/touch.md")]
@@ -201,6 +203,8 @@ mod manual {
     struct Levels;
     #[doc = include_str!("../docs/fluids.md")]
     struct Fluids;
+    #[doc = include_str!("../docs/web.md")]
+    struct Web;
     #[cfg(feature = "online")]
     #[doc = include_str!("../docs/online.md")]
     struct Online;
