@@ -6,7 +6,7 @@ use super::publisher::TickTimes;
 use crate::control::Settings;
 use crate::session::Session;
 use crate::sim::Game;
-use crate::sound::{MixSettings, Order, Sound, Speaker};
+use crate::sound::{Loops, MixSettings, Order, Sound, Speaker};
 use crate::time::Instant;
 
 /// It is mute until it is switched on, as in virtual time.
@@ -15,8 +15,8 @@ pub(super) struct SoundOut {
     speaker: Option<Speaker>,
     /// A frame has saved a value, which may be a volume.
     pub has_new_volumes: bool,
-    /// For the sounds that frames have asked for since the last [`follow`](Self::follow).
-    interface_orders: Vec<Order>,
+    /// Orders from outside a tick, which the next [`follow`](Self::follow) passes on.
+    waiting_orders: Vec<Order>,
     /// As the speaker was last told it.
     transport: Transport,
 }
@@ -55,8 +55,12 @@ impl SoundOut {
         self.post(session, now, &session.output.sounds.list);
     }
 
+    pub(super) fn start_loops(&mut self, loops: &Loops) {
+        loops.seek_from(&Loops::default(), &mut self.waiting_orders);
+    }
+
     pub(super) fn play_for_interface(&mut self, sound: Sound) {
-        self.interface_orders.extend(Order::for_interface(sound));
+        self.waiting_orders.extend(Order::for_interface(sound));
     }
 
     /// Passes on what has changed outside a tick.
@@ -72,7 +76,7 @@ impl SoundOut {
             hidden,
             time_scale: settings.time_scale,
         };
-        let orders = std::mem::take(&mut self.interface_orders);
+        let orders = std::mem::take(&mut self.waiting_orders);
         let has_new_volumes = std::mem::take(&mut self.has_new_volumes);
         if has_new_volumes || self.transport != transport || !orders.is_empty() {
             self.transport = transport;

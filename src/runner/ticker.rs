@@ -13,7 +13,7 @@ use super::sound::SoundOut;
 use super::timings::Timings;
 use super::trace::{Trace, Track};
 use super::{Report, RunOptions};
-use crate::control::{Request, Settings};
+use crate::control::{Control, Request, Settings};
 use crate::error::{Error, Result};
 use crate::input::{InputEvent, InputQueue};
 use crate::link::{self, Receiver, Shared};
@@ -187,6 +187,12 @@ impl<G: Game> Ticker<G> {
     fn apply_options(&mut self) -> Result<()> {
         for control in self.options.controls.clone() {
             self.apply(Request::Control(control))?;
+        }
+        // A simulation that has already run goes on at the speed, and with the loops, of its last tick.
+        let state = &self.simulation.session.state;
+        self.sound.start_loops(&state.loops);
+        if let Some(scale) = state.time_scale {
+            self.apply(Request::Control(Control::TimeScale(scale)))?;
         }
         let world = &mut self.simulation.session.state.world;
         world.set_debug(self.settings.debug_view);

@@ -15,7 +15,10 @@ use crate::pulse::{Server, direct, until};
 #[ignore = "the other tests here run it"]
 fn game() -> Result<()> {
     let (effect, music) = (tone(400.0, 1.0), tone(1000.0, 1.0));
-    let game = Simulation::from_fn(World::new(), move |tick| {
+    let mut game = Simulation::from_fn(World::new(), move |tick| {
+        if tick.input.command("slowly").is_some() {
+            tick.control(Control::TimeScale(0.5))?;
+        }
         if tick.input.command("effect").is_some() {
             tick.play(&effect).looped(true).volume(0.5);
         }
@@ -24,8 +27,13 @@ fn game() -> Result<()> {
         }
         Ok(())
     });
+    let past = std::env::var("TICKFRAME_GAME").ok();
+    for word in past.iter().flat_map(|words| words.split_whitespace()) {
+        game.command(word, ())?;
+        game.step(&[])?;
+    }
     let runner = Runner::start(game, RunOptions::new().idle(true))?;
-    let lines = std::env::var_os("TICKFRAME_GAME").map(|_| std::io::stdin().lines());
+    let lines = past.map(|_| std::io::stdin().lines());
     for line in lines.into_iter().flatten() {
         match line.map_err(Error::game)?.as_str() {
             "pause" => runner.control(Control::TogglePause)?,
@@ -37,10 +45,15 @@ fn game() -> Result<()> {
 }
 
 fn start(folder: &Path) -> Child {
+    start_after(folder, "")
+}
+
+/// The game obeys the words in `past` before it gets its runner.
+fn start_after(folder: &Path, past: &str) -> Child {
     let mut command = Command::new(std::env::current_exe().unwrap());
     command
         .args(["--ignored", "--exact", "sound::device::game"])
-        .env("TICKFRAME_GAME", "1");
+        .env("TICKFRAME_GAME", past);
     command
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
@@ -93,6 +106,15 @@ fn a_pause_holds_effects_and_slow_motion_lowers_them_but_music_goes_on() {
     let ended = game.wait_with_output().unwrap();
     assert!(ended.status.success());
     assert_eq!(String::from_utf8_lossy(&ended.stderr), "");
+}
+
+#[test]
+fn a_simulation_that_has_already_run_goes_on_with_its_loops_and_at_its_speed() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path());
+    let game = start_after(folder.path(), "effect music slowly");
+    hears(&server, [true, false, true]);
+    assert!(game.wait_with_output().unwrap().status.success());
 }
 
 #[test]
