@@ -1,8 +1,8 @@
 //! A cart with a planted bug, which `docs/rewind.md` hunts down. Hold Right to drive. Escape pauses.
 //!
 //! ```text
-//! cargo run --example hunt               drive until it fails, which leaves a recording
-//! cargo run --example hunt -- FILE.tfr   open that just before the failure
+//! cargo run --example hunt                              drive until it fails, which leaves a recording
+//! TICKFRAME_REPLAY=FILE.tfr cargo run --example hunt    open that just before the failure
 //! ```
 
 use tickframe::prelude::*;
@@ -14,10 +14,7 @@ const WATER: Layers = Layers::from_bits(0b100);
 
 fn main() -> Result<()> {
     let (world, cart) = Cart::new()?;
-    let mut app = App::new(world).title("Tickframe: hunt").size(720, 450);
-    if let Some(path) = std::env::args_os().nth(1) {
-        app = app.replay(Recording::open(path)?);
-    }
+    let app = App::new(world).title("Tickframe: hunt").size(720, 450);
     app.run(Setup::new(cart).rewind(Rewind::new()).worker(), |_| Ok(()))
 }
 

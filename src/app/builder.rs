@@ -8,8 +8,8 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use super::config::{Closer, Config};
 use super::display;
 use super::handler::Handler;
+use super::input_source::InputSource;
 use super::setup::Setup;
-use crate::control::Control;
 use crate::draw::Frame;
 use crate::error::Result;
 use crate::files::{Recorder, Recording, Store};
@@ -17,7 +17,6 @@ use crate::graphics::Image;
 use crate::history::Rewind;
 use crate::math::check;
 use crate::runner::{Remote, Report, RunOptions};
-use crate::session::Simulation;
 use crate::sim::{FnGame, Game, Tick};
 use crate::world::World;
 
@@ -46,8 +45,7 @@ use crate::world::World;
 pub struct App {
     world: World,
     config: Config,
-    recorder: Option<Recorder>,
-    recording: Option<Recording>,
+    input: InputSource,
     store: Option<Store>,
 }
 
@@ -68,8 +66,7 @@ impl App {
                 closer: Closer::new(),
                 remote: Remote::new(),
             },
-            recorder: None,
-            recording: None,
+            input: InputSource::default(),
             store: None,
         }
     }
@@ -107,14 +104,17 @@ impl App {
 
     /// Records the run. Without this, [`Recorder::on_failure`] does.
     pub fn record(mut self, recorder: Recorder) -> Self {
-        self.recorder = Some(recorder);
+        self.input.recorder = Some(recorder);
         self
     }
 
     /// Plays `recording` in place of the user's input, and closes at its end. The world and the
     /// game must start as they did when it was made.
+    ///
+    /// A game needs no code for this: any app plays the file that the environment variable
+    /// `TICKFRAME_REPLAY` names.
     pub fn replay(mut self, recording: Recording) -> Self {
-        self.recording = Some(recording);
+        self.input.recording = Some(recording);
         self
     }
 
@@ -150,7 +150,7 @@ impl App {
     }
 
     /// A handle with which any thread can send the game input, commands and controls.
-    /// [`Control::Quit`] closes the window, even while a tick hangs.
+    /// [`Control::Quit`](crate::Control::Quit) closes the window, even while a tick hangs.
     pub fn remote(&self) -> Remote {
         self.config.remote.clone()
     }
@@ -184,6 +184,9 @@ impl App {
     /// Runs `game` until it quits or the window is closed. It is a [`Game`], or a [`Setup`] of one.
     /// `draw` adds to each [`Frame`].
     ///
+    /// If the environment variable `TICKFRAME_RESUME` names a file, the game first runs the input that
+    /// is recorded there, and then goes on recording to it.
+    ///
     /// # Errors
     /// There is no display, a setting is out of range, or a tick or `draw` fails.
     pub fn run<G: Game>(
@@ -191,36 +194,29 @@ impl App {
         game: impl Into<Setup<G>>,
         mut draw: impl FnMut(&Frame<'_, G>) -> Result<()>,
     ) -> Result<()> {
-        let mut config = self.config;
+        let (mut config, mut input) = (self.config, self.input);
         let size = config.size.to_physical::<u32>(1.0);
         Image::check_size(size.width, size.height)?;
         if let Some(share) = config.screen_share {
             check::within("the window's share of the screen", share.into(), 0.1..=1.0)?;
         }
         config.options.validate()?;
+        #[cfg(not(web))]
+        input.follow_environment()?;
         let mut game = game.into().prepare(self.world)?;
         let simulation = &mut game.simulation;
         if let Some(store) = self.store {
             simulation.set_store(store)?;
         }
-        let is_replay = self.recording.is_some();
-        if let Some(recording) = self.recording {
-            let failed_tick = recording.ends_in_failure().then(|| recording.ticks());
-            simulation.replay(recording)?;
-            if let Some(tick) = failed_tick {
-                open_viewer_at(tick - 1, simulation)?;
-            }
-        }
-        let recorder = (self.recorder).or_else(|| (!is_replay).then(Recorder::on_failure));
-        let record = |simulation: &mut Simulation<G>| recorder.map(|it| simulation.record(it));
+        input.start_replay(simulation)?;
         #[cfg(worker)]
         if crate::page::worker::scope().is_some() {
-            record(simulation).transpose()?;
+            input.start_recording(simulation)?;
             let worker = (game.worker).ok_or_else(|| display::cannot_open("this is a worker"))?;
             return Err(worker.serve(game.simulation, config.options, config.remote));
         }
         let event_loop = display::connect(&config.closer)?;
-        record(simulation).transpose()?;
+        input.start_recording(simulation)?;
         #[cfg(worker)]
         if let Some(worker) = &game.worker {
             let closer = config.closer.clone();
@@ -242,17 +238,6 @@ impl App {
         let ended = handler.finish();
         ran.and(ended)
     }
-}
-
-/// The app's own options come later, so they can choose another tick.
-fn open_viewer_at<G: Game>(tick: u64, simulation: &mut Simulation<G>) -> Result<()> {
-    let has_viewer = (simulation.rewind_status()).is_some_and(|it| it.viewer_key.is_some());
-    if has_viewer {
-        simulation.session.control(Control::Paused(true))?;
-        simulation.session.control(Control::Seek(tick))?;
-        simulation.session.control(Control::Viewer(true))?;
-    }
-    Ok(())
 }
 
 impl fmt::Debug for App {

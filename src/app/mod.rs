@@ -10,6 +10,7 @@ mod display;
 mod frame_loop;
 mod handler;
 mod hud;
+mod input_source;
 mod keys;
 mod resolution;
 mod setup;

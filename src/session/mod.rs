@@ -14,6 +14,8 @@ mod online;
 mod play;
 mod present;
 mod release;
+#[cfg(all(feature = "window", not(web)))]
+mod resume;
 mod rooms;
 mod seeking;
 mod simulation;

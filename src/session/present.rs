@@ -172,7 +172,7 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    fn note_own_pause(&mut self) {
+    pub(super) fn note_own_pause(&mut self) {
         let mut controls = self.output.controls.iter();
         let has_asked = controls.any(|control| control.pauses(false).is_some());
         let is_unchanged = self.ends_paused && self.state.dt.is_zero();

@@ -16,6 +16,8 @@ mod platformer;
 mod projects;
 mod replay;
 #[cfg(target_os = "linux")]
+mod resume;
+#[cfg(target_os = "linux")]
 mod room;
 mod samples;
 #[cfg(target_os = "linux")]

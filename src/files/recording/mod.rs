@@ -3,6 +3,7 @@
 //! A recording only grows at its end, so any beginning of one is a recording too.
 //! `docs/file-formats.md` is the reference.
 
+mod destination;
 mod difference;
 mod digest;
 mod entry;

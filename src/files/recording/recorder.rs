@@ -1,12 +1,12 @@
 //! What a user chooses before a run is recorded: where it goes, and what is attached.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::destination::Destination;
 use super::header::{Attachments, MAX_ATTACHMENTS, MAX_FILE_BYTES, MAX_NAME_BYTES};
 use super::writer::RecordingWriter;
-use crate::error::{Error, Result};
-use crate::files::lock::ExclusiveFile;
+use crate::error::Result;
 use crate::math::check;
 
 /// Writes down each tick's input, so that the run can be replayed exactly.
@@ -36,7 +36,7 @@ use crate::math::check;
 /// ```
 #[must_use]
 pub struct Recorder {
-    file: Option<(ExclusiveFile, PathBuf)>,
+    file: Option<Destination>,
     attachments: Attachments,
 }
 
@@ -53,10 +53,8 @@ impl Recorder {
         if cfg!(web) {
             return Ok(Self::on_failure());
         }
-        let path = path.as_ref();
-        let file = ExclusiveFile::open(path).map_err(|cause| Error::write(path, cause))?;
         Ok(Self {
-            file: Some((file, path.to_owned())),
+            file: Some(Destination::open(path.as_ref())?),
             attachments: Attachments::new(),
         })
     }
@@ -78,6 +76,14 @@ impl Recorder {
     pub fn attach(mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         self.attachments.insert(name.into(), bytes.into());
         self
+    }
+
+    /// Gives up its own file, if it has one, and opens `path` for [`RecordingWriter::write_to`].
+    #[cfg(all(feature = "window", not(web)))]
+    pub(crate) fn redirect(mut self, path: &Path) -> Result<(Self, Destination)> {
+        // First, since it may be the same file.
+        self.file = None;
+        Ok((self, Destination::open(path)?))
     }
 
     pub(crate) fn start(self) -> Result<RecordingWriter> {
@@ -102,7 +108,7 @@ impl Recorder {
 impl fmt::Debug for Recorder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Recorder")
-            .field("path", &self.file.as_ref().map(|(_, path)| path))
+            .field("path", &self.file.as_ref().map(|file| &file.path))
             .field("attachments", &self.attachments.keys())
             .finish()
     }

@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use super::destination::Destination;
 use super::digest::Digest;
 use super::entry::Entry;
 use super::header::{self, Attachments, MAX_FILE_BYTES};
@@ -50,17 +51,9 @@ pub(crate) struct RecordingWriter {
 }
 
 impl RecordingWriter {
-    pub(super) fn start(
-        file: Option<(ExclusiveFile, PathBuf)>,
-        attachments: Attachments,
-    ) -> Result<Self> {
-        let limit = if file.is_some() {
-            MOST_UNWRITTEN
-        } else {
-            MEMORY_BYTES
-        };
+    pub(super) fn start(file: Option<Destination>, attachments: Attachments) -> Result<Self> {
         let mut writer = Self {
-            queue: Arc::new(Mutex::new(Queue::new(limit))),
+            queue: Arc::new(Mutex::new(Queue::new(MEMORY_BYTES))),
             thread: None,
             attachments,
             timing: None,
@@ -68,9 +61,8 @@ impl RecordingWriter {
             is_unchecked: false,
             digest: Digest::default(),
         };
-        if let Some((file, path)) = file {
-            let handle = writer.spawn(file, path.clone());
-            writer.thread = Some((handle.map_err(|cause| Error::write(&path, cause))?, path));
+        if let Some(file) = file {
+            writer.write_to(file)?;
         }
         #[cfg(web)]
         {
@@ -78,6 +70,14 @@ impl RecordingWriter {
             crate::page::set_recording(move || queue.try_lock()?.finish_in_memory(&attachments));
         }
         Ok(writer)
+    }
+
+    /// Empties the file, and writes there what is in memory and all that follows.
+    pub(crate) fn write_to(&mut self, Destination { file, path }: Destination) -> Result<()> {
+        self.queue.lock().text.limit = MOST_UNWRITTEN;
+        let handle = self.spawn(file, path.clone());
+        self.thread = Some((handle.map_err(|cause| Error::write(&path, cause))?, path));
+        Ok(())
     }
 
     fn spawn(
@@ -216,9 +216,9 @@ impl RecordingWriter {
         }
     }
 
-    /// Lets a recording in memory grow to hold the input of all of a room's players, for hours.
-    #[cfg(feature = "online")]
-    pub(crate) fn make_room_for_players(&self) {
+    /// Lets a recording in memory grow to hold hours of input, even that of all of a room's players.
+    #[cfg(any(feature = "online", all(feature = "window", not(web))))]
+    pub(crate) fn raise_memory_limit(&self) {
         let limit = &mut self.queue.lock().text.limit;
         *limit = (*limit).max(MOST_UNWRITTEN / 2);
     }

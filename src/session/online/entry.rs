@@ -179,7 +179,7 @@ impl<G: Game + Clone> Doors<G> {
             recorder.after_tick(&session.state);
         }
         if let Some(recorder) = &session.journal.recorder {
-            recorder.make_room_for_players();
+            recorder.raise_memory_limit();
         }
         Ok(())
     }
