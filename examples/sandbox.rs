@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
-use tickframe::{Anchor, Bindings, Corner, Player, Result, Setup, TouchControl, Ui};
+use tickframe::{Anchor, Bindings, Corner, Cursor, Player, Result, Setup, TouchControl, Ui};
 
 const HELP: &str = "\
 {use}: use the tool, or drag and throw a body  |  {delete}: delete a body, or pan  |  Wheel: zoom
@@ -265,6 +265,10 @@ fn first_world() -> Result<World> {
 
 fn draw(frame: &Frame<Sandbox>, ui: &mut Ui) -> Result<()> {
     let panel = frame.status();
+    frame.set_cursor(match panel.tool {
+        Tool::Pan => &Cursor::GRAB,
+        _ => &Cursor::CROSSHAIR,
+    });
     if let Some((body, local)) = panel.first_end
         && let Some(body) = frame.body(body)
     {
@@ -352,7 +356,10 @@ fn main() -> Result<()> {
     let options = RunOptions::new()
         .idle(true)
         .control(Control::DebugView(true));
-    let app = App::new(world).title("Sandbox").size(900, 600);
+    let app = App::new(world)
+        .title("Sandbox")
+        .size(900, 600)
+        .min_size(480, 320);
     let mut ui = Ui::new();
     ui.style.text_size = 16.0;
     app.options(options)

@@ -40,7 +40,7 @@
 //! | Input | [`Input`], [`Bindings`] | [`Key`], [`Button`], [`PadButton`], [`PadAxis`], [`Player`], [`Action`], [`Binding`], [`InputEvent`], [`TouchControl`], [`TouchControlId`], [`Corner`], [`Finger`], [`FingerId`], [`Rumble`], `Gamepads` (feature `gamepad`) |
 //! | Commands and saves | [`Command`], [`Store`] | [`Value`], [`Remote`] |
 //! | Looks | [`Look`], [`Color`], [`Image`] | [`Sprite`], [`Atlas`], [`Sheet`], [`Sampling`], [`Fill`], [`Stroke`], [`LineCap`], [`LineJoin`], [`Particles`] |
-//! | Drawing | [`Frame`], [`Canvas`], [`Camera`] | [`TextStyle`], [`Font`], [`Align`], [`Viewport`] |
+//! | Drawing | [`Frame`], [`Canvas`], [`Camera`] | [`TextStyle`], [`Font`], [`Align`], [`Viewport`], [`Cursor`] |
 //! | Menus | [`Ui`], [`Menu`] | [`Panel`], [`Anchor`], [`Style`] |
 //! | Sound | [`Sound`], [`Voice`] | [`VoiceId`], [`Bus`] |
 //! | Assets | [`asset`] | |
@@ -122,7 +122,7 @@ pub use files::{
 };
 #[cfg(feature = "gamepad")]
 pub use gamepad::Gamepads;
-pub use graphics::{Color, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
+pub use graphics::{Color, Cursor, Figure, Image, Look, Part, Sampling, Sheet, Sprite, SpriteView};
 pub use graphics::{Fill, LineCap, LineJoin, Paint, ParticleView, Particles, Stroke, TileId};
 pub use history::{Rewind, RewindStatus};
 pub use id::{BodyId, JointId};
@@ -179,6 +179,8 @@ mod manual {
     struct Input;
     #[doc = include_str!("../docs/touch.md")]
     struct Touch;
+    #[doc = include_str!("../docs/window.md")]
+    struct Window;
     #[doc = include_str!("../docs/rewind.md")]
     struct Rewind;
     #[doc = include_str!("../docs/sound.md")]

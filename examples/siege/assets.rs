@@ -13,6 +13,7 @@ pub struct Assets {
     /// One for each player.
     pub figures: Vec<Figure>,
     pub bomb: Sprite,
+    pub icon: Image,
     pub sounds: Sounds,
 }
 
@@ -36,6 +37,7 @@ impl Assets {
             levels: LEVELS.into_iter().map(Level::open).collect::<Result<_>>()?,
             figures: Figure::all_in(&Image::open(asset("siege/art/knights.png"))?)?,
             bomb: Sprite::new(&bomb).size(0.9, 0.9),
+            icon: bomb,
             sounds: Sounds::open()?,
         })
     }

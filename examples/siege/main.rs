@@ -49,7 +49,9 @@ fn main() -> Result<()> {
     let mut menus = Menus::new(&assets, &online);
     App::new(world)
         .title("Siege")
+        .icon(&assets.icon)
         .size(1280, 720)
+        .min_size(640, 360)
         .store(Store::open("tickframe-siege")?)
         .run(Setup::new(game).online(online).worker(), |frame| {
             picture::draw(frame, &assets);

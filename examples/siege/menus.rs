@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Anchor, Bus, Lobby, Menu, Online, Panel, Result, Ui};
+use tickframe::{Anchor, Bus, Cursor, Lobby, Menu, Online, Panel, Result, Ui};
 
 use crate::assets::Assets;
 use crate::controls::seats;
@@ -45,7 +45,10 @@ impl Menus {
             _ if frame.settings().paused => self.pause(frame),
             Phase::Title => self.title(frame),
             Phase::Results => self.results(frame),
-            Phase::Countdown | Phase::Fight | Phase::Aftermath(_) => pause_if_asked(frame),
+            Phase::Countdown | Phase::Fight | Phase::Aftermath(_) => {
+                frame.set_cursor(&Cursor::HIDDEN);
+                pause_if_asked(frame)
+            }
         }
     }
 

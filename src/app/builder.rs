@@ -56,7 +56,9 @@ impl App {
             world,
             config: Config {
                 title: "Tickframe".to_owned(),
+                icon: None,
                 size: LogicalSize::new(800, 600).into(),
+                min_size: None,
                 screen_share: None,
                 options: RunOptions::new(),
                 close_after: None,
@@ -77,6 +79,12 @@ impl App {
         self
     }
 
+    /// The window's icon, on X11 and Windows. A square of 64 to 256 pixels is best.
+    pub fn icon(mut self, image: &Image) -> Self {
+        self.config.icon = Some(image.clone());
+        self
+    }
+
     /// The window's first size, in logical pixels, which a HiDPI screen magnifies. A page sets its own.
     pub fn size(mut self, width: u32, height: u32) -> Self {
         self.config.size = LogicalSize::new(width, height).into();
@@ -86,6 +94,13 @@ impl App {
     /// The window's first size, in the screen's own pixels.
     pub fn physical_size(mut self, width: u32, height: u32) -> Self {
         self.config.size = PhysicalSize::new(width, height).into();
+        self
+    }
+
+    /// The least size to which the player can shrink the window, in logical pixels. By default it is 160
+    /// by 120, or the first size if that is less.
+    pub fn min_size(mut self, width: u32, height: u32) -> Self {
+        self.config.min_size = Some(LogicalSize::new(width, height));
         self
     }
 
@@ -197,6 +212,10 @@ impl App {
         let (mut config, mut input) = (self.config, self.input);
         let size = config.size.to_physical::<u32>(1.0);
         Image::check_size(size.width, size.height)?;
+        if let Some(LogicalSize { width, height }) = config.min_size {
+            check::within("the window's least width", width, 1..=Image::MAX_SIDE)?;
+            check::within("the window's least height", height, 1..=Image::MAX_SIDE)?;
+        }
         if let Some(share) = config.screen_share {
             check::within("the window's share of the screen", share.into(), 0.1..=1.0)?;
         }

@@ -4,9 +4,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use winit::dpi::Size;
+use winit::dpi::{LogicalSize, Size};
 use winit::event_loop::EventLoopProxy;
 
+use crate::graphics::Image;
 use crate::runner::{Remote, Report, RunOptions};
 
 type OnExit = Box<dyn FnOnce(&Report)>;
@@ -14,7 +15,9 @@ type OnExit = Box<dyn FnOnce(&Report)>;
 /// What the window needs to know once the simulation has been made.
 pub(super) struct Config {
     pub title: String,
+    pub icon: Option<Image>,
     pub size: Size,
+    pub min_size: Option<LogicalSize<u32>>,
     /// How much of the screen's width or height `size` is scaled to.
     pub screen_share: Option<f32>,
     pub options: RunOptions,

@@ -10,18 +10,37 @@ use winit::window::{Window, WindowAttributes};
 
 use super::config::Config;
 use super::display::{cannot_open, lost};
+use super::pictures;
 use crate::draw;
 use crate::error::Result;
 use crate::raster::PixelRect;
 use crate::time::Instant;
 
+const DEFAULT_MIN_SIZE: [u32; 2] = [160, 120];
+
 pub(super) fn attributes(
     event_loop: &ActiveEventLoop,
     config: &Config,
 ) -> Result<WindowAttributes> {
-    let attributes = Window::default_attributes().with_title(&config.title);
     let fitted = (config.screen_share).and_then(|share| fit(event_loop, config.size, share));
-    Ok(attributes.with_inner_size(fitted.unwrap_or(config.size)))
+    let size = fitted.unwrap_or(config.size);
+    let min_size = (config.min_size).map_or_else(|| default_min_size(size), Size::from);
+    Ok(Window::default_attributes()
+        .with_title(&config.title)
+        .with_window_icon(pictures::icon(config.icon.as_ref()))
+        .with_inner_size(size)
+        .with_min_inner_size(min_size))
+}
+
+/// In the units of `first`, so that it cannot enlarge the window on any screen.
+fn default_min_size(first: Size) -> Size {
+    let [width, height] = DEFAULT_MIN_SIZE;
+    match first {
+        Size::Physical(it) => PhysicalSize::new(it.width.min(width), it.height.min(height)).into(),
+        Size::Logical(it) => {
+            LogicalSize::new(it.width.min(width.into()), it.height.min(height.into())).into()
+        }
+    }
 }
 
 fn fit(event_loop: &ActiveEventLoop, size: Size, share: f32) -> Option<Size> {

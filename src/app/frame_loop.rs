@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use winit::event::{DeviceEvent, WindowEvent};
+use winit::event_loop::ActiveEventLoop;
 
 use super::config::Config;
 use super::hud::Hud;
@@ -17,6 +18,7 @@ use crate::draw::{Display, Frame};
 use crate::error::Result;
 #[cfg(feature = "gamepad")]
 use crate::gamepad::Gamepads;
+use crate::graphics::Cursor;
 use crate::input::InputQueue;
 use crate::link::Shared;
 use crate::runner::{FrameOutcome, Frames, Report, Runner, Screen};
@@ -154,7 +156,7 @@ impl<'a, G: Game> FrameLoop<'a, G> {
     }
 
     /// Does what is due, and says when to be called again, unless an event comes first.
-    pub(super) fn poll(&mut self) -> Result<Option<Instant>> {
+    pub(super) fn poll(&mut self, event_loop: &ActiveEventLoop) -> Result<Option<Instant>> {
         let now = self.runner.elapsed();
         if (self.timers).restart(Timer::WindowCheck, now, CHECK_EVERY) {
             self.window.check();
@@ -180,6 +182,14 @@ impl<'a, G: Game> FrameLoop<'a, G> {
         } else if self.wants_frame() && (self.is_led || self.frames.due() <= now) {
             self.begin_frame(now)?;
         }
+        let overlay = &mut self.screen.picture.renderer.overlay;
+        let cursor = if settings.viewer {
+            &Cursor::ARROW
+        } else {
+            &*overlay.cursor.get_mut()
+        };
+        self.window.set_cursor(cursor, event_loop);
+        self.window.set_text_area(overlay.text_area.get());
         let wanted = !hidden && self.wants_frame();
         (self.timers).set(Timer::Frame, wanted.then(|| self.frames.due()));
         let started = self.runner.started();

@@ -121,7 +121,7 @@ impl<G: Game> ApplicationHandler for Handler<'_, G> {
         if frame_loop.is_over(self.config.closer.is_closing()) {
             return exit(event_loop);
         }
-        let polled = frame_loop.poll();
+        let polled = frame_loop.poll(event_loop);
         let wake = self.exit_on_error(event_loop, polled).flatten();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }

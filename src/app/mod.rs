@@ -12,6 +12,7 @@ mod handler;
 mod hud;
 mod input_source;
 mod keys;
+mod pictures;
 mod resolution;
 mod setup;
 #[cfg(web)]

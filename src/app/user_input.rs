@@ -133,9 +133,10 @@ impl UserInput {
         if let Some(side) = SHIFTS.iter().position(|shift| *shift == key) {
             self.shifts_held[side] = pressed;
         }
-        self.events.push(match pressed {
-            true => InputEvent::KeyDown(key),
-            false => InputEvent::KeyUp(key),
+        self.events.push(if pressed {
+            InputEvent::KeyDown(key)
+        } else {
+            InputEvent::KeyUp(key)
         });
     }
 

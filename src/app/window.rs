@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use winit::dpi::PhysicalSize;
+use winit::dpi::{LogicalPosition, LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
@@ -10,6 +10,7 @@ use winit::window::{Fullscreen, Window as Native};
 
 use super::config::Config;
 use super::display::cannot_open;
+use super::pictures;
 use super::platform::{self, Pixels};
 #[cfg(target_os = "linux")]
 use super::x11;
@@ -17,7 +18,8 @@ use super::x11;
 use super::{shortcuts, web_fullscreen::Refusals};
 use crate::draw;
 use crate::error::Result;
-use crate::graphics::Image;
+use crate::graphics::{Cursor, Image};
+use crate::math::Rect;
 use crate::raster::PixelRect;
 
 pub(super) struct Window {
@@ -33,6 +35,9 @@ pub(super) struct Window {
     pixels: Pixels,
     #[cfg(target_os = "linux")]
     x11_state: Option<x11::State>,
+    cursor: Cursor,
+    /// Where the input method is on.
+    text_area: Option<Rect>,
     occluded: bool,
     minimised: bool,
     asked_for_fullscreen: bool,
@@ -47,10 +52,6 @@ impl Window {
     pub(super) fn open(event_loop: &ActiveEventLoop, config: &Config) -> Result<Self> {
         let created = event_loop.create_window(platform::attributes(event_loop, config)?);
         let native = Rc::new(created.map_err(cannot_open)?);
-        // Dead keys type accents there only through the input method.
-        if cfg!(target_os = "macos") {
-            native.set_ime_allowed(true);
-        }
         #[cfg(web)]
         if let Some(canvas) = winit::platform::web::WindowExtWebSys::canvas(&*native) {
             shortcuts::leave_to_browser(&canvas);
@@ -71,6 +72,8 @@ impl Window {
                 RawWindowHandle::Xlib(handle) => x11::State::of(handle.window as u32),
                 _ => None,
             },
+            cursor: Cursor::ARROW,
+            text_area: None,
             occluded: false,
             minimised: false,
             asked_for_fullscreen: false,
@@ -141,6 +144,31 @@ impl Window {
         }
     }
 
+    pub(super) fn set_cursor(&mut self, cursor: &Cursor, event_loop: &ActiveEventLoop) {
+        if self.cursor == *cursor {
+            return;
+        }
+        self.cursor.clone_from(cursor);
+        let native = pictures::cursor(cursor, event_loop);
+        self.native.set_cursor_visible(native.is_some());
+        if let Some(native) = native {
+            self.native.set_cursor(native);
+        }
+    }
+
+    /// An input method takes the letter keys for itself, so it is on only while there is an area.
+    pub(super) fn set_text_area(&mut self, area: Option<Rect>) {
+        let old = std::mem::replace(&mut self.text_area, area);
+        if old.is_some() != area.is_some() {
+            self.native.set_ime_allowed(area.is_some());
+        }
+        if let Some(area) = area.filter(|_| area != old) {
+            let corner = LogicalPosition::new(area.min.x, area.min.y);
+            let size = LogicalSize::new(area.size().x, area.size().y);
+            self.native.set_ime_cursor_area(corner, size);
+        }
+    }
+
     pub(super) fn request_redraw(&self) {
         self.native.request_redraw();
     }
@@ -176,9 +204,10 @@ fn monitor_hz(window: &Native) -> Option<f64> {
 /// Windows rounds down the rates of television, which are a thousandth below a round one.
 fn unrounded(hz: f64) -> f64 {
     let round = hz + 1.0;
-    match round % 24.0 == 0.0 || round % 30.0 == 0.0 {
-        true => round / 1.001,
-        false => hz,
+    if round % 24.0 == 0.0 || round % 30.0 == 0.0 {
+        round / 1.001
+    } else {
+        hz
     }
 }
 

@@ -14,7 +14,7 @@ use super::pane::{Display, Pane};
 use super::{Canvas, Light, View, debug, scenery};
 use crate::control::{Control, Request};
 use crate::error::{Error, Result};
-use crate::graphics::Color;
+use crate::graphics::{Color, Cursor};
 use crate::id::BodyId;
 use crate::input::{Binding, Command, Input, Player, Save, Value, help};
 use crate::math::{Rect, Vec2, check};
@@ -65,6 +65,8 @@ impl<'a, G: Game> Frame<'a, G> {
         overlay.saved.get_mut().clone_from(sample.saved);
         overlay.takes_input.set(false);
         overlay.takes_pointer.get_mut().clear();
+        overlay.cursor.take();
+        overlay.text_area.set(None);
         overlay.redraw_after.set(None);
         overlay.next_cel.set(None);
         let frame = Self {
@@ -280,6 +282,19 @@ impl<'a, G: Game> Frame<'a, G> {
     /// The same for only clicks and the wheel, while the pointer is in `area` of the screen.
     pub fn take_pointer(&self, area: Rect) {
         self.overlay.takes_pointer.borrow_mut().push(area);
+    }
+
+    /// Hides or replaces the mouse's cursor over the window, until a frame does not call this. The
+    /// viewer always has the arrow.
+    pub fn set_cursor(&self, cursor: &Cursor) {
+        self.overlay.cursor.borrow_mut().clone_from(cursor);
+    }
+
+    /// Says that the player is typing in `area` of the screen, until a frame does not call this. Only
+    /// then is the system's input method on, which turns keys into Japanese, Chinese or Korean text, and
+    /// on macOS into accents. A menu's [text field](crate::Menu::text_field) calls it.
+    pub fn expect_text(&self, area: Rect) {
+        self.overlay.text_area.set(Some(area));
     }
 
     /// How many times the drawing code has run, this time included.

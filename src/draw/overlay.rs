@@ -11,6 +11,7 @@ use super::light::Lighting;
 use super::pane::Pane;
 use super::text::GlyphCache;
 use crate::control::Request;
+use crate::graphics::Cursor;
 use crate::input::Saved;
 use crate::math::bits::Bits;
 use crate::math::{Rect, Vec2};
@@ -42,6 +43,9 @@ pub(crate) struct Overlay {
     pub uses_presses: Cell<bool>,
     /// Where on the screen it keeps clicks and the wheel.
     pub takes_pointer: RefCell<Vec<Rect>>,
+    pub cursor: RefCell<Cursor>,
+    /// Where on the screen the player is typing.
+    pub text_area: Cell<Option<Rect>>,
     /// How many frames have begun.
     pub(super) frames: u64,
     pub redraw_after: Cell<Option<Duration>>,

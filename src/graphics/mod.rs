@@ -4,6 +4,7 @@
 pub(crate) mod animation;
 mod cel;
 mod color;
+pub(crate) mod cursor;
 mod cutting;
 pub(crate) mod decal;
 mod decoded;
@@ -24,6 +25,7 @@ mod stroke;
 
 pub(crate) use cel::Cel;
 pub use color::Color;
+pub use cursor::Cursor;
 pub(crate) use decoded::DecodedImages;
 pub(crate) use emission::Emission;
 pub use emission::ParticleView;

@@ -209,6 +209,31 @@ mod tests {
     use crate::world::World;
 
     #[test]
+    fn text_is_expected_only_while_a_text_field_has_the_focus() {
+        let (mut simulation, mut screen) = (Simulation::new(World::new(), ()), Screen::new());
+        let (mut ui, mut name) = (Ui::new(), String::new());
+        for (key, is_expected) in [(Key::Left, false), (Key::Down, true), (Key::Up, false)] {
+            for event in [InputEvent::KeyDown(key), InputEvent::KeyUp(key)] {
+                drop(screen.route(event));
+            }
+            // A field takes keys from the frame after the one in which it got the focus.
+            for _ in 0..2 {
+                let draw = |frame: &Frame<'_, ()>| {
+                    ui.show(frame, "", |menu| {
+                        menu.button("Play");
+                        menu.text_field("Name", &mut name);
+                        Ok(())
+                    })
+                };
+                let (sample, display) = (simulation.sample(), Display::new(400, 200));
+                screen.update(&sample, display, true, draw, |_| {}).unwrap();
+            }
+            let area = screen.picture.renderer.overlay.text_area.get();
+            assert_eq!(area.is_some(), is_expected, "after {key:?}");
+        }
+    }
+
+    #[test]
     fn a_menu_asks_for_one_sound_when_the_player_moves_or_presses_and_for_none_when_it_opens() {
         let (mut simulation, mut screen) = (Simulation::new(World::new(), ()), Screen::new());
         let [focus, press] = [10, 20].map(Duration::from_millis);

@@ -274,6 +274,9 @@ impl Shown {
         if self.takes_keys() {
             frame.take_input();
         }
+        if let Some(index) = self.focus.index.filter(|_| self.is_typing()) {
+            frame.expect_text(self.nodes[index].control);
+        }
         if self.modal {
             let alpha = f32::from(style.shade.a) * self.slide.progress(self.age(frame));
             let shade = style.shade.with_alpha(alpha.round() as u8);

@@ -3,6 +3,8 @@
 
 #[path = "../support/animation.rs"]
 mod animation;
+#[cfg(target_os = "linux")]
+mod appearance;
 mod command_line;
 mod data;
 #[cfg(target_os = "linux")]

@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
+use x11rb::rust_connection::RustConnection;
 
 use crate::support::{Running, eventually};
 
@@ -48,6 +49,10 @@ impl Display {
             .env("DISPLAY", &self.name)
             .env_remove("WAYLAND_DISPLAY");
         Running(command.spawn().unwrap())
+    }
+
+    pub fn connect(&self) -> RustConnection {
+        RustConnection::connect(Some(&self.name)).unwrap().0
     }
 
     /// Openbox, which puts a new window in the middle of the screen.

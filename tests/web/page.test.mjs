@@ -142,6 +142,17 @@ for (const link of ["", "?one-thread"]) {
   }
 }
 
+inBrowser("a frame hides the cursor or replaces it with a picture", async (browser) => {
+  const page = await play(browser);
+  const cursor = () => page.run(() => getComputedStyle(document.getElementById("game")).cursor);
+  for (const [key, wanted] of [["KeyN", /^none$/], ["KeyC", /^url\(.*\) 3 2, /]]) {
+    await page.key("keyDown", key);
+    await eventually(`the cursor is ${wanted}`, async () => wanted.test(await cursor()));
+    await page.key("keyUp", key);
+    await eventually("the arrow is back", async () => (await cursor()) === "default");
+  }
+});
+
 inBrowser("a panic in a frame stops the worker, whose recording is then offered", async (browser) => {
   const page = await play(browser);
   await page.press("KeyX");

@@ -16,7 +16,7 @@ use std::f32::consts::TAU;
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Bindings, Error, PadAxis, Result, Rewind, Setup, Sound, Store};
+use tickframe::{Bindings, Cursor, Error, PadAxis, Result, Rewind, Setup, Sound, Store};
 
 const RED: Color = Color::rgb(255, 0, 0);
 const BLUE: Color = Color::rgb(0, 0, 255);
@@ -60,6 +60,8 @@ fn main() -> Result<()> {
     differ_in_worker(&mut world)?;
     let paddle = probe.paddle;
     let app = App::new(world).title("Tickframe <i>probe</i>");
+    let icon = Image::from_fn(1024, 512, |_, _| GREEN)?;
+    let app = app.icon(&icon).min_size(300, 200);
     let app = app.store(Store::open("probe")?).options(link::options());
     let game = Setup::new(probe).rewind(Rewind::new()).worker();
     let mut lamps = Lamps::default();
@@ -164,10 +166,10 @@ impl Game for Probe {
             std::hint::spin_loop();
         }
         assert!(!input.pressed(Key::P), "a <b>panic</b>");
-        match input.pressed(Key::E) {
-            true => Err(Error::game("an <b>error</b>")),
-            false => Ok(()),
+        if input.pressed(Key::E) {
+            return Err(Error::game("an <b>error</b>"));
         }
+        Ok(())
     }
 
     fn status(&self) {}
@@ -189,6 +191,13 @@ impl Lamps {
         if input.pressed(Key::B) {
             frame.control(Control::Paused(true))?;
             frame.control(Control::Seek(1))?;
+        }
+        if input.held(Key::C) {
+            let image = Image::from_fn(7, 5, |_, _| RED)?;
+            frame.set_cursor(&Cursor::image(&image, 3, 2)?);
+        }
+        if input.held(Key::N) {
+            frame.set_cursor(&Cursor::HIDDEN);
         }
         assert!(!input.pressed(Key::X), "a <b>frame</b>");
         self.has_had_cue |= !frame.cues().is_empty();
