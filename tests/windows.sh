@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Plays the Windows program under Wine with keys and clicks, and replays the recording with the native
-# one. `scripts/cross` runs it on a display of its own, with the paths of the two.
+# one. Then it plays the packed platformer. `scripts/cross` runs it on a display of its own, with the
+# paths of the three.
 set -euo pipefail
-theirs="$1" ours="$2"
+theirs="$1" ours="$2" zip="$3"
 folder="$(mktemp -d)"
 cd "$folder"
 openbox >/dev/null 2>&1 &
@@ -56,3 +57,23 @@ open_window
 xdotool key space sleep 2
 kill -INT "$program"
 replays_to_its_hash
+
+# A packed game asks for no console, and finds its assets from any working folder.
+unzip -q "$zip"
+x86_64-w64-mingw32-objdump -p platformer/platformer.exe | grep '^Subsystem.*Windows GUI'
+TICKFRAME_RESUME=run.tfr wine platformer/platformer.exe &
+program=$!
+eventually grep -q '^tick [0-9][0-9]' run.tfr
+xdotool search --onlyvisible --name ^Platformer windowactivate --sync key space
+eventually grep -qx "key-up Space" run.tfr
+xdotool key alt+F4
+eventually has_ended
+wait "$program"
+
+# With no console, it must still say why it fails.
+rm -r platformer/assets
+wine platformer/platformer.exe 2>/dev/null &
+program=$!
+eventually xdotool search --onlyvisible --name "^The game has failed"
+xdotool search --onlyvisible --name "^The game has failed" windowactivate --sync key Return
+eventually has_ended

@@ -11,6 +11,8 @@ mod data;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod gallery;
+#[cfg(target_os = "linux")]
+mod packing;
 mod pile;
 #[cfg(target_os = "linux")]
 mod platformer;

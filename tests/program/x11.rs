@@ -78,7 +78,7 @@ impl Display {
         let mut window = String::new();
         eventually("the window opens", || {
             window = self
-                .xdotool("search --onlyvisible --name ^(Tickframe|Sandbox|Platformer)")
+                .xdotool("search --onlyvisible --name ^(Tickframe|Sandbox|Platformer|Siege)")
                 .trim()
                 .to_owned();
             !window.is_empty()
