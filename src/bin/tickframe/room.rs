@@ -30,7 +30,7 @@ pub fn compare(first: &Path, second: &Path) -> Outcome<()> {
             "the recordings differ. To look: tickframe replay {path} --unchecked --window --from {tick}"
         ),
         None => format!(
-            "the recordings differ. To look, give one to the game's `App::replay`, with `Control::Seek({tick})` and `Control::Viewer(true)`"
+            "the recordings differ. To look, start the game with TICKFRAME_REPLAY={path}, and go to tick {tick} in the viewer"
         ),
     }))
 }
