@@ -90,7 +90,7 @@ impl Screens {
     fn title(&mut self, frame: &Frame<Juggle>) -> Result<()> {
         let panel = Panel::new("Juggle").slide_in(Anchor::Top, SLIDE);
         self.ui.show(frame, panel, |menu| {
-            menu.image(&self.logo, Vec2::splat(96.0));
+            menu.sprite(&self.logo, Vec2::splat(96.0));
             if menu.button("Choose a level") {
                 self.transition.go_to(Screen::Levels);
             }
@@ -208,10 +208,10 @@ fn skin() -> Result<Style> {
     style.text_em = Some(EM);
     (style.text, style.accent, style.panel) = (CREAM, GOLD, INK);
     style.corner = 0.0;
-    style.panel_picture = Some(plate(WOOD, INK, Relief::Raised)?);
-    style.widget_picture = Some(plate(Color::hex(0x8a5a44), INK, Relief::Raised)?);
-    style.focused_picture = Some(plate(Color::hex(0xa8643c), GOLD, Relief::Raised)?);
-    style.pressed_picture = Some(plate(Color::hex(0x7a4428), GOLD, Relief::Sunken)?);
+    style.panel_sprite = Some(plate(WOOD, INK, Relief::Raised)?);
+    style.widget_sprite = Some(plate(Color::hex(0x8a5a44), INK, Relief::Raised)?);
+    style.focused_sprite = Some(plate(Color::hex(0xa8643c), GOLD, Relief::Raised)?);
+    style.pressed_sprite = Some(plate(Color::hex(0x7a4428), GOLD, Relief::Sunken)?);
     (style.panel_padding, style.widget_padding) = (4.0, 2.0);
     style.focus_sound = Some(beep(660.0, 30)?);
     style.press_sound = Some(beep(990.0, 80)?);

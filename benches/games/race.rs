@@ -59,7 +59,7 @@ impl<G: Game> Race<G> {
     ) -> Result<()> {
         let (width, height) = self.size;
         let renderer = Renderer::new()
-            .threads(NonZero::<usize>::MIN)
+            .max_threads(NonZero::<usize>::MIN)
             .scale_factor(scale_factor(self.size))?;
         let mut renderer = renderer.instruction_set(instruction_set())?;
         let mut pixels = vec![0; width as usize * height as usize];
@@ -83,7 +83,7 @@ impl<G: Game> Race<G> {
                     |frame| {
                         draw(frame)?;
                         peer.viewports.clear();
-                        peer.viewports.extend(frame.views().map(|it| it.view()));
+                        peer.viewports.extend(frame.per_view().map(|it| it.view()));
                         Ok(())
                     },
                 )?;

@@ -153,7 +153,7 @@ fn join(address: SocketAddr, index: usize, poll: &Poll) -> Result<Player, Failur
         physics,
         level,
         tick_hz: 60.0,
-        most_players: 4,
+        max_players: 4,
         actions: 0,
         level_checksum: 0,
     };

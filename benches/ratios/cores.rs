@@ -15,7 +15,7 @@ const SIZE: (u32, u32) = (3840, 2160);
 pub fn rows() -> Result<Vec<Row>> {
     let (all, one) = (
         Renderer::new(),
-        Renderer::new().threads(NonZero::<usize>::MIN),
+        Renderer::new().max_threads(NonZero::<usize>::MIN),
     );
     let times = in_turns([&mut redraw(all)?, &mut redraw(one)?]);
     let (work, peer) = (

@@ -125,7 +125,7 @@ pub fn instruction_set() -> InstructionSet {
 
 /// A renderer that paints on the calling thread alone, as its peers do.
 pub fn one_thread() -> Renderer {
-    Renderer::new().threads(NonZero::<usize>::MIN)
+    Renderer::new().max_threads(NonZero::<usize>::MIN)
 }
 
 /// A full redraw from two snapshots: interpolation, culling, damage, binning and painting.

@@ -67,7 +67,7 @@ fn pause(frame: &Frame<Arena>, ui: &mut Ui, lobby: &mut Lobby) -> Result<()> {
 }
 
 fn online() -> Online {
-    Online::new("arena", "3").most_players(2).pointer(false)
+    Online::new("arena", "3").max_players(2).send_pointer(false)
 }
 
 /// What the picture needs to know.
@@ -368,7 +368,7 @@ mod tests {
             run.send(InputEvent::KeyDown(key));
             run.play(ms(100), |frame| {
                 picture.draw(frame)?;
-                views = frame.views().count();
+                views = frame.per_view().count();
                 Ok(())
             })?;
             let shot = run.screenshot().expect("it has drawn");

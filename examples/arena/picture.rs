@@ -47,7 +47,7 @@ fn split_the_screen(frame: &Frame<Arena>) -> Result<()> {
     (frame.screen()).rounded_outline(area, 0.0, &Stroke::new(2.0, PALE));
 
     // At this size a player is a speck, so the map alone shows each as a larger dot.
-    if let Some(minimap) = frame.views().last() {
+    if let Some(minimap) = frame.per_view().last() {
         for (id, color) in frame.status().players.into_iter().zip(COLORS) {
             if let Some(player) = frame.body(id) {
                 minimap

@@ -32,10 +32,10 @@ impl Screen {
         let mut ui = Ui::new();
         ui.style.font = font.clone();
         ui.style.text_em = Some(2.0 * EM);
-        ui.style.panel_picture = Some(pictures.sprite("panel")?);
-        ui.style.widget_picture = Some(pictures.sprite("button")?);
-        ui.style.focused_picture = Some(pictures.sprite("button_focused")?);
-        ui.style.pressed_picture = Some(pictures.sprite("button_pressed")?);
+        ui.style.panel_sprite = Some(pictures.sprite("panel")?);
+        ui.style.widget_sprite = Some(pictures.sprite("button")?);
+        ui.style.focused_sprite = Some(pictures.sprite("button_focused")?);
+        ui.style.pressed_sprite = Some(pictures.sprite("button_pressed")?);
         ui.style.panel_padding = 8.0;
         ui.style.widget_padding = 2.0;
         ui.style.focus_sound = Some(Sound::open(asset("platformer/tick.wav"))?);

@@ -109,6 +109,6 @@ impl Rope {
         let joint = world.joint(self.joint)?;
         // Any slack is taken in at once.
         let length = joint.length().min(joint.position()) - metres;
-        world.set_rope_length(self.joint, length.clamp(SHORTEST, REACH))
+        world.set_length(self.joint, length.clamp(SHORTEST, REACH))
     }
 }

@@ -165,7 +165,7 @@ impl Knight {
         let (place, velocity) = (body.position(), body.velocity());
         let is_hooked = self.hook.rope.is_some();
         self.is_standing = body.stride().ground.is_some();
-        if self.is_standing || is_hooked || body.submerged() > 0.5 {
+        if self.is_standing || is_hooked || body.submerged_fraction() > 0.5 {
             self.can_jump_until = now + JUMP_GRACE;
         }
         let is_dazed = now < self.dazed_until;

@@ -62,6 +62,6 @@ fn main() -> Result<()> {
 
 fn online() -> Online {
     Online::new("siege", "1")
-        .most_players(MOST_KNIGHTS)
-        .pointer(false)
+        .max_players(MOST_KNIGHTS)
+        .send_pointer(false)
 }

@@ -115,7 +115,7 @@ impl Menus {
         self.ui.show(frame, panel, |menu| {
             if let Some(winner) = status.winner {
                 let figure = &self.assets.figures[winner.index()];
-                menu.image(&figure.head, Vec2::splat(72.0));
+                menu.sprite(&figure.head, Vec2::splat(72.0));
             }
             for knight in &status.knights {
                 let (name, count) = (NAMES[knight.player.index()], knight.knockouts);

@@ -78,7 +78,7 @@ impl Sea {
                 continue;
             };
             let body = tick.world.body(id)?;
-            if body.submerged() > 0.5 {
+            if body.submerged_fraction() > 0.5 {
                 let place = body.position();
                 knight.hurt(tick.world.time(), DROWNING * tick.dt.as_secs_f32());
                 tick.world.stream(&particles::bubbles(), place, 14.0)?;

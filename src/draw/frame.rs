@@ -119,8 +119,7 @@ impl<'a, G: Game> Frame<'a, G> {
     /// There are none or over 16, one is not valid, or the world has been drawn in or lit already.
     pub fn set_views(&self, views: impl IntoIterator<Item = View>) -> Result<()> {
         if self.overlay.are_views_fixed.get() {
-            let problem =
-                "comes too late; call it before `behind`, `world`, `views`, `light` and `ambient`";
+            let problem = "comes too late; call it before `behind`, `world`, `per_view`, `light` and `ambient`";
             return Err(Error::invalid("`Frame::set_views`", problem));
         }
         let views: ArrayVec<_, { MOST_VIEWS + 1 }> =
@@ -133,7 +132,7 @@ impl<'a, G: Game> Frame<'a, G> {
 
     /// This frame once for each view, in their order. Each draws, lights and picks in its own view
     /// alone, and its [`view`](Self::view) is that one.
-    pub fn views(&self) -> impl Iterator<Item = Self> + use<'a, G> {
+    pub fn per_view(&self) -> impl Iterator<Item = Self> + use<'a, G> {
         let whole = Self { ..*self };
         let only = move |index| Self {
             only: Some(index),
@@ -142,7 +141,7 @@ impl<'a, G: Game> Frame<'a, G> {
         self.views_with(|_| true).iter().map(only)
     }
 
-    /// Which of the [views](Self::views) the pointer is in, counted from 0. During a drag it stays the
+    /// Which of the [views](Self::per_view) the pointer is in, counted from 0. During a drag it stays the
     /// one where that began. The pointer's place in the world, and the picked body, are by that view.
     pub fn pointer_view(&self) -> Option<usize> {
         (self.overlay.pointer_view.get()).filter(|index| *index < self.overlay.panes.borrow().len())

@@ -43,7 +43,8 @@ impl Light {
     }
 
     /// Shines along the angle of `at`, in a fan of `spread` radians with soft sides.
-    pub fn cone(at: Pose, radius: f32, spread: f32, color: Color) -> Self {
+    pub fn cone(at: impl Into<Pose>, radius: f32, spread: f32, color: Color) -> Self {
+        let at = at.into();
         Self {
             pose: at,
             spread: Some(spread),

@@ -118,6 +118,5 @@ fn as_sprite(
     let pose = Pose::new(particle.position, particle.angle);
     let mut basis = Space::World(viewport).basis(pose.into());
     basis.scale *= 2.0 * particle.radius / sprite.size.max_element();
-    let age = Duration::from_secs_f32(particle.age);
-    figures::sprite(sprite, &basis, age, &mut |image, _| put(image));
+    figures::sprite(sprite, &basis, particle.age(), &mut |image, _| put(image));
 }

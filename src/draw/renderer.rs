@@ -101,7 +101,7 @@ impl Renderer {
     /// The most threads that paint a frame, the calling one included. By default a large scene that
     /// keeps changing is painted on up to eight cores. The pixels are the same.
     #[must_use]
-    pub fn threads(mut self, most: NonZero<usize>) -> Self {
+    pub fn max_threads(mut self, most: NonZero<usize>) -> Self {
         self.threads = most.get();
         self
     }

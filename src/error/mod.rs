@@ -6,6 +6,10 @@ mod warning;
 
 pub use kind::{Error, Result};
 pub(crate) use panic::catch_panic;
-#[cfg(any(feature = "window", feature = "speaker"))]
+#[cfg(any(
+    feature = "window",
+    feature = "speaker",
+    all(feature = "online", not(web))
+))]
 pub(crate) use panic::panic_message;
 pub(crate) use warning::warn;

@@ -33,14 +33,21 @@ pub struct ParticleView {
     pub radius: f32,
     /// How far it is turned counter-clockwise, in radians.
     pub angle: f32,
-    /// The seconds since its birth.
-    pub age: f32,
+    /// In seconds. Few particles are asked for it as a `Duration`.
+    age: f32,
     /// Its colour.
     pub color: Color,
     /// See [`Particles::additive`].
     pub additive: bool,
     /// See [`Particles::behind`].
     pub behind: bool,
+}
+
+impl ParticleView {
+    /// The time since its birth.
+    pub fn age(&self) -> Duration {
+        Duration::from_secs_f32(self.age)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -211,7 +211,7 @@ impl Sprite {
     }
 
     /// Shows every frame for `each`, in place of its own duration.
-    pub fn frame_time(mut self, each: Duration) -> Self {
+    pub fn frame_duration(mut self, each: Duration) -> Self {
         let cels = Arc::make_mut(&mut self.cels);
         cels.iter_mut().for_each(|cel| cel.duration = each);
         self

@@ -95,7 +95,7 @@ impl Bindings {
     /// Adds a stick or a button that appears on a touch screen. Its actions need no other binding, and
     /// rebinding them leaves it as it is. A game can have 16; any more are left out, with a warning.
     pub fn touch(mut self, mut control: TouchControl) -> Self {
-        if TouchControlId::new(self.touch_controls.len()).is_none() {
+        if TouchControlId::from_index(self.touch_controls.len()).is_none() {
             warn("a game can have 16 touch controls; the others are left out");
             return self;
         }

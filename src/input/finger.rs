@@ -23,12 +23,11 @@ impl FingerId {
     pub const SECOND: Self = Self(1);
 
     /// The id with this index, from 0 to 9.
-    pub fn new(index: usize) -> Option<Self> {
+    pub fn from_index(index: usize) -> Option<Self> {
         (index < FINGERS).then_some(Self(index as u8))
     }
 
-    /// All ten, in order.
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
+    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
         (0..FINGERS as u8).map(Self)
     }
 

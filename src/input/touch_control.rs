@@ -152,7 +152,7 @@ pub struct TouchControlId(#[serde(deserialize_with = "index::below::<TOUCH_CONTR
 
 impl TouchControlId {
     /// The id with this index, from 0 to 15.
-    pub fn new(index: usize) -> Option<Self> {
+    pub fn from_index(index: usize) -> Option<Self> {
         (index < TOUCH_CONTROLS).then_some(Self(index as u8))
     }
 
@@ -160,7 +160,8 @@ impl TouchControlId {
         (0..TOUCH_CONTROLS as u8).map(Self)
     }
 
-    pub(crate) fn index(self) -> usize {
+    /// From 0, for an array.
+    pub fn index(self) -> usize {
         self.0.into()
     }
 }

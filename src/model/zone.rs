@@ -61,7 +61,7 @@ impl Fluid {
 /// ```
 /// use tickframe::{Field, prelude::*};
 ///
-/// let pull = Collider::new(Shape::circle(30.0)).field(Field::attractor(9.0).inverse_square(5.0));
+/// let pull = Collider::new(Shape::circle(30.0)).field(Field::planet(9.0, 5.0));
 /// World::new().spawn(Body::fixed(Shape::circle(5.0)).with(pull))?;
 /// # Ok::<(), tickframe::Error>(())
 /// ```
@@ -88,7 +88,7 @@ pub enum Field {
     Attractor {
         /// In metres a second squared.
         acceleration: f32,
-        /// The distance beyond which it [weakens](Field::inverse_square), if it does.
+        /// The distance beyond which it [weakens](Field::planet), if it does.
         radius: Option<f32>,
     },
 }
@@ -115,15 +115,12 @@ impl Field {
         }
     }
 
-    /// Makes an attractor weaken with the square of the distance beyond `radius` metres, as a planet
-    /// of that radius does. Any other field stays as it is.
-    pub const fn inverse_square(self, radius: f32) -> Self {
-        match self {
-            Self::Attractor { acceleration, .. } => Self::Attractor {
-                acceleration,
-                radius: Some(radius),
-            },
-            other => other,
+    /// An [attractor](Self::attractor) that weakens with the square of the distance beyond `radius`
+    /// metres, as a planet of that radius does.
+    pub const fn planet(acceleration: f32, radius: f32) -> Self {
+        Self::Attractor {
+            acceleration,
+            radius: Some(radius),
         }
     }
 

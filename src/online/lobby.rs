@@ -97,7 +97,7 @@ impl Lobby {
         if menu.button("Open a room") {
             let url = RoomUrl::generate(&self.relay);
             self.problem = url
-                .map(|url| frame.open_room(&url))
+                .map(|url| frame.join_or_open_room(&url))
                 .err()
                 .map(|_| bad_relay());
             // It stays open, to show the code.
@@ -149,11 +149,11 @@ impl<G: Game> Frame<'_, G> {
     /// its first world. [`connection`](crate::Sample::connection) then says how it goes.
     ///
     /// A run that was given no [`Online`] ends, with an error that says so.
-    pub fn open_room(&self, url: &RoomUrl) {
+    pub fn join_or_open_room(&self, url: &RoomUrl) {
         self.request_room(url.text(), true);
     }
 
-    /// Like [`open_room`](Self::open_room), but it fails if there is no such room.
+    /// Like [`join_or_open_room`](Self::join_or_open_room), but it fails if there is no such room.
     pub fn join_room(&self, url: &RoomUrl) {
         self.request_room(url.text(), false);
     }

@@ -13,7 +13,7 @@ use super::{Line, RoomUrl, platform};
 /// use tickframe::Online;
 ///
 /// let at_once = Online::new("pong", "1.2").room("ws://127.0.0.1:7420/friday".parse()?);
-/// let by_menu = Online::new("pong", "1.2").relay("wss://example.org/play").most_players(2);
+/// let by_menu = Online::new("pong", "1.2").relay("wss://example.org/play").max_players(2);
 /// # Ok::<(), tickframe::Error>(())
 /// ```
 #[derive(Clone)]
@@ -25,7 +25,7 @@ pub struct Online {
     pub(super) relay: Option<String>,
     pub(crate) room: Option<RoomUrl>,
     pub(crate) seats: usize,
-    pub(crate) most_players: usize,
+    pub(crate) max_players: usize,
     pub(crate) sends_pointer: bool,
     pub(super) connector: Connector,
 }
@@ -40,7 +40,7 @@ impl Online {
             relay: None,
             room: None,
             seats: 1,
-            most_players: 8,
+            max_players: 8,
             sends_pointer: true,
             connector: Arc::new(platform::connect),
         }
@@ -62,14 +62,14 @@ impl Online {
 
     /// How many players are at this machine, or 0 for a spectator. The default is 1. They play with the
     /// bindings of players 1, 2 and so on, whichever seats they get.
-    pub fn seats(mut self, count: usize) -> Self {
+    pub fn local_players(mut self, count: usize) -> Self {
         self.seats = count;
         self
     }
 
     /// How many seats a room has, from 1 to the default of 8.
-    pub fn most_players(mut self, count: usize) -> Self {
-        self.most_players = count;
+    pub fn max_players(mut self, count: usize) -> Self {
+        self.max_players = count;
         self
     }
 
@@ -81,7 +81,7 @@ impl Online {
 
     /// Whether the pointer and what it picks are sent. Each move makes the other machines correct their
     /// guess, so a game that never reads them turns this off.
-    pub fn pointer(mut self, sends: bool) -> Self {
+    pub fn send_pointer(mut self, sends: bool) -> Self {
         self.sends_pointer = sends;
         self
     }

@@ -70,7 +70,7 @@ pub struct Identity {
     pub version: String,
     pub physics: String,
     pub tick_hz: f64,
-    pub most_players: u8,
+    pub max_players: u8,
     /// A hash of the names of the actions.
     pub actions: u64,
     /// The level's name is only for a message. Its checksum is that of the first world and game.

@@ -81,7 +81,7 @@ impl<G: Game> Menu<'_, G> {
     }
 
     /// A picture of `size`, in logical pixels. It is centred in its row or column.
-    pub fn image(&mut self, sprite: &Sprite, size: Vec2) {
+    pub fn sprite(&mut self, sprite: &Sprite, size: Vec2) {
         let widget = Widget::Image(sprite.clone(), limited(size));
         self.nodes.push(Node::new("", widget));
     }

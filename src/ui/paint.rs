@@ -25,7 +25,7 @@ pub(super) struct Painter<'a> {
 impl Painter<'_> {
     pub(super) fn panel(&self, area: Rect) {
         let style = self.style;
-        match &style.panel_picture {
+        match &style.panel_sprite {
             Some(picture) => self.picture(picture, area),
             None => (self.canvas).rounded_rect(area, 2.0 * style.corner, style.panel),
         }
@@ -115,10 +115,7 @@ impl Painter<'_> {
 
     fn background(&self, area: Rect, highlight: Highlight) {
         let style = self.style;
-        let (normal, focused) = (
-            style.widget_picture.as_ref(),
-            style.focused_picture.as_ref(),
-        );
+        let (normal, focused) = (style.widget_sprite.as_ref(), style.focused_sprite.as_ref());
         if highlight != Highlight::None && focused.is_none() {
             let ring = Rect::new(area.min - FOCUS_WIDTH, area.max + FOCUS_WIDTH);
             (self.canvas).rounded_rect(ring, style.corner + FOCUS_WIDTH, style.accent);
@@ -126,7 +123,7 @@ impl Painter<'_> {
         let picture = match highlight {
             Highlight::None => normal,
             Highlight::Focused => focused.or(normal),
-            Highlight::Pressed => style.pressed_picture.as_ref().or(focused).or(normal),
+            Highlight::Pressed => style.pressed_sprite.as_ref().or(focused).or(normal),
         };
         match picture {
             Some(picture) => self.picture(picture, area),

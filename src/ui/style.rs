@@ -31,13 +31,13 @@ pub struct Style {
     /// Laid over the game behind a panel that takes the input.
     pub shade: Color,
     /// Drawn in place of a panel's colour.
-    pub panel_picture: Option<Sprite>,
+    pub panel_sprite: Option<Sprite>,
     /// Drawn in place of a widget's colour.
-    pub widget_picture: Option<Sprite>,
+    pub widget_sprite: Option<Sprite>,
     /// For the widget that has the focus, in place of its picture and the ring around it.
-    pub focused_picture: Option<Sprite>,
+    pub focused_sprite: Option<Sprite>,
     /// For that widget while the pointer or a key holds it down.
-    pub pressed_picture: Option<Sprite>,
+    pub pressed_sprite: Option<Sprite>,
     /// More room inside a panel's edge, for the frame in its picture.
     pub panel_padding: f32,
     /// The same for each widget.
@@ -62,10 +62,10 @@ impl Default for Style {
             widget: Color::hex(0x32374f),
             accent: Color::hex(0xffc23f),
             shade: Color::BLACK.with_alpha(110),
-            panel_picture: None,
-            widget_picture: None,
-            focused_picture: None,
-            pressed_picture: None,
+            panel_sprite: None,
+            widget_sprite: None,
+            focused_sprite: None,
+            pressed_sprite: None,
             panel_padding: 0.0,
             widget_padding: 0.0,
             focus_sound: None,

@@ -106,7 +106,7 @@ impl Viewer {
         self.inspector.show(frame, &mut self.ui)?;
         self.ui.style.font = Font::default();
         let clicked = self.timeline.show(frame, &mut self.ui)?;
-        if let Some(view) = frame.views().nth(frame.pointer_view().unwrap_or(0))
+        if let Some(view) = frame.per_view().nth(frame.pointer_view().unwrap_or(0))
             && let Some(point) = self.lens.read(&view, &self.ui)
         {
             self.inspector.select(&view, point);

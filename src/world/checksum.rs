@@ -302,7 +302,7 @@ mod tests {
             Field::wind(Vec2::Y, 1.0),
             Field::attractor(1.0),
             Field::attractor(2.0),
-            Field::attractor(1.0).inverse_square(1.0),
+            Field::planet(1.0, 1.0),
         ];
         let mut colliders = vec![sensor()];
         colliders.extend(fluids.map(|fluid| sensor().fluid(fluid)));

@@ -31,7 +31,7 @@ fn frames_run_forwards_backwards_or_both_ways_and_loop_or_end() {
     assert_eq!(played(&counter().ping_pong().reversed()), "321012321012");
     assert_eq!(played(&counter().once()), "01233.3.3.3.3.3.3.3.");
     assert_eq!(played(&counter().once().ping_pong()), "01232100.0.0.0.0.");
-    assert_eq!(played(&counter().frame_time(3 * FRAME)), "000111222333");
+    assert_eq!(played(&counter().frame_duration(3 * FRAME)), "000111222333");
     assert_eq!(counter().ping_pong().duration(), 6 * FRAME);
     assert_eq!(counter().ping_pong().once().duration(), 7 * FRAME);
 }
@@ -84,7 +84,7 @@ fn an_animation_runs_on_when_it_is_flipped_tinted_or_moved_and_another_starts_an
     assert_eq!(restyled, "0123012301");
     let switched = steered(|number, body| {
         if number == 3 {
-            let slower = counter_like(body).frame_time(FRAME * 5 / 2);
+            let slower = counter_like(body).frame_duration(FRAME * 5 / 2);
             body.set_look(Look::sprite(slower));
         }
     });

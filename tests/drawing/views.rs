@@ -122,7 +122,7 @@ fn a_split_gives_equal_parts_that_do_not_overlap() -> Result<()> {
     for (count, size) in (0..=8).flat_map(|count| [(count, (400, 300)), (count, (300, 400))]) {
         shot(&stage(), size, |frame| {
             frame.set_views(View::split(vec![Player::ONE; count], frame.size()))?;
-            let areas = Vec::from_iter(frame.views().map(|it| it.view().area()));
+            let areas = Vec::from_iter(frame.per_view().map(|it| it.view().area()));
             assert_eq!(areas.len(), count.max(1));
             for (index, area) in areas.iter().enumerate() {
                 assert!(
@@ -174,7 +174,7 @@ fn a_view_shows_only_what_it_chooses_and_what_is_drawn_for_it_alone() -> Result<
         frame
             .world()
             .shape(&Shape::circle(0.9), vec2(0.0, -2.0), Color::RED);
-        let own = frame.views().last().unwrap();
+        let own = frame.per_view().last().unwrap();
         own.behind()
             .shape(&Shape::circle(0.9), vec2(0.0, -4.0), Color::RED);
         assert!(frame.pick(vec2(0.0, 4.0)).is_some() && own.pick(vec2(0.0, 4.0)).is_none());
@@ -224,7 +224,7 @@ fn every_view_is_interpolated() -> Result<()> {
     harness.play(Duration::from_secs(1), |frame| {
         let chase = View::through(Camera::new(Vec2::ZERO, 30.0).follow(players[1]));
         frame.set_views(View::split([Player::ONE, Player::TWO], frame.size()).chain([chase]))?;
-        let mut views = frame.views();
+        let mut views = frame.per_view();
         seen.push([(); 3].map(|()| views.next().unwrap().view().to_screen(Vec2::ZERO)));
         Ok(())
     })?;
@@ -386,7 +386,7 @@ fn a_partial_redraw_of_views_lights_and_groups_equals_a_full_one() -> Result<()>
 fn several_threads_paint_the_same_pixels_as_one() -> Result<()> {
     let mut simulation = Simulation::new(crowd()?.0, ());
     let [mut one, mut all] =
-        [1, 8].map(|most| Renderer::new().threads(NonZero::new(most).unwrap()));
+        [1, 8].map(|most| Renderer::new().max_threads(NonZero::new(most).unwrap()));
     // Threads start only for a large scene that keeps changing. A tall strip is the cheapest of those.
     let (sample, (width, height)) = (simulation.sample(), (70, 16_000));
     for _ in 0..11 {

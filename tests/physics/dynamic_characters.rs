@@ -199,7 +199,7 @@ fn a_fast_winch_does_not_pull_it_through_a_thin_ceiling() {
     let rope = rig.join(Joint::rope(hook, id, vec2(0.0, 12.9), rig.at(id)));
     for tick in 1..=120 {
         let length = (12.0 - 12.0 * DT * tick as f32).max(0.0);
-        rig.world().set_rope_length(rope, length).unwrap();
+        rig.world().set_length(rope, length).unwrap();
         walk(&mut rig, id, 0.0, 1);
     }
     assert_near(rig.at(id).y, 4.1, 0.05);
@@ -228,7 +228,7 @@ fn it_swings_on_a_rope_and_a_winch_or_water_lifts_it_off_the_ground() {
     let rope = rig.join(Joint::rope(hook, id, vec2(0.0, 5.9), rig.at(id)));
     for tick in 1..=60 {
         rig.world()
-            .set_rope_length(rope, 5.0 - 0.2 * DT * tick as f32)
+            .set_length(rope, 5.0 - 0.2 * DT * tick as f32)
             .unwrap();
         walk(&mut rig, id, 0.0, 1);
     }

@@ -291,7 +291,7 @@ fn each_player_drags_a_body_of_their_own() {
     assert_at(rig.at(balls[1]), vec2(4.0, 0.0), 0.01);
     rig.world().remove(balls[1]).unwrap();
     assert_eq!(
-        players.map(|it| rig.world().grabbed_by(it)),
+        players.map(|it| rig.world().grabbed_of(it)),
         [Some(balls[0]), None]
     );
 }

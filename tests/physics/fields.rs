@@ -62,13 +62,13 @@ fn wind_brings_a_body_to_its_speed_and_a_lighter_one_sooner() {
         0.02,
     );
     assert_near(rig.body(leaf).velocity().x, 4.0, 1e-3);
-    assert_eq!(rig.body(leaf).submerged(), 0.0);
+    assert_eq!(rig.body(leaf).submerged_fraction(), 0.0);
 }
 
 #[test]
 fn an_orbit_keeps_keplers_period() {
     let mut rig = Rig::weightless();
-    rig.spawn(region(Field::attractor(40.0).inverse_square(5.0)));
+    rig.spawn(region(Field::planet(40.0, 5.0)));
     // The acceleration is 10 at twice the radius.
     let moon = rig.spawn(ball().at(10.0, 0.0).velocity(0.0, 10.0));
     let ticks = (10.0 * TAU / DT).round();

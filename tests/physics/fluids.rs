@@ -70,7 +70,7 @@ fn any_shape_displaces_its_own_mass() {
         }
         let id = rig.spawn(body.density(ratio).angle(rng.range(-3.0..3.0)));
         let slept = settle(&mut rig, id, 120);
-        let share = rig.body(id).submerged();
+        let share = rig.body(id).submerged_fraction();
         require(slept && (share / ratio - 1.0).abs() < 0.01, || {
             format!("{share} is under, not {ratio}; asleep: {slept}")
         })
@@ -105,11 +105,12 @@ fn the_submerged_share_is_that_which_a_grid_of_points_finds() {
         let id = wet.spawn(hull).unwrap();
         let body = wet.body(id).unwrap();
         require(
-            (body.submerged() - expected).abs() < 0.004 && (body.area() / area - 1.0).abs() < 0.01,
+            (body.submerged_fraction() - expected).abs() < 0.004
+                && (body.area() / area - 1.0).abs() < 0.01,
             || {
                 format!(
                     "{} of {}, not {expected} of {area}",
-                    body.submerged(),
+                    body.submerged_fraction(),
                     body.area()
                 )
             },
@@ -122,9 +123,13 @@ fn a_circle_and_a_capsule_are_cut_as_their_closed_forms_say() {
     let (mut rig, _) = flooded(Fluid::new(1.0));
     let segment = PI / 3.0 - 3_f32.sqrt() / 4.0;
     let disc = rig.spawn(Body::dynamic(Shape::circle(1.0)).at(0.0, 0.5));
-    assert_near(rig.body(disc).submerged(), segment / PI, 1e-6);
+    assert_near(rig.body(disc).submerged_fraction(), segment / PI, 1e-6);
     let capsule = rig.spawn(Body::dynamic(Shape::capsule(2.0, 1.0)).at(5.0, 1.5));
-    assert_near(rig.body(capsule).submerged(), segment / (PI + 4.0), 2e-5);
+    assert_near(
+        rig.body(capsule).submerged_fraction(),
+        segment / (PI + 4.0),
+        2e-5,
+    );
     let bounds = rig.body(capsule).bounds();
     assert_eq!(bounds, Rect::new(vec2(4.0, -0.5), vec2(6.0, 3.5)));
 }
@@ -202,7 +207,7 @@ fn a_raft_of_any_lightness_carries_its_cargo_at_the_right_draught() {
         );
         assert!(settle(&mut rig, id, 30), "{density}");
         let expected = (2.0 * density + 0.1) / 2.0;
-        assert_near(rig.body(id).submerged(), expected, 0.01 * expected);
+        assert_near(rig.body(id).submerged_fraction(), expected, 0.01 * expected);
         assert_near(rig.body(id).mass(), 2.0 * density, 1e-6);
     }
 }
@@ -237,7 +242,10 @@ fn a_jointed_chain_floats_and_sleeps() {
         rig.join(Joint::revolute(pair[0], pair[1], anchor).limits(-1.0, 1.0));
     }
     assert!(settle(&mut rig, links[0], 40));
-    let under: f32 = links.iter().map(|id| rig.body(*id).submerged()).sum();
+    let under: f32 = links
+        .iter()
+        .map(|id| rig.body(*id).submerged_fraction())
+        .sum();
     assert_near(under / 6.0, 0.5, 0.005);
 }
 
@@ -332,9 +340,9 @@ fn a_games_force_adds_to_buoyancy_for_its_tick_only() {
             .apply_force(vec2(0.0, -G / 2.0));
         rig.run(1);
     }
-    assert_near(rig.body(id).submerged(), 0.75, 0.002);
+    assert_near(rig.body(id).submerged_fraction(), 0.75, 0.002);
     assert!(settle(&mut rig, id, 10));
-    assert_near(rig.body(id).submerged(), 0.5, 0.002);
+    assert_near(rig.body(id).submerged_fraction(), 0.5, 0.002);
 }
 
 #[test]
@@ -345,7 +353,7 @@ fn a_fluid_reports_contacts_and_keeps_to_its_layers() {
     rig.run(120);
     assert_eq!(rig.edges(wet, water), [true]);
     assert_near(rig.body(ghost).velocity().y, -2.0 * G, 0.001);
-    assert_eq!(rig.body(ghost).submerged(), 0.0);
+    assert_eq!(rig.body(ghost).submerged_fraction(), 0.0);
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn hang(rig: &mut Rig, load: Body) -> (BodyId, JointId) {
 fn wind(rig: &mut Rig, rope: JointId, speed: f32) {
     let world = rig.world();
     let length = world.joint(rope).unwrap().length() - speed / world.tick_hz() as f32;
-    world.set_rope_length(rope, length).unwrap();
+    world.set_length(rope, length).unwrap();
     rig.run(1);
 }
 
@@ -63,7 +63,7 @@ fn one_large_change_flings_nothing_and_the_same_length_wakes_nothing() {
     let mut rig = Rig::new();
     let (load, rope) = hang(&mut rig, block().at(0.0, -8.0));
     assert!(settle(&mut rig, load, 5));
-    rig.world().set_rope_length(rope, 3.0).unwrap();
+    rig.world().set_length(rope, 3.0).unwrap();
     for _ in 0..240 {
         wind(&mut rig, rope, 0.0);
         assert!(rig.at(load).y < -2.98);
@@ -113,11 +113,11 @@ fn a_spring_takes_a_new_rest_length_and_a_hinge_none() {
         20.0,
         6.0,
     ));
-    rig.world().set_rope_length(spring, 3.0).unwrap();
+    rig.world().set_length(spring, 3.0).unwrap();
     rig.run(240);
     assert_near(rig.at(load).x, 3.0, 0.005);
-    assert!(rig.world().set_rope_length(spring, -1.0).is_err());
+    assert!(rig.world().set_length(spring, -1.0).is_err());
     let hinge = rig.join(Joint::revolute(hook, load, Vec2::ZERO));
-    let refusal = rig.world().set_rope_length(hinge, 1.0).unwrap_err();
+    let refusal = rig.world().set_length(hinge, 1.0).unwrap_err();
     assert!(refusal.to_string().contains("rope"));
 }

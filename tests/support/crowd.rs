@@ -103,7 +103,7 @@ pub fn simulation() -> Result<Simulation<Crowd>> {
 pub fn machine(line: Option<&Line>) -> Result<Harness<Crowd>> {
     let mut simulation = simulation()?;
     if let Some(line) = line {
-        let online = Online::new("crowd", "1").most_players(4).pointer(false);
+        let online = Online::new("crowd", "1").max_players(4).send_pointer(false);
         simulation.set_online(online.room("ws://relay/crowd".parse()?).over(line))?;
     }
     let mut machine = Harness::new(simulation, RunOptions::new())?;

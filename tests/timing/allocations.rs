@@ -61,7 +61,7 @@ impl Game for Busy {
         let velocity = vec2(pace, if jumps { 6.0 } else { -3.0 });
         let mut hero = tick.world.body_mut(self.hero)?;
         hero.walk(Character::default(), velocity);
-        black_box(hero.read().submerged());
+        black_box(hero.read().submerged_fraction());
         let (above, below) = (vec2(pace, 12.0), vec2(pace, 0.0));
         if let Some(hit) = tick.world.cast_ray(above, below, Filter::default())? {
             tick.world.body_mut(hit.body)?.apply_force(vec2(0.0, 5.0));

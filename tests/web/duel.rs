@@ -23,7 +23,7 @@ pub fn world() -> Result<World> {
 
 /// With no `room`, it joins the one that the page's link names.
 pub fn play(app: App, room: Option<&str>) -> Result<()> {
-    let mut online = Online::new("duel", "1").most_players(2);
+    let mut online = Online::new("duel", "1").max_players(2);
     if let Some(url) = room {
         online = online.room(url.parse()?);
     }

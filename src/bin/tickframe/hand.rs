@@ -26,7 +26,7 @@ pub fn bindings() -> Bindings {
 /// The left button of `player`, which counts as neither pressed nor held while it holds a body.
 pub fn tool(tick: &Tick, player: Player) -> tickframe::Result<Action> {
     let mut action = tick.input.action_of(player, GRAB)?;
-    let is_free = tick.world.grabbed_by(player).is_none();
+    let is_free = tick.world.grabbed_of(player).is_none();
     action.pressed &= is_free;
     action.held &= is_free;
     Ok(action)

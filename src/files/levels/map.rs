@@ -158,7 +158,7 @@ impl Map {
 
     /// The object that a property refers to, by that property's value: an ID of Tiled, or an `iid`
     /// of LDtk. An entity in a level that is not open is not found.
-    pub fn object_by_id(&self, id: &str) -> Option<&MapObject> {
+    pub fn referenced_object(&self, id: &str) -> Option<&MapObject> {
         let number = id.parse().ok();
         (self.objects()).find(|it| Some(it.id) == number || it.property("iid") == Some(id))
     }

@@ -14,11 +14,11 @@ pub struct Difference {
     /// The first tick after which they are known to differ.
     pub tick: u64,
     /// The last tick after which they are known to agree, if there is one.
-    pub agreed: Option<u64>,
+    pub last_agreed: Option<u64>,
     /// The first body that differs, if the recordings can tell.
     pub body: Option<BodyId>,
     /// Whether what [`Game::hash_state`](crate::Game::hash_state) adds differs.
-    pub is_in_game: bool,
+    pub game_differs: bool,
 }
 
 /// All that a recording says of the state after one tick.
@@ -45,13 +45,13 @@ impl Recording {
             let differ = |a: Option<u64>, b: Option<u64>| a.zip(b).map(|(a, b)| a != b);
             let sums = own.sums.as_ref().zip(other.sums.as_ref());
             let in_world = sums.map(|(a, b)| a != b).or(differ(own.hash, other.hash));
-            let is_in_game = differ(own.game, other.game) == Some(true);
-            if is_in_game || in_world == Some(true) {
+            let game_differs = differ(own.game, other.game) == Some(true);
+            if game_differs || in_world == Some(true) {
                 return Some(Difference {
                     tick: *tick,
-                    agreed,
+                    last_agreed: agreed,
                     body: sums.and_then(|((_, a), (_, b))| first_body(a, b)),
-                    is_in_game,
+                    game_differs,
                 });
             }
             agreed = in_world.map(|_| *tick).or(agreed);
@@ -104,8 +104,8 @@ fn first_body(ours: &BTreeMap<BodyId, u64>, theirs: &BTreeMap<BodyId, u64>) -> O
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_exact = self.agreed.map_or(0, |agreed| agreed + 1) == self.tick;
-        match self.agreed {
+        let is_exact = self.last_agreed.map_or(0, |agreed| agreed + 1) == self.tick;
+        match self.last_agreed {
             Some(agreed) if !is_exact => write!(
                 f,
                 "they agree at tick {agreed}, and differ by tick {}",
@@ -113,7 +113,7 @@ impl fmt::Display for Difference {
             )?,
             _ => write!(f, "they first differ at tick {}", self.tick)?,
         }
-        match (self.body, self.is_in_game) {
+        match (self.body, self.game_differs) {
             (Some(body), true) => write!(f, ", in {body} and in the game's own state"),
             (Some(body), false) => write!(f, ", in {body}"),
             (None, true) => f.write_str(", in the game's own state"),

@@ -252,7 +252,7 @@ fn parse_event(word: &str, value: &str) -> Option<InputEvent> {
             let (axis, value) = pair(on_pad)?;
             InputEvent::PadAxis(player()?, axis, value)
         }
-        ("finger-up", _) => InputEvent::FingerUp(FingerId::new(value.parse().ok()?)?),
+        ("finger-up", _) => InputEvent::FingerUp(FingerId::from_index(value.parse().ok()?)?),
         _ => return parse_touch(word, value),
     })
 }
@@ -262,11 +262,13 @@ fn parse_touch(word: &str, value: &str) -> Option<InputEvent> {
     let (index, point) = value.split_once(' ')?;
     let (index, point) = (index.parse().ok()?, vector(point)?);
     Some(match word {
-        "finger-down" => InputEvent::FingerDown(FingerId::new(index)?, point),
-        "finger-moved" => InputEvent::FingerMoved(FingerId::new(index)?, point),
-        "finger-in-world" => InputEvent::FingerInWorld(FingerId::new(index)?, point),
-        "touch-control" => InputEvent::TouchControl(TouchControlId::new(index)?, point),
-        "touch-control-held" => InputEvent::TouchControlHeld(TouchControlId::new(index)?, point),
+        "finger-down" => InputEvent::FingerDown(FingerId::from_index(index)?, point),
+        "finger-moved" => InputEvent::FingerMoved(FingerId::from_index(index)?, point),
+        "finger-in-world" => InputEvent::FingerInWorld(FingerId::from_index(index)?, point),
+        "touch-control" => InputEvent::TouchControl(TouchControlId::from_index(index)?, point),
+        "touch-control-held" => {
+            InputEvent::TouchControlHeld(TouchControlId::from_index(index)?, point)
+        }
         _ => return None,
     })
 }

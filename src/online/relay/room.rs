@@ -157,7 +157,7 @@ impl Room {
                 .iter()
                 .fold(0, |bits, it| bits | it.welcome.seats),
         );
-        let all = Player::all().take(self.identity.most_players.into());
+        let all = Player::all().take(self.identity.max_players.into());
         let free = all
             .clone()
             .filter(|seat| !taken.contains(*seat) && self.has_recovered(*seat, now));
@@ -365,8 +365,8 @@ fn difference(room: &Identity, own: &Identity) -> Option<String> {
             &room.tick_hz.to_string(),
             &own.tick_hz.to_string(),
         )
-    } else if room.most_players != own.most_players {
-        differs("number of seats", &room.most_players, &own.most_players)
+    } else if room.max_players != own.max_players {
+        differs("number of seats", &room.max_players, &own.max_players)
     } else {
         (room.actions != own.actions).then(|| {
             "the room runs a game with other actions, though of the same version".to_owned()

@@ -89,13 +89,13 @@ fn checked_actions<G>(options: &Online, first: &State<G>) -> Result<ActionNames>
     check::within("the tick rate of a room", first.world.tick_hz(), TICK_RATES)?;
     check::within(
         "the most players of a room",
-        options.most_players,
+        options.max_players,
         1..=PLAYERS,
     )?;
     check::within(
         "the number of seats",
         options.seats,
-        0..=options.most_players,
+        0..=options.max_players,
     )?;
     let bindings = first.saved.bindings();
     let mut local = Player::all().take(options.seats);
@@ -129,7 +129,7 @@ fn identity<G: Game>(options: &Online, first: &State<G>, actions: &ActionNames) 
         version: options.version.clone(),
         physics: physics_version(),
         tick_hz: first.world.tick_hz(),
-        most_players: options.most_players as u8,
+        max_players: options.max_players as u8,
         actions: names.finish(),
         level: options.level.clone(),
         level_checksum: Checks::default().note(first),

@@ -76,7 +76,7 @@ impl World {
     /// # Errors
     /// The joint was removed or is neither a rope nor a spring, or the length is out of range.
     #[track_caller]
-    pub fn set_rope_length(&mut self, id: JointId, metres: f32) -> Result<()> {
+    pub fn set_length(&mut self, id: JointId, metres: f32) -> Result<()> {
         let handle = self.joint_handle(id)?;
         let old = self.joints.record(handle).definition;
         if !old.kind.has_length() {

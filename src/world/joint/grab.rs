@@ -47,7 +47,7 @@ impl World {
 
     /// The body that is held.
     pub fn grabbed(&self) -> Option<BodyId> {
-        self.grabbed_by(Player::ONE)
+        self.grabbed_of(Player::ONE)
     }
 
     /// [`grab`](Self::grab), for any player. Each can hold a body, and two can pull at the same one.
@@ -81,7 +81,7 @@ impl World {
     }
 
     /// The body that `player` holds.
-    pub fn grabbed_by(&self, player: Player) -> Option<BodyId> {
+    pub fn grabbed_of(&self, player: Player) -> Option<BodyId> {
         self.drags[player.index()].map(|drag| drag.body)
     }
 

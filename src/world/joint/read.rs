@@ -95,7 +95,7 @@ impl<'a> JointRef<'a> {
     }
 
     /// The metres to which a rope can stretch, or at which a spring is at rest. It is 0 for any other
-    /// joint. [`World::set_rope_length`] changes it.
+    /// joint. [`World::set_length`] changes it.
     pub fn length(&self) -> f32 {
         let joint = &self.now().record.definition;
         if joint.kind.has_length() {

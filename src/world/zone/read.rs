@@ -17,7 +17,7 @@ impl BodyRef<'_> {
     }
 
     /// The share of its [area](Self::area) that is in a [fluid](crate::Fluid) now, from 0 to 1.
-    pub fn submerged(&self) -> f32 {
+    pub fn submerged_fraction(&self) -> f32 {
         let hull = Hull {
             handle: self.handle,
             colliders: self.colliders(),

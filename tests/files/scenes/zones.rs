@@ -13,7 +13,7 @@ fn with_keys(keys: &str) -> String {
 #[test]
 fn a_fluid_and_each_field_are_read_and_saved() {
     let river = Fluid::new(2.0).drag(0.0).flow(vec2(1.0, -0.5));
-    let planet = Field::attractor(9.0).inverse_square(4.0);
+    let planet = Field::planet(9.0, 4.0);
     let cases = [
         (r#""fluid": {"density": 2}"#, Some(Fluid::new(2.0)), None),
         (

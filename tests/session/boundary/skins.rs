@@ -18,10 +18,10 @@ fn plain(color: u32) -> Sprite {
 
 fn skin() -> Style {
     let mut style = Style::default();
-    style.panel_picture = Some(plain(PANEL));
-    style.widget_picture = Some(plain(NORMAL));
-    style.focused_picture = Some(plain(FOCUSED));
-    style.pressed_picture = Some(plain(PRESSED));
+    style.panel_sprite = Some(plain(PANEL));
+    style.widget_sprite = Some(plain(NORMAL));
+    style.focused_sprite = Some(plain(FOCUSED));
+    style.pressed_sprite = Some(plain(PRESSED));
     style
 }
 
@@ -91,10 +91,7 @@ fn a_widget_shows_the_picture_of_its_state() -> Result<()> {
 #[test]
 fn with_only_one_picture_the_focus_is_a_ring_and_padding_makes_room() -> Result<()> {
     let mut stage = Stage::new(puck(), skin())?;
-    (
-        stage.ui.style.focused_picture,
-        stage.ui.style.pressed_picture,
-    ) = (None, None);
+    (stage.ui.style.focused_sprite, stage.ui.style.pressed_sprite) = (None, None);
     stage.send(&[InputEvent::KeyDown(Key::Enter)])?;
     let one = stage.ui.find("One").unwrap();
     assert_eq!(stage.buttons(), [NORMAL; 2]);
@@ -133,7 +130,7 @@ fn a_pixel_font_and_an_image_are_sharp_all_over_a_menu() -> Result<()> {
     let mut stage = Stage::new(simulation, style)?;
     stage.harness.set_screen_size(301, 203)?;
     stage.list = |menu| {
-        menu.image(&plain(0xff0000), vec2(15.0, 9.0));
+        menu.sprite(&plain(0xff0000), vec2(15.0, 9.0));
         menu.label("Two lines,\nof odd widths!");
         menu.row(|menu| [menu.button("One"), menu.button("Two")]);
         menu.choice("Level", &mut 0, &["Cave"]);

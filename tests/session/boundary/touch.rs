@@ -252,7 +252,7 @@ fn a_stick_and_a_button_work_at_once_and_leave_the_pointer_to_a_third_finger() {
     assert!(game.jump.held && game.fingers.is_empty());
     assert_eq!((game.jumps, game.clicks, game.pointer), (1, 1, Vec2::ZERO));
 
-    let third = FingerId::new(2).unwrap();
+    let third = FingerId::from_index(2).unwrap();
     phone.send(&[FingerDown(third, vec2(280.0, 400.0))]);
     assert_eq!((phone.game().clicks, phone.game().pointer), (2, Vec2::X));
     phone.send(&[FingerUp(FIRST), FingerUp(SECOND)]);
@@ -266,7 +266,7 @@ fn a_menu_lets_go_of_the_controls_and_keeps_its_fingers_from_the_game() {
     phone.send(&[FingerDown(SECOND, JUMP)]);
     phone.tap(PAUSE);
     assert!(phone.harness.last_sample().settings().paused);
-    let third = FingerId::new(2).unwrap();
+    let third = FingerId::from_index(2).unwrap();
     let resume = phone.area("Resume").center();
     phone.send(&[
         FingerDown(FIRST, resume),
@@ -400,7 +400,7 @@ fn what_is_touched_in_the_past_is_held_but_not_pressed_after_a_take_over() -> Re
 #[test]
 fn a_flood_of_touches_leaves_nothing_held() {
     let mut phone = Phone::new(witness());
-    let stick = TouchControlId::new(0).unwrap();
+    let stick = TouchControlId::from_index(0).unwrap();
     for value in [Vec2::X, Vec2::NEG_X, Vec2::NAN].repeat(2000) {
         phone.harness.send(InputEvent::TouchControl(stick, value));
         phone.harness.send(FingerDown(FIRST, MIDDLE + value));

@@ -88,7 +88,7 @@ fn a_desync_in_the_game_or_in_a_tile_is_traced_too() -> Result<()> {
     })?
     .unwrap();
     assert_eq!(
-        (found.tick, found.body, found.is_in_game),
+        (found.tick, found.body, found.game_differs),
         (WRONG_TICK, None, true)
     );
 
@@ -120,7 +120,7 @@ fn a_spectator_that_differs_troubles_no_player() {
             toy.tally.presses[7] += 1;
             Ok(())
         }),
-        online().seats(0),
+        online().local_players(0),
     );
     table.run(1500);
     assert_eq!(

@@ -15,10 +15,7 @@ fn refusal(table: &mut Table, simulation: Simulation<Toy>, online: Online) -> St
 #[test]
 fn another_game_version_or_level_is_refused_by_name() {
     let mut table = Table::new(1);
-    table.seat(
-        toy(world(), plain),
-        online().level("meadow").most_players(2),
-    );
+    table.seat(toy(world(), plain), online().level("meadow").max_players(2));
     let named = |game: &str, version: &str| Online::new(game, version).room(URL.parse().unwrap());
     let mut icy = world();
     icy.body_mut(icy.find("ball").unwrap())
@@ -46,7 +43,7 @@ fn another_game_version_or_level_is_refused_by_name() {
         ),
         (
             world(),
-            online().most_players(2).seats(2),
+            online().max_players(2).local_players(2),
             "has seats for 1 more",
         ),
     ] {
@@ -56,8 +53,8 @@ fn another_game_version_or_level_is_refused_by_name() {
             "{refusal}"
         );
     }
-    table.seat(toy(world(), plain), online().most_players(2));
-    assert!(refusal(&mut table, toy(world(), plain), online().most_players(2)).contains("is full"));
+    table.seat(toy(world(), plain), online().max_players(2));
+    assert!(refusal(&mut table, toy(world(), plain), online().max_players(2)).contains("is full"));
     assert_eq!(table.tally(0).comings.len(), 2);
 }
 
@@ -179,9 +176,12 @@ fn when_the_relay_dies_a_player_is_told_and_keeps_the_recording() -> Result<()> 
 #[test]
 fn what_no_room_could_take_is_refused_before_the_run() {
     for (online, words) in [
-        (online().seats(3), "player 3 of this machine has nothing"),
-        (online().most_players(9), "most players"),
-        (online().most_players(1).seats(2), "number of seats"),
+        (
+            online().local_players(3),
+            "player 3 of this machine has nothing",
+        ),
+        (online().max_players(9), "most players"),
+        (online().max_players(1).local_players(2), "number of seats"),
     ] {
         let refusal = toy(world(), plain)
             .set_online(online)

@@ -35,7 +35,11 @@ fn disturb(table: &mut Table, rng: &mut Rng, folder: &std::path::Path) -> Result
             let line = table
                 .network
                 .line(least..=least + MS * rng.below(100), rng.range(0.0..0.1));
-            table.add(simulation, online().seats(rng.below(3) as usize), line);
+            table.add(
+                simulation,
+                online().local_players(rng.below(3) as usize),
+                line,
+            );
         }
         2 if machine > 0 => drop(table.quit(machine)),
         // A machine that has yet to be let in gives up at once.
@@ -69,7 +73,7 @@ fn under_any_delays_stalls_joins_and_leaves_every_machine_ends_as_the_final_log_
             table.run(rng.below(120));
         }
         // This one has guessed nothing until it has run nearly the whole log.
-        table.seat(toy(world(), quit_at_the_end), online().seats(0));
+        table.seat(toy(world(), quit_at_the_end), online().local_players(0));
         table.run(12_000);
 
         let mut ends = Vec::new();
@@ -133,8 +137,8 @@ fn no_press_or_command_is_lost_or_merged_by_a_stall_or_a_cut() -> Result<()> {
 #[test]
 fn two_players_at_one_machine_play_with_the_first_two_bindings_whichever_seats_they_get() {
     let mut table = Table::of(1, plain);
-    table.seat(toy(world(), plain), online().seats(2));
-    table.seat(toy(world(), plain), online().seats(0));
+    table.seat(toy(world(), plain), online().local_players(2));
+    table.seat(toy(world(), plain), online().local_players(0));
     for machine in 0..3 {
         table.tap(machine, Key::Enter);
     }
@@ -185,7 +189,7 @@ fn nobody_waits_for_a_machine_that_sleeps_and_its_keys_come_up() {
 #[test]
 fn a_spectator_does_not_have_to_guess() {
     let mut table = Table::of(1, plain);
-    table.seat(toy(world(), plain), online().seats(0));
+    table.seat(toy(world(), plain), online().local_players(0));
     table.run(2000);
     let before = table.connection(1).rollbacks;
     for _ in 0..20 {

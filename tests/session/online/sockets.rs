@@ -51,7 +51,7 @@ fn visitor(relay: &Relay, code: &str, may_open: bool) -> WebSocket<TcpStream> {
         physics,
         level,
         tick_hz: 60.0,
-        most_players: 8,
+        max_players: 8,
         actions: 0,
         level_checksum: 0,
     };

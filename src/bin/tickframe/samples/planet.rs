@@ -22,7 +22,7 @@ pub struct Planet {
 }
 
 fn attraction(pull: f32) -> Field {
-    Field::attractor(pull).inverse_square(RADIUS)
+    Field::planet(pull, RADIUS)
 }
 
 impl Sample for Planet {

@@ -82,7 +82,7 @@ impl Sample for Winch {
         if paid_out != 0.0 {
             self.length += paid_out;
             for rope in self.ropes {
-                tick.world.set_rope_length(rope, self.length)?;
+                tick.world.set_length(rope, self.length)?;
             }
         }
         let at = tick.world.body(self.trolley)?.position();

@@ -90,7 +90,9 @@ fn fields_of_every_type_are_read_as_text() {
     let tint: Color = guard.property("tint").unwrap().parse().unwrap();
     assert_eq!(tint, Color::hex(0xff8000));
     assert_eq!(guard.points(), [cell(10, 1), cell(13, 1)]);
-    let door = map.object_by_id(guard.property("opens").unwrap()).unwrap();
+    let door = map
+        .referenced_object(guard.property("opens").unwrap())
+        .unwrap();
     assert_eq!((door.name(), door.level()), ("Door", "B"));
 }
 
