@@ -3,4 +3,4 @@
 
 mod room;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| room::play(bytes, tickframe::Direction::ToRelay));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| room::play(bytes, tickframe::Line::tamper_sent));

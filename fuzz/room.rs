@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Bindings, Direction, Harness, Network, Online, Result};
+use tickframe::{Bindings, Harness, Line, Network, Online, Result};
+
+type Edit = Box<dyn FnMut(&mut Vec<u8>) + Send>;
 
 const MS: Duration = Duration::from_millis(1);
 
@@ -33,22 +35,23 @@ impl Game for Hands {
 }
 
 /// `script` is a list of edits, each for one message: what to do, where, a length, and so many bytes.
-pub fn play(script: &[u8], side: Direction) {
+pub fn play(script: &[u8], tamper: fn(&Line, Edit)) {
     let mut world = World::new();
     let ball = world.spawn(Body::dynamic(Shape::circle(0.5))).unwrap();
     let network = Network::new(1);
     let line = network.line(MS..=8 * MS, 0.0);
     let mut script = std::collections::VecDeque::from(script.to_vec());
-    line.tamper(move |direction, message| {
+    let edit = move |message: &mut Vec<u8>| {
         let mut next = || script.pop_front().unwrap_or(0);
-        let edit = if direction == side { next() % 4 } else { 0 };
+        let edit = next() % 4;
         if edit > 0 {
             let at = usize::from(next()).min(message.len());
             let bytes = Vec::from_iter((0..next() % 64).map(|_| next()));
             let end = [at, at + bytes.len(), usize::MAX][usize::from(edit - 1)].min(message.len());
             message.splice(at..end, bytes);
         }
-    });
+    };
+    tamper(&line, Box::new(edit));
 
     let mut simulation = Simulation::new(world, Hands(ball));
     let online = Online::new("hands", "1").room("ws://relay/room".parse().unwrap());

@@ -46,7 +46,7 @@
 //! | Assets | [`asset`] | |
 //! | Levels | [`Map`], [`World::open`] | [`MapOptions`], [`MapObject`], [`LayerInfo`], [`LevelInfo`], [`Tile`], [`TileId`], [`Files`], `Watcher` (feature `watch`) |
 //! | Replay and rewind | [`Recorder`], [`Recording`], [`Rewind`] | `Setup` (feature `app` or `window`), [`RewindStatus`], [`Checkpoint`], [`check_determinism`], [`StateHasher`] |
-//! | Online (feature `online`) | `Online`, `Lobby` | `RoomUrl`, `Relay`, `Network`, `Line`, `Direction`, [`Connection`], [`ConnectionState`], [`Difference`] |
+//! | Online (feature `online`) | `Online`, `Lobby` | `RoomUrl`, `Relay`, `Network`, `Line`, [`Connection`], [`ConnectionState`], [`Difference`] |
 //! | Timing | [`RunOptions`], [`Harness`] | [`Loop`], [`Smoothing`], [`Delay`], [`Link`], [`Stats`], [`Report`], [`Percentiles`], [`UnevenFrames`] |
 //! | Pictures with no window | [`Renderer`] | [`Surface`], [`Gif`], [`InstructionSet`] |
 //! | Your own renderer | [`Runner`], [`Sample`] | [`BodyView`], [`Part`], [`Figure`], [`Paint`], [`SpriteView`], [`TileView`], [`ParticleView`], [`TimedCue`] |
@@ -138,7 +138,7 @@ pub use model::{
 #[cfg(all(feature = "online", not(web)))]
 pub use online::Relay;
 #[cfg(feature = "online")]
-pub use online::{Direction, Line, Lobby, Network, Online, RoomUrl};
+pub use online::{Line, Lobby, Network, Online, RoomUrl};
 pub use raster::InstructionSet;
 pub use runner::{Harness, Percentiles, Remote, Report, RunOptions, Runner, UnevenFrames};
 pub use sample::{BodyView, Sample, Stats, TileView, TimedCue, Viewport};

@@ -51,6 +51,11 @@ pub enum ConnectionState {
 }
 
 impl Connection {
+    /// The room's code, which is the end of its URL.
+    pub fn code(&self) -> &str {
+        self.url.rsplit('/').next().unwrap_or_default()
+    }
+
     #[cfg(feature = "online")]
     pub(crate) fn new(url: Arc<str>) -> Self {
         Self {

@@ -105,7 +105,7 @@ impl Lobby {
         }
         menu.text_field("Code", &mut self.code);
         if menu.button("Join") {
-            self.problem = match RoomUrl::typed(&self.relay, &self.code) {
+            self.problem = match RoomUrl::from_code(&self.relay, &self.code) {
                 Ok(url) => {
                     frame.join_room(&url);
                     None
@@ -131,7 +131,7 @@ fn show_room<G: Game>(
     menu: &mut Menu<'_, G>,
     connection: &Connection,
 ) -> bool {
-    let code = super::url::last_segment(&connection.url);
+    let code = connection.code();
     menu.label(format!("The room's code is\n{code}"));
     if cfg!(web) {
         menu.label("Or send this page's link.");

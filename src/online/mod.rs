@@ -24,7 +24,7 @@ use browser as platform;
 pub(crate) use client::Client;
 pub(crate) use events::Batch;
 pub use lobby::Lobby;
-pub use network::{Direction, Line, Network};
+pub use network::{Line, Network};
 pub use options::Online;
 pub(crate) use protocol::{CHECK_EVERY, Identity, TICK_RATES};
 #[cfg(not(web))]

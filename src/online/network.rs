@@ -12,7 +12,7 @@ use super::transport::{Received, Transport};
 use crate::link::Shared;
 use crate::math::Rng;
 
-type Tamper = Box<dyn FnMut(Direction, &mut Vec<u8>) + Send>;
+type Tamper = Box<dyn FnMut(&mut Vec<u8>) + Send>;
 
 /// A relay and its clients' lines in virtual time, for a test of several players in one process. It runs
 /// the real protocol, and opens no socket. `docs/online.md` has an example.
@@ -26,12 +26,9 @@ pub struct Line {
     index: usize,
 }
 
-/// Which way a message goes on a [`Line`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    /// From the machine.
+enum Direction {
     ToRelay,
-    /// To the machine.
     FromRelay,
 }
 
@@ -50,7 +47,8 @@ struct Route {
     round_trip: RangeInclusive<Duration>,
     loss: f32,
     stalled_until: Duration,
-    tamper: Option<Tamper>,
+    tamper_sent: Option<Tamper>,
+    tamper_received: Option<Tamper>,
 }
 
 /// One connection over a line.
@@ -91,7 +89,8 @@ impl Network {
             round_trip,
             loss,
             stalled_until: Duration::ZERO,
-            tamper: None,
+            tamper_sent: None,
+            tamper_received: None,
         };
         let index = self.0.with(|wiring| {
             wiring.routes.push(route);
@@ -144,10 +143,15 @@ impl Line {
         });
     }
 
-    /// Lets `change` see and alter each message from now on, as a broken or dishonest machine would. It
-    /// must not use the network.
-    pub fn tamper(&self, change: impl FnMut(Direction, &mut Vec<u8>) + Send + 'static) {
-        (self.wiring).with(|it| it.routes[self.index].tamper = Some(Box::new(change)));
+    /// Lets `change` see and alter each message that the machine sends from now on, as a broken or
+    /// dishonest one would. It must not use the network.
+    pub fn tamper_sent(&self, change: impl FnMut(&mut Vec<u8>) + Send + 'static) {
+        (self.wiring).with(|it| it.routes[self.index].tamper_sent = Some(Box::new(change)));
+    }
+
+    /// The same for each message that the relay sends it.
+    pub fn tamper_received(&self, change: impl FnMut(&mut Vec<u8>) + Send + 'static) {
+        (self.wiring).with(|it| it.routes[self.index].tamper_received = Some(Box::new(change)));
     }
 
     pub(super) fn connect(&self, url: &RoomUrl) -> Box<dyn Transport> {
@@ -179,8 +183,12 @@ impl Wiring {
             return;
         };
         let route = &mut self.routes[pipe.route];
-        if let Some((tamper, message)) = route.tamper.as_mut().zip(message.as_mut()) {
-            tamper(direction, message);
+        let tamper = match direction {
+            Direction::ToRelay => &mut route.tamper_sent,
+            Direction::FromRelay => &mut route.tamper_received,
+        };
+        if let Some((tamper, message)) = tamper.as_mut().zip(message.as_mut()) {
+            tamper(message);
         }
         let round_trip = self.rng.duration(&route.round_trip);
         let resending = round_trip * u32::from(self.rng.chance(route.loss));

@@ -61,7 +61,10 @@ impl RoomUrl {
 
     /// What a player typed: a whole URL, or a code at `relay`. A generated code may have any letter
     /// case, a space for its hyphen, and letters for the digits that they look like.
-    pub(super) fn typed(relay: &str, text: &str) -> Result<Self> {
+    ///
+    /// # Errors
+    /// It is no room's URL.
+    pub fn from_code(relay: &str, text: &str) -> Result<Self> {
         if text.contains("://") {
             return text.parse();
         }
@@ -148,17 +151,17 @@ mod tests {
             "K7QXOM9RTI",
             "ws://host/K7QX0-M9RT1",
         ] {
-            let url = RoomUrl::typed("ws://host/", typed).unwrap();
+            let url = RoomUrl::from_code("ws://host/", typed).unwrap();
             assert_eq!(url.to_string(), "ws://host/K7QX0-M9RT1");
         }
         assert_eq!(
-            RoomUrl::typed("ws://host", "party").unwrap().code(),
+            RoomUrl::from_code("ws://host", "party").unwrap().code(),
             "party"
         );
         let [a, b] = [0; 2].map(|_| RoomUrl::generate("wss://host:8/a").unwrap());
         assert_ne!(a, b);
         assert_eq!(
-            RoomUrl::typed(a.relay(), &a.code().to_lowercase()).unwrap(),
+            RoomUrl::from_code(a.relay(), &a.code().to_lowercase()).unwrap(),
             a
         );
     }

@@ -11,8 +11,7 @@ use crate::output;
 pub fn relay(args: &RelayArgs) -> Outcome<()> {
     let relay = Relay::start(args.listen).map_err(Exit::failed)?;
     output::print(|out| writeln!(out, "{}", relay.url()))?;
-    relay.wait();
-    Err(Exit::failed("the relay has stopped"))
+    relay.wait().map_err(Exit::failed)
 }
 
 /// Like `diff`, it fails if the two differ.

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::hub::{Hub, PeerId, subscriber};
 use super::wire::{Outcome, Wire};
-use crate::error::{Error, Result, warn};
+use crate::error::{Error, Result, panic_message, warn};
 use crate::time::Instant;
 
 const MOST_CONNECTIONS: usize = 8192;
@@ -43,7 +43,7 @@ const STOP: Token = Token(1);
 pub struct Relay {
     address: SocketAddr,
     stop: Waker,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<JoinHandle<io::Result<()>>>,
 }
 
 impl Relay {
@@ -73,9 +73,8 @@ impl Relay {
             hungry: BTreeSet::new(),
         };
         let run = move || {
-            server
-                .run()
-                .unwrap_or_else(|why| warn(format_args!("the relay has stopped: {why}")))
+            let ended = server.run();
+            ended.inspect_err(|why| warn(format_args!("the relay has stopped: {why}")))
         };
         let thread = Some(thread::Builder::new().name("relay".to_owned()).spawn(run)?);
         Ok(Self {
@@ -95,9 +94,17 @@ impl Relay {
         format!("ws://{}", self.address)
     }
 
-    /// Blocks for as long as it runs, which is until the system fails it.
-    pub fn wait(mut self) {
-        self.thread.take().and_then(|thread| thread.join().ok());
+    /// Blocks for as long as it runs.
+    ///
+    /// # Errors
+    /// The system has failed it, which is the only way that it ends.
+    pub fn wait(mut self) -> Result<()> {
+        let why = match self.thread.take().map(JoinHandle::join) {
+            Some(Ok(Err(why))) => why.to_string(),
+            Some(Err(payload)) => panic_message(&*payload),
+            Some(Ok(Ok(()))) | None => return Ok(()),
+        };
+        Err(Error::Online(format!("the relay has stopped: {why}")))
     }
 }
 

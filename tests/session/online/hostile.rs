@@ -1,7 +1,7 @@
 //! Damaged and dishonest messages harm only the machine that sends or gets them.
 
 use tickframe::prelude::*;
-use tickframe::{ConnectionState, Direction, Rng};
+use tickframe::{ConnectionState, Rng};
 
 use super::protocol::{self, Event, ToRelay, Value};
 use super::toy::*;
@@ -41,17 +41,19 @@ fn no_mutation_of_a_message_makes_anything_panic_hang_or_allocate_much_or_troubl
         );
         table.run(20);
         let line = table.network.line(MS..=10 * MS, 0.0);
-        let (side, mut wait) = (
-            [Direction::ToRelay, Direction::FromRelay][seed as usize % 2],
-            rng.below(14),
-        );
-        line.tamper(move |direction, message| {
-            wait = wait.saturating_sub(u32::from(direction == side));
-            if direction == side && wait == 0 {
+        let mut wait = rng.below(14);
+        let damage = move |message: &mut Vec<u8>| {
+            wait = wait.saturating_sub(1);
+            if wait == 0 {
                 mutate(message, &mut rng);
                 wait = 1 + rng.below(6);
             }
-        });
+        };
+        if seed % 2 == 0 {
+            line.tamper_sent(damage);
+        } else {
+            line.tamper_received(damage);
+        }
         table.add(toy(world(), plain), online(), line);
         // A log that claims to be hours long is then run at a finite speed.
         table.machines[1].set_tick_cost(MS..=MS);
@@ -106,10 +108,8 @@ fn input_for_another_seat_or_out_of_range_gets_its_sender_dropped_and_reaches_no
         (1, long, "out of range"),
     ] {
         let mut table = Table::of(2, plain);
-        table.lines[1].tamper(move |direction, message| {
-            if let (Direction::ToRelay, Ok(ToRelay::Input { tick, .. })) =
-                (direction, postcard::from_bytes(message))
-            {
+        table.lines[1].tamper_sent(move |message| {
+            if let Ok(ToRelay::Input { tick, .. }) = postcard::from_bytes(message) {
                 *message = protocol::encode(&ToRelay::Input {
                     tick,
                     events: vec![(seat, event.clone())],
@@ -153,10 +153,8 @@ fn a_flooder_that_keeps_coming_back_gains_nothing_and_leaves_a_newcomer_a_workin
     let mut floods = 0;
     for _ in 0..20 {
         let line = table.network.line(MS..=MS, 0.0);
-        line.tamper(|direction, message| {
-            if let (Direction::ToRelay, Ok(ToRelay::Ping { .. })) =
-                (direction, postcard::from_bytes(message))
-            {
+        line.tamper_sent(|message| {
+            if let Ok(ToRelay::Ping { .. }) = postcard::from_bytes(message) {
                 let events = vec![
                     (
                         1,

@@ -75,7 +75,7 @@ fn other_physics_and_another_protocol_are_refused_by_name() {
     ];
     for (change, words) in changes {
         let (line, mut is_first) = (table.network.line(MS..=MS, 0.0), true);
-        line.tamper(move |_, message| {
+        line.tamper_sent(move |message| {
             if std::mem::take(&mut is_first) {
                 change(message);
             }

@@ -103,10 +103,8 @@ fn a_frames_pause_stops_nobody_and_other_changes_of_time_are_refused() -> Result
 fn what_is_typed_never_leaves_the_machine() {
     let mut table = Table::of(1, plain);
     let (sender, sent) = std::sync::mpsc::channel();
-    table.lines[0].tamper(move |direction, message| {
-        let message = postcard::from_bytes(message)
-            .ok()
-            .filter(|_| direction == tickframe::Direction::ToRelay);
+    table.lines[0].tamper_sent(move |message| {
+        let message = postcard::from_bytes(message).ok();
         if let Some(super::protocol::ToRelay::Input { events, .. }) = message {
             sender.send(events).unwrap();
         }
