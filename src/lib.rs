@@ -35,22 +35,23 @@
 //! | Bodies | [`World`], [`Body`], [`Shape`] | [`BodyId`], [`BodyRef`], [`BodyMut`], [`BodyType`], [`Collider`], [`Material`], [`CombineRule`], [`Layers`] |
 //! | Joints | [`Joint`] | [`JointId`], [`JointRef`], [`JointType`], [`BrokenJoint`] |
 //! | Contacts and queries | [`Contact`], [`Impact`] | [`Touch`], [`Filter`], [`Hit`] |
+//! | Water, wind and planets | [`Fluid`], [`Field`] | |
 //! | Characters | [`Character`] | [`Stride`] |
-//! | Rules | [`Game`], [`Tick`] | [`FnGame`], [`Control`], [`Settings`], [`Error`], [`Result`] |
+//! | Rules | [`Game`], [`Tick`] | `Setup` (feature `app` or `window`), [`FnGame`], [`Control`], [`Settings`], [`Error`], [`Result`] |
 //! | Input | [`Input`], [`Bindings`] | [`Key`], [`Button`], [`PadButton`], [`PadAxis`], [`Player`], [`Action`], [`Binding`], [`InputEvent`], [`TouchControl`], [`TouchControlId`], [`Corner`], [`Finger`], [`FingerId`], [`Rumble`], `Gamepads` (feature `gamepad`) |
 //! | Commands and saves | [`Command`], [`Store`] | [`Value`], [`Remote`] |
 //! | Looks | [`Look`], [`Color`], [`Image`] | [`Sprite`], [`Atlas`], [`Sheet`], [`Sampling`], [`Fill`], [`Stroke`], [`LineCap`], [`LineJoin`], [`Particles`] |
-//! | Drawing | [`Frame`], [`Canvas`], [`Camera`] | [`TextStyle`], [`Font`], [`Align`], [`Viewport`], [`Cursor`] |
-//! | Menus | [`Ui`], [`Menu`] | [`Panel`], [`Anchor`], [`Style`] |
+//! | Drawing | [`Frame`], [`Canvas`], [`Camera`] | [`TextStyle`], [`Font`], [`Align`], [`Viewport`], [`View`], [`Light`], [`RenderTarget`], [`Cursor`] |
+//! | Menus | [`Ui`], [`Menu`] | [`Panel`], [`Anchor`], [`Style`], [`Transition`] |
 //! | Sound | [`Sound`], [`Voice`] | [`VoiceId`], [`Bus`] |
 //! | Assets | [`asset`] | |
-//! | Levels | [`Map`], [`World::open`] | [`MapOptions`], [`MapObject`], [`LayerInfo`], [`LevelInfo`], [`Tile`], [`TileId`], [`Files`], `Watcher` (feature `watch`) |
-//! | Replay and rewind | [`Recorder`], [`Recording`], [`Rewind`] | `Setup` (feature `app` or `window`), [`RewindStatus`], [`Checkpoint`], [`check_determinism`], [`StateHasher`] |
+//! | Levels | [`Map`], [`World::open`] | [`MapOptions`], [`MapObject`], [`LayerInfo`], [`LayerKind`], [`LevelInfo`], [`Tile`], [`TileId`], [`Files`], `Watcher` (feature `watch`) |
+//! | Replay and rewind | [`Recorder`], [`Recording`], [`Rewind`] | [`RewindStatus`], [`Checkpoint`], [`check_determinism`], [`StateHasher`] |
 //! | Online (feature `online`) | `Online`, `Lobby` | `RoomUrl`, `Relay`, `Network`, `Line`, [`Connection`], [`ConnectionState`], [`Difference`] |
 //! | Timing | [`RunOptions`], [`Harness`] | [`Loop`], [`Smoothing`], [`Delay`], [`Link`], [`Stats`], [`Report`], [`Percentiles`], [`UnevenFrames`] |
 //! | Pictures with no window | [`Renderer`] | [`Surface`], [`Gif`], [`InstructionSet`] |
 //! | Your own renderer | [`Runner`], [`Sample`] | [`BodyView`], [`Part`], [`Figure`], [`Paint`], [`SpriteView`], [`TileView`], [`ParticleView`], [`TimedCue`] |
-//! | Maths | [`Vec2`], [`Pose`], [`Rect`] | [`Rng`], [`portable`] |
+//! | Maths | [`Vec2`], [`Pose`], [`Rect`] | [`Rng`], [`Ease`], [`portable`] |
 
 // Each module imports only from the groups above it.
 mod id;
