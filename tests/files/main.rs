@@ -6,6 +6,7 @@ mod gif;
 mod images;
 mod left_out;
 mod levels;
+mod profile;
 mod recordings;
 mod scenes;
 
