@@ -26,6 +26,8 @@ mod room;
 mod samples;
 #[cfg(target_os = "linux")]
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod setup;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;
