@@ -1,5 +1,5 @@
 //! The output on a desktop: a thread that keeps a stream open while there is something to hear, and
-//! tries again when the device is missing or lost.
+//! opens another when the default device changes, is missing or is lost.
 //!
 //! The thread lends the device mixer to each stream's callback, and watches it through atomics.
 
@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use rtrb::{Consumer, RingBuffer};
+use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::clip::Stereo;
-use super::device;
+use super::device::{self, Fault};
 use super::device_mixer::{DeviceMixer, Housekeeper, LINGER};
 use super::order::Order;
 use super::playhead::Lateness;
@@ -38,12 +38,13 @@ impl Output {
     pub(super) fn start(start: Instant) -> Option<Self> {
         let (device_mixer, housekeeper) = DeviceMixer::new(start);
         let sender = housekeeper.sender.clone();
-        let supervisor = Supervisor {
+        let mut supervisor = Supervisor {
             housekeeper,
             has_warned: false,
         };
         let thread = thread::Builder::new().name("speaker".to_owned());
-        let thread = thread.spawn(move || supervisor.run(device_mixer)).ok()?;
+        let work = move || supervisor.run(device_mixer, open_default_device);
+        let thread = thread.spawn(work).ok()?;
         Some(Self { sender, thread })
     }
 
@@ -85,6 +86,7 @@ impl Drop for Output {
 /// What one stream's callbacks share with the thread.
 struct Status {
     opened: Instant,
+    has_filled: AtomicBool,
     /// From `opened` to the latest block.
     filled_micros: AtomicU64,
     has_long_been_silent: AtomicBool,
@@ -97,6 +99,7 @@ impl Status {
     fn new() -> Self {
         Self {
             opened: Instant::now(),
+            has_filled: AtomicBool::new(false),
             filled_micros: AtomicU64::new(0),
             has_long_been_silent: AtomicBool::new(false),
             has_only_loops: AtomicBool::new(false),
@@ -130,6 +133,7 @@ impl Callback {
         let now = status.opened.elapsed().as_micros() as u64;
         let is_silent = device_mixer.has_long_been_silent();
         let has_only_loops = device_mixer.mixer.has_only_loops();
+        status.has_filled.store(true, Relaxed);
         status.filled_micros.store(now, Relaxed);
         status.has_long_been_silent.store(is_silent, Relaxed);
         status.has_only_loops.store(has_only_loops, Relaxed);
@@ -144,6 +148,31 @@ impl Drop for Callback {
     }
 }
 
+/// The state of a stream's error callback. It passes on the first fault that ends the stream.
+struct FaultCallback {
+    faults: Producer<Fault>,
+    status: Arc<Status>,
+}
+
+impl FaultCallback {
+    fn report(&mut self, fault: Fault) {
+        let may_pass = matches!(fault, Fault::Other(_)) && self.status.since_filled() <= FAILING;
+        if !may_pass {
+            _ = self.faults.push(fault);
+        }
+    }
+}
+
+fn open_default_device(
+    mut callback: Callback,
+    mut on_fault: FaultCallback,
+) -> Result<device::Stream, String> {
+    device::open(
+        move |out, rate, delay| callback.fill(out, rate, delay),
+        move |fault| on_fault.report(fault),
+    )
+}
+
 /// The state of the thread.
 struct Supervisor {
     housekeeper: Housekeeper,
@@ -151,14 +180,20 @@ struct Supervisor {
 }
 
 impl Supervisor {
-    fn run(mut self, mut device_mixer: DeviceMixer) {
+    /// `open` gives a stream, which plays until it is dropped.
+    fn run<Stream>(
+        &mut self,
+        mut device_mixer: DeviceMixer,
+        mut open: impl FnMut(Callback, FaultCallback) -> Result<Stream, String>,
+    ) {
         while self.wait_for_sound(&mut device_mixer) {
             let (give_back, given_back) = crossbeam_channel::bounded(1);
-            let played = self.play(Callback {
+            let callback = Callback {
                 device_mixer: Some(device_mixer),
                 give_back,
                 status: Arc::new(Status::new()),
-            });
+            };
+            let played = self.play(callback, &mut open);
             device_mixer = given_back.recv().expect("a dropped callback sends it");
             if let Err(why) = played {
                 if !std::mem::replace(&mut self.has_warned, true) {
@@ -193,35 +228,33 @@ impl Supervisor {
         }
     }
 
-    /// Opens a stream, and closes it when it is no longer needed or is lost.
-    fn play(&mut self, mut callback: Callback) -> Result<(), String> {
+    /// Opens a stream, and closes it when it is no longer needed, must be replaced or is lost.
+    fn play<Stream>(
+        &mut self,
+        callback: Callback,
+        open: impl FnOnce(Callback, FaultCallback) -> Result<Stream, String>,
+    ) -> Result<(), String> {
         let status = callback.status.clone();
-        let (mut report, errors) = RingBuffer::new(1);
-        let on_error = {
-            let status = status.clone();
-            move |error, is_final: bool| {
-                if is_final || status.since_filled() > FAILING {
-                    _ = report.push(error);
-                }
-            }
+        let (faults_in, faults_out) = RingBuffer::new(1);
+        let on_fault = FaultCallback {
+            faults: faults_in,
+            status: status.clone(),
         };
-        let _stream = device::open(
-            move |out, rate, delay| callback.fill(out, rate, delay),
-            on_error,
-        )?;
-        self.watch(&status, errors)
+        let _stream = open(callback, on_fault)?;
+        self.watch(&status, faults_out)
     }
 
-    fn watch(
-        &mut self,
-        status: &Status,
-        mut errors: Consumer<device::Error>,
-    ) -> Result<(), String> {
+    fn watch(&mut self, status: &Status, mut faults: Consumer<Fault>) -> Result<(), String> {
         let began = Instant::now();
         while !self.housekeeper.has_run_ended() {
             self.wait_for_next_check();
-            if let Ok(error) = errors.pop() {
-                return Err(error.to_string());
+            if let Ok(fault) = faults.pop() {
+                return match fault {
+                    // The voices are still playing, so the next stream opens at once.
+                    Fault::Invalidated if status.has_filled.load(Relaxed) => Ok(()),
+                    Fault::Invalidated => Err("the device changed before it played".to_owned()),
+                    Fault::Lost(error) | Fault::Other(error) => Err(error.to_string()),
+                };
             }
             // The time that it took to open does not count.
             if status.since_filled().min(began.elapsed()) > STALLED {
@@ -255,5 +288,53 @@ impl Supervisor {
     fn wait_for_next_check(&mut self) {
         thread::sleep(CHECK_EVERY);
         self.housekeeper.run();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+
+    use super::*;
+    use crate::sound::{Orders, Sound};
+
+    const RATE: u32 = 48_000;
+
+    /// Plays a steady loop on a device whose first stream is invalidated after `first_blocks`.
+    /// Gives the last sample of a second stream, and whether there was a warning.
+    fn invalidate_after(first_blocks: u32) -> (f32, bool) {
+        let (device_mixer, housekeeper) = DeviceMixer::new(Instant::now());
+        let sender = housekeeper.sender.clone();
+        let mut orders = Orders::default();
+        let id = orders.start(0, &Sound::from_samples(RATE, [0.5; 1000]).unwrap());
+        orders.voice(id, DVec2::ZERO).looped(true);
+        sender.lock().send(Duration::ZERO, &orders.list);
+
+        let mut supervisor = Supervisor {
+            housekeeper,
+            has_warned: false,
+        };
+        let (mut is_first, mut block) = (true, [[0.0; 2]; 480]);
+        supervisor.run(device_mixer, |mut callback, mut on_fault| {
+            if std::mem::take(&mut is_first) {
+                (0..first_blocks).for_each(|_| callback.fill(&mut [[0.0; 2]; 480], RATE, 0.0));
+                on_fault.report(Fault::Invalidated);
+            } else {
+                (0..20).for_each(|_| callback.fill(&mut block, RATE, 0.0));
+                sender.lock().closed = true;
+            }
+            Ok(callback)
+        });
+        (block[479][0], supervisor.has_warned)
+    }
+
+    #[test]
+    fn sound_moves_to_a_new_default_device_with_no_warning() {
+        assert_eq!(invalidate_after(20), (0.5, false));
+    }
+
+    #[test]
+    fn a_stream_that_is_invalidated_before_it_plays_counts_as_a_failed_device() {
+        assert_eq!(invalidate_after(0), (0.5, true));
     }
 }

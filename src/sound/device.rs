@@ -2,7 +2,8 @@
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{
-    BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig, SupportedBufferSize,
+    BufferSize, Error, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig,
+    SupportedBufferSize,
 };
 
 use super::clip::Stereo;
@@ -13,16 +14,36 @@ const BLOCK_RATE: u32 = 64;
 /// It plays until it is dropped.
 pub(super) type Stream = cpal::Stream;
 
-pub(super) type Error = cpal::Error;
+/// What an open stream reports.
+#[derive(Debug)]
+pub(super) enum Fault {
+    /// A new stream is needed: on Windows another device has become the default, or on macOS the
+    /// sample rate has changed. This stream may well go on asking for sound.
+    Invalidated,
+    /// The device is gone.
+    Lost(Error),
+    /// An error that may pass. ALSA's plugin for PulseAudio has some on starting.
+    Other(Error),
+}
+
+impl Fault {
+    /// Gives `None` for a notice that needs no action.
+    fn of(error: Error) -> Option<Self> {
+        match error.kind() {
+            ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => None,
+            ErrorKind::StreamInvalidated => Some(Self::Invalidated),
+            ErrorKind::DeviceNotAvailable => Some(Self::Lost(error)),
+            _ => Some(Self::Other(error)),
+        }
+    }
+}
 
 /// Both callbacks may run on the device's real-time thread, and are dropped with the stream.
 ///
-/// `fill` gets a block, the sample rate, and the seconds until the block is heard. `on_error` gets
-/// an error, and whether it is final. Others may pass: ALSA's plugin for PulseAudio has some on
-/// starting.
+/// `fill` gets a block, the sample rate, and the seconds until the block is heard.
 pub(super) fn open(
     fill: impl FnMut(&mut [Stereo], u32, f64) + Send + 'static,
-    mut on_error: impl FnMut(Error, bool) + Send + 'static,
+    mut on_fault: impl FnMut(Fault) + Send + 'static,
 ) -> Result<Stream, String> {
     // Otherwise ALSA prints a dozen lines of its own for each try.
     #[cfg(target_os = "linux")]
@@ -35,9 +56,10 @@ pub(super) fn open(
     if let SupportedBufferSize::Range { min, max } = *supported.buffer_size() {
         config.buffer_size = BufferSize::Fixed((config.sample_rate / BLOCK_RATE).max(min).min(max));
     }
-    let on_error = move |error: Error| match error.kind() {
-        ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
-        kind => on_error(error, kind == ErrorKind::DeviceNotAvailable),
+    let on_error = move |error| {
+        if let Some(fault) = Fault::of(error) {
+            on_fault(fault);
+        }
     };
     let stream = match supported.sample_format() {
         SampleFormat::I16 => build::<i16>(&device, config, fill, on_error),
@@ -77,4 +99,17 @@ fn build<T: SizedSample + FromSample<f32>>(
         }
     };
     device.build_output_stream(config, on_data, on_error, None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_default_device_needs_a_new_stream_unless_the_system_has_moved_the_old_one() {
+        let on_windows = Fault::of(ErrorKind::StreamInvalidated.into());
+        assert!(matches!(on_windows, Some(Fault::Invalidated)));
+        let on_macos = Fault::of(ErrorKind::DeviceChanged.into());
+        assert!(on_macos.is_none());
+    }
 }
