@@ -1,5 +1,6 @@
 //! Real gamepads. Only this module names gilrs.
 
+mod layout;
 mod motors;
 mod reader;
 mod translate;
@@ -17,8 +18,8 @@ use translate::Seats;
 
 /// Sends the machine's gamepads to a [`Runner`](crate::Runner). An `App` does so by itself.
 ///
-/// A thread waits for them, and makes no wake-ups while they rest. A browser is asked every 8 ms
-/// while it has a pad, and does not rumble.
+/// On Linux and macOS a thread waits for them, and makes no wake-ups while they rest. Windows is
+/// polled every 8 ms, and so is a browser while it has a pad. Pads rumble on Linux and Windows only.
 ///
 /// ```no_run
 /// use std::time::Instant;

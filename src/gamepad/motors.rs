@@ -17,10 +17,12 @@ pub(super) struct Identity {
     path: Option<PathBuf>,
     /// Elsewhere, this tells two pads of one model apart.
     index: usize,
+    /// Grows each time that any pad is plugged in, so a pad that comes back is a new one.
+    arrival: u64,
 }
 
 impl Identity {
-    pub(super) fn of(pad: &gilrs::Gamepad<'_>) -> Self {
+    pub(super) fn of(pad: &gilrs::Gamepad<'_>, arrival: u64) -> Self {
         #[cfg(target_os = "linux")]
         let path = Some(gilrs::LinuxGamepadExt::devpath(pad).to_owned());
         #[cfg(not(target_os = "linux"))]
@@ -29,16 +31,36 @@ impl Identity {
             model: pad.uuid(),
             path,
             index: pad.id().into(),
+            arrival,
         }
     }
+}
 
-    fn motor(&self, system: &mut Gilrs) -> Option<FfDevice> {
-        while system.next_event().is_some() {}
-        let pads = (0..system.last_gamepad_hint())
-            .filter_map(|index| Some((index, system.gamepad(index)?)));
-        let alike = pads.filter(|(_, pad)| pad.is_connected() && pad.uuid() == self.model);
-        let (_, pad) =
-            alike.min_by_key(|(index, pad)| (path_of(pad) != self.path, *index != self.index))?;
+/// The second connection to the system.
+#[derive(Default)]
+struct System {
+    /// Opened for the first rumble.
+    gilrs: Option<Gilrs>,
+    /// It was opened after this arrival, so it has listed every pad up to that one.
+    listed_arrival: u64,
+}
+
+impl System {
+    fn motor(&mut self, wanted: &Identity) -> Option<FfDevice> {
+        // On Linux, gilrs-core 0.6 notices only the first of the pads that came or went since it was
+        // last asked, and this connection is asked only for a rumble. A new one lists them afresh.
+        let is_stale = cfg!(target_os = "linux") && wanted.arrival > self.listed_arrival;
+        if self.gilrs.is_none() || is_stale {
+            self.gilrs = Gilrs::new().ok();
+            self.listed_arrival = wanted.arrival;
+        }
+        let gilrs = self.gilrs.as_mut()?;
+        while gilrs.next_event().is_some() {}
+        let (_, pad) = (0..gilrs.last_gamepad_hint())
+            .filter_map(|index| Some((index, gilrs.gamepad(index)?)))
+            .filter(|(_, pad)| pad.is_connected())
+            .filter(|(_, pad)| pad.uuid() == wanted.model && path_of(pad) == wanted.path)
+            .min_by_key(|(index, _)| *index != wanted.index)?;
         pad.ff_device()
     }
 }
@@ -61,13 +83,13 @@ impl Motors {
     pub(super) fn spawn() -> Sender<(Identity, Rumble)> {
         let (sender, receiver) = crossbeam_channel::bounded(64);
         let thread = thread::Builder::new().name("rumble".to_owned());
-        // A game plays as well without rumble, so neither failure is worth a warning.
-        let work = move || drop(Gilrs::new().map(|system| Self::default().run(system, &receiver)));
-        thread.spawn(work).ok();
+        // A game plays as well without rumble, so no failure here is worth a warning.
+        thread.spawn(move || Self::default().run(&receiver)).ok();
         sender
     }
 
-    fn run(mut self, mut system: Gilrs, rumbles: &Receiver<(Identity, Rumble)>) {
+    fn run(mut self, rumbles: &Receiver<(Identity, Rumble)>) {
+        let mut system = System::default();
         loop {
             let received = match self.0.iter().map(|(_, _, until)| *until).min() {
                 Some(until) => rumbles.recv_deadline(until),
@@ -81,11 +103,11 @@ impl Motors {
         }
     }
 
-    fn start(&mut self, system: &mut Gilrs, pad: Identity, rumble: Rumble) {
+    fn start(&mut self, system: &mut System, pad: Identity, rumble: Rumble) {
         let running = self.0.extract_if(.., |(other, ..)| *other == pad).last();
         if let Some(mut motor) = running
             .map(|(_, motor, _)| motor)
-            .or_else(|| pad.motor(system))
+            .or_else(|| system.motor(&pad))
         {
             let strength = (rumble.strength * f32::from(u16::MAX)) as u16;
             motor.set_ff_state(strength, strength, rumble.duration);

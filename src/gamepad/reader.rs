@@ -4,6 +4,7 @@ use std::sync::Weak;
 
 use gilrs::{EventType, GamepadId, Gilrs, GilrsBuilder};
 
+use super::layout;
 use super::motors::Identity;
 use super::translate::Seats;
 use crate::error::warn;
@@ -14,6 +15,8 @@ struct Reader {
     gilrs: Gilrs,
     remote: Remote,
     seats: Shared<Seats<Identity>>,
+    /// How many times a pad has been plugged in.
+    arrivals: u64,
 }
 
 /// Reads until `owner` is gone.
@@ -72,20 +75,25 @@ impl Reader {
         let builder = GilrsBuilder::new()
             .with_force_feedback(false)
             .with_default_filters(false);
-        let reader = Self {
+        let mut reader = Self {
             gilrs: builder.build().map_err(give_up).ok()?,
             remote,
             seats,
+            arrivals: 0,
         };
-        for (id, _) in reader.gilrs.gamepads() {
+        let present = Vec::from_iter(reader.gilrs.gamepads().map(|(id, _)| id));
+        for id in present {
             reader.pass_on(id, EventType::Connected);
         }
         Some(reader)
     }
 
-    fn pass_on(&self, id: GamepadId, event: EventType) {
-        let identify = || Identity::of(&self.gilrs.gamepad(id));
-        let events = (self.seats).with(|seats| seats.translate(id.into(), event.into(), identify));
+    fn pass_on(&mut self, id: GamepadId, event: EventType) {
+        self.arrivals += u64::from(event == EventType::Connected);
+        let pad = self.gilrs.gamepad(id);
+        let change = layout::interpret(&pad, event);
+        let identify = || Identity::of(&pad, self.arrivals);
+        let events = (self.seats).with(|seats| seats.translate(id.into(), change, identify));
         events.into_iter().for_each(|event| self.remote.send(event));
     }
 }

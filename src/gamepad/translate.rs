@@ -1,10 +1,10 @@
 //! gilrs's pads as players, and its events as ours.
 
-use gilrs::{Axis, Button, EventType};
+use gilrs::{Axis, Button};
 
 use crate::input::{InputEvent, PadAxis, PadButton, Player};
 
-/// What matters of an [`EventType`], which a test cannot make.
+/// What one of gilrs's events means, once the pad's layout has been allowed for.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Change {
     Connected,
@@ -15,23 +15,20 @@ pub(super) enum Change {
     Nothing,
 }
 
-impl From<EventType> for Change {
-    fn from(event: EventType) -> Self {
-        match event {
-            EventType::Connected => Self::Connected,
-            EventType::Disconnected => Self::Disconnected,
-            EventType::ButtonPressed(button, _) => Self::Button(button, true),
-            EventType::ButtonReleased(button, _) => Self::Button(button, false),
-            EventType::ButtonChanged(button, value, _) => Self::Pressure(button, value),
-            EventType::AxisChanged(axis, value, _) => Self::Axis(axis, value),
-            _ => Self::Nothing,
-        }
-    }
+#[derive(Debug)]
+struct Seat<P> {
+    player: Player,
+    /// gilrs's number for the pad.
+    id: usize,
+    pad: P,
+    /// The directions that the two axes of its directional pad hold.
+    dpad_x: Option<PadButton>,
+    dpad_y: Option<PadButton>,
 }
 
-/// Each seated pad: its player, gilrs's number for it, and a `P`.
+/// The pads that have a player, each with a `P` that identifies it.
 #[derive(Debug)]
-pub(super) struct Seats<P>(Vec<(Player, usize, P)>);
+pub(super) struct Seats<P>(Vec<Seat<P>>);
 
 impl<P> Default for Seats<P> {
     fn default() -> Self {
@@ -41,10 +38,8 @@ impl<P> Default for Seats<P> {
 
 impl<P> Seats<P> {
     pub(super) fn pad(&self, player: Player) -> Option<&P> {
-        self.0
-            .iter()
-            .find(|seat| seat.0 == player)
-            .map(|seat| &seat.2)
+        let seat = self.0.iter().find(|seat| seat.player == player)?;
+        Some(&seat.pad)
     }
 
     /// A pad that finds all seats taken is ignored.
@@ -54,44 +49,63 @@ impl<P> Seats<P> {
         change: Change,
         identify: impl FnOnce() -> P,
     ) -> Vec<InputEvent> {
-        let Some(&(player, ..)) = self.0.iter().find(|seat| seat.1 == id) else {
+        let Some(seat) = self.0.iter_mut().find(|seat| seat.id == id) else {
             let free = Player::all().find(|player| self.pad(*player).is_none());
-            let seat = free.filter(|_| matches!(change, Change::Connected));
-            self.0.extend(seat.map(|player| (player, id, identify())));
-            return Vec::from_iter(seat.map(InputEvent::PadConnected));
+            let player = free.filter(|_| matches!(change, Change::Connected));
+            self.0.extend(player.map(|player| Seat {
+                player,
+                id,
+                pad: identify(),
+                dpad_x: None,
+                dpad_y: None,
+            }));
+            return Vec::from_iter(player.map(InputEvent::PadConnected));
         };
-        let edge = |button: PadButton, down: bool| match down {
-            true => InputEvent::PadDown(player, button),
-            false => InputEvent::PadUp(player, button),
-        };
-        let hat = |negative: PadButton, positive: PadButton, value: f32| {
-            vec![edge(negative, value < -0.5), edge(positive, value > 0.5)]
-        };
+        let player = seat.player;
         let (axis, value) = match change {
             Change::Disconnected => {
-                self.0.retain(|seat| seat.1 != id);
+                self.0.retain(|seat| seat.id != id);
                 return vec![InputEvent::PadDisconnected(player)];
             }
-            Change::Button(theirs, down) => {
-                return Vec::from_iter(button(theirs).map(|it| edge(it, down)));
+            Change::Button(theirs, true) => {
+                return Vec::from_iter(button(theirs).map(|it| InputEvent::PadDown(player, it)));
+            }
+            Change::Button(theirs, false) => {
+                return Vec::from_iter(button(theirs).map(|it| InputEvent::PadUp(player, it)));
             }
             Change::Axis(Axis::DPadX, value) => {
-                return hat(PadButton::Left, PadButton::Right, value);
+                let now = direction(PadButton::Left, PadButton::Right, value);
+                return hold(player, &mut seat.dpad_x, now);
             }
-            Change::Axis(Axis::DPadY, value) => return hat(PadButton::Down, PadButton::Up, value),
+            Change::Axis(Axis::DPadY, value) => {
+                let now = direction(PadButton::Down, PadButton::Up, value);
+                return hold(player, &mut seat.dpad_y, now);
+            }
             Change::Axis(Axis::LeftStickX, value) => (PadAxis::LeftX, value),
             Change::Axis(Axis::LeftStickY, value) => (PadAxis::LeftY, value),
             Change::Axis(Axis::RightStickX, value) => (PadAxis::RightX, value),
             Change::Axis(Axis::RightStickY, value) => (PadAxis::RightY, value),
-            // A pad that gilrs has no mapping for gives its triggers from -1 to 1.
-            Change::Axis(Axis::LeftZ, value) => (PadAxis::LeftTrigger, value.midpoint(1.0)),
-            Change::Axis(Axis::RightZ, value) => (PadAxis::RightTrigger, value.midpoint(1.0)),
             Change::Pressure(Button::LeftTrigger2, value) => (PadAxis::LeftTrigger, value),
             Change::Pressure(Button::RightTrigger2, value) => (PadAxis::RightTrigger, value),
             _ => return Vec::new(),
         };
         vec![InputEvent::PadAxis(player, axis, value)]
     }
+}
+
+fn direction(negative: PadButton, positive: PadButton, value: f32) -> Option<PadButton> {
+    (value.abs() > 0.5).then_some(if value < 0.0 { negative } else { positive })
+}
+
+/// Gives events only when the direction changes, since an analogue axis trembles.
+fn hold(player: Player, held: &mut Option<PadButton>, now: Option<PadButton>) -> Vec<InputEvent> {
+    let before = std::mem::replace(held, now);
+    if before == now {
+        return Vec::new();
+    }
+    let release = before.map(|button| InputEvent::PadUp(player, button));
+    let press = now.map(|button| InputEvent::PadDown(player, button));
+    release.into_iter().chain(press).collect()
 }
 
 fn button(button: Button) -> Option<PadButton> {
@@ -138,10 +152,19 @@ mod tests {
             send(3, Change::Pressure(Button::RightTrigger2, 0.5)),
             [pulled]
         );
-        let left = [
-            InputEvent::PadDown(one, PadButton::Left),
-            InputEvent::PadUp(one, PadButton::Right),
-        ];
-        assert_eq!(send(9, Change::Axis(Axis::DPadX, -1.0)), left);
+    }
+
+    #[test]
+    fn an_axis_of_the_directional_pad_presses_and_releases_each_direction_once() {
+        let mut seats = Seats::default();
+        seats.translate(0, Change::Connected, || ());
+        let mut push = |value: f32| seats.translate(0, Change::Axis(Axis::DPadX, value), || ());
+        let down = |button| InputEvent::PadDown(Player::ONE, button);
+        let up = |button| InputEvent::PadUp(Player::ONE, button);
+        assert_eq!(push(0.01), []);
+        assert_eq!(push(-1.0), [down(PadButton::Left)]);
+        assert_eq!(push(-0.9), []);
+        assert_eq!(push(1.0), [up(PadButton::Left), down(PadButton::Right)]);
+        assert_eq!(push(0.0), [up(PadButton::Right)]);
     }
 }

@@ -8,6 +8,9 @@ mod rewind;
 mod sound;
 mod warnings;
 
+#[cfg(all(feature = "gamepad", target_os = "linux"))]
+#[path = "../support/evdev.rs"]
+mod evdev;
 #[path = "../support/heap.rs"]
 mod heap;
 #[path = "../support/mutation.rs"]

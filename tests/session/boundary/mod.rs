@@ -3,6 +3,8 @@
 mod commands;
 mod copies;
 mod cues;
+#[cfg(all(feature = "gamepad", target_os = "linux"))]
+mod gamepads;
 mod menus;
 mod pads;
 mod pauses;
