@@ -85,9 +85,10 @@ impl Space {
                 let origin = viewport.to_screen(position);
                 let x = viewport.along_view(rotation) * vec2(1.0, -1.0);
                 Basis {
-                    origin: match viewport.pixel_snap {
-                        true => origin.round(),
-                        false => origin,
+                    origin: if viewport.pixel_snap {
+                        origin.round()
+                    } else {
+                        origin
                     },
                     x,
                     y: -x.perp(),

@@ -34,10 +34,12 @@ pub(super) fn draw(interpolation: &Interpolation<'_>, viewport: &Viewport, canva
             if nearest.distance(placement.position) > collider.shape.reach() {
                 continue;
             }
-            let color = match (collider.sensor, asleep) {
-                (true, _) => SENSOR,
-                (false, true) => AT_REST,
-                (false, false) => AWAKE,
+            let color = if collider.sensor {
+                SENSOR
+            } else if asleep {
+                AT_REST
+            } else {
+                AWAKE
             };
             outline(&collider.shape, placement, |a, b| line(a, b, color));
         }

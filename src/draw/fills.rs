@@ -40,9 +40,10 @@ pub(super) fn item(
     if fill.validate().is_err() {
         return Item::new(Primitive::Nothing, Color::TRANSPARENT);
     }
-    let (basis, shift) = match fill.anchored {
-        true => (&anchor.basis, anchor.shift),
-        false => (basis, DVec2::ZERO),
+    let (basis, shift) = if fill.anchored {
+        (&anchor.basis, anchor.shift)
+    } else {
+        (basis, DVec2::ZERO)
     };
     // Each paint has a unit square: its corner and its two sides, in the fill's coordinates.
     let (colors, corner, sides) = match &fill.paint {

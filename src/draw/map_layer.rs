@@ -232,9 +232,10 @@ impl LayerPass<'_> {
 
         // Nobody sees a speck move, and a whole map of them would be listed anew each time.
         let is_speck = (axes[0].abs() + axes[1].abs()).max_element() < 2.0;
-        let (cel, stays) = match is_speck {
-            true => (&decal.sprite.cels[0], None),
-            false => decal.sprite.cel_at(self.time),
+        let (cel, stays) = if is_speck {
+            (&decal.sprite.cels[0], None)
+        } else {
+            decal.sprite.cel_at(self.time)
         };
         self.next_change = sooner(self.next_change, stays);
         let cel = cel.latest();
@@ -245,9 +246,10 @@ impl LayerPass<'_> {
             region: cel.region,
             to_screen: Affine2::from_mat2_translation(linear, origin),
             // Hard pixels flicker once some of them are skipped.
-            sampling: match lens.zoom < 0.999 {
-                true => Sampling::Bilinear,
-                false => decal.sprite.sampling,
+            sampling: if lens.zoom < 0.999 {
+                Sampling::Bilinear
+            } else {
+                decal.sprite.sampling
             },
             smooth_edges: !is_upright,
         };
@@ -261,9 +263,10 @@ impl LayerPass<'_> {
         if label.wraps {
             style = style.wrap(label.size.x.max(label.line_height));
         }
-        let height = match label.alignment.y > 0.0 {
-            true => style.measure(&label.text).y,
-            false => 0.0,
+        let height = if label.alignment.y > 0.0 {
+            style.measure(&label.text).y
+        } else {
+            0.0
         };
         let top = (label.size - vec2(0.0, height)) * label.alignment;
         let x = (self.lens.vector(label.place.x_axis.as_dvec2()) / self.lens.zoom).as_vec2();

@@ -31,9 +31,12 @@ pub(super) fn off(space: &Space) -> Space {
 /// Moves and stretches an upright box of `size` until its edges lie between pixels.
 pub(super) fn edges(mut basis: Basis, size: Vec2) -> (Basis, Vec2) {
     let is_on_its_side = basis.x.x.abs() < UPRIGHT;
-    let turned = |size: Vec2| match is_on_its_side {
-        true => vec2(size.y, size.x),
-        false => size,
+    let turned = |size: Vec2| {
+        if is_on_its_side {
+            vec2(size.y, size.x)
+        } else {
+            size
+        }
     };
     let pixels = turned(size) * basis.scale;
     if basis.x.abs().min_element() >= UPRIGHT || pixels.min_element() < 1.0 {
@@ -41,9 +44,10 @@ pub(super) fn edges(mut basis: Basis, size: Vec2) -> (Basis, Vec2) {
     }
     let snap = |edge: Vec2| (edge + (1.0 - ROUNDS_UP)).floor();
     let (min, max) = (basis.origin - pixels / 2.0, basis.origin + pixels / 2.0);
-    let (min, max) = match is_whole(pixels) {
-        true => (snap(min), snap(min) + pixels.round()),
-        false => (snap(min - SLACK), snap(max + SLACK)),
+    let (min, max) = if is_whole(pixels) {
+        (snap(min), snap(min) + pixels.round())
+    } else {
+        (snap(min - SLACK), snap(max + SLACK))
     };
     basis.origin = min.midpoint(max);
     (basis, turned(max - min) / basis.scale)

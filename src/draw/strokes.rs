@@ -73,9 +73,10 @@ pub(super) fn arc(
         };
     }
     // It is traced from whichever end makes it turn from the screen's x towards its y.
-    let start = match (sweep > 0.0) == (basis.x.perp_dot(basis.y) > 0.0) {
-        true => Vec2::from_angle(angles.start),
-        false => Vec2::from_angle(angles.end),
+    let start = if (sweep > 0.0) == (basis.x.perp_dot(basis.y) > 0.0) {
+        Vec2::from_angle(angles.start)
+    } else {
+        Vec2::from_angle(angles.end)
     };
     let start = basis.x * start.x + basis.y * start.y;
     pool.path(|tracer| tracer.arc(center, radius, start, sweep.abs().min(TAU), &stroke))

@@ -164,9 +164,10 @@ impl InputQueue {
     /// Adds `event` if there is room, and says whether there was.
     fn offer(&mut self, event: InputEvent) -> bool {
         let has_room = !self.is_full();
-        match has_room {
-            true => self.add(event),
-            false => self.dropped += 1,
+        if has_room {
+            self.add(event);
+        } else {
+            self.dropped += 1;
         }
         has_room
     }

@@ -81,9 +81,10 @@ impl<'a> Interpolation<'a> {
         let (from, to) = (self.before.globals.time, self.after.globals.time);
         let left = to.abs_diff(from).mul_f32(1.0 - self.alpha);
         let ahead = Duration::from_secs_f32(self.ahead.abs());
-        match from > to || self.ahead < 0.0 {
-            true => (to + left).saturating_sub(ahead),
-            false => to.saturating_sub(left) + ahead,
+        if from > to || self.ahead < 0.0 {
+            (to + left).saturating_sub(ahead)
+        } else {
+            to.saturating_sub(left) + ahead
         }
     }
 

@@ -83,9 +83,10 @@ impl Viewport {
     /// A direction in the world, along the axes of the view: rightwards and upwards.
     #[inline]
     pub(crate) fn along_view(&self, direction: Vec2) -> Vec2 {
-        match self.axis == Vec2::X {
-            true => direction,
-            false => vec2(self.axis.dot(direction), self.axis.perp_dot(direction)),
+        if self.axis == Vec2::X {
+            direction
+        } else {
+            vec2(self.axis.dot(direction), self.axis.perp_dot(direction))
         }
     }
 
@@ -111,9 +112,10 @@ impl Viewport {
         let camera = is.camera;
         let glides = is_worlds && was.cuts == is.cuts && interpolation.alpha < 1.0;
         let (to_body, to) = aim(interpolation, is, Vec2::ZERO);
-        let (from_body, from) = match glides {
-            true => aim(interpolation, was, interpolation.shift),
-            false => (to_body, to),
+        let (from_body, from) = if glides {
+            aim(interpolation, was, interpolation.shift)
+        } else {
+            (to_body, to)
         };
         let mut body = from_body + (to_body - from_body) * interpolation.alpha;
         let mut shot = from.plus(to.since(from), interpolation.alpha);
@@ -124,13 +126,15 @@ impl Viewport {
             center: Vec2::ZERO,
             axis: camera_axis(shot.angle),
             scale,
-            middle: match camera.pixel_snap {
-                true => (surface / 2.0).floor(),
-                false => surface / 2.0,
+            middle: if camera.pixel_snap {
+                (surface / 2.0).floor()
+            } else {
+                surface / 2.0
             },
-            extent: match camera.letterbox {
-                true => shot.size,
-                false => surface / scale,
+            extent: if camera.letterbox {
+                shot.size
+            } else {
+                surface / scale
             },
             area: Rect::new(Vec2::ZERO, size),
             pixel_snap: camera.pixel_snap,

@@ -53,9 +53,10 @@ impl Hold {
 
     /// No tick on `schedule` is held for longer. Nor does one wait until after the next is due.
     pub(crate) fn longest(&self, schedule: &Schedule) -> Duration {
-        match self.has_had_input {
-            true => LONGEST_HOLD.min(schedule.period()),
-            false => Duration::ZERO,
+        if self.has_had_input {
+            LONGEST_HOLD.min(schedule.period())
+        } else {
+            Duration::ZERO
         }
     }
 

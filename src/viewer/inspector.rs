@@ -42,9 +42,10 @@ impl Inspector {
             return Ok(());
         };
         mark(frame, inspection);
-        let anchor = match self.is_on_left {
-            true => Anchor::TopLeft,
-            false => Anchor::TopRight,
+        let anchor = if self.is_on_left {
+            Anchor::TopLeft
+        } else {
+            Anchor::TopRight
         };
         let lines = (frame.size().y - TAKEN_HEIGHT) / ui.style.text_size;
         ui.show(frame, Panel::new("").anchor(anchor).modal(false), |menu| {
@@ -80,10 +81,12 @@ impl Inspector {
 
 /// Each line's name and value. A list shows at most `most` items.
 fn rows(body: &BodyFacts, most: usize) -> Vec<(&'static str, String)> {
-    let state = match () {
-        () if body.is_lost => "lost",
-        () if body.is_asleep => "asleep",
-        () => "awake",
+    let state = if body.is_lost {
+        "lost"
+    } else if body.is_asleep {
+        "asleep"
+    } else {
+        "awake"
     };
     let (position, velocity) = (body.position, body.velocity);
     let mut rows = vec![
@@ -116,9 +119,10 @@ fn rows(body: &BodyFacts, most: usize) -> Vec<(&'static str, String)> {
         &body.touches,
         most,
         |(other, touch)| {
-            let force = match touch.sensor {
-                true => "sensor".to_owned(),
-                false => format!("{} N", pair(touch.force)),
+            let force = if touch.sensor {
+                "sensor".to_owned()
+            } else {
+                format!("{} N", pair(touch.force))
             };
             vec![format!("{:.20}: {force}", other.escape_debug().to_string())]
         },
@@ -162,10 +166,12 @@ fn describe(collider: &Collider) -> String {
         Shape::Chain { points } => format!("chain of {}", points.len()),
     };
     let material = collider.material();
-    match () {
-        () if material.sensor => format!("{shape}, sensor"),
-        () if material.one_way => format!("{shape}, one-way"),
-        () => format!("{shape}, friction {:.2}", material.friction),
+    if material.sensor {
+        format!("{shape}, sensor")
+    } else if material.one_way {
+        format!("{shape}, one-way")
+    } else {
+        format!("{shape}, friction {:.2}", material.friction)
     }
 }
 

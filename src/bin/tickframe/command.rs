@@ -46,9 +46,10 @@ fn replay(args: &ReplayArgs) -> Outcome<()> {
     let gif_size = picture::size(args.size, &source, args.data.gif.is_some())?;
 
     // The window keeps its world to itself, so the JSON and the files come from a second, fast run.
-    let ticks = match args.window {
-        true => windowed::replay(&source, &recording, args.from, args.size, window)?,
-        false => recording.ticks(),
+    let ticks = if args.window {
+        windowed::replay(&source, &recording, args.from, args.size, window)?
+    } else {
+        recording.ticks()
     };
     headless::replay(&source, recording, ticks, &args.data, gif_size)
 }

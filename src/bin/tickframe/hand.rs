@@ -69,9 +69,10 @@ fn add_body(world: &mut World, player: Player, at: Vec2, is_sample: bool) -> tic
     if near.into_iter().any(is_solid) {
         return Ok(());
     }
-    let shape = match world.rng().chance(0.5) {
-        true => Shape::circle(radius),
-        false => Shape::rect(2.0 * radius, 1.6 * radius),
+    let shape = if world.rng().chance(0.5) {
+        Shape::circle(radius)
+    } else {
+        Shape::rect(2.0 * radius, 1.6 * radius)
     };
     // Without damping a ball rolls for minutes, and keeps a pile awake.
     let mut body = Body::dynamic(shape.clone()).angular_damping(2.0).pose(at);

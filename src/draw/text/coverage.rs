@@ -24,9 +24,10 @@ impl Coverage {
         if from.y == to.y {
             return;
         }
-        let (sign, top, bottom) = match from.y < to.y {
-            true => (1.0, from, to),
-            false => (-1.0, to, from),
+        let (sign, top, bottom) = if from.y < to.y {
+            (1.0, from, to)
+        } else {
+            (-1.0, to, from)
         };
         let x_at = |y: f32| top.x + (bottom.x - top.x) * ((y - top.y) / (bottom.y - top.y));
         let rows = self.changes.chunks_exact_mut(self.stride).enumerate();
@@ -61,9 +62,10 @@ fn add_to_row(row: &mut [f32], left: f32, right: f32, height: f32) {
     let first = (left as usize).min(width - 1);
     for x in first..(right.ceil() as usize).max(first + 1) {
         let (start, end) = (left.max(x as f32), right.min(x as f32 + 1.0));
-        let fall = match right > left {
-            true => height * (end - start) / (right - left),
-            false => height,
+        let fall = if right > left {
+            height * (end - start) / (right - left)
+        } else {
+            height
         };
         let uncovered = (start + end) / 2.0 - x as f32;
         row[x] += fall * (1.0 - uncovered);

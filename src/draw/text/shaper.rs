@@ -30,9 +30,10 @@ impl Shaper {
         mut emit: impl FnMut(Shaped),
     ) {
         let font = fonts.get(run.font);
-        let direction = match run.level.is_rtl() {
-            true => Direction::RightToLeft,
-            false => Direction::LeftToRight,
+        let direction = if run.level.is_rtl() {
+            Direction::RightToLeft
+        } else {
+            Direction::LeftToRight
         };
         let key = (font.id(), run.script, direction);
         let known = self.plans.iter().position(|(other, _)| *other == key);
