@@ -22,7 +22,7 @@ pub(super) struct Mailbox<C> {
     has_history: bool,
     can_enter_rooms: bool,
     /// Every request that has no queue of its own below.
-    controls: Vec<Request>,
+    other_requests: Vec<Request>,
     messages: Messages,
     saves: Saves,
     pub input: InputQueue,
@@ -46,7 +46,7 @@ impl<C> Mailbox<C> {
             state: RunState::default(),
             has_history,
             can_enter_rooms,
-            controls: Vec::with_capacity(16),
+            other_requests: Vec::with_capacity(16),
             messages: Messages::default(),
             saves: Saves::default(),
             input: InputQueue::default(),
@@ -89,10 +89,8 @@ impl<C> Mailbox<C> {
                 (self.messages).push_behind(self.state.commands_waiting, message)?;
             }
             request => {
-                if let Request::Control(control) = request {
-                    self.state.settings.apply(control);
-                }
-                self.controls.push(request);
+                self.state.anticipate(&request);
+                self.other_requests.push(request);
             }
         }
         Ok(())
@@ -101,7 +99,7 @@ impl<C> Mailbox<C> {
     /// Moves every request into `message`.
     pub(super) fn take(&mut self, message: &mut ToSession) {
         self.state.commands_waiting += self.messages.len();
-        message.requests.append(&mut self.controls);
+        message.requests.append(&mut self.other_requests);
         (message.requests).extend(self.messages.drain().map(Request::Message));
         (message.requests).extend(self.saves.drain().map(Request::Save));
         (message.requests).extend(self.input.drain().map(Request::Event));
@@ -125,24 +123,17 @@ impl<C> Mailbox<C> {
             // A host draws few frames after the end, so what is left does not wait for the picture.
             self.make_cues_due();
         }
-        self.predict();
+        // The report does not account for the requests that still wait here.
+        for request in &self.other_requests {
+            self.state.anticipate(request);
+        }
+        for save in self.saves.iter() {
+            self.state.anticipate_save(save);
+        }
     }
 
     fn make_cues_due(&mut self) {
         self.cues.make_all_due();
         self.rumbles.make_all_due();
-    }
-
-    /// Applies to the reported state the requests that the session has yet to take.
-    fn predict(&mut self) {
-        for request in &self.controls {
-            if let Request::Control(control) = request {
-                self.state.settings.apply(*control);
-            }
-        }
-        for save in self.saves.iter() {
-            // If it is one value too many by now, the session says so.
-            self.state.saved.apply(save).ok();
-        }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::control::{Request, Settings};
-use crate::input::{Rumble, Saved};
+use crate::input::{Rumble, Save, Saved};
 use crate::sample::Cues;
 use crate::time::Forecast;
 
@@ -50,16 +50,19 @@ pub(super) struct RunState {
     pub has_ended: bool,
 }
 
-#[cfg(any(worker, test))]
 impl RunState {
     /// Applies what will come of a request that is on its way to the session.
-    pub(super) fn expect(&mut self, request: &Request) {
+    pub(super) fn anticipate(&mut self, request: &Request) {
         match request {
             Request::Control(control) => self.settings.apply(*control),
-            // If it is one value too many by now, the session says so.
-            Request::Save(save) => drop(self.saved.apply(save)),
+            Request::Save(save) => self.anticipate_save(save),
             Request::Message(_) => self.commands_waiting += 1,
             _ => {}
         }
+    }
+
+    pub(super) fn anticipate_save(&mut self, save: &Save) {
+        // If it is one value too many by now, the session says so.
+        self.saved.apply(save).ok();
     }
 }

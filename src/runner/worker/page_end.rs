@@ -98,7 +98,7 @@ impl<G: Crosses> PageEnd<G> {
         self.unacknowledged += 1;
         self.in_flight.drain(..update.acknowledged);
         for request in self.in_flight.iter().flatten() {
-            update.state.expect(request);
+            update.state.anticipate(request);
         }
         // Frames hear of the end together with its outcome.
         update.state.has_ended = false;
