@@ -258,7 +258,7 @@ impl<G: Game> Runner<G> {
         self.sampler.receive();
         let mut report = Report::new(duration, ticks, &self.sampler.current_stats());
         let simulation = ticker.and_then(|ticker| {
-            ticker.add_to(&mut report);
+            ticker.report().add_to(&mut report);
             let mut simulation = ticker.finish()?;
             self.sampler.hand_over(&mut simulation);
             Ok(simulation)

@@ -275,7 +275,7 @@ impl<G: Game> Harness<G> {
     pub fn report(&self) -> Report {
         let ticks = self.simulation().ticks();
         let mut report = Report::new(self.now, ticks, &self.sampler.current_stats());
-        self.ticker.add_to(&mut report);
+        self.ticker.report().add_to(&mut report);
         self.frames.add_to(&mut report);
         report
     }

@@ -3,6 +3,8 @@
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::Percentiles;
 use super::trace::{self, Trace};
 use crate::control::Connection;
@@ -83,5 +85,25 @@ impl Report {
             stats: *stats,
             ..Self::default()
         }
+    }
+}
+
+/// The part of a [`Report`] that the ticker knows. A worker sends it to its page.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct TicksReport {
+    pub hash: u64,
+    pub diverged_at: Option<u64>,
+    pub online: Option<Connection>,
+    pub tick_time: Percentiles,
+    pub tick_trace: Trace,
+}
+
+impl TicksReport {
+    pub(super) fn add_to(self, report: &mut Report) {
+        report.hash = Some(self.hash);
+        report.diverged_at = self.diverged_at;
+        report.online = self.online;
+        report.tick_time = self.tick_time;
+        report.tick_trace = self.tick_trace;
     }
 }

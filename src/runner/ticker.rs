@@ -4,15 +4,16 @@
 
 use std::time::Duration;
 
+use super::RunOptions;
 use super::mailbox::Mailbox;
 use super::message::ToSession;
 use super::port::Port;
 use super::publisher::{Publisher, TickTimes};
+use super::report::TicksReport;
 use super::sampler::Sampler;
 use super::sound::SoundOut;
 use super::timings::Timings;
 use super::trace::{Trace, Track};
-use super::{Report, RunOptions};
 use crate::control::{Control, Request, Settings};
 use crate::error::{Error, Result};
 use crate::input::{InputEvent, InputQueue};
@@ -416,14 +417,18 @@ impl<G: Game> Ticker<G> {
         Next::Stop
     }
 
-    pub(super) fn add_to(&self, report: &mut Report) {
-        report.hash = Some(self.simulation.world().state_hash());
-        if let Some(Error::Diverged { tick, .. }) = self.simulation.divergence() {
-            report.diverged_at = Some(*tick);
+    pub(super) fn report(&self) -> TicksReport {
+        let diverged_at = match self.simulation.divergence() {
+            Some(Error::Diverged { tick, .. }) => Some(*tick),
+            _ => None,
+        };
+        TicksReport {
+            hash: self.simulation.world().state_hash(),
+            diverged_at,
+            online: self.simulation.session.shown.connection.clone(),
+            tick_time: self.tick_times.percentiles(),
+            tick_trace: self.trace.clone(),
         }
-        report.online = self.simulation.session.shown.connection.clone();
-        report.tick_time = self.tick_times.percentiles();
-        report.tick_trace = self.trace.clone();
     }
 
     /// Ends the run. The simulation keeps the requests that no tick has seen.

@@ -4,13 +4,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::changes::Changes;
-use crate::control::{Connection, Request};
+use crate::control::Request;
 use crate::error::Error;
 use crate::input::{Rumble, Saves};
 use crate::runner::cue_queue::CueQueue;
 use crate::runner::message::RunState;
-use crate::runner::trace::Trace;
-use crate::runner::{Percentiles, Report};
+use crate::runner::report::TicksReport;
 use crate::sample::Packet;
 use crate::sim::Game;
 use crate::time::Forecast;
@@ -55,36 +54,6 @@ pub(super) struct Ending {
     pub failure: Option<String>,
     pub saves: Saves,
     pub ticks_report: Option<TicksReport>,
-}
-
-/// The part of a [`Report`] that the ticker knows.
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct TicksReport {
-    hash: Option<u64>,
-    diverged_at: Option<u64>,
-    online: Option<Connection>,
-    tick_time: Percentiles,
-    tick_trace: Trace,
-}
-
-impl TicksReport {
-    pub(super) fn of(report: Report) -> Self {
-        Self {
-            hash: report.hash,
-            diverged_at: report.diverged_at,
-            online: report.online,
-            tick_time: report.tick_time,
-            tick_trace: report.tick_trace,
-        }
-    }
-
-    pub(super) fn add_to(self, report: &mut Report) {
-        report.hash = self.hash;
-        report.diverged_at = self.diverged_at;
-        report.online = self.online;
-        report.tick_time = self.tick_time;
-        report.tick_trace = self.tick_trace;
-    }
 }
 
 /// The engine's own types always cross, so the cause is in the game's.

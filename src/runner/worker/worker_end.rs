@@ -4,14 +4,14 @@ use std::mem;
 use std::time::Duration;
 
 use super::changes::Copied;
-use super::message::{Crosses, Ending, TicksReport, ToWorker, Update, cannot_cross};
+use super::message::{Crosses, Ending, ToWorker, Update, cannot_cross};
 use crate::control::Control;
 use crate::error::{Error, Result, warn};
 use crate::files::StoreWriter;
 use crate::input::{Command, Saves};
 use crate::link::Shared;
+use crate::runner::RunOptions;
 use crate::runner::ticker::{self, Next, Snapshots, Ticker};
-use crate::runner::{Report, RunOptions};
 use crate::session::Simulation;
 use crate::time::Loop;
 use crate::wire::{Decoder, Encoder};
@@ -103,14 +103,13 @@ impl<G: Crosses> WorkerEnd<G> {
     pub(super) fn end(mut self, failure: Option<Error>) -> (Option<Vec<u8>>, Ending) {
         self.ticker.end();
         let update = failure.map_or_else(|| self.encode_update(), Err);
-        let mut report = Report::default();
-        self.ticker.add_to(&mut report);
+        let report = self.ticker.report();
         let finished = self.ticker.finish();
         let failure = finished.as_ref().err().or(update.as_ref().err());
         let ending = Ending {
             failure: failure.map(Error::to_string),
             saves: self.saves.with(mem::take),
-            ticks_report: Some(TicksReport::of(report)),
+            ticks_report: Some(report),
         };
         (update.ok(), ending)
     }
