@@ -40,7 +40,7 @@ impl<G: Game> Ticker<G> {
                 Next::Rest(Some(deadline.map_or(check, |it| it.min(check))))
             }
             // Only in time that is spare, so that no tick and no frame is later for it.
-            Next::Wait(until) if on_thread && until > now + self.last_tick_time => {
+            Next::Wait(until) if on_thread && until > now + self.publisher.tick_time => {
                 self.simulation.session.state.world.pack_contacts();
                 Next::Wait(until)
             }

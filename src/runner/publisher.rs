@@ -26,7 +26,8 @@ pub(super) struct Publisher {
     /// The last tick in which time passed, and where it left the timeline.
     last_tick: TickTimes,
     timeline: Duration,
-    tick_time: Duration,
+    /// How long the last tick took.
+    pub tick_time: Duration,
     input_age: InputAge,
     /// The ticks that no packet holds yet, and the time that they simulated.
     pub unpublished_ticks: u32,

@@ -111,7 +111,6 @@ pub(super) struct Ticker<G: Game> {
     pub deadline: Option<Duration>,
     /// While the run is paused, input runs no tick before this time.
     pub next_paused_tick: Duration,
-    pub last_tick_time: Duration,
     tick_times: Timings,
     trace: Trace,
 }
@@ -176,7 +175,6 @@ impl<G: Game> Ticker<G> {
             hold: Hold::new(),
             deadline: None,
             next_paused_tick: Duration::ZERO,
-            last_tick_time: Duration::ZERO,
             tick_times: Timings::new(),
             trace: Trace::new(options.trace),
             simulation,
@@ -336,8 +334,7 @@ impl<G: Game> Ticker<G> {
 
     fn measure(&mut self, times: TickTimes) {
         let tick = self.simulation.ticks();
-        self.last_tick_time = times.ended - times.began;
-        self.tick_times.record(self.last_tick_time);
+        self.tick_times.record(times.ended - times.began);
         if !times.held.is_zero() {
             // Spans on one thread must not overlap, and the tick before may have been held too.
             let from = times.due.max(self.trace.last_end()).min(times.began);
