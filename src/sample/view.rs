@@ -98,20 +98,14 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// The game's status in the earlier of the two snapshots.
     pub fn previous_status(&self) -> &'a G::Status {
-        self.reads.update(|reads| Reads {
-            previous_status: true,
-            ..reads
-        });
+        self.note_read(|reads| reads.previous_status = true);
         self.previous_status
     }
 
     /// How far this instant is from the previous status (0) to the current one (1). When
     /// extrapolating it is above 1.
     pub fn alpha(&self) -> f32 {
-        self.reads.update(|reads| Reads {
-            alpha: true,
-            ..reads
-        });
+        self.note_read(|reads| reads.alpha = true);
         self.alpha
     }
 
@@ -145,19 +139,13 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// The tick of the later of the two snapshots.
     pub fn tick(&self) -> u64 {
-        self.reads.update(|reads| Reads {
-            tick: true,
-            ..reads
-        });
+        self.note_read(|reads| reads.tick = true);
         self.tick
     }
 
     /// The world's simulated time at this instant.
     pub fn time(&self) -> Duration {
-        self.reads.update(|reads| Reads {
-            time: true,
-            ..reads
-        });
+        self.note_read(|reads| reads.time = true);
         self.interpolation.time()
     }
 
@@ -183,10 +171,7 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// The ticks that the run can go to, if it [keeps its history](crate::Rewind).
     pub fn rewind_status(&self) -> Option<RewindStatus> {
-        self.reads.update(|reads| Reads {
-            rewind_status: true,
-            ..reads
-        });
+        self.note_read(|reads| reads.rewind_status = true);
         self.rewind_status
     }
 
@@ -199,20 +184,14 @@ impl<'a, G: Game> Sample<'a, G> {
     /// kept and tried again each second. An `App` shows it for a few seconds, unless the drawing code
     /// asks for it here.
     pub fn save_error(&self) -> Option<&'a str> {
-        self.reads.update(|reads| Reads {
-            save_error: true,
-            ..reads
-        });
+        self.note_read(|reads| reads.save_error = true);
         self.save_error.map(|error| &**error)
     }
 
     /// How the run stands with its room, if it is in one. An `App` shows a progress bar and any trouble by
     /// itself, unless the drawing code asks for it here.
     pub fn connection(&self) -> Option<&'a Connection> {
-        self.reads.update(|reads| Reads {
-            connection: true,
-            ..reads
-        });
+        self.note_read(|reads| reads.connection = true);
         self.connection
     }
 
@@ -227,10 +206,7 @@ impl<'a, G: Game> Sample<'a, G> {
 
     /// How the run is doing.
     pub fn stats(&self) -> &Stats {
-        self.reads.update(|reads| Reads {
-            stats: true,
-            ..reads
-        });
+        self.note_read(|reads| reads.stats = true);
         &self.stats
     }
 
@@ -306,6 +282,12 @@ impl<'a, G: Game> Sample<'a, G> {
         let (slot, _) =
             hits.max_by_key(|(slot, info)| self.interpolation.draw_order(*slot, info))?;
         self.interpolation.after.id(slot)
+    }
+
+    fn note_read(&self, note: impl FnOnce(&mut Reads)) {
+        let mut reads = self.reads.get();
+        note(&mut reads);
+        self.reads.set(reads);
     }
 }
 
