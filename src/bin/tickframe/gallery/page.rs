@@ -97,13 +97,12 @@ impl Gallery {
     }
 
     fn follow_sample<G: Game>(&mut self, frame: &Frame<G>, sample: &Running) -> Result<()> {
-        let has_load = sample.about().sliders.contains(&samples::LOAD);
         if self.open.replace(sample.index()) != Some(sample.index()) {
             self.dock = Dock::default();
             if let Some(stopwatch) = self.stopwatch.take() {
                 stopwatch.stop(frame)?;
             }
-            if has_load {
+            if sample.has_load() {
                 let fps = Slider::FRAME_RATE.start.into();
                 self.stopwatch = Some(Stopwatch::start(frame, fps)?);
             }
@@ -111,12 +110,8 @@ impl Gallery {
         if let Some(stopwatch) = &mut self.stopwatch {
             stopwatch.note_frame(frame);
         }
-        let is_loaded = has_load && !frame.settings().paused && !frame.settings().viewer;
-        self.load.set(if is_loaded {
-            sample.value(&samples::LOAD)
-        } else {
-            0.0
-        });
+        let is_playing = !frame.settings().paused && !frame.settings().viewer;
+        self.load.set(if is_playing { sample.load() } else { 0.0 });
         Ok(())
     }
 

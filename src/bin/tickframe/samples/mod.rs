@@ -27,6 +27,5 @@ pub use all::{ALL, find, unknown};
 pub use running::{OPEN, Running};
 pub use sample::{About, Pointer, Recipe};
 pub use slider::{Setting, Slider};
-pub use timing::LOAD;
 
 pub const MOST_BODIES: u32 = 1_000_000;

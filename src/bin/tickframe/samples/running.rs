@@ -53,9 +53,14 @@ impl Running {
         self.sliders.get(slider)
     }
 
+    /// Whether it has a slider that makes ticks slow.
+    pub fn has_load(&self) -> bool {
+        self.about().sliders.contains(&LOAD)
+    }
+
     /// The milliseconds that each tick is to waste.
     pub fn load(&self) -> f32 {
-        if self.about().sliders.contains(&LOAD) {
+        if self.has_load() {
             self.value(&LOAD)
         } else {
             0.0
