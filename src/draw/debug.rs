@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use super::Canvas;
+use super::{Canvas, figures};
 use crate::graphics::Color;
 use crate::math::{Shape, Vec2, polygon, vec2};
 use crate::sample::{Interpolation, Placement, Viewport};
@@ -89,10 +89,7 @@ fn outline(shape: &Shape, placement: Placement, line: impl Fn(Vec2, Vec2)) {
             edge((Vec2::ZERO, vec2(*radius, 0.0)));
         }
         Shape::Capsule { height, radius } => rounded(*height, *radius),
-        Shape::Rect { size } => {
-            let (corner, mirrored) = (*size / 2.0, *size * vec2(-0.5, 0.5));
-            polygon::edges(&[corner, mirrored, -corner, -mirrored]).for_each(edge);
-        }
+        Shape::Rect { size } => polygon::edges(&figures::corners(*size)).for_each(edge),
         Shape::Polygon { points } => polygon::edges(points).for_each(edge),
         Shape::Chain { points } => points.windows(2).for_each(|ends| edge((ends[0], ends[1]))),
     }

@@ -17,6 +17,12 @@ pub(super) fn sooner(a: Option<Duration>, b: Option<Duration>) -> Option<Duratio
     a.into_iter().chain(b).min()
 }
 
+/// The corners of a box of `size` around the origin, counter-clockwise where y points up.
+pub(super) fn corners(size: Vec2) -> [Vec2; 4] {
+    let (corner, mirrored) = (size / 2.0, size * vec2(-0.5, 0.5));
+    [corner, mirrored, -corner, -mirrored]
+}
+
 #[inline]
 pub(super) fn shape(
     shape: &Shape,

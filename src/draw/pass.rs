@@ -41,7 +41,7 @@ impl<'a> Pass<'a> {
         let (visible, space) = (viewport.visible(), Space::World(viewport));
         Self {
             interpolation,
-            visible: Rect::new(visible.min - margin, visible.max + margin),
+            visible: visible.grown(margin),
             time: interpolation.time(),
             next_change: None,
             viewport,

@@ -6,6 +6,7 @@
 use std::f32::consts::PI;
 use std::sync::Arc;
 
+use super::figures;
 use super::light::Light;
 use crate::math::{Pose, Shape, Vec2, polygon, vec2};
 use crate::model::{Collider, Layers};
@@ -133,10 +134,7 @@ impl Caster {
         match &self.shape {
             Shape::Circle { radius } => rounded(0.0, *radius, light_radius, if_chosen),
             Shape::Capsule { height, radius } => rounded(*height, *radius, light_radius, if_chosen),
-            Shape::Rect { size } => {
-                let (corner, mirrored) = (*size / 2.0, *size * vec2(-0.5, 0.5));
-                polygon::edges(&[corner, mirrored, -corner, -mirrored]).for_each(if_chosen);
-            }
+            Shape::Rect { size } => polygon::edges(&figures::corners(*size)).for_each(if_chosen),
             Shape::Polygon { points } => {
                 let area = polygon::signed_area(points);
                 let turned = |(a, b)| if area > 0.0 { (a, b) } else { (b, a) };

@@ -36,7 +36,7 @@ fn view(basis: &Basis, margin: f32) -> Rect {
     let view = diagonal.union(Rect::new(corner(Vec2::X), corner(Vec2::Y)));
     // Far from the line's origin, rounding moves a point by more than the margin.
     let rounding = 8.0 * f32::EPSILON * view.min.abs().max(view.max.abs()).max_element();
-    Rect::new(view.min - rounding, view.max + rounding)
+    view.grown(rounding)
 }
 
 /// False only if all the points lie beyond one side. It has no branches, so that it vectorises.

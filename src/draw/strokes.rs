@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::ops::Range;
 
 use super::basis::Basis;
-use super::stretches;
+use super::{figures, stretches};
 use crate::graphics::{LineJoin, Stroke};
 use crate::math::{Shape, Vec2, vec2};
 use crate::raster::draw_list::{LEAST_RING_RADIUS, Pool, Primitive, RoundedBox};
@@ -16,9 +16,7 @@ pub(super) fn outline(shape: &Shape, basis: &Basis, stroke: &Stroke, pool: &mut 
             if let Some(upright) = upright_frame(*size, basis, stroke) {
                 return upright;
             }
-            let (corner, mirrored) = (*size / 2.0, *size * vec2(-0.5, 0.5));
-            let corners = [corner, mirrored, -corner, -mirrored];
-            polyline(&corners, true, basis, stroke, pool)
+            polyline(&figures::corners(*size), true, basis, stroke, pool)
         }
         Shape::Capsule { height, radius } => {
             let size = vec2(0.0, height.abs()) + 2.0 * radius;

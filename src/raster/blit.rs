@@ -6,7 +6,7 @@ use glam::{IVec2, Mat2};
 use super::blend::{Channels, Tint, over};
 use super::extent::Extent;
 use super::placed_image::{NUDGE, PlacedImage, SLACK};
-use super::tile_buffer::{TileBuffer, join};
+use super::tile_buffer::{CENTERS, TileBuffer, join};
 use super::tiling::{BLOCK, TILE_BLOCKS};
 use super::weight::{FULL, Weights};
 use crate::graphics::{Image, Sampling};
@@ -161,9 +161,6 @@ impl Axis {
     /// `axis` is 0 for x, and 1 for y.
     #[inline(always)]
     fn new<S: Simd>(simd: S, placed: &PlacedImage<'_>, extent: Extent, axis: usize) -> Self {
-        const CENTERS: [f32; 16] = [
-            0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5, 9.5, 10.5, 11.5, 12.5, 13.5, 14.5, 15.5,
-        ];
         let count = [placed.texels.width, placed.texels.height][axis];
         let scale = f64::from(placed.to_screen.matrix2.col(axis)[axis]);
         let start = f64::from(placed.to_screen.translation[axis]) - extent.origin[axis];

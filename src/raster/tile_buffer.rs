@@ -8,6 +8,11 @@ use super::prefetch::Prefetch;
 use super::surface::PixelFormat;
 use super::tiling::{BLOCK, BLOCKS, TILE, TILE_BLOCKS};
 
+/// The centres of sixteen pixels in a row.
+pub(super) const CENTERS: [f32; 16] = [
+    0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5, 9.5, 10.5, 11.5, 12.5, 13.5, 14.5, 15.5,
+];
+
 /// The column of each lane of a block.
 #[inline(always)]
 pub(super) fn lane_columns<S: Simd>(simd: S) -> f32x16<S> {

@@ -9,7 +9,7 @@ use super::blend::Channels;
 use super::extent::Extent;
 use super::output::Output;
 use super::sampling::{Lookup, fetch_pairs};
-use super::tile_buffer::join;
+use super::tile_buffer::{CENTERS, join};
 use super::tiling::{BLOCK, TILE, TILE_BLOCKS};
 use super::weight::{BITS, Weights};
 
@@ -29,9 +29,6 @@ impl Positions {
         count: usize,
         position: impl Fn(f32x16<S>) -> f32x16<S>,
     ) -> Self {
-        const CENTERS: [f32; RUN] = [
-            0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5, 9.5, 10.5, 11.5, 12.5, 13.5, 14.5, 15.5,
-        ];
         let mut positions = [[0; RUN]; TILE / RUN];
         let last = ((count as i32) << BITS) - 1;
         for (run, positions) in positions.iter_mut().enumerate() {

@@ -117,7 +117,7 @@ impl Painter<'_> {
         let style = self.style;
         let (normal, focused) = (style.widget_sprite.as_ref(), style.focused_sprite.as_ref());
         if highlight != Highlight::None && focused.is_none() {
-            let ring = Rect::new(area.min - FOCUS_WIDTH, area.max + FOCUS_WIDTH);
+            let ring = area.grown(FOCUS_WIDTH);
             (self.canvas).rounded_rect(ring, style.corner + FOCUS_WIDTH, style.accent);
         }
         let picture = match highlight {
