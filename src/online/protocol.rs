@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// Goes up with every change to this file, or to what a checksum covers.
+/// Goes up with every change to how these messages are encoded, or to what a checksum covers.
 pub const VERSION: u32 = 1;
 /// Of one message in either direction, and so of one entry of a log.
 pub const MOST_MESSAGE_BYTES: usize = 32 << 10;
@@ -50,6 +50,16 @@ pub enum ToRelay {
         checksum: u64,
     },
     Leave,
+}
+
+impl ToRelay {
+    /// How many events it carries, for its [`cost`].
+    pub fn event_count(&self) -> usize {
+        match self {
+            Self::Input { events, .. } => events.len(),
+            _ => 0,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]

@@ -113,12 +113,8 @@ impl Client {
             self.lose("it does not answer", UNANSWERED_COUNTS)?;
         } else if self.is_connected && self.now >= self.next_ping {
             self.next_ping = self.now + PING_EVERY;
-            self.send(
-                &ToRelay::Ping {
-                    sent: self.now.as_micros() as u64,
-                },
-                0,
-            );
+            let sent = self.now.as_micros() as u64;
+            self.send(&ToRelay::Ping { sent });
         }
         Ok(())
     }
@@ -131,22 +127,22 @@ impl Client {
     pub(crate) fn send_input(&mut self, tick: u64, batch: Batch) {
         if self.is_connected {
             let events = events::pack(&batch);
-            self.send(&ToRelay::Input { tick, events }, batch.len());
+            self.send(&ToRelay::Input { tick, events });
         }
         self.feed.unlogged.push_back((tick, batch));
     }
 
     pub(crate) fn send_check(&mut self, tick: u64, checksum: u64) {
         if self.is_connected {
-            self.send(&ToRelay::Check { tick, checksum }, 0);
+            self.send(&ToRelay::Check { tick, checksum });
         }
     }
 
-    fn send(&mut self, message: &ToRelay, events: usize) {
+    fn send(&mut self, message: &ToRelay) {
         if let Some(transport) = &mut self.transport {
             let bytes = protocol::encode(message);
-            self.allowance
-                .take(protocol::cost(bytes.len(), events), self.now);
+            let cost = protocol::cost(bytes.len(), message.event_count());
+            self.allowance.take(cost, self.now);
             self.bytes_sent += framed_length(bytes.len());
             transport.send(bytes);
         }
@@ -159,13 +155,10 @@ impl Client {
             resume,
             ..self.hello.clone()
         };
-        self.send(
-            &ToRelay::Hello {
-                version: protocol::VERSION,
-                hello,
-            },
-            0,
-        );
+        self.send(&ToRelay::Hello {
+            version: protocol::VERSION,
+            hello,
+        });
     }
 
     fn receive(&mut self) -> Result<(), String> {
@@ -209,8 +202,7 @@ impl Client {
         let lost = self.feed.unlogged.iter().skip(arrived);
         let lost = Vec::from_iter(lost.map(|(tick, batch)| (*tick, events::pack(batch))));
         for (tick, events) in lost {
-            let count = events.len();
-            self.send(&ToRelay::Input { tick, events }, count);
+            self.send(&ToRelay::Input { tick, events });
         }
         self.was_away = self.welcome.replace(welcome).is_some();
         self.feed.member = Some(welcome.member);
@@ -236,7 +228,7 @@ impl Client {
 impl Drop for Client {
     /// Gives up our seats, which a connection that is merely cut would keep for a while.
     fn drop(&mut self) {
-        self.send(&ToRelay::Leave, 0);
+        self.send(&ToRelay::Leave);
         if let Some(transport) = self.transport.take() {
             transport.close();
         }

@@ -270,21 +270,14 @@ impl Hub {
         let message = postcard::from_bytes(bytes)
             .ok()
             .filter(|_| bytes.len() <= MOST_MESSAGE_BYTES);
-        let message = message.ok_or("it sent something unreadable")?;
+        let message: ToRelay = message.ok_or("it sent something unreadable")?;
         let peer = self.peers.get_mut(&id).ok_or("it is not connected")?;
         let (room, connected) = self
             .rooms
             .get_mut(&peer.code)
             .ok_or("its room has closed")?;
-        let events = if let ToRelay::Input { events, .. } = &message {
-            events.len()
-        } else {
-            0
-        };
-        if !peer
-            .allowance
-            .take(protocol::cost(bytes.len(), events), now)
-        {
+        let cost = protocol::cost(bytes.len(), message.event_count());
+        if !peer.allowance.take(cost, now) {
             return Err(too_fast());
         }
         match message {
