@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::transport::Connector;
 use super::{Line, RoomUrl, platform};
+use crate::input::PLAYERS;
 
 /// Lets a game be played in a room. Give it to `Setup::online`, or to
 /// [`Simulation::set_online`](crate::Simulation::set_online). `docs/online.md` is the manual.
@@ -40,7 +41,7 @@ impl Online {
             relay: None,
             room: None,
             seats: 1,
-            max_players: 8,
+            max_players: PLAYERS,
             sends_pointer: true,
             connector: Arc::new(platform::connect),
         }

@@ -8,13 +8,19 @@ const MEMORY: usize = 16;
 
 #[derive(Debug, Default)]
 pub(crate) struct Clock {
-    /// For each ping: the room's time at its arrival less ours at its start, and its round trip. Both
-    /// are in seconds.
-    pings: VecDeque<[f64; 2]>,
+    pings: VecDeque<Ping>,
     /// What to add to our time for the room's time at which a message sent now has most likely arrived.
     /// It needs no guess of how a round trip divides.
     pub lead: Option<f64>,
     pub round_trip: Duration,
+}
+
+/// In seconds.
+#[derive(Debug)]
+struct Ping {
+    /// The room's time at its arrival, less ours at its start.
+    lead: f64,
+    round_trip: f64,
 }
 
 impl Clock {
@@ -23,11 +29,12 @@ impl Clock {
         if self.pings.len() == MEMORY {
             self.pings.pop_front();
         }
-        let lead = arrived.as_secs_f64() - sent.as_secs_f64();
-        self.pings
-            .push_back([lead, answered.saturating_sub(sent).as_secs_f64()]);
-        self.lead = Some(self.quantile(0, 0.75));
-        self.round_trip = Duration::from_secs_f64(self.quantile(1, 0.5));
+        self.pings.push_back(Ping {
+            lead: arrived.as_secs_f64() - sent.as_secs_f64(),
+            round_trip: answered.saturating_sub(sent).as_secs_f64(),
+        });
+        self.lead = Some(self.quantile(|ping| ping.lead, 0.75));
+        self.round_trip = Duration::from_secs_f64(self.quantile(|ping| ping.round_trip, 0.5));
     }
 
     /// A new connection may take another route, or follow a sleep in which our clock stood still.
@@ -35,8 +42,8 @@ impl Clock {
         self.pings.clear();
     }
 
-    fn quantile(&self, column: usize, share: f64) -> f64 {
-        let mut values = Vec::from_iter(self.pings.iter().map(|ping| ping[column]));
+    fn quantile(&self, value: fn(&Ping) -> f64, share: f64) -> f64 {
+        let mut values = Vec::from_iter(self.pings.iter().map(value));
         values.sort_by(f64::total_cmp);
         values[((values.len() - 1) as f64 * share) as usize]
     }

@@ -10,6 +10,8 @@ use crate::online::protocol::{Entry, MOST_LOG_BYTES, MOST_MESSAGE_BYTES, MemberI
 /// No honest relay leaves more events undecided, or more of a client's input unanswered.
 const MOST_EVENTS: usize = 1 << 20;
 const MOST_UNLOGGED: usize = 4096;
+/// An entry that has not ended within so many bytes is damaged.
+const MOST_ENTRY_BYTES: usize = 2 * MOST_MESSAGE_BYTES;
 
 #[derive(Debug, Default)]
 pub(crate) struct Feed {
@@ -46,18 +48,16 @@ impl Feed {
     pub(super) fn decode(&mut self, horizon: u64, last: u64) -> Option<()> {
         while self.closed < horizon {
             let bytes = self.backlog.make_contiguous();
-            match postcard::take_from_bytes::<Entry>(
-                &bytes[..bytes.len().min(2 * MOST_MESSAGE_BYTES)],
-            ) {
+            let bytes = &bytes[..bytes.len().min(MOST_ENTRY_BYTES)];
+            match postcard::take_from_bytes::<Entry>(bytes) {
                 Ok((entry, rest)) => {
-                    let rest = rest.len();
-                    let used = self.backlog.len().min(2 * MOST_MESSAGE_BYTES) - rest;
+                    let used = bytes.len() - rest.len();
                     self.backlog.drain(..used);
                     (self.closed..=last).contains(&entry.closed).then_some(())?;
                     self.add(&entry)?;
                 }
                 Err(postcard::Error::DeserializeUnexpectedEnd)
-                    if bytes.len() < 2 * MOST_MESSAGE_BYTES =>
+                    if bytes.len() < MOST_ENTRY_BYTES =>
                 {
                     self.closed = self.closed.max(self.announced.unwrap_or(0));
                     break;

@@ -27,9 +27,10 @@ const EARLIER_BY: u64 = 2;
 
 #[derive(Debug)]
 pub(super) struct Effects {
-    /// This machine's seats, and the tick from which they are.
+    /// This machine's seats.
     pub seats: PlayerSet,
-    pub since: u64,
+    /// The tick from which this machine is in the room, once the relay has let it in.
+    pub since: Option<u64>,
     pub sounds: SoundMatcher,
     /// The tick of each early cue that has been given, and that no confirmed tick has emitted yet.
     given_early: VecDeque<u64>,
@@ -41,7 +42,7 @@ impl Effects {
     pub(super) fn new(rate: Rate, window: u64) -> Self {
         Self {
             seats: PlayerSet::default(),
-            since: u64::MAX,
+            since: None,
             sounds: SoundMatcher::new(rate.count(USUAL_SHIFT).max(1), window),
             given_early: VecDeque::new(),
             window,
@@ -89,7 +90,7 @@ impl Effects {
         output: &mut TickOutput<G::Cue>,
         session: &mut Session<G>,
     ) {
-        let is_ours = state.tick >= self.since;
+        let is_ours = self.since.is_some_and(|since| state.tick >= since);
         session.has_ended |= output.controls.contains(&Control::Quit);
         (session.output.controls).extend(
             output

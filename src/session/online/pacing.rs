@@ -110,7 +110,7 @@ impl Pacing {
         } = progress;
         let (feed, since) = (
             &client.feed,
-            client.seats().map(|(_, since)| since - since.min(1)),
+            client.seats().map(|(_, since)| since.saturating_sub(1)),
         );
         let goal = feed.announced.max(since).unwrap_or(0).max(feed.closed);
         if goal > confirmed + self.window {

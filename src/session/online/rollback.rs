@@ -10,7 +10,7 @@ use super::pacing::{Pacing, Progress};
 use super::picture::Picture;
 use crate::control::ConnectionState;
 use crate::error::{Result, warn};
-use crate::input::{ActionNames, InputEvent, Message, PlayerSet};
+use crate::input::{ActionNames, InputEvent, Message};
 use crate::online::Client;
 use crate::session::present::Session;
 use crate::session::rooms::Pace;
@@ -85,10 +85,8 @@ impl<G: Game + Clone> Rollback<G> {
         if self.client.feed.closed > present + window {
             self.give_up_guessing();
         }
-        (self.effects.seats, self.effects.since) = self
-            .client
-            .seats()
-            .unwrap_or((PlayerSet::default(), u64::MAX));
+        let (seats, since) = self.client.seats().unzip();
+        (self.effects.seats, self.effects.since) = (seats.unwrap_or_default(), since);
         let progress = Progress {
             confirmed: self.confirmed.tick,
             predicted: (!self.is_stale).then_some(present),
