@@ -10,8 +10,8 @@ pub(crate) type Batch = Vec<(Player, SeatEvent)>;
 
 /// The tick of a batch that was stamped with `stamp`. It cannot be a final one, nor one before
 /// `open_from`, which this moves on. So late input keeps its order, and no press hides another.
-pub(super) fn place(batch: &Batch, stamp: u64, closed: u64, open_from: &mut u64) -> u64 {
-    let tick = stamp.max(closed + 1).max(*open_from);
+pub(super) fn place(batch: &Batch, stamp: u64, last_final: u64, open_from: &mut u64) -> u64 {
+    let tick = stamp.max(last_final + 1).max(*open_from);
     *open_from = tick + u64::from(batch.iter().any(|(_, event)| event.is_edge()));
     tick
 }

@@ -95,11 +95,11 @@ pub enum ToClient {
         reason: String,
     },
     Welcome(Welcome),
-    /// More of the log, which may end inside an entry. If it reaches the end of the log, `closed` is
+    /// More of the log, which may end inside an entry. If it reaches the end of the log, `last_final` is
     /// the last final tick.
     Log {
         bytes: Vec<u8>,
-        closed: Option<u64>,
+        last_final: Option<u64>,
     },
     /// `clock` is the room's age when the ping came, in microseconds.
     Pong {
@@ -128,7 +128,7 @@ pub struct Welcome {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Entry {
     /// The last final tick as it arrived. No entry from here on is for that tick, or an earlier one.
-    pub closed: u64,
+    pub last_final: u64,
     /// How many ticks after that its own is.
     pub ahead: u16,
     /// `None` for the relay itself.

@@ -179,8 +179,8 @@ impl Client {
             ToClient::Welcome(welcome) if !self.is_connected => {
                 self.enter(welcome).ok_or_else(nonsense)?
             }
-            ToClient::Log { bytes, closed } if self.is_connected => {
-                self.feed.receive(&bytes, closed).ok_or_else(nonsense)?;
+            ToClient::Log { bytes, last_final } if self.is_connected => {
+                self.feed.receive(&bytes, last_final).ok_or_else(nonsense)?;
             }
             ToClient::Pong { sent, clock } if self.is_connected => {
                 let [sent, clock] = [sent, clock].map(Duration::from_micros);

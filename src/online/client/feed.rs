@@ -22,7 +22,7 @@ pub(crate) struct Feed {
     /// The last tick that is final by the end of the backlog, once the relay has said so.
     pub announced: Option<u64>,
     /// The last tick that is final, and decoded.
-    pub closed: u64,
+    pub last_final: u64,
     by_tick: BTreeMap<u64, Batch>,
     events: usize,
     pub(super) member: Option<MemberId>,
@@ -35,45 +35,47 @@ pub(crate) struct Feed {
 
 impl Feed {
     /// `None` if the log is longer than any can be.
-    pub(super) fn receive(&mut self, bytes: &[u8], closed: Option<u64>) -> Option<()> {
+    pub(super) fn receive(&mut self, bytes: &[u8], last_final: Option<u64>) -> Option<()> {
         self.received += bytes.len();
         (self.received <= MOST_LOG_BYTES).then_some(())?;
         self.backlog.extend(bytes);
-        self.announced = self.announced.max(closed);
+        self.announced = self.announced.max(last_final);
         Some(())
     }
 
     /// Decodes entries until `horizon` is final, or there are no more. `None` if they make no sense, as
     /// when they are past the `last` tick that a room can have.
     pub(super) fn decode(&mut self, horizon: u64, last: u64) -> Option<()> {
-        while self.closed < horizon {
+        while self.last_final < horizon {
             let bytes = self.backlog.make_contiguous();
             let bytes = &bytes[..bytes.len().min(MOST_ENTRY_BYTES)];
             match postcard::take_from_bytes::<Entry>(bytes) {
                 Ok((entry, rest)) => {
                     let used = bytes.len() - rest.len();
                     self.backlog.drain(..used);
-                    (self.closed..=last).contains(&entry.closed).then_some(())?;
+                    (self.last_final..=last)
+                        .contains(&entry.last_final)
+                        .then_some(())?;
                     self.add(&entry)?;
                 }
                 Err(postcard::Error::DeserializeUnexpectedEnd)
                     if bytes.len() < MOST_ENTRY_BYTES =>
                 {
-                    self.closed = self.closed.max(self.announced.unwrap_or(0));
+                    self.last_final = self.last_final.max(self.announced.unwrap_or(0));
                     break;
                 }
                 Err(_) => return None,
             }
         }
         let is_bounded = self.events <= MOST_EVENTS && self.unlogged.len() <= MOST_UNLOGGED;
-        (is_bounded && self.closed <= last).then_some(())
+        (is_bounded && self.last_final <= last).then_some(())
     }
 
     fn add(&mut self, entry: &Entry) -> Option<()> {
         let batch = events::unpack(&entry.events).filter(|_| self.events <= MOST_EVENTS)?;
-        let tick = entry.closed + u64::from(entry.ahead);
-        (tick > entry.closed && !batch.is_empty()).then_some(())?;
-        self.closed = entry.closed;
+        let tick = entry.last_final + u64::from(entry.ahead);
+        (tick > entry.last_final && !batch.is_empty()).then_some(())?;
+        self.last_final = entry.last_final;
         if entry.from.is_some() && entry.from == self.member {
             self.unlogged.pop_front()?;
             self.logged += 1;
@@ -87,7 +89,7 @@ impl Feed {
     /// Whether every final tick that the relay has told of is decoded.
     pub(crate) fn is_up_to_date(&self) -> bool {
         self.announced
-            .is_some_and(|announced| announced <= self.closed)
+            .is_some_and(|announced| announced <= self.last_final)
     }
 
     /// Appends the input of `tick`. Unless that is final, it is a guess: that the others do no more than
@@ -95,7 +97,7 @@ impl Feed {
     pub(crate) fn read(&self, tick: u64, messages: &mut Vec<Message>) {
         let mut open_from = self.open_from;
         let own = self.unlogged.iter().filter(|(stamp, batch)| {
-            events::place(batch, *stamp, self.closed, &mut open_from) == tick
+            events::place(batch, *stamp, self.last_final, &mut open_from) == tick
         });
         let batches = self
             .by_tick

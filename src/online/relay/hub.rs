@@ -158,9 +158,9 @@ impl Hub {
             return None;
         }
         let bytes = unsent[..unsent.len().min(CHUNK_BYTES)].to_vec();
-        let closed = (bytes.len() == unsent.len()).then(|| room.closed(now));
+        let last_final = (bytes.len() == unsent.len()).then(|| room.last_final(now));
         (peer.cursor, peer.told) = (peer.cursor + bytes.len(), now);
-        Some(protocol::encode(&ToClient::Log { bytes, closed }))
+        Some(protocol::encode(&ToClient::Log { bytes, last_final }))
     }
 
     fn greet(&mut self, id: PeerId, bytes: &[u8], now: Duration) -> Result<(), String> {

@@ -94,8 +94,8 @@ impl Room {
         })
     }
 
-    /// The last final tick.
-    pub(super) fn closed(&self, now: Duration) -> u64 {
+    /// The latest tick that the clock has passed.
+    pub(super) fn last_final(&self, now: Duration) -> u64 {
         self.rate
             .count(now.saturating_sub(self.opened).min(LONGEST_RUN))
     }
@@ -173,7 +173,7 @@ impl Room {
     /// Whether a newcomer in this seat would not suffer for a flood of the last player's.
     fn has_recovered(&self, seat: Player, now: Duration) -> bool {
         let seat = &self.seats[seat.index()];
-        seat.open_from <= self.closed(now) + self.rate.count(MOST_LEAD)
+        seat.open_from <= self.last_final(now) + self.rate.count(MOST_LEAD)
             && seat.logged_bytes < MOST_BYTES_A_SEAT
             && seat.allowance.has(BYTES_A_SECOND, now)
     }
@@ -236,7 +236,7 @@ impl Room {
             return Err("it sent input for a seat that is not its own".to_owned());
         }
         self.check_use(seats, now)?;
-        let stamp = stamp.min(self.closed(now) + self.rate.count(MOST_LEAD));
+        let stamp = stamp.min(self.last_final(now) + self.rate.count(MOST_LEAD));
         self.append(Some(id), seats, &batch, stamp, now);
         self.member(id).ok_or("it has no seat")?.welcome.accepted += 1;
         Ok(())
@@ -245,7 +245,7 @@ impl Room {
     /// Fails if these seats have had more than their share.
     fn check_use(&self, seats: PlayerSet, now: Duration) -> Result<(), String> {
         for seat in seats.iter().map(|seat| &self.seats[seat.index()]) {
-            if seat.open_from > self.closed(now) + self.rate.count(LONGEST_QUEUE) {
+            if seat.open_from > self.last_final(now) + self.rate.count(LONGEST_QUEUE) {
                 return Err("it sent more presses than there are ticks".to_owned());
             }
             if seat.logged_bytes > MOST_BYTES_A_SEAT {
@@ -269,7 +269,7 @@ impl Room {
         is_player: bool,
         now: Duration,
     ) -> Result<bool, String> {
-        if tick > self.closed(now) || !tick.is_multiple_of(CHECK_EVERY) {
+        if tick > self.last_final(now) || !tick.is_multiple_of(CHECK_EVERY) {
             return Err("it reported a tick that is not checked".to_owned());
         }
         if is_player {
@@ -299,17 +299,17 @@ impl Room {
         stamp: u64,
         now: Duration,
     ) -> u64 {
-        let (closed, count) = (self.closed(now), seats.iter().count());
+        let (last_final, count) = (self.last_final(now), seats.iter().count());
         let queues = seats.iter().map(|seat| self.seats[seat.index()].open_from);
         let mut open_from = queues.max().unwrap_or(0);
-        let tick = events::place(batch, stamp, closed, &mut open_from);
+        let tick = events::place(batch, stamp, last_final, &mut open_from);
         if batch.is_empty() {
             return tick;
         }
         // The longest queue is far shorter than this can count.
-        let (ahead, events) = ((tick - closed) as u16, events::pack(batch));
+        let (ahead, events) = ((tick - last_final) as u16, events::pack(batch));
         let entry = protocol::encode(&Entry {
-            closed,
+            last_final,
             ahead,
             from,
             events,

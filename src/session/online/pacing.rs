@@ -71,7 +71,7 @@ impl Pacing {
         (self.catching_up_from, self.has_played) = (None, true);
         let was_stalled = std::mem::replace(
             &mut self.is_stalled,
-            present >= client.feed.closed + self.window,
+            present >= client.feed.last_final + self.window,
         );
         if self.is_stalled {
             self.stalls += u64::from(!was_stalled);
@@ -112,7 +112,7 @@ impl Pacing {
             &client.feed,
             client.seats().map(|(_, since)| since.saturating_sub(1)),
         );
-        let goal = feed.announced.max(since).unwrap_or(0).max(feed.closed);
+        let goal = feed.announced.max(since).unwrap_or(0).max(feed.last_final);
         if goal > confirmed + self.window {
             self.catching_up_from.get_or_insert(confirmed);
         }
@@ -127,7 +127,7 @@ impl Pacing {
         };
         let can_predict =
             feed.is_up_to_date() && client.clock.lead.is_some() && confirmed >= failed_guess;
-        let pace = if confirmed < feed.closed || can_predict {
+        let pace = if confirmed < feed.last_final || can_predict {
             Pace::CatchUp
         } else {
             Pace::Hold

@@ -82,7 +82,7 @@ impl<G: Game + Clone> Rollback<G> {
     ) -> Result<Pace, String> {
         let (present, window) = (self.present(), self.pacing.window);
         self.client.poll(now, present + window + 1)?;
-        if self.client.feed.closed > present + window {
+        if self.client.feed.last_final > present + window {
             self.give_up_guessing();
         }
         let (seats, since) = self.client.seats().unzip();
@@ -143,7 +143,7 @@ impl<G: Game + Clone> Rollback<G> {
 
     /// Runs one final tick, or when none is left begins to predict again.
     pub(super) fn catch_up(&mut self, session: &mut Session<G>) -> Result<()> {
-        if self.confirmed.tick < self.client.feed.closed {
+        if self.confirmed.tick < self.client.feed.last_final {
             self.confirm_up_to(self.confirmed.tick + 1, None, session)?;
             self.confirmed.world.pack_contacts();
         } else {
@@ -175,7 +175,9 @@ impl<G: Game + Clone> Rollback<G> {
     }
 
     fn give_up_guessing(&mut self) {
-        self.effects.sounds.doubt_from(self.client.feed.closed + 1);
+        self.effects
+            .sounds
+            .doubt_from(self.client.feed.last_final + 1);
         self.guesses.clear();
         self.is_stale = true;
     }
@@ -203,7 +205,7 @@ impl<G: Game + Clone> Rollback<G> {
         first_wrong: Option<u64>,
         session: &mut Session<G>,
     ) -> Result<()> {
-        while self.confirmed.tick < last.min(self.client.feed.closed) && !session.has_ended {
+        while self.confirmed.tick < last.min(self.client.feed.last_final) && !session.has_ended {
             let tick = self.confirmed.tick + 1;
             self.read_input(tick);
             self.client.feed.forget(tick);
