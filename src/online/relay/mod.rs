@@ -3,11 +3,11 @@
 //! `room` has one room's rules, `hub` those of all rooms and their clients, and `server` the sockets.
 
 mod hub;
+#[cfg(not(web))]
+mod peer_socket;
 mod room;
 #[cfg(not(web))]
 mod server;
-#[cfg(not(web))]
-mod wire;
 
 pub(super) use hub::{Hub, PeerId};
 #[cfg(not(web))]

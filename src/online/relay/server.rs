@@ -11,7 +11,7 @@ use mio::{Events, Interest, Poll, Token, Waker};
 use rustc_hash::FxHashMap;
 
 use super::hub::{Hub, PeerId, subscriber};
-use super::wire::{Outcome, Wire};
+use super::peer_socket::{PeerSocket, SocketStatus};
 use crate::error::{Error, Result, panic_message, warn};
 use crate::time::Instant;
 
@@ -66,11 +66,11 @@ impl Relay {
             poll,
             start: Instant::now(),
             hub: Hub::default(),
-            wires: FxHashMap::default(),
+            sockets: FxHashMap::default(),
             by_address: HashMap::new(),
             last_token: STOP,
-            has_visitors: false,
-            hungry: BTreeSet::new(),
+            may_accept: false,
+            wanting_more: BTreeSet::new(),
         };
         let run = move || {
             let ended = server.run();
@@ -122,13 +122,14 @@ struct Server {
     poll: Poll,
     start: Instant,
     hub: Hub,
-    wires: FxHashMap<Token, Wire>,
+    sockets: FxHashMap<Token, PeerSocket>,
     /// How many connections each address has.
     by_address: HashMap<IpAddr, usize>,
     last_token: Token,
     /// Whether connections may be waiting to be accepted.
-    has_visitors: bool,
-    hungry: BTreeSet<PeerId>,
+    may_accept: bool,
+    /// The connections that have more to be sent, and whose sockets would take it.
+    wanting_more: BTreeSet<PeerId>,
 }
 
 impl Server {
@@ -136,9 +137,9 @@ impl Server {
         let mut events = Events::with_capacity(256);
         let (mut next_advance, mut next_tidy) = (Duration::ZERO, Duration::ZERO);
         loop {
-            let wait = if !self.hungry.is_empty() {
+            let wait = if !self.wanting_more.is_empty() {
                 Some(Duration::ZERO)
-            } else if self.wires.is_empty() && self.hub.is_idle() && !self.has_visitors {
+            } else if self.sockets.is_empty() && self.hub.is_idle() && !self.may_accept {
                 None
             } else {
                 Some(next_advance.saturating_sub(self.start.elapsed()))
@@ -150,7 +151,7 @@ impl Server {
             for event in &events {
                 match event.token() {
                     STOP => return Ok(()),
-                    LISTENER => self.has_visitors = true,
+                    LISTENER => self.may_accept = true,
                     token => self.read(token, event.is_writable()),
                 }
             }
@@ -169,12 +170,12 @@ impl Server {
     }
 
     fn accept(&mut self) {
-        for _ in 0..ACCEPTS_A_TURN * usize::from(self.has_visitors) {
+        for _ in 0..ACCEPTS_A_TURN * usize::from(self.may_accept) {
             let (mut stream, address) = match self.listener.accept() {
                 Ok((stream, from)) => (stream, from.ip()),
                 // After any other error, such as a lack of file descriptors, the next turn tries again.
                 Err(error) => {
-                    self.has_visitors = error.kind() != ErrorKind::WouldBlock;
+                    self.may_accept = error.kind() != ErrorKind::WouldBlock;
                     return;
                 }
             };
@@ -184,7 +185,7 @@ impl Server {
                 .copied()
                 .unwrap_or(0);
             let is_greedy = from_there >= MOST_FROM_ONE && !address.to_canonical().is_loopback();
-            if is_greedy || self.wires.len() >= MOST_CONNECTIONS {
+            if is_greedy || self.sockets.len() >= MOST_CONNECTIONS {
                 // It is turned away whether or not it hears why.
                 stream.write_all(TOO_MANY).ok();
                 continue;
@@ -197,56 +198,56 @@ impl Server {
                 .is_ok()
             {
                 self.by_address.insert(subscriber(address), from_there + 1);
-                self.wires
-                    .insert(token, Wire::new(stream, address, self.start));
+                self.sockets
+                    .insert(token, PeerSocket::new(stream, address, self.start));
             }
         }
     }
 
     fn read(&mut self, token: Token, is_writable: bool) {
-        let Some(wire) = self.wires.get_mut(&token) else {
+        let Some(socket) = self.sockets.get_mut(&token) else {
             return;
         };
-        if is_writable && std::mem::take(&mut wire.is_blocked) {
-            self.hungry.insert(PeerId(token.0));
+        if is_writable && std::mem::take(&mut socket.is_blocked) {
+            self.wanting_more.insert(PeerId(token.0));
         }
-        let outcome = wire.read(PeerId(token.0), &mut self.hub, self.start.elapsed());
-        self.follow(token, outcome);
+        let status = socket.read(PeerId(token.0), &mut self.hub, self.start.elapsed());
+        self.follow(token, status);
     }
 
     fn write(&mut self) {
         let mut ready = self.hub.take_ready();
-        ready.append(&mut self.hungry);
+        ready.append(&mut self.wanting_more);
         let now = self.start.elapsed();
         for id in ready {
-            if let Some(wire) = self.wires.get_mut(&Token(id.0)) {
-                let outcome = wire.write(id, &mut self.hub, now);
-                self.follow(Token(id.0), outcome);
+            if let Some(socket) = self.sockets.get_mut(&Token(id.0)) {
+                let status = socket.write(id, &mut self.hub, now);
+                self.follow(Token(id.0), status);
             }
         }
     }
 
     fn end_slow_handshakes(&mut self, now: Duration) {
         let slow = self
-            .wires
+            .sockets
             .iter()
             .filter(|(_, it)| !it.is_open() && now >= it.accepted + LONGEST_HANDSHAKE);
         for token in Vec::from_iter(slow.map(|(token, _)| *token)) {
-            self.follow(token, Outcome::Closed { has_left: false });
+            self.follow(token, SocketStatus::Closed { has_left: false });
         }
     }
 
-    fn follow(&mut self, token: Token, outcome: Outcome) {
-        match outcome {
-            Outcome::Open => {}
-            Outcome::Hungry => _ = self.hungry.insert(PeerId(token.0)),
-            Outcome::Closed { has_left } => {
+    fn follow(&mut self, token: Token, status: SocketStatus) {
+        match status {
+            SocketStatus::Open => {}
+            SocketStatus::WantsMore => _ = self.wanting_more.insert(PeerId(token.0)),
+            SocketStatus::Closed { has_left } => {
                 self.hub
                     .disconnect(PeerId(token.0), has_left, self.start.elapsed());
                 let address = self
-                    .wires
+                    .sockets
                     .remove(&token)
-                    .map(|wire| subscriber(wire.address));
+                    .map(|socket| subscriber(socket.address));
                 let count = address
                     .and_then(|it| self.by_address.remove(&it))
                     .filter(|count| *count > 1);

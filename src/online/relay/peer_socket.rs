@@ -24,20 +24,20 @@ const MOST_BYTES: f64 = 16.0 * BYTES_A_SECOND;
 /// The most messages that one client is sent before the others have had their turn.
 const MESSAGES_A_TURN: usize = 4;
 
-/// What the connection is left as.
+/// How the connection stands after a read or a write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum SocketStatus {
     Open,
     /// It has more to be sent, and would take it.
-    Hungry,
+    WantsMore,
     Closed {
         has_left: bool,
     },
 }
 
-const CUT: Outcome = Outcome::Closed { has_left: false };
+const CUT: SocketStatus = SocketStatus::Closed { has_left: false };
 
-pub(super) struct Wire {
+pub(super) struct PeerSocket {
     pub address: IpAddr,
     pub accepted: Duration,
     stage: Stage,
@@ -54,7 +54,7 @@ enum Stage {
     Closed,
 }
 
-impl Wire {
+impl PeerSocket {
     pub(super) fn new(stream: TcpStream, address: IpAddr, start: Instant) -> Self {
         let allowance = Bucket::new(MOST_BYTES, MOST_BYTES);
         let (stream, greeter) = (
@@ -79,11 +79,11 @@ impl Wire {
     }
 
     /// Hands `hub` all that has come.
-    pub(super) fn read(&mut self, id: PeerId, hub: &mut Hub, now: Duration) -> Outcome {
+    pub(super) fn read(&mut self, id: PeerId, hub: &mut Hub, now: Duration) -> SocketStatus {
         self.shake_hands(id, hub, now);
         let socket = match &mut self.stage {
             Stage::Open(socket) => socket,
-            Stage::Greeting(..) => return Outcome::Open,
+            Stage::Greeting(..) => return SocketStatus::Open,
             Stage::Closed => return CUT,
         };
         while !hub.is_closing(id) {
@@ -92,20 +92,20 @@ impl Wire {
                 // A browser says this when its tab is closed.
                 Ok(Message::Close(frame)) => {
                     let has_left = frame.is_some_and(|it| it.code == CloseCode::Away);
-                    return Outcome::Closed { has_left };
+                    return SocketStatus::Closed { has_left };
                 }
                 Ok(message) => hub.receive(id, &message.into_data(), now),
                 Err(error) if would_block(&error) => break,
                 Err(_) => return CUT,
             }
         }
-        Outcome::Open
+        SocketStatus::Open
     }
 
     /// Sends some of what `hub` has for this client.
-    pub(super) fn write(&mut self, id: PeerId, hub: &mut Hub, now: Duration) -> Outcome {
+    pub(super) fn write(&mut self, id: PeerId, hub: &mut Hub, now: Duration) -> SocketStatus {
         let Stage::Open(socket) = &mut self.stage else {
-            return Outcome::Open;
+            return SocketStatus::Open;
         };
         let mut count = 0;
         let mut send = || {
@@ -121,11 +121,11 @@ impl Wire {
         let sent = if self.is_blocked { Ok(()) } else { send() };
         match sent {
             _ if hub.is_closing(id) => CUT,
-            Ok(()) if count == MESSAGES_A_TURN => Outcome::Hungry,
-            Ok(()) => Outcome::Open,
+            Ok(()) if count == MESSAGES_A_TURN => SocketStatus::WantsMore,
+            Ok(()) => SocketStatus::Open,
             Err(error) if would_block(&error) => {
                 self.is_blocked = true;
-                Outcome::Open
+                SocketStatus::Open
             }
             Err(_) => CUT,
         }
