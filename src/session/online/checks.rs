@@ -15,7 +15,7 @@ const MOST_BODIES: usize = 1 << 18;
 
 #[derive(Debug, Default)]
 pub(super) struct Checks {
-    summer: Checksummer,
+    checksummer: Checksummer,
     latest: VecDeque<Checked>,
     is_answered: bool,
 }
@@ -30,13 +30,13 @@ struct Checked {
 impl Checks {
     /// Keeps the checksums of `state`, and returns one of them all.
     pub(super) fn note<G: Game>(&mut self, state: &State<G>) -> u64 {
-        let room = (MOST_BODIES / state.world.body_count().max(1)).clamp(1, MOST_TICKS);
+        let capacity = (MOST_BODIES / state.world.body_count().max(1)).clamp(1, MOST_TICKS);
         let dropped = self
             .latest
-            .drain(..(self.latest.len() + 1).saturating_sub(room))
+            .drain(..(self.latest.len() + 1).saturating_sub(capacity))
             .next();
         let mut world = dropped.map(|old| old.world).unwrap_or_default();
-        self.summer.fill(&mut world, &state.world);
+        self.checksummer.fill(&mut world, &state.world);
         let game = state.game_hash().unwrap_or(0);
         let total = world.total() ^ game.rotate_left(1);
         self.latest.push_back(Checked {
@@ -84,7 +84,7 @@ impl Checks {
             }
         }
         let message = format!(
-            "the machines of this room no longer agree, as of tick {tick}; `tickframe compare` shows where \
+            "the machines of this capacity no longer agree, as of tick {tick}; `tickframe compare` shows where \
              two of their recordings differ{}",
             journal.keep_recording(confirmed)
         );

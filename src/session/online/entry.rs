@@ -26,7 +26,8 @@ use crate::world::physics_version;
 const MOST_ACTIONS: usize = 100;
 const LONGEST_ACTION_NAME: usize = 50;
 
-struct Doors<G: Game> {
+/// The room that a session is in, if any, and what it needs to enter another.
+struct OnlineRooms<G: Game> {
     options: Online,
     /// The state before tick 1.
     first: State<G>,
@@ -67,7 +68,7 @@ impl<G: Game + Clone> Simulation<G> {
         let invitation = options.invitation().and_then(|url| url.map_err(warn).ok());
         let url = options.room.clone().or(invitation).map(|url| url.text());
         self.session.shown.connection = url.clone().map(Connection::new);
-        self.session.rooms = Some(Box::new(Doors {
+        self.session.rooms = Some(Box::new(OnlineRooms {
             identity: identity(&options, &first, &actions),
             wanted: url.map(|url| RoomRequest::Enter {
                 url,
@@ -136,7 +137,7 @@ fn identity<G: Game>(options: &Online, first: &State<G>, actions: &ActionNames) 
     }
 }
 
-impl<G: Game + Clone> Doors<G> {
+impl<G: Game + Clone> OnlineRooms<G> {
     fn carry_out(&mut self, request: RoomRequest, session: &mut Session<G>) -> Result<()> {
         self.leave(session)?;
         if session.shown.connection.is_some() && session.state.tick > 0 {
@@ -229,7 +230,7 @@ impl<G: Game + Clone> Doors<G> {
     }
 }
 
-impl<G: Game + Clone> Rooms<Session<G>> for Doors<G> {
+impl<G: Game + Clone> Rooms<Session<G>> for OnlineRooms<G> {
     fn request(&mut self, request: RoomRequest) {
         (self.wanted, self.ends_with_room) = (Some(request), false);
     }

@@ -37,7 +37,7 @@ pub(super) struct Pacing {
 
 /// The ticks that a client's states have reached.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Progress {
+pub(super) struct ReachedTicks {
     pub confirmed: u64,
     pub predicted: Option<u64>,
     /// No tick may be predicted until this one is confirmed.
@@ -61,12 +61,12 @@ impl Pacing {
     pub(super) fn decide(
         &mut self,
         client: &Client,
-        progress: Progress,
+        reached: ReachedTicks,
         due: Duration,
     ) -> (Pace, ConnectionState) {
-        let Some((present, lead)) = progress.predicted.zip(client.clock.lead) else {
+        let Some((present, lead)) = reached.predicted.zip(client.clock.lead) else {
             self.is_hurrying = true;
-            return self.catch_up(client, progress);
+            return self.catch_up(client, reached);
         };
         (self.catching_up_from, self.has_played) = (None, true);
         let was_stalled = std::mem::replace(
@@ -102,12 +102,12 @@ impl Pacing {
     }
 
     /// For a client that is not predicting.
-    fn catch_up(&mut self, client: &Client, progress: Progress) -> (Pace, ConnectionState) {
-        let Progress {
+    fn catch_up(&mut self, client: &Client, reached: ReachedTicks) -> (Pace, ConnectionState) {
+        let ReachedTicks {
             confirmed,
             failed_guess,
             ..
-        } = progress;
+        } = reached;
         let (feed, since) = (
             &client.feed,
             client.seats().map(|(_, since)| since.saturating_sub(1)),

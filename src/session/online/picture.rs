@@ -18,35 +18,35 @@ const EASING: Duration = Duration::from_millis(100);
 const UNSEEN: f32 = 2e-4;
 
 #[derive(Debug)]
-pub(super) struct Picture {
+pub(super) struct EasedSnapshot {
     pub snapshot: Snapshot,
     /// By slot.
-    tracks: Vec<Track>,
+    bodies: Vec<EasedBody>,
     /// The shown camera as the world last had it, and its offset.
     framing: Framing,
     camera_offset: Vec2,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Track {
+struct EasedBody {
     /// As the world last had it.
     motion: Motion,
     offset: Vec2,
     turn: f32,
 }
 
-impl Picture {
+impl EasedSnapshot {
     pub(super) fn new(world: &Snapshot) -> Self {
         let mut snapshot = world.clone();
         snapshot.begin_epoch();
         Self {
             snapshot,
-            tracks: world
+            bodies: world
                 .motions()
                 .iter()
-                .map(|&motion| Track {
+                .map(|&motion| EasedBody {
                     motion,
-                    ..Track::default()
+                    ..EasedBody::default()
                 })
                 .collect(),
             framing: *world.globals.shown_framing(),
@@ -57,17 +57,17 @@ impl Picture {
     /// Takes in the world as a rollback has left it, at the tick that the picture is of.
     pub(super) fn absorb(&mut self, world: &Snapshot) {
         let shift = (self.snapshot.globals.origin - world.globals.origin).as_vec2();
-        for (slot, (track, motion)) in self.tracks.iter_mut().zip(world.motions()).enumerate() {
-            if track.motion != *motion
+        for (slot, (body, motion)) in self.bodies.iter_mut().zip(world.motions()).enumerate() {
+            if body.motion != *motion
                 && is_same_body(&self.snapshot, world, slot)
-                && track.motion.cuts == motion.cuts
+                && body.motion.cuts == motion.cuts
             {
-                track.offset += track.motion.position + shift - motion.position;
-                track.turn += motion
+                body.offset += body.motion.position + shift - motion.position;
+                body.turn += motion
                     .rotation
-                    .perp_dot(track.motion.rotation)
-                    .atan2(motion.rotation.dot(track.motion.rotation));
-                track.motion = *motion;
+                    .perp_dot(body.motion.rotation)
+                    .atan2(motion.rotation.dot(body.motion.rotation));
+                body.motion = *motion;
             }
         }
         let framing = world.globals.framing_of(self.snapshot.globals.viewer);
@@ -82,9 +82,11 @@ impl Picture {
     /// Moves on to the world after a tick of `dt`, as seen by `viewer`.
     pub(super) fn follow(&mut self, world: &Snapshot, dt: Duration, viewer: Option<Player>) {
         let kept = (-dt.div_duration_f32(EASING)).exp();
-        self.tracks
-            .resize(self.tracks.len().max(world.infos().len()), Track::default());
-        for slot in 0..self.tracks.len() {
+        self.bodies.resize(
+            self.bodies.len().max(world.infos().len()),
+            EasedBody::default(),
+        );
+        for slot in 0..self.bodies.len() {
             let is_same = is_same_body(&self.snapshot, world, slot);
             let info = world.infos().get(slot).and_then(Option::as_ref);
             let shown = self.snapshot.infos().get(slot).and_then(Option::as_ref);
@@ -98,7 +100,7 @@ impl Picture {
             }
             if info.is_some() {
                 let old = self.snapshot.motions()[slot];
-                let motion = self.tracks[slot].ease(world.motions()[slot], old, is_same, kept, dt);
+                let motion = self.bodies[slot].ease(world.motions()[slot], old, is_same, kept, dt);
                 self.snapshot
                     .set_motion(slot, motion, world.awake().contains(slot));
             }
@@ -119,7 +121,7 @@ impl Picture {
     }
 }
 
-impl Track {
+impl EasedBody {
     /// The motion to show for `now`, after `shown`. The share `kept` of the offsets is left.
     fn ease(
         &mut self,

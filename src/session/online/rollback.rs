@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::checks::Checks;
 use super::controller::Controller;
 use super::effects::Effects;
-use super::pacing::{Pacing, Progress};
-use super::picture::Picture;
+use super::pacing::{Pacing, ReachedTicks};
+use super::picture::EasedSnapshot;
 use crate::control::ConnectionState;
 use crate::error::{Result, warn};
 use crate::input::{ActionNames, InputEvent, Message};
@@ -34,7 +34,7 @@ pub(super) struct Rollback<G: Game> {
     controller: Controller,
     effects: Effects,
     checks: Checks,
-    pub picture: Picture,
+    pub picture: EasedSnapshot,
     input: TickInput,
     output: TickOutput<G::Cue>,
 }
@@ -61,7 +61,7 @@ impl<G: Game + Clone> Rollback<G> {
             effects: Effects::new(rate, pacing.window),
             pacing,
             checks: Checks::default(),
-            picture: Picture::new(first.world.snapshot()),
+            picture: EasedSnapshot::new(first.world.snapshot()),
             input: TickInput {
                 timing: TickTiming {
                     dt: rate.period(),
@@ -87,12 +87,12 @@ impl<G: Game + Clone> Rollback<G> {
         }
         let (seats, since) = self.client.seats().unzip();
         (self.effects.seats, self.effects.since) = (seats.unwrap_or_default(), since);
-        let progress = Progress {
+        let reached = ReachedTicks {
             confirmed: self.confirmed.tick,
             predicted: (!self.is_stale).then_some(present),
             failed_guess: self.failed_guess,
         };
-        let (pace, state) = self.pacing.decide(&self.client, progress, due);
+        let (pace, state) = self.pacing.decide(&self.client, reached, due);
         let desync = self
             .checks
             .answer_desync(&self.client, &mut session.journal, &self.confirmed);
@@ -150,7 +150,7 @@ impl<G: Game + Clone> Rollback<G> {
             (session.state, self.predicted_cuts) = (self.confirmed.clone(), self.confirmed_cuts);
             self.is_stale = false;
 
-            self.picture = Picture::new(session.state.world.snapshot());
+            self.picture = EasedSnapshot::new(session.state.world.snapshot());
             session.state.is_cut = true;
             session.shown.has_news = true;
             self.show(session)?;
@@ -258,7 +258,7 @@ impl<G: Game + Clone> Rollback<G> {
         if self.predicted_cuts == cuts {
             self.picture.absorb(session.state.world.snapshot());
         } else {
-            self.picture = Picture::new(session.state.world.snapshot());
+            self.picture = EasedSnapshot::new(session.state.world.snapshot());
             session.shown.continuity.interrupt();
         }
         true
@@ -281,7 +281,7 @@ impl<G: Game + Clone> Rollback<G> {
             .sounds
             .settle(state.tick, self.confirmed.tick, orders);
         if state.is_cut {
-            self.picture = Picture::new(state.world.snapshot());
+            self.picture = EasedSnapshot::new(state.world.snapshot());
         }
         self.picture.follow(
             state.world.snapshot(),
