@@ -2,7 +2,7 @@
 
 use super::finger::FINGERS;
 use super::pad::PLAYERS;
-use super::touch_control::{Direction, Push, TOUCH_CONTROLS};
+use super::touch_control::{Push, PushDirection, TOUCH_CONTROLS};
 use super::{
     Binding, Button, FingerId, InputEvent, Key, PadAxis, PadButton, Player, TouchControlId,
 };
@@ -23,7 +23,7 @@ pub(super) struct Switches {
 
 const _: () = assert!(Key::ALL.len() + Button::ALL.len() <= u128::BITS as usize);
 const _: () = assert!(PadButton::ALL.len() + 2 * PadAxis::ALL.len() <= u32::BITS as usize);
-const _: () = assert!(FINGERS + Direction::ALL.len() * TOUCH_CONTROLS <= u128::BITS as usize);
+const _: () = assert!(FINGERS + PushDirection::ALL.len() * TOUCH_CONTROLS <= u128::BITS as usize);
 
 impl Switches {
     pub(super) const NONE: Self = Self::desk(0);
@@ -46,7 +46,7 @@ impl Switches {
     }
 
     pub(super) fn of_push(push: Push) -> Self {
-        let first = FINGERS + Direction::ALL.len() * push.control.index();
+        let first = FINGERS + PushDirection::ALL.len() * push.control.index();
         Self::touch(1 << (first + push.direction as usize))
     }
 
@@ -130,7 +130,7 @@ impl Switches {
 
     /// The directions in which a control with `value` is pushed by a share that passes `test`.
     fn pushes(control: TouchControlId, value: Vec2, test: fn(f32) -> bool) -> Self {
-        let directions = Direction::ALL
+        let directions = PushDirection::ALL
             .into_iter()
             .filter(|it| test(it.share_of(value)));
         let each = directions.map(|direction| Self::of_push(Push { control, direction }));

@@ -42,7 +42,7 @@ pub struct TouchControl {
     size: Option<f32>,
     pub(crate) player: Player,
     /// The side of an action that each direction works.
-    pub(super) sides: Vec<(Direction, String)>,
+    pub(super) sides: Vec<(PushDirection, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,16 +60,16 @@ impl TouchControl {
     pub fn stick(x: &str, y: &str) -> Self {
         let mut stick = Self::horizontal_stick(x);
         stick.kind = TouchKind::Stick;
-        stick.sides.push((Direction::Up, y.to_owned()));
-        stick.sides.push((Direction::Down, opposite(y)));
+        stick.sides.push((PushDirection::Up, y.to_owned()));
+        stick.sides.push((PushDirection::Down, opposite(y)));
         stick
     }
 
     /// The same, but it moves only to the left and the right.
     pub fn horizontal_stick(x: &str) -> Self {
         let sides = vec![
-            (Direction::Right, x.to_owned()),
-            (Direction::Left, opposite(x)),
+            (PushDirection::Right, x.to_owned()),
+            (PushDirection::Left, opposite(x)),
         ];
         Self::new(TouchKind::HorizontalStick, Corner::BottomLeft, sides)
     }
@@ -77,7 +77,7 @@ impl TouchControl {
     /// A button at the bottom right, which holds `action` until the finger is lifted. The action may be
     /// a negative side, such as "-steer".
     pub fn button(action: &str, label: &str) -> Self {
-        let sides = vec![(Direction::Right, action.to_owned())];
+        let sides = vec![(PushDirection::Right, action.to_owned())];
         Self::new(
             TouchKind::Button(label.to_owned()),
             Corner::BottomRight,
@@ -120,18 +120,18 @@ impl TouchControl {
     }
 
     /// What help text calls a push in `direction`.
-    pub(super) fn name(&self, direction: Direction) -> &str {
+    pub(super) fn name(&self, direction: PushDirection) -> &str {
         match (&self.kind, direction) {
             (TouchKind::Button(label), _) => label,
             (TouchKind::Pause, _) => "Pause",
-            (_, Direction::Right) => "Stick right",
-            (_, Direction::Left) => "Stick left",
-            (_, Direction::Up) => "Stick up",
-            (_, Direction::Down) => "Stick down",
+            (_, PushDirection::Right) => "Stick right",
+            (_, PushDirection::Left) => "Stick left",
+            (_, PushDirection::Up) => "Stick up",
+            (_, PushDirection::Down) => "Stick down",
         }
     }
 
-    fn new(kind: TouchKind, corner: Corner, sides: Vec<(Direction, String)>) -> Self {
+    fn new(kind: TouchKind, corner: Corner, sides: Vec<(PushDirection, String)>) -> Self {
         Self {
             kind,
             corner,
@@ -175,14 +175,14 @@ impl fmt::Display for TouchControlId {
 
 /// A way in which a control can be pushed. A button that is down counts as pushed to the right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Direction {
+pub(super) enum PushDirection {
     Right,
     Left,
     Up,
     Down,
 }
 
-impl Direction {
+impl PushDirection {
     pub(super) const ALL: [Self; 4] = [Self::Right, Self::Left, Self::Up, Self::Down];
 
     /// How far a control with this `value` is pushed this way, from 0 to 1.
@@ -201,5 +201,5 @@ impl Direction {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Push {
     pub control: TouchControlId,
-    pub direction: Direction,
+    pub direction: PushDirection,
 }

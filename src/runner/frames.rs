@@ -19,7 +19,7 @@ pub(crate) struct Frames {
     refresh: Refresh,
     paced: bool,
     /// The frame before, if the picture was moving then.
-    previous: Option<Work>,
+    previous: Option<FrameWork>,
     presented: u64,
     uneven: UnevenFrames,
     draw_times: Timings,
@@ -53,7 +53,7 @@ pub(crate) struct FrameOutcome {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Work {
+struct FrameWork {
     ticking: Duration,
     drawing: Duration,
     done: Duration,
@@ -134,7 +134,7 @@ impl Frames {
     pub(crate) fn end(&mut self, begun: Begun, outcome: FrameOutcome) {
         let FrameOutcome { sampled, done, .. } = outcome;
         let tick = outcome.stats.ticks;
-        let work = Work {
+        let work = FrameWork {
             ticking: sampled - begun.woke,
             drawing: done - sampled,
             done,
@@ -180,8 +180,8 @@ impl Frames {
         &mut self,
         begun: Begun,
         starved: bool,
-        work: Work,
-        previous: Work,
+        work: FrameWork,
+        previous: FrameWork,
     ) -> Option<&'static str> {
         let missed = begun.due > begun.expected;
         let late = work.latency > previous.latency + self.pacer.period() / 2;

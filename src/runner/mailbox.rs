@@ -11,7 +11,7 @@ use super::cue_queue::CueQueue;
 use super::message::{FromSession, RunState, ToSession};
 use crate::control::{Control, Request};
 use crate::error::{Error, Result};
-use crate::input::{InputQueue, Messages, Rumble, Saves};
+use crate::input::{InputQueue, MessageQueue, Rumble, Saves};
 use crate::time::Forecast;
 
 #[derive(Debug)]
@@ -23,7 +23,7 @@ pub(super) struct Mailbox<C> {
     can_enter_rooms: bool,
     /// Every request that has no queue of its own below.
     other_requests: Vec<Request>,
-    messages: Messages,
+    messages: MessageQueue,
     saves: Saves,
     pub input: InputQueue,
     pub forecast: Option<Forecast>,
@@ -47,7 +47,7 @@ impl<C> Mailbox<C> {
             has_history,
             can_enter_rooms,
             other_requests: Vec::with_capacity(16),
-            messages: Messages::default(),
+            messages: MessageQueue::default(),
             saves: Saves::default(),
             input: InputQueue::default(),
             forecast: None,

@@ -11,7 +11,7 @@ use crate::link::Shared;
 /// Until the run starts, this many requests can wait.
 const MOST_EARLY: usize = 1024;
 
-type Target = Arc<dyn Fn(Request) -> Result<()> + Send + Sync>;
+type Recipient = Arc<dyn Fn(Request) -> Result<()> + Send + Sync>;
 
 /// Sends input, commands and controls to a run from any thread. Nothing on it blocks, and after the
 /// run has ended it does nothing.
@@ -34,7 +34,7 @@ type Target = Arc<dyn Fn(Request) -> Result<()> + Send + Sync>;
 /// # Ok::<(), tickframe::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Remote(Shared<(Option<Target>, Vec<Request>)>);
+pub struct Remote(Shared<(Option<Recipient>, Vec<Request>)>);
 
 impl Remote {
     /// Like [`Runner::send`](crate::Runner::send). In an `App`, menus see the event as they see a
@@ -66,11 +66,14 @@ impl Remote {
         Self(Shared::default())
     }
 
-    pub(crate) fn connect(&self, target: impl Fn(Request) -> Result<()> + Send + Sync + 'static) {
+    pub(crate) fn connect(
+        &self,
+        recipient: impl Fn(Request) -> Result<()> + Send + Sync + 'static,
+    ) {
         self.0.with(|(connected, early)| {
             // Fewer are kept than a run takes, so it can refuse only a seek with no history.
-            early.drain(..).for_each(|request| drop(target(request)));
-            *connected = Some(Arc::new(target));
+            early.drain(..).for_each(|request| drop(recipient(request)));
+            *connected = Some(Arc::new(recipient));
         });
     }
 
@@ -81,8 +84,8 @@ impl Remote {
     }
 
     pub(crate) fn request(&self, request: Request) -> Result<()> {
-        let target = self.0.with(|(target, early)| match target {
-            Some(target) => Ok(Some((Arc::clone(target), request))),
+        let recipient = self.0.with(|(recipient, early)| match recipient {
+            Some(recipient) => Ok(Some((Arc::clone(recipient), request))),
             None if early.len() < MOST_EARLY => {
                 early.push(request);
                 Ok(None)
@@ -92,7 +95,7 @@ impl Remote {
                 format!("cannot be sent: {MOST_EARLY} wait for the run to start"),
             )),
         });
-        target?.map_or(Ok(()), |(target, request)| target(request))
+        recipient?.map_or(Ok(()), |(recipient, request)| recipient(request))
     }
 }
 

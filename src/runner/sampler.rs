@@ -13,11 +13,11 @@ use crate::sample::{Cues, MOST_CUES};
 use crate::sample::{Interpolation, Packet, Sample, SnapshotBuffer, Stats};
 use crate::session::Simulation;
 use crate::sim::Game;
-use crate::time::{Cadence, Playback, Shown};
+use crate::time::{Cadence, FrameTime, Playback};
 
 pub(super) struct Sampler<G: Game> {
     pub mailbox: Shared<Mailbox<G::Cue>>,
-    pub shown: Shown,
+    pub shown: FrameTime,
     receiver: Receiver<Packet<G::Status>>,
     buffer: SnapshotBuffer<G::Status>,
     playback: Playback,
@@ -49,7 +49,7 @@ impl<G: Game> Sampler<G> {
             mailbox,
             load_error: None,
             save_error: None,
-            shown: Shown::default(),
+            shown: FrameTime::default(),
             receiver,
             playback: Playback::new(first.stamp),
             cadence: Cadence::default(),

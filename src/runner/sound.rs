@@ -18,11 +18,11 @@ pub(super) struct SoundOut {
     /// Orders from outside a tick, which the next [`follow`](Self::follow) passes on.
     waiting_orders: Vec<Order>,
     /// As the speaker was last told it.
-    transport: Transport,
+    time_flow: TimeFlow,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Transport {
+struct TimeFlow {
     paused: bool,
     /// Even music stands still for a hidden window.
     hidden: bool,
@@ -47,11 +47,11 @@ impl SoundOut {
             // Holds vary too slowly for recent ones to foretell the next, so the longest counts.
             speaker.note_tick(times.due, at, times.ended - times.held, longest_hold);
         }
-        self.transport.paused = session.play.is_paused();
+        self.time_flow.paused = session.play.is_paused();
         self.post(session, at, &session.output.sounds.list);
     }
 
-    pub(super) fn after_seek<G: Game>(&mut self, session: &Session<G>, now: Duration) {
+    pub(super) fn after_jump<G: Game>(&mut self, session: &Session<G>, now: Duration) {
         self.post(session, now, &session.output.sounds.list);
     }
 
@@ -71,15 +71,15 @@ impl SoundOut {
         hidden: bool,
         now: Duration,
     ) {
-        let transport = Transport {
+        let time_flow = TimeFlow {
             paused: session.play.is_paused(),
             hidden,
             time_scale: settings.time_scale,
         };
         let orders = std::mem::take(&mut self.waiting_orders);
         let has_new_volumes = std::mem::take(&mut self.has_new_volumes);
-        if has_new_volumes || self.transport != transport || !orders.is_empty() {
-            self.transport = transport;
+        if has_new_volumes || self.time_flow != time_flow || !orders.is_empty() {
+            self.time_flow = time_flow;
             self.post(session, now, &orders);
         }
     }
@@ -88,9 +88,9 @@ impl SoundOut {
         let is_needed = |speaker: &&mut Speaker| speaker.has_begun() || !orders.is_empty();
         if let Some(speaker) = self.speaker.as_mut().filter(is_needed) {
             let mix_settings = MixSettings {
-                paused: self.transport.paused,
-                hidden: self.transport.hidden,
-                time_scale: self.transport.time_scale as f32,
+                paused: self.time_flow.paused,
+                hidden: self.time_flow.hidden,
+                time_scale: self.time_flow.time_scale as f32,
                 ..session.mix_settings()
             };
             speaker.post(at, mix_settings, orders);

@@ -350,7 +350,7 @@ impl<G: Game> Ticker<G> {
             self.exchange_after_job();
         }
         if has_arrived {
-            self.sound.after_seek(&self.simulation.session, now);
+            self.sound.after_jump(&self.simulation.session, now);
         }
         let has_progress = now >= self.publisher.last_published() + PROGRESS_INTERVAL;
         if (has_arrived || is_done || has_progress) && self.activity != Activity::Ticking {
@@ -363,7 +363,7 @@ impl<G: Game> Ticker<G> {
         self.completed_tick = self.simulation.ticks();
         self.exchange_after_job();
         if !self.simulation.session.output.sounds.list.is_empty() {
-            self.sound.after_seek(&self.simulation.session, now);
+            self.sound.after_jump(&self.simulation.session, now);
         }
     }
 

@@ -47,7 +47,7 @@ impl FreeFinger {
     }
 }
 
-type Events = ArrayVec<InputEvent, 4>;
+type Translation = ArrayVec<InputEvent, 4>;
 
 impl TouchScreen {
     /// Takes in an event that did not come from a finger.
@@ -62,8 +62,8 @@ impl TouchScreen {
     }
 
     /// What the frames and the game get in place of `event`, which is a finger's.
-    pub(super) fn translate(&mut self, event: InputEvent, renderer: &Renderer) -> Events {
-        let mut events = Events::new();
+    pub(super) fn translate(&mut self, event: InputEvent, renderer: &Renderer) -> Translation {
+        let mut events = Translation::new();
         match event {
             _ if !event.is_finite() => {}
             InputEvent::FingerDown(id, point) if self.roles[id.index()].is_none() => {
@@ -170,7 +170,13 @@ impl TouchScreen {
     }
 
     /// Moves a finger to `point`, and with it its control or the pointer.
-    fn follow(&mut self, finger: FingerId, point: Vec2, renderer: &Renderer, events: &mut Events) {
+    fn follow(
+        &mut self,
+        finger: FingerId,
+        point: Vec2,
+        renderer: &Renderer,
+        events: &mut Translation,
+    ) {
         match &mut self.roles[finger.index()] {
             Some(Role::Control { id, value }) => {
                 let placed = self.shown.iter().find(|placed| placed.id == *id);

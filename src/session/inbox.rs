@@ -1,12 +1,12 @@
 //! What the user has done that no tick has seen yet. None of it goes back in time.
 
-use crate::input::{Input, InputEvent, Message, Messages, Saved};
+use crate::input::{Input, InputEvent, Message, MessageQueue, Saved};
 use crate::sim::{State, TickInput, TickTiming};
 
 #[derive(Clone, Debug)]
 pub(super) struct Inbox {
     /// Commands and reloads, which wait for the next live tick.
-    pub messages: Messages,
+    pub messages: MessageQueue,
     /// How many commands gave way to newer ones while no tick took any.
     pub commands_dropped: u64,
     /// The player's saved values. The next live tick is sent whatever its state's differ in.
@@ -19,7 +19,7 @@ pub(super) struct Inbox {
 impl Inbox {
     pub(super) fn new(saved: Saved) -> Self {
         Self {
-            messages: Messages::default(),
+            messages: MessageQueue::default(),
             commands_dropped: 0,
             saved,
             devices: None,

@@ -24,7 +24,7 @@ const LONGEST_BACKLOG: usize = 1 << 16;
 pub(super) type SharedSender = Arc<Mutex<Sender>>;
 
 #[derive(Debug)]
-struct Batch {
+struct OrderBatch {
     orders: Vec<Scheduled>,
     lateness: Lateness,
 }
@@ -32,7 +32,7 @@ struct Batch {
 #[derive(Debug)]
 pub(super) struct Sender {
     backlog: Vec<Scheduled>,
-    batches: Producer<Batch>,
+    batches: Producer<OrderBatch>,
     buffers: Consumer<Vec<Scheduled>>,
     pub lateness: Lateness,
     /// One for each streamed sound that has been ordered, until the output takes it over.
@@ -48,7 +48,7 @@ pub(super) struct Sender {
 
 #[derive(Debug)]
 pub(super) struct Receiver {
-    batches: Consumer<Batch>,
+    batches: Consumer<OrderBatch>,
     buffers: Producer<Vec<Scheduled>>,
     /// That of the latest batch.
     pub lateness: Lateness,
@@ -116,7 +116,7 @@ impl Sender {
         if let Ok(buffer) = self.buffers.pop() {
             let orders = std::mem::replace(&mut self.backlog, buffer);
             let lateness = self.lateness;
-            _ = self.batches.push(Batch { orders, lateness });
+            _ = self.batches.push(OrderBatch { orders, lateness });
         }
     }
 }

@@ -27,12 +27,12 @@ pub(super) struct Playing {
     /// It began during the pause, as a menu's click does, and so is not held by it.
     ignores_pause: bool,
     /// `None` until its first sample.
-    motion: Option<Motion>,
+    sounding: Option<Sounding>,
 }
 
 /// The state of a voice that has begun to sound.
 #[derive(Debug)]
-struct Motion {
+struct Sounding {
     gain: Vec2,
     speed: f32,
     resampler: Resampler,
@@ -48,7 +48,7 @@ impl Playing {
             fade_left: 0.0,
             stopping: false,
             ignores_pause,
-            motion: None,
+            sounding: None,
         }
     }
 
@@ -80,7 +80,7 @@ impl Playing {
     pub(super) fn hand_over(&mut self, reader: Reader) -> Self {
         let successor = Self {
             reader,
-            motion: None,
+            sounding: None,
             ..*self
         };
         self.stop();
@@ -117,7 +117,8 @@ impl Playing {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        let has_ended = (self.motion.as_ref()).is_some_and(|motion| motion.resampler.has_ended());
+        let has_ended =
+            (self.sounding.as_ref()).is_some_and(|sounding| sounding.resampler.has_ended());
         has_ended || (self.is_stopped() && self.is_silent())
     }
 
@@ -152,28 +153,28 @@ impl Playing {
         let wanted_speed = self.settings.pitch * scale;
         let reader = &mut self.reader;
         reader.looped = self.settings.looped;
-        let motion = self.motion.get_or_insert_with(|| {
+        let sounding = self.sounding.get_or_insert_with(|| {
             reader.begin();
-            Motion {
+            Sounding {
                 gain: first_gain,
                 speed: wanted_speed,
                 resampler: Resampler::new(),
             }
         });
 
-        let most = Vec2::splat(seconds / GLIDE * motion.gain.max_element().max(1.0));
-        let last_gain = wanted_gain.clamp(motion.gain - most, motion.gain + most);
-        let slope = (last_gain - motion.gain) / out.len() as f32;
-        motion.speed += (wanted_speed - motion.speed) * (seconds / GLIDE).min(1.0);
-        let step = f64::from(motion.speed) * f64::from(reader.sound.rate) / f64::from(rate);
+        let most = Vec2::splat(seconds / GLIDE * sounding.gain.max_element().max(1.0));
+        let last_gain = wanted_gain.clamp(sounding.gain - most, sounding.gain + most);
+        let slope = (last_gain - sounding.gain) / out.len() as f32;
+        sounding.speed += (wanted_speed - sounding.speed) * (seconds / GLIDE).min(1.0);
+        let step = f64::from(sounding.speed) * f64::from(reader.sound.rate) / f64::from(rate);
         let frames = &mut [Vec2::ZERO; BLOCK][..out.len()];
-        motion.resampler.read(reader, step, rate.into(), frames);
+        sounding.resampler.read(reader, step, rate.into(), frames);
         for ([left, right], frame) in out.iter_mut().zip(frames) {
-            let frame = *frame * motion.gain;
+            let frame = *frame * sounding.gain;
             (*left, *right) = (*left + frame.x, *right + frame.y);
-            motion.gain += slope;
+            sounding.gain += slope;
         }
-        motion.gain = last_gain;
+        sounding.gain = last_gain;
     }
 
     fn is_held(&self, mix_settings: &MixSettings) -> bool {
@@ -182,7 +183,7 @@ impl Playing {
     }
 
     fn is_silent(&self) -> bool {
-        (self.motion.as_ref()).is_none_or(|motion| motion.gain == Vec2::ZERO)
+        (self.sounding.as_ref()).is_none_or(|sounding| sounding.gain == Vec2::ZERO)
     }
 
     fn fade_to(&mut self, volume: f32, seconds: f32) {

@@ -43,7 +43,7 @@ pub(super) struct Arrivals(VecDeque<Arrival>);
 
 /// Where playback should be now, and how fast that point moves.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Target {
+pub(super) struct PlaybackTarget {
     /// The latest instant on the timeline at which no recent snapshot would have been missed.
     pub instant: f64,
     /// Timeline seconds a second: 1 unless ticks cannot keep up.
@@ -75,7 +75,7 @@ impl Arrivals {
         });
     }
 
-    pub(super) fn target(&self, now: f64) -> Option<Target> {
+    pub(super) fn target(&self, now: f64) -> Option<PlaybackTarget> {
         // Arrivals from before an overload lie on a steeper line, so only its own count.
         let (count, pace, margin) = match self.overload() {
             Some((streak, pace)) => (streak, pace, OVERLOAD_MARGIN),
@@ -84,7 +84,7 @@ impl Arrivals {
         let recent = self.0.iter().rev().take(count);
         let safe = recent.map(|arrival| arrival.from + pace * (now - arrival.published - margin));
         let instant = safe.reduce(f64::min)?;
-        Some(Target { instant, pace })
+        Some(PlaybackTarget { instant, pace })
     }
 
     /// How many of the latest arrivals came from a thread that could not keep up, and their pace.

@@ -20,7 +20,7 @@ pub(crate) use hold::Hold;
 pub(crate) use input_age::InputAge;
 pub use modes::{Delay, Loop, Smoothing};
 pub(crate) use pacer::Pacer;
-pub(crate) use playback::{Playback, Shown};
+pub(crate) use playback::{FrameTime, Playback};
 pub(crate) use rate::Rate;
 #[cfg(feature = "window")]
 pub(crate) use refresh::Refresh;

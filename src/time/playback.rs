@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use super::arrivals::{Arrivals, Target};
+use super::arrivals::{Arrivals, PlaybackTarget};
 use super::{Delay, Loop, Smoothing, Stamp};
 
 /// Playback slows by at most this share to lengthen the delay.
@@ -29,7 +29,7 @@ const OVERLOAD_SHOWS_FOR: Duration = Duration::from_secs(1);
 
 /// What a frame shows.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Shown {
+pub(crate) struct FrameTime {
     /// On the timeline, at most where the latest snapshot stands.
     pub instant: Duration,
     /// How far past the latest snapshot to extrapolate, in multiples of its [`Stamp::span`].
@@ -122,7 +122,7 @@ impl Playback {
         kind: Loop,
         smoothing: Smoothing,
         delay: Delay,
-    ) -> Shown {
+    ) -> FrameTime {
         let now = now.max(self.sampled_at);
         let elapsed = now - std::mem::replace(&mut self.sampled_at, now);
         let regime = Regime::new(kind, smoothing, delay);
@@ -167,13 +167,13 @@ impl Playback {
         };
         self.advanced = false;
 
-        let mut shown = Shown {
+        let mut shown = FrameTime {
             instant: self.position.min(latest.to),
             starved: uneven && !latest.resting,
             still: latest.resting && self.position >= end,
             overloaded: !latest.resting
                 && (now < self.overloaded_until || target.is_some_and(|to| to.pace < 0.98)),
-            ..Shown::default()
+            ..FrameTime::default()
         };
         shown.steady =
             regime == Regime::Adaptive && !(self.waiting || latest.resting || shown.overloaded);
@@ -214,7 +214,7 @@ impl Playback {
     }
 
     /// Takes one frame's step towards `target`, and says whether the step was uneven.
-    fn follow(&mut self, Target { instant, pace }: Target, elapsed: f64) -> bool {
+    fn follow(&mut self, PlaybackTarget { instant, pace }: PlaybackTarget, elapsed: f64) -> bool {
         let before = self.position.as_secs_f64();
         let even_step = pace * elapsed;
         // Positive if an even step would leave more delay than is needed.

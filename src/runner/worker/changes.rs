@@ -13,7 +13,7 @@ pub(super) struct Copied {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Changes {
+pub(super) struct SnapshotChanges {
     globals: Globals,
     debug_marks: Vec<DebugMark>,
     emissions: Vec<Emission>,
@@ -27,7 +27,7 @@ pub(super) struct Changes {
 
 impl Copied {
     /// What brings the copy up to `snapshot`. It then counts as being there.
-    pub(super) fn advance_to(&mut self, snapshot: &Snapshot) -> Changes {
+    pub(super) fn advance_to(&mut self, snapshot: &Snapshot) -> SnapshotChanges {
         let is_whole = self.epoch != snapshot.epoch();
         let since = if is_whole {
             Revision::default()
@@ -43,7 +43,7 @@ impl Copied {
             motions.push((slot, snapshot.motions()[slot], is_awake));
         });
         (self.epoch, self.revision) = (snapshot.epoch(), snapshot.revision());
-        Changes {
+        SnapshotChanges {
             globals: snapshot.globals.clone(),
             debug_marks: snapshot.debug_marks.clone(),
             emissions: snapshot.emissions.clone(),
@@ -54,7 +54,7 @@ impl Copied {
     }
 }
 
-impl Changes {
+impl SnapshotChanges {
     /// The copy counts its own epochs and revisions, so the worker's numbers never meet the page's.
     pub(super) fn apply_to(self, copy: &mut Snapshot) {
         if self.is_whole {

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::changes::Changes;
+use super::changes::SnapshotChanges;
 use crate::control::Request;
 use crate::error::Error;
 use crate::input::{Rumble, Saves};
@@ -44,7 +44,7 @@ pub(super) struct Update<S, C> {
     /// For the store, which only the page can write.
     pub saves: Saves,
     /// A packet crosses without its snapshot.
-    pub packets: Vec<(Box<Packet<S>>, Changes)>,
+    pub packets: Vec<(Box<Packet<S>>, SnapshotChanges)>,
     pub snapshots_dropped: u64,
 }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use super::changes::Changes;
+use super::changes::SnapshotChanges;
 use super::message::{Crosses, Ending, ToWorker, Update, cannot_cross};
 use crate::control::Request;
 use crate::error::{Error, Result};
@@ -160,7 +160,7 @@ impl<G: Crosses> PageEnd<G> {
         (ending.failure.take()).map_or(stored, |failure| Err(Error::game(failure)))
     }
 
-    fn publish(&mut self, mut packet: Box<Packet<G::Status>>, changes: Changes) {
+    fn publish(&mut self, mut packet: Box<Packet<G::Status>>, changes: SnapshotChanges) {
         changes.apply_to(&mut self.snapshot);
         if let Some(recycled) = self.port.snapshots.recycled() {
             packet.snapshot = recycled.snapshot;

@@ -50,7 +50,7 @@ enum Stage<G: Crosses> {
     Ended,
 }
 
-struct Driver<G: Crosses> {
+struct WorkerLoop<G: Crosses> {
     stage: Stage<G>,
     start: Instant,
     alarm: Alarm,
@@ -85,14 +85,14 @@ pub(super) fn serve<G: Crosses>(
 ) -> Result<(), JsValue> {
     let ready = fingerprint(&simulation);
     let channel = MessageChannel::new()?;
-    let driver = Rc::new_cyclic(|driver: &std::rc::Weak<RefCell<Driver<G>>>| {
+    let driver = Rc::new_cyclic(|driver: &std::rc::Weak<RefCell<WorkerLoop<G>>>| {
         let driver = driver.clone();
         let ring = Closure::<dyn FnMut()>::new(move || {
             driver.upgrade().inspect(|it| it.borrow_mut().drive());
         });
         let ring: Function = ring.into_js_value().unchecked_into();
         channel.port2().set_onmessage(Some(&ring));
-        RefCell::new(Driver {
+        RefCell::new(WorkerLoop {
             stage: Stage::Ready(Box::new(simulation), options, remote),
             start: Instant::now(),
             alarm: Alarm {
@@ -115,7 +115,7 @@ pub(super) fn serve<G: Crosses>(
     Ok(())
 }
 
-impl<G: Crosses> Driver<G> {
+impl<G: Crosses> WorkerLoop<G> {
     fn hear(&mut self, message: Message) {
         let heard = match (message.subject, &mut self.stage) {
             (Subject::Begin, _) => self.begin(message),

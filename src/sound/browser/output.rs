@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::js_sys::{Array, Date, Uint8Array};
 use web_sys::{MessageChannel, MessagePort};
 
-use super::port::{Message, give_up, on_message};
+use super::port::{TickOrders, give_up, on_message};
 use super::start;
 use crate::error::warn;
 use crate::sound::order::Order;
@@ -78,7 +78,7 @@ impl Output {
         lateness: Lateness,
         orders: impl Iterator<Item = &'a Order>,
     ) {
-        let message = Message {
+        let message = TickOrders {
             began_millis: Date::now() - self.start.elapsed().as_secs_f64() * 1000.0,
             at,
             lateness,

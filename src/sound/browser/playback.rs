@@ -9,7 +9,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::MessagePort;
 use web_sys::js_sys::{Date, Uint8Array};
 
-use super::port::{Message, on_message};
+use super::port::{TickOrders, on_message};
 use crate::error::warn;
 use crate::page;
 use crate::sound::clip::Stereo;
@@ -120,7 +120,7 @@ impl<D: Device> Playback<D> {
             return;
         };
         self.mix_ahead((DECODING_PER_BYTE * bytes.length()).min(LONGEST_DECODING));
-        let Ok(message) = (self.decoder.decode::<Message>(&bytes.to_vec())).map_err(warn) else {
+        let Ok(message) = (self.decoder.decode::<TickOrders>(&bytes.to_vec())).map_err(warn) else {
             return;
         };
         let seconds = (Date::now() - message.began_millis) / 1000.0;

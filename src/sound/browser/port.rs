@@ -14,7 +14,7 @@ use crate::sound::playhead::Lateness;
 /// One tick's orders. The ticks post each as bytes, and then `null` when the run has ended. The
 /// answers say whether the mixer is asleep.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Message {
+pub(super) struct TickOrders {
     /// When the run began, by `Date::now`. No finer clock is the same in every thread.
     pub began_millis: f64,
     pub at: Duration,

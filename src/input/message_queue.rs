@@ -6,9 +6,9 @@ use crate::error::{Error, Result};
 const CAPACITY: usize = 2048;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Messages(Vec<Message>);
+pub(crate) struct MessageQueue(Vec<Message>);
 
-impl Messages {
+impl MessageQueue {
     pub(crate) fn push(&mut self, message: Message) -> Result<()> {
         self.push_behind(0, message)
     }
