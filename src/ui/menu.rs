@@ -23,7 +23,7 @@ const LARGEST_AREA: f32 = 1e5;
 
 /// What is kept about the focused widget from frame to frame.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Focus {
+pub(super) struct FocusedWidget {
     /// Its index among the nodes.
     pub index: Option<usize>,
     pub listening: Option<Listening>,
@@ -63,7 +63,7 @@ pub struct Menu<'a, G: Game> {
     /// As they were last drawn, and as they are being listed.
     pub(super) before: &'a [Node],
     pub(super) nodes: Vec<Node>,
-    pub(super) focus: Focus,
+    pub(super) focus: FocusedWidget,
     pub(super) input: WidgetInput,
     /// Whether a widget has answered a press, for which a sound is played.
     pub(super) has_answered: bool,

@@ -6,11 +6,11 @@
 mod focus;
 mod layout;
 mod menu;
+mod open_panel;
 mod paint;
 mod panel;
 mod rebind;
 mod scale;
-mod shown;
 mod slide;
 mod state;
 mod style;

@@ -15,14 +15,14 @@ pub(super) enum Highlight {
     Pressed,
 }
 
-pub(super) struct Painter<'a> {
+pub(super) struct PanelPainter<'a> {
     pub canvas: Canvas<'a>,
     pub style: &'a Style,
     /// The width that the panel was measured for.
     pub room: f32,
 }
 
-impl Painter<'_> {
+impl PanelPainter<'_> {
     pub(super) fn panel(&self, area: Rect) {
         let style = self.style;
         match &style.panel_sprite {

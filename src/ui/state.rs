@@ -2,8 +2,8 @@
 
 use super::layout::Widget;
 use super::menu::Menu;
+use super::open_panel::{OpenPanel, PanelId};
 use super::panel::Panel;
-use super::shown::{PanelId, Shown};
 use super::style::Style;
 use crate::draw::Frame;
 use crate::error::Result;
@@ -40,7 +40,7 @@ pub struct Ui {
     /// How its panels look and sound.
     pub style: Style,
     /// Those of this frame and the one before, the topmost last.
-    panels: Vec<Shown>,
+    panels: Vec<OpenPanel>,
     frame: u64,
     /// Of the panels in the frame before, the topmost modal one.
     modal: Option<PanelId>,
@@ -101,12 +101,12 @@ impl Ui {
     }
 
     /// The topmost first.
-    fn open_panels(&self) -> impl Iterator<Item = &Shown> {
+    fn open_panels(&self) -> impl Iterator<Item = &OpenPanel> {
         (self.panels.iter().rev()).filter(|panel| panel.frame == self.frame)
     }
 
     /// What is remembered of `panel`, if the frame before showed it.
-    fn take(&mut self, frame: u64, panel: Panel<'_>) -> Shown {
+    fn take(&mut self, frame: u64, panel: Panel<'_>) -> OpenPanel {
         if std::mem::replace(&mut self.frame, frame) != frame {
             self.panels.retain(|shown| shown.frame + 1 == frame);
             let modal = self.panels.iter().rfind(|shown| shown.modal);

@@ -1,9 +1,9 @@
 //! Opening and closing, and the order of a frame.
 
+use super::buttons::{Keyboard, ViewerButton};
 use super::inspector::Inspector;
 use super::lens::Lens;
 use super::timeline::Timeline;
-use super::transport::{Button, Transport};
 use crate::control::{Control, Settings};
 use crate::draw::{Font, Frame, TextStyle};
 use crate::error::Result;
@@ -20,7 +20,7 @@ const TEXT_SIZE: f32 = 13.0;
 #[derive(Debug)]
 pub(crate) struct Viewer {
     ui: Ui,
-    transport: Transport,
+    keyboard: Keyboard,
     timeline: Timeline,
     inspector: Inspector,
     lens: Lens,
@@ -42,7 +42,7 @@ impl Viewer {
         ui.style.panel = ui.style.panel.with_alpha(235);
         Self {
             ui,
-            transport: Transport::default(),
+            keyboard: Keyboard::default(),
             timeline: Timeline::default(),
             inspector: Inspector::default(),
             lens: Lens::NONE,
@@ -111,10 +111,10 @@ impl Viewer {
         {
             self.inspector.select(&view, point);
         }
-        let button = self.transport.read_keys(frame)?.or(clicked);
-        match button.or(is_toggled.then_some(Button::Close)) {
-            Some(Button::Close) => self.close(frame, false),
-            Some(Button::TakeOver) => self.close(frame, true),
+        let button = self.keyboard.read_keys(frame)?.or(clicked);
+        match button.or(is_toggled.then_some(ViewerButton::Close)) {
+            Some(ViewerButton::Close) => self.close(frame, false),
+            Some(ViewerButton::TakeOver) => self.close(frame, true),
             Some(button) => button.press(frame),
             None => Ok(()),
         }
@@ -129,7 +129,7 @@ impl Viewer {
 
     fn close<G: Game>(&mut self, frame: &Frame<'_, G>, takes_over: bool) -> Result<()> {
         frame.use_presses();
-        self.transport = Transport::default();
+        self.keyboard = Keyboard::default();
         self.watched.take_if(|_| takes_over);
         frame.control(Control::Viewer(false))?;
         frame.control(Control::Rewinding(false))?;

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::transport::{self, Button};
+use super::buttons::{ViewerButton, go_to};
 use crate::draw::{Frame, TextStyle};
 use crate::error::Result;
 use crate::graphics::Color;
@@ -40,7 +40,7 @@ impl Timeline {
         &mut self,
         frame: &Frame<'_, G>,
         ui: &mut Ui,
-    ) -> Result<Option<Button>> {
+    ) -> Result<Option<ViewerButton>> {
         let Some(status) = frame.rewind_status() else {
             return Ok(None);
         };
@@ -74,7 +74,7 @@ impl Timeline {
         let span = (status.last - status.first) as f64;
         let tick = held_at.map(|at| status.first + (f64::from(at.x) * span).round() as u64);
         if std::mem::replace(&mut self.dragged_to, tick) != tick {
-            tick.map_or(Ok(()), |tick| transport::go_to(frame, tick))?;
+            tick.map_or(Ok(()), |tick| go_to(frame, tick))?;
         }
         if let Some(bar) = ui.find(BAR) {
             let height = frame.size().y - bar.min.y + ABOVE_BAR;
@@ -146,15 +146,15 @@ fn heading<G: Game>(frame: &Frame<'_, G>, status: RewindStatus) -> String {
     text
 }
 
-fn buttons(is_paused: bool) -> [(&'static str, Button); 8] {
+fn buttons(is_paused: bool) -> [(&'static str, ViewerButton); 8] {
     [
-        ("Back", Button::Back),
-        (if is_paused { "Play" } else { "Pause" }, Button::Play),
-        ("Step", Button::Step),
-        ("Slower", Button::Slower),
-        ("Faster", Button::Faster),
-        ("Save", Button::Save),
-        ("Take over", Button::TakeOver),
-        ("Close", Button::Close),
+        ("Back", ViewerButton::Back),
+        (if is_paused { "Play" } else { "Pause" }, ViewerButton::Play),
+        ("Step", ViewerButton::Step),
+        ("Slower", ViewerButton::Slower),
+        ("Faster", ViewerButton::Faster),
+        ("Save", ViewerButton::Save),
+        ("Take over", ViewerButton::TakeOver),
+        ("Close", ViewerButton::Close),
     ]
 }

@@ -13,7 +13,7 @@ const TAP: Duration = Duration::from_millis(250);
 const SPEEDS: [f64; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Button {
+pub(super) enum ViewerButton {
     Start,
     Back,
     Play,
@@ -27,23 +27,23 @@ pub(super) enum Button {
     Close,
 }
 
-const KEYS: [(Key, Button); 13] = [
-    (Key::Home, Button::Start),
-    (Key::Left, Button::Back),
-    (Key::Comma, Button::Back),
-    (Key::Space, Button::Play),
-    (Key::Right, Button::Step),
-    (Key::Period, Button::Step),
-    (Key::End, Button::End),
-    (Key::Minus, Button::Slower),
-    (Key::Equal, Button::Faster),
-    (Key::B, Button::Colliders),
-    (Key::S, Button::Save),
-    (Key::Enter, Button::TakeOver),
-    (Key::Escape, Button::Close),
+const KEYS: [(Key, ViewerButton); 13] = [
+    (Key::Home, ViewerButton::Start),
+    (Key::Left, ViewerButton::Back),
+    (Key::Comma, ViewerButton::Back),
+    (Key::Space, ViewerButton::Play),
+    (Key::Right, ViewerButton::Step),
+    (Key::Period, ViewerButton::Step),
+    (Key::End, ViewerButton::End),
+    (Key::Minus, ViewerButton::Slower),
+    (Key::Equal, ViewerButton::Faster),
+    (Key::B, ViewerButton::Colliders),
+    (Key::S, ViewerButton::Save),
+    (Key::Enter, ViewerButton::TakeOver),
+    (Key::Escape, ViewerButton::Close),
 ];
 
-impl Button {
+impl ViewerButton {
     /// Those that close the viewer are not handled here.
     pub(super) fn press<G: Game>(self, frame: &Frame<'_, G>) -> Result<()> {
         let settings = frame.settings();
@@ -75,14 +75,17 @@ pub(super) fn go_to<G: Game>(frame: &Frame<'_, G>, tick: u64) -> Result<()> {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Transport {
+pub(super) struct Keyboard {
     /// The arrow that is down, and when it will make time run, unless it does by now.
     held: Option<(Key, Option<Duration>)>,
 }
 
-impl Transport {
+impl Keyboard {
     /// Follows a held arrow, and gives the button whose key was pressed.
-    pub(super) fn read_keys<G: Game>(&mut self, frame: &Frame<'_, G>) -> Result<Option<Button>> {
+    pub(super) fn read_keys<G: Game>(
+        &mut self,
+        frame: &Frame<'_, G>,
+    ) -> Result<Option<ViewerButton>> {
         let (input, now) = (frame.input(), frame.elapsed());
         let run = |key: Key, on: bool| match key {
             Key::Left => frame.control(Control::Rewinding(on)),

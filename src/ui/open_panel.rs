@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::focus::{self, Gesture, Repeat};
 use super::layout::{self, Node, Widget};
-use super::menu::{Focus, Menu, WidgetInput};
-use super::paint::{Highlight, Painter};
+use super::menu::{FocusedWidget, Menu, WidgetInput};
+use super::paint::{Highlight, PanelPainter};
 use super::panel::Anchor;
 use super::slide::Slide;
 use super::style::Style;
@@ -24,14 +24,14 @@ pub(super) struct PanelId {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Shown {
+pub(super) struct OpenPanel {
     pub id: PanelId,
     pub modal: bool,
     pub slide: Slide,
     /// The number of the frame that last showed it.
     pub frame: u64,
     pub nodes: Vec<Node>,
-    pub focus: Focus,
+    pub focus: FocusedWidget,
     opened_at: Duration,
     /// A key pressed the focused widget, and has not come up.
     is_held_by_key: bool,
@@ -47,7 +47,7 @@ pub(super) struct Shown {
     swipe: Option<Swipe>,
 }
 
-impl Shown {
+impl OpenPanel {
     /// Lists its widgets and lays them out. Only if it `is_active` do they answer input.
     pub(super) fn update<G: Game>(
         &mut self,
@@ -189,9 +189,9 @@ impl Shown {
     fn move_focus(&mut self, index: Option<usize>) {
         if index != self.focus.index {
             self.is_held_by_key = false;
-            self.focus = Focus {
+            self.focus = FocusedWidget {
                 index,
-                ..Focus::default()
+                ..FocusedWidget::default()
             };
         }
     }
@@ -283,7 +283,7 @@ impl Shown {
             canvas.shape(&Shape::rect(screen.x, screen.y), screen / 2.0, shade);
         }
         let room = room(screen, style);
-        let painter = Painter {
+        let painter = PanelPainter {
             canvas,
             style,
             room,
