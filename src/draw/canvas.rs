@@ -10,7 +10,7 @@ use super::TextStyle;
 use super::basis::{Basis, Space, Transform};
 use super::clips::ClipId;
 use super::figures;
-use super::fills::{self, Anchor};
+use super::fills::{self, FillAnchor};
 use super::overlay::{Drawing, Overlay, Views};
 use super::{looks, snap, strokes};
 use crate::graphics::{Color, Fill, Sprite, Stroke};
@@ -274,7 +274,7 @@ impl Canvas<'_> {
         self.draw(at, |list, basis, space| {
             let (shape, anchor) = (
                 shape(basis, list.pool()),
-                Anchor::new(space, self.world_origin),
+                FillAnchor::new(space, self.world_origin),
             );
             let item = fills::item(shape, fill, basis, &anchor, list.pool());
             list.put(item);

@@ -9,14 +9,14 @@ use crate::raster::draw_list::{Colors, Item, Pool, Primitive, Shader};
 
 /// Where the coordinates of anchored fills lie on the surface.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Anchor {
+pub(super) struct FillAnchor {
     /// The coordinates that the space has now.
     basis: Basis,
     /// Where its origin is in the coordinates that it began with.
     shift: DVec2,
 }
 
-impl Anchor {
+impl FillAnchor {
     /// `world_origin` is the sum of all shifts of the world's origin.
     pub(super) fn new(space: &Space, world_origin: DVec2) -> Self {
         Self {
@@ -34,7 +34,7 @@ pub(super) fn item(
     shape: Primitive,
     fill: &Fill,
     basis: &Basis,
-    anchor: &Anchor,
+    anchor: &FillAnchor,
     pool: &mut Pool,
 ) -> Item {
     if fill.validate().is_err() {

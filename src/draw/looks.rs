@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::basis::{Basis, Space};
 use super::figures;
-use super::fills::{self, Anchor};
+use super::fills::{self, FillAnchor};
 use super::stretches::RUN;
 use super::{snap, strokes};
 use crate::graphics::{Color, Figure, LineCap, Look, Part, Stroke};
@@ -18,7 +18,7 @@ use crate::snapshot::BodyInfo;
 pub(super) fn emit(
     info: &BodyInfo,
     placement: Placement,
-    (space, anchor): (&Space, &Anchor),
+    (space, anchor): (&Space, &FillAnchor),
     age: impl Fn() -> Duration,
     sink: &mut impl Sink,
 ) -> Option<Duration> {

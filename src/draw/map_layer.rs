@@ -44,7 +44,7 @@ pub(crate) fn push(
     list: &mut DrawList,
 ) -> Option<Duration> {
     let mut pass = LayerPass {
-        lens: Lens::new(layer.plane, viewport, options.parallax),
+        projection: Projection::new(layer.plane, viewport, options.parallax),
         time,
         next_change: None,
         list,
@@ -67,7 +67,7 @@ pub(crate) fn push(
 }
 
 /// From a layer's pixels to the screen's. In `f64`, since a large map is far from its origin.
-struct Lens {
+struct Projection {
     zoom: f64,
     /// The direction of the layer's rows on the screen, if the camera is turned.
     turn: Option<DVec2>,
@@ -78,7 +78,7 @@ struct Lens {
     max: DVec2,
 }
 
-impl Lens {
+impl Projection {
     fn new(plane: Plane, viewport: &Viewport, parallax: bool) -> Self {
         let visible = viewport.visible();
         let pixels_per_meter = f64::from(plane.pixels_per_meter);
@@ -131,7 +131,7 @@ fn misses_every_pixel(corner: Vec2, across: Vec2, down: Vec2) -> bool {
 }
 
 struct LayerPass<'a> {
-    lens: Lens,
+    projection: Projection,
     time: Duration,
     next_change: Option<Duration>,
     list: &'a mut DrawList,
@@ -143,10 +143,10 @@ impl LayerPass<'_> {
             return;
         };
         let largest = cell_size.max(reach.size().as_dvec2()).max_element();
-        if largest * self.lens.zoom < Mosaic::SIDE.into() && grid.block_count() > FEW_BLOCKS {
+        if largest * self.projection.zoom < Mosaic::SIDE.into() && grid.block_count() > FEW_BLOCKS {
             return self.mosaic(Mosaic(Arc::clone(grid)), cell_size);
         }
-        grid.for_each_seen([self.lens.min, self.lens.max], |cell, index| {
+        grid.for_each_seen([self.projection.min, self.projection.max], |cell, index| {
             self.decal(
                 &grid.palette.decals[index],
                 cell.as_dvec2() * cell_size,
@@ -157,23 +157,26 @@ impl LayerPass<'_> {
 
     /// The whole layer as one item.
     fn mosaic(&mut self, mosaic: Mosaic, cell_size: DVec2) {
-        let lens = &self.lens;
+        let projection = &self.projection;
         let [min, max] = mosaic.0.extent().map(|cell| cell.as_dvec2() * cell_size);
-        if !lens.shows(min, max) {
+        if !projection.shows(min, max) {
             return;
         }
         // The box's smooth edges must lie outside the cells, and outside the view.
-        let margin = 2.0 / lens.zoom;
-        let (min, max) = (min.max(lens.min) - margin, max.min(lens.max) + margin);
+        let margin = 2.0 / projection.zoom;
+        let (min, max) = (
+            min.max(projection.min) - margin,
+            max.min(projection.max) + margin,
+        );
         let shape = Primitive::Rect {
-            center: lens.point(min.midpoint(max)),
-            half_size: ((max - min) * lens.zoom / 2.0).as_vec2(),
-            axis: lens.turn.map_or(Vec2::X, |turn| turn.as_vec2()),
+            center: projection.point(min.midpoint(max)),
+            half_size: ((max - min) * projection.zoom / 2.0).as_vec2(),
+            axis: projection.turn.map_or(Vec2::X, |turn| turn.as_vec2()),
         };
-        let [across, down] = [DVec2::X, DVec2::Y].map(|axis| lens.vector(axis * cell_size));
+        let [across, down] = [DVec2::X, DVec2::Y].map(|axis| projection.vector(axis * cell_size));
         let shader = Shader {
             colors: Colors::Mosaic(mosaic),
-            to_paint: DAffine2::from_cols(across, down, lens.origin).inverse(),
+            to_paint: DAffine2::from_cols(across, down, projection.origin).inverse(),
         };
         let shaded = self.list.pool().shaded(shape, shader);
         self.list.push(shaded, Color::WHITE);
@@ -183,7 +186,7 @@ impl LayerPass<'_> {
         let size = decal.bounds().size().as_dvec2();
         let (mut first, mut count, mut stretch) = (DVec2::ZERO, DVec2::ONE, DVec2::ONE);
         for axis in (0..2).filter(|axis| repeats[*axis]) {
-            let (min, max) = (self.lens.min[axis], self.lens.max[axis]);
+            let (min, max) = (self.projection.min[axis], self.projection.max[axis]);
             stretch[axis] = ((max - min) / size[axis] / MAX_REPEATS).ceil().max(1.0);
             let period = size[axis] * stretch[axis];
             first[axis] = (min / period).floor();
@@ -200,10 +203,10 @@ impl LayerPass<'_> {
     /// Draws `decal` enlarged by `stretch` and then moved by `shift`.
     #[inline]
     fn decal(&mut self, decal: &Decal, shift: DVec2, stretch: DVec2) {
-        let lens = &self.lens;
+        let projection = &self.projection;
         let moved = |point: Vec2| shift + point.as_dvec2() * stretch;
         let bounds = decal.bounds();
-        if !lens.shows(moved(bounds.min), moved(bounds.max)) {
+        if !projection.shows(moved(bounds.min), moved(bounds.max)) {
             return;
         }
         let Affine2 {
@@ -211,9 +214,9 @@ impl LayerPass<'_> {
             translation,
         } = decal.place;
         let is_upright = decal.is_upright();
-        let (origin, axes) = if is_upright && lens.turn.is_none() {
-            let origin = lens.corner(moved(translation));
-            let opposite = lens.corner(moved(translation + matrix2.x_axis + matrix2.y_axis));
+        let (origin, axes) = if is_upright && projection.turn.is_none() {
+            let origin = projection.corner(moved(translation));
+            let opposite = projection.corner(moved(translation + matrix2.x_axis + matrix2.y_axis));
             // Zoomed far out, most tiles lie between the centres of the pixels.
             if (origin + 0.5).floor().cmpeq((opposite + 0.5).floor()).any() {
                 return;
@@ -221,9 +224,9 @@ impl LayerPass<'_> {
             let along = |axis: Vec2| Vec2::select(axis.cmpne(Vec2::ZERO), opposite - origin, axis);
             (origin, [matrix2.x_axis, matrix2.y_axis].map(along))
         } else {
-            let scaled = |axis: Vec2| lens.vector(axis.as_dvec2() * stretch).as_vec2();
+            let scaled = |axis: Vec2| projection.vector(axis.as_dvec2() * stretch).as_vec2();
             let [across, down] = [matrix2.x_axis, matrix2.y_axis].map(scaled);
-            let origin = lens.point(moved(translation));
+            let origin = projection.point(moved(translation));
             if is_upright && misses_every_pixel(origin, across, down) {
                 return;
             }
@@ -246,7 +249,7 @@ impl LayerPass<'_> {
             region: cel.region,
             to_screen: Affine2::from_mat2_translation(linear, origin),
             // Hard pixels flicker once some of them are skipped.
-            sampling: if lens.zoom < 0.999 {
+            sampling: if projection.zoom < 0.999 {
                 Sampling::Bilinear
             } else {
                 decal.sprite.sampling
@@ -269,14 +272,15 @@ impl LayerPass<'_> {
             0.0
         };
         let top = (label.size - vec2(0.0, height)) * label.alignment;
-        let x = (self.lens.vector(label.place.x_axis.as_dvec2()) / self.lens.zoom).as_vec2();
+        let x = (self.projection.vector(label.place.x_axis.as_dvec2()) / self.projection.zoom)
+            .as_vec2();
         let basis = Basis {
             origin: self
-                .lens
+                .projection
                 .point(label.place.transform_point2(top).as_dvec2()),
             x,
             y: x.perp(),
-            scale: self.lens.zoom as f32,
+            scale: self.projection.zoom as f32,
             surface,
         };
         glyphs.push(&label.text, &style, &basis, false, self.list);
@@ -293,10 +297,10 @@ impl LayerPass<'_> {
 
     fn line(&mut self, a: Vec2, b: Vec2, radius: f32) {
         let bounds = Rect::new(a, b);
-        let margin = f64::from(radius) / self.lens.zoom;
+        let margin = f64::from(radius) / self.projection.zoom;
         let (min, max) = (bounds.min.as_dvec2(), bounds.max.as_dvec2());
-        if self.lens.shows(min - margin, max + margin) {
-            let [a, b] = [a, b].map(|end| self.lens.point(end.as_dvec2()));
+        if self.projection.shows(min - margin, max + margin) {
+            let [a, b] = [a, b].map(|end| self.projection.point(end.as_dvec2()));
             self.list
                 .push(Primitive::Capsule { a, b, radius }, OUTLINE_COLOR);
         }

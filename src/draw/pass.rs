@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::basis::Space;
 use super::figures;
-use super::fills::Anchor;
+use super::fills::FillAnchor;
 use super::map_layer::{self, Options};
 use super::text::GlyphCache;
 use super::{looks, nearby};
@@ -28,7 +28,7 @@ pub(super) struct Pass<'a> {
     viewport: Viewport,
     options: Options,
     space: Space,
-    anchor: Anchor,
+    anchor: FillAnchor,
 }
 
 impl<'a> Pass<'a> {
@@ -47,7 +47,7 @@ impl<'a> Pass<'a> {
             viewport,
             options,
             space,
-            anchor: Anchor::new(&space, interpolation.after.globals.origin),
+            anchor: FillAnchor::new(&space, interpolation.after.globals.origin),
         }
     }
 

@@ -7,7 +7,7 @@ use super::Frame;
 use super::map_layer::Options;
 use super::overlay::{MOST_VIEWS, Overlay};
 use super::pane::{Display, Pane};
-use super::scenery::{Layers, Scenery, Step};
+use super::scenery::{LayerStack, Scenery, TargetStep};
 use super::shadows::Casters;
 use crate::error::{Error, Result};
 use crate::graphics::{Color, Image, replacement};
@@ -210,19 +210,19 @@ impl Renderer {
         } else {
             Color::BLACK
         };
-        let (rasteriser, mut layers) = self.layers(Step::Update);
+        let (rasteriser, mut layers) = self.layers(TargetStep::Update);
         rasteriser.update(&mut layers, background, size.x, size.y)
     }
 
     /// Follows [`Self::end_frame`]. Paints the pictures of a lower resolution, which need no surface.
     pub(crate) fn paint_targets(&mut self) {
-        self.layers(Step::Paint(self.most_threads()));
+        self.layers(TargetStep::Paint(self.most_threads()));
     }
 
     /// Follows [`Self::paint_targets`], for the same size. Returns the area that was drawn.
     pub(crate) fn rasterise(&mut self, surface: Surface<'_>) -> &[PixelRect] {
         let threads = self.most_threads();
-        let (rasteriser, layers) = self.layers(Step::Nothing);
+        let (rasteriser, layers) = self.layers(TargetStep::Nothing);
         rasteriser.draw(&layers, surface, threads)
     }
 
@@ -272,8 +272,8 @@ impl Renderer {
             .min(raster::cores() - usize::from(self.is_physics_busy))
     }
 
-    fn layers(&mut self, step: Step) -> (&mut Rasteriser, Layers<'_>) {
-        let (mut layers, overlay) = (Layers::new(), &mut self.overlay);
+    fn layers(&mut self, step: TargetStep) -> (&mut Rasteriser, LayerStack<'_>) {
+        let (mut layers, overlay) = (LayerStack::new(), &mut self.overlay);
         let views = overlay
             .panes
             .get_mut()

@@ -15,11 +15,11 @@ use crate::raster::draw_list::{DrawList, Primitive};
 use crate::raster::{Layer, MOST_LAYERS, PixelRect, Rasteriser, Target};
 use crate::sample::Interpolation;
 
-pub(super) type Layers<'a> = ArrayVec<Layer<'a>, MOST_LAYERS>;
+pub(super) type LayerStack<'a> = ArrayVec<Layer<'a>, MOST_LAYERS>;
 
 /// What is done with the pictures inside a view, while its layers are gathered.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Step {
+pub(super) enum TargetStep {
     /// They take in the changes of their lists.
     Update,
     /// They are painted, on at most so many threads.
@@ -93,8 +93,8 @@ impl Scenery {
     pub(super) fn add_layers<'a>(
         &'a mut self,
         (pane, drawing): (&Pane, &'a mut ViewDrawing),
-        step: Step,
-        layers: &mut Layers<'a>,
+        step: TargetStep,
+        layers: &mut LayerStack<'a>,
     ) {
         let (area, first) = (pane.inner_area(), layers.len());
         let ParticleLists {
@@ -126,7 +126,7 @@ impl Scenery {
     }
 }
 
-impl Step {
+impl TargetStep {
     fn take(
         self,
         target: &mut Target,

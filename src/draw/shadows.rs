@@ -22,13 +22,13 @@ const FAR: f32 = 1.5;
 #[derive(Debug, Default)]
 pub(super) struct Casters {
     /// By slot.
-    bounds: Vec<Bounds>,
+    bounds: Vec<BoundingCircles>,
     near: Vec<Caster>,
 }
 
 /// Circles around a body's colliders, in its own coordinates. They are kept while those are.
 #[derive(Debug, Default)]
-struct Bounds {
+struct BoundingCircles {
     colliders: Arc<[Collider]>,
     /// From the body's origin.
     reach: f32,
@@ -54,7 +54,7 @@ impl Casters {
             return;
         }
         let is_lit = |at: Vec2, reach: f32| lights.clone().any(|light| reaches(light, at, reach));
-        (self.bounds).resize_with(interpolation.after.infos().len(), Bounds::default);
+        (self.bounds).resize_with(interpolation.after.infos().len(), BoundingCircles::default);
         for (slot, info) in interpolation.infos() {
             let (bounds, body) = (&mut self.bounds[slot], interpolation.placement(slot));
             bounds.follow(&info.colliders);
@@ -98,7 +98,7 @@ fn reaches(light: &Light, at: Vec2, reach: f32) -> bool {
     light.pose.position.distance_squared(at) < (light.radius + reach).powi(2)
 }
 
-impl Bounds {
+impl BoundingCircles {
     fn follow(&mut self, colliders: &Arc<[Collider]>) {
         if Arc::ptr_eq(&self.colliders, colliders) {
             return;
@@ -172,14 +172,14 @@ fn rounded(height: f32, radius: f32, light_radius: f32, mut visit: impl FnMut((V
 /// What a side hides from a lamp at the origin, within `radius`.
 fn behind(a: Vec2, b: Vec2, radius: f32) -> Option<[Vec2; 5]> {
     let (along, length) = (b - a).normalize_and_length();
-    let (nearest, aside) = (-a.dot(along), a.perp_dot(along));
-    let half_chord = (radius * radius - aside * aside).sqrt();
+    let (nearest, sideways) = (-a.dot(along), a.perp_dot(along));
+    let half_chord = (radius * radius - sideways * sideways).sqrt();
     let (start, end) = (
         (nearest - half_chord).max(0.0),
         (nearest + half_chord).min(length),
     );
     // A side that points at the lamp hides nothing.
-    if aside.abs() >= radius || start >= end || aside == 0.0 {
+    if sideways.abs() >= radius || start >= end || sideways == 0.0 {
         return None;
     }
     let a_inside = a + along * start;
@@ -190,7 +190,7 @@ fn behind(a: Vec2, b: Vec2, radius: f32) -> Option<[Vec2; 5]> {
     let between = if to_a.dot(to_b) > 0.0 {
         (to_a + to_b).normalize()
     } else {
-        (to_a - to_b).perp().normalize() * aside.signum()
+        (to_a - to_b).perp().normalize() * sideways.signum()
     };
     let [far_a, far_between, far_b] = [to_a, between, to_b].map(|way| way * (FAR * radius));
     Some([a_inside, b_inside, far_b, far_between, far_a])

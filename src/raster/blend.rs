@@ -38,9 +38,9 @@ impl<S: Simd> Tint<S> {
 
 /// How much each channel changes from one colour to another.
 #[derive(Clone, Copy)]
-pub(super) struct Step([u32; 2]);
+pub(super) struct ColorStep([u32; 2]);
 
-impl Step {
+impl ColorStep {
     pub(super) fn new(from: Color, to: Color) -> Self {
         let [from, to] = [from, to].map(|color| color.premultiplied().to_le_bytes());
         let change = |byte: usize| u32::from(u16::from(to[byte]).wrapping_sub(from[byte].into()));
@@ -79,7 +79,7 @@ impl<S: Simd> Channels<S> {
 
     /// Takes these shares of a step.
     #[inline(always)]
-    pub(super) fn advance(self, Step(step): Step, weights: Weights<S>) -> Self {
+    pub(super) fn advance(self, ColorStep(step): ColorStep, weights: Weights<S>) -> Self {
         let simd = weights.0.simd;
         Self {
             blue_red: self.blue_red + weights.scale(u32x16::splat(simd, step[0]).bitcast()),

@@ -61,7 +61,7 @@ fn copy<S: Simd>(
     simd.vectorize(
         #[inline(always)]
         move || {
-            let (mut target, texels) = (Target::new(simd, tile, placed), placed.texels);
+            let (mut target, texels) = (BlitTarget::new(simd, tile, placed), placed.texels);
             for row in 0..extent.rows {
                 let y = first.y + (row * BLOCK) as i32;
                 let line = |number: i32| texels.line(y + number);
@@ -93,7 +93,7 @@ fn shift<S: Simd>(simd: S, tile: &mut TileBuffer, extent: Extent, placed: &Place
         move || {
             let rightwards = Weights(i16x32::splat(simd, fractions.x as i16));
             let downwards = Weights(i16x32::splat(simd, fractions.y as i16));
-            let (mut target, texels) = (Target::new(simd, tile, placed), placed.texels);
+            let (mut target, texels) = (BlitTarget::new(simd, tile, placed), placed.texels);
             for row in 0..extent.rows {
                 let y = first.y + (row * BLOCK) as i32;
                 let line = |number: i32| texels.line(y + number);
@@ -134,7 +134,7 @@ fn stretch<S: Simd>(simd: S, tile: &mut TileBuffer, extent: Extent, placed: &Pla
                     (steps.cast_unsigned() * 0x0404_0404 + 0x0302_0100).into(),
                 );
             }
-            let (mut target, texels) = (Target::new(simd, tile, placed), placed.texels);
+            let (mut target, texels) = (BlitTarget::new(simd, tile, placed), placed.texels);
             for (row, ys) in down.texels[..extent.rows].iter().enumerate() {
                 let line = |number: usize| texels.line(ys[number]);
                 let lines = [line(0), line(1), line(2), line(3)];
@@ -234,14 +234,14 @@ impl Inside {
 }
 
 /// A tile, and how an image's colours get onto it.
-struct Target<'a, S: Simd> {
+struct BlitTarget<'a, S: Simd> {
     tile: &'a mut TileBuffer,
     simd: S,
     tint: Option<Tint<S>>,
     is_opaque: bool,
 }
 
-impl<'a, S: Simd> Target<'a, S> {
+impl<'a, S: Simd> BlitTarget<'a, S> {
     #[inline(always)]
     fn new(simd: S, tile: &'a mut TileBuffer, placed: &PlacedImage<'_>) -> Self {
         Self {

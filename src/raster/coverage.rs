@@ -41,12 +41,12 @@ impl<S: Simd> Points<S> {
 
 /// Which of sixteen blocks a shape may touch, and which it surely covers.
 #[derive(Clone, Copy)]
-pub(super) struct Overlap<S: Simd> {
+pub(super) struct BlockOverlap<S: Simd> {
     pub touched: mask32x16<S>,
     pub covered: mask32x16<S>,
 }
 
-impl<S: Simd> Overlap<S> {
+impl<S: Simd> BlockOverlap<S> {
     #[inline(always)]
     fn intersection(self, other: Self) -> Self {
         Self {
@@ -66,7 +66,7 @@ impl<S: Simd> Overlap<S> {
 
 pub(super) trait Coverage {
     /// How the shape overlaps the blocks with these centres.
-    fn overlap<S: Simd>(&self, centers: Points<S>) -> Overlap<S>;
+    fn overlap<S: Simd>(&self, centers: Points<S>) -> BlockOverlap<S>;
 
     /// How much it covers of the pixels with these centres, from 0 to 1.
     fn coverage<S: Simd>(&self, centers: Points<S>) -> f32x16<S>;
@@ -147,10 +147,10 @@ impl Band {
     }
 
     #[inline(always)]
-    fn overlap<S: Simd>(&self, centers: Points<S>) -> Overlap<S> {
+    fn overlap<S: Simd>(&self, centers: Points<S>) -> BlockOverlap<S> {
         let [first, second] = self.depths(centers);
         let (depth, margin) = (first.at_most(second), 4.0 * self.outer);
-        Overlap {
+        BlockOverlap {
             touched: depth.simd_gt(-margin),
             covered: depth.simd_ge(margin),
         }
@@ -177,7 +177,7 @@ pub(super) struct Parallelogram<const THIN: bool>(pub [Band; 2]);
 
 impl<const THIN: bool> Coverage for Parallelogram<THIN> {
     #[inline(always)]
-    fn overlap<S: Simd>(&self, centers: Points<S>) -> Overlap<S> {
+    fn overlap<S: Simd>(&self, centers: Points<S>) -> BlockOverlap<S> {
         let [first, second] = &self.0;
         first.overlap(centers).intersection(second.overlap(centers))
     }
@@ -234,9 +234,9 @@ impl Disc {
 
 impl Coverage for Disc {
     #[inline(always)]
-    fn overlap<S: Simd>(&self, centers: Points<S>) -> Overlap<S> {
+    fn overlap<S: Simd>(&self, centers: Points<S>) -> BlockOverlap<S> {
         let value = self.across(centers.x) + self.down(centers.y);
-        Overlap {
+        BlockOverlap {
             touched: value.simd_gt(self.value_outside(BLOCK_RADIUS + 0.5)),
             covered: value.simd_ge(1.0 + BLOCK_RADIUS),
         }
@@ -256,9 +256,9 @@ pub(super) struct Ring<Shape> {
 
 impl<Shape: Coverage> Coverage for Ring<Shape> {
     #[inline(always)]
-    fn overlap<S: Simd>(&self, centers: Points<S>) -> Overlap<S> {
+    fn overlap<S: Simd>(&self, centers: Points<S>) -> BlockOverlap<S> {
         let (outer, hole) = (self.outer.overlap(centers), self.hole.overlap(centers));
-        Overlap {
+        BlockOverlap {
             touched: outer.touched & !hole.covered,
             covered: outer.covered & !hole.touched,
         }
@@ -285,9 +285,9 @@ impl Dot {
 
 impl Coverage for Dot {
     #[inline(always)]
-    fn overlap<S: Simd>(&self, Points { x, y }: Points<S>) -> Overlap<S> {
+    fn overlap<S: Simd>(&self, Points { x, y }: Points<S>) -> BlockOverlap<S> {
         let value = self.0.across(x + x) + self.0.down(y + y);
-        Overlap {
+        BlockOverlap {
             touched: value.simd_gt(self.0.value_outside(2.0 * BLOCK_RADIUS + 1.5)),
             covered: mask32x16::splat(x.simd, false),
         }
@@ -314,7 +314,7 @@ pub(super) struct Capsule<Cap> {
 
 impl<Cap: Coverage> Coverage for Capsule<Cap> {
     #[inline(always)]
-    fn overlap<S: Simd>(&self, centers: Points<S>) -> Overlap<S> {
+    fn overlap<S: Simd>(&self, centers: Points<S>) -> BlockOverlap<S> {
         let middle = Parallelogram::<false>([self.length, self.width]).overlap(centers);
         let [first, second] = &self.caps;
         middle.union(first.overlap(centers).union(second.overlap(centers)))

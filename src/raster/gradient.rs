@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, f32x16, i32x16, prelude::*, u16x32, u32x16};
 use glam::DAffine2;
 
-use super::blend::{Channels, Step};
+use super::blend::{Channels, ColorStep};
 use super::bounds::Bounds;
 use super::coverage::Points;
 use super::output::Output;
@@ -25,7 +25,7 @@ pub(super) struct Span {
     start: f32,
     /// The weight of its step that a whole share adds.
     per_share: f32,
-    step: Step,
+    step: ColorStep,
 }
 
 impl Span {
@@ -82,7 +82,7 @@ pub(super) fn shade<S: Simd, const RADIAL: bool>(
     let span = |pair: &[(f32, Color)]| Span {
         start: pair[0].0,
         per_share: f32::from(FULL) / (pair[1].0 - pair[0].0).max(SHARP),
-        step: Step::new(pair[0].1, pair[1].1),
+        step: ColorStep::new(pair[0].1, pair[1].1),
     };
     spans.clear();
     spans.extend(stops.windows(2).map(span));

@@ -48,6 +48,7 @@ mod quarters;
 mod rasteriser;
 mod reach;
 mod rounded_box;
+mod row_painter;
 mod sampling;
 mod scan;
 mod scissor;
@@ -62,7 +63,6 @@ mod tile_buffer;
 mod tiling;
 mod upright;
 mod weight;
-mod worker;
 
 pub(crate) use damage::PixelRect;
 pub(crate) use enlargement::Enlargement;

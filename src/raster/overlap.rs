@@ -111,14 +111,14 @@ impl Area {
             let (min, max) = (from.min(to), from.max(to));
             if min.x < self.half_size.x && max.x > -self.half_size.x {
                 // How far the centre lies from the side's line, times the side's length.
-                let (along, aside) = (to - from, from.perp_dot(to));
+                let (along, sideways) = (to - from, from.perp_dot(to));
                 let is_level = min.y < self.half_size.y && max.y > -self.half_size.y;
-                if is_level && aside.abs() <= along.perp().abs().dot(self.half_size) {
+                if is_level && sideways.abs() <= along.perp().abs().dot(self.half_size) {
                     return None;
                 }
                 // Count the sides that pass above the centre.
-                winding += i32::from(from.x <= 0.0 && to.x > 0.0 && aside > 0.0);
-                winding -= i32::from(to.x <= 0.0 && from.x > 0.0 && aside < 0.0);
+                winding += i32::from(from.x <= 0.0 && to.x > 0.0 && sideways > 0.0);
+                winding -= i32::from(to.x <= 0.0 && from.x > 0.0 && sideways < 0.0);
             }
             from = to;
         }

@@ -7,11 +7,11 @@ use super::bins::Bins;
 use super::damage::{Damage, PixelRect, Redrawn};
 use super::draw_list::DrawList;
 use super::enlargement::Enlargement;
+use super::row_painter::{Content, RowPainter, Scene, VisibleLayer};
 use super::surface::PixelFormat;
 use super::thread_pool::Workload;
 use super::tiling::{TILE, Tiling};
 use super::upright::Source;
-use super::worker::{Content, Scene, Shown, Worker};
 use super::{InstructionSet, Surface, thread_pool};
 use crate::graphics::Color;
 
@@ -50,7 +50,7 @@ pub(crate) struct Rasteriser {
     redrawn: Redrawn,
     workload: Workload,
     /// The first is the calling thread's.
-    workers: Vec<Worker>,
+    painters: Vec<RowPainter>,
 }
 
 impl Rasteriser {
@@ -74,7 +74,7 @@ impl Rasteriser {
             damage: Damage::default(),
             redrawn: Redrawn::default(),
             workload: Workload::default(),
-            workers: vec![Worker::default()],
+            painters: vec![RowPainter::default()],
         }
     }
 
@@ -173,13 +173,13 @@ impl Rasteriser {
             .threads(stale, stale_entries)
             .min(most_threads)
             .max(1);
-        (self.workers).resize_with(threads.max(self.workers.len()), Worker::default);
+        (self.painters).resize_with(threads.max(self.painters.len()), RowPainter::default);
         let rows = surface.pixels.chunks_mut(tiling.width * TILE).enumerate();
         thread_pool::share(
-            &mut self.workers[..threads],
+            &mut self.painters[..threads],
             rows,
-            |worker, (row, pixels)| {
-                worker.draw_row(&scene, row, pixels);
+            |painter, (row, pixels)| {
+                painter.draw_row(&scene, row, pixels);
             },
         );
         self.damage.finish_draw();
@@ -188,7 +188,7 @@ impl Rasteriser {
 }
 
 /// `None` if there is nothing of it to paint.
-fn shown<'a>((layer, bins): (&'a Layer<'_>, &'a Bins)) -> Option<Shown<'a>> {
+fn shown<'a>((layer, bins): (&'a Layer<'_>, &'a Bins)) -> Option<VisibleLayer<'a>> {
     let (content, area) = match layer {
         Layer::List(..) if bins.entry_count() == 0 => return None,
         Layer::List(list, area) => (Content::Items(list.items(), bins), *area),
@@ -201,7 +201,7 @@ fn shown<'a>((layer, bins): (&'a Layer<'_>, &'a Bins)) -> Option<Shown<'a>> {
             (Content::Enlarged(source, *enlargement), *area)
         }
     };
-    Some(Shown { content, area })
+    Some(VisibleLayer { content, area })
 }
 
 /// A picture with pixels of its own, which are premultiplied.

@@ -5,7 +5,7 @@ use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::DVec2;
 
 use super::bounds::Bounds;
-use super::coverage::{BLOCK_RADIUS, Coverage, Dot, Overlap, Points, Ring, unit};
+use super::coverage::{BLOCK_RADIUS, BlockOverlap, Coverage, Dot, Points, Ring, unit};
 use crate::math::Vec2;
 
 /// Beyond this radius `f32` is too coarse for the formula.
@@ -90,11 +90,11 @@ impl Corners {
 
 impl Coverage for Corners {
     #[inline(always)]
-    fn overlap<S: Simd>(&self, centers: Points<S>) -> Overlap<S> {
+    fn overlap<S: Simd>(&self, centers: Points<S>) -> BlockOverlap<S> {
         let (Points { x, y }, margin) = (self.depths(centers), BLOCK_RADIUS + 0.75);
         // Rounding a corner that is sharper than the margin only takes away from the box.
         let (radius, wider) = (self.radius, self.radius.max(margin));
-        Overlap {
+        BlockOverlap {
             touched: (beyond(-x + radius) + beyond(-y + radius))
                 .simd_lt((radius + margin) * (radius + margin)),
             covered: (beyond(-x + wider) + beyond(-y + wider))

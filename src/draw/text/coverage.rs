@@ -5,13 +5,13 @@
 
 use crate::math::Vec2;
 
-pub(super) struct Coverage {
+pub(super) struct GlyphCoverage {
     /// One more than the width, since an edge also writes to the pixel on its right.
     stride: usize,
     changes: Vec<f32>,
 }
 
-impl Coverage {
+impl GlyphCoverage {
     pub(super) fn new(width: usize, height: usize) -> Self {
         Self {
             stride: width + 1,

@@ -27,12 +27,12 @@ const WIDEST_OUTLINE: f32 = 0.25;
 const BORDER_STEPS: f32 = 4.0;
 
 /// Its image and that image's offset from the pen, unless it is blank.
-type Picture = Option<(Image, Vec2)>;
+type GlyphImage = Option<(Image, Vec2)>;
 
 #[derive(Debug, Default)]
 pub(in crate::draw) struct GlyphCache {
     /// By font, glyph, and the bits of the scale and of the outline's width.
-    pictures: FxHashMap<(u64, u32, u32, u32), Picture>,
+    pictures: FxHashMap<(u64, u32, u32, u32), GlyphImage>,
     pixels: usize,
 }
 
@@ -135,7 +135,7 @@ impl GlyphCache {
         });
     }
 
-    fn picture(&mut self, fonts: &FontList, glyph: &Glyph, pen: &Pen) -> &Picture {
+    fn picture(&mut self, fonts: &FontList, glyph: &Glyph, pen: &Pen) -> &GlyphImage {
         if self.pictures.len() > MOST_GLYPHS || self.pixels > MOST_GLYPH_PIXELS {
             self.pictures.clear();
             self.pixels = 0;

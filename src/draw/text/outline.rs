@@ -3,7 +3,7 @@
 use read_fonts::model::glyph::outline::{DrawMemory, DrawOptions, PathSink};
 use read_fonts::types::GlyphId;
 
-use super::coverage::Coverage;
+use super::coverage::GlyphCoverage;
 use super::font::Font;
 use crate::graphics::{Color, Image};
 use crate::math::{Vec2, polygon, vec2};
@@ -36,7 +36,7 @@ pub(super) fn picture(font: &Font, id: u32, scale: f32, border: f32) -> Option<(
     if !is_sound || outline.edges.len() >= MOST_EDGES {
         return None;
     }
-    let mut coverage = Coverage::new(size.x as usize, size.y as usize);
+    let mut coverage = GlyphCoverage::new(size.x as usize, size.y as usize);
     for [from, to] in &outline.edges {
         coverage.add_edge(*from - corner, *to - corner);
     }

@@ -25,14 +25,14 @@ pub(super) struct Scene<'a> {
     /// Premultiplied.
     pub background: u32,
     pub format: PixelFormat,
-    pub layers: &'a [Shown<'a>],
+    pub layers: &'a [VisibleLayer<'a>],
     pub damage: &'a Damage,
     /// Of the surface.
     pub age: u8,
 }
 
 /// A layer that has something in it.
-pub(super) struct Shown<'a> {
+pub(super) struct VisibleLayer<'a> {
     pub content: Content<'a>,
     pub area: PixelRect,
 }
@@ -73,12 +73,12 @@ struct Bottom {
 
 /// The working memory of one thread.
 #[derive(Default)]
-pub(super) struct Worker {
+pub(super) struct RowPainter {
     painter: Box<Painter>,
     members: Vec<u32>,
 }
 
-impl Worker {
+impl RowPainter {
     /// `pixels` begin with the top line of `row`.
     pub(super) fn draw_row(&mut self, scene: &Scene<'_>, row: usize, pixels: &mut [u32]) {
         // So that no movement of the items allocates.
@@ -122,7 +122,7 @@ impl Worker {
         let (width, height) = (tile.area.width as usize, tile.area.height as usize);
         let painter = &mut *self.painter;
         painter.prefetch = Prefetch::next_to(corner, stride, height * usize::from(next_follows));
-        for Shown { content, area } in &scene.layers[layer..] {
+        for VisibleLayer { content, area } in &scene.layers[layer..] {
             let first = std::mem::take(&mut place);
             let Some(part) = area.intersection(tile.area) else {
                 continue;
@@ -167,7 +167,7 @@ impl Worker {
 
     #[inline(always)]
     fn bottom(&mut self, scene: &Scene<'_>, tile: Tile) -> Bottom {
-        for (layer, Shown { content, area }) in scene.layers.iter().enumerate().rev() {
+        for (layer, VisibleLayer { content, area }) in scene.layers.iter().enumerate().rev() {
             if !content.may_cover() || area.intersection(tile.area) != Some(tile.area) {
                 continue;
             }
