@@ -11,9 +11,9 @@ use tickframe::prelude::*;
 use crate::args::{DataArgs, SimArgs, Size};
 use crate::data::DataFiles;
 use crate::exit::{self, Exit, Outcome};
+use crate::game::SceneGame;
 use crate::output;
 use crate::picture::{self, Painter};
-use crate::player::Player;
 use crate::source::Source;
 
 /// A run that is over sooner needs no progress bar.
@@ -26,8 +26,8 @@ pub fn simulate(args: &SimArgs) -> Outcome<()> {
     output::check_paths(&source, &[record, png, track, track_joints, gif])?;
     let size = picture::size(args.size, &source, png.or(gif).is_some())?;
     let recorder = record.map(|path| source.recorder(Some(path))).transpose()?;
-    let player = Player::without_input(&source);
-    let mut simulation = Simulation::new(source.world, player);
+    let game = SceneGame::without_input(&source);
+    let mut simulation = Simulation::new(source.world, game);
     if let Some(recorder) = recorder {
         simulation.record(recorder).map_err(Exit::refused)?;
     }
@@ -48,7 +48,7 @@ pub fn replay(
     data: &DataArgs,
     size: Size,
 ) -> Outcome<()> {
-    let mut simulation = Simulation::new(source.world.clone(), Player::new(source, None));
+    let mut simulation = Simulation::new(source.world.clone(), SceneGame::new(source, None));
     simulation.replay(recording).map_err(Exit::run_failed)?;
     let ran = run(&mut simulation, ticks, data, size);
     if let Some(divergence) = simulation.divergence() {
@@ -60,7 +60,7 @@ pub fn replay(
 
 /// The files are completed however the run ends.
 fn run(
-    simulation: &mut Simulation<Player>,
+    simulation: &mut Simulation<SceneGame>,
     ticks: u64,
     data: &DataArgs,
     size: Size,
@@ -71,7 +71,7 @@ fn run(
 }
 
 fn step_until(
-    simulation: &mut Simulation<Player>,
+    simulation: &mut Simulation<SceneGame>,
     ticks: u64,
     files: &mut DataFiles,
 ) -> Outcome<()> {

@@ -32,14 +32,14 @@ impl Load {
     }
 }
 
-/// A load that frames set and ticks bear. It is no part of the game's state, so a run with no window,
+/// A load that frames set and ticks burn. It is no part of the game's state, so a run with no window,
 /// or a seek from another sample, does not wait for it.
 #[derive(Clone, Debug, Default)]
-pub struct Dial {
+pub struct SharedLoad {
     milliseconds: Arc<AtomicU32>,
 }
 
-impl Dial {
+impl SharedLoad {
     pub fn set(&self, milliseconds: f32) {
         self.milliseconds
             .store(milliseconds as u32, Ordering::Relaxed);

@@ -11,8 +11,10 @@ mod browser;
 mod command;
 #[cfg(not(web))]
 mod data;
+mod drawing;
 mod exit;
 mod gallery;
+mod game;
 mod hand;
 #[cfg(not(web))]
 mod headless;
@@ -25,13 +27,11 @@ mod output;
 #[cfg(not(web))]
 mod picture;
 mod plain_pile;
-mod player;
 #[cfg(not(web))]
 mod room;
 mod samples;
 mod source;
 mod theme;
-mod view;
 mod windowed;
 
 use std::process::ExitCode;

@@ -4,14 +4,14 @@ use tickframe::Renderer;
 use tickframe::prelude::*;
 
 use crate::args::Size;
+use crate::drawing::SceneDrawing;
 use crate::exit::{Exit, Outcome};
-use crate::player::Player;
+use crate::game::SceneGame;
 use crate::source::Source;
-use crate::view::View;
 
 pub struct Painter {
     renderer: Renderer,
-    view: View,
+    drawing: SceneDrawing,
     size: Size,
 }
 
@@ -19,14 +19,14 @@ impl Painter {
     pub fn new(size: Size) -> Self {
         Self {
             renderer: Renderer::new().parallax(false),
-            view: View::default(),
+            drawing: SceneDrawing::default(),
             size,
         }
     }
 
-    pub fn draw(&mut self, simulation: &mut Simulation<Player>) -> Outcome<Image> {
+    pub fn draw(&mut self, simulation: &mut Simulation<SceneGame>) -> Outcome<Image> {
         let Size { width, height } = self.size;
-        let draw = |frame: &Frame<Player>| self.view.draw(frame);
+        let draw = |frame: &Frame<SceneGame>| self.drawing.draw(frame);
         let picture = (self.renderer).screenshot(&simulation.sample(), width, height, draw);
         picture.map_err(Exit::failed)
     }

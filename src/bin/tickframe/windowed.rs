@@ -6,14 +6,14 @@ use tickframe::prelude::*;
 use tickframe::{Loop, Online, Recording, Report, Rewind, RoomUrl, Setup, Watcher};
 
 use crate::args::{Args, Size, WindowArgs};
+use crate::drawing::SceneDrawing;
 use crate::exit::{Exit, Outcome};
-use crate::gallery::{Gallery, Run};
+use crate::gallery::{Gallery, RunKind};
+use crate::game::SceneGame;
 #[cfg(not(web))]
 use crate::interrupt::on_interrupt;
 use crate::look_around::LookAround;
-use crate::player::Player;
 use crate::source::Source;
-use crate::view::View;
 use crate::{keys, output};
 
 /// The shape of the samples' window, and how much of the screen it takes.
@@ -122,26 +122,26 @@ fn run(
         on_interrupt(move || _ = remote.control(Control::Quit));
     }
 
-    let (mut view, mut load) = (View::default(), args.frame_load.clone());
+    let (mut drawing, mut load) = (SceneDrawing::default(), args.frame_load.clone());
     let (is_in_room, mut look_around) =
         (matches!(players, Players::Room(_)), LookAround::default());
-    let player = Player::new(source, args.tick_load.clone());
-    let run = Run {
+    let game = SceneGame::new(source, args.tick_load.clone());
+    let run = RunKind {
         is_in_room,
         is_replay: matches!(players, Players::Recorded),
         has_history: !is_in_room && args.rewind_budget > 0,
         is_shown: !args.no_hud,
     };
-    let mut gallery = Gallery::new(run, player.dial());
-    let draw = |frame: &Frame<Player>| {
+    let mut gallery = Gallery::new(run, game.shared_load());
+    let draw = |frame: &Frame<SceneGame>| {
         if let Some(load) = &mut load {
             load.burn();
         }
         keys::handle(frame, is_in_room)?;
         if let Some(sample) = &frame.status().sample {
-            gallery.show(frame, sample, || view.draw(frame))?;
+            gallery.show(frame, sample, || drawing.draw(frame))?;
         } else {
-            view.draw(frame)?;
+            drawing.draw(frame)?;
             if !args.no_hud && !frame.settings().hud && !frame.settings().viewer {
                 keys::draw_hint(frame, is_in_room);
             }
@@ -153,14 +153,14 @@ fn run(
         }
         Ok(())
     };
-    let mut game = Setup::new(player).worker();
+    let mut setup = Setup::new(game).worker();
     if let Players::Room(url) = players {
         let online = Online::new("tickframe", env!("CARGO_PKG_VERSION"));
-        game = game.online(online.level(source.name()).room(url));
+        setup = setup.online(online.level(source.name()).room(url));
     } else if run.has_history {
-        game = game.rewind(Rewind::new().budget(args.rewind_budget << 20));
+        setup = setup.rewind(Rewind::new().budget(args.rewind_budget << 20));
     }
-    app.run(game, draw).map_err(Exit::run_failed)?;
+    app.run(setup, draw).map_err(Exit::run_failed)?;
     written.try_recv().unwrap_or(Ok(0))
 }
 

@@ -8,8 +8,8 @@ use tickframe::prelude::*;
 
 use crate::args::Size;
 use crate::exit::{Exit, Outcome};
+use crate::game::SceneGame;
 use crate::picture::Painter;
-use crate::player::Player;
 
 pub struct Animation {
     gif: Gif,
@@ -29,7 +29,7 @@ impl Animation {
         })
     }
 
-    pub fn add(&mut self, simulation: &mut Simulation<Player>) -> Outcome<()> {
+    pub fn add(&mut self, simulation: &mut Simulation<SceneGame>) -> Outcome<()> {
         let now = simulation.game().elapsed();
         // The GIF would leave the picture out, so it is not worth drawing.
         if now - self.covered < Gif::SHORTEST_FRAME {
@@ -41,7 +41,7 @@ impl Animation {
 
     /// Makes the GIF as long as the run. It ends on the last tick if that is `sampled`, or if it
     /// has no other picture.
-    pub fn finish(mut self, simulation: &mut Simulation<Player>, sampled: bool) -> Outcome<()> {
+    pub fn finish(mut self, simulation: &mut Simulation<SceneGame>, sampled: bool) -> Outcome<()> {
         let now = simulation.game().elapsed();
         if now > self.covered || self.last.is_none() {
             let picture = match self.last.take() {

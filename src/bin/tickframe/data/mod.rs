@@ -7,7 +7,7 @@ use tickframe::prelude::*;
 
 use crate::args::{DataArgs, Size};
 use crate::exit::{self, Outcome};
-use crate::player::Player;
+use crate::game::SceneGame;
 use animation::Animation;
 use table::Table;
 
@@ -39,7 +39,7 @@ impl DataFiles {
         })
     }
 
-    pub fn after_tick(&mut self, simulation: &mut Simulation<Player>) -> Outcome<()> {
+    pub fn after_tick(&mut self, simulation: &mut Simulation<SceneGame>) -> Outcome<()> {
         let tick = simulation.ticks();
         if !tick.is_multiple_of(self.every) {
             return Ok(());
@@ -67,7 +67,7 @@ impl DataFiles {
     }
 
     /// Completes every file, even if one fails.
-    pub fn finish(self, simulation: &mut Simulation<Player>) -> Outcome<()> {
+    pub fn finish(self, simulation: &mut Simulation<SceneGame>) -> Outcome<()> {
         let bodies = self.bodies.map_or(Ok(()), Table::finish);
         let joints = self.joints.map_or(Ok(()), Table::finish);
         let sampled = simulation.ticks().is_multiple_of(self.every);

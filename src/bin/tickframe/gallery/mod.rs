@@ -11,4 +11,4 @@ mod page;
 mod stopwatch;
 mod widgets;
 
-pub use page::{Gallery, Run};
+pub use page::{Gallery, RunKind};

@@ -11,7 +11,7 @@ use super::layout::{self, GAP, Layout, MARGIN};
 use super::list::List;
 use super::stopwatch::Stopwatch;
 use super::widgets::{CORNER, Widgets};
-use crate::load::Dial;
+use crate::load::SharedLoad;
 use crate::samples::{self, ALL, About, Running, Slider};
 use crate::theme;
 
@@ -20,7 +20,7 @@ const BUTTON_WIDTH: f32 = 76.0;
 
 /// What kind of run the gallery is in.
 #[derive(Clone, Copy, Debug)]
-pub struct Run {
+pub struct RunKind {
     pub is_in_room: bool,
     pub is_replay: bool,
     pub has_history: bool,
@@ -30,8 +30,8 @@ pub struct Run {
 
 #[derive(Debug)]
 pub struct Gallery {
-    run: Run,
-    load: Dial,
+    run: RunKind,
+    load: SharedLoad,
     /// The sample of the last frame.
     open: Option<usize>,
     chosen: Echo<usize>,
@@ -45,7 +45,7 @@ pub struct Gallery {
 }
 
 impl Gallery {
-    pub fn new(run: Run, load: Dial) -> Self {
+    pub fn new(run: RunKind, load: SharedLoad) -> Self {
         Self {
             run,
             load,

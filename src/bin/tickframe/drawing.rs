@@ -3,16 +3,16 @@
 use tickframe::prelude::*;
 
 use crate::backdrop::Backdrop;
+use crate::game::SceneGame;
 use crate::hand;
-use crate::player::Player;
 
 #[derive(Debug, Default)]
-pub struct View {
+pub struct SceneDrawing {
     backdrop: Backdrop,
 }
 
-impl View {
-    pub fn draw(&mut self, frame: &Frame<Player>) -> tickframe::Result<()> {
+impl SceneDrawing {
+    pub fn draw(&mut self, frame: &Frame<SceneGame>) -> tickframe::Result<()> {
         let (before, now) = (frame.previous_status(), frame.status());
         if let Some(sample) = &now.sample {
             self.backdrop.draw(frame);

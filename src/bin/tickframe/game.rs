@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tickframe::prelude::*;
-use tickframe::{Bindings, Files, MapOptions};
+use tickframe::{Bindings, Files, MapOptions, Player};
 
 use crate::hand::{self, Pointers};
-use crate::load::{Dial, Load};
+use crate::load::{Load, SharedLoad};
 use crate::look_around::{self, LookAround};
 use crate::output::JointNumbers;
 use crate::samples::{Pointer, Running};
@@ -33,7 +33,7 @@ enum Start {
 }
 
 #[derive(Clone, Debug)]
-pub struct Player {
+pub struct SceneGame {
     sample: Option<Running>,
     /// A sample, and a run without input, need none.
     start: Option<Start>,
@@ -41,14 +41,14 @@ pub struct Player {
     reopening: Arc<(MapOptions, Option<f64>)>,
     joint_numbers: Arc<JointNumbers>,
     load: Option<Load>,
-    dial: Dial,
+    shared_load: SharedLoad,
     has_hand: bool,
     pointers: Pointers,
     look_around: LookAround,
     elapsed: Duration,
 }
 
-impl Player {
+impl SceneGame {
     pub fn new(source: &Source, load: Option<Load>) -> Self {
         let first = || Start::First(Arc::new(source.world.clone()));
         Self {
@@ -65,7 +65,7 @@ impl Player {
             joint_numbers: Arc::new(JointNumbers::of(&source.world)),
             start: None,
             load: None,
-            dial: Dial::default(),
+            shared_load: SharedLoad::default(),
             has_hand: source.has_hand(),
             pointers: Pointers::default(),
             look_around: LookAround::default(),
@@ -73,9 +73,9 @@ impl Player {
         }
     }
 
-    /// With this, frames can make its ticks slow.
-    pub fn dial(&self) -> Dial {
-        self.dial.clone()
+    /// The handle with which frames make its ticks slow.
+    pub fn shared_load(&self) -> SharedLoad {
+        self.shared_load.clone()
     }
 
     pub fn joint_numbers(&self) -> &JointNumbers {
@@ -94,7 +94,7 @@ impl Player {
         tick_hz.map_or(Ok(()), |hz| world.set_tick_hz(hz))
     }
 
-    fn play(&mut self, tick: &mut Tick, player: tickframe::Player) -> tickframe::Result<()> {
+    fn play(&mut self, tick: &mut Tick, player: Player) -> tickframe::Result<()> {
         if tick.is_online() {
             self.pointers[player.index()] = Some(tick.input.pointer_of(player));
         }
@@ -131,7 +131,7 @@ impl Player {
     }
 }
 
-impl Game for Player {
+impl Game for SceneGame {
     type Status = Status;
     type Cue = ();
 
@@ -141,11 +141,11 @@ impl Game for Player {
             load.burn();
         }
         if cfg!(web) {
-            // No frame can reach the dial of a worker.
+            // A frame on the page cannot set the load of a game in a worker.
             let sample = self.sample.as_ref().filter(|_| !tick.dt.is_zero());
-            self.dial.set(sample.map_or(0.0, Running::load));
+            self.shared_load.set(sample.map_or(0.0, Running::load));
         }
-        self.dial.burn();
+        self.shared_load.burn();
         let room_hz = tick.is_online().then(|| tick.world.tick_hz());
         let (_, chosen_hz) = *self.reopening;
         if let Some(sample) = &mut self.sample
