@@ -23,12 +23,12 @@ pub(super) enum Kind {
 }
 
 struct Keyframe<G> {
-    /// That of the state, kept here so that a search stays in the cache.
+    /// The state's tick, kept here so that a search stays in the cache.
     tick: u64,
     kind: Kind,
-    /// What it does not share with other states.
+    /// The memory that it does not share with other states.
     bytes: usize,
-    /// Keeps what it does share in the ledger.
+    /// Keeps the memory that it does share counted in the ledger.
     _claim: Claim,
     /// How much its claim added to the ledger.
     claimed_bytes: usize,
@@ -73,7 +73,7 @@ impl<G> Keyframes<G> {
             .map(|it| (&*it.state, it.kind))
     }
 
-    /// One that is there already stays, unless `state` was edited.
+    /// Adds a keyframe. If its tick has one already, that stays, unless `state` was edited.
     pub(super) fn insert(&mut self, state: Box<State<G>>, kind: Kind, bytes: usize) {
         let tick = state.tick;
         if self.get(tick).is_some() {

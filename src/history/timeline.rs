@@ -36,7 +36,7 @@ struct SinceKeyframe {
     ticks: u64,
     /// What those ticks cost, in awake bodies.
     work: usize,
-    /// That of the keyframe's world.
+    /// The lineage of the last keyframe's world.
     lineage: Lineage,
 }
 

@@ -152,7 +152,7 @@ impl Bindings {
             .collect()
     }
 
-    /// The name of each player's each action, with repeats.
+    /// The names of all players' actions. A name may come several times.
     pub(crate) fn actions(&self) -> impl Iterator<Item = &str> {
         (self.sides.iter()).map(|side| side.name.strip_prefix('-').unwrap_or(&side.name))
     }
@@ -211,7 +211,7 @@ impl Bindings {
         rivals.map(|side| (side.player, side.name.as_str()))
     }
 
-    /// What those get in its place.
+    /// The binding that the [rivals](Self::rivals) get in place of the one that they lose.
     pub(crate) fn exchanged_for(
         &self,
         player: Player,
@@ -227,7 +227,7 @@ impl Bindings {
         Arc::ptr_eq(&self.sides, &other.sides)
     }
 
-    /// All that works one of `bindings` for `player`.
+    /// The switches that `bindings` stand for, on the keyboard, the mouse and each pad of `player`.
     pub(super) fn switches<'b>(
         &self,
         player: Player,
@@ -237,7 +237,7 @@ impl Bindings {
         each.fold(Switches::NONE, Switches::with)
     }
 
-    /// All that works an action here which it does not work in `other`.
+    /// The switches that are bound to some action here, and not to that action in `other`.
     pub(super) fn switches_not_in(&self, other: &Self) -> Switches {
         let each = self.sides.iter().map(|side| {
             let kept = other.of(side.player, &side.name);
@@ -254,7 +254,8 @@ impl Bindings {
         Ok(&self.known_side(player, action)?.bindings)
     }
 
-    /// These, with each side that has a saved value replaced by it.
+    /// A copy of these bindings, in which each side that has a saved list of bindings has that
+    /// list.
     pub(super) fn with_saved<'v>(&self, saved: impl Fn(&str) -> &'v Value) -> Self {
         let mut bindings = self.clone();
         for side in self.sides.iter() {

@@ -65,7 +65,7 @@ impl Value {
         }
     }
 
-    /// Whether it is the higher score. Any number is above a value that is none.
+    /// Whether it is the higher score. Any number is above a value that is not a number.
     pub(crate) fn is_above(&self, other: &Self) -> bool {
         match (self.whole(), other.whole()) {
             (Some(own), Some(other)) => own > other,

@@ -33,7 +33,7 @@ impl Rebinding {
         self.ended = Some((old.clone(), ended));
     }
 
-    /// What actions are not to see, unless it is pressed anew.
+    /// The switches that no action sees until they are pressed again.
     pub(super) fn ignored(&self) -> Switches {
         self.ignored
     }

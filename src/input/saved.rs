@@ -11,7 +11,7 @@ use crate::memory::Census;
 
 const MAX_VALUES: usize = 1000;
 
-/// A clone shares everything.
+/// The saved values, and the bindings that follow from them. Cloning it copies only pointers.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Saved {
     /// In the order of their names.

@@ -44,7 +44,7 @@ impl SeatEvent {
 pub(crate) struct Seats {
     names: ActionNames,
     pub taken: PlayerSet,
-    /// These two are of the current tick.
+    /// The players who joined, and those who left, in the current tick.
     pub joined: PlayerSet,
     pub left: PlayerSet,
     /// All of the first player's, then all of the second's, and so on.

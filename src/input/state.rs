@@ -41,9 +41,9 @@ pub struct Input {
     /// `None` while unplugged.
     pads: [Option<Axes>; PLAYERS],
     fingers: [FingerPlace; FINGERS],
-    /// How far apart the first two were before this tick's events.
+    /// How far apart the first two fingers were before this tick's events.
     spread_before: Option<f32>,
-    /// The value of each.
+    /// The value of each touch control, by its index.
     touch_controls: [Vec2; TOUCH_CONTROLS],
     pub(crate) commands: Vec<Command>,
     pub(crate) reloaded: Option<Files>,
@@ -307,7 +307,8 @@ impl Input {
         self.bindings.clone_from(bindings);
     }
 
-    /// Whether `player` seems to play with a pad. One who plays alone may have put it aside.
+    /// Whether `player` seems to play with a pad. One who plays alone does not, if the latest press
+    /// was on the keyboard or the mouse.
     pub(crate) fn is_using_pad(&self, player: Player) -> bool {
         let mut pads = self.bindings.pads_of(player);
         let is_alone = pads.clone().count() > 1;

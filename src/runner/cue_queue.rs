@@ -10,7 +10,7 @@ use crate::sample::{Cues, MOST_CUES, Moment};
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct CueQueue<C> {
     queue: VecDeque<Queued<C>>,
-    /// How many of the first are due wherever the picture is.
+    /// How many cues at the front of the queue are due, whichever instant the picture shows.
     overdue: usize,
     /// Whether all cues have been made due, since the queue was last taken for a page.
     has_skipped: bool,
@@ -43,7 +43,7 @@ impl<C> CueQueue<C> {
         (self.queue).extend(kept.map(|(cue, moment)| Queued { cue, moment, at }));
     }
 
-    /// For when the picture will never reach their ticks.
+    /// Makes every waiting cue due, for when the picture will never reach their ticks.
     pub(super) fn make_all_due(&mut self) {
         (self.overdue, self.has_skipped) = (self.queue.len(), true);
     }

@@ -17,7 +17,7 @@ impl<G: Game> Ticker<G> {
         let mut requests = mem::take(&mut self.incoming.requests);
         let needs_report = (requests.iter()).any(|request| !matches!(request, Request::Event(_)));
         for request in requests.drain(..) {
-            // The mailbox has refused all that it could foresee.
+            // The mailbox has already refused what it could tell was invalid, so this is rare.
             self.apply(request).unwrap_or_else(warn);
         }
         self.incoming.requests = requests;
@@ -75,7 +75,8 @@ impl<G: Game> Ticker<G> {
         Ok(())
     }
 
-    /// Follows the controls of the last tick or seek. The session has applied those that are its own.
+    /// Applies to the settings the controls that the last tick or seek gave. Those that change the
+    /// session have been applied there already.
     pub(super) fn apply_output_controls(&mut self) {
         for &control in &self.simulation.session.output.controls {
             match control {

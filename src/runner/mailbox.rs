@@ -77,7 +77,8 @@ impl<C> Mailbox<C> {
             }
             #[cfg(feature = "watch")]
             Request::LoadError(error) => self.load_error = error,
-            // Even after the last tick, since the store is written only when the run is finished.
+            // A save is taken even after the last tick, since the store's last write is yet to
+            // come.
             Request::Save(save) => {
                 if self.state.saved.apply(&save)? {
                     self.saves.push(save);

@@ -1,5 +1,5 @@
-//! All that the two sides of a runner say to each other, besides snapshots. It is plain data: nothing
-//! in it reaches into the other side, so it could as well cross to a worker.
+//! All that the two sides of a runner say to each other, besides snapshots. It is plain data that
+//! reaches into neither side, so a browser's worker can be sent the same.
 
 use std::sync::Arc;
 use std::time::Duration;

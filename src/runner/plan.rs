@@ -39,7 +39,7 @@ impl<G: Game> Ticker<G> {
                 let check = now + STORE_CHECK_INTERVAL;
                 Next::Rest(Some(deadline.map_or(check, |it| it.min(check))))
             }
-            // Only in time that is spare, so that no tick and no frame is later for it.
+            // Contacts are packed only in spare time, so that this delays no tick and no frame.
             Next::Wait(until) if on_thread && until > now + self.publisher.tick_time => {
                 self.simulation.session.state.world.pack_contacts();
                 Next::Wait(until)
@@ -50,7 +50,7 @@ impl<G: Game> Ticker<G> {
 
     fn plan_work(&mut self, now: Duration, on_thread: bool) -> Next {
         let session = &mut self.simulation.session;
-        // Each time, since a pause may have ended while the window was hidden.
+        // This is set in every plan, since a pause may have ended while the window was hidden.
         let is_hidden = self.is_hidden && !session.is_in_room();
         session.play.set_hidden(is_hidden);
         (self.sound).follow(session, &self.settings, is_hidden, now);

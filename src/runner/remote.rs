@@ -71,13 +71,15 @@ impl Remote {
         recipient: impl Fn(Request) -> Result<()> + Send + Sync + 'static,
     ) {
         self.0.with(|(connected, early)| {
-            // Fewer are kept than a run takes, so it can refuse only a seek with no history.
+            // The run's queues hold more than wait here, so it can refuse only a seek with no
+            // history.
             early.drain(..).for_each(|request| drop(recipient(request)));
             *connected = Some(Arc::new(recipient));
         });
     }
 
-    /// For the worker's instance of a game: the page's has been sent the same.
+    /// Drops the waiting requests in a worker. The page ran the same `main`, and sends its own
+    /// copies.
     #[cfg(worker)]
     pub(super) fn forget_early(&self) {
         self.0.with(|(_, early)| early.clear());

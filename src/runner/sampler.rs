@@ -74,8 +74,8 @@ impl<G: Game> Sampler<G> {
         self.mailbox.with(|mailbox| mailbox.state.has_ended)
     }
 
-    /// Lets the samples of a simulation whose run has ended go on from these: with the cues that none
-    /// has had, and at no earlier time.
+    /// Prepares a simulation whose run has ended to be sampled by hand. It gets the cues that no
+    /// frame has had, and its elapsed time goes on from the last frame's.
     pub(super) fn hand_over(&self, simulation: &mut Simulation<G>) {
         simulation.elapsed = simulation.elapsed.max(self.now);
         let cues = &mut simulation.session.shown.cues;
@@ -98,7 +98,8 @@ impl<G: Game> Sampler<G> {
 
     /// Moves the picture on to what a frame due at `now` shows.
     pub(super) fn advance(&mut self, now: Duration) {
-        // Asking before looking means that no snapshot can slip in unannounced.
+        // Ask to be woken before reading the link, or a snapshot could arrive between the two and
+        // wake nobody.
         self.mailbox.with(|mailbox| mailbox.wants_wake = true);
         let queued = self.receive();
         self.settings = self.settings();

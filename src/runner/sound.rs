@@ -44,7 +44,8 @@ impl SoundOut {
     ) {
         let at = at.unwrap_or(times.ended);
         if let Some(speaker) = self.speaker.as_mut().filter(|_| at != times.ended) {
-            // Holds vary too slowly for recent ones to foretell the next, so the longest counts.
+            // Recent ticks do not show how long a later one will be held for input, so the speaker
+            // allows for the longest hold.
             speaker.note_tick(times.due, at, times.ended - times.held, longest_hold);
         }
         self.time_flow.paused = session.play.is_paused();

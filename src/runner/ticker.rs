@@ -392,13 +392,13 @@ impl<G: Game> Ticker<G> {
             _ if self.options.idle && !wants_next_tick && session.is_at_rest() => Activity::Idle,
             _ => Activity::Ticking,
         };
-        // A wish that only keeps the run from idling must not wake it from a later pause.
+        // A `wake_after` that only keeps the run from idling must not wake it from a later pause.
         let is_met = wants_next_tick && self.activity == Activity::Ticking;
         let deadline = wake_after.and_then(|wait| now.checked_add(wait));
         self.deadline = deadline.filter(|_| !is_met);
     }
 
-    /// Stops the schedule, and tells the frames unless they know.
+    /// Stops the schedule. If it was running, publishes a snapshot that tells the frames so.
     pub(super) fn rest(&mut self, activity: Activity, now: Duration) {
         if std::mem::replace(&mut self.activity, activity) == Activity::Ticking {
             self.publish(now);

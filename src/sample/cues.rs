@@ -20,7 +20,7 @@ pub(crate) struct Cues<C> {
     pub items: Vec<C>,
     /// One for each item.
     pub moments: Vec<Moment>,
-    /// Where the last tick's begin.
+    /// The index of the last tick's first cue.
     latest: usize,
     pub dropped: u64,
 }
@@ -57,7 +57,7 @@ impl<C> Cues<C> {
         self.moments.resize(self.items.len(), moment);
     }
 
-    /// Adds one of an earlier tick.
+    /// Adds a cue that does not count as one of the last tick's.
     pub(crate) fn push(&mut self, cue: C, moment: Moment) {
         self.items.push(cue);
         self.moments.push(moment);

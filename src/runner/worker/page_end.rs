@@ -1,4 +1,5 @@
-//! The page's end: it stands where the ticker would, and passes on what that has said in the worker.
+//! The page's end. It takes the ticker's place on the page, and gives the frames what the ticker in
+//! the worker reports.
 
 use std::collections::VecDeque;
 use std::mem;
@@ -34,7 +35,7 @@ pub(super) struct PageEnd<G: Crosses> {
     sent_forecast: Option<Forecast>,
     /// As the last update had it.
     dropped_in_worker: u64,
-    /// The first one to come, without its saves.
+    /// The first ending that arrived, without its saves.
     ending: Option<Ending>,
 }
 
@@ -169,7 +170,7 @@ impl<G: Crosses> PageEnd<G> {
         self.port.publish(packet);
     }
 
-    /// Frames have made these, and the worker may never come to them.
+    /// Writes the saves that frames have sent to the worker, which may end before it takes them.
     fn write_unseen_saves(&mut self) {
         let unseen = mem::take(&mut self.in_flight).into_iter().flatten();
         self.write(unseen.filter_map(into_save));

@@ -127,7 +127,7 @@ impl<G: Crosses> WorkerLoop<G> {
             _ => Ok(()),
         };
         match heard {
-            // Not at once, since a key may be next in the queue.
+            // Ticks run in a later task, since a key may be next in the worker's queue.
             Ok(()) => self.alarm.ring_next(),
             Err(failure) => self.end(Some(failure)),
         }

@@ -1,4 +1,5 @@
-//! The worker's end: it stands where the sampler would, and sends on what that would have seen.
+//! The worker's end. It takes the sampler's place in the worker, and sends the page the snapshots,
+//! the cues and the state of the run.
 
 use std::mem;
 use std::time::Duration;
@@ -32,7 +33,7 @@ pub(super) struct WorkerEnd<G: Crosses> {
     decoder: Decoder,
     updates_in_flight: usize,
     unacknowledged: usize,
-    /// The page expects something of a request that has been refused here.
+    /// A request was refused here. The page has anticipated its effect, so it needs an update.
     has_refused: bool,
 }
 
@@ -99,7 +100,8 @@ impl<G: Crosses> WorkerEnd<G> {
         is_wanted.then(|| self.encode_update()).transpose()
     }
 
-    /// Ends the run, which `failure` has ended if it is not the ticker's doing. Gives the last update.
+    /// Ends the run, and gives the last update and the ending. `failure` is an error from outside
+    /// the ticker.
     pub(super) fn end(mut self, failure: Option<Error>) -> (Option<Vec<u8>>, Ending) {
         self.ticker.end();
         let update = failure.map_or_else(|| self.encode_update(), Err);
