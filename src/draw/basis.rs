@@ -58,7 +58,7 @@ impl Transform {
         self.scale > 0.0 && self.scale.is_finite()
     }
 
-    /// That of a figure at `at`.
+    /// The basis of a figure at `at`.
     #[inline]
     pub(super) fn basis(self, space: &Space, at: Pose) -> Basis {
         let mut basis = space.basis(self.moved(at).placement);

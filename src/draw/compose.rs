@@ -25,7 +25,7 @@ pub(super) struct Composer {
 /// What the list shows.
 #[derive(Debug)]
 struct Built {
-    /// Also whether the bodies are sorted by height.
+    /// The snapshot's epoch, and whether its bodies are sorted by height.
     history: (Epoch, bool),
     infos: Revision,
     layout: (Viewport, Options),

@@ -17,7 +17,7 @@ pub(super) struct Nearby {
     /// A body that reaches into it is a member.
     region: Rect,
     members: BitSet,
-    /// Whether any body is not.
+    /// Whether any body is not a member.
     has_outsiders: bool,
     /// The members' slots from the bottom of the picture up, unless `is_stale`.
     sorted: Vec<(i32, u64, u32)>,

@@ -84,7 +84,8 @@ pub(super) struct ViewDrawing {
     pub sharp: Drawing,
     /// Whether text that is drawn in front belongs in `sharp`.
     is_reduced: Cell<bool>,
-    /// Whether it has gone there. All that follows then does too, which keeps the order.
+    /// Whether some text has gone to `sharp`. All later drawing in front then does too, which keeps
+    /// the order.
     is_sharp: Cell<bool>,
     pub lighting: RefCell<Lighting>,
 }

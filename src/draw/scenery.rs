@@ -89,7 +89,7 @@ impl Scenery {
         }
     }
 
-    /// Adds to `layers` those that the surface shows of it.
+    /// Adds this view's layers to `layers`, from the bottom up.
     pub(super) fn add_layers<'a>(
         &'a mut self,
         (pane, drawing): (&Pane, &'a mut ViewDrawing),

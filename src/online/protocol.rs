@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 /// Goes up with every change to how these messages are encoded, or to what a checksum covers.
 pub const VERSION: u32 = 1;
-/// Of one message in either direction, and so of one entry of a log.
+/// The largest message in either direction, which also bounds one entry of a log.
 pub const MOST_MESSAGE_BYTES: usize = 32 << 10;
 pub const MOST_LOG_BYTES: usize = 128 << 20;
 pub const LONGEST_RUN: Duration = Duration::from_secs(24 * 3600);

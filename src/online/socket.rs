@@ -90,7 +90,7 @@ fn spawn(
             let ended = open(&url, &mut poll)
                 .and_then(|socket| pump(socket, &mut poll, &unsent, &arrivals));
             if let Err(why) = ended {
-                // Nobody may be left to tell.
+                // The client may have been dropped by now.
                 arrivals.send(Err(why.to_string())).ok();
             }
             drop(kept);

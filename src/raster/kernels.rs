@@ -14,7 +14,7 @@ use super::upright::Lines;
 use super::{image, light, mosaic, pattern, solid};
 use crate::graphics::{Color, Sampling};
 
-/// Their working memory.
+/// The working memory of the kernels and the shaders.
 #[derive(Default)]
 pub(super) struct Kernels {
     deltas: Deltas,
@@ -42,7 +42,7 @@ impl Kernels {
         }
     }
 
-    /// One copy of [`Self::paint`] for all the callers that are not in a hurry.
+    /// One copy of [`Self::paint`] that is not inlined, for all callers outside the hot loop.
     #[inline(never)]
     pub(super) fn paint_out_of_line<S: Simd>(
         &mut self,

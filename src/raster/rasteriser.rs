@@ -26,7 +26,7 @@ pub(crate) enum Layer<'a> {
     Target(&'a Target, Enlargement, PixelRect),
 }
 
-/// What a change of which makes a layer another one.
+/// A layer's area and its enlargement. If either changes, the layer counts as a new one.
 type Placing = (PixelRect, Option<Enlargement>);
 
 impl Layer<'_> {

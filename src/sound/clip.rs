@@ -14,7 +14,7 @@ use crate::math::check;
 use crate::memory::Census;
 
 pub(crate) const RATES: RangeInclusive<u32> = 1000..=384_000;
-/// Of a sound in memory: 512 MB, or 23 minutes at 48 kHz.
+/// The most frames of a sound in memory: 512 MB, or 23 minutes at 48 kHz.
 pub(crate) const MAX_FRAMES: usize = 1 << 26;
 
 /// One frame: left and right.

@@ -61,7 +61,7 @@ pub(crate) struct MixSettings {
     pub time_scale: f32,
     /// Effects stand still.
     pub paused: bool,
-    /// Everything does.
+    /// The window is hidden, so music stands still too.
     pub hidden: bool,
 }
 

@@ -25,7 +25,7 @@ pub(crate) use rate::Rate;
 #[cfg(feature = "window")]
 pub(crate) use refresh::Refresh;
 pub(crate) use schedule::{Schedule, Stamp};
-// In a browser, std's panics.
+// In a browser, std's `Instant` panics.
 #[cfg(not(web))]
 pub(crate) use std::time::Instant;
 #[cfg(web)]

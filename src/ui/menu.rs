@@ -60,7 +60,7 @@ pub(super) struct WidgetInput {
 pub struct Menu<'a, G: Game> {
     pub(super) frame: &'a Frame<'a, G>,
     pub(super) style: &'a Style,
-    /// As they were last drawn, and as they are being listed.
+    /// The widgets as they were last drawn, and as they are being listed.
     pub(super) before: &'a [Node],
     pub(super) nodes: Vec<Node>,
     pub(super) focus: FocusedWidget,
@@ -242,8 +242,8 @@ impl<G: Game> Menu<'_, G> {
         self.focused(label).map(|node| node.control)
     }
 
-    /// That widget as it was last drawn, if it has the focus. It has only if it is the one that the
-    /// user saw there.
+    /// The widget that is about to be added, as it was last drawn, if it has the focus. Its label
+    /// must be the same too, so that input goes only to the widget that the user saw.
     pub(super) fn focused(&self, label: &str) -> Option<&Node> {
         let index = self
             .focus

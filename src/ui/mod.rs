@@ -1,4 +1,4 @@
-//! Menus and touch controls: a few immediate-mode widgets, built on the public `Frame` and `Canvas` alone.
+//! Menus and touch controls: a few immediate-mode widgets, built on `Frame` and `Canvas`.
 //!
 //! A widget answers input by where it was last drawn, which is what the user saw. Layout and
 //! painting follow once the whole panel has been listed.

@@ -177,7 +177,8 @@ impl OpenPanel {
         matches!(self.focused(), Some(Widget::Field(_, Some(_))))
     }
 
-    /// A panel beside the game takes them from a click on a field, until the next click elsewhere.
+    /// Whether keys go to this panel. One that is not modal takes them from a click on a text
+    /// field, until the next click elsewhere.
     fn takes_keys(&self) -> bool {
         let is_on_field = matches!(self.focused(), Some(Widget::Field(..)));
         self.modal

@@ -39,7 +39,7 @@ pub(crate) const FINGER_SIZE: f32 = 44.0;
 pub struct Ui {
     /// How its panels look and sound.
     pub style: Style,
-    /// Those of this frame and the one before, the topmost last.
+    /// The panels of this frame and the one before, the topmost last.
     panels: Vec<OpenPanel>,
     frame: u64,
     /// Of the panels in the frame before, the topmost modal one.

@@ -35,7 +35,7 @@ enum Start {
 #[derive(Clone, Debug)]
 pub struct SceneGame {
     sample: Option<Running>,
-    /// A sample, and a run without input, need none.
+    /// `None` for a sample, and for a run without input, which cannot restart.
     start: Option<Start>,
     /// How a file that is saved again is opened, and the rate chosen for it.
     reopening: Arc<(MapOptions, Option<f64>)>,

@@ -23,7 +23,7 @@ const LONGEST_GREETING: Duration = Duration::from_secs(8);
 const RETRY_AFTER: Duration = Duration::from_millis(500);
 /// So many tries take at least 20 s. They are counted, not timed, for a machine that wakes from sleep.
 const MOST_RETRIES: u32 = 40;
-/// A try that is never answered counts as so many.
+/// A try that is never answered takes longer, so it counts as this many retries.
 const UNANSWERED_COUNTS: u32 = 10;
 /// A relay that floods must not keep a poll from returning.
 const MOST_MESSAGES_A_POLL: usize = 256;
@@ -33,9 +33,10 @@ pub(crate) struct Client {
     pub url: RoomUrl,
     pub feed: Feed,
     pub clock: Clock,
-    /// The latest, once there has been one.
+    /// The relay's latest welcome, once it has let us in.
     welcome: Option<Welcome>,
-    /// Whether the relay has released our actions since this was last taken, so that all must be sent.
+    /// Set when we return after a drop. The relay has released our actions meanwhile, so all must
+    /// be sent again.
     pub was_away: bool,
     /// The first tick for which the relay got different checksums.
     pub desync: Option<u64>,

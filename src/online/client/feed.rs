@@ -28,8 +28,9 @@ pub(crate) struct Feed {
     pub(super) member: Option<MemberId>,
     /// Our batches that have not come back in the log, each with its stamp.
     pub(super) unlogged: VecDeque<(u64, Batch)>,
-    /// How many have, and where those leave [`events::place`].
+    /// How many of our batches have come back in the log.
     pub(super) logged: u64,
+    /// The first tick that our next batch can get, after those. See [`events::place`].
     open_from: u64,
 }
 

@@ -19,7 +19,7 @@ use crate::online::protocol::{
 
 const MOST_ROOMS: usize = 4096;
 const MOST_ROOMS_OF_ONE: usize = 256;
-/// Of all logs together. Beyond it, the largest room is closed.
+/// The most that all logs together may take. Beyond it, the largest room is closed.
 const MOST_BYTES: usize = 2 << 30;
 /// How often one address may open a room or miss one: in a second, and at once.
 const ATTEMPTS_A_SECOND: f64 = 2.0;
@@ -195,7 +195,8 @@ impl Hub {
             .attempts
             .entry(address)
             .or_insert(Bucket::new(ATTEMPTS_A_SECOND, MOST_ATTEMPTS));
-        // Even for a room that exists, or the answer would still tell a guess from a hit.
+        // This holds for a room that exists too, or someone who guesses codes could still tell
+        // which are right.
         if !attempts.has(1.0, now) {
             return Err("this address has tried too many rooms; wait a minute".to_owned());
         }

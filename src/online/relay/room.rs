@@ -306,7 +306,7 @@ impl Room {
         if batch.is_empty() {
             return tick;
         }
-        // The longest queue is far shorter than this can count.
+        // `LONGEST_QUEUE` keeps a tick far nearer than a `u16` can count.
         let (ahead, events) = ((tick - last_final) as u16, events::pack(batch));
         let entry = protocol::encode(&Entry {
             last_final,

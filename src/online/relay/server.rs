@@ -16,12 +16,12 @@ use crate::error::{Error, Result, panic_message, warn};
 use crate::time::Instant;
 
 const MOST_CONNECTIONS: usize = 8192;
-/// Of one address, unless that is this machine's own, as a proxy's is.
+/// The most connections from one address, unless that is this machine's own, as a proxy's is.
 const MOST_FROM_ONE: usize = 256;
 const LONGEST_HANDSHAKE: Duration = Duration::from_secs(5);
 const ADVANCE_EVERY: Duration = Duration::from_millis(4);
 const TIDY_EVERY: Duration = Duration::from_millis(500);
-/// The most connections that are taken before those in play have had their turn.
+/// The most connections that are accepted before the open ones are served again.
 const ACCEPTS_A_TURN: usize = 64;
 const TOO_MANY: &[u8] = b"HTTP/1.1 503 Too Many Connections\r\nContent-Length: 0\r\n\r\n";
 

@@ -119,7 +119,7 @@ impl Effects {
             let is_early = indices
                 .next()
                 .is_some_and(|index| self.is_early(index, &output.early_cues));
-            // One that was given for a later tick is another cue.
+            // An early cue that was given for a much later tick is not this one.
             let is_this_one = |tick: &mut u64| is_early && *tick <= state.tick + EARLIER_BY;
             self.given_early.pop_front_if(is_this_one).is_none()
         });

@@ -22,7 +22,7 @@ use crate::sim::{Game, State};
 use crate::snapshot::Snapshot;
 use crate::world::physics_version;
 
-/// Their names together must fit on one line of a recording.
+/// The names of all actions together must fit on one line of a recording.
 const MOST_ACTIONS: usize = 100;
 const LONGEST_ACTION_NAME: usize = 50;
 

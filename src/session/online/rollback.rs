@@ -121,7 +121,9 @@ impl<G: Game + Clone> Rollback<G> {
         }
         let cuts = self.confirmed_cuts;
         self.confirm_up_to(present, first_wrong, session)?;
-        // A new world has ids of its own on each state, and cues must name those that frames know.
+        // A world that a tick builds gets other ids in the confirmed state than in the predicted
+        // one. Cues come from the first and frames from the second, so the ids must be made to
+        // agree.
         let needs_rollback = first_wrong.is_some() || self.confirmed_cuts != cuts;
         if session.has_ended {
             return session.apply_game_controls();

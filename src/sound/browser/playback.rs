@@ -92,7 +92,7 @@ pub(super) fn start<D: Device>(orders: MessagePort, device: D) -> SharedPlayback
 impl<D: Device> Playback<D> {
     /// Gives the device a block, which is heard in `delay` seconds.
     pub(super) fn answer(&mut self, delay: f64) {
-        // It may have been on its way when the mixer went to sleep.
+        // The device's request may have been on its way when the mixer went to sleep.
         if self.deadline.is_none() {
             return;
         }
@@ -135,7 +135,7 @@ impl<D: Device> Playback<D> {
     /// Gives the device enough to play while this thread is busy for `time`.
     fn mix_ahead(&mut self, time: Duration) {
         let blocks = (time.as_secs_f32() * self.device.rate()) as usize / D::BLOCK_FRAMES;
-        // What the device has in hand covers less.
+        // The device's own queue covers a wait that is this short.
         if blocks < 2 {
             return;
         }

@@ -66,7 +66,7 @@ impl Layout {
         let dock = take_bottom(&mut rest, sliders.div_ceil(columns) as f32 * SLIDER_HEIGHT);
         rest.max.y -= GAP;
         let graph_height = GRAPH_HEIGHT.min(screen.max.y / 5.5).round();
-        // With no keys, the graph must give way before the buttons do.
+        // A touch screen has no keys to fall back on, so the graph gives way before the buttons do.
         let is_cramped = uses_touch && rest.size().y - graph_height - GAP < LEAST_STAGE.y;
         let graph = (has_graph && !is_cramped).then(|| {
             let graph = take_bottom(&mut rest, graph_height);
