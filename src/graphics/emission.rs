@@ -141,9 +141,10 @@ impl Particles {
     #[inline]
     fn flight(&self, age: f32) -> (f32, f32) {
         let lost = self.drag * age;
-        let fall = match lost < SLIGHT_DRAG {
-            true => age * age * (0.5 - lost / 6.0),
-            false => (lost - 1.0 + (-lost).exp()) / (self.drag * self.drag),
+        let fall = if lost < SLIGHT_DRAG {
+            age * age * (0.5 - lost / 6.0)
+        } else {
+            (lost - 1.0 + (-lost).exp()) / (self.drag * self.drag)
         };
         (age - self.drag * fall, fall)
     }

@@ -274,9 +274,12 @@ fn span(start: i32, first: i32, last: i32, reversed: bool) -> impl Iterator<Item
 }
 
 fn ordered<I: DoubleEndedIterator>(mut items: I, reversed: bool) -> impl Iterator<Item = I::Item> {
-    std::iter::from_fn(move || match reversed {
-        true => items.next_back(),
-        false => items.next(),
+    std::iter::from_fn(move || {
+        if reversed {
+            items.next_back()
+        } else {
+            items.next()
+        }
     })
 }
 

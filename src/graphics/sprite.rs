@@ -27,9 +27,10 @@ pub enum Sampling {
 impl Sampling {
     /// What to use at this many pixels to a texel. Hard pixels flicker once some are skipped.
     pub(crate) fn at_scale(self, scale: Vec2) -> Self {
-        match scale.abs().min_element() < 0.999 {
-            true => Self::Bilinear,
-            false => self,
+        if scale.abs().min_element() < 0.999 {
+            Self::Bilinear
+        } else {
+            self
         }
     }
 }

@@ -197,9 +197,10 @@ impl Default for Camera {
 /// turns, which an `f32` angle only comes near, so that pixel art stays on the pixels.
 pub(crate) fn camera_axis(angle: f32) -> Vec2 {
     let axis = Vec2::from_angle(angle);
-    match axis.abs().min_element() < 1e-6 {
-        true => axis.round(),
-        false => axis,
+    if axis.abs().min_element() < 1e-6 {
+        axis.round()
+    } else {
+        axis
     }
 }
 

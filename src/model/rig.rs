@@ -42,9 +42,10 @@ impl Shot {
         Self {
             center: self.center - from.center,
             size: self.size - from.size,
-            angle: match turn.abs() > PI {
-                true => turn - TAU * (turn / TAU).round(),
-                false => turn,
+            angle: if turn.abs() > PI {
+                turn - TAU * (turn / TAU).round()
+            } else {
+                turn
             },
         }
     }

@@ -74,9 +74,10 @@ impl Change<'_> {
         let mut indices = Vec::with_capacity(columns.len() * rows.len());
         for span in spans {
             self.each_run(span, |color, length, changed| {
-                let index = match changed {
-                    true => palette.index(color),
-                    false => TRANSPARENT,
+                let index = if changed {
+                    palette.index(color)
+                } else {
+                    TRANSPARENT
                 };
                 indices.resize(indices.len() + length, index);
             });

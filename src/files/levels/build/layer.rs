@@ -82,9 +82,10 @@ impl Layer {
     pub(super) fn decal(&self, sprite: &Sprite, size: Vec2, place: Affine2, opacity: f32) -> Decal {
         // Pixel art stays hard. Tiled smooths only what the map itself scales or turns.
         let is_unit = |axis: Vec2| axis.abs() == Vec2::X || axis.abs() == Vec2::Y;
-        let natural = match is_unit(place.x_axis) && is_unit(place.y_axis) {
-            true => Sampling::Nearest,
-            false => Sampling::Bilinear,
+        let natural = if is_unit(place.x_axis) && is_unit(place.y_axis) {
+            Sampling::Nearest
+        } else {
+            Sampling::Bilinear
         };
         let sprite = sprite.clone().tint(self.tinted(Color::WHITE, opacity));
         Decal {

@@ -176,9 +176,10 @@ impl Builder {
         // A note or a marker in a solid layer is not meant to be solid itself.
         let is_marker = is_text || geometry.outline.is_point();
         let near = tile.map_or_else(|| own.clone(), |tile| own.over(&tile.properties));
-        let solidity = match is_marker {
-            true => own.solidity()?,
-            false => (self.kit.walls).solidity(&near, &object.properties, &layer.mark)?,
+        let solidity = if is_marker {
+            own.solidity()?
+        } else {
+            (self.kit.walls).solidity(&near, &object.properties, &layer.mark)?
         };
         if solidity == Solidity::Unstated && !(is_marker || has_shapes || layer.has_parallax()) {
             let kit = &mut self.kit;

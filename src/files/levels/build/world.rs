@@ -187,9 +187,12 @@ impl Builder {
         };
         let (images, budget) = (&mut self.kit.tiles.images, &mut self.kit.budget);
         let mut image = images.decode(image, budget)?;
-        let period = |side: u32, repeats| match repeats {
-            true => MIN_REPEAT_PIXELS.next_multiple_of(side),
-            false => side,
+        let period = |side: u32, repeats| {
+            if repeats {
+                MIN_REPEAT_PIXELS.next_multiple_of(side)
+            } else {
+                side
+            }
         };
         let width = period(image.width(), repeats[0]);
         let height = period(image.height(), repeats[1]);

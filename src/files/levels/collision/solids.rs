@@ -41,9 +41,10 @@ impl Piece {
     pub(crate) fn rect(material: Material, rect: Rect, tile: Rect) -> Self {
         let snapped = [rect.min, rect.max].map(|corner| units(snap(corner, tile)));
         // Snapping would flatten a very thin rectangle at the tile's edge.
-        let [min, max] = match snapped[0].cmplt(snapped[1]).all() {
-            true => snapped,
-            false => [rect.min, rect.max].map(units),
+        let [min, max] = if snapped[0].cmplt(snapped[1]).all() {
+            snapped
+        } else {
+            [rect.min, rect.max].map(units)
         };
         let shape = PieceShape::Rect(min, max.max(min + 1));
         Self { material, shape }
@@ -165,13 +166,15 @@ impl Solids {
         let mut sensor_bodies = HashMap::new();
         for mut group in self.groups {
             let material = group.material;
-            let slabs = match material.one_way {
-                true => merge::rows(group.rects, budget)?,
-                false => merge::union(group.rects, budget)?,
+            let slabs = if material.one_way {
+                merge::rows(group.rects, budget)?
+            } else {
+                merge::union(group.rects, budget)?
             };
-            let skins = match material.sensor {
-                true => Vec::new(),
-                false => slopes::skins(&group.edges, to_meters),
+            let skins = if material.sensor {
+                Vec::new()
+            } else {
+                slopes::skins(&group.edges, to_meters)
             };
             budget.colliders.add(skins.len() as u64)?;
             let index = group.sensor_layer.map_or(0, |layer| {
