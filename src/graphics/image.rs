@@ -3,8 +3,9 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -165,8 +166,7 @@ impl Image {
 
     /// Each region is shrunk alone, so that the cells of a sheet do not bleed into each other.
     fn halved(&self, region: Region, counts: [u8; 2]) -> Self {
-        let copies = || self.0.halved.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(copy) = copies().get(&(region, counts)) {
+        if let Some(copy) = self.0.halved.lock().get(&(region, counts)) {
             return copy.clone();
         }
         let larger = match counts.map(|count| count.saturating_sub(1)) {
@@ -185,7 +185,8 @@ impl Image {
         let old_size = [from.width, from.height].map(u32::from);
         let pixels = resample::shrink(pixel, old_size, [width, height]);
         let copy = self.new_copy(width, height, pixels);
-        copies().entry((region, counts)).or_insert(copy).clone()
+        let mut copies = self.0.halved.lock();
+        copies.entry((region, counts)).or_insert(copy).clone()
     }
 
     /// Where to put the picture that is drawn in its place.

@@ -1,7 +1,6 @@
 //! Collects rapier's collision events during a step.
 
-use std::sync::{Mutex, PoisonError};
-
+use parking_lot::Mutex;
 use rapier2d::prelude as rp;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +19,7 @@ impl Collector {
     /// start followed at once by its stop. It mistakes near misses for crossings and misses some
     /// real ones, so `sweep` reports them instead.
     pub(crate) fn forget_crossings(&self) {
-        let mut collisions = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut collisions = self.0.lock();
         // Those events are the last of a step, so they are at the end of the list.
         while let [.., first, second] = collisions[..]
             && (first.event.started() && second.event.stopped() && first.event.sensor())
@@ -45,13 +44,11 @@ impl Collector {
             event,
             owners: colliders.map(|collider| all.get(collider)?.parent()),
         };
-        let mut collisions = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        collisions.push(collision);
+        self.0.lock().push(collision);
     }
 
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = Collision> {
-        let collisions = self.0.get_mut();
-        collisions.unwrap_or_else(PoisonError::into_inner).drain(..)
+        self.0.get_mut().drain(..)
     }
 }
 

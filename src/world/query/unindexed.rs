@@ -3,8 +3,7 @@
 //! rapier's tree learns of a change only in a step, and telling it sooner would let a query alter
 //! the result. So the colliders of bodies placed since the last step get a tree of their own.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
+use parking_lot::{Mutex, MutexGuard};
 use rapier2d::parry::partitioning::Bvh;
 use rapier2d::prelude as rp;
 
@@ -33,7 +32,7 @@ impl Unindexed {
         if !std::mem::replace(&mut registry.records[slot].unindexed, true) {
             self.marked.push(slot as u32);
         }
-        let loose = &mut self.lookup_mut().loose;
+        let loose = &mut self.lookup.get_mut().loose;
         if loose.last() != Some(&(slot as u32)) {
             loose.push(slot as u32);
         }
@@ -59,7 +58,7 @@ impl Unindexed {
             registry.records[slot as usize].unindexed = false;
         }
         self.colliders.clear();
-        let lookup = self.lookup_mut();
+        let lookup = self.lookup.get_mut();
         lookup.loose.clear();
         if !lookup.tree.is_empty() {
             lookup.tree = Bvh::new();
@@ -67,11 +66,7 @@ impl Unindexed {
     }
 
     pub(super) fn lookup(&self) -> MutexGuard<'_, Lookup> {
-        self.lookup.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn lookup_mut(&mut self) -> &mut Lookup {
-        (self.lookup.get_mut()).unwrap_or_else(PoisonError::into_inner)
+        self.lookup.lock()
     }
 }
 
