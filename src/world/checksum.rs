@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use fnv::FnvHasher;
 
-use super::hash::write_motion;
+use super::hash::{write_motion, write_numbers};
 use super::{BodyRef, World};
 use crate::graphics::grid::{Block, Grid};
 use crate::graphics::map_layer::Content;
@@ -273,13 +273,6 @@ fn with_joint(sum: u64, joint: &Joint) -> u64 {
 
 fn write_word(hash: &mut FnvHasher, word: u64) {
     hash.write(&word.to_le_bytes());
-}
-
-fn write_numbers(hash: &mut FnvHasher, numbers: impl IntoIterator<Item = f32>) {
-    for number in numbers {
-        // Adding zero clears the sign of a zero, on which instruction sets disagree.
-        hash.write(&(number + 0.0).to_le_bytes());
-    }
 }
 
 #[cfg(test)]

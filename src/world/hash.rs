@@ -27,7 +27,11 @@ impl World {
 
 /// `vectors` are a body's position, rotation and velocity.
 pub(crate) fn write_motion(hash: &mut FnvHasher, vectors: [Vec2; 3], spin: f32) {
-    for number in vectors.iter().flat_map(Vec2::to_array).chain([spin]) {
+    write_numbers(hash, vectors.iter().flat_map(Vec2::to_array).chain([spin]));
+}
+
+pub(super) fn write_numbers(hash: &mut FnvHasher, numbers: impl IntoIterator<Item = f32>) {
+    for number in numbers {
         // Adding zero clears the sign of a zero, on which instruction sets disagree.
         hash.write(&(number + 0.0).to_le_bytes());
     }
