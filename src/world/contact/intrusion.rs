@@ -3,7 +3,6 @@
 //! rapier wakes them only after it has filed their new contact as one that needs no solving. It then
 //! reuses that contact, so they would stay inside.
 
-use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude as rp;
 
 use crate::world::World;
@@ -13,17 +12,8 @@ impl World {
     /// Wakes whatever is in the boxes of these colliders.
     pub(in crate::world) fn wake_around(&mut self, colliders: &[rp::ColliderHandle]) {
         let mut sleepers = Vec::new();
-        for region in colliders
-            .iter()
-            .filter_map(|it| Some(self.candidate(*it)?.bounds()))
-        {
-            self.for_each_candidate(
-                |bounds| bounds.intersects(&region),
-                |found| {
-                    let is_inside = found.body.is_dynamic() && found.bounds().intersects(&region);
-                    sleepers.extend(is_inside.then_some(found.owner));
-                },
-            );
+        for collider in colliders.iter().filter_map(|it| self.candidate(*it)) {
+            self.for_each_dynamic_in(collider.bounds(), |found| sleepers.push(found.owner));
         }
         self.wake_in_order(sleepers);
     }

@@ -1,5 +1,6 @@
 //! Finds the colliders in a region, including those that rapier has not indexed yet.
 
+use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude as rp;
 
 use super::pair::Placed;
@@ -80,6 +81,22 @@ impl World {
         candidates
             .filter(|found| reaches(&found.bounds()))
             .for_each(visit);
+    }
+
+    /// Visits the colliders of dynamic bodies whose boxes meet `region`. One may come twice.
+    pub(in crate::world) fn for_each_dynamic_in(
+        &self,
+        region: rp::Aabb,
+        mut visit: impl FnMut(Candidate<'_>),
+    ) {
+        self.for_each_candidate(
+            |bounds| bounds.intersects(&region),
+            |found| {
+                if found.body.is_dynamic() && found.bounds().intersects(&region) {
+                    visit(found);
+                }
+            },
+        );
     }
 
     /// The colliders of the bodies in `slots`.

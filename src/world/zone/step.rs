@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude as rp;
 
 use super::effect::ZoneEffect;
@@ -39,7 +38,11 @@ impl World {
 
         zones.bodies.clear();
         for area in zones.disturbed.drain(..) {
-            self.find_sleepers(area, &mut zones.bodies);
+            self.for_each_dynamic_in(rp::Aabb::new(area.min, area.max), |found| {
+                if found.body.is_sleeping() {
+                    zones.bodies.push(found.owner);
+                }
+            });
         }
         zones.bodies.sort_unstable_by_key(|body| slot_of(*body));
         zones.bodies.dedup();
@@ -124,21 +127,6 @@ impl World {
                 && *body.position() == source.pose
                 && Arc::ptr_eq(colliders, &source.colliders)
         })
-    }
-
-    fn find_sleepers(&self, area: Rect, sleepers: &mut Vec<rp::RigidBodyHandle>) {
-        let area = rp::Aabb::new(area.min, area.max);
-        self.for_each_candidate(
-            |bounds| bounds.intersects(&area),
-            |found| {
-                if found.body.is_dynamic()
-                    && found.body.is_sleeping()
-                    && found.bounds().intersects(&area)
-                {
-                    sleepers.push(found.owner);
-                }
-            },
-        );
     }
 
     /// Once the last zone has gone, no step looks at the bodies again.
