@@ -232,6 +232,12 @@ impl DerefMut for Rapier {
     }
 }
 
+/// A body's moment of inertia about its centre of mass, even if its rotation is locked.
+#[inline]
+pub(super) fn inertia_of(body: &rp::RigidBody) -> f32 {
+    body.mass_properties().local_mprops.principal_inertia()
+}
+
 pub(super) fn slot_of(handle: rp::RigidBodyHandle) -> usize {
     handle.into_raw_parts().0 as usize
 }
@@ -246,6 +252,10 @@ pub(super) fn id_of(handle: rp::RigidBodyHandle, lineage: Lineage) -> BodyId {
 
 pub(super) fn to_rapier(pose: Pose) -> rp::Pose {
     rp::Pose::new(pose.position, pose.angle)
+}
+
+pub(super) fn joint_handle_of(id: JointId) -> rp::ImpulseJointHandle {
+    rp::ImpulseJointHandle::from_raw_parts(id.slot, id.generation)
 }
 
 pub(super) fn joint_id_of(handle: rp::ImpulseJointHandle, lineage: Lineage) -> JointId {

@@ -11,7 +11,7 @@ use crate::math::polygon::bounding_box;
 use crate::math::{Pose, Rect, Shape, Vec2};
 use crate::model::{Body, BodyType, Collider, Joint};
 use crate::world::collider::build::with_shape;
-use crate::world::rapier::{slot_of, to_rapier};
+use crate::world::rapier::{inertia_of, slot_of, to_rapier};
 use crate::world::{Stride, World, snapshot_writer};
 
 /// A body in a world, to read. [`World::body`] gives one.
@@ -135,10 +135,7 @@ impl<'a> BodyRef<'a> {
 
     /// Its resistance to spin about its centre of mass, in kilogram square metres.
     pub fn inertia(&self) -> f32 {
-        self.rigid
-            .mass_properties()
-            .local_mprops
-            .principal_inertia()
+        inertia_of(self.rigid)
     }
 
     /// Where its centre of mass is, in the world.

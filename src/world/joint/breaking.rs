@@ -12,7 +12,7 @@ use super::tuning::brake;
 use crate::math::Vec2;
 use crate::world::World;
 use crate::world::contact::event::BrokenJoint;
-use crate::world::rapier::joint_id_of;
+use crate::world::rapier::{joint_handle_of, joint_id_of};
 
 /// The most times that a step is run again. A joint that is still overloaded then just breaks.
 pub(in crate::world) const MOST_RERUNS: usize = 6;
@@ -56,7 +56,7 @@ impl World {
     pub(in crate::world) fn weaken_overloaded(&mut self) {
         for index in 0..self.events.broken.len() {
             let id = self.events.broken[index].joint;
-            let handle = rp::ImpulseJointHandle::from_raw_parts(id.slot, id.generation);
+            let handle = joint_handle_of(id);
             let record = self.joints.record_mut(handle);
             if record.is_breaking {
                 continue;

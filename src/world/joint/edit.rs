@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::id::JointId;
 use crate::model::{Joint, JointKind};
 use crate::world::World;
-use crate::world::rapier::joint_id_of;
+use crate::world::rapier::{joint_handle_of, joint_id_of};
 
 impl World {
     /// Joins two bodies as they stand.
@@ -191,7 +191,7 @@ impl World {
 
     #[track_caller]
     pub(super) fn joint_handle(&self, id: JointId) -> Result<rp::ImpulseJointHandle> {
-        let handle = rp::ImpulseJointHandle::from_raw_parts(id.slot, id.generation);
+        let handle = joint_handle_of(id);
         if id.lineage == self.lineage() && self.rapier.impulse_joints.contains(handle) {
             Ok(handle)
         } else {

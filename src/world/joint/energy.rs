@@ -19,7 +19,7 @@ use crate::world::World;
 use crate::world::body::registry::BodyRecord;
 use crate::world::contact::points::{is_conveyed, neighbours, pairs_of};
 use crate::world::jacobian::Jacobian;
-use crate::world::rapier::{Rapier, slot_of};
+use crate::world::rapier::{Rapier, inertia_of, slot_of};
 use crate::world::velocity::Velocity;
 
 /// At most this multiple of the predicted loss is restored. A greater loss is physical, as when a
@@ -159,7 +159,7 @@ fn spring_gain(now: &Geometry<'_>, before: &[BodyRecord], substep: f32) -> f32 {
 }
 
 fn kinetic_energy(body: &rp::RigidBody, Velocity { linear, angular }: Velocity) -> f32 {
-    let inertia = body.mass_properties().local_mprops.principal_inertia();
+    let inertia = inertia_of(body);
     let spin = if body.is_rotation_locked() {
         0.0
     } else {
@@ -275,7 +275,7 @@ pub(super) fn gain(
     if body.is_rotation_locked() {
         return linear;
     }
-    let inertia = body.mass_properties().local_mprops.principal_inertia();
+    let inertia = inertia_of(body);
     linear
         + (spin + before.velocity.angular) / 2.0
             * ((spin - before.velocity.angular) * inertia - body.user_torque() * dt)

@@ -23,7 +23,7 @@ use crate::world::World;
 use crate::world::body::registry::BodyRecord;
 use crate::world::contact::points::{Impulse, add_impulse, bodies_of, pairs_of};
 use crate::world::jacobian::Jacobian;
-use crate::world::rapier::{Rapier, slot_of};
+use crate::world::rapier::{Rapier, inertia_of, slot_of};
 use crate::world::velocity::Velocity;
 
 impl World {
@@ -80,7 +80,7 @@ impl Assembly {
             self.touched |= contacts != Impulse::default();
             let (now, mass) = (Velocity::undamped(body, dt), body.mass());
             let weight = rapier.gravity * body.gravity_scale() * mass;
-            let inertia = body.mass_properties().local_mprops.principal_inertia();
+            let inertia = inertia_of(body);
             member.impulse = Impulse {
                 linear: (now.linear - before.velocity.linear) * mass
                     - (weight + body.user_force()) * dt

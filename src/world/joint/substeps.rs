@@ -8,7 +8,7 @@ use super::assembly::{Assembly, Effort};
 use super::geometry::Geometry;
 use super::table::Joints;
 use crate::model::JointKind;
-use crate::world::rapier::Rapier;
+use crate::world::rapier::{Rapier, inertia_of};
 
 /// The counts of substeps in this file are for a step of this many seconds.
 const USUAL_STEP: f32 = 1.0 / 60.0;
@@ -29,7 +29,7 @@ impl Effort {
     pub(super) fn of(assembly: &Assembly, rapier: &Rapier, joints: &Joints) -> Self {
         let (mass, center) = assembly.mass_and_center(rapier);
         let inertia = assembly.bodies(rapier).map(|body| {
-            let own = body.mass_properties().local_mprops.principal_inertia();
+            let own = inertia_of(body);
             own + body.mass() * body.center_of_mass().distance_squared(center)
         });
         let inertia: f32 = inertia.sum();

@@ -11,7 +11,7 @@ use super::immersion::{Hull, Immersion, bulk};
 use super::table::{Scratch, Table};
 use crate::math::Vec2;
 use crate::model::{Collider, Field};
-use crate::world::rapier::Rapier;
+use crate::world::rapier::{Rapier, inertia_of};
 
 /// A spring is followed without overshoot if the mass is this many times its stiffness times the
 /// square of the step, and the damping as many times its stiffness times the step.
@@ -49,7 +49,7 @@ impl Table {
         if local.is_none() && !is_immersed {
             return None;
         }
-        let (mass, inertia) = mass_and_inertia(body);
+        let (mass, inertia) = (body.mass(), inertia_of(body));
         let local = local.unwrap_or(rapier.gravity);
         let (scale, velocity, spin) = (body.gravity_scale(), body.linvel(), body.angvel());
         let (gravity, drag) = (local * scale, wet.resistance);
@@ -141,12 +141,6 @@ impl Table {
         let change = self.immersion(&higher, scratch).displaced.area - wet.displaced.area;
         change.abs() > 0.01 * wet.displaced.area
     }
-}
-
-#[inline]
-pub(super) fn mass_and_inertia(body: &rp::RigidBody) -> (f32, f32) {
-    let own = &body.mass_properties().local_mprops;
-    (own.mass(), own.principal_inertia())
 }
 
 /// The body as it will be at the mean of the instants at which the substeps apply a force. A force

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rapier2d::prelude as rp;
 
 use super::effect::ZoneEffect;
-use super::force::{Load, mass_and_inertia};
+use super::force::Load;
 use super::table::{Scratch, Source, Table};
 use crate::math::Rect;
 use crate::world::contact::points::pairs_of;
-use crate::world::rapier::{Rapier, slot_of};
+use crate::world::rapier::{Rapier, inertia_of, slot_of};
 use crate::world::velocity::Velocity;
 use crate::world::{BodyMut, World};
 
@@ -154,7 +154,7 @@ fn apply(
     let rapier = &mut **rapier;
     let body = &mut rapier.bodies[handle];
     ZoneEffect::remove(body);
-    let (mass, inertia) = mass_and_inertia(body);
+    let (mass, inertia) = (body.mass(), inertia_of(body));
     let gravity = rapier.gravity * body.gravity_scale();
     let mut moved_mass = mass;
     if is_held {
