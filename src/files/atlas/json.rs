@@ -241,7 +241,7 @@ impl Reader<'_> {
 
 /// The values of a list, or those of an object with their keys.
 fn entries(field: Field<'_>, limit: usize) -> Outcome<'_, Vec<(Option<Node<'_>>, Node<'_>)>> {
-    if !field.node.raw().starts_with('{') {
+    if !field.node.is_object() {
         return Ok(Vec::from_iter(
             field.list(limit)?.into_iter().map(|node| (None, node)),
         ));

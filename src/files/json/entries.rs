@@ -18,9 +18,7 @@ pub(crate) struct Entries<'a> {
 
 impl<'a> Field<'a> {
     pub(crate) fn entries(self) -> Outcome<'a, Entries<'a>> {
-        if !self.node.0.starts_with('{') {
-            return Err(self.must_be("an object in { }"));
-        }
+        self.check_object()?;
         let (node, mut entries) = (self.node, Vec::new());
         node.each_entry(|key, value| {
             if entries.len() == MAX_KEYS {
@@ -41,7 +39,7 @@ impl<'a> Entries<'a> {
         let mut values = found.map(|(_, value)| value.named(name));
         match (values.next(), values.next()) {
             (_, Some(second)) => Err(second.fault(format!("the key \"{name}\" is given twice"))),
-            (Some(only), None) => Ok(Some(only).filter(|field| field.node.0 != "null")),
+            (Some(only), None) => Ok(Some(only).filter(|field| !field.node.is_null())),
             (None, None) => self.refuse_slip(name).map(|()| None),
         }
     }

@@ -126,7 +126,7 @@ impl<'a> Field<'a> {
 
     /// Reads each item of a list in turn.
     pub(crate) fn each(self, mut read: impl FnMut(Self) -> Outcome<'a, ()>) -> Outcome<'a, ()> {
-        if !self.node.0.starts_with('[') {
+        if !self.node.is_list() {
             return Err(self.must_be("a list in [ ]"));
         }
         self.node.each_item(|item| read(self.with(item)))
@@ -137,9 +137,7 @@ impl<'a> Field<'a> {
         self,
         mut read: impl FnMut(&str, serde_json::Value) -> Result<(), String>,
     ) -> Outcome<'a, ()> {
-        if !self.node.0.starts_with('{') {
-            return Err(self.must_be("an object in { }"));
-        }
+        self.check_object()?;
         self.node.each_entry(|key, value| {
             let json = serde_json::from_str(value.0).map_err(|why| value.fault(why))?;
             read(&key.text().unwrap_or_default(), json).map_err(|why| key.fault(why))
@@ -158,6 +156,13 @@ impl<'a> Field<'a> {
             Ok(())
         })?;
         Ok(items)
+    }
+
+    pub(super) fn check_object(self) -> Outcome<'a, ()> {
+        if !self.node.is_object() {
+            return Err(self.must_be("an object in { }"));
+        }
+        Ok(())
     }
 
     fn with(self, node: Node<'a>) -> Self {

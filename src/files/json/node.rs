@@ -51,6 +51,18 @@ impl<'a> Node<'a> {
         self.0
     }
 
+    pub(crate) fn is_object(self) -> bool {
+        self.0.starts_with('{')
+    }
+
+    pub(crate) fn is_list(self) -> bool {
+        self.0.starts_with('[')
+    }
+
+    pub(crate) fn is_null(self) -> bool {
+        self.0 == "null"
+    }
+
     /// Its beginning, on one line.
     pub(crate) fn excerpt(self) -> String {
         let shown = &self.0[..self.0.floor_char_boundary(48)];

@@ -31,9 +31,7 @@ impl<'a> Field<'a> {
         keys: &[&[&'static str]],
         is_ignored: impl Fn(&str) -> bool,
     ) -> Outcome<'a, Object<'a>> {
-        if !self.node.0.starts_with('{') {
-            return Err(self.must_be("an object in { }"));
-        }
+        self.check_object()?;
         let node = self.node;
         let known = keys.iter().flat_map(|group| group.iter().copied());
         let mut fields: Vec<Field<'a>> = Vec::new();
@@ -52,7 +50,7 @@ impl<'a> Field<'a> {
             fields.push(Field { name, node: value });
             Ok(())
         })?;
-        fields.retain(|field| field.node.0 != "null");
+        fields.retain(|field| !field.node.is_null());
         Ok(Object { node, fields })
     }
 }

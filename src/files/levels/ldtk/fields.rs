@@ -90,17 +90,17 @@ impl Fields {
         budget: &mut Budget,
     ) -> Outcome<'a, ()> {
         let placed = |problem: String| value.fault(problem);
-        if value.raw().starts_with('[') {
+        if value.is_list() {
             let mut index = 0;
             return value.each_item(|item| {
                 index += 1;
                 self.add_json(&member_name(name, index - 1), kind, item, budget)
             });
         }
-        if !value.raw().starts_with('{') {
+        if !value.is_object() {
             return match value.text() {
                 Some(text) => self.add(name, &text, budget).map_err(placed),
-                None if value.raw() == "null" => Ok(()),
+                None if value.is_null() => Ok(()),
                 None => self.add(name, value.raw(), budget).map_err(placed),
             };
         }

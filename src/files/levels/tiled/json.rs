@@ -54,7 +54,7 @@ impl<'a> Fields<'a> {
     fn of<const N: usize>(node: Node<'a>, values: [(&str, Option<Node<'a>>); N]) -> Self {
         let values = values.into_iter();
         let values = values.filter_map(|(key, value)| Some((key.to_owned(), value?)));
-        let values = values.filter(|(_, value)| value.raw() != "null").collect();
+        let values = values.filter(|(_, value)| !value.is_null()).collect();
         Self { node, values }
     }
 
@@ -225,7 +225,7 @@ impl<'a> Parser<'a, '_> {
     fn tiles(&mut self, tileset: &Fields<'a>, children: &mut Children<'a>) -> Outcome<'a, ()> {
         let keys = ["tiles", "tileproperties", "tilepropertytypes"];
         let mut tables = keys.map(|key| tileset.get(key));
-        let list = tables[0].take_if(|tiles| !is_object(*tiles));
+        let list = tables[0].take_if(|tiles| !tiles.is_object());
         self.list("tile", list, children)?;
         // Before Tiled 1.2, each of the three is an object whose keys are the tiles' ids.
         let mut tiles = BTreeMap::new();
@@ -258,7 +258,7 @@ impl<'a> Parser<'a, '_> {
         are_members: bool,
     ) -> Outcome<'a, Element<'a>> {
         let mut element = self.bare("properties", all)?;
-        if !is_object(all) {
+        if !all.is_object() {
             element.children = self.property_list("property", all)?;
             return Ok(element);
         }
@@ -293,12 +293,12 @@ impl<'a> Parser<'a, '_> {
 
     fn property(&mut self, name: &'static str, fields: Fields<'a>) -> Outcome<'a, Element<'a>> {
         let value = fields.get("value");
-        let Some(parts) = value.filter(|value| value.raw().starts_with(['{', '['])) else {
+        let Some(parts) = value.filter(|value| value.is_object() || value.is_list()) else {
             return self.leaf(name, &fields);
         };
         let named = Fields::of(fields.node, [("name", fields.get("name"))]);
         let mut property = self.leaf(name, &named)?;
-        if is_object(parts) {
+        if parts.is_object() {
             property.attributes.push(("type", "class".into()));
             property.children.push(self.properties(parts, None, true)?);
         } else {
@@ -320,7 +320,7 @@ impl<'a> Parser<'a, '_> {
                 _ => Ok(()),
             }
         })?;
-        values.retain(|_, value| value.raw() != "null");
+        values.retain(|_, value| !value.is_null());
         Ok(Fields { node, values })
     }
 
@@ -360,16 +360,12 @@ fn member_type(value: &str) -> Option<&'static str> {
     is_file.then_some("file")
 }
 
-fn is_object(node: Node<'_>) -> bool {
-    node.raw().starts_with('{')
-}
-
 fn each<'a>(
     list: Option<Node<'a>>,
     visit: impl FnMut(Node<'a>) -> Outcome<'a, ()>,
 ) -> Outcome<'a, ()> {
     match list {
-        Some(list) if list.raw().starts_with('[') => list.each_item(visit),
+        Some(list) if list.is_list() => list.each_item(visit),
         Some(it) => Err(it.fault(format!("expected a list in [ ], not {}", it.excerpt()))),
         None => Ok(()),
     }
@@ -380,7 +376,7 @@ fn entries<'a>(
     visit: impl FnMut(Node<'a>, Node<'a>) -> Outcome<'a, ()>,
 ) -> Outcome<'a, ()> {
     match object {
-        Some(object) if is_object(object) => object.each_entry(visit),
+        Some(object) if object.is_object() => object.each_entry(visit),
         Some(it) => Err(it.fault(format!("expected an object in {{ }}, not {}", it.excerpt()))),
         None => Ok(()),
     }
