@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::contents::{self, Animation, Contents, MAX_FRAMES, Picture, USUAL_DURATION};
 use crate::files::aseprite::{Slice, Tag};
-use crate::files::json::{Fault, Field, Node, Object, Outcome};
+use crate::files::json::{Entries, Fault, Field, Node, Outcome};
 use crate::graphics::animation::Order;
 use crate::graphics::nine_slice::Border;
 use crate::graphics::{Cel, Image, Region};
@@ -36,28 +36,24 @@ struct Reader<'r> {
 }
 
 pub(super) fn read<'a>(node: Node<'a>, open: OpenImage<'_>) -> Outcome<'a, Contents> {
-    let root = node
-        .named("an atlas")
-        .open_object(&["frames", "meta", "textures", "animations"])?;
-    let meta_keys = ["app", "image", "size", "frameTags", "slices"];
-    let meta = root
-        .get("meta")
-        .map(|it| it.open_object(&meta_keys))
-        .transpose()?;
-    let of_meta = |name: &str| meta.as_ref()?.get(name);
+    let root = node.named("an atlas").entries()?;
+    let meta = root.read("meta", Field::entries)?;
+    let of_meta = |name| meta.as_ref().map_or(Ok(None), |meta| meta.get(name));
     let mut reader = Reader {
         open,
         frames: Vec::new(),
         pixels: 0,
     };
-    match (root.get("frames"), root.get("textures")) {
-        (Some(frames), _) => reader.page(frames, of_meta("image"), of_meta("size"))?,
+    match (root.get("frames")?, root.get("textures")?) {
+        (Some(frames), _) => reader.page(frames, of_meta("image")?, of_meta("size")?)?,
         (None, Some(pages)) => {
             for page in pages.list(MAX_PAGES)? {
-                let page = page
-                    .named("a texture")
-                    .open_object(&["frames", "image", "size"])?;
-                reader.page(page.require("frames")?, page.get("image"), page.get("size"))?;
+                let page = page.named("a texture").entries()?;
+                reader.page(
+                    page.require("frames")?,
+                    page.get("image")?,
+                    page.get("size")?,
+                )?;
             }
         }
         (None, None) => return Err(root.fault(super::foreign::of_json(node))),
@@ -66,15 +62,15 @@ pub(super) fn read<'a>(node: Node<'a>, open: OpenImage<'_>) -> Outcome<'a, Conte
         return Err(root.fault("the atlas has no frames"));
     }
 
-    let app = of_meta("app").map(Field::text).transpose()?;
+    let app = of_meta("app")?.map(Field::text).transpose()?;
     let is_pixel_art =
         app.is_some_and(|app| app.contains("aseprite") || app.contains("libresprite"));
     let mut contents = Contents::of_frames(reader.frames, is_pixel_art);
-    let items = |name: &str| of_meta(name).map_or(Ok(Vec::new()), |it| it.list(MAX_FRAMES));
+    let items = |name| of_meta(name)?.map_or(Ok(Vec::new()), |it| it.list(MAX_FRAMES));
     for node in items("frameTags")? {
         (contents.add_tag(tag(node)?)).map_err(|problem| node.fault(problem))?;
     }
-    if let Some(animations) = root.get("animations") {
+    if let Some(animations) = root.get("animations")? {
         add_listed_animations(animations, &mut contents)?;
     }
     contents.add_numbered_frames();
@@ -92,7 +88,7 @@ impl Reader<'_> {
         name: Option<Field<'a>>,
         size: Option<Field<'a>>,
     ) -> Outcome<'a, ()> {
-        let entries = entries(frames, MAX_FRAMES - self.frames.len())?;
+        let entries = members(frames, MAX_FRAMES - self.frames.len())?;
         let (place, written) = (name.unwrap_or(frames), name.map(Field::text).transpose()?);
         let image = (self.open)(written.as_deref()).map_err(|error| place.fault(error))?;
         self.count(image.whole(), place.node)?;
@@ -122,25 +118,11 @@ impl Reader<'_> {
         node: Node<'a>,
         image: &Image,
     ) -> Outcome<'a, Picture> {
-        let keys = [
-            "filename",
-            "name",
-            "frame",
-            "rotated",
-            "spriteSourceSize",
-            "sourceSize",
-            "duration",
-            "pivot",
-            "anchor",
-            "scale9Borders",
-            "borders",
-            "triangles",
-        ];
-        let entry = node.named("a frame").open_object(&keys)?;
+        let entry = node.named("a frame").entries()?;
         let name = key
             .map(|key| key.named("a name"))
-            .or(entry.get("filename"))
-            .or(entry.get("name"));
+            .or(entry.get("filename")?)
+            .or(entry.get("name")?);
         let name = name
             .map(Field::text)
             .transpose()?
@@ -152,24 +134,22 @@ impl Reader<'_> {
         Ok(Picture { name, cel, border })
     }
 
-    fn cel<'a>(&mut self, entry: &Object<'a>, image: &Image) -> Outcome<'a, Cel> {
-        if let Some(triangles) = entry.get("triangles") {
+    fn cel<'a>(&mut self, entry: &Entries<'a>, image: &Image) -> Outcome<'a, Cel> {
+        if let Some(triangles) = entry.get("triangles")? {
             return Err(triangles.fault("it is packed as a polygon; pack the atlas as rectangles"));
         }
-        let duration = entry.read_or("duration", milliseconds, USUAL_DURATION)?;
+        let duration = entry
+            .read("duration", milliseconds)?
+            .unwrap_or(USUAL_DURATION);
         let field = entry.require("frame")?;
         let mut packed = rect(field)?;
-        let unpacked = Rect::new(Vec2::ZERO, packed.size());
-        let kept = entry.read_or("spriteSourceSize", rect, unpacked)?;
-        let frame = entry
-            .read_or("sourceSize", size_of, kept.max)?
-            .max(Vec2::ONE);
-        let is_rotated = entry.read_or("rotated", Field::flag, false)?;
+        let stated = entry.read("spriteSourceSize", rect)?;
+        let kept = stated.unwrap_or(Rect::new(Vec2::ZERO, packed.size()));
+        let frame = entry.read("sourceSize", size_of)?.unwrap_or(kept.max);
+        let frame = frame.max(Vec2::ONE);
+        let is_rotated = entry.read("rotated", Field::flag)?.unwrap_or(false);
         // Some packers give a rotated frame's size as it lies.
-        if is_rotated
-            && packed.size() == kept.size().yx()
-            && entry.get("spriteSourceSize").is_some()
-        {
+        if is_rotated && packed.size() == kept.size().yx() && stated.is_some() {
             packed.max = packed.min + kept.size();
         }
         // Aseprite counts its inner padding as a part of the frame.
@@ -189,7 +169,7 @@ impl Reader<'_> {
             // What a packer has added around the frame is no part of it.
             cel = trimmed.cropped(Rect::new(Vec2::ZERO, frame));
         }
-        if let Some(pivot) = entry.get("pivot").or(entry.get("anchor")) {
+        if let Some(pivot) = entry.get("pivot")?.or(entry.get("anchor")?) {
             cel.pivot = point(pivot)?;
         }
         Ok(cel)
@@ -240,7 +220,7 @@ impl Reader<'_> {
 }
 
 /// The values of a list, or those of an object with their keys.
-fn entries(field: Field<'_>, limit: usize) -> Outcome<'_, Vec<(Option<Node<'_>>, Node<'_>)>> {
+fn members(field: Field<'_>, limit: usize) -> Outcome<'_, Vec<(Option<Node<'_>>, Node<'_>)>> {
     if !field.node.is_object() {
         return Ok(Vec::from_iter(
             field.list(limit)?.into_iter().map(|node| (None, node)),
@@ -274,7 +254,7 @@ fn restore_order(frames: &mut [Picture]) {
 fn add_listed_animations<'a>(animations: Field<'a>, contents: &mut Contents) -> Outcome<'a, ()> {
     let names = contents.pictures.iter().map(|picture| picture.name.clone());
     let indices = FxHashMap::from_iter(names.zip(0..));
-    for (key, list) in entries(animations, MAX_FRAMES)? {
+    for (key, list) in members(animations, MAX_FRAMES)? {
         let key = key.ok_or_else(|| animations.must_be("an object in { }"))?;
         let index = |frame: Node<'a>| {
             let index = indices.get(&*frame.named("a frame").text()?).copied();
@@ -295,16 +275,15 @@ fn add_listed_animations<'a>(animations: Field<'a>, contents: &mut Contents) -> 
 }
 
 fn tag(node: Node<'_>) -> Outcome<'_, Tag> {
-    let tag = node
-        .named("a tag")
-        .open_object(&["name", "from", "to", "direction", "repeat"])?;
-    let index = |name: &str| tag.require(name)?.whole::<usize>("the number of a frame");
-    let (is_reversed, is_ping_pong) =
-        tag.read_or("direction", |it| it.choice(DIRECTIONS), (false, false))?;
+    let tag = node.named("a tag").entries()?;
+    let index = |name| tag.require(name)?.whole::<usize>("the number of a frame");
+    let direction = tag.read("direction", |it| it.choice(DIRECTIONS))?;
+    let (is_reversed, is_ping_pong) = direction.unwrap_or((false, false));
+    let passes = tag.read("repeat", passes)?.unwrap_or(0);
     Ok(Tag {
         name: tag.require("name")?.text()?.into_owned(),
         frames: index("from")?..=index("to")?,
-        order: Order::new(is_reversed, is_ping_pong, tag.read_or("repeat", passes, 0)?),
+        order: Order::new(is_reversed, is_ping_pong, passes),
     })
 }
 
@@ -316,31 +295,30 @@ fn passes(field: Field<'_>) -> Outcome<'_, u16> {
 
 /// A slice can move from frame to frame. Only its first place is kept.
 fn slice(node: Node<'_>) -> Outcome<'_, Slice> {
-    let slice = node.named("a slice").open_object(&["name", "keys"])?;
+    let slice = node.named("a slice").entries()?;
     let keys = slice.require("keys")?;
     let first = keys.list(MAX_FRAMES)?.first().copied();
     let first = first.ok_or_else(|| keys.must_be("a list of at least one key"))?;
-    let key = first
-        .named("a key")
-        .open_object(&["frame", "bounds", "center", "pivot"])?;
+    let key = first.named("a key").entries()?;
+    let frame = key.read("frame", |it| it.whole("the number of a frame"))?;
     Ok(Slice {
         name: slice.require("name")?.text()?.into_owned(),
-        frame: key.read_or("frame", |it| it.whole("the number of a frame"), 0)?,
+        frame: frame.unwrap_or(0),
         area: rect(key.require("bounds")?)?,
-        center: key.get("center").map(rect).transpose()?,
-        pivot: key.get("pivot").map(point).transpose()?,
+        center: key.read("center", rect)?,
+        pivot: key.read("pivot", point)?,
     })
 }
 
 /// Phaser's form gives the middle of a nine-slice, and PixiJS's its edges.
-fn border<'a>(entry: &Object<'a>, frame: Vec2) -> Outcome<'a, Option<Border>> {
-    if let Some(center) = entry.get("scale9Borders") {
+fn border<'a>(entry: &Entries<'a>, frame: Vec2) -> Outcome<'a, Option<Border>> {
+    if let Some(center) = entry.get("scale9Borders")? {
         return Ok(Some(Border::around(rect(center)?, frame)));
     }
-    let edges = entry
-        .get("borders")
-        .map(|it| pixels(it, ["left", "top", "right", "bottom"]));
-    Ok(edges.transpose()?.map(|[left, top, right, bottom]| Border {
+    let edges = entry.read("borders", |it| {
+        pixels(it, ["left", "top", "right", "bottom"])
+    })?;
+    Ok(edges.map(|[left, top, right, bottom]| Border {
         top_left: vec2(left, top).max(Vec2::ZERO),
         bottom_right: vec2(right, bottom).max(Vec2::ZERO),
     }))
@@ -369,15 +347,15 @@ fn size_of(field: Field<'_>) -> Outcome<'_, Vec2> {
 }
 
 fn point(field: Field<'_>) -> Outcome<'_, Vec2> {
-    let point = field.open_object(&["x", "y"])?;
+    let point = field.entries()?;
     let [x, y] = ["x", "y"].map(|key| point.require(key)?.number());
     Ok(vec2(x?, y?))
 }
 
 /// An object of whole numbers of pixels.
 fn pixels<'a, const N: usize>(field: Field<'a>, keys: [&'static str; N]) -> Outcome<'a, [f32; N]> {
-    let (object, mut values) = (field.open_object(&keys)?, [0.0; N]);
-    for (key, value) in keys.iter().zip(&mut values) {
+    let (object, mut values) = (field.entries()?, [0.0; N]);
+    for (key, value) in keys.into_iter().zip(&mut values) {
         *value = object
             .require(key)?
             .whole::<i16>("a whole number of pixels, up to 32767")?

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use super::field::Field;
 use super::node::{Fault, Node, Outcome};
-use crate::files::spelling::is_slip;
+use crate::files::spelling::{is_slip, same_word};
 
 /// Far more than any format gives one object. Looking up a key costs their number.
 const MAX_KEYS: usize = 1024;
 
-/// An object whose unknown keys are passed over. Letter case and spaces around a key do not matter,
-/// but `_` does, since LDtk has both `type` and `__type`.
+/// An object whose unknown keys are passed over. Letter case, `_`, `-` and spaces in a key do not matter,
+/// except for a leading `_`: LDtk has both `type` and `__type`.
 pub(crate) struct Entries<'a> {
     node: Node<'a>,
     entries: Vec<(Cow<'a, str>, Node<'a>)>,
@@ -35,7 +35,7 @@ impl<'a> Entries<'a> {
     /// A key whose value is `null` counts as absent. One that is given twice, or misspelt, is refused.
     pub(crate) fn get(&self, name: &'static str) -> Outcome<'a, Option<Field<'a>>> {
         let entries = self.entries.iter();
-        let found = entries.filter(|(key, _)| key.trim().eq_ignore_ascii_case(name));
+        let found = entries.filter(|(key, _)| same_key(key, name));
         let mut values = found.map(|(_, value)| value.named(name));
         match (values.next(), values.next()) {
             (_, Some(second)) => Err(second.fault(format!("the key \"{name}\" is given twice"))),
@@ -94,4 +94,8 @@ impl<'a> Entries<'a> {
     pub(crate) fn check<T>(&self, result: Result<T, String>) -> Outcome<'a, T> {
         result.map_err(|problem| self.fault(problem))
     }
+}
+
+fn same_key(written: &str, name: &str) -> bool {
+    same_word(written, name) && written.trim_start().starts_with('_') == name.starts_with('_')
 }

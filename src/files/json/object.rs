@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use super::node::{Fault, Node, Outcome};
-use crate::files::spelling::{advise, is_slip, same_word};
+use crate::files::spelling::{advise, same_word};
 
 /// The known keys of an object, none of which is repeated.
 pub(crate) struct Object<'a> {
@@ -13,24 +13,6 @@ pub(crate) struct Object<'a> {
 impl<'a> Field<'a> {
     /// An object that may have the keys in any of these groups.
     pub(crate) fn object(self, keys: &[&[&'static str]]) -> Outcome<'a, Object<'a>> {
-        self.object_ignoring(keys, |_| false)
-    }
-
-    /// An object that another program wrote, which may have keys besides these. Only one that is a
-    /// slip of the finger away from a missing key is refused.
-    pub(crate) fn open_object(self, keys: &[&'static str]) -> Outcome<'a, Object<'a>> {
-        self.object_ignoring(&[keys], |written| {
-            let is_meant =
-                |key: &&'static str| is_slip(written, key) && self.node.peek(key).is_none();
-            !keys.iter().any(is_meant)
-        })
-    }
-
-    fn object_ignoring(
-        self,
-        keys: &[&[&'static str]],
-        is_ignored: impl Fn(&str) -> bool,
-    ) -> Outcome<'a, Object<'a>> {
         self.check_object()?;
         let node = self.node;
         let known = keys.iter().flat_map(|group| group.iter().copied());
@@ -38,9 +20,6 @@ impl<'a> Field<'a> {
         node.each_entry(|key, value| {
             let written = key.text().unwrap_or_default();
             let Some(name) = known.clone().find(|name| same_word(name, &written)) else {
-                if is_ignored(&written) {
-                    return Ok(());
-                }
                 let advice = advise(&written, known.clone());
                 return Err(key.fault(format!("unknown key {}; {advice}", key.excerpt())));
             };
