@@ -8,8 +8,8 @@ use std::sync::Arc;
 use crate::control::Request;
 use crate::error::{Error, Result, warn};
 use crate::files::disk::{self, MEGABYTE};
-use crate::files::saves::{SaveThread, Saves};
-use crate::files::{Map, MapOptions};
+use crate::files::watch::{WatchThread, WatchedFiles};
+use crate::files::{Map, MapOptions, NamedFile};
 use crate::graphics::DecodedImages;
 use crate::input::{Files, Message};
 use crate::runner::Remote;
@@ -41,7 +41,7 @@ const MAX_FILE_BYTES: u64 = 64 * MEGABYTE;
 /// ```
 #[must_use]
 pub struct Watcher {
-    _thread: SaveThread,
+    _thread: WatchThread,
 }
 
 impl Watcher {
@@ -53,7 +53,7 @@ impl Watcher {
         let path = path.as_ref();
         let failed =
             |cause: &dyn fmt::Display| Error::file(path, format!("cannot be watched: {cause}"));
-        let mut saves = Saves::new().map_err(|cause| failed(&cause))?;
+        let mut watched = WatchedFiles::new().map_err(|cause| failed(&cause))?;
         let mut watch = Watch {
             path: path.to_owned(),
             options: options.clone(),
@@ -62,8 +62,8 @@ impl Watcher {
             images: DecodedImages::default(),
         };
         let (_, tried) = load(path, options, &mut watch.images);
-        saves.follow(tried).map_err(|cause| failed(&cause))?;
-        let thread = saves.spawn("watcher", move |saves, _| watch.reload(saves));
+        watched.follow(tried).map_err(|cause| failed(&cause))?;
+        let thread = watched.spawn("watcher", move |watched, _| watch.reload(watched));
         Ok(Self {
             _thread: thread.map_err(|cause| failed(&cause))?,
         })
@@ -86,14 +86,11 @@ struct Watch {
     images: DecodedImages,
 }
 
-/// A file's name and content.
-type File = (String, Arc<[u8]>);
-
 impl Watch {
-    fn reload(&mut self, saves: &mut Saves) {
+    fn reload(&mut self, watched: &mut WatchedFiles) {
         let (mut loaded, mut tried) = load(&self.path, &self.options, &mut self.images);
         // What was saved in a folder before that was watched would be missed.
-        while saves
+        while watched
             .follow(tried)
             .inspect_err(|cause| warn(cause))
             .unwrap_or(false)
@@ -111,7 +108,7 @@ impl Watch {
         self.remote.request(Request::LoadError(error)).ok();
     }
 
-    fn share(&mut self, mut files: Vec<File>) -> Files {
+    fn share(&mut self, mut files: Vec<NamedFile>) -> Files {
         let old = self.last.iter().flat_map(|last| last.list.iter().cloned());
         let old: HashMap<_, _> = old.collect();
         for (name, content) in &mut files {
@@ -124,7 +121,7 @@ impl Watch {
 }
 
 /// A scene's or a map's files and its warnings, and every path that was tried on the way.
-type Loaded = (Result<(Vec<File>, Vec<String>)>, Vec<PathBuf>);
+type Loaded = (Result<(Vec<NamedFile>, Vec<String>)>, Vec<PathBuf>);
 
 fn load(path: &Path, options: &MapOptions, images: &mut DecodedImages) -> Loaded {
     let content = disk::read(path, MAX_FILE_BYTES);

@@ -19,19 +19,21 @@ mod levels;
 mod lock;
 mod recording;
 mod reload;
-#[cfg(feature = "watch")]
-pub(crate) mod saves;
 mod scene;
 mod sound;
 mod spelling;
 mod store;
 mod text;
 mod value;
+#[cfg(feature = "watch")]
+pub(crate) mod watch;
 mod wav;
 
 pub use self::gif::Gif;
 pub use assets::asset;
 pub use atlas::Atlas;
+#[cfg(feature = "watch")]
+pub(crate) use levels::NamedFile;
 pub use levels::{LayerInfo, LayerKind, LevelInfo, Map, MapObject, MapOptions};
 pub use recording::{Difference, Recorder, Recording};
 pub(crate) use recording::{RecordingWriter, Replay};

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use super::path::is_in_crate;
 use crate::error::{Result, catch_panic, warn};
-use crate::files::saves::{SaveThread, Saves};
+use crate::files::watch::{WatchThread, WatchedFiles};
 
 static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
     entries: Vec::new(),
@@ -28,7 +28,7 @@ struct Registry {
     followed: BTreeSet<PathBuf>,
     /// Set while a window is open.
     redraw: Option<Redraw>,
-    thread: Option<SaveThread>,
+    thread: Option<WatchThread>,
 }
 
 struct Entry {
@@ -113,7 +113,7 @@ impl Registry {
     /// Has the thread look at the entries, and starts it if it is needed.
     fn tell_thread(&mut self) {
         if self.thread.is_none() && self.redraw.is_some() && !self.entries.is_empty() {
-            match Saves::new().and_then(|saves| saves.spawn("assets", reload_saved)) {
+            match WatchedFiles::new().and_then(|watched| watched.spawn("assets", reload_saved)) {
                 Ok(thread) => self.thread = Some(thread),
                 Err(cause) => {
                     warn(format_args!("the assets cannot be watched: {cause}"));
@@ -128,7 +128,7 @@ impl Registry {
 }
 
 /// A reader may open other assets, so none runs under the lock.
-fn reload_saved(saves: &mut Saves, saved: &BTreeSet<PathBuf>) {
+fn reload_saved(watched: &mut WatchedFiles, saved: &BTreeSet<PathBuf>) {
     let mut registry = REGISTRY.lock();
     registry.forget_dropped();
     let is_saved = |entry: &&Entry| entry.paths.iter().any(|path| saved.contains(path));
@@ -139,7 +139,7 @@ fn reload_saved(saves: &mut Saves, saved: &BTreeSet<PathBuf>) {
     let redraw = registry.redraw.clone();
     drop(registry);
 
-    if let Err(cause) = saves.follow(paths) {
+    if let Err(cause) = watched.follow(paths) {
         warn(format_args!("the assets cannot be watched: {cause}"));
     }
     // A file that was opened many times is complained of once.

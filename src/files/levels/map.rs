@@ -12,7 +12,7 @@ use super::limits::MAX_GID;
 use super::loader::Loader;
 use super::object::MapObject;
 use super::options::MapOptions;
-use super::sources::{self, File, Sources};
+use super::sources::{self, NamedFile, Sources};
 use crate::error::{Error, Result};
 use crate::graphics::{DecodedImages, TileId};
 use crate::math::{Rect, vec2};
@@ -49,7 +49,7 @@ use crate::world::World;
 #[derive(Clone)]
 pub struct Map {
     built: Built,
-    files: Vec<File>,
+    files: Vec<NamedFile>,
 }
 
 impl Map {
@@ -215,8 +215,8 @@ impl MapOptions {
     }
 
     /// Like [`Self::from_files`], but does not decode the images that are among `earlier`.
-    pub(crate) fn reopen(&self, files: &[File], earlier: &DecodedImages) -> Result<Map> {
-        let resolved = |(path, bytes): &File| (sources::resolve("", path), Arc::clone(bytes));
+    pub(crate) fn reopen(&self, files: &[NamedFile], earlier: &DecodedImages) -> Result<Map> {
+        let resolved = |(path, bytes): &NamedFile| (sources::resolve("", path), Arc::clone(bytes));
         let files = Vec::from_iter(files.iter().map(resolved));
         let Some((name, _)) = files.first().cloned() else {
             return Err(Error::invalid("a map", "needs at least one file"));

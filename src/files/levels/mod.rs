@@ -26,3 +26,5 @@ pub use info::{LayerInfo, LayerKind, LevelInfo};
 pub use map::Map;
 pub use object::MapObject;
 pub use options::MapOptions;
+#[cfg(feature = "watch")]
+pub(crate) use sources::NamedFile;

@@ -12,7 +12,7 @@ use crate::files::disk;
 use crate::files::levels::limits::Budget;
 
 /// A file's name and content.
-pub(crate) type File = (String, Arc<[u8]>);
+pub(crate) type NamedFile = (String, Arc<[u8]>);
 
 #[derive(Debug, Default)]
 pub(crate) struct Sources {
@@ -20,7 +20,7 @@ pub(crate) struct Sources {
     folder: Option<PathBuf>,
     given: HashMap<String, Arc<[u8]>>,
     /// In the order of reading, so the map is first.
-    pub read: Vec<File>,
+    pub read: Vec<NamedFile>,
     /// Every path that was asked for, whether or not it could be read.
     pub tried: Vec<PathBuf>,
 }
@@ -33,7 +33,7 @@ impl Sources {
         }
     }
 
-    pub(crate) fn in_memory(files: Vec<File>) -> Self {
+    pub(crate) fn in_memory(files: Vec<NamedFile>) -> Self {
         Self {
             given: files.into_iter().collect(),
             ..Self::default()

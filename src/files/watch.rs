@@ -26,7 +26,7 @@ enum Signal {
 }
 
 /// A set of files that are watched.
-pub(crate) struct Saves {
+pub(crate) struct WatchedFiles {
     system: RecommendedWatcher,
     sender: mpsc::Sender<Signal>,
     signals: mpsc::Receiver<Signal>,
@@ -37,12 +37,12 @@ pub(crate) struct Saves {
 }
 
 /// Dropping it stops the thread, and waits for that.
-pub(crate) struct SaveThread {
+pub(crate) struct WatchThread {
     sender: mpsc::Sender<Signal>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Saves {
+impl WatchedFiles {
     pub(crate) fn new() -> io::Result<Self> {
         let (sender, signals) = mpsc::channel();
         let changes = sender.clone();
@@ -97,11 +97,11 @@ impl Saves {
         mut self,
         name: &str,
         mut on_save: impl FnMut(&mut Self, &BTreeSet<PathBuf>) + Send + 'static,
-    ) -> io::Result<SaveThread> {
+    ) -> io::Result<WatchThread> {
         let sender = self.sender.clone();
         let thread = thread::Builder::new().name(name.to_owned());
         let thread = Some(thread.spawn(move || self.run(&mut on_save))?);
-        Ok(SaveThread { sender, thread })
+        Ok(WatchThread { sender, thread })
     }
 
     fn run(&mut self, on_save: &mut dyn FnMut(&mut Self, &BTreeSet<PathBuf>)) {
@@ -150,7 +150,7 @@ impl Saves {
     }
 }
 
-impl SaveThread {
+impl WatchThread {
     /// Has the thread call its function at once with no paths, so that it can follow other files.
     #[cfg(all(feature = "window", not(web)))]
     pub(crate) fn wake(&self) {
@@ -158,7 +158,7 @@ impl SaveThread {
     }
 }
 
-impl Drop for SaveThread {
+impl Drop for WatchThread {
     fn drop(&mut self) {
         self.sender.send(Signal::Stop).ok();
         self.thread.take().map(JoinHandle::join);
