@@ -33,14 +33,14 @@ pub(crate) fn clip(
     let corners = |outlines: &[&[Vec2]]| polygon::bounding_box(outlines.concat());
     let cut = corners(cutter);
     let whole = corners(subject);
-    let grid = Grid::over(whole.union(cut));
-    let [subject, clip] = [subject, cutter].map(|outlines| grid.rings(outlines));
+    let lattice = Lattice::over(whole.union(cut));
+    let [subject, clip] = [subject, cutter].map(|outlines| lattice.rings(outlines));
     let mut pending = overlay(&subject, operation, &clip);
 
     let longest = LONGEST_SIDE.max(4.0 * cut.size().max_element());
     let mut polygons = Vec::new();
     while let Some(region) = pending.pop() {
-        let outline = Vec::from_iter(region[0].iter().map(|point| grid.to_metres(*point)));
+        let outline = Vec::from_iter(region[0].iter().map(|point| lattice.to_metres(*point)));
         if is_sliver(&outline) {
             continue;
         }
@@ -93,12 +93,13 @@ fn overlay(subject: &[Ring], operation: Operation, clip: &[Ring]) -> Vec<Region>
     regions
 }
 
-/// The finest grid, of a power of two, whose every point in some area is an `f32`.
-struct Grid {
+/// Whole-number coordinates. Their unit is the least power of two at which every point of some area
+/// is still an `f32`.
+struct Lattice {
     unit: f32,
 }
 
-impl Grid {
+impl Lattice {
     fn over(area: Rect) -> Self {
         let farthest = area.min.abs().max(area.max.abs()).max_element();
         let side = (farthest.ceil() as u32).next_power_of_two();

@@ -30,11 +30,11 @@ pub(crate) struct Checksummer {
     /// By slot.
     colliders: Vec<(Arc<[Collider]>, u64)>,
     /// By layer.
-    layers: Vec<Layer>,
+    layers: Vec<LayerSums>,
 }
 
 #[derive(Debug, Default)]
-struct Layer {
+struct LayerSums {
     grid: Option<Arc<Grid>>,
     blocks: Vec<(Block, u64)>,
     sum: u64,
@@ -79,7 +79,7 @@ impl Checksummer {
             write_word(&mut hash, word);
         }
         let layers = &snapshot.globals.map_layers;
-        self.layers.resize_with(layers.len(), Layer::default);
+        self.layers.resize_with(layers.len(), LayerSums::default);
         for (known, layer) in self.layers.iter_mut().zip(layers.iter()) {
             if let Content::Tiles(grid) = layer.content() {
                 write_word(&mut hash, known.follow(grid));
@@ -126,7 +126,7 @@ impl Checksummer {
     }
 }
 
-impl Layer {
+impl LayerSums {
     /// The checksum of `grid`. Only the blocks that have changed are read.
     fn follow(&mut self, grid: &Arc<Grid>) -> u64 {
         if self

@@ -10,7 +10,7 @@ use super::body::fall::FallLimit;
 use super::body::registry::Registry;
 use super::character::gait::Gait;
 use super::character::obstacle::Obstacle;
-use super::contact::bounce::graph::Graph;
+use super::contact::bounce::graph::ImpactGraph;
 use super::contact::event::Events;
 use super::contact::seam::table::Seams;
 use super::contact::sweep::movers::Sweeps;
@@ -82,7 +82,7 @@ pub struct World {
     /// The fluids and fields where they stand.
     pub(super) zones: Zones,
     /// Scratch space for the bodies that a step's impacts reach.
-    pub(super) bounces: Graph,
+    pub(super) bounces: ImpactGraph,
     /// The bodies that moved far in the last step.
     pub(super) sweeps: Sweeps,
     /// What the last step has to tell the game.
@@ -158,7 +158,7 @@ impl World {
             events: Events::default(),
             seams: Seams::default(),
             zones: Zones::default(),
-            bounces: Graph::default(),
+            bounces: ImpactGraph::default(),
             sweeps: Sweeps::default(),
             forced: Vec::new(),
             refused: None,

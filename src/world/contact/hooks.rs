@@ -8,7 +8,7 @@
 use rapier2d::prelude as rp;
 
 use super::rolling;
-use super::seam::ghost::{Meeting, Verdict};
+use super::seam::ghost::{SeamPair, Verdict};
 use super::seam::table::Seams;
 use crate::math::Vec2;
 use crate::world::character::gait::Gait;
@@ -61,7 +61,7 @@ impl rp::PhysicsHooks for Hooks<'_> {
             own.body.is_fixed()
                 && other.body.is_dynamic()
                 && next != other.body.position()
-                && (self.meeting(own, other, context.colliders))
+                && (self.seam_pair(own, other, context.colliders))
                     .glides(&(next * Rapier::offset(other.collider)))
         };
         let passes = !sensed
@@ -110,7 +110,7 @@ impl rp::PhysicsHooks for Hooks<'_> {
                     contact.anchor2
                 }
             };
-            match self.meeting(own, other, colliders).judge(
+            match self.seam_pair(own, other, colliders).judge(
                 piece,
                 normal * sign,
                 contacts.iter().map(on_own),
@@ -202,13 +202,13 @@ impl Hooks<'_> {
         .is_ok()
     }
 
-    fn meeting<'a>(
+    fn seam_pair<'a>(
         &'a self,
         own: BodyCollider<'a>,
         other: BodyCollider<'a>,
         colliders: &'a rp::ColliderSet,
-    ) -> Meeting<'a> {
-        Meeting {
+    ) -> SeamPair<'a> {
+        SeamPair {
             own: own.collider,
             other: other.collider,
             seams: self.seams.of(own.handle),

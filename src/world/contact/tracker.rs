@@ -45,7 +45,7 @@ struct Change {
 
 /// A removed collider, and the body that it belonged to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Departed {
+struct DepartedCollider {
     collider: Raw,
     body: Raw,
 }
@@ -59,7 +59,7 @@ pub(crate) struct ContactTracker {
     /// The pairs that had not pushed each other before the last step, in order.
     fresh: Vec<Pair>,
     /// Colliders removed since the last step, with their bodies.
-    departed: Vec<Departed>,
+    departed: Vec<DepartedCollider>,
     /// Scratch space: one step's events.
     changes: Vec<Change>,
 }
@@ -73,7 +73,7 @@ impl ContactTracker {
     /// the next step, when it no longer knows their body.
     pub(crate) fn note_departure(&mut self, rapier: &Rapier, body: rp::RigidBodyHandle) {
         let colliders = rapier.bodies[body].colliders().iter();
-        let owned = colliders.map(|collider| Departed {
+        let owned = colliders.map(|collider| DepartedCollider {
             collider: collider.into_raw_parts(),
             body: body.into_raw_parts(),
         });

@@ -8,7 +8,7 @@ use rapier2d::prelude as rp;
 
 use super::effect::ZoneEffect;
 use super::immersion::{Hull, Immersion, bulk};
-use super::table::{Scratch, Table};
+use super::table::{Scratch, ZoneTable};
 use crate::math::Vec2;
 use crate::model::{Collider, Field};
 use crate::world::rapier::{Rapier, inertia_of};
@@ -19,7 +19,7 @@ const SPRING_MARGIN: f32 = 4.0;
 /// Buoyancy gets no damping of its own while it needs less than this share of a body's inertia.
 const SOFT: f32 = 0.25;
 
-pub(super) struct Load {
+pub(super) struct ZoneLoad {
     /// Besides the world's gravity.
     pub force: Vec2,
     pub torque: f32,
@@ -30,7 +30,7 @@ pub(super) struct Load {
     pub effect: ZoneEffect,
 }
 
-impl Table {
+impl ZoneTable {
     /// `None` for a body that is in no zone.
     #[inline]
     pub(super) fn load(
@@ -40,7 +40,7 @@ impl Table {
         colliders: &[Collider],
         dt: f32,
         scratch: &mut Scratch,
-    ) -> Option<Load> {
+    ) -> Option<ZoneLoad> {
         let body = &rapier.bodies[handle];
         let hull = ahead(rapier, handle, colliders, dt);
         let local = self.gravity_at(rapier, &hull, dt);
@@ -53,7 +53,7 @@ impl Table {
         let local = local.unwrap_or(rapier.gravity);
         let (scale, velocity, spin) = (body.gravity_scale(), body.linvel(), body.angvel());
         let (gravity, drag) = (local * scale, wet.resistance);
-        let mut load = Load {
+        let mut load = ZoneLoad {
             force: (local * mass * scale - rapier.gravity * mass * scale)
                 - gravity * wet.displaced.area
                 + (wet.push - velocity * drag.area - drag.first.perp() * spin),

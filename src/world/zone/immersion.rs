@@ -4,7 +4,7 @@ use rapier2d::prelude as rp;
 
 use super::convex::{HalfPlane, trace};
 use super::moments::Moments;
-use super::table::{Cell, Scratch, Table};
+use super::table::{Cell, Scratch, ZoneTable};
 use crate::math::{Shape, Vec2};
 use crate::model::Collider;
 use crate::world::collider::build::CHAIN_WIDTH;
@@ -45,7 +45,7 @@ pub(super) struct Immersion {
 
 /// One figure of a hull, relative to the centre of mass. It lies within `radius` of `center`.
 #[derive(Clone, Copy)]
-struct Part<'a> {
+struct HullPart<'a> {
     collider: &'a Collider,
     center: Vec2,
     radius: f32,
@@ -58,7 +58,7 @@ pub(super) fn bulk(colliders: &[Collider]) -> impl Iterator<Item = &Collider> {
     colliders.iter().filter(move |it| it.sensor != has_solid)
 }
 
-impl Table {
+impl ZoneTable {
     pub(super) fn immersion(&self, hull: &Hull<'_>, scratch: &mut Scratch) -> Immersion {
         let mut sum = Immersion::default();
         for collider in bulk(hull.colliders) {
@@ -70,7 +70,7 @@ impl Table {
                 pose.rotation *= to_rapier(collider.offset).rotation;
             }
             let Shape::Chain { points } = &collider.shape else {
-                let part = Part {
+                let part = HullPart {
                     collider,
                     center: pose.translation,
                     radius: collider.shape.reach(),
@@ -82,7 +82,7 @@ impl Table {
             for link in points.windows(2) {
                 let (from, to) = (pose * link[0], pose * link[1]);
                 let side = (to - from).normalize_or_zero().perp() * (CHAIN_WIDTH / 2.0);
-                let part = Part {
+                let part = HullPart {
                     collider,
                     center: from.midpoint(to),
                     radius: (from.distance(to) + CHAIN_WIDTH) / 2.0,
@@ -102,7 +102,7 @@ impl Table {
     fn immerse(
         &self,
         hull: &Hull<'_>,
-        part: Part<'_>,
+        part: HullPart<'_>,
         outline: impl Fn(&mut Vec<Vec2>),
         scratch: &mut Scratch,
         sum: &mut Immersion,
@@ -155,7 +155,12 @@ impl Table {
 
     /// The sides of `cell` that `part` may reach beyond, relative to `origin`.
     #[inline]
-    fn cuts(&self, cell: &Cell, origin: Vec2, part: Part<'_>) -> impl Iterator<Item = HalfPlane> {
+    fn cuts(
+        &self,
+        cell: &Cell,
+        origin: Vec2,
+        part: HullPart<'_>,
+    ) -> impl Iterator<Item = HalfPlane> {
         self.sides[cell.sides.clone()]
             .iter()
             .filter_map(move |side| {

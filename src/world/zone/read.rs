@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use super::immersion::{Hull, bulk};
-use super::table::Table;
+use super::table::ZoneTable;
 use crate::math::Shape;
 use crate::math::polygon::signed_area;
 use crate::world::BodyRef;
@@ -32,7 +32,7 @@ impl BodyRef<'_> {
             zones.table.immersion(&hull, scratch)
         } else {
             // A fluid has been edited since the last step.
-            let mut table = Table::default();
+            let mut table = ZoneTable::default();
             self.world.fill_zone_table(&mut table, scratch);
             table.immersion(&hull, scratch)
         };

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rapier2d::prelude as rp;
 
 use super::effect::ZoneEffect;
-use super::force::Load;
-use super::table::{Scratch, Source, Table};
+use super::force::ZoneLoad;
+use super::table::{Scratch, Source, ZoneTable};
 use crate::math::Rect;
 use crate::world::contact::points::pairs_of;
 use crate::world::rapier::{Rapier, inertia_of, slot_of};
@@ -98,7 +98,7 @@ impl World {
         sources.len() == self.zone_bodies().count() && sources.iter().all(|it| self.is_current(it))
     }
 
-    pub(super) fn fill_zone_table(&self, table: &mut Table, scratch: &mut Scratch) {
+    pub(super) fn fill_zone_table(&self, table: &mut ZoneTable, scratch: &mut Scratch) {
         table.sources.clear();
         table
             .sources
@@ -143,7 +143,7 @@ impl World {
 
 #[inline]
 fn apply(
-    mut load: Load,
+    mut load: ZoneLoad,
     rapier: &mut Rapier,
     handle: rp::RigidBodyHandle,
     weighted: &mut Vec<(rp::RigidBodyHandle, f32)>,

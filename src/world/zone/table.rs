@@ -84,7 +84,7 @@ pub(super) struct Scratch {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Table {
+pub(super) struct ZoneTable {
     /// Oldest first.
     pub sources: Vec<Source>,
     pub cells: Vec<Cell>,
@@ -99,7 +99,7 @@ pub(super) struct Table {
 
 #[derive(Debug, Default)]
 pub(crate) struct Zones {
-    pub(super) table: Table,
+    pub(super) table: ZoneTable,
     /// The bodies that have been given extra mass for this step, and how many kilograms.
     pub(super) weighted: Vec<(rp::RigidBodyHandle, f32)>,
     /// This field and those below are scratch space.
@@ -133,7 +133,7 @@ impl Cell {
     }
 }
 
-impl Table {
+impl ZoneTable {
     /// Works out everything else from the sources.
     pub(super) fn rebuild(&mut self, rapier: &Rapier, scratch: &mut Scratch) {
         self.sources.sort_unstable_by_key(|source| source.order);

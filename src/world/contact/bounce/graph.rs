@@ -17,7 +17,7 @@ use crate::world::velocity::Velocity;
 
 /// Scratch space for a step's bounces. A clone starts empty.
 #[derive(Default)]
-pub(crate) struct Graph {
+pub(crate) struct ImpactGraph {
     pub(super) bodies: Vec<SolverBody>,
     pub(super) constraints: Vec<Constraint>,
     pub(super) points: Vec<GraphPoint>,
@@ -34,7 +34,7 @@ pub(crate) struct Graph {
     pub(in crate::world) launches: FxHashMap<rp::RigidBodyHandle, Launch>,
 }
 
-impl Clone for Graph {
+impl Clone for ImpactGraph {
     fn clone(&self) -> Self {
         Self::default()
     }
@@ -123,13 +123,13 @@ pub(super) struct GraphPoint {
 
 /// What a graph is gathered from.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(super) struct GraphInput<'a> {
     pub rapier: &'a Rapier,
     pub joints: &'a Joints,
     pub dt: f32,
 }
 
-impl Graph {
+impl ImpactGraph {
     pub(super) fn clear(&mut self) {
         self.starts.clear();
         self.bodies.clear();
@@ -140,7 +140,7 @@ impl Graph {
     }
 
     /// The index of `body` in `bodies`, to which it is added if need be.
-    pub(super) fn place_of(&mut self, body: rp::RigidBodyHandle, source: Source<'_>) -> usize {
+    pub(super) fn place_of(&mut self, body: rp::RigidBodyHandle, source: GraphInput<'_>) -> usize {
         *self.places.entry(body).or_insert_with(|| {
             self.bodies.push(source.solver_body(body));
             self.bodies.len() - 1
@@ -148,7 +148,7 @@ impl Graph {
     }
 
     /// Adds the constraints of the dynamic body at `place`, unless it has them.
-    pub(super) fn open(&mut self, place: usize, source: Source<'_>) {
+    pub(super) fn open(&mut self, place: usize, source: GraphInput<'_>) {
         let (
             rapier,
             SolverBody {
@@ -291,7 +291,7 @@ fn gap_at(
     apart.dot(manifold.data.normal)
 }
 
-impl Source<'_> {
+impl GraphInput<'_> {
     fn solver_body(self, handle: rp::RigidBodyHandle) -> SolverBody {
         let body = &self.rapier.bodies[handle];
         let gravity = self.rapier.gravity_on(body);

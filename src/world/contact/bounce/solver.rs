@@ -4,7 +4,7 @@
 //! inelastic contacts around them stay rigid. That may set the next contact closing, so an impact
 //! travels along a row of balls as in Newton's cradle. What is left when it fades goes to rapier.
 
-use super::graph::{Constraint, Graph, Law, SolverBody, Source};
+use super::graph::{Constraint, GraphInput, ImpactGraph, Law, SolverBody};
 
 /// The budget of constraint updates for an elastic wave, in which one that changes nothing counts an eighth.
 /// A small wave thus gets enough passes to converge.
@@ -33,7 +33,7 @@ pub(super) struct Bounce {
     pub gap: f32,
 }
 
-impl Graph {
+impl ImpactGraph {
     /// The bounces of the open body at `place`.
     pub(super) fn bounces_of(
         &self,
@@ -46,7 +46,7 @@ impl Graph {
     }
 
     /// Runs waves from the body at `start` until nothing bounces.
-    pub(super) fn solve(&mut self, start: usize, threshold: Threshold, source: Source<'_>) {
+    pub(super) fn solve(&mut self, start: usize, threshold: Threshold, source: GraphInput<'_>) {
         self.active.clear();
         self.front.clear();
         self.wave += 1;
@@ -98,7 +98,7 @@ impl Graph {
     }
 
     /// Chooses the constraints of the wave, outwards from its front. Says whether any bounces.
-    fn gather_wave(&mut self, threshold: Threshold, source: Source<'_>) -> bool {
+    fn gather_wave(&mut self, threshold: Threshold, source: GraphInput<'_>) -> bool {
         let (mut next, mut bounces) = (0, false);
         let set_out = self.front.len();
         while let Some(&place) = self.front.get(next).filter(|_| bounces || next < set_out) {

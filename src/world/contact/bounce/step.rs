@@ -2,7 +2,7 @@
 
 use rapier2d::prelude as rp;
 
-use super::graph::{Constraint, Graph, GraphPoint, Launch, Law, Source};
+use super::graph::{Constraint, GraphInput, GraphPoint, ImpactGraph, Launch, Law};
 use super::solver::Threshold;
 use crate::math::Vec2;
 use crate::math::check::MAX_MAGNITUDE;
@@ -62,7 +62,7 @@ impl World {
         self.bounces = graph;
     }
 
-    fn solve_impacts(&self, graph: &mut Graph, dt: f32, is_rerun: bool) {
+    fn solve_impacts(&self, graph: &mut ImpactGraph, dt: f32, is_rerun: bool) {
         let (rapier, joints) = (&self.rapier, &self.joints);
         graph.clear();
         for body in self.bouncers(dt) {
@@ -72,7 +72,7 @@ impl World {
         // The order must not depend on which bodies the search began from.
         graph.starts.sort_unstable_by_key(|body| slot_of(*body));
         graph.starts.dedup();
-        let source = Source { rapier, joints, dt };
+        let source = GraphInput { rapier, joints, dt };
         for index in 0..graph.starts.len() {
             let start = graph.place_of(graph.starts[index], source);
             graph.open(start, source);
@@ -122,7 +122,7 @@ impl World {
 }
 
 /// Follows the impact of the open body at `start`, if it has one.
-fn solve_impact(graph: &mut Graph, start: usize, source: Source<'_>) {
+fn solve_impact(graph: &mut ImpactGraph, start: usize, source: GraphInput<'_>) {
     let (rapier, substep) = (source.rapier, source.rapier.substep(source.dt));
     let body = &rapier.bodies[graph.bodies[start].handle];
     let mut threshold = Threshold {
@@ -186,7 +186,7 @@ fn struck_body(rapier: &Rapier, pair: &rp::ContactPair, dt: f32) -> Option<rp::R
 
 /// Whether to leave a body's bounce to rapier: it is a single contact point between bodies that touch
 /// nothing else, and it loses more energy than rapier adds by resolving the penetration.
-fn is_for_rapier(graph: &mut Graph, start: usize, source: Source<'_>) -> bool {
+fn is_for_rapier(graph: &mut ImpactGraph, start: usize, source: GraphInput<'_>) -> bool {
     let Some(index) = graph.bodies[start].first else {
         return false;
     };
@@ -207,7 +207,7 @@ fn is_for_rapier(graph: &mut Graph, start: usize, source: Source<'_>) -> bool {
 /// Writes the solver's result to rapier's bodies, and records the impulses for contact reports.
 /// Says whether it moved a nearly elastic body so far that it may have new contacts. rapier would
 /// lose energy at those.
-fn apply(graph: &mut Graph, rapier: &mut Rapier) -> bool {
+fn apply(graph: &mut ImpactGraph, rapier: &mut Rapier) -> bool {
     // With a restitution above 1, bodies that are wedged gain speed without end.
     let in_range = |speed: f32| speed.abs() <= MAX_MAGNITUDE;
     let mut velocities = graph.bodies.iter().map(|body| body.velocity);

@@ -36,14 +36,14 @@ pub(crate) enum Verdict {
 
 /// A collider that may have seams (`own`), and the collider that touches it (`other`).
 #[derive(Clone, Copy)]
-pub(crate) struct Meeting<'a> {
+pub(crate) struct SeamPair<'a> {
     pub own: &'a rp::Collider,
     pub other: &'a rp::Collider,
     pub seams: &'a [Seam],
     pub colliders: &'a rp::ColliderSet,
 }
 
-impl Meeting<'_> {
+impl SeamPair<'_> {
     /// Classifies a manifold. `normal` points out of `own` and `points` lie on it, both in world
     /// coordinates. `piece` is the index of the convex piece of `other` that produced the manifold.
     pub(crate) fn judge(
