@@ -11,7 +11,7 @@ use crate::graphics::grid::Block;
 
 /// A tile as it lies in its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Placed {
+pub(super) struct PlacedTile {
     pub gid: Gid,
     /// How many pixels it is off its cell.
     pub shift: IVec2,
@@ -20,7 +20,7 @@ pub(super) struct Placed {
     pub part: Option<[u32; 4]>,
 }
 
-impl Placed {
+impl PlacedTile {
     pub(super) fn plain(gid: Gid) -> Self {
         Self {
             gid,
@@ -49,14 +49,14 @@ pub(super) struct TileGrid {
     /// By their top row and their left column.
     pub blocks: BTreeMap<(i32, i32), Block>,
     /// A cell holds an index into this plus 1. If this is empty, it holds a gid.
-    pub palette: Vec<Placed>,
+    pub palette: Vec<PlacedTile>,
 }
 
 impl TileGrid {
     /// The tile of a cell that holds `cell`.
-    pub(super) fn tile(&self, cell: u32) -> Option<Placed> {
+    pub(super) fn tile(&self, cell: u32) -> Option<PlacedTile> {
         let listed = self.palette.get(cell.checked_sub(1)? as usize).copied();
-        let placed = listed.unwrap_or(Placed::plain(Gid(cell)));
+        let placed = listed.unwrap_or(PlacedTile::plain(Gid(cell)));
         (placed.gid.number() != 0).then_some(placed)
     }
 

@@ -190,7 +190,7 @@ impl Tilesets {
 pub(super) struct Tileset {
     pub name: String,
     /// What a tile shows unless it has a picture of its own.
-    pub sheet: Sheet,
+    pub sheet: TileSheet,
     pub tile_size: [u32; 2],
     pub margin: u32,
     pub spacing: u32,
@@ -202,7 +202,7 @@ pub(super) struct Tileset {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) enum Sheet {
+pub(super) enum TileSheet {
     #[default]
     None,
     /// The picture is inside the editor, and in no file.

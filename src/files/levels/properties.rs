@@ -50,7 +50,7 @@ impl Builtin {
 
 /// One element's own properties.
 #[derive(Debug)]
-struct Table {
+struct OwnProperties {
     /// Sorted by name.
     entries: Arc<[(String, String)]>,
     /// Those that are true or false, by their names in lower case.
@@ -62,7 +62,7 @@ struct Table {
 
 /// Properties with those that they inherit, nearest first. Clones share the text.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Properties(Vec<Arc<Table>>);
+pub(crate) struct Properties(Vec<Arc<OwnProperties>>);
 
 impl Properties {
     /// From names and values. Of two with one name, the later counts.
@@ -92,7 +92,7 @@ impl Properties {
             Some((name.to_lowercase(), found?.1))
         };
         let flags = entries.iter().filter_map(flag).collect();
-        Self(vec![Arc::new(Table {
+        Self(vec![Arc::new(OwnProperties {
             entries,
             flags,
             builtin,
@@ -160,13 +160,13 @@ impl Properties {
         Ok(chosen.unwrap_or(Solidity::Unstated))
     }
 
-    pub(crate) fn material(&self, body_type: BodyType) -> Result<Material, String> {
+    pub(crate) fn material(&self, body_type: BodyType) -> Result<MapMaterial, String> {
         // Other engines' maps give what never moves a density of 0.
         let density = match body_type {
             BodyType::Dynamic => self.number(Builtin::Density)?,
             _ => None,
         };
-        let material = Material {
+        let material = MapMaterial {
             density: density.unwrap_or(1.0),
             friction: self.number(Builtin::Friction)?.unwrap_or(0.5),
             restitution: self.number(Builtin::Restitution)?.unwrap_or(0.0),
@@ -219,7 +219,7 @@ pub(crate) enum Solidity {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Material {
+pub(crate) struct MapMaterial {
     pub density: f32,
     pub friction: f32,
     pub restitution: f32,
@@ -227,7 +227,7 @@ pub(crate) struct Material {
     pub one_way: bool,
 }
 
-impl Material {
+impl MapMaterial {
     pub(crate) fn apply(self, collider: Collider) -> Collider {
         collider
             .density(self.density)

@@ -14,10 +14,10 @@ const VERSION: u32 = 1;
 /// A file's entries as they were written. One that the game cannot use stays among them, so that
 /// saving another does not lose it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Entries(BTreeMap<String, Json>);
+pub(super) struct StoredValues(BTreeMap<String, Json>);
 
 pub(super) enum Contents {
-    Entries(Entries),
+    StoredValues(StoredValues),
     /// With the place and the cause.
     Damaged(String),
     /// It is in a format that this release does not know.
@@ -31,7 +31,7 @@ impl Contents {
     }
 }
 
-impl Entries {
+impl StoredValues {
     /// Each entry as a saved value, or why it is none.
     pub(super) fn values(&self) -> impl Iterator<Item = Result<Command>> {
         self.0.iter().map(|(name, json)| {
@@ -74,5 +74,5 @@ fn parse(root: Node<'_>) -> Outcome<'_, Contents> {
         }
         Ok(())
     })?;
-    Ok(Contents::Entries(Entries(entries)))
+    Ok(Contents::StoredValues(StoredValues(entries)))
 }

@@ -15,7 +15,7 @@ use crate::error::{Error, Result, warn};
 use crate::input::{Command, Saved};
 #[cfg(not(web))]
 use file as place;
-use format::Entries;
+use format::StoredValues;
 #[cfg(web)]
 use local_storage as place;
 pub(crate) use writer::StoreWriter;
@@ -47,7 +47,7 @@ pub(crate) use writer::StoreWriter;
 #[must_use]
 pub struct Store {
     path: PathBuf,
-    entries: Entries,
+    entries: StoredValues,
     /// Those of the entries that a game can use.
     saved: Saved,
     /// Why a damaged file could not be set aside.
@@ -97,7 +97,7 @@ impl Store {
                 // The game still starts, and each write tries again.
                 Err(why) => {
                     warn(&why);
-                    (Entries::default(), Some(why.to_string().into()))
+                    (StoredValues::default(), Some(why.to_string().into()))
                 }
             },
         };
@@ -123,7 +123,7 @@ impl Store {
     }
 }
 
-fn usable_values(entries: &Entries, path: &Path) -> Saved {
+fn usable_values(entries: &StoredValues, path: &Path) -> Saved {
     let mut saved = Saved::default();
     let values = entries.values();
     let mut refusals = values.filter_map(|entry| entry.and_then(|it| saved.set(&it)).err());

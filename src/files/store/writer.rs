@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::format::Entries;
+use super::format::StoredValues;
 use super::transaction;
 use crate::error::{Error, Result, warn};
 use crate::input::{Save, Saves};
@@ -31,7 +31,7 @@ pub(crate) struct StoreWriter {
 struct Queue {
     saves: Saves,
     /// What the file held after the last read or write.
-    known: Arc<Entries>,
+    known: Arc<StoredValues>,
     /// Whether a thread or a timer will come for the saves.
     is_writing: bool,
     /// The thread is to end, even if its write has failed.
@@ -41,7 +41,7 @@ struct Queue {
 }
 
 impl StoreWriter {
-    pub(super) fn new(path: PathBuf, known: Entries, error: Option<Arc<str>>) -> Self {
+    pub(super) fn new(path: PathBuf, known: StoredValues, error: Option<Arc<str>>) -> Self {
         let queue = Queue {
             known: Arc::new(known),
             error,
@@ -57,7 +57,7 @@ impl StoreWriter {
 
     #[cfg(any(worker, test))]
     pub(crate) fn forwarding(for_page: Shared<Saves>) -> Self {
-        let mut writer = Self::new(PathBuf::new(), Entries::default(), None);
+        let mut writer = Self::new(PathBuf::new(), StoredValues::default(), None);
         writer.for_page = Some(for_page);
         writer
     }

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::kit::Kit;
 use super::layer::Layer;
-use crate::files::levels::cells::Placed;
+use crate::files::levels::cells::PlacedTile;
 use crate::files::levels::collision::solids::{Piece, Solids};
 use crate::files::levels::gid::Gid;
 use crate::files::levels::limits::Budget;
@@ -56,7 +56,7 @@ impl TileSource for Editable {
     fn tile(&self, layer: usize, id: TileId) -> Result<(TileFacts, Option<Decal>), String> {
         let (kit, _) = &mut *self.made.lock();
         kit.budget = Budget::default();
-        kit.look(Placed::plain(Gid(id.gid())), &self.layers[layer])
+        kit.look(PlacedTile::plain(Gid(id.gid())), &self.layers[layer])
     }
 
     fn is_value(&self, id: TileId) -> bool {

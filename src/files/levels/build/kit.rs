@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::layer::Layer;
-use super::tiles::{Tile, Tiles};
+use super::tiles::{BuiltTile, Tiles};
 use super::walls::Walls;
-use crate::files::levels::cells::Placed;
+use crate::files::levels::cells::PlacedTile;
 use crate::files::levels::collision::outline::Outline;
 use crate::files::levels::collision::solids::Piece;
 use crate::files::levels::gid::Gid;
 use crate::files::levels::images::Paint;
 use crate::files::levels::limits::{Budget, Warnings};
-use crate::files::levels::model::{Sheet, Tilesets};
+use crate::files::levels::model::{TileSheet, Tilesets};
 use crate::files::levels::properties::{Properties, Solidity};
 use crate::graphics::decal::Decal;
 use crate::graphics::grid::TileFacts;
@@ -29,13 +29,13 @@ pub(super) struct Kit {
 }
 
 impl Kit {
-    pub(super) fn tile(&mut self, gid: Gid) -> Result<Arc<Tile>, String> {
+    pub(super) fn tile(&mut self, gid: Gid) -> Result<Arc<BuiltTile>, String> {
         let (tileset, id) = self.tilesets.find(gid)?;
         self.tiles
             .get(tileset, id)
             .map_err(|problem| match tileset.sheet {
                 // Only Tiled's files have gids.
-                Sheet::Whole(_) | Sheet::None if !tileset.holds_values => {
+                TileSheet::Whole(_) | TileSheet::None if !tileset.holds_values => {
                     format!("gid {}: {problem}", gid.number())
                 }
                 _ => problem,
@@ -46,8 +46,8 @@ impl Kit {
     pub(super) fn decode_tilesets(&mut self) {
         for (_, tileset) in &self.tilesets.0 {
             let sheet = match tileset.sheet {
-                Sheet::Whole(image) | Sheet::Columns(image, _) => Some(image),
-                Sheet::None | Sheet::Blank => None,
+                TileSheet::Whole(image) | TileSheet::Columns(image, _) => Some(image),
+                TileSheet::None | TileSheet::Blank => None,
             };
             let of_tiles = tileset.tiles.values().filter_map(|tile| match tile.paint? {
                 Paint::Image(image, _) => Some(image),
@@ -63,7 +63,7 @@ impl Kit {
     /// What a game reads of a tile, and its picture unless the layer is hidden.
     pub(super) fn look(
         &mut self,
-        placed: Placed,
+        placed: PlacedTile,
         layer: &Layer,
     ) -> Result<(TileFacts, Option<Decal>), String> {
         let (tile, mut place) = self.in_cell(placed.gid, layer)?;
@@ -73,7 +73,7 @@ impl Kit {
             properties: tile.properties.own(),
             value: tile.value,
             shift: placed.shift,
-            is_plain: placed == Placed::plain(placed.gid),
+            is_plain: placed == PlacedTile::plain(placed.gid),
         };
         if !layer.visible {
             return Ok((facts, None));
@@ -102,7 +102,7 @@ impl Kit {
     }
 
     /// A tile, and the transform from its pixels to those of its cell.
-    fn in_cell(&mut self, gid: Gid, layer: &Layer) -> Result<(Arc<Tile>, Affine2), String> {
+    fn in_cell(&mut self, gid: Gid, layer: &Layer) -> Result<(Arc<BuiltTile>, Affine2), String> {
         let tile = self.tile(gid)?;
         let size = if tile.placement.fills_cell {
             layer.cell_size
@@ -119,7 +119,7 @@ impl Kit {
     /// The solid parts of `tile`, which `place` puts in its cell.
     fn solid_parts(
         &mut self,
-        tile: &Tile,
+        tile: &BuiltTile,
         place: Affine2,
         layer: &Layer,
     ) -> Result<Vec<Piece>, String> {

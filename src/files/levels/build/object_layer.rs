@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::builder::Builder;
 use super::layer::Layer;
-use super::tiles::Tile;
+use super::tiles::BuiltTile;
 use crate::files::levels::collision::outline::{self, Outline};
 use crate::files::levels::model::{ObjectData, Picture};
 use crate::files::levels::object::MapObject;
@@ -47,7 +47,7 @@ struct Geometry {
     /// From the outline's pixels to the layer's.
     place: Affine2,
     /// With the transform from its pixels to the outline's.
-    tile: Option<(Arc<Tile>, Affine2)>,
+    tile: Option<(Arc<BuiltTile>, Affine2)>,
     /// Its tile or its pictures, unless it is hidden.
     shown: Vec<Shown>,
 }

@@ -10,7 +10,7 @@ use crate::files::levels::collision::outline::{self, Outline};
 use crate::files::levels::gid::Flips;
 use crate::files::levels::images::{Images, Paint};
 use crate::files::levels::limits::{Budget, MAX_FRAMES};
-use crate::files::levels::model::{Sheet, TileData, TilePlacement, Tileset};
+use crate::files::levels::model::{TileData, TilePlacement, TileSheet, Tileset};
 use crate::files::levels::properties::Properties;
 use crate::graphics::{Cel, Color, Image, Sprite};
 use crate::math::{Affine2, Vec2, vec2};
@@ -25,7 +25,7 @@ pub(super) struct TileShape {
 }
 
 #[derive(Debug)]
-pub(super) struct Tile {
+pub(super) struct BuiltTile {
     /// Names it in a message.
     pub label: String,
     /// Never empty. They are decoded only when it is first shown.
@@ -41,7 +41,7 @@ pub(super) struct Tile {
     pub value: Option<u32>,
 }
 
-impl Tile {
+impl BuiltTile {
     /// From the tile's pixels to those of a box of `size` that shows it.
     pub(super) fn in_box(&self, size: Vec2, flips: Flips) -> Affine2 {
         let mut scale = size / self.size;
@@ -66,7 +66,7 @@ impl Tile {
 pub(super) struct Tiles {
     pub images: Images,
     /// By the tileset's address: an embedded one has no other identity.
-    made: HashMap<(usize, u32), Arc<Tile>>,
+    made: HashMap<(usize, u32), Arc<BuiltTile>>,
 }
 
 impl Tiles {
@@ -75,7 +75,7 @@ impl Tiles {
         Self { images, made }
     }
 
-    pub(super) fn get(&mut self, tileset: &Tileset, id: u32) -> Result<Arc<Tile>, String> {
+    pub(super) fn get(&mut self, tileset: &Tileset, id: u32) -> Result<Arc<BuiltTile>, String> {
         let key = (std::ptr::from_ref(tileset).addr(), id);
         if let Some(tile) = self.made.get(&key) {
             return Ok(Arc::clone(tile));
@@ -85,7 +85,11 @@ impl Tiles {
         Ok(tile)
     }
 
-    pub(super) fn sprite(&mut self, tile: &Tile, budget: &mut Budget) -> Result<Sprite, String> {
+    pub(super) fn sprite(
+        &mut self,
+        tile: &BuiltTile,
+        budget: &mut Budget,
+    ) -> Result<Sprite, String> {
         if let Some(sprite) = tile.sprite.get() {
             return Ok(sprite.clone());
         }
@@ -126,7 +130,7 @@ impl Tiles {
         Ok(Cel::new(image, region, duration))
     }
 
-    fn make(&self, tileset: &Tileset, id: u32) -> Result<Tile, String> {
+    fn make(&self, tileset: &Tileset, id: u32) -> Result<BuiltTile, String> {
         let name = &tileset.name;
         let label = if tileset.holds_values {
             format!("the value {id}")
@@ -161,7 +165,7 @@ impl Tiles {
             placement: outline::placement(object.position, object.rotation),
             properties: object.properties.clone(),
         });
-        Ok(Tile {
+        Ok(BuiltTile {
             label,
             frames,
             sprite: OnceLock::new(),
@@ -188,9 +192,9 @@ impl Tiles {
         let image = match (own, tileset.sheet) {
             (Some(Paint::Color(color)), _) => return Ok(Paint::Color(color)),
             (Some(Paint::Image(image, _)), _) => image,
-            (None, Sheet::Whole(image) | Sheet::Columns(image, _)) => image,
-            (None, Sheet::Blank) => return Ok(Paint::Color(Color::TRANSPARENT)),
-            (None, Sheet::None) => return Err(missing()),
+            (None, TileSheet::Whole(image) | TileSheet::Columns(image, _)) => image,
+            (None, TileSheet::Blank) => return Ok(Paint::Color(Color::TRANSPARENT)),
+            (None, TileSheet::None) => return Err(missing()),
         };
         let Some((width, height)) = self.images.size(image) else {
             // The image is missing, which matters only if the tile is shown.
@@ -217,7 +221,7 @@ fn sheet_cell(tileset: &Tileset, sheet: [u32; 2], id: u32) -> Option<[u32; 4]> {
     // Tiled wants the margin only before the first tile, not after the last.
     let count = |room: u32, side: u32| (room.saturating_sub(margin) + spacing) / (side + spacing);
     let (columns, rows) = match tileset.sheet {
-        Sheet::Columns(_, columns) => (columns, u32::MAX),
+        TileSheet::Columns(_, columns) => (columns, u32::MAX),
         _ => (count(sheet[0], width), count(sheet[1], height)),
     };
     let row = id.checked_div(columns).filter(|row| *row < rows)?;

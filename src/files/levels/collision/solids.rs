@@ -11,7 +11,7 @@ use glam::{IVec2, ivec2};
 use super::merge::{self, Slab};
 use super::slopes::{self, Edge};
 use crate::files::levels::limits::{Budget, MAX_PIXEL};
-use crate::files::levels::properties::Material;
+use crate::files::levels::properties::MapMaterial;
 use crate::graphics::Look;
 use crate::math::{Rect, Shape, Vec2, check, polygon, vec2};
 use crate::model::{Body, BodyType, Collider};
@@ -25,7 +25,7 @@ const UNITS_PER_PIXEL: f32 = 8.0;
 /// One solid part of a tile, placed from the top left of its cell.
 #[derive(Debug)]
 pub(crate) struct Piece {
-    material: Material,
+    material: MapMaterial,
     shape: PieceShape,
 }
 
@@ -38,7 +38,7 @@ enum PieceShape {
 
 impl Piece {
     /// `tile` is the bounds of the whole tile, in the same pixels as `rect`.
-    pub(crate) fn rect(material: Material, rect: Rect, tile: Rect) -> Self {
+    pub(crate) fn rect(material: MapMaterial, rect: Rect, tile: Rect) -> Self {
         let snapped = [rect.min, rect.max].map(|corner| units(snap(corner, tile)));
         // Snapping would flatten a very thin rectangle at the tile's edge.
         let [min, max] = if snapped[0].cmplt(snapped[1]).all() {
@@ -52,7 +52,7 @@ impl Piece {
 
     /// `corners` are those of a polygon, in pixels. A round shape or a line has none.
     pub(crate) fn other(
-        material: Material,
+        material: MapMaterial,
         collider: Collider,
         corners: &[Vec2],
         tile: Rect,
@@ -69,7 +69,7 @@ impl Piece {
 
 /// Pieces that may merge: those of one material, and for sensors those of one layer too.
 struct Group {
-    material: Material,
+    material: MapMaterial,
     sensor_layer: Option<Arc<str>>,
     rects: Vec<Slab>,
     others: Vec<Collider>,

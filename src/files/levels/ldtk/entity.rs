@@ -11,7 +11,7 @@ use super::scalar;
 use crate::files::json::{Entries, Field, Outcome};
 use crate::files::levels::collision::outline::Outline;
 use crate::files::levels::loader::Loader;
-use crate::files::levels::model::{ObjectData, Sheet};
+use crate::files::levels::model::{ObjectData, TileSheet};
 use crate::files::levels::properties::{Properties, member_name};
 use crate::math::{Vec2, vec2};
 
@@ -109,7 +109,7 @@ fn tile<'a>(
     let corner = uvec2(texels("x")?, texels("y")?);
     let size = uvec2(texels("w")?, texels("h")?);
     let properties = tileset.properties_at(corner.as_ivec2());
-    let Sheet::Columns(image, _) = tileset.tileset.sheet else {
+    let TileSheet::Columns(image, _) = tileset.tileset.sheet else {
         return Ok((None, properties));
     };
     // The last tiles of a sheet may reach out of its image.

@@ -13,7 +13,7 @@ use super::scalar;
 use super::stack::{GridBuilder, Stack};
 use super::tileset::TilesetDefinition;
 use crate::files::json::{Entries, Field, Outcome};
-use crate::files::levels::cells::{Placed, Role};
+use crate::files::levels::cells::{PlacedTile, Role};
 use crate::files::levels::gid::Gid;
 use crate::files::levels::limits::{Budget, MAX_SIDE, Warnings};
 use crate::files::levels::loader::Loader;
@@ -59,7 +59,7 @@ struct Position {
 impl Position {
     /// A tile of this `side` whose corner is at `corner`, with its cell and the first and last cells
     /// that it reaches into. The editor shows nothing of a layer outside its level.
-    fn place(self, gid: Gid, corner: IVec2, side: i32) -> Option<(IVec2, Placed, [IVec2; 2])> {
+    fn place(self, gid: Gid, corner: IVec2, side: i32) -> Option<(IVec2, PlacedTile, [IVec2; 2])> {
         let (min, max) = (corner.max(self.min), (corner + side).min(self.max));
         if min.cmpge(max).any() {
             return None;
@@ -69,22 +69,22 @@ impl Position {
         let flips = BVec2::new(gid.flips().horizontal, gid.flips().vertical);
         let [x, y] = IVec2::select(flips, corner + side - max, min - corner).to_array();
         let part = [x, y, max.x - min.x, max.y - min.y].map(i32::cast_unsigned);
-        let placed = Placed {
+        let placed = PlacedTile {
             shift: corner - cell * self.cell_side,
             part: (max - min != IVec2::splat(side)).then_some(part),
-            ..Placed::plain(gid)
+            ..PlacedTile::plain(gid)
         };
         Some((cell, placed, [cell_of(min), cell_of(max - 1)]))
     }
 }
 
-pub(super) struct Layers<'d> {
+pub(super) struct LayerCollector<'d> {
     definitions: &'d Definitions,
     pixels_per_meter: f32,
     gathered: BTreeMap<Key, Gathered>,
 }
 
-impl<'d> Layers<'d> {
+impl<'d> LayerCollector<'d> {
     pub(super) fn new(definitions: &'d Definitions, pixels_per_meter: f32) -> Self {
         Self {
             definitions,

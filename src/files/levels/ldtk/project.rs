@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use super::definitions::Definitions;
-use super::layers::Layers;
+use super::layers::LayerCollector;
 use super::layout::{self, Level};
 use super::pictures::Cutout;
 use super::scalar;
@@ -44,7 +44,7 @@ pub(in crate::files::levels) fn read<'a>(
     let pixels_per_meter = pixels_per_meter.unwrap_or(cell_side);
     let mut reader = LevelReader {
         project: name,
-        layers: Layers::new(&definitions, pixels_per_meter),
+        layers: LayerCollector::new(&definitions, pixels_per_meter),
         backgrounds: BTreeMap::new(),
         // One level alone fills the view with its colour.
         background: match open[..] {
@@ -118,7 +118,7 @@ struct LevelReader<'r> {
     /// The name of the project's file, from which all others are found.
     project: &'r str,
     loader: &'r mut Loader,
-    layers: Layers<'r>,
+    layers: LayerCollector<'r>,
     /// By the depth of their levels.
     backgrounds: BTreeMap<i32, Vec<Picture>>,
     background: Option<Color>,

@@ -7,14 +7,14 @@
 use glam::{IVec2, ivec2};
 use rustc_hash::FxHashMap;
 
-use crate::files::levels::cells::{Placed, Role, TileGrid};
+use crate::files::levels::cells::{PlacedTile, Role, TileGrid};
 use crate::files::levels::limits::Budget;
 
 /// A grid that is being filled.
 pub(super) struct GridBuilder {
     pub grid: TileGrid,
     /// What a cell holds for each tile of the palette.
-    known: FxHashMap<Placed, u32>,
+    known: FxHashMap<PlacedTile, u32>,
 }
 
 impl GridBuilder {
@@ -31,7 +31,7 @@ impl GridBuilder {
     pub(super) fn put(
         &mut self,
         cell: IVec2,
-        tile: Placed,
+        tile: PlacedTile,
         budget: &mut Budget,
     ) -> Result<(), String> {
         let held = *self.known.entry(tile).or_insert_with(|| {
@@ -71,7 +71,7 @@ impl Stack {
     pub(super) fn push(
         &mut self,
         cell: IVec2,
-        tile: Placed,
+        tile: PlacedTile,
         [min, max]: [IVec2; 2],
         budget: &mut Budget,
     ) -> Result<(), String> {

@@ -11,7 +11,7 @@ use crate::files::json::{Entries, Outcome};
 use crate::files::levels::gid::Gid;
 use crate::files::levels::limits::MAX_GID;
 use crate::files::levels::loader::Loader;
-use crate::files::levels::model::{Sheet, TileData, Tileset, Tilesets};
+use crate::files::levels::model::{TileData, TileSheet, Tileset, Tilesets};
 use crate::files::levels::properties::Properties;
 
 /// Gives each tileset the gids after those of the last.
@@ -64,7 +64,7 @@ impl TilesetDefinition {
         let cells = uvec2(count(width), count(height));
         let tileset = Arc::new(Tileset {
             name: source.text("identifier")?.into_owned(),
-            sheet: image.map_or(Sheet::Blank, |image| Sheet::Columns(image, cells.x)),
+            sheet: image.map_or(TileSheet::Blank, |image| TileSheet::Columns(image, cells.x)),
             tile_size: [side; 2],
             margin,
             spacing,
@@ -106,7 +106,7 @@ impl TilesetDefinition {
 
     /// Warns if what uses it cannot be drawn.
     pub(super) fn warn_if_blank(&self, loader: &mut Loader) {
-        if matches!(self.tileset.sheet, Sheet::Blank) {
+        if matches!(self.tileset.sheet, TileSheet::Blank) {
             loader.warnings.add(format!(
                 "the tileset \"{:.60}\" is not drawn: it has no image file, as LDtk's own icons have none",
                 self.tileset.name

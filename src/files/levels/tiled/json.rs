@@ -44,12 +44,12 @@ pub(super) fn parse<'a>(
 }
 
 /// An object's values by their keys in lower case. A `null` counts as absent.
-struct Fields<'a> {
+struct JsonObject<'a> {
     node: Node<'a>,
     values: BTreeMap<String, Node<'a>>,
 }
 
-impl<'a> Fields<'a> {
+impl<'a> JsonObject<'a> {
     /// For an element that has no object of its own.
     fn of<const N: usize>(node: Node<'a>, values: [(&str, Option<Node<'a>>); N]) -> Self {
         let values = values.into_iter();
@@ -82,7 +82,7 @@ struct Parser<'a, 'b> {
 }
 
 impl<'a> Parser<'a, '_> {
-    fn element(&mut self, name: &'static str, fields: &Fields<'a>) -> Outcome<'a, Element<'a>> {
+    fn element(&mut self, name: &'static str, fields: &JsonObject<'a>) -> Outcome<'a, Element<'a>> {
         let mut element = self.leaf(name, fields)?;
         let children = &mut element.children;
         if let Some(properties) = fields.get("properties") {
@@ -95,7 +95,7 @@ impl<'a> Parser<'a, '_> {
                 ("width", fields.get("imagewidth")),
                 ("height", fields.get("imageheight")),
             ];
-            children.push(self.leaf("image", &Fields::of(image, attributes))?);
+            children.push(self.leaf("image", &JsonObject::of(image, attributes))?);
         }
         match name {
             "map" => {
@@ -175,11 +175,11 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn data(&mut self, layer: &Fields<'a>) -> Outcome<'a, Element<'a>> {
+    fn data(&mut self, layer: &JsonObject<'a>) -> Outcome<'a, Element<'a>> {
         let chunks = layer.get("chunks");
         let node = chunks.map_or_else(|| layer.require("data"), Ok)?;
         let format = ["encoding", "compression"].map(|key| (key, layer.get(key)));
-        let mut data = self.leaf("data", &Fields::of(node, format))?;
+        let mut data = self.leaf("data", &JsonObject::of(node, format))?;
         self.list("chunk", chunks, &mut data.children)?;
         if chunks.is_none() {
             data.text = cells(node)?;
@@ -187,7 +187,7 @@ impl<'a> Parser<'a, '_> {
         Ok(data)
     }
 
-    fn shape(&mut self, object: &Fields<'a>, children: &mut Children<'a>) -> Outcome<'a, ()> {
+    fn shape(&mut self, object: &JsonObject<'a>, children: &mut Children<'a>) -> Outcome<'a, ()> {
         for name in ["ellipse", "capsule", "point"] {
             if let Some(flag) = object.get(name)
                 && !["false", "0"].contains(&&*plain(flag, name)?.to_ascii_lowercase())
@@ -222,7 +222,7 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn tiles(&mut self, tileset: &Fields<'a>, children: &mut Children<'a>) -> Outcome<'a, ()> {
+    fn tiles(&mut self, tileset: &JsonObject<'a>, children: &mut Children<'a>) -> Outcome<'a, ()> {
         let keys = ["tiles", "tileproperties", "tilepropertytypes"];
         let mut tables = keys.map(|key| tileset.get(key));
         let list = tables[0].take_if(|tiles| !tiles.is_object());
@@ -242,8 +242,8 @@ impl<'a> Parser<'a, '_> {
                 ("properties", properties),
                 ("propertytypes", types),
             ];
-            let mut fields = tile.map_or(Ok(Fields::of(id, [])), |tile| self.fields(tile))?;
-            fields.values.extend(Fields::of(id, beside).values);
+            let mut fields = tile.map_or(Ok(JsonObject::of(id, [])), |tile| self.fields(tile))?;
+            fields.values.extend(JsonObject::of(id, beside).values);
             children.push(self.element("tile", &fields)?);
         }
         Ok(())
@@ -270,7 +270,7 @@ impl<'a> Parser<'a, '_> {
         all.each_entry(|name, value| {
             let kind = kinds.get(name.raw()).copied();
             let parts = [("name", Some(name)), ("type", kind), ("value", Some(value))];
-            let mut property = self.property("property", Fields::of(name, parts))?;
+            let mut property = self.property("property", JsonObject::of(name, parts))?;
             let guess = property.get("value").and_then(member_type);
             let guess = guess.filter(|_| are_members);
             property
@@ -291,12 +291,12 @@ impl<'a> Parser<'a, '_> {
         Ok(properties)
     }
 
-    fn property(&mut self, name: &'static str, fields: Fields<'a>) -> Outcome<'a, Element<'a>> {
+    fn property(&mut self, name: &'static str, fields: JsonObject<'a>) -> Outcome<'a, Element<'a>> {
         let value = fields.get("value");
         let Some(parts) = value.filter(|value| value.is_object() || value.is_list()) else {
             return self.leaf(name, &fields);
         };
-        let named = Fields::of(fields.node, [("name", fields.get("name"))]);
+        let named = JsonObject::of(fields.node, [("name", fields.get("name"))]);
         let mut property = self.leaf(name, &named)?;
         if parts.is_object() {
             property.attributes.push(("type", "class".into()));
@@ -308,7 +308,7 @@ impl<'a> Parser<'a, '_> {
         Ok(property)
     }
 
-    fn fields(&self, node: Node<'a>) -> Outcome<'a, Fields<'a>> {
+    fn fields(&self, node: Node<'a>) -> Outcome<'a, JsonObject<'a>> {
         let (mut values, mut keys) = (BTreeMap::new(), Budget::default().elements);
         entries(Some(node), |key, value| {
             keys.add(1).map_err(|problem| key.fault(problem))?;
@@ -321,11 +321,11 @@ impl<'a> Parser<'a, '_> {
             }
         })?;
         values.retain(|_, value| !value.is_null());
-        Ok(Fields { node, values })
+        Ok(JsonObject { node, values })
     }
 
     /// An element with its attributes, and no children yet.
-    fn leaf(&mut self, name: &'static str, fields: &Fields<'a>) -> Outcome<'a, Element<'a>> {
+    fn leaf(&mut self, name: &'static str, fields: &JsonObject<'a>) -> Outcome<'a, Element<'a>> {
         let mut element = Element::new(name, self.document, self.json.offset(fields.node));
         for (key, value) in &fields.values {
             if let Some(key) = known_attribute(key.as_bytes()) {
@@ -338,7 +338,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn bare(&mut self, name: &'static str, node: Node<'a>) -> Outcome<'a, Element<'a>> {
-        self.leaf(name, &Fields::of(node, []))
+        self.leaf(name, &JsonObject::of(node, []))
     }
 
     fn charge(&mut self, node: Node<'a>, elements: usize, bytes: usize) -> Outcome<'a, ()> {

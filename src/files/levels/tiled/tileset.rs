@@ -10,7 +10,7 @@ use super::reader::Reader;
 use crate::error::Result;
 use crate::files::levels::images::{ImageKey, Paint};
 use crate::files::levels::limits::MAX_GID;
-use crate::files::levels::model::{Sheet, TileData, TilePlacement, Tileset, Tilesets};
+use crate::files::levels::model::{TileData, TilePlacement, TileSheet, Tileset, Tilesets};
 use crate::files::levels::sources::resolve;
 use crate::math::{Vec2, vec2};
 
@@ -60,7 +60,7 @@ impl Reader<'_> {
         self.loader.warnings.add(warning.to_owned());
         Arc::new(Tileset {
             name: "automapping rules".to_owned(),
-            sheet: Sheet::Blank,
+            sheet: TileSheet::Blank,
             tile_size: [1, 1],
             placement: TilePlacement {
                 anchor: Vec2::Y,
@@ -86,14 +86,16 @@ impl Reader<'_> {
         let pixels = |name| Ok::<_, crate::Error>(element.whole(name, IMAGE_PIXELS)?.unwrap_or(0));
         let mut tileset = Tileset {
             name: element.get("name").unwrap_or_default().to_owned(),
-            sheet: self.image(element)?.map_or(Sheet::None, Sheet::Whole),
+            sheet: self
+                .image(element)?
+                .map_or(TileSheet::None, TileSheet::Whole),
             tile_size: [pixels("tilewidth")?, pixels("tileheight")?],
             margin: pixels("margin")?,
             spacing: pixels("spacing")?,
             placement: placement(element)?,
             ..Tileset::default()
         };
-        if matches!(tileset.sheet, Sheet::Whole(_)) && tileset.tile_size.contains(&0) {
+        if matches!(tileset.sheet, TileSheet::Whole(_)) && tileset.tile_size.contains(&0) {
             let problem = "a tileset with an image needs a positive tilewidth and tileheight";
             return Err(element.fail(problem));
         }
