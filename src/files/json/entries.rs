@@ -99,3 +99,19 @@ impl<'a> Entries<'a> {
 fn same_key(written: &str, name: &str) -> bool {
     same_word(written, name) && written.trim_start().starts_with('_') == name.starts_with('_')
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::files::json;
+
+    #[test]
+    fn a_key_is_found_however_it_is_spelled_but_for_a_leading_underscore() {
+        let text = r#"{"Source_Size": "a", "type": "b", "__type": "c", "unknown": 1}"#;
+        let found = json::read(text.to_owned(), |root| {
+            let object = root.named("an object").entries()?;
+            let keys = ["sourceSize", "type", "__type", "__sourceSize"].into_iter();
+            keys.map(|key| Ok(object.text(key)?.into_owned())).collect()
+        });
+        assert_eq!(found, Ok(["a", "b", "c", ""].map(String::from).to_vec()));
+    }
+}
