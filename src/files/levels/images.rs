@@ -15,13 +15,20 @@ use crate::memory::Census;
 /// A width and a height in pixels.
 pub(crate) type Size = (u32, u32);
 
-/// An image, by its index and its transparent colour.
+/// One of a map's images, as a tileset or a layer uses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ImageKey(usize, Option<Color>);
+pub(crate) struct ImageKey {
+    index: usize,
+    /// The colour that is made transparent in it.
+    transparent: Option<Color>,
+}
 
 impl ImageKey {
-    pub(crate) fn with_transparent(self, color: Option<Color>) -> Self {
-        Self(self.0, color)
+    pub(crate) fn with_transparent(self, transparent: Option<Color>) -> Self {
+        Self {
+            transparent,
+            ..self
+        }
     }
 }
 
@@ -100,7 +107,7 @@ impl Images {
         budget.files.add(0).and(budget.file_bytes.add(0))?;
         let file = bytes.map(|bytes| (sources.path(name), bytes));
         let key = self.add(file, title, stated, budget)?;
-        self.entries[key.0].is_file = true;
+        self.entries[key.index].is_file = true;
         self.by_name.insert(name.to_owned(), key);
         Ok(key)
     }
@@ -125,31 +132,36 @@ impl Images {
             was_decoded: false,
             is_file: false,
         });
-        Ok(ImageKey(self.entries.len() - 1, None))
+        Ok(ImageKey {
+            index: self.entries.len() - 1,
+            transparent: None,
+        })
     }
 
     /// `None` if the file cannot be used and the map does not say.
     pub(crate) fn size(&self, key: ImageKey) -> Option<Size> {
-        self.entries[key.0].size
+        self.entries[key.index].size
     }
 
     pub(crate) fn decode(&mut self, key: ImageKey, budget: &mut Budget) -> Result<Image, String> {
         if let Some(image) = self.by_key.get(&key) {
             return Ok(image.clone());
         }
-        let entry = &mut self.entries[key.0];
+        let entry = &mut self.entries[key.index];
         let (path, bytes) = entry.file.as_ref()?;
         if std::mem::replace(&mut entry.was_decoded, true) {
             charge(entry.size, budget)?;
         }
-        let encoded = (Arc::clone(bytes), key.1);
+        let encoded = (Arc::clone(bytes), key.transparent);
         let known = (self.decoded.get(&encoded)).or_else(|| self.earlier.get(&encoded));
         let image = known
             .cloned()
-            .map_or_else(|| image::decode(bytes, key.1), Ok);
+            .map_or_else(|| image::decode(bytes, key.transparent), Ok);
         let image = image.map_err(|cause| format!("{}: {cause}", path.display()))?;
         if known.is_none() && entry.is_file {
-            image::follow_saves(&image, path, move |bytes| image::decode(bytes, key.1));
+            image::follow_saves(&image, path, move |bytes| {
+                image::decode(bytes, key.transparent)
+            });
         }
         self.decoded.insert(encoded, image.clone());
         self.by_key.insert(key, image.clone());

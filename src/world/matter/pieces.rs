@@ -24,6 +24,14 @@ pub(super) struct Rebuild {
     sources: Vec<Option<usize>>,
 }
 
+/// A piece that has become a body.
+struct Spawned<'a> {
+    id: BodyId,
+    /// Where its origin is on the whole.
+    origin: Vec2,
+    matter: &'a Matter,
+}
+
 impl Rebuild {
     pub(super) fn of(body: BodyRef<'_>) -> Self {
         let info = body.world.writer.info(slot_of(body.handle));
@@ -107,14 +115,15 @@ impl World {
         let (is_fixed, mut spawned) = (body.body_type() == BodyType::Fixed, Vec::new());
         if !pieces.is_empty() {
             let (whole, z) = (body.definition(), body.z());
-            for (index, piece) in pieces.iter().enumerate() {
-                if let Some((body, origin)) = self.piece_of(&whole, z, piece) {
-                    spawned.push((self.spawn(body)?, origin, index));
+            for matter in &pieces {
+                if let Some((body, origin)) = self.piece_of(&whole, z, matter) {
+                    let id = self.spawn(body)?;
+                    spawned.push(Spawned { id, origin, matter });
                 }
             }
-            self.share_joints(id, &rebuild.matter, &pieces, &spawned);
+            self.share_joints(id, &rebuild.matter, &spawned);
         }
-        let spawned = Vec::from_iter(spawned.into_iter().map(|(id, ..)| id));
+        let spawned = Vec::from_iter(spawned.iter().map(|piece| piece.id));
         if rebuild.matter.colliders.iter().all(|it| it.sensor) {
             self.remove(id)?;
         } else {
@@ -160,13 +169,7 @@ impl World {
     }
 
     /// Moves each joint of `id` to the piece that is nearest to its anchor.
-    fn share_joints(
-        &mut self,
-        id: BodyId,
-        kept: &Matter,
-        pieces: &[Matter],
-        spawned: &[(BodyId, Vec2, usize)],
-    ) {
+    fn share_joints(&mut self, id: BodyId, kept: &Matter, spawned: &[Spawned<'_>]) {
         for (joint, anchor) in self.anchors_on(handle_of(id)) {
             let distance = |matter: &Matter| {
                 matter
@@ -174,11 +177,11 @@ impl World {
                     .map(|it| it.distance_to(anchor))
                     .fold(f32::INFINITY, f32::min)
             };
-            let distances = spawned.iter().map(|it| (distance(&pieces[it.2]), it));
-            if let Some((least, (piece, origin, _))) = distances.min_by(|a, b| a.0.total_cmp(&b.0))
+            let distances = spawned.iter().map(|it| (distance(it.matter), it));
+            if let Some((least, piece)) = distances.min_by(|a, b| a.0.total_cmp(&b.0))
                 && least < distance(kept)
             {
-                self.move_joint(joint, id, *piece, *origin);
+                self.move_joint(joint, id, piece.id, piece.origin);
             }
         }
     }
