@@ -14,6 +14,9 @@ use super::grid::Grid;
 use crate::math::{Affine2, Vec2, vec2};
 use crate::memory::Census;
 
+/// How far a map may reach from its origin. An `f32` holds every whole pixel up to here.
+pub(crate) const MAX_PIXEL: f32 = 16_000_000.0;
+
 /// A layer that is drawn among the bodies, under those of the same `z`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct MapLayer {

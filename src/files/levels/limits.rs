@@ -1,5 +1,7 @@
 //! What a map may cost. The limits hold for a map and all the files that it names, together.
 
+pub(crate) use crate::graphics::map_layer::MAX_PIXEL;
+
 pub(crate) const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
 pub(crate) const MAX_NESTING: usize = 64;
 /// An element's children are in a list, which is one more level.
@@ -10,8 +12,6 @@ pub(crate) const MAX_GID: u32 = (1 << 28) - 1;
 pub(crate) const MAX_FILE_DEPTH: usize = 4;
 /// Tiles along one side of a layer or a chunk.
 pub(crate) const MAX_SIDE: i64 = 1 << 16;
-/// An `f32` holds every whole pixel up to here.
-pub(crate) const MAX_PIXEL: f32 = 16_000_000.0;
 pub(crate) const MAX_FRAMES: usize = 4096;
 const MAX_WARNINGS: usize = 100;
 

@@ -5,12 +5,9 @@ use glam::{DVec2, IVec2, dvec2};
 use crate::error::{Error, Result};
 use crate::graphics::TileId;
 use crate::graphics::grid::{Grid, TileFacts};
-use crate::graphics::map_layer::MapLayer;
+use crate::graphics::map_layer::{MAX_PIXEL, MapLayer};
 use crate::math::{Rect, Vec2, check};
 use crate::world::World;
-
-/// An `f32` holds every whole pixel up to here.
-const FARTHEST_PIXEL: f64 = 16_000_000.0;
 
 /// A tile in its cell. [`World::tile`] gives one.
 #[derive(Clone, Copy, Debug)]
@@ -121,7 +118,8 @@ impl World {
             let plane = layers[index].plane;
             let scale = dvec2(1.0, -1.0) * f64::from(plane.pixels_per_meter);
             let pixel = point * scale - plane.offset.as_dvec2();
-            pixel.clamp(DVec2::splat(-FARTHEST_PIXEL), DVec2::splat(FARTHEST_PIXEL))
+            let farthest = DVec2::splat(MAX_PIXEL.into());
+            pixel.clamp(-farthest, farthest)
         };
         // Levels whose cells do not line up each have a layer of the name. The top one counts.
         let holders = named.filter(|(_, (index, grid))| {
