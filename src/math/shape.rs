@@ -136,9 +136,7 @@ impl Shape {
                 polygon::distance_to_segment(point, -end, end) <= *radius
             }
             Self::Polygon { points } => polygon::contains(points, point),
-            Self::Chain { points } => points
-                .windows(2)
-                .any(|ends| polygon::distance_to_segment(point, ends[0], ends[1]) <= chain_radius),
+            Self::Chain { .. } => self.distance_to_edge(point) <= chain_radius,
         }
     }
 

@@ -28,8 +28,7 @@ impl Source {
         let in_memory = |it: &Arc<[u8]>| (Box::new(Cursor::new(it.clone())) as _, it.len() as u64);
         let (bytes, size) = match self {
             Self::File(path) => disk::open(path).map(|(file, size)| (Box::new(file) as _, size))?,
-            Self::Bytes(bytes) => in_memory(bytes),
-            Self::Copy(_, bytes) => in_memory(bytes),
+            Self::Bytes(bytes) | Self::Copy(_, bytes) => in_memory(bytes),
         };
         let megabytes = MAX_BYTES / MEGABYTE;
         match size {
@@ -41,9 +40,8 @@ impl Source {
 
     pub(super) fn error(&self, problem: &str) -> Error {
         match self {
-            Self::File(path) => Error::file(path, problem),
+            Self::File(path) | Self::Copy(path, _) => Error::file(path, problem),
             Self::Bytes(_) => Error::invalid("the sound", problem),
-            Self::Copy(path, _) => Error::file(path, problem),
         }
     }
 }

@@ -109,7 +109,7 @@ impl Tiles {
     /// A picture that is not animated.
     pub(super) fn still(&mut self, paint: Paint, budget: &mut Budget) -> Result<Sprite, String> {
         let cel = self.cel(paint, Duration::ZERO, budget)?;
-        Ok(Sprite::from_cels(Arc::new([cel])))
+        Ok(Sprite::from_cel(cel))
     }
 
     fn cel(

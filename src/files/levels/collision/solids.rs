@@ -145,7 +145,7 @@ impl Solids {
                 }
                 PieceShape::Other(collider, edges) => {
                     budget.colliders.add(1)?;
-                    if let Shape::Polygon { points } | Shape::Chain { points } = &collider.shape {
+                    if let Some(points) = collider.shape.shared_points() {
                         budget.points.add(points.len() as u64)?;
                     }
                     let mut collider = group.material.apply(collider.clone());
