@@ -14,7 +14,7 @@ use super::{Rect, polygon};
 
 const MOST_CORNERS: usize = 24;
 /// A polygon that is thinner than this many metres on average is a sliver.
-pub(crate) const LEAST_THICKNESS: f32 = 0.001;
+const LEAST_THICKNESS: f32 = 0.001;
 /// Near a cut, a polygon is halved until it is this many metres long, or four times the cut.
 const LONGEST_SIDE: f32 = 16.0;
 /// The same for all polygons when there is no cut, or a 32nd of the whole.

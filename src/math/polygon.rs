@@ -6,8 +6,8 @@ use super::{Rect, Vec2, check};
 use crate::error::{Error, Result};
 
 /// Bounds the test for crossing sides, whose cost is quadratic.
-pub(crate) const MAX_POLYGON_POINTS: usize = 1024;
-pub(crate) const MAX_CHAIN_POINTS: usize = 100_000;
+const MAX_POLYGON_POINTS: usize = 1024;
+const MAX_CHAIN_POINTS: usize = 100_000;
 
 /// Each edge of a closed outline.
 pub(crate) fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> + Clone + '_ {

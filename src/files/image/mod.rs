@@ -102,7 +102,7 @@ pub(crate) fn decode(bytes: &[u8], key: Option<Color>) -> Result<Image> {
 }
 
 /// The picture as a viewer shows it.
-pub(crate) fn decode_upright(bytes: &[u8]) -> Result<Image> {
+fn decode_upright(bytes: &[u8]) -> Result<Image> {
     let (stored, exif) = decode_stored(bytes, None)?;
     Ok(exif::upright(stored, &exif.unwrap_or_default()))
 }
