@@ -151,7 +151,7 @@ pub(crate) struct Snapshot {
     /// The particles, the oldest first.
     pub emissions: Vec<Emission>,
     epoch: Epoch,
-    /// That of the latest change; a change gets the next one.
+    /// The revision of the latest change. The next change gets the next one.
     revision: Revision,
     /// When a [`BodyInfo`] last came, went or changed.
     info_revision: Revision,

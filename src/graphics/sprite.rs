@@ -54,9 +54,9 @@ pub struct Sprite {
     #[serde(with = "crate::wire::shared")]
     pub(crate) cels: Arc<[Cel]>,
     pub(crate) order: Order,
-    /// That of the first frame. A frame with more or fewer pixels is drawn to the same scale.
+    /// The size of the first frame. A frame with more or fewer pixels is drawn to the same scale.
     pub(crate) size: Vec2,
-    /// In place of each cel's own.
+    /// If set, it takes the place of each cel's own pivot.
     pivot: Option<Vec2>,
     pub(crate) border: Option<Border>,
     /// The size of a pixel of the border.

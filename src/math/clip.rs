@@ -17,7 +17,7 @@ const MOST_CORNERS: usize = 24;
 const LEAST_THICKNESS: f32 = 0.001;
 /// Near a cut, a polygon is halved until it is this many metres long, or four times the cut.
 const LONGEST_SIDE: f32 = 16.0;
-/// The same for all polygons when there is no cut, or a 32nd of the whole.
+/// With no cut, every polygon is halved until it is this many metres long, or a 32nd of the whole.
 const LONGEST_UNCUT_SIDE: f32 = 64.0;
 
 type Ring = Vec<IntPoint<i32>>;

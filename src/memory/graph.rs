@@ -34,9 +34,9 @@ pub(super) struct Graph {
     nodes: FxHashMap<Address, Node>,
     /// The sizes of the nodes that can grow.
     growing: FxHashMap<Address, Arc<AtomicUsize>>,
-    /// Of everything that is not exempt.
+    /// The size of everything that is not exempt.
     counted_bytes: usize,
-    /// Of the graph's own lists of addresses.
+    /// The size of the graph's own lists of addresses.
     list_bytes: usize,
 }
 
@@ -91,7 +91,7 @@ impl Census<'_> {
 }
 
 impl Graph {
-    /// Of everything that is held and not exempt, and of the graph itself.
+    /// The size of everything that is held and not exempt, and of the graph itself.
     pub(super) fn bytes(&self) -> usize {
         self.counted_bytes + self.list_bytes + table_bytes(&self.nodes) + table_bytes(&self.growing)
     }

@@ -33,7 +33,7 @@ struct Key {
 #[derive(Debug, Default)]
 struct Claims {
     graph: Graph,
-    /// The last is exempt.
+    /// What each claim holds. That of the latest is exempt.
     by_tick: BTreeMap<Key, Contents>,
     next_serial: u64,
 }

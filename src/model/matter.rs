@@ -12,7 +12,7 @@ use crate::math::{Pose, Rect, Shape, Vec2};
 pub(crate) struct Matter {
     pub colliders: Vec<Collider>,
     pub parts: Vec<Part>,
-    /// That of its animations.
+    /// How long its animations have run.
     pub age: Duration,
 }
 

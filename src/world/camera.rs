@@ -51,7 +51,8 @@ impl World {
         self.aim_camera(Some(player), camera)
     }
 
-    /// The same, with a cut.
+    /// Like [`set_camera_for`](Self::set_camera_for), but with a cut: nothing between the two views
+    /// is shown.
     ///
     /// # Errors
     /// As for [`set_camera`](Self::set_camera).

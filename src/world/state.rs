@@ -132,7 +132,7 @@ pub struct World {
 impl World {
     /// An empty world: gravity of 9.81 downwards, 60 ticks a second, a white background, seed 0.
     pub fn new() -> Self {
-        // Nothing of ours runs earlier in every game.
+        // Every game makes a world early on, so this is where a page starts to show panics.
         #[cfg(web)]
         crate::page::show_panics();
         Self {

@@ -15,7 +15,7 @@ use crate::math::Rect;
 const MAX_LAYERS: usize = 4096;
 const MAX_NESTING: usize = 32;
 const MAX_TILESETS: usize = 256;
-/// Of tags, and of slices.
+/// The most tags, and likewise the most slices.
 const MAX_NAMES: usize = 16_384;
 
 const HEADER_BYTES: usize = 128;
@@ -139,7 +139,7 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
-    /// A link to a frame in which the layer is empty gives none.
+    /// `None` for a cel that is linked to a frame in which its layer is empty.
     fn read_cel(&self, mut bytes: Bytes<'a>) -> Outcome<Option<Cel<'a>>> {
         let layer = usize::from(bytes.u16()?);
         let position = IVec2::new(bytes.i16()?.into(), bytes.i16()?.into());

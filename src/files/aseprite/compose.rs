@@ -7,7 +7,7 @@ use super::document::{Cel, Document, Frame};
 use super::pixels::Pixels;
 use crate::graphics::{Color, Image};
 
-/// The pixels of all frames, and of the cels and groups that show in them.
+/// The most pixels in all frames, and in the cels and groups that show in them.
 const MAX_PIXELS: u64 = 1 << 28;
 
 /// Gives a document's frames in turn, since each may change the palette of the next.

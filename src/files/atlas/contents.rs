@@ -9,11 +9,11 @@ use crate::graphics::nine_slice::Border;
 use crate::graphics::{Cel, Image};
 use crate::math::{Vec2, vec2};
 
-/// Of frames, and of slices and animations.
+/// The most frames in an atlas, and likewise the most slices and the most animations.
 pub(super) const MAX_FRAMES: usize = 16_384;
-/// Of all animations together.
+/// The most frames that all animations together may list.
 const MAX_LISTED_FRAMES: usize = 1 << 20;
-/// That of a frame whose file does not say.
+/// How long a frame shows if its file does not say.
 pub(super) const USUAL_DURATION: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Default)]
@@ -42,7 +42,7 @@ pub(super) struct Animation {
 }
 
 impl Contents {
-    /// There must be at least one.
+    /// `frames` must not be empty.
     pub(super) fn of_frames(frames: Vec<Picture>, is_pixel_art: bool) -> Self {
         Self {
             frame_count: frames.len(),
@@ -106,7 +106,7 @@ impl Contents {
         }
     }
 
-    /// One that is empty or on no frame shows nowhere in the editor either, and is left out.
+    /// A slice that is empty or on no frame shows nowhere in the editor either, and is left out.
     pub(super) fn add_slice(&mut self, slice: Slice) -> Result<(), String> {
         let Slice { name, area, .. } = slice;
         let size = area.size();

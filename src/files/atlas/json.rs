@@ -14,7 +14,7 @@ use crate::graphics::nine_slice::Border;
 use crate::graphics::{Cel, Image, Region};
 use crate::math::{Rect, Vec2, vec2};
 
-/// Of the pictures of an atlas, and the upright copies of its turned frames.
+/// The most pixels in the pictures of an atlas and the upright copies of its turned frames.
 const MAX_PIXELS: u64 = 1 << 27;
 const MAX_PAGES: usize = 64;
 

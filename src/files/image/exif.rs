@@ -1,4 +1,7 @@
 //! Turns a photo upright, as its EXIF data says.
+//!
+//! The `image` crate can do this, but a PNG may have EXIF data too, and must give the same pixels in a
+//! build without that crate.
 
 use crate::graphics::Image;
 

@@ -9,8 +9,8 @@ use crate::files::spelling::{is_slip, same_word};
 /// Far more than any format gives one object. Looking up a key costs their number.
 const MAX_KEYS: usize = 1024;
 
-/// An object whose unknown keys are passed over. Letter case, `_`, `-` and spaces in a key do not matter,
-/// except for a leading `_`: LDtk has both `type` and `__type`.
+/// An object whose unknown keys are passed over. Letter case, `_`, `-` and spaces in a key do not
+/// matter, except for a leading `_`: LDtk has both `type` and `__type`.
 pub(crate) struct Entries<'a> {
     node: Node<'a>,
     entries: Vec<(Cow<'a, str>, Node<'a>)>,

@@ -54,9 +54,9 @@ impl Paint {
 
 #[derive(Debug)]
 struct Entry {
-    /// Or why it cannot be used.
+    /// The file's path and content, or why it cannot be used.
     file: Result<(PathBuf, Arc<[u8]>), String>,
-    /// Of one that cannot be used, what the map says.
+    /// Its measured size, or the size that the map states if the file cannot be used.
     size: Option<Size>,
     /// Its pixels were counted when it was added, so only a second decoding, with another
     /// transparent colour, counts them again.
@@ -72,7 +72,7 @@ pub(crate) struct Images {
     by_key: HashMap<ImageKey, Image>,
     /// The same images, by the content of their files.
     decoded: DecodedImages,
-    /// Those of the map's previous version.
+    /// The images of the map as it was before a reload.
     earlier: DecodedImages,
 }
 

@@ -4,9 +4,9 @@ pub(crate) use crate::graphics::map_layer::MAX_PIXEL;
 
 pub(crate) const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
 pub(crate) const MAX_NESTING: usize = 64;
-/// An element's children are in a list, which is one more level.
+/// In JSON each nested element takes two levels: its object, and the list that it is in.
 pub(crate) const MAX_JSON_DEPTH: usize = 2 * MAX_NESTING + 8;
-/// The bits above it flip a tile.
+/// The highest tile number. The bits of a gid above it are the tile's flips.
 pub(crate) const MAX_GID: u32 = (1 << 28) - 1;
 /// A map, a template, its tileset and a template among that tileset's collision shapes.
 pub(crate) const MAX_FILE_DEPTH: usize = 4;

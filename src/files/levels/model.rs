@@ -17,7 +17,7 @@ use crate::math::{Rect, Vec2};
 #[derive(Debug, Default)]
 pub(super) struct Model {
     pub pixels_per_meter: f32,
-    /// That of most of its tile layers.
+    /// The size of a cell in most of its tile layers.
     pub cell_size: Vec2,
     pub area: Rect,
     /// Whether it ends where its tiles do, whatever `area` says.
@@ -194,7 +194,7 @@ pub(super) struct Tileset {
     pub tile_size: [u32; 2],
     pub margin: u32,
     pub spacing: u32,
-    /// Those about which there is more to say, by their ids.
+    /// The tiles that have properties, shapes, an animation or a picture of their own, by their ids.
     pub tiles: BTreeMap<u32, TileData>,
     /// Whether its tiles are the values of an IntGrid layer, each with the value as its id.
     pub holds_values: bool,

@@ -32,7 +32,7 @@ impl Container {
         };
         let is_wav = start.starts_with(b"RIFF") && start.get(8..12) == Some(b"WAVE");
         let has_tag = start.starts_with(b"ID3");
-        // The second is a FLAC inside an Ogg.
+        // The signature at byte 28 is that of a FLAC inside an Ogg.
         let is_flac = start.starts_with(b"fLaC") || start.get(28..33) == Some(b"\x7fFLAC");
         let is_mp3 = matches!(start[..], [0xff, kind, ..] if kind & 0xe6 == 0xe2);
         let missing_feature = if is_flac {
@@ -85,7 +85,7 @@ fn mended_wav_header(bytes: &mut dyn Bytes, size: u64) -> io::Result<Vec<u8>> {
     bytes.read_exact(&mut header)?;
     let number = |bytes: &[u8]| bytes.first_chunk().map_or(0, |it| u32::from_le_bytes(*it));
     let has_right_size = u64::from(number(&header[4..])) + 8 == size;
-    // To symphonia, this means that it is unknown.
+    // symphonia takes a length of all ones for unknown.
     header[4..8].fill(0xff);
     // A file of nothing but empty chunks is left to symphonia, which reads through a buffer.
     for _ in 0..1000 {

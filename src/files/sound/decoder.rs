@@ -24,7 +24,7 @@ const FRAMES_PER_LOSS: u64 = 10;
 /// So few bytes after an MP3 are its closing tag, and not another MP3.
 const CLOSING_TAG_BYTES: u64 = 512;
 const KNOWN: &str = "WAV, Ogg Vorbis, MP3 or FLAC";
-/// For a file whose first bytes do not tell its format.
+/// What to add to the refusal of a file whose first bytes do not tell its format.
 const LEFT_OUT: &str = if cfg!(all(feature = "flac", feature = "mp3")) {
     ""
 } else {
@@ -40,7 +40,7 @@ pub(super) struct Decoder {
     samples: Vec<f32>,
 }
 
-/// A file has one, unless it is several MP3s that were joined.
+/// One run of packets with its codec. A file has one, unless it is several MP3s that were joined.
 struct Stream {
     format: Box<dyn FormatReader>,
     codec: Box<dyn AudioDecoder>,

@@ -55,7 +55,8 @@ fn decode(source: Source) -> Result<Sound> {
     if !is_long {
         return Ok(sound);
     }
-    // A copy does not count, so that a game can rewind as far in development as when it is shipped.
+    // A watched file's copy is left out of the rewind budget, so that a game can rewind as far in
+    // development as when it is shipped.
     let tail_bytes = match &source {
         Source::File(_) | Source::Copy(..) => 0,
         Source::Bytes(bytes) => bytes.len(),

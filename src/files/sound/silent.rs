@@ -1,4 +1,4 @@
-//! What stands in for the decoders without the `sound` feature.
+//! What stands in for the decoders without the `speaker` feature, which `sound` turns on.
 
 use std::sync::Arc;
 

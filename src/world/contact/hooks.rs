@@ -1,7 +1,7 @@
 //! rapier's physics hooks, which filter and modify contacts before they are solved. They implement
-//! one-way colliders, conveyors and dynamic characters, remove ghost collisions at seams, keep continuous collision
-//! detection (CCD) from stopping jointed bodies at each other, and correct the contacts of fast
-//! wheels.
+//! one-way colliders, conveyors and dynamic characters, remove ghost collisions at seams, keep
+//! continuous collision detection (CCD) from stopping jointed bodies at each other, and correct the
+//! contacts of fast wheels.
 //!
 //! Each decision depends only on the pair, so the order in which pairs are asked does not matter.
 

@@ -38,7 +38,7 @@ pub(crate) struct Assembly {
     pub fastest_spin: f32,
     /// The joules that it gained in the last step, beyond the work of gravity, forces and damping.
     pub gained: f32,
-    /// Its share of the joules that its island has lost of late.
+    /// Its share of the joules that its island has lost recently.
     pub lost: f32,
     /// The most radians by which a joint may have turned since their angles were last noted.
     pub turned: f32,

@@ -40,7 +40,7 @@ const LONGEST_WAIT: usize = 10;
 
 impl World {
     /// Takes from an island the energy that it made from nothing. A stretched joint stores energy that
-    /// is not counted, so an island may get back what it has lost of late.
+    /// is not counted, so an island may get back what it has lost recently.
     pub(super) fn cap_energy(&mut self, island: &IslandSearch) {
         let (rapier, records) = (&self.rapier, &self.registry.records);
         let dt = rapier.integration_parameters.dt;

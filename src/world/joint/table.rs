@@ -19,7 +19,7 @@ pub(crate) struct JointRecord {
     pub stance: [rp::Pose; 2],
     /// The rotation of `b` relative to `a` at which the joint's angle is 0.
     pub zero: rp::Rotation,
-    /// Its angle of late, which tells how many whole turns it has made.
+    /// Its angle when that was last noted, which tells how many whole turns it has made.
     pub angle: f32,
     /// Its [strain](super::closing) before the last step.
     pub strain: f32,

@@ -65,7 +65,7 @@ impl Rebuild {
         self.sources.resize(self.matter.colliders.len(), None);
     }
 
-    /// The last ones take their places, so that few others get another index.
+    /// Removes colliders. The last ones take their places, so that few others get another index.
     pub(super) fn remove(&mut self, indices: impl IntoIterator<Item = usize>) {
         let mut indices = Vec::from_iter(indices);
         indices.sort_unstable();
@@ -93,7 +93,7 @@ impl Rebuild {
                 .iter()
                 .flat_map(|group| group.members.iter().copied()),
         );
-        // Those that have yet to get their parts must not lose them to an earlier one.
+        // The later pieces count as a part of the rest, or an earlier one would take their picture.
         let kept = self.matter.colliders.len();
         for index in 0..pieces.len() {
             let later = pieces[index + 1..]

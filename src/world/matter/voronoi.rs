@@ -3,7 +3,7 @@
 use crate::math::outline::Outline;
 use crate::math::{Rect, Rng, Vec2, vec2};
 
-/// For each site that is wanted.
+/// How many random points may be tried for each site that is wanted.
 const TRIES: u32 = 200;
 
 /// Up to `count` points inside `solids`, which lie closer together near `impact`.

@@ -15,7 +15,7 @@ use crate::math::Vec2;
 use crate::model::Body;
 use crate::world::World;
 
-/// In one layer, as in a whole map that is opened.
+/// The most blocks that edits may give one layer. A whole map has the same limit when it is opened.
 const MOST_BLOCKS: usize = 1 << 16;
 
 impl World {

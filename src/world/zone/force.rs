@@ -20,7 +20,7 @@ const SPRING_MARGIN: f32 = 4.0;
 const SOFT: f32 = 0.25;
 
 pub(super) struct ZoneLoad {
-    /// Besides the world's gravity.
+    /// The force on it besides the world's gravity.
     pub force: Vec2,
     pub torque: f32,
     /// What the body lacks for a stable step.

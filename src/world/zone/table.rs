@@ -30,10 +30,10 @@ pub(super) struct Source {
     pub order: u64,
     pub pose: rp::Pose,
     pub colliders: Arc<[Collider]>,
-    /// Around its zones.
+    /// The box around its zones.
     pub bounds: Rect,
     pub center: Vec2,
-    /// In the coming step.
+    /// Its velocity in the coming step.
     pub velocity: Velocity,
 }
 

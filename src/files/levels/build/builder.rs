@@ -20,7 +20,7 @@ pub(super) struct Builder {
     pub objects: Vec<MapObject>,
     /// What the tile layers cover, in the map's pixels.
     pub tile_area: Option<Rect>,
-    /// That of what is being added now. It only rises.
+    /// The draw order of what is being added now. It only rises.
     pub z: i32,
     pub map_layers: Vec<MapLayer>,
     /// Whether a row is drawn from the right, and whether the rows are drawn from the bottom.

@@ -31,7 +31,7 @@ const USED_TILE_BYTES: usize = 1024;
 pub(super) struct Editable {
     layers: Vec<Layer>,
     pixels_per_meter: f32,
-    /// That by which the bodies of the blocks are placed.
+    /// The size of the map's own cells, by which the blocks' bodies are placed.
     cell_size: Vec2,
     /// An estimate for the parsed tilesets, from the size of the documents that they came from.
     tileset_bytes: usize,
@@ -81,7 +81,8 @@ impl TileSource for Editable {
                 let pieces = match known.entry((index, id)) {
                     Entry::Occupied(entry) => entry.into_mut(),
                     Entry::Vacant(entry) => {
-                        // What other clones have asked for must not count.
+                        // Clones of the world share the kit. Whether a tile is within the limits must
+                        // not depend on what the others have placed.
                         kit.budget = Budget::default();
                         entry.insert(kit.pieces(Gid(id.gid()), layer)?)
                     }

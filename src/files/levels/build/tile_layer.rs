@@ -28,7 +28,7 @@ struct Found {
 impl Builder {
     pub(super) fn tile_layer(&mut self, layer: &Layer, source: TileLayer) -> Result<(), String> {
         let is_int_grid = source.is_int_grid();
-        // Only a layer's first grid has them.
+        // The levels' bounds go to the layer's first grid alone.
         let mut levels = source.levels;
         for tiles in source.grids {
             let mut layer = layer.clone();

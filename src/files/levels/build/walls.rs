@@ -57,7 +57,7 @@ impl LayerMark {
 pub(super) struct Walls {
     /// In lower case, each with whether anything has had it.
     chosen: Vec<(String, bool)>,
-    /// The first names that would make something solid.
+    /// Names that were not chosen and would make something solid, for a warning to list.
     unchosen: Vec<String>,
 }
 
@@ -104,7 +104,7 @@ impl Walls {
         })
     }
 
-    /// For a tile or an object that has no collider only because nothing says that it should.
+    /// Warns if a tile or an object seems meant as a wall, though nothing makes it solid.
     /// `value` is the number and the name of an IntGrid value.
     pub(super) fn hint(
         &mut self,

@@ -11,7 +11,7 @@ use crate::files::text::place_after;
 use crate::graphics::Color;
 use crate::math::{Vec2, vec2};
 
-/// Those that are read. No other is kept, so memory does not follow what else a file holds.
+/// The attributes that are read. No other is kept, so the rest of a file costs no memory.
 #[rustfmt::skip]
 const ATTRIBUTES: &[&str] = &[
     "id", "gid", "name", "type", "class", "value", "x", "y", "width", "height", "rotation",
@@ -55,7 +55,7 @@ pub(super) fn check_depth(depth: usize) -> Result<(), String> {
     Ok(())
 }
 
-/// It has the names of the TMX format, also in a file of JSON.
+/// An element and its attributes go by the names of the TMX format, even if the file is JSON.
 pub(super) struct Element<'a> {
     pub name: &'static str,
     pub attributes: Vec<(&'static str, Cow<'a, str>)>,

@@ -109,7 +109,7 @@ fn read_shape(element: &Element<'_>, object: &mut ObjectData) -> Result<()> {
         _ => Vec2::ZERO,
     };
     let mut size = element.vector(["width", "height"], &PIXELS, inherited)?;
-    // Nor does a size of nothing.
+    // In Tiled, a size of zero does not override the template's.
     if size == Vec2::ZERO {
         size = inherited;
     }
