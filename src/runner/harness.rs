@@ -139,7 +139,7 @@ impl<G: Game> Harness<G> {
     /// works the [touch controls](crate::TouchControl) that [`play`](Self::play) last drew, or the pointer.
     pub fn send(&mut self, event: InputEvent) {
         if event.finger().is_some() {
-            return self.send_from_mouse(event);
+            return self.send_from_device(event);
         }
         for request in self.screen.route(event) {
             // The queue counts what it cannot take.
@@ -149,7 +149,7 @@ impl<G: Game> Harness<G> {
 
     /// Sends an event of a mouse as a window does. A `ScreenPointer` also moves the pointer in the world,
     /// and a `ButtonDown` picks a body, both by the views that [`play`](Self::play) last drew.
-    pub fn send_from_mouse(&mut self, event: InputEvent) {
+    pub fn send_from_device(&mut self, event: InputEvent) {
         for request in self.screen.route_device(event, &self.sampler.sample()) {
             self.request(request).ok();
         }

@@ -253,7 +253,7 @@ fn the_pointer_and_a_click_go_by_the_view_that_a_drag_began_in() -> Result<()> {
     let mut after = |events: &[InputEvent]| -> Result<_> {
         events
             .iter()
-            .for_each(|event| harness.send_from_mouse(*event));
+            .for_each(|event| harness.send_from_device(*event));
         let mut view = None;
         harness.play(Duration::from_millis(100), |frame| {
             let elsewhere = View::through(Camera::new(vec2(100.0, 0.0), 11.0));
