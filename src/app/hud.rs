@@ -75,12 +75,16 @@ impl Hud {
             self.described = None;
             return;
         }
-        let state = match () {
-            () if settings.rewinding => "rewinding",
-            () if settings.paused => "paused",
-            () if frame.is_still() => "idle",
-            () if stats.overloaded => "OVERLOADED",
-            () => "running",
+        let state = if settings.rewinding {
+            "rewinding"
+        } else if settings.paused {
+            "paused"
+        } else if frame.is_still() {
+            "idle"
+        } else if stats.overloaded {
+            "OVERLOADED"
+        } else {
+            "running"
         };
         let described = Some((*settings, state));
         if std::mem::replace(&mut self.described, described) != described || measured {
@@ -104,12 +108,13 @@ impl Hud {
             return false;
         }
         let rate = |count: u64| count as f64 / span.as_secs_f64();
-        self.rates = match still {
-            true => (0.0, 0.0),
-            false => (
+        self.rates = if still {
+            (0.0, 0.0)
+        } else {
+            (
                 rate(ticks.abs_diff(first_tick)),
                 rate(self.frames - first_frame),
-            ),
+            )
         };
         self.measuring_from = (now, ticks, self.frames);
         enough
@@ -125,10 +130,10 @@ impl Hud {
         writeln!(text, "frames {fps:5.1}/s  peak {frame_ms:6.2} ms")?;
         write!(text, "{state}, {} awake", stats.awake)?;
         let drawing = self.frame_times.0.back().copied().unwrap_or_default();
-        match matches!(state, "paused" | "idle") {
-            true => writeln!(text)?,
-            false => writeln!(text, ", lag {:.1} ms", ms(stats.lag + drawing))?,
+        if !matches!(state, "paused" | "idle") {
+            write!(text, ", lag {:.1} ms", ms(stats.lag + drawing))?;
         }
+        writeln!(text)?;
         writeln!(
             text,
             "delay {:.1} ms, {} queued, {} dropped",

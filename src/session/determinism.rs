@@ -81,13 +81,14 @@ impl<S: Clone + PartialEq> Outcome<S> {
         // A status may hold ids, and those of unrelated worlds are never equal.
         let are_related = self.world.lineage() == other.world().lineage();
         let what = first_different_body(&self.world, other.world()).or_else(|| {
-            let what = match () {
-                () if self.game_hash != other.session.state.game_hash() => "the game's state",
-                () if are_related && self.status != other.session.shown.status => {
-                    "the game's status"
-                }
-                () if self.world.rng_state() != other.world().rng_state() => "the random generator",
-                () => return None,
+            let what = if self.game_hash != other.session.state.game_hash() {
+                "the game's state"
+            } else if are_related && self.status != other.session.shown.status {
+                "the game's status"
+            } else if self.world.rng_state() != other.world().rng_state() {
+                "the random generator"
+            } else {
+                return None;
             };
             Some(format!("{what} differs"))
         });
