@@ -84,7 +84,7 @@ impl Checks {
             }
         }
         let message = format!(
-            "the machines of this capacity no longer agree, as of tick {tick}; `tickframe compare` shows where \
+            "the machines of this room no longer agree, as of tick {tick}; `tickframe compare` shows where \
              two of their recordings differ{}",
             journal.keep_recording(confirmed)
         );
