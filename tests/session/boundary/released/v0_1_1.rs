@@ -2,39 +2,20 @@
 
 use std::fs;
 use std::hash::Hash;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde_json::Value as Json;
 use tickframe::prelude::*;
 use tickframe::{MapOptions, PadButton, Player, Result, StateHasher, Store, Value};
 
-use super::support::puck;
+use crate::boundary::support::puck;
 
 fn fixture(name: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/0.1.1");
-    folder.join(name)
-}
-
-/// Whether `whole` has all that `part` has.
-fn contains(whole: &Json, part: &Json) -> bool {
-    match (whole, part) {
-        (_, Json::Object(part)) => part.iter().all(|(key, it)| contains(&whole[key], it)),
-        (Json::Array(whole), Json::Array(part)) => {
-            whole.len() == part.len() && whole.iter().zip(part).all(|(a, b)| contains(a, b))
-        }
-        (Json::Number(whole), Json::Number(part)) => whole.as_f64() == part.as_f64(),
-        _ => whole == part,
-    }
+    super::fixtures().join("0.1.1").join(name)
 }
 
 #[test]
 fn the_scene_keeps_every_value() -> Result<()> {
-    let text = fs::read_to_string(fixture("scene.json")).unwrap();
-    let (_comment, written) = text.split_once('\n').unwrap();
-    let kept = World::from_json(&text)?.to_json();
-    let [whole, part] = [&kept, written].map(|json| serde_json::from_str(json).unwrap());
-    assert!(contains(&whole, &part), "{kept}");
-    Ok(())
+    super::keeps_every_value(&fixture("scene.json"))
 }
 
 #[test]
