@@ -68,6 +68,10 @@ impl PlayerSet {
         self.0 &= !(1 << player.0);
     }
 
+    pub(crate) fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+
     /// In order.
     pub(crate) fn iter(self) -> impl Iterator<Item = Player> + Clone {
         Player::all().filter(move |player| self.contains(*player))

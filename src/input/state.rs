@@ -2,7 +2,7 @@
 
 use super::bindings::Sign;
 use super::finger::{FINGERS, FingerPlace};
-use super::pad::{Axes, PLAYERS};
+use super::pad::{Axes, PLAYERS, PlayerSet};
 use super::rebinding::Rebinding;
 use super::switches::Switches;
 use super::touch_control::{Push, TOUCH_CONTROLS};
@@ -53,6 +53,8 @@ pub struct Input {
     is_at_desk: bool,
     /// `None` unless it is that of an online tick.
     pub(crate) seats: Option<Box<Seats>>,
+    /// In the first tick that goes on offline from a room, the players that the room had.
+    pub(crate) former_players: Option<PlayerSet>,
 }
 
 impl Input {
@@ -331,6 +333,10 @@ impl Input {
         self.seats = Some(Box::new(Seats::new(actions.clone())));
     }
 
+    pub(crate) fn go_offline(&mut self) {
+        self.former_players = self.seats.take().map(|seats| seats.taken);
+    }
+
     pub(crate) fn apply_seat_event(&mut self, player: Player, event: &SeatEvent) {
         if let Some(seats) = &mut self.seats {
             seats.apply(player, event, &mut self.commands);
@@ -463,6 +469,7 @@ impl Input {
         self.text.clear();
         self.commands.clear();
         self.reloaded = None;
+        self.former_players = None;
         self.wheel = Vec2::ZERO;
         self.spread_before = self.spread();
         if let Some(seats) = &mut self.seats {

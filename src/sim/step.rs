@@ -40,7 +40,7 @@ fn apply_input<G>(state: &mut State<G>, input: &TickInput) -> Result<()> {
             Message::Save(save) => _ = state.saved.set(save)?,
             Message::Reload(files) => state.input.reloaded = Some(files.clone()),
             Message::Online(actions) => state.input.go_online(actions),
-            Message::Offline => state.input.seats = None,
+            Message::Offline => state.input.go_offline(),
             Message::Seat(player, event) => state.input.apply_seat_event(*player, event),
         }
     }

@@ -57,18 +57,25 @@ impl<C> Tick<'_, C> {
 
     /// The [players](Self::players) who are new in this tick. Offline, all are new in tick 1.
     pub fn joined(&self) -> impl Iterator<Item = Player> + Clone + use<C> {
-        let joined = match &self.input.seats {
-            Some(seats) => seats.joined,
-            None if self.number == 1 => self.input.bindings.players(),
-            None => PlayerSet::default(),
+        let offline = || self.input.bindings.players();
+        let joined = match (&self.input.seats, self.input.former_players) {
+            (Some(seats), _) => seats.joined,
+            (None, Some(former)) => offline().without(former),
+            (None, None) if self.number == 1 => offline(),
+            (None, None) => PlayerSet::default(),
         };
         joined.iter()
     }
 
-    /// Those who have left the room since the last tick. Another player may take the seat later.
+    /// Those who have left the room since the last tick. Another player may take the seat later. When a
+    /// room's run goes on offline, as after a take-over of its replay, those who have no bindings leave.
     pub fn left(&self) -> impl Iterator<Item = Player> + Clone + use<C> {
-        let seats = self.input.seats.as_ref();
-        seats.map(|seats| seats.left).unwrap_or_default().iter()
+        let left = match (&self.input.seats, self.input.former_players) {
+            (Some(seats), _) => seats.left,
+            (None, Some(former)) => former.without(self.input.bindings.players()),
+            (None, None) => PlayerSet::default(),
+        };
+        left.iter()
     }
 
     /// The [impacts](World::impacts) of the last physics step at `least_speed` metres a second or

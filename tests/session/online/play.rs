@@ -245,3 +245,16 @@ fn a_key_that_came_up_while_the_line_was_down_does_not_stick() {
         (1, 1)
     );
 }
+
+#[test]
+fn a_run_that_goes_on_offline_is_told_who_has_gone_and_who_has_come() -> Result<()> {
+    // The first two players have bindings.
+    for (machines, change) in [(1, (player(2), true)), (3, (player(3), false))] {
+        let mut run = Table::of(machines, plain).quit(0);
+        let before = run.game().tally.comings.len();
+        (0..2).try_for_each(|_| run.step(&[]))?;
+        assert_eq!(run.game().tally.comings[before..], [change]);
+        assert_eq!(run.game().pucks.iter().flatten().count(), 2);
+    }
+    Ok(())
+}
