@@ -1,18 +1,49 @@
 //! Going on from where a recorded run ended, with code that may have changed since.
 
+use std::path::Path;
+
+use super::Simulation;
 use super::play::Play;
 use super::present::Session;
 use super::release::Pass;
 use super::source::Source;
-use crate::error::Result;
-use crate::files::{Recording, Replay};
+use crate::error::{Error, Result, warn};
+use crate::files::{Recorder, Recording, Replay};
 use crate::input::Input;
 use crate::sim::Game;
+
+impl<G: Game> Simulation<G> {
+    /// Runs the input that is in the file at `path`, if it has any, and records the whole run there
+    /// in place of where `recorder` would.
+    pub(crate) fn resume(&mut self, path: &Path, recorder: Recorder) -> Result<()> {
+        if self.session.is_in_room() {
+            let problem = "cannot be resumed in a room, which has a past of its own";
+            return Err(Error::file(path, problem));
+        }
+        let (in_memory, file) = recorder.redirect(path)?;
+        let last_run = file.recording()?;
+        self.record(in_memory)?;
+        if let Some(recorder) = &self.session.journal.recorder {
+            recorder.raise_memory_limit();
+        }
+        if let Some(recording) = last_run {
+            self.session.resume(recording).inspect_err(|_| {
+                let path = path.display();
+                warn(format_args!(
+                    "the input in {path} leads to a failure; that file is unchanged"
+                ));
+            })?;
+        }
+        // Only now is the last run overwritten, so code that fails on the way does not cost it.
+        let recorder = self.session.journal.recorder.as_mut();
+        recorder.map_or(Ok(()), |recorder| recorder.write_to(file))
+    }
+}
 
 impl<G: Game> Session<G> {
     /// Runs all of `recording` at once and unseen, whatever its hashes say, and then takes the user's
     /// input. The ticks go into the history and the recorder, as if they had been played.
-    pub(crate) fn resume(&mut self, recording: Recording) -> Result<()> {
+    fn resume(&mut self, recording: Recording) -> Result<()> {
         let replay = Replay::start(recording.unchecked(), &self.state)?;
         self.journal.source = Source::Recorded(Box::new(replay));
         while self.journal.read(self.state.tick + 1) {

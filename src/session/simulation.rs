@@ -237,24 +237,6 @@ impl<G: Game> Simulation<G> {
         Ok(())
     }
 
-    /// Runs the input that is in the file at `path`, if it has any, and records the whole run there
-    /// in place of where `recorder` would. A room has its own past, so a run in one only records.
-    #[cfg(all(feature = "window", not(web)))]
-    pub(crate) fn resume(&mut self, path: &Path, recorder: Recorder) -> Result<()> {
-        let (in_memory, file) = recorder.redirect(path)?;
-        let last_run = file.recording()?;
-        self.record(in_memory)?;
-        if let Some(recorder) = &self.session.journal.recorder {
-            recorder.raise_memory_limit();
-        }
-        if let Some(recording) = last_run.filter(|_| !self.session.is_in_room()) {
-            self.session.resume(recording)?;
-        }
-        // Only now is the last run overwritten, so code that fails on the way does not cost it.
-        let recorder = self.session.journal.recorder.as_mut();
-        recorder.map_or(Ok(()), |recorder| recorder.write_to(file))
-    }
-
     /// The first [`Error::Diverged`] that an [unchecked](Recording::unchecked) replay has played
     /// past, or one that [waits](Control::WaitAtEnd).
     pub fn divergence(&self) -> Option<&Error> {

@@ -84,7 +84,10 @@ fn a_crash_file_opens_in_the_viewer_and_a_resume_that_fails_keeps_it() {
     let bytes = fs::read(crash).unwrap();
 
     let again = failure(&display, hunt().env("TICKFRAME_RESUME", crash), "");
-    assert!(again.starts_with(cause), "{again}");
+    assert!(
+        again.contains(cause) && again.contains("is unchanged"),
+        "{again}"
+    );
     assert!(fs::read(crash).unwrap() == bytes);
 
     // Only the viewer saves a scene, and it names the tick that it stands at.
@@ -121,7 +124,7 @@ fn a_game_that_records_to_the_file_that_it_is_to_play_leaves_it_whole() {
 }
 
 #[test]
-fn a_file_that_is_no_recording_is_refused_and_kept() {
+fn a_file_that_cannot_be_resumed_is_refused_and_kept() {
     let (display, folder) = (Display::new(), folder());
     let last = folder.path().join("last.tfr");
     fs::write(&last, "My notes").unwrap();
@@ -130,6 +133,10 @@ fn a_file_that_is_no_recording_is_refused_and_kept() {
         message.contains("last.tfr: is not a Tickframe recording"),
         "{message}"
     );
+    let relay = tickframe::Relay::start(([127, 0, 0, 1], 0).into()).unwrap();
+    let room = ["--room".to_owned(), format!("{}/room", relay.url())];
+    let message = failure(&display, resumed(&folder).args(room), "");
+    assert!(message.contains("cannot be resumed in a room"), "{message}");
     assert_eq!(fs::read_to_string(&last).unwrap(), "My notes");
 
     let message = failure(
