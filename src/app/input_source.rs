@@ -47,7 +47,8 @@ impl InputSource {
         Ok(())
     }
 
-    /// The recording of a failure opens in the viewer, at the tick before.
+    /// The recording of a failure opens in the viewer. The seek runs into the failing tick, so it stops
+    /// at the one before and shows the error.
     pub(super) fn start_replay<G: Game>(&mut self, simulation: &mut Simulation<G>) -> Result<()> {
         let Some(recording) = self.recording.take() else {
             return Ok(());
@@ -58,7 +59,7 @@ impl InputSource {
         // The app's own options come later, so they can choose another tick.
         if let Some(tick) = failed_tick.filter(|_| has_viewer) {
             simulation.session.control(Control::Paused(true))?;
-            simulation.session.control(Control::Seek(tick - 1))?;
+            simulation.session.control(Control::Seek(tick))?;
             simulation.session.control(Control::Viewer(true))?;
         }
         Ok(())

@@ -93,11 +93,16 @@ fn a_crash_file_opens_in_the_viewer_and_a_resume_that_fails_keeps_it() {
     // Only the viewer saves a scene, and it names the tick that it stands at.
     let before = Recording::open(crash).unwrap().ticks() - 1;
     let mut replay = hunt();
-    let _viewer = display.open(replay.env("TICKFRAME_REPLAY", crash).current_dir(&folder));
+    replay.env("TICKFRAME_REPLAY", crash).current_dir(&folder);
+    let (mut viewer, _) = display.open(replay.stderr(Stdio::piped()));
     eventually("the tick before the failure is saved", || {
         display.xdotool("key s");
         folder.path().join(format!("tick-{before}.json")).exists()
     });
+    let said = viewer.0.stderr.take().unwrap();
+    drop(viewer);
+    let said = std::io::read_to_string(said).unwrap();
+    assert!(said.contains("a wheel is below the road"), "{said}");
 }
 
 #[test]

@@ -126,7 +126,7 @@ impl Source {
             Exit::refused(format_args!("{}: {problem}", path.display()))
         };
         let description = recording.attachment(SOURCE).ok_or_else(|| {
-            refuse(&"was recorded by another game, which must replay it itself, with `App::replay`")
+            refuse(&"was recorded by another game, which must replay it itself: start that game with the file in TICKFRAME_REPLAY")
         })?;
         let description: Description = serde_json::from_slice(description)
             .map_err(|cause| refuse(&format_args!("its scene is damaged: {cause}")))?;
