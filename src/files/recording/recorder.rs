@@ -60,7 +60,7 @@ impl Recorder {
     }
 
     /// Records in memory, and writes a file in the temporary folder only if a tick fails.
-    /// [`Error::Tick`] then says where it is.
+    /// [`Error::Tick`](crate::Error::Tick) then says where it is.
     ///
     /// It holds 24 MB of input, which is over an hour of a moving pointer at 60 Hz. A run with
     /// more leaves no file, and the error says so. In a room it holds 256 MB.
