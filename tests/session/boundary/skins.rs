@@ -197,7 +197,7 @@ fn long_text_wraps_and_a_slider_shrinks_to_fit_a_narrow_screen() -> Result<()> {
 #[test]
 fn a_menu_s_sounds_run_no_tick_and_leave_the_recording_as_it_is() -> Result<()> {
     let folder = tempfile::tempdir().unwrap();
-    let run = |name: &str, sound: Option<Sound>| -> Result<(u64, Vec<u8>)> {
+    let run = |name: &str, sound: Option<Sound>| -> Result<(u64, Vec<String>)> {
         let (path, mut simulation, mut style) = (folder.path().join(name), puck(), skin());
         simulation.record(Recorder::create(&path)?)?;
         (style.focus_sound, style.press_sound) = (sound.clone(), sound);
@@ -209,7 +209,11 @@ fn a_menu_s_sounds_run_no_tick_and_leave_the_recording_as_it_is() -> Result<()> 
         stage.harness.control(Control::Paused(false))?;
         stage.send(&[InputEvent::KeyDown(Key::Up)])?;
         let ticks = stage.harness.stop()?.0.ticks();
-        Ok((ticks, std::fs::read(path).unwrap()))
+        let text = std::fs::read_to_string(path).unwrap();
+        // Ticks with no input share a line, unless the recorder's thread happens to write between them.
+        let mut lines = Vec::from_iter(text.lines().rev().map(str::to_owned));
+        lines.dedup_by(|earlier, later| earlier.starts_with("tick ") && later.starts_with("tick "));
+        Ok((ticks, lines))
     };
     let click = Sound::from_fn(ms(50), |time| (time * 3000.0).sin())?;
     assert_eq!(run("loud.tfr", Some(click))?, run("mute.tfr", None)?);
