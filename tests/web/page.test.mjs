@@ -149,7 +149,7 @@ inBrowser("a frame hides the cursor or replaces it with a picture", async (brows
     await page.key("keyDown", key);
     await eventually(`the cursor is ${wanted}`, async () => wanted.test(await cursor()));
     await page.key("keyUp", key);
-    await eventually("the arrow is back", async () => (await cursor()) === "default");
+    await eventually("the arrow is back", async () => (await cursor()) === "auto");
   }
 });
 
