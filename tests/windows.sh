@@ -64,7 +64,8 @@ x86_64-w64-mingw32-objdump -p platformer/platformer.exe | grep '^Subsystem.*Wind
 TICKFRAME_RESUME=run.tfr wine platformer/platformer.exe &
 program=$!
 eventually grep -q '^tick [0-9][0-9]' run.tfr
-xdotool search --onlyvisible --name ^Platformer windowactivate --sync key space
+xdotool search --onlyvisible --name ^Platformer windowactivate --sync
+xdotool key space
 eventually grep -qx "key-up Space" run.tfr
 xdotool key alt+F4
 eventually has_ended
@@ -75,5 +76,6 @@ rm -r platformer/assets
 wine platformer/platformer.exe 2>/dev/null &
 program=$!
 eventually xdotool search --onlyvisible --name "^The game has failed"
-xdotool search --onlyvisible --name "^The game has failed" windowactivate --sync key Return
+xdotool search --onlyvisible --name "^The game has failed" windowactivate --sync
+xdotool key Return
 eventually has_ended
