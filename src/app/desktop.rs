@@ -6,6 +6,8 @@ use std::rc::Rc;
 use softbuffer::{Context, Surface};
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event_loop::ActiveEventLoop;
+#[cfg(windows)]
+use winit::platform::windows::WindowAttributesExtWindows;
 use winit::window::{Window, WindowAttributes};
 
 use super::config::Config;
@@ -25,9 +27,16 @@ pub(super) fn attributes(
     let fitted = (config.screen_share).and_then(|share| fit(event_loop, config.size, share));
     let size = fitted.unwrap_or(config.size);
     let min_size = (config.min_size).map_or_else(|| default_min_size(size), Size::from);
-    Ok(Window::default_attributes()
+    let (attributes, icon) = (
+        Window::default_attributes(),
+        pictures::icon(config.icon.as_ref()),
+    );
+    // There, a window's icon is only the small one in its title bar.
+    #[cfg(windows)]
+    let attributes = attributes.with_taskbar_icon(icon.clone());
+    Ok(attributes
         .with_title(&config.title)
-        .with_window_icon(pictures::icon(config.icon.as_ref()))
+        .with_window_icon(icon)
         .with_inner_size(size)
         .with_min_inner_size(min_size))
 }
