@@ -3,10 +3,12 @@
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Cursor as NativeCursor, CursorIcon, CustomCursor};
 
+#[cfg(not(web))]
+use crate::draw::RenderTarget;
 use crate::graphics::cursor::CursorKind;
 use crate::graphics::{Color, Cursor, Image};
 #[cfg(not(web))]
-use crate::math::{Vec2, vec2};
+use crate::math::{Rect, Shape, Vec2, vec2};
 
 /// `None` hides the cursor.
 pub(super) fn cursor(cursor: &Cursor, event_loop: &ActiveEventLoop) -> Option<NativeCursor> {
@@ -43,23 +45,18 @@ pub(super) fn icon(image: Option<&Image>) -> Option<winit::window::Icon> {
 #[cfg(not(web))]
 fn own_icon() -> Option<Image> {
     let (night, amber) = (Color::hex(0x283156), Color::hex(0xffc45c));
+    let faint = amber.with_alpha(77);
     let balls = [
-        (vec2(19.0, 43.0), 0.3),
-        (vec2(45.0, 21.0), 0.3),
-        (vec2(32.0, 32.0), 1.0),
+        (vec2(19.0, 43.0), faint),
+        (vec2(45.0, 21.0), faint),
+        (vec2(32.0, 32.0), amber),
     ];
-    let pixel = |x: u32, y: u32| {
-        let point = vec2(x as f32, y as f32) + 0.5;
-        let coverage =
-            |center: Vec2, radius: f32| (radius - point.distance(center)).clamp(0.0, 1.0);
-        let mut color = night;
-        for (center, opacity) in balls {
-            color = color.lerp(amber, opacity * coverage(center, 13.0));
+    Some(RenderTarget::new(64, 64).ok()?.draw(|canvas| {
+        canvas.rounded_rect(Rect::new(Vec2::ZERO, Vec2::splat(64.0)), 12.0, night);
+        for (center, color) in balls {
+            canvas.shape(&Shape::circle(12.5), center, color);
         }
-        let nearest_inside = point.clamp(Vec2::splat(12.0), Vec2::splat(52.0));
-        color.with_alpha((255.0 * coverage(nearest_inside, 12.5)) as u8)
-    };
-    Image::from_fn(64, 64, pixel).ok()
+    }))
 }
 
 fn rgba(image: &Image) -> Vec<u8> {
