@@ -53,7 +53,7 @@ pub enum ConnectionState {
 impl Connection {
     /// The room's code, which is the end of its URL.
     pub fn code(&self) -> &str {
-        self.url.rsplit('/').next().unwrap_or_default()
+        last_segment(&self.url)
     }
 
     #[cfg(feature = "online")]
@@ -87,4 +87,9 @@ impl Connection {
     pub fn players(&self) -> impl Iterator<Item = Player> + Clone + use<> {
         self.seated.iter()
     }
+}
+
+/// Of a room's URL or of its path, that is the room's code.
+pub(crate) fn last_segment(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or_default()
 }

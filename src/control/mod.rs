@@ -6,6 +6,8 @@ mod request;
 mod settings;
 
 pub use change::Control;
+#[cfg(feature = "online")]
+pub(crate) use connection::last_segment;
 pub use connection::{Connection, ConnectionState};
 pub(crate) use request::{Request, RoomRequest};
 pub use settings::Settings;

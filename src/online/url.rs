@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use http::Uri;
 
+use crate::control::last_segment;
 use crate::error::{Error, Result};
 
 const LONGEST_CODE: usize = 64;
@@ -84,10 +85,6 @@ impl RoomUrl {
 
 fn grouped(letters: &str) -> String {
     format!("{}-{}", &letters[..GROUP], &letters[GROUP..])
-}
-
-pub(super) fn last_segment(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or_default()
 }
 
 pub(super) fn is_code(text: &str) -> bool {

@@ -11,6 +11,7 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::{Message, WebSocket};
 
 use super::hub::{Hub, PeerId};
+use crate::control::last_segment;
 use crate::link::Shared;
 use crate::online::bucket::Bucket;
 use crate::online::protocol::BYTES_A_SECOND;
@@ -160,7 +161,7 @@ struct Greeter(Shared<(String, Option<IpAddr>)>);
 
 impl Callback for Greeter {
     fn on_request(self, request: &Request, response: Response) -> Result<Response, ErrorResponse> {
-        let code = url::last_segment(request.uri().path());
+        let code = last_segment(request.uri().path());
         if !url::is_code(code) {
             let mut refusal =
                 ErrorResponse::new(Some("The path must end in a room's code.\n".to_owned()));
