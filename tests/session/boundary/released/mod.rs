@@ -7,10 +7,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
-use tickframe::{Result, World};
+use tempfile::TempDir;
+use tickframe::{Game, Result, Simulation, Store, World};
 
 fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
+}
+
+/// A store is written to, so `run` gets a copy, which lasts as long as the folder.
+fn give_store<G: Game>(run: &mut Simulation<G>, store: &Path) -> Result<TempDir> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store.json");
+    fs::copy(store, &path).unwrap();
+    run.set_store(Store::at(path)?)?;
+    Ok(folder)
 }
 
 /// The scene's first line is a comment.

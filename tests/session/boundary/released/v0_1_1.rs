@@ -1,11 +1,10 @@
 //! What 0.1.1 stored opens whole.
 
-use std::fs;
 use std::hash::Hash;
 use std::path::PathBuf;
 
 use tickframe::prelude::*;
-use tickframe::{MapOptions, PadButton, Player, Result, StateHasher, Store, Value};
+use tickframe::{MapOptions, PadButton, Player, Result, StateHasher, Value};
 
 use crate::boundary::support::puck;
 
@@ -20,11 +19,8 @@ fn the_scene_keeps_every_value() -> Result<()> {
 
 #[test]
 fn the_store_gives_every_kind_of_value_and_its_bindings() -> Result<()> {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("store.json");
-    fs::copy(fixture("store.json"), &path).unwrap();
     let mut run = puck();
-    run.set_store(Store::at(path)?)?;
+    let _folder = super::give_store(&mut run, &fixture("store.json"))?;
     run.step(&[InputEvent::KeyDown(Key::J)])?;
     assert_eq!(run.game().jumps, 1);
     for (name, value) in [

@@ -1,11 +1,10 @@
 //! What 0.2.0 stored opens whole.
 
-use std::fs;
 use std::hash::Hash;
 use std::path::PathBuf;
 
 use tickframe::prelude::*;
-use tickframe::{Bindings, Player, Result, StateHasher, Store, TouchControl, Value};
+use tickframe::{Bindings, Player, Result, StateHasher, TouchControl, Value};
 
 fn fixture(name: &str) -> PathBuf {
     super::fixtures().join("0.2.0").join(name)
@@ -18,11 +17,8 @@ fn the_scene_keeps_every_value() -> Result<()> {
 
 #[test]
 fn the_store_gives_every_kind_of_value_and_its_bindings() -> Result<()> {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("store.json");
-    fs::copy(fixture("store.json"), &path).unwrap();
     let mut run = witness()?;
-    run.set_store(Store::at(path)?)?;
+    let _folder = super::give_store(&mut run, &fixture("store.json"))?;
     run.step(&[InputEvent::KeyDown(Key::J)])?;
     assert!(run.game().0.contains(&"1 fires".to_owned()));
     assert_eq!(run.saved("seed").whole(), Some(u64::MAX - 1));
