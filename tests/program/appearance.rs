@@ -5,6 +5,7 @@ use std::process::Command;
 use x11rb::protocol::xfixes::ConnectionExt as _;
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _};
 
+use crate::cargo::build_example;
 use crate::support::*;
 use crate::x11::Display;
 

@@ -5,6 +5,8 @@
 mod animation;
 #[cfg(target_os = "linux")]
 mod appearance;
+#[cfg(target_os = "linux")]
+mod cargo;
 mod command_line;
 mod data;
 #[cfg(target_os = "linux")]

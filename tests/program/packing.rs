@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Command;
 
+use crate::cargo;
 use crate::support::*;
 use crate::x11::Display;
 
@@ -13,7 +14,7 @@ use crate::x11::Display;
 )]
 fn a_packed_game_has_its_assets_and_its_licences() {
     let (display, folder) = (Display::new(), folder());
-    let mut pack = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/pack"));
+    let mut pack = cargo::command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/pack"));
     pack.args(["siege", "my zips", "--profile", "test"]);
     pack.args(["--features", "default,sound"]);
     let packed = pack.env("PLATFORMS", "linux").current_dir(&folder).output();

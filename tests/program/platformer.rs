@@ -7,6 +7,7 @@ use std::process::Command;
 use tickframe::asset;
 use tickframe::prelude::*;
 
+use crate::cargo::build_example;
 use crate::support::*;
 use crate::x11::Display;
 

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 use tickframe::Recording;
 
+use crate::cargo::build_example;
 use crate::support::*;
 use crate::x11::Display;
 

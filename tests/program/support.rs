@@ -113,25 +113,3 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     }
     panic!("gave up waiting until {what}");
 }
-
-/// `cargo test` builds an example that has tests only as those tests.
-#[cfg(target_os = "linux")]
-pub fn build_example(name: &str) -> std::path::PathBuf {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
-    cargo.args(["build", "--message-format=json", "--example", name]);
-    cargo.args(cfg!(feature = "parallel").then_some("--features=parallel"));
-    cargo.args(cfg!(feature = "sound").then_some("--features=sound"));
-    cargo.args(cfg!(feature = "gamepad").then_some("--features=gamepad"));
-    let profile = if cfg!(debug_assertions) {
-        "test"
-    } else {
-        "release"
-    };
-    cargo.args(["--profile", profile]);
-    let output = cargo.stderr(std::process::Stdio::piped()).output().unwrap();
-    assert!(output.status.success(), "{}", stderr(&output));
-    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
-    let built = messages.filter_map(|message| Some(message.ok()?["executable"].as_str()?.into()));
-    built.last().unwrap()
-}
