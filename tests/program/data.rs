@@ -1,5 +1,6 @@
 //! `--track`, `--track-joints`, `--gif` and `--every`, and the joints in the JSON.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::process::Stdio;
 
@@ -154,10 +155,8 @@ fn the_files_do_not_change_a_run_and_its_replay_writes_the_same() {
     assert!(files(&folder) == written);
 }
 
-#[test]
-fn after_a_restart_numbers_stay_and_time_goes_on() {
-    let folder = with_ropes();
-    json(&folder, "sim ropes.json --ticks 60 --record run.tfr");
+/// Puts a press of R into `run.tfr`.
+fn restart_at_tick_31(folder: &TempDir) {
     let path = folder.path().join("run.tfr");
     let mut text = fs::read_to_string(&path).unwrap();
     // The recorder ends a line of ticks whenever it flushes, so only those with a hash are certain.
@@ -165,6 +164,42 @@ fn after_a_restart_numbers_stay_and_time_goes_on() {
     let tick_31 = hash + text[hash..].find('\n').unwrap() + 1;
     text.insert_str(tick_31, "key-down R\n");
     fs::write(&path, text).unwrap();
+}
+
+#[test]
+fn a_sample_that_restarts_numbers_its_bodies_and_joints_as_before() {
+    let folder = folder();
+    json(&folder, "sim bridge --ticks 60 --record run.tfr");
+    restart_at_tick_31(&folder);
+    json(&folder, &format!("replay run.tfr --unchecked {FILES}"));
+    for (file, name) in [("b.csv", "body"), ("j.csv", "joint")] {
+        let cells = column(&folder, file, name);
+        let (before, after) = cells.split_at(cells.len() / 2);
+        assert!(!before.is_empty());
+        assert_eq!(before, after, "{name}");
+    }
+}
+
+#[test]
+fn the_number_of_a_removed_body_is_given_to_no_other() {
+    let folder = folder();
+    json(&folder, "sim carving --ticks 400 --every 5 --track b.csv");
+    let [bodies, heights] = ["body", "y"].map(|name| numbers(&folder, "b.csv", name));
+    // Meteors fall from the sky and are removed where they land, so no body ever rises.
+    let mut last_heights = BTreeMap::new();
+    for (body, height) in bodies.into_iter().zip(heights) {
+        let last = last_heights.insert(body as u64, height);
+        assert!(last.is_none_or(|last| height < last), "body {body} rose");
+    }
+    // The hills and the bedrock are 0 and 1.
+    assert_eq!(Vec::from_iter(last_heights.into_keys()), [2, 3, 4, 5]);
+}
+
+#[test]
+fn after_a_restart_numbers_stay_and_time_goes_on() {
+    let folder = with_ropes();
+    json(&folder, "sim ropes.json --ticks 60 --record run.tfr");
+    restart_at_tick_31(&folder);
     json(&folder, &format!("replay run.tfr --unchecked {FILES}"));
 
     for (file, name) in [("b.csv", "body"), ("b.csv", "y"), ("j.csv", "joint")] {

@@ -40,6 +40,8 @@ pub struct SceneGame {
     /// How a file that is saved again is opened, and the rate chosen for it.
     reopening: Arc<(MapOptions, Option<f64>)>,
     joint_numbers: Arc<JointNumbers>,
+    /// How often another world has taken the place of the running one.
+    restarts: u64,
     load: Option<Load>,
     shared_load: SharedLoad,
     has_hand: bool,
@@ -63,6 +65,7 @@ impl SceneGame {
             sample: source.sample.clone(),
             reopening: Arc::new((source.map_options(), source.tick_hz())),
             joint_numbers: Arc::new(JointNumbers::of(&source.world)),
+            restarts: 0,
             start: None,
             load: None,
             shared_load: SharedLoad::default(),
@@ -82,15 +85,24 @@ impl SceneGame {
         &self.joint_numbers
     }
 
+    pub fn restarts(&self) -> u64 {
+        self.restarts
+    }
+
     /// The simulated time of the whole run. The world's own goes back to 0 at a restart.
     pub fn elapsed(&self) -> Duration {
         self.elapsed
     }
 
+    /// To be called whenever the world is replaced.
+    fn begin_world(&mut self, world: &World) {
+        self.joint_numbers = Arc::new(JointNumbers::of(world));
+        self.restarts += 1;
+    }
+
     fn reload(&mut self, world: &mut World, files: &Files) -> tickframe::Result<()> {
         let (options, tick_hz) = &*self.reopening;
         world.reload(files, options)?;
-        self.joint_numbers = Arc::new(JointNumbers::of(world));
         tick_hz.map_or(Ok(()), |hz| world.set_tick_hz(hz))
     }
 
@@ -151,10 +163,11 @@ impl Game for SceneGame {
         if let Some(sample) = &mut self.sample
             && sample.obey(tick, room_hz.or(chosen_hz))?
         {
-            self.joint_numbers = Arc::new(JointNumbers::of(tick.world));
+            self.begin_world(tick.world);
         }
         if let Some(files) = tick.input.reloaded() {
             self.reload(tick.world, files)?;
+            self.begin_world(tick.world);
             let view = Some(tick.world.camera()).filter(|camera| camera.follow.is_none());
             self.start = Some(Start::Saved(files.clone(), view));
         }
@@ -162,6 +175,7 @@ impl Game for SceneGame {
         for player in tick.players() {
             if tick.input.action_of(player, RESTART)?.pressed {
                 self.restart(tick.world)?;
+                self.begin_world(tick.world);
             }
             self.play(tick, player)?;
         }

@@ -65,7 +65,7 @@ fn run(
     data: &DataArgs,
     size: Size,
 ) -> Outcome<()> {
-    let mut files = DataFiles::create(data, size)?;
+    let mut files = DataFiles::create(simulation, data, size)?;
     let ran = step_until(simulation, ticks, &mut files);
     files.finish(simulation).and(ran)
 }

@@ -69,8 +69,7 @@ impl JointJson {
     }
 }
 
-/// Each joint's index in the first world. It keeps that when an older joint breaks, and after a
-/// restart, since a clone of a world has the same ids.
+/// Each joint's index in the world as it began. It keeps that when an older joint breaks.
 #[derive(Debug)]
 pub struct JointNumbers(HashMap<JointId, usize>);
 

@@ -1,6 +1,7 @@
 //! The files that follow a run tick by tick: the two tables and the GIF. Each is streamed.
 
 mod animation;
+mod body_numbers;
 mod table;
 
 use tickframe::prelude::*;
@@ -9,6 +10,7 @@ use crate::args::{DataArgs, Size};
 use crate::exit::{self, Outcome};
 use crate::game::SceneGame;
 use animation::Animation;
+use body_numbers::BodyNumbers;
 use table::Table;
 
 /// Scripts depend on these names.
@@ -18,36 +20,46 @@ const JOINT_COLUMNS: &str = "tick,time,joint,type,position,speed,force_x,force_y
 pub struct DataFiles {
     every: u64,
     bodies: Option<Table>,
+    body_numbers: BodyNumbers,
     joints: Option<Table>,
     animation: Option<Animation>,
 }
 
 impl DataFiles {
     /// `size` is that of the GIF.
-    pub fn create(args: &DataArgs, size: Size) -> Outcome<Self> {
+    pub fn create(
+        simulation: &Simulation<SceneGame>,
+        args: &DataArgs,
+        size: Size,
+    ) -> Outcome<Self> {
         if args.every.is_some() && args.paths() == [None; 3] {
             exit::warn("--every changes only --track, --track-joints and --gif");
         }
         let [bodies, joints, gif] = args.paths();
         let bodies = bodies.map(|path| Table::create(path, BODY_COLUMNS));
         let joints = joints.map(|path| Table::create(path, JOINT_COLUMNS));
+        let mut body_numbers = BodyNumbers::default();
+        body_numbers.update(simulation);
         Ok(Self {
             every: args.every.unwrap_or(1),
             bodies: bodies.transpose()?,
+            body_numbers,
             joints: joints.transpose()?,
             animation: gif.map(|path| Animation::create(path, size)).transpose()?,
         })
     }
 
     pub fn after_tick(&mut self, simulation: &mut Simulation<SceneGame>) -> Outcome<()> {
+        if self.bodies.is_some() {
+            self.body_numbers.update(simulation);
+        }
         let tick = simulation.ticks();
         if !tick.is_multiple_of(self.every) {
             return Ok(());
         }
         let time = simulation.game().elapsed().as_nanos() as f64 / 1e9;
         if let Some(table) = &mut self.bodies {
-            // Added bodies come last, so the others keep their numbers until a reload.
-            let bodies = simulation.world().bodies().enumerate();
+            let bodies = self.body_numbers.iter().zip(simulation.world().bodies());
             for (number, body) in bodies.filter(|(_, body)| body.body_type() != BodyType::Fixed) {
                 let name = table::as_text(body.name().unwrap_or_default());
                 let (Vec2 { x, y }, velocity) = (body.position(), body.velocity());
