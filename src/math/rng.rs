@@ -22,7 +22,13 @@ impl Rng {
 
     /// A number drawn uniformly from `range`.
     pub fn range(&mut self, range: Range<f32>) -> f32 {
-        range.start + (range.end - range.start) * self.0.rand_float()
+        let drawn = range.start + (range.end - range.start) * self.0.rand_float();
+        if range.is_empty() {
+            drawn
+        } else {
+            // The sum can round up to the end, which is not in the range.
+            drawn.min(range.end.next_down())
+        }
     }
 
     /// A whole number drawn uniformly from `0..count`, or 0 if `count` is 0.
@@ -35,13 +41,30 @@ impl Rng {
         self.0.rand_float() < probability
     }
 
-    /// Changes with every number drawn.
+    /// A duration drawn uniformly from `range`.
     pub(crate) fn duration(&mut self, range: &RangeInclusive<Duration>) -> Duration {
         let spread = range.end().saturating_sub(*range.start());
         *range.start() + spread.mul_f64(self.range(0.0..1.0).into())
     }
 
+    /// Changes with every number drawn.
     pub(crate) fn state(&self) -> u64 {
         self.0.state().0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_never_gives_its_end_unless_it_is_empty() {
+        let mut rng = Rng::new(1);
+        // It holds 16 floats, so one sum in 32 rounds up to the end.
+        let coarse = 1_000_000.0..1_000_001.0;
+        for _ in 0..1000 {
+            assert!(coarse.contains(&rng.range(coarse.clone())));
+        }
+        assert_eq!(rng.range(2.0..2.0), 2.0);
     }
 }
