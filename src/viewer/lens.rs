@@ -53,12 +53,13 @@ impl Lens {
             self.press = Some((pointer, false));
         }
         let (from, is_drag) = self.press.as_mut()?;
-        *is_drag |= from.distance(pointer)
-            > if frame.uses_touch() {
-                FINGER_SLACK
-            } else {
-                SLACK
-            };
+        let slack = if frame.uses_touch() {
+            FINGER_SLACK
+        } else {
+            SLACK
+        };
+        // A pinch is no click, even if its first finger stays still.
+        *is_drag |= from.distance(pointer) > slack || input.pinch() != 1.0;
         if *is_drag && *from != pointer {
             self.shift += view.to_world(std::mem::replace(from, pointer)) - point;
             frame.redraw_after(Duration::ZERO);

@@ -1,7 +1,7 @@
 //! The viewer, by its keys, its clicks and its pixels.
 
 use tickframe::prelude::*;
-use tickframe::{Harness, PadButton, Player, Result, Rewind, Ui};
+use tickframe::{FingerId, Harness, PadButton, Player, Result, Rewind, Ui};
 
 use super::support::*;
 
@@ -180,6 +180,35 @@ fn a_clicked_body_shows_its_past_and_stays_selected_through_a_seek() -> Result<(
     assert!(is_around(user.find(SELECTED), halfway));
     user.drag(vec2(100.0, 100.0), vec2(100.0, 100.0))?;
     assert!(user.find(SELECTED).is_empty());
+    Ok(())
+}
+
+#[test]
+fn a_pinch_around_a_still_finger_keeps_the_selection() -> Result<()> {
+    let mut user = User::new(toy())?;
+    user.wait(2.0)?;
+    user.tap(Key::F9)?;
+    let resting = user.size / 2.0 - Vec2::Y * user.size.y / 12.0;
+    user.drag(resting, resting)?;
+    let (thumb, finger) = (FingerId::FIRST, FingerId::SECOND);
+    let width = |user: &User| {
+        let across = user.find(SELECTED).into_iter().map(|it| it.x);
+        across.clone().fold(0.0, f32::max) - across.fold(f32::MAX, f32::min)
+    };
+    let before = width(&user);
+    let beside = resting + vec2(80.0, -40.0);
+    for event in [
+        InputEvent::FingerDown(thumb, beside),
+        InputEvent::FingerDown(finger, beside + vec2(100.0, 0.0)),
+        InputEvent::FingerMoved(finger, beside + vec2(200.0, 0.0)),
+        InputEvent::FingerUp(finger),
+        InputEvent::FingerUp(thumb),
+    ] {
+        user.harness.send(event);
+        user.wait(0.05)?;
+    }
+    let ratio = width(&user) / before;
+    assert!((1.5..2.5).contains(&ratio), "{ratio}");
     Ok(())
 }
 
