@@ -366,7 +366,7 @@ impl<'a, G: Game> Frame<'a, G> {
             }
             if self.sample.settings().debug_view {
                 let canvas = self.canvas(Destination::Front(Views::only(index)));
-                debug::draw(interpolation, &pane.outer, canvas);
+                debug::draw(interpolation, &pane.inner, canvas);
             }
         }
     }

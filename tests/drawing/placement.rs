@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tickframe::prelude::*;
-use tickframe::{Font, Harness, Renderer, Result, Surface};
+use tickframe::{Font, Harness, Renderer, Result, Surface, View};
 
 const WHITE: u32 = 0xffffff;
 const RED: u32 = 0xff0000;
@@ -242,6 +242,26 @@ fn the_debug_view_outlines_colliders_that_are_not_drawn() -> Result<()> {
     let image = Renderer::new().screenshot(&harness.last_sample(), 100, 100, |_| Ok(()))?;
     assert_eq!(ink(&image), Rect::new(vec2(29.0, 39.0), vec2(71.0, 61.0)));
     assert_eq!(at(&image, 50, 50), WHITE);
+    Ok(())
+}
+
+#[test]
+fn the_debug_view_is_as_strong_in_pixel_art_as_on_a_small_screen() -> Result<()> {
+    let mut world = stage()?;
+    world.spawn(Body::fixed(Shape::rect(4.0, 2.0)).look(Look::default()))?;
+    let options = RunOptions::new().control(Control::DebugView(true));
+    let mut harness = Harness::new(Simulation::new(world, ()), options)?;
+    harness.run(Duration::from_millis(100), |_| {})?;
+    let sample = harness.last_sample();
+    let small = Renderer::new().screenshot(&sample, 20, 20, |_| Ok(()))?;
+    let enlarged = Renderer::new().screenshot(&sample, 100, 100, |frame| {
+        frame.set_views([View::new().pixel_rows(20)])?;
+        Ok(())
+    })?;
+    assert_ne!(at(&small, 10, 8), WHITE);
+    for y in 0..20 {
+        assert_eq!(at(&enlarged, 52, 5 * y + 2), at(&small, 10, y), "row {y}");
+    }
     Ok(())
 }
 
