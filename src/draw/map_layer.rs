@@ -144,7 +144,7 @@ impl LayerPass<'_> {
         };
         let largest = cell_size.max(reach.size().as_dvec2()).max_element();
         if largest * self.projection.zoom < Mosaic::SIDE.into() && grid.block_count() > FEW_BLOCKS {
-            return self.mosaic(Mosaic(Arc::clone(grid)), cell_size);
+            return self.mosaic(Mosaic::new(grid), cell_size);
         }
         grid.for_each_seen([self.projection.min, self.projection.max], |cell, index| {
             self.decal(
@@ -158,7 +158,7 @@ impl LayerPass<'_> {
     /// The whole layer as one item.
     fn mosaic(&mut self, mosaic: Mosaic, cell_size: DVec2) {
         let projection = &self.projection;
-        let [min, max] = mosaic.0.extent().map(|cell| cell.as_dvec2() * cell_size);
+        let [min, max] = mosaic.grid.extent().map(|cell| cell.as_dvec2() * cell_size);
         if !projection.shows(min, max) {
             return;
         }

@@ -1,11 +1,12 @@
 //! A tile layer. Clones share their cells, so that changing one copies only the way to it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
 use super::decal::Decal;
+use super::thumbnail::{Thumbnail, ThumbnailCache};
 use crate::math::{Rect, Vec2};
 use crate::memory::Census;
 
@@ -51,10 +52,8 @@ pub(crate) struct Palette {
     /// The box around every decal.
     pub reach: Option<Rect>,
     pub is_animated: bool,
-    /// Each decal shrunk to its cell, as premultiplied texels row by row, after a clear one. They are
-    /// made when the layer is first seen from afar.
     #[serde(skip)]
-    pub thumbnails: OnceLock<Vec<[u32; 16]>>,
+    pub thumbnails: ThumbnailCache,
 }
 
 impl Palette {
@@ -65,7 +64,7 @@ impl Palette {
             self.reach = Some(self.reach.map_or(bounds, |reach| reach.union(bounds)));
             self.is_animated |= decal.sprite.is_animated();
             self.decals.push(decal);
-            self.thumbnails.take();
+            self.thumbnails = ThumbnailCache::default();
         }
         self.tiles.push(tile);
         self.tiles.len() as u32
@@ -78,7 +77,7 @@ impl Palette {
     fn count_shared(&self, census: &mut Census<'_>) {
         census.add_bytes(self.tiles.capacity() * size_of::<TileFacts>());
         // The thumbnails count whether or not they have been made yet.
-        census.add_bytes(self.decals.capacity() * size_of::<(Decal, [u32; 16])>());
+        census.add_bytes(self.decals.capacity() * size_of::<(Decal, Thumbnail)>());
         for TileFacts {
             class, properties, ..
         } in &self.tiles

@@ -22,6 +22,7 @@ mod resample;
 mod sheet;
 mod sprite;
 mod stroke;
+mod thumbnail;
 
 pub(crate) use cel::Cel;
 pub use color::Color;

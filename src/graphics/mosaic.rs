@@ -3,43 +3,40 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, UVec4};
+use glam::IVec2;
 
-use super::decal::Decal;
 use super::grid::{Block, Grid};
-use crate::math::Vec2;
-
-type Thumbnail = [u32; (Mosaic::SIDE * Mosaic::SIDE) as usize];
+use super::thumbnail::{self, Thumbnail};
 
 /// Two are equal if they are of the same grid.
 #[derive(Clone, Debug)]
-pub(crate) struct Mosaic(pub Arc<Grid>);
+pub(crate) struct Mosaic {
+    pub grid: Arc<Grid>,
+    thumbnails: Arc<[Thumbnail]>,
+}
 
 impl PartialEq for Mosaic {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.grid, &other.grid)
     }
 }
 
 impl Mosaic {
     /// Texels along the side of a cell.
-    pub(crate) const SIDE: i32 = 4;
+    pub(crate) const SIDE: i32 = thumbnail::SIDE;
 
-    fn thumbnails(&self) -> &[Thumbnail] {
-        self.0.palette.thumbnails.get_or_init(|| {
-            let thumbnails = self.0.palette.decals.iter().map(thumbnail);
-            [Thumbnail::default()]
-                .into_iter()
-                .chain(thumbnails)
-                .collect()
-        })
+    pub(crate) fn new(grid: &Arc<Grid>) -> Self {
+        Self {
+            grid: Arc::clone(grid),
+            thumbnails: grid.palette.thumbnails.get(&grid.palette.decals),
+        }
     }
 
     /// Gives the colour of a texel, counted from the top left of cell `from`. It is quickest for
     /// one that is near the last.
     #[inline]
     pub(crate) fn reader(&self, from: IVec2) -> impl FnMut(IVec2) -> u32 {
-        let (grid, thumbnails) = (&*self.0, self.thumbnails());
+        let (grid, thumbnails) = (&*self.grid, &*self.thumbnails);
         // A block's corner, and the block if there is one. Neighbours never share a place.
         let mut recent = [(IVec2::ONE, None); 16];
         move |texel| {
@@ -56,29 +53,4 @@ impl Mosaic {
             })
         }
     }
-}
-
-/// Each texel is the mean of sixteen samples, whatever the size of the tile.
-fn thumbnail(decal: &Decal) -> Thumbnail {
-    let (cel, bounds) = (&decal.sprite.cels[0], decal.bounds());
-    let (to_picture, region) = (decal.place.inverse(), cel.region);
-    let channels = |pixel: u32| UVec4::from(pixel.to_be_bytes().map(u32::from));
-    let sample = |share: Vec2| {
-        let share = to_picture.transform_point2(bounds.min + share * bounds.size());
-        let along = |share: f32, first: u16, count: u16| {
-            usize::from(first) + usize::from(((share * f32::from(count)) as u16).min(count - 1))
-        };
-        let x = along(share.x, region.x, region.width);
-        let y = along(share.y, region.y, region.height);
-        channels(cel.image.pixels()[y * cel.image.width() as usize + x])
-    };
-    let square = |side: i32, index: i32| IVec2::new(index % side, index / side).as_vec2();
-    let tint = channels(decal.sprite.tint.premultiplied());
-    std::array::from_fn(|index| {
-        let corner = square(Mosaic::SIDE, index as i32);
-        let places = (0..16).map(|part| corner + (square(4, part) + 0.5) / 4.0);
-        let sum: UVec4 = places.map(|at| sample(at / Mosaic::SIDE as f32)).sum();
-        let mean = (sum * tint + 8 * 255) / (16 * 255);
-        u32::from_be_bytes(mean.to_array().map(|level| level as u8))
-    })
 }
