@@ -115,7 +115,7 @@ impl BodyReader {
                 figure: part::figure(&part, shape)?,
                 offset: offset(&part)?,
                 additive: part.read_or("additive", Field::flag, false)?,
-                is_cut: false,
+                is_cut: part.read_or("cut", Field::flag, false)?,
             });
             Ok(())
         })?;

@@ -76,9 +76,9 @@ impl World {
 
     /// The settings, camera, bodies and joints as they stand now, as a scene file.
     ///
-    /// A scene file does not hold images, a map's tiles, the random generator, the time, contacts
-    /// or sleep. A body that was drawn by images alone is drawn as its colliders when it is opened.
-    /// To continue a run bit for bit, clone the world instead.
+    /// A scene file does not hold images, a map's tiles, the cameras of single players, the random
+    /// generator, the time, contacts or sleep. A body that was drawn by images alone is drawn as its
+    /// colliders when it is opened. To continue a run bit for bit, clone the world instead.
     pub fn to_json(&self) -> String {
         write::scene(self)
     }

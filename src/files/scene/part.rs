@@ -7,7 +7,7 @@ use crate::files::json::{Field, Object, Outcome};
 use crate::graphics::{Color, Figure, Fill, Stroke};
 use crate::math::{Shape, Vec2, check};
 
-pub(super) const KEYS: &[&str] = &["color", "gradient", "outline", "additive"];
+pub(super) const KEYS: &[&str] = &["color", "gradient", "outline", "additive", "cut"];
 
 pub(super) fn figure<'a>(part: &Object<'a>, shape: Shape) -> Outcome<'a, Figure> {
     if let Some(field) = part.get("gradient") {

@@ -203,6 +203,7 @@ fn look(look: &Look, origin: Vec2) -> Option<String> {
             Figure::Sprite(_) => {}
         }
         entries.flag("additive", part.additive);
+        entries.flag("cut", part.is_cut);
         Some(entries.finish())
     });
     let parts: Vec<String> = parts.collect();

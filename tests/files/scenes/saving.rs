@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use tickframe::Renderer;
+
 use super::*;
 
 #[test]
@@ -16,6 +18,28 @@ fn a_saved_scene_runs_like_the_original() {
         let distance = saved.position().distance(original.position());
         assert!(distance < 1e-3, "{:?} is {distance} off", saved.name());
     }
+}
+
+#[test]
+fn a_carved_body_looks_the_same_when_it_is_opened() -> tickframe::Result<()> {
+    let mut world = World::new();
+    world.set_camera(Camera::new(Vec2::ZERO, 5.0))?;
+    let block = Shape::rect(4.0, 4.0);
+    let look = Look::shape(block.clone(), Color::BLACK);
+    let block = world.spawn(Body::dynamic(block).look(look))?;
+    world.carve(block, &Shape::circle(0.7), vec2(0.3, 0.2), 0.0)?;
+    let [saved, carved] = [reopened(&world), world].map(|world| {
+        let mut simulation = Simulation::new(world, ());
+        Renderer::new().screenshot(&simulation.sample(), 97, 97, |_| Ok(()))
+    });
+    let (saved, carved) = (saved?, carved?);
+    for (saved, carved) in saved.pixels().iter().zip(carved.pixels()) {
+        assert!(
+            (saved & 0xff).abs_diff(carved & 0xff) <= 2,
+            "{saved:x} {carved:x}"
+        );
+    }
+    Ok(())
 }
 
 #[test]
