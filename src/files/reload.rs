@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{Map, MapOptions};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::Files;
 use crate::world::World;
 
@@ -15,7 +15,9 @@ impl World {
     /// # Errors
     /// The files are refused. The world is then left as it was.
     pub fn reload(&mut self, files: &Files, options: &MapOptions) -> Result<()> {
-        let (_, first) = &files.list[0];
+        let Some((_, first)) = files.list.first() else {
+            return Err(Error::invalid("a reload", "needs at least one file"));
+        };
         let mut world = if Map::is_map(first) {
             options.reopen(&files.list, &self.map_images)?.world()
         } else {

@@ -10,7 +10,7 @@ use crate::memory::Census;
 /// The files of a scene or a map, as [`Input::reloaded`](crate::Input::reloaded) gives them.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Files {
-    /// Each one's name and content. There is at least one.
+    /// Each one's name and content.
     pub(crate) list: Arc<[(String, Arc<[u8]>)]>,
 }
 

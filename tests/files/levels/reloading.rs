@@ -27,3 +27,10 @@ fn a_reload_keeps_the_view_of_the_level_after_the_origin_was_shifted() -> Result
     assert_eq!(game.world().camera(), view);
     Ok(())
 }
+
+#[test]
+fn a_reload_of_no_files_is_refused() {
+    let files = serde_json::from_str(r#"{"list": []}"#).unwrap();
+    let error = World::new().reload(&files, &MapOptions::new()).unwrap_err();
+    assert!(error.to_string().contains("at least one file"), "{error}");
+}
