@@ -1,6 +1,7 @@
 //! Finds the parts of a long line that are near the surface, so that the rest costs only a glance.
 
 use super::basis::Basis;
+use crate::math::polygon::bounding_box;
 use crate::math::{Rect, Vec2};
 
 /// A line is judged this many links at a time, and a shorter one not at all.
@@ -32,8 +33,7 @@ fn view(basis: &Basis, margin: f32) -> Rect {
         let pixel = (basis.surface + 2.0 * margin) * share - margin - basis.origin;
         Vec2::new(pixel.dot(basis.x), pixel.dot(basis.y)) / basis.scale
     };
-    let diagonal = Rect::new(corner(Vec2::ZERO), corner(Vec2::ONE));
-    let view = diagonal.union(Rect::new(corner(Vec2::X), corner(Vec2::Y)));
+    let view = bounding_box([Vec2::ZERO, Vec2::ONE, Vec2::X, Vec2::Y].map(corner));
     // Far from the line's origin, rounding moves a point by more than the margin.
     let rounding = 8.0 * f32::EPSILON * view.min.abs().max(view.max.abs()).max_element();
     view.grown(rounding)

@@ -111,6 +111,6 @@ pub(crate) fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
 }
 
 fn segments_meet((a, b): (Vec2, Vec2), (c, d): (Vec2, Vec2)) -> bool {
-    let boxes_meet = a.min(b).cmple(c.max(d)).all() && c.min(d).cmple(a.max(b)).all();
+    let boxes_meet = Rect::new(a, b).meets(Rect::new(c, d));
     boxes_meet && turn(a, b, c) * turn(a, b, d) <= 0.0 && turn(c, d, a) * turn(c, d, b) <= 0.0
 }

@@ -244,7 +244,7 @@ impl Joint {
             check::within(what, load.unwrap_or(0.0), 0.0..=f32::MAX)?;
         }
         if let Some(length) = self.length {
-            if !matches!(self.kind, JointKind::Rope | JointKind::Spring { .. }) {
+            if !self.kind.has_length() {
                 return Err(Error::invalid("length", "needs a rope or a spring joint"));
             }
             check::not_negative("length", length)?;

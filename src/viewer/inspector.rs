@@ -128,7 +128,7 @@ fn rows(body: &BodyFacts, most: usize) -> Vec<(&'static str, String)> {
         },
     );
     list(&mut rows, "joints", &body.joints, most, |joint| {
-        let kind = format!("{:?}", joint.joint_type).to_lowercase();
+        let kind = joint.joint_type.name();
         vec![
             format!("{kind} to {:.20}", joint.other.escape_debug().to_string()),
             format!("  {} N, {:.2} N·m", pair(joint.force), joint.torque),

@@ -58,7 +58,7 @@ impl Tree {
         theirs: &Node,
         visit: &mut Visit<'_, E>,
     ) -> Result<(), E> {
-        if !overlap(ours.bounds, theirs.bounds) {
+        if !ours.bounds.meets(theirs.bounds) {
             return Ok(());
         }
         let ours_is_larger = ours.range.len() >= theirs.range.len();
@@ -106,13 +106,9 @@ fn visit_overlaps<E>(
     visit: &mut Visit<'_, E>,
 ) -> Result<(), E> {
     for (a, a_index) in first {
-        for (_, b_index) in second.iter().filter(|(b, _)| overlap(*a, *b)) {
+        for (_, b_index) in second.iter().filter(|(b, _)| a.meets(*b)) {
             visit(*a_index as usize, *b_index as usize)?;
         }
     }
     Ok(())
-}
-
-fn overlap(a: Rect, b: Rect) -> bool {
-    a.min.cmple(b.max).all() && b.min.cmple(a.max).all()
 }

@@ -63,8 +63,7 @@ impl Sources {
             (None, None) => return Err(refuse("it is not among the files given".to_owned())),
         };
         if bytes.len() as u64 > limit {
-            let megabytes = limit >> 20;
-            return Err(refuse(format!("it is past the limit of {megabytes} MB")));
+            return Err(disk::too_large(&path, limit));
         }
         budget.file_bytes.add(bytes.len() as u64).map_err(refuse)?;
         self.read.push((name.to_owned(), Arc::clone(&bytes)));
