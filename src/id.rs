@@ -15,7 +15,8 @@ static NEXT_LINEAGE: AtomicU32 = AtomicU32::new(1);
 pub(crate) struct Lineage(u32);
 
 impl Lineage {
-    /// Marks an id read from a recording, which belongs to whichever world replays it.
+    /// Marks an id that belongs to no world yet, such as one from a recording, a scene file or
+    /// another machine.
     pub(crate) const UNBOUND: Self = Self(0);
 
     pub(crate) fn fresh() -> Self {

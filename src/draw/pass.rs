@@ -1,4 +1,4 @@
-//! What every body and every layer of one frame is drawn with.
+//! What every body and every layer of one view is drawn with.
 
 use std::time::Duration;
 

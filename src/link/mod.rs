@@ -1,4 +1,4 @@
-//! What carries data between the two threads. It knows nothing of the payload, and has no atomics
+//! What carries data between threads. It knows nothing of the payload, and has no atomics
 //! of its own.
 
 mod buffers;

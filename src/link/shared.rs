@@ -1,10 +1,11 @@
-//! A small value that both threads change.
+//! A value that several threads change.
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-/// Nothing but a few moves may run under its lock, so neither thread waits for the other's work.
+/// Where frames and ticks share one, only a few moves may run under its lock, so that neither waits
+/// for the other's work.
 #[derive(Debug, Default)]
 pub(crate) struct Shared<T>(Arc<Mutex<T>>);
 

@@ -74,7 +74,9 @@ impl RunOptions {
     }
 
     /// Stops ticking while every body is asleep, no look or tile is animated, the status stays the
-    /// same and no key is held, until there is input or a [deadline](crate::Tick::wake_after).
+    /// same and no key is held, until there is input or a [deadline](crate::Tick::wake_after). A moving
+    /// or shaking camera, particles and a dragged body also keep it ticking. A replay or a room never
+    /// idles.
     ///
     /// It is off by default, because it stops the tick count, and any timer that counts ticks.
     pub fn idle(mut self, idle: bool) -> Self {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// About 8 MB, and half an hour of ticks at 120 Hz.
+/// About 13 MB, and half an hour of ticks at 120 Hz.
 const CAPACITY: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -46,7 +46,8 @@ pub trait Game: Send + 'static {
     type Status: Clone + PartialEq + Send + 'static;
 
     /// An event for the main thread, such as a flash. Each arrives once, when the
-    /// picture reaches its tick.
+    /// picture reaches its tick. Online, it waits until [its tick is final](Tick::emit). An
+    /// [action replay](crate::Rewind::repeat_effects) sends it again.
     type Cue: Send + 'static;
 
     /// Runs one tick.
@@ -63,8 +64,9 @@ pub trait Game: Send + 'static {
         Bindings::new()
     }
 
-    /// Adds the game's own state to what a recording checks, so that a replay notices a wrong score
-    /// as it does a misplaced body.
+    /// Adds the game's own state to what a recording, a room and
+    /// [`check_determinism`](crate::check_determinism) compare, so that they notice a wrong score as
+    /// they do a misplaced body.
     ///
     /// ```
     /// # use std::hash::Hash;

@@ -1,4 +1,4 @@
-//! What stands in for the speaker without the `sound` feature.
+//! What stands in for the speaker without the `speaker` feature, which `sound` turns on.
 
 use std::sync::Once;
 use std::time::Duration;

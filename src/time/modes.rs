@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 /// How ticks and frames take turns. The same game runs under each.
+///
+/// In an online room, [`Self::Variable`] and [`Self::Simple`] give way to [`Self::Fixed`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Loop {
@@ -12,7 +14,8 @@ pub enum Loop {
     /// Each frame first runs the ticks that are due. Input shows sooner, but a slow tick delays
     /// the frame. It is also the fallback when no thread can be started.
     Fixed,
-    /// One tick a frame, with the measured `dt` of at most 50 ms. Runs differ from each other.
+    /// One tick a frame. Its `dt` is the measured time, at most 50 ms, times the time scale. Runs
+    /// differ from each other.
     Variable,
     /// One tick of the fixed `dt` and one frame, as fast as the machine can go.
     Simple,

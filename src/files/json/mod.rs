@@ -16,7 +16,7 @@ pub(crate) use field::Field;
 pub(crate) use node::{Fault, Node, Outcome};
 pub(crate) use object::Object;
 
-/// Far above the eight levels that a scene needs.
+/// Far above the nine levels that a scene needs.
 const MAX_DEPTH: usize = 32;
 
 /// Gives the value in `text` to `read`. An error begins with its line and column.
