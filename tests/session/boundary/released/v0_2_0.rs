@@ -16,6 +16,11 @@ fn the_scene_keeps_every_value() -> Result<()> {
 }
 
 #[test]
+fn the_carved_scene_keeps_every_value() -> Result<()> {
+    super::keeps_every_value(&fixture("carved.json"))
+}
+
+#[test]
 fn the_store_gives_every_kind_of_value_and_its_bindings() -> Result<()> {
     let mut run = witness()?;
     let _folder = super::give_store(&mut run, &fixture("store.json"))?;
