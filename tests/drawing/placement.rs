@@ -232,13 +232,18 @@ fn pixel_snapping_leaves_no_blurred_edge() -> Result<()> {
     Ok(())
 }
 
-#[test]
-fn the_debug_view_outlines_colliders_that_are_not_drawn() -> Result<()> {
+fn invisible_box_in_the_debug_view() -> Result<Harness<()>> {
     let mut world = stage()?;
     world.spawn(Body::fixed(Shape::rect(4.0, 2.0)).look(Look::default()))?;
     let options = RunOptions::new().control(Control::DebugView(true));
     let mut harness = Harness::new(Simulation::new(world, ()), options)?;
     harness.run(Duration::from_millis(100), |_| {})?;
+    Ok(harness)
+}
+
+#[test]
+fn the_debug_view_outlines_colliders_that_are_not_drawn() -> Result<()> {
+    let harness = invisible_box_in_the_debug_view()?;
     let image = Renderer::new().screenshot(&harness.last_sample(), 100, 100, |_| Ok(()))?;
     assert_eq!(ink(&image), Rect::new(vec2(29.0, 39.0), vec2(71.0, 61.0)));
     assert_eq!(at(&image, 50, 50), WHITE);
@@ -247,11 +252,7 @@ fn the_debug_view_outlines_colliders_that_are_not_drawn() -> Result<()> {
 
 #[test]
 fn the_debug_view_is_as_strong_in_pixel_art_as_on_a_small_screen() -> Result<()> {
-    let mut world = stage()?;
-    world.spawn(Body::fixed(Shape::rect(4.0, 2.0)).look(Look::default()))?;
-    let options = RunOptions::new().control(Control::DebugView(true));
-    let mut harness = Harness::new(Simulation::new(world, ()), options)?;
-    harness.run(Duration::from_millis(100), |_| {})?;
+    let harness = invisible_box_in_the_debug_view()?;
     let sample = harness.last_sample();
     let small = Renderer::new().screenshot(&sample, 20, 20, |_| Ok(()))?;
     let enlarged = Renderer::new().screenshot(&sample, 100, 100, |frame| {

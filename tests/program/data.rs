@@ -155,8 +155,9 @@ fn the_files_do_not_change_a_run_and_its_replay_writes_the_same() {
     assert!(files(&folder) == written);
 }
 
-/// Puts a press of R into `run.tfr`.
-fn restart_at_tick_31(folder: &TempDir) {
+/// Records 60 ticks of `scene`, and writes the files of a replay in which R is pressed halfway.
+fn replay_with_a_restart(folder: &TempDir, scene: &str) {
+    json(folder, &format!("sim {scene} --ticks 60 --record run.tfr"));
     let path = folder.path().join("run.tfr");
     let mut text = fs::read_to_string(&path).unwrap();
     // The recorder ends a line of ticks whenever it flushes, so only those with a hash are certain.
@@ -164,20 +165,23 @@ fn restart_at_tick_31(folder: &TempDir) {
     let tick_31 = hash + text[hash..].find('\n').unwrap() + 1;
     text.insert_str(tick_31, "key-down R\n");
     fs::write(&path, text).unwrap();
+    json(folder, &format!("replay run.tfr --unchecked {FILES}"));
+}
+
+#[track_caller]
+fn assert_halves_agree(folder: &TempDir, file: &str, name: &str) {
+    let cells = column(folder, file, name);
+    let (before, after) = cells.split_at(cells.len() / 2);
+    assert!(!before.is_empty());
+    assert_eq!(before, after, "{name}");
 }
 
 #[test]
 fn a_sample_that_restarts_numbers_its_bodies_and_joints_as_before() {
     let folder = folder();
-    json(&folder, "sim bridge --ticks 60 --record run.tfr");
-    restart_at_tick_31(&folder);
-    json(&folder, &format!("replay run.tfr --unchecked {FILES}"));
-    for (file, name) in [("b.csv", "body"), ("j.csv", "joint")] {
-        let cells = column(&folder, file, name);
-        let (before, after) = cells.split_at(cells.len() / 2);
-        assert!(!before.is_empty());
-        assert_eq!(before, after, "{name}");
-    }
+    replay_with_a_restart(&folder, "bridge");
+    assert_halves_agree(&folder, "b.csv", "body");
+    assert_halves_agree(&folder, "j.csv", "joint");
 }
 
 #[test]
@@ -198,15 +202,11 @@ fn the_number_of_a_removed_body_is_given_to_no_other() {
 #[test]
 fn after_a_restart_numbers_stay_and_time_goes_on() {
     let folder = with_ropes();
-    json(&folder, "sim ropes.json --ticks 60 --record run.tfr");
-    restart_at_tick_31(&folder);
-    json(&folder, &format!("replay run.tfr --unchecked {FILES}"));
+    replay_with_a_restart(&folder, "ropes.json");
 
-    for (file, name) in [("b.csv", "body"), ("b.csv", "y"), ("j.csv", "joint")] {
-        let cells = column(&folder, file, name);
-        let (before, after) = cells.split_at(cells.len() / 2);
-        assert_eq!(before, after, "{name}");
-    }
+    assert_halves_agree(&folder, "b.csv", "body");
+    assert_halves_agree(&folder, "b.csv", "y");
+    assert_halves_agree(&folder, "j.csv", "joint");
     assert!((numbers(&folder, "b.csv", "time").pop().unwrap() - 1.0).abs() < 1e-6);
     let shown = play(folder.path().join("run.gif"));
     assert_eq!(length(&shown), 100);
